@@ -1,0 +1,90 @@
+// Lays out the sets of bench/questions/ as OUT/<set>/{corpus/,queries.jsonl,held-out.jsonl}.
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+import fastGlob from 'fast-glob';
+
+interface QuestionSet {
+  name: string;
+  registry: 'npm' | 'debian';
+  packages: string[];
+  /** Each folder of the corpus, and where the packages keep it. */
+  folders: Record<string, string>;
+}
+
+const SETS: QuestionSet[] = [
+  { name: 'mixed-undici', registry: 'npm', packages: ['undici@6.21.0'], folders: { '.': 'package' } },
+  {
+    name: 'mixed-pytest',
+    registry: 'debian',
+    packages: ['python3-pytest=7.2.1-2', 'python-pytest-doc=7.2.1-2'],
+    folders: { src: 'usr/lib/python3/dist-packages', doc: 'usr/share/doc/python-pytest-doc/html/_sources' },
+  },
+  {
+    name: 'mixed-git-lfs',
+    registry: 'debian',
+    packages: ['golang-github-git-lfs-git-lfs-dev=3.3.0-1+deb12u2', 'git-lfs=3.3.0-1+deb12u2'],
+    folders: { '.': 'usr/share/gocode/src/github.com/git-lfs/git-lfs', docs: 'usr/share/doc/git-lfs' },
+  },
+  {
+    name: 'docs-ja-ddskk',
+    registry: 'debian',
+    packages: ['ddskk=17.1+0.20221030-2'],
+    folders: { '.': 'usr/share/ddskk', doc: 'usr/share/doc/ddskk' },
+  },
+];
+
+const QUESTIONS = fileURLToPath(new URL('questions', import.meta.url));
+
+function unpack({ registry, packages }: QuestionSet, cwd: string): void {
+  const run = (command: string, ...args: string[]) => execFileSync(command, args, { cwd, stdio: 'pipe' });
+  if (registry === 'npm') run('npm', 'pack', ...packages);
+  else run('apt-get', 'download', ...packages);
+  for (const archive of readdirSync(cwd)) {
+    if (registry === 'npm') run('tar', '-xzf', archive);
+    else run('dpkg-deb', '-x', archive, '.');
+  }
+}
+
+/** Undoes the packaging: Debian gzips long docs, and Sphinx adds `.txt` to its sources. */
+function copyAsAuthored(from: string, to: string): void {
+  for (const path of fastGlob.sync('**', { cwd: from, dot: true, followSymbolicLinks: false })) {
+    const target = join(to, path.replace(/\.gz$|(?<=\.rst)\.txt$/, ''));
+    const bytes = readFileSync(join(from, path));
+    mkdirSync(dirname(target), { recursive: true });
+    writeFileSync(target, path.endsWith('.gz') ? gunzipSync(bytes) : bytes);
+  }
+}
+
+function layOut(set: QuestionSet, target: string): void {
+  const unpacked = mkdtempSync(join(tmpdir(), 'fetch-sets-'));
+  const corpus = join(target, 'corpus');
+  try {
+    unpack(set, unpacked);
+    rmSync(corpus, { recursive: true, force: true });
+    for (const [to, from] of Object.entries(set.folders)) copyAsAuthored(join(unpacked, from), join(corpus, to));
+  } finally {
+    rmSync(unpacked, { recursive: true });
+  }
+  copyFileSync(join(QUESTIONS, `${set.name}.jsonl`), join(target, 'queries.jsonl'));
+  copyFileSync(join(QUESTIONS, `${set.name}.held-out.jsonl`), join(target, 'held-out.jsonl'));
+}
+
+const [out, ...extra] = process.argv.slice(2);
+if (!out || extra.length > 0) {
+  console.error('Usage: npx tsx bench/fetch-sets.ts OUT');
+  process.exit(2);
+}
+for (const set of SETS) {
+  try {
+    layOut(set, resolve(out, set.name));
+    console.log(`${set.name}: ready`);
+  } catch (error) {
+    console.error(`${set.name}: ${error instanceof Error ? error.message.trim() : error}`);
+    if (set.registry === 'debian') console.error('This set needs Debian 12, after `apt-get update`.');
+    process.exitCode = 1;
+  }
+}
