@@ -1,0 +1,39 @@
+import type { Reader } from './extraction.ts';
+
+const workbook = async () => (await import('./workbook/read-workbook.ts')).readWorkbook;
+
+const READERS = new Map<string, () => Promise<Reader>>([
+  ['xlsx', workbook],
+  ['xlsm', workbook],
+  ['docx', async () => (await import('./word/read-word.ts')).readWord],
+  ['pptx', async () => (await import('./read-slides.ts')).readSlides],
+  ['pdf', async () => (await import('./pdf/read-pdf.ts')).readPdf],
+  ['ipynb', async () => (await import('./read-notebook.ts')).readNotebook],
+]);
+
+const OLD_FORMATS = new Map([
+  ['xls', 'Excel'],
+  ['doc', 'Word'],
+  ['ppt', 'PowerPoint'],
+]);
+
+function extensionOf(path: string): string {
+  return path.match(/\.([a-z]+)$/i)?.[1].toLowerCase() ?? '';
+}
+
+export function isDocument(path: string): boolean {
+  return READERS.has(extensionOf(path));
+}
+
+/** What to do about a file in one of Office's binary formats, which are not read. */
+export function oldFormatAdvice(path: string): string | undefined {
+  const extension = extensionOf(path);
+  const program = OLD_FORMATS.get(extension);
+  return program && `It is in the ${program} 97-2003 format. Save it as .${extension}x.`;
+}
+
+export function loadReader(path: string): Promise<Reader> {
+  const load = READERS.get(extensionOf(path));
+  if (!load) throw new Error(`${path} is not in a supported document format.`);
+  return load();
+}

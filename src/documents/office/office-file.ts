@@ -1,0 +1,91 @@
+import { posix } from 'node:path';
+import { unzipSync } from 'fflate';
+import { ENCRYPTED, type Limits, MEBIBYTE, tooCostly, Unreadable } from '../extraction.ts';
+import { type Element, parseXml, type Streaming } from './xml.ts';
+
+const OLE_SIGNATURE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
+const XML_PART = /\.(xml|rels)$/i;
+// Often larger than all the rest, and never read.
+const CACHE_PART = /[/\\](pivotCache|externalLinks|charts|calcChain)\b/i;
+
+type Parts = Map<string, Uint8Array>;
+
+/** Opens the zip of an Office file and returns its main part. */
+export function openOfficeFile(bytes: Uint8Array, limits: Limits): Part {
+  refuseOleContainer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+  let unpacked = 0;
+  const files = unzipSync(bytes, {
+    // fflate keeps no more of an entry than its declared size, so a false declaration gains nothing.
+    filter: ({ name, size, originalSize }) => {
+      if (!XML_PART.test(name) || CACHE_PART.test(name)) return false;
+      unpacked += Math.max(size, originalSize);
+      if (unpacked <= limits.unpackedBytes) return true;
+      throw new Unreadable(tooCostly(`unpacks to more than ${limits.unpackedBytes / MEBIBYTE} MiB`));
+    },
+  });
+  const parts = new Map(Object.entries(files).map(([name, data]) => [partPath('/', name), data]));
+  const [main] = new Part(parts, '/').related('officeDocument');
+  if (!main) throw new Error('The package has no main part.');
+  return main;
+}
+
+/** Both an encrypted file and a renamed 97-2003 file are OLE containers. Only the first has this stream. */
+function refuseOleContainer(bytes: Buffer): void {
+  if (!bytes.subarray(0, OLE_SIGNATURE.length).equals(OLE_SIGNATURE)) return;
+  if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw new Unreadable(ENCRYPTED);
+  throw new Unreadable({
+    problem: 'old-format',
+    advice: 'It is in an Office 97-2003 format, in spite of its extension. Open it and save it in the current format.',
+  });
+}
+
+/** Part names ignore case, and some Windows zip writers use backslashes. */
+function partPath(folder: string, target: string): string {
+  return posix.resolve(folder, target.replaceAll('\\', '/')).toLowerCase();
+}
+
+/** One XML file of the package. Its links lead only to other parts, never outside. */
+export class Part {
+  readonly #parts: Parts;
+  readonly #path: string;
+  #links: Map<string, { type: string; path: string }> | undefined;
+
+  constructor(parts: Parts, path: string) {
+    this.#parts = parts;
+    this.#path = path;
+  }
+
+  /** Throws unless the part exists and its root has the expected name. */
+  read(root: string, streaming?: Streaming): Element {
+    const bytes = this.#parts.get(this.#path);
+    const element = bytes && parseXml(bytes, streaming);
+    if (element?.name !== root) throw new Error(`A part is missing, or its root is not ${root}.`);
+    return element;
+  }
+
+  /** The parts that this one links to with a type such as `styles`. */
+  related(type: string): Part[] {
+    return [...this.#relationships().values()]
+      .filter((link) => link.type === type && this.#parts.has(link.path))
+      .map((link) => new Part(this.#parts, link.path));
+  }
+
+  /** The part that an `r:id` names, if it is of the type. */
+  linked(id: string | undefined, type: string): Part | undefined {
+    const link = this.#relationships().get(id ?? '');
+    return link?.type === type ? new Part(this.#parts, link.path) : undefined;
+  }
+
+  #relationships() {
+    if (!this.#links) {
+      const { dir, base } = posix.parse(this.#path);
+      const bytes = this.#parts.get(posix.join(dir, '_rels', `${base}.rels`));
+      this.#links = new Map();
+      for (const { attributes } of bytes ? parseXml(bytes).children : []) {
+        const { Id, Type, Target, TargetMode } = attributes;
+        if (TargetMode !== 'External') this.#links.set(Id, { type: posix.basename(Type), path: partPath(dir, Target) });
+      }
+    }
+    return this.#links;
+  }
+}
