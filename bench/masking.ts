@@ -1,0 +1,79 @@
+// Measures both errors of masking, and its speed: npx tsx bench/masking.ts [--show] DIR...
+import { readFileSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import glob from 'fast-glob';
+import { createMasker } from '../src/secrets/mask.ts';
+import { madeUpSecrets } from '../test/secrets/made-up.ts';
+
+const SEEDS = 100;
+const MAX_FILE_BYTES = 2 * 1024 * 1024;
+// Told apart without the masker's own rule: a line of base64 between a BEGIN and an END line.
+const KEY_BLOCK =
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:DEK-Info[^\n]*\n[^-]*|Proc-Type[^\n]*\n[^\n]*\n[^-]*)?-----END/g;
+
+const { values, positionals } = parseArgs({ options: { show: { type: 'boolean' } }, allowPositionals: true });
+const mask = createMasker([]);
+
+function readTexts(folder: string): [path: string, text: string][] {
+  return glob.sync('**', { cwd: folder, dot: true, absolute: true, followSymbolicLinks: false }).flatMap((path) => {
+    const bytes = readFileSync(path);
+    if (bytes.length > MAX_FILE_BYTES || bytes.includes(0)) return [];
+    return [[path, new TextDecoder().decode(bytes).replaceAll('\r\n', '\n')]];
+  });
+}
+
+function linesInKeyBlocks(text: string): Set<number> {
+  const lines = new Set<number>();
+  for (const block of text.matchAll(KEY_BLOCK)) {
+    const first = text.slice(0, block.index).split('\n').length;
+    for (const offset of block[0].split('\n').keys()) lines.add(first + offset);
+  }
+  return lines;
+}
+
+async function measureAlteredLines(folders: string[]): Promise<void> {
+  const texts = folders.flatMap(readTexts);
+  const results = [];
+  const before = process.cpuUsage();
+  for (const [path, text] of texts) results.push({ path, text, masked: (await mask(path, text)).masked });
+  const { user, system } = process.cpuUsage(before);
+
+  const total = { bytes: 0, lines: 0, altered: 0, inKeys: 0 };
+  for (const { path, text, masked } of results) {
+    const lines = text.split('\n');
+    total.bytes += Buffer.byteLength(text);
+    total.lines += lines.length - Number(lines.at(-1) === '');
+    const keyLines = linesInKeyBlocks(text);
+    for (const [line, rule] of new Map(masked.map(({ line, rule }) => [line, rule]))) {
+      total.altered++;
+      if (keyLines.has(line)) total.inKeys++;
+      else if (values.show) console.log(`${path}:${line} ${rule}: ${lines[line - 1]?.trim().slice(0, 160)}`);
+    }
+  }
+  const others = total.altered - total.inKeys;
+  const rate = others > 0 ? `, one in ${Math.round(total.lines / others)}` : '';
+  console.log(`${texts.length} files, ${(total.bytes / 1e6).toFixed(1)} MB, ${total.lines} lines`);
+  console.log(`altered lines: ${total.altered}; in private keys: ${total.inKeys}; others: ${others}${rate}`);
+  console.log(`${((user + system) / 1e6).toFixed(2)} CPU s, ${Math.round(total.bytes / (user + system))} MB/s`);
+}
+
+async function measureMisses(): Promise<void> {
+  const samples = Array.from({ length: SEEDS }, (_, seed) => madeUpSecrets(seed)).flat();
+  let missed = 0;
+  for (const { kind, file, text, secret } of samples) {
+    const served = (await mask(file, text)).text;
+    // Either end left in view counts as a miss.
+    if (!served.includes(secret.slice(0, 8)) && !served.includes(secret.slice(-6))) continue;
+    missed++;
+    if (values.show) console.log(`missed ${kind} in ${file}: ${JSON.stringify(served)}`);
+  }
+  const kinds = new Set(samples.map(({ kind }) => kind)).size;
+  console.log(
+    `made-up secrets: ${kinds} kinds, ${samples.length / SEEDS} forms, ${missed} of ${samples.length} missed`,
+  );
+  if (missed > 0) process.exitCode = 1;
+}
+
+// The folders go first, so that their time includes loading secretlint and compiling the patterns.
+if (positionals.length > 0) await measureAlteredLines(positionals);
+await measureMisses();

@@ -1,0 +1,160 @@
+import {
+  IN_SENTENCE,
+  isPasswordLike,
+  readBlock,
+  readByPattern,
+  readQuoted,
+  readUnquoted,
+  type Syntax,
+} from './literals.ts';
+import type { SecretName } from './secret-names.ts';
+import { matchAt, type Span, textBefore } from './span.ts';
+import { isExpression, isSecret } from './values.ts';
+
+/** One way in which a name is joined to its value. */
+interface Form {
+  rule: string;
+  /** From the end of the name to the start of the value. */
+  joint: RegExp;
+  /** What the line must be, up to the end of the name. */
+  before?: RegExp;
+  /** The value without quotes: its own pattern, whatever the file's syntax allows, or never. */
+  unquoted: RegExp | 'by-syntax' | 'never';
+  /** Set where the form is so loose that an unquoted plain word is more likely prose. */
+  loose?: true;
+}
+
+const joint = (...parts: RegExp[]) => new RegExp(parts.map(({ source }) => source).join(''), 'iy');
+
+/** What closes a name: a remark in brackets, quotes, brackets or Markdown's bold. */
+const CLOSE = /(?: ?[(（][^\n()（）]{1,20}[)）])?(?:\\?["'`]|&quot;)?(?:\]|】|」|\*\*|__|<\/\w{1,8}>)?/;
+const GAP = /[ \t\u3000]{0,60}/;
+const NEXT_LINE = /(?:\n[ \t]{0,80}(?=["']))?/;
+const TYPE =
+  /(?:\??: ?[\w&'.<>[\] |?]{1,40}?| +as +\w{1,20}| +(?:string|n?varchar2?\(\w{1,4}\))|\[\w{0,20}\]| \{ ?get;[ a-z;]{0,20}\})/;
+const TO_TAG = /[^<\n]+(?=<\/|$)/y;
+const WORD = /[^\s"'`]+/y;
+
+const FORMS: readonly Form[] = [
+  // ${DB_PASSWORD:-value}
+  { rule: 'default-value', joint: /:[-=]?/y, before: /\$\{[\w.-]+$/, unquoted: /(?![?+])[^\s{}]+(?=\})/y },
+  // password: string = "value", Password As String = "value", char password[] = "value"
+  {
+    rule: 'assignment',
+    joint: joint(TYPE, / {0,8}:?= {0,8}/, NEXT_LINE),
+    unquoted: 'never',
+  },
+  // password == "value", env.PASSWORD || "value"
+  { rule: 'assignment', joint: joint(CLOSE, /\)? ?(?:[=!]==?|\|\||\?\?|\?:|or) ?/), unquoted: 'never' },
+  // password: &anchor value, password: !!str value
+  { rule: 'assignment', joint: /: (?:&[\w-]{1,40}|!!str) /y, unquoted: WORD },
+  // password = value, "password": "value", 'password' => 'value', **パスワード**：value
+  {
+    rule: 'assignment',
+    joint: joint(
+      CLOSE,
+      GAP,
+      /(?:[:?]=|=>|=(?![=~])|:(?!:)|[：＝→⇒]|(?<=】))(?:\*\*(?= )|\*\*(?<=：..)|<\/\w{1,8}>)?/,
+      GAP,
+      NEXT_LINE,
+    ),
+    unquoted: 'by-syntax',
+  },
+  // <password>value</password>, <property name="password">value</property>
+  {
+    rule: 'xml',
+    joint: /(?: [^<>\n]{0,80}|["'])?>(?:\s{0,80}<value>)?/y,
+    before: /<[\w:.-]+$|(?:name|key)=["'][\w.:-]+$/i,
+    unquoted: TO_TAG,
+  },
+  { rule: 'xml', joint: /><!\[CDATA\[/y, unquoted: /[^\n\]]+(?=\]\]>)/y },
+  // <key>Password</key><string>value</string>, <th>パスワード</th><td>value</td>
+  { rule: 'xml', joint: /<\/[\w-]{1,20}>\s{0,80}<(?:string|td|dd|(?:param-)?value)>/y, unquoted: TO_TAG },
+  // <add key="Password" value="value"/>, and name: PASSWORD with value: on the next line
+  {
+    rule: 'name-value',
+    joint: /["']?,?\s{1,80}["']?(?:parameter)?value["']? ?[:=] ?|","value":/iy,
+    before: /(?:name|key)["']? ?[:=] ?["']?[^\s"']+$/i,
+    unquoted: 'by-syntax',
+  },
+  // variable "db_password" { default = "value" }
+  { rule: 'name-value', joint: /" \{[^{}]{0,200}?\bdefault += {1,2}/y, unquoted: 'never' },
+  // define('DB_PASSWORD', 'value'), getenv("PASSWORD", "value")
+  {
+    rule: 'argument',
+    joint: /["'], ?(?:default ?= ?)?/y,
+    before: /(?:define|env|set|put|add|get|fetch|header)\w{0,20}\( ?["'][\w.:-]+$/i,
+    unquoted: 'never',
+  },
+  // setPassword("value")
+  {
+    rule: 'argument',
+    joint: /\( ?/y,
+    before: /(?:\b(?:set|with)\w{0,30}|\.(?:password|secret|apikey)|[ =]password)$/i,
+    unquoted: 'never',
+  },
+  // --password value, ENV DB_PASSWORD value, requirepass value
+  {
+    rule: 'argument',
+    joint: /[ \t]{1,8}(?![-=])/y,
+    before: /(?:\s--?[a-z][\w-]*[a-z]|^\s*(?:ENV|setenv|setx|SetEnv) +\w+|^requirepass)$/,
+    unquoted: WORD,
+    loose: true,
+  },
+  { rule: 'argument', joint: /["'], ?/y, before: /["']--[\w-]+$/, unquoted: 'never' },
+  // PASSWORD 'value' in SQL, #define PASSWORD "value"
+  {
+    rule: 'argument',
+    joint: /[ \t]{1,40}/y,
+    before: /#\s*define +\w+$|(?:^|\s)[\w-]*password$|^\s*\w+$/i,
+    unquoted: 'never',
+  },
+  // パスワードは value です, the password is value
+  { rule: 'sentence', joint: joint(CLOSE, /(?: ?は、? ?| is:? )/), unquoted: IN_SENTENCE, loose: true },
+  // A name, blanks or a line break, and a value that ends its line.
+  {
+    rule: 'label',
+    joint: joint(CLOSE, /(?:[:：]?\n{1,2}(?:```\n)?[ \t\u3000]{0,20}|[ \t\u3000]{1,40})(?=[!-~]{1,80}(?:\n|$))/),
+    before: /(?:^[\s#*■●・【-]*[\w.]*password|login \S+ password|パスワード|暗証番号)$/i,
+    unquoted: /(?!\*)[^\s=:(<|]+(?=\n|$)/y,
+    loose: true,
+  },
+];
+
+/** The secret that `name` introduces, if it does. */
+export function findAssignedValue(text: string, name: SecretName, syntax: Syntax): Span | undefined {
+  if (name.text === 'PASS' && text.startsWith('--- ', name.start - 4)) return undefined; // A test runner's verdict.
+  for (const form of FORMS) {
+    if (!matchAt(form.joint, text, name.end)) continue;
+    const at = form.joint.lastIndex;
+    if (form.before && !form.before.test(textBefore(text, name.end))) continue;
+    const range = readQuoted(text, at) ?? readWithoutQuotes(text, at, name, form, syntax);
+    if (!range) continue;
+    const [start, end] = range;
+    const firstLine = text.slice(start, end).trim().split('\n', 1)[0] ?? '';
+    if (isSecret(firstLine, name.text, name.strength)) return { start, end, rule: `${name.strength}-${form.rule}` };
+  }
+  return findValueBeforeName(text, name);
+}
+
+/** `<add value="value" key="Password"/>` */
+function findValueBeforeName(text: string, name: SecretName): Span | undefined {
+  if (text[name.end] !== '"' || !/(?:key|name)="$/.test(text.slice(Math.max(0, name.start - 6), name.start)))
+    return undefined;
+  const [, value, rest] = / value="([^"]+)("\s+\w+=")$/.exec(textBefore(text, name.start)) ?? [];
+  if (!value || !rest || !isSecret(value, name.text, name.strength)) return undefined;
+  const end = name.start - rest.length;
+  return { start: end - value.length, end, rule: `${name.strength}-name-value` };
+}
+
+function readWithoutQuotes(text: string, at: number, name: SecretName, form: Form, syntax: Syntax) {
+  if (form.unquoted === 'never') return undefined;
+  if (form.unquoted === 'by-syntax') return readBlock(text, at, name) ?? readUnquoted(text, at, name, syntax);
+  const isLoose =
+    form.loose && (syntax !== 'settings' || form.rule !== 'argument' || /^\s*#/.test(textBefore(text, at)));
+  return readByPattern(text, at, form.unquoted, (head) => {
+    const after = text.slice(at + head.length, at + head.length + 4);
+    if (isLoose && (!isPasswordLike(head, after) || isExpression(head))) return false;
+    return isSecret(head, name.text, name.strength);
+  });
+}

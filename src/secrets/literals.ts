@@ -1,0 +1,149 @@
+import type { SecretName } from './secret-names.ts';
+import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
+import {
+  isDottedWords,
+  isExpression,
+  isMixed,
+  isNamedAfterSecret,
+  isSecret,
+  JUDGED_LENGTH,
+  looksRandom,
+} from './values.ts';
+
+/** What an unquoted word is likely to be: a variable in code, a value in settings, either in prose. */
+export type Syntax = 'code' | 'settings' | 'prose';
+export type Range = [start: number, end: number];
+
+// A quote, after a conversion or a string prefix if there is one.
+const OPENING_QUOTE =
+  /(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String|_T|TEXT)\()?(?:[bruLN@]|u8)?("""|'''|\\?["']|&quot;|[`「『“])/y;
+const CLOSING_QUOTES: Readonly<Record<string, string>> = { '「': '」', '『': '』', '“': '”' };
+// In `"password=" + value + "&"` the quote after the name closes a string, and code follows.
+const BETWEEN_STRINGS = /^(?:\s|[,;)\]}]+(?:\s|$)|,[\w. ]*,$|["']? ?(?:[+&.]|\|\|) ?[$\w].* ?(?:[+&.]|\|\|) ?["']?$)/;
+
+/** The inside of the string literal that opens at `at`. */
+export function readQuoted(text: string, at: number): Range | undefined {
+  const opening = matchAt(OPENING_QUOTE, text, at);
+  const quote = opening?.[1];
+  if (!quote) return undefined;
+  const start = OPENING_QUOTE.lastIndex;
+  const closing = CLOSING_QUOTES[quote] ?? quote;
+  const limit = closing === quote ? text.length : Math.min(text.length, start + JUDGED_LENGTH);
+  let escaped: number | undefined;
+  let end = start;
+  for (; end < limit && (text[end] !== '\n' || quote.length === 3); end++) {
+    if (text.startsWith(closing, end)) {
+      // SQL, YAML and VB write a quote inside a string by doubling it.
+      if (quote.length > 1 || end === start || text[end + 1] !== closing) break;
+      end++;
+    } else if (text[end] === '\\' && text[end + 1] !== '\n') {
+      if (text[++end] === closing) escaped = end;
+    }
+  }
+  // In a raw string, a backslash before the last quote escapes nothing.
+  if (!text.startsWith(closing, end)) {
+    if (escaped === undefined) return undefined;
+    end = escaped;
+  }
+  const head = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
+  return quote.length !== 3 && BETWEEN_STRINGS.test(head) ? [start, start] : [start, end];
+}
+
+/** The lines of the YAML block scalar whose `|` or `>` is at `at`. */
+export function readBlock(text: string, at: number, name: SecretName): Range | undefined {
+  const header = matchAt(/[|>][-+\d]{0,2} {0,8}\n/y, text, at);
+  if (!header) return undefined;
+  const start = at + header[0].length;
+  const firstLine = text.slice(start, lineEnd(text, start)).trim();
+  // A PEM block has a rule of its own, which keeps its first and last lines.
+  if (firstLine.startsWith('-----BEGIN') || !isSecret(firstLine, name.text, name.strength)) return [start, start];
+  const depth = text.slice(lineStart(text, at), at).search(/[^ -]/);
+  let end = start;
+  while (end < text.length) {
+    const next = lineEnd(text, end);
+    const indent = text.slice(end, next).search(/\S/);
+    if (indent >= 0 && indent <= depth) break;
+    end = next + 1;
+  }
+  return [start, Math.min(end, text.length)];
+}
+
+/** What a sticky pattern matches at `at`. A long value is matched in full only once its start has passed. */
+export function readByPattern(
+  text: string,
+  at: number,
+  pattern: RegExp,
+  accepts: (head: string) => boolean,
+): Range | undefined {
+  const head = matchAt(pattern, text.slice(at, at + JUDGED_LENGTH), 0)?.[0];
+  if (!head || !accepts(head)) return undefined;
+  const whole = head.length < JUDGED_LENGTH / 2 ? head : (matchAt(pattern, text, at)?.[0] ?? head);
+  return [at, at + whole.length];
+}
+
+const STARTS_LINE = /^[\s#;*>・■●-]*(?:(?:export|set|env|arg) +)?["'$]?$/i;
+const IN_STRING_OR_COMMENT =
+  /^(?:[^"]*"[^"]*")*[^"]*"[^"]*$|^(?:[^']*'[^']*')*[^']*'[^']*$|`|\/\/|\/\*|^\s*(?:\*|--)\s|(?:^|\s)#\s/;
+const TO_SEMICOLON = /\{[^}\n]*\}|[^\s;"'`<\\]+(?: [^\s;"'`<=]+){1,4}(?=;)|[^\s;"'`<\\]+/y;
+const TO_AMPERSAND = /[^\s&#"'`<)\\]+/y;
+const TO_BLANK = /\S+/y;
+const TO_COMMENT = /\S+(?: [^\s#;]\S*)*/y;
+// Up to a quote, a blank or Japanese text, less the punctuation that the sentence or the code around it owns.
+export const IN_SENTENCE =
+  /(?![（(,;])(?:[!#-&(-_a-~！-＇＊＋－-～]|(?<=\w) \/ )*[!#-&(*+\-/-9=?-\\^_a-z~！-＇＊＋－-～]/y;
+
+/** The value without quotes at `at`, unless it is more likely a variable or a word of a sentence. */
+export function readUnquoted(text: string, at: number, name: SecretName, syntax: Syntax): Range | undefined {
+  const before = textBefore(text, name.start);
+  const joint = text.slice(name.end, at);
+  const japanese = /[^\0-~]/.test(name.text + joint);
+  const startsLine = STARTS_LINE.test(before) || /value/i.test(joint);
+  const after = (head: string) => text.slice(at + head.length, at + head.length + 4);
+  // In settings, words joined by dots are a password unless they name where one is kept.
+  const isCode = (head: string) => isExpression(head) && (syntax !== 'settings' || !isDottedWords(head));
+  const read = (pattern: RegExp, accepts: (head: string) => boolean) =>
+    readByPattern(
+      text,
+      at,
+      pattern,
+      (head) => !isCode(head) && accepts(head) && isSecret(head, name.text, name.strength),
+    );
+  const isText = syntax !== 'code' || IN_STRING_OR_COMMENT.test(before);
+
+  if (joint === '=' && isText) {
+    const isValue = (head: string) => syntax === 'settings' || !isNamedAfterSecret(head);
+    if (/(?:[?&]|&amp;)$/.test(before)) return read(TO_AMPERSAND, isValue);
+    if (/=[^;]*; ?$/.test(before)) return read(TO_SEMICOLON, isValue);
+    if (!startsLine && matchAt(/[^\s;]{1,80}; ?[\w ]{1,30}=/y, text, at)) return read(TO_SEMICOLON, isValue);
+  }
+  if (syntax === 'settings' && startsLine && !japanese) {
+    // After a shell's NAME=value comes the command; in YAML and INI files the value runs on.
+    const isShell = joint === '=' && /^[A-Z\d_]+$/.test(name.text);
+    const isAlias = (head: string) => /^(?:[!&][\w-]+ |\$\(|\{[{%]? )/.test(head);
+    return read(isShell ? TO_BLANK : TO_COMMENT, (head) => !isAlias(head) && !isCode(head.replace(/[,;]$/, '')));
+  }
+  return read(IN_SENTENCE, (head) => {
+    if (/^[(.[]\w|^\(/.test(after(head)) && !japanese) return false;
+    if (!isText && !japanese)
+      return (
+        startsLine &&
+        /^\n|^$/.test(after(head)) &&
+        /^[:=] ?$/.test(joint) &&
+        isMixed(head) &&
+        (looksRandom(head) || /^[A-Z_]+$/.test(name.text))
+      );
+    if (isNamedAfterSecret(head) && !japanese && joint !== '=') return false;
+    if (isPasswordLike(head, after(head))) return true;
+    if (joint === '=') return /^-|^[A-Z\d_]+$/.test(name.text);
+    const standsAlone = /^(?:$|\n|です|[（\u3000]| [(/|])/.test(after(head));
+    return (
+      standsAlone && (japanese || (syntax === 'prose' && (startsLine || name.text === 'PW') && !joint.includes('=')))
+    );
+  });
+}
+
+/** Whether a word in running text is unlike a word: letters mixed with digits or symbols, or a PIN. */
+export function isPasswordLike(word: string, after: string): boolean {
+  const plain = word.normalize('NFKC');
+  return (isMixed(plain) || /^\d{4,}$/.test(plain)) && !/^ ?(?:文字|桁|バイト|ビット|回|年|日)/.test(after);
+}

@@ -1,0 +1,84 @@
+import { findNamedSecrets } from './named-secrets.ts';
+import { findPrivateKeys } from './private-keys.ts';
+import { projectPatternFinder } from './project-patterns.ts';
+import { lineEnd, MASK, type Span } from './span.ts';
+import { findUrlSecrets } from './urls.ts';
+import { findVendorTokens } from './vendor-tokens.ts';
+
+/** Where a value was masked and by which rule, but never the value. */
+export interface Masked {
+  line: number;
+  rule: string;
+}
+
+// A mask can change how its neighbours read, so masking repeats until it settles. The cap keeps the cost linear.
+const MAX_PASSES = 8;
+
+/**
+ * Returns a function that replaces each secret value in a file's text with `[MASKED]`, keeping every line in place.
+ * The text must have LF line ends. The path only tells code from settings and prose: it is never opened.
+ */
+export function createMasker(
+  projectPatterns: readonly string[],
+): (path: string, text: string) => Promise<{ text: string; masked: Masked[] }> {
+  const findProjectSecrets = projectPatternFinder(projectPatterns);
+  return async (path, original) => {
+    let text = original;
+    const masked = new Map<string, Masked>();
+    for (let pass = 0; pass < MAX_PASSES; pass++) {
+      const found = findPrivateKeys(text).concat(
+        await findVendorTokens(text),
+        findUrlSecrets(text),
+        findNamedSecrets(path, text),
+        findProjectSecrets(text),
+      );
+      const spans = merge(found).flatMap((span) => unmaskedParts(text, span));
+      if (spans.length === 0) break;
+      for (const place of locate(text, spans)) masked.set(`${place.line} ${place.rule}`, place);
+      text = replace(text, spans);
+    }
+    return { text, masked: [...masked.values()].sort((a, b) => a.line - b.line) };
+  };
+}
+
+/** Sorts the spans and joins those that touch. Of two that start together, the one found first names the rule. */
+function merge(spans: Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
+    else merged.push({ ...span });
+  }
+  return merged;
+}
+
+/** Cuts a span at line ends and around the masks that it already holds, whole or in part. */
+function unmaskedParts(text: string, { start, end, rule }: Span): Span[] {
+  const from = Math.max(0, start - MASK.length + 1);
+  const around = text.slice(from, end + MASK.length - 1).replaceAll(MASK, '\n'.repeat(MASK.length));
+  return Array.from(around.slice(start - from, end - from).matchAll(/\S(?:[^\n]*\S)?/g), (part) => ({
+    start: start + part.index,
+    end: start + part.index + part[0].length,
+    rule,
+  }));
+}
+
+function locate(text: string, spans: Span[]): Masked[] {
+  let line = 1;
+  let end = lineEnd(text, 0);
+  return spans.map(({ start, rule }) => {
+    for (; end < start; line++) end = lineEnd(text, end + 1);
+    return { line, rule };
+  });
+}
+
+function replace(text: string, spans: Span[]): string {
+  const kept: string[] = [];
+  let from = 0;
+  for (const { start, end } of spans) {
+    kept.push(text.slice(from, start));
+    from = end;
+  }
+  kept.push(text.slice(from));
+  return kept.join(MASK);
+}

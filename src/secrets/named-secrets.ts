@@ -1,0 +1,29 @@
+import { findAssignedValue } from './assignments.ts';
+import { findCommandSecrets } from './commands.ts';
+import type { Syntax } from './literals.ts';
+import { findSecretNames } from './secret-names.ts';
+import type { Span } from './span.ts';
+import { findTableSecrets } from './tables.ts';
+
+const CODE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py[ix]?|rb|erb|rake|php|go|rs|java|jsp|kts?|scala|groovy|gradle|cs|cshtml|fs|vb[sa]?|bas|cls|frm|[ch](?:c|h|pp|xx)?|mm?|s|asm|swift|dart|lua|p[lm]|r|exs?|erl|hs|ml|clj|zig|pas|sql|ps[dm]?1|tf|proto|graphql|s?css|cbl|cob)$/i;
+const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
+
+/** Finds the values that only the words around them mark as secrets. */
+export function findNamedSecrets(path: string, text: string): Span[] {
+  const syntax: Syntax = CODE.test(path) ? 'code' : PROSE.test(path) ? 'prose' : 'settings';
+  const names = findSecretNames(text)
+    // A bare `key` in code is a map's or a test vector's far more often than a credential.
+    .filter((name) => name.strength !== 'key' || syntax !== 'code' || /_KEY|private/i.test(name.text));
+  const spans = findCommandSecrets(text);
+  let done = 0;
+  for (const name of names) {
+    const span = name.start >= done && findAssignedValue(text, name, syntax);
+    if (!span) continue;
+    spans.push(span);
+    done = span.end;
+  }
+  // In code, tabs align and bars are operators, so only Japanese labels and capitalised ones head a table there.
+  const labels = syntax === 'code' ? names.filter((name) => /^(?:Password$|[^ -~])/.test(name.text)) : names;
+  return spans.concat(findTableSecrets(path, text, labels));
+}

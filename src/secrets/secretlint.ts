@@ -1,0 +1,44 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import type { Span } from './span.ts';
+
+// The rules are driven directly. @secretlint/core keeps every profiling entry for the life of the process and
+// compares each message with all the others. Leaving out the filter rule leaves out `secretlint-disable`.
+const scanners = rules.filter((rule) => rule.meta.type === 'scanner');
+
+/** Runs secretlint's recommended rules on a piece of one line that starts at `offset` in its file. */
+export async function lint(piece: string, offset: number): Promise<Span[]> {
+  const spans: Span[] = [];
+  const source = pathlessLine(piece);
+  for (const scanner of scanners) {
+    const rule = scanner.meta.id.replace('@secretlint/secretlint-rule-', '');
+    const context: SecretLintRuleContext = {
+      sharedOptions: {},
+      // A real message would quote the secret, so none is ever written.
+      createTranslator: () => (id) => ({ message: '', messageId: String(id), data: undefined }),
+      report: ({ range }) => spans.push({ start: offset + range[0], end: offset + range[1], rule }),
+      ignore: () => {},
+    };
+    const pending = scanner.create(context, { enableIDScanRule: true }).file?.(source);
+    if (pending) await pending;
+  }
+  return spans;
+}
+
+/** With no path and no extension, the GCP rule has no `.p12` file to read from disk. */
+function pathlessLine(content: string): SecretLintSourceCode {
+  return {
+    content,
+    contentType: 'text',
+    hasBOM: false,
+    ext: '',
+    filePath: undefined,
+    physicalFilePath: undefined,
+    getFilePath: () => undefined,
+    getPhysicalFilePath: () => undefined,
+    locationToRange: ({ start, end }) => [start.column, end.column],
+    rangeToLocation: ([start, end]) => ({ start: { line: 1, column: start }, end: { line: 1, column: end } }),
+    positionToIndex: ({ column }) => column,
+    indexToPosition: (column) => ({ line: 1, column }),
+  };
+}

@@ -1,0 +1,135 @@
+import { isPasswordLike } from './literals.ts';
+import type { SecretName } from './secret-names.ts';
+import { lineEnd, lineStart, type Span } from './span.ts';
+import { isExpression, isNamedAfterSecret, isSecret } from './values.ts';
+
+interface Cell {
+  start: number;
+  /** Without blanks, quotes, backticks or bold marks around it. */
+  text: string;
+  column: number;
+}
+
+const CELLS: Readonly<Record<string, RegExp>> = {
+  '|': /([^|]*(?:(?<=\\)\|[^|]*){0,100})(?:\||$)/y,
+  '\t': /([^\t]*)(?:\t|$)/y,
+  ',': /( ?"[^"]*(?:""[^"]*){0,100}"|[^,]*)(?:,|$)/y,
+};
+const SHEET_RANGE = /^([A-Z]{1,3})\d+(?::[A-Z]{1,3}\d+)?$/;
+const MARKDOWN_RULE = /^[ |:]*-[ |:-]*$/;
+const ACCOUNT_HEADING =
+  /user|login|account|mail|host|server|url|(?:\b|_)id\b|ユーザ|アカウント|ログイン|メール|ホスト|サーバ|接続先|環境|氏名|名前|ＩＤ/i;
+const SPECIFICATION = /必須|任意|文字|桁|^(?:string|text|n?(?:var)?char.*|required|optional|[○〇◯×])$/i;
+const DATE_OR_RANGE = /^\d+(?:[-/.~～〜]\d+)+$/;
+
+/** Finds the cell beside a password's label, and the cells below a password's heading. */
+export function findTableSecrets(path: string, text: string, names: readonly SecretName[]): Span[] {
+  const separator = /\.csv$/i.test(path) ? ',' : /\.tsv$/i.test(path) ? '\t' : undefined;
+  const spans: Span[] = [];
+  let next = 0;
+  let from = 0;
+  // Each line is read once: a table is followed from the first name in it for as long as it has a secret column.
+  for (const first of names) {
+    if (first.start < from) continue;
+    const headings = new Map<number, SecretName>();
+    from = lineStart(text, first.start);
+    do {
+      const end = lineEnd(text, from);
+      const inLine: SecretName[] = [];
+      for (let name = names[next]; name && name.start < end; name = names[++next]) inLine.push(name);
+      const cells = splitRow(text.slice(from, end), from, separator);
+      if (cells.length < 2 && !separator) headings.clear();
+      const isFirstRow = (separator && from === 0) || MARKDOWN_RULE.test(text.slice(end + 1, lineEnd(text, end + 1)));
+      readRow(cells, inLine, Boolean(isFirstRow), headings, spans);
+      from = end + 1;
+    } while (headings.size > 0 && from < text.length);
+  }
+  return spans;
+}
+
+/** Adds the row's secrets to `spans`, and notes in `headings` the secret columns that it opens. */
+function readRow(
+  cells: Cell[],
+  names: SecretName[],
+  isFirstRow: boolean,
+  headings: Map<number, SecretName>,
+  spans: Span[],
+) {
+  const mask = ({ start, text }: Cell, name: SecretName) =>
+    spans.push({ start, end: start + text.length, rule: `${name.strength}-table` });
+  const labels = labelsOf(cells, names);
+  const others = cells.filter((cell) => cell.text !== '' && !labels.has(cell));
+  const isSpecification = others.some((cell) => SPECIFICATION.test(cell.text));
+  // Beside a Japanese label, even a plain Latin word is a value and not the next heading.
+  const hasValues = cells.some(
+    ({ text }, index) =>
+      /^[!-~]+$/.test(text) &&
+      (isPasswordLike(text, '') || (/^[a-z]{4,}$/.test(text) && /パスワード$/.test(cells[index - 1]?.text ?? ''))),
+  );
+  const namesAccounts = !isSpecification && !hasValues && others.some((cell) => ACCOUNT_HEADING.test(cell.text));
+  const [firstLabel] = labels.keys();
+  const leadsPair = firstLabel === cells.find((cell) => cell.text !== '') && others.length === 1;
+  const isHeading = labels.size > 0 && (isFirstRow ? !(leadsPair && hasValues) : namesAccounts);
+  if (isHeading) headings.clear();
+
+  let label: SecretName | undefined;
+  for (const cell of cells) {
+    if (cell.text === '') continue;
+    const heading = isHeading ? undefined : headings.get(cell.column);
+    if (heading && !labels.has(cell) && isValue(cell.text, heading, !isSpecification)) mask(cell, heading);
+    else if (label && isValue(cell.text, label, !isHeading && !isSpecification)) mask(cell, label);
+    label = labels.get(cell);
+    if (label && isHeading) headings.set(cell.column, label);
+  }
+}
+
+/** The cells that hold a secret's name and little else, such as `DB password` or `パスワード（本番）`. */
+function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
+  const labels = new Map<Cell, SecretName>();
+  let next = 0;
+  for (const cell of cells) {
+    const end = cell.start + cell.text.length;
+    for (let name = names[next]; name && name.start < end; name = names[++next]) {
+      if (name.strength === 'key' || name.start - cell.start > 20 || cell.text.length > 60) continue;
+      const before = cell.text.slice(0, Math.max(0, name.start - cell.start));
+      const after = cell.text.slice(name.end - cell.start);
+      // `password1` and `Top$ecretPassword` are values.
+      const isWords = /^[A-Za-z _./\u0080-\uffff-]*$/.test(before) && !/[a-z]\d/i.test(name.text);
+      if (isWords && /^ ?(?:[(（].*[)）])?[:：]?$/.test(after)) labels.set(cell, name);
+    }
+  }
+  return labels;
+}
+
+function isValue(cell: string, name: SecretName, takesWords: boolean): boolean {
+  const value = cell.slice(0, 200).normalize('NFKC');
+  if (!/^[!-~]{4,}$/.test(value) || DATE_OR_RANGE.test(value) || isExpression(value)) return false;
+  if (!isSecret(value, name.text, name.strength)) return false;
+  return (
+    isPasswordLike(value, '') ||
+    (takesWords && /^[a-z][A-Za-z_-]+$|^[A-Z]\w*[a-z][A-Z]/.test(value) && !isNamedAfterSecret(value))
+  );
+}
+
+function splitRow(line: string, offset: number, separator: string | undefined): Cell[] {
+  const pattern = CELLS[separator ?? (/(?:^| )\|(?!\|)/.test(line) ? '|' : /\S\t/.test(line) ? '\t' : '')];
+  if (!pattern) return [];
+  const cells: Cell[] = [];
+  let column = 0;
+  pattern.lastIndex = 0;
+  while (pattern.lastIndex < line.length) {
+    const index = pattern.lastIndex;
+    const raw = pattern.exec(line)?.[1];
+    if (raw === undefined) break;
+    const trimmed = raw.trim();
+    const mark = ['**', '`', '"'].find(
+      (mark) => trimmed.length > 2 * mark.length && trimmed.startsWith(mark) && trimmed.endsWith(mark),
+    );
+    const text = mark ? trimmed.slice(mark.length, -mark.length) : trimmed;
+    // A sheet's row opens with its range, which says in which column its cells start.
+    const letters = index === 0 && !separator ? SHEET_RANGE.exec(text)?.[1] : undefined;
+    if (letters) column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
+    else cells.push({ start: offset + index + raw.indexOf(trimmed) + (mark?.length ?? 0), text, column: column++ });
+  }
+  return cells;
+}

@@ -1,0 +1,32 @@
+import { matchAt, type Span } from './span.ts';
+import { isPlaceholder } from './values.ts';
+
+/** Each pattern starts right after `://` and ends with the secret, its one group. */
+const URL_RULES: readonly (readonly [rule: string, pattern: RegExp])[] = [
+  // The password runs to the last @, since people leave one unescaped. Digits and a slash are a port and a path.
+  ['url-password', /[^\s/:"'<>]{0,128}:(?!\d+[/?#,;])([^\s"'`<>/]{1,256}|[\w+/=]{1,256})(?=@[\w[${<%])/y],
+  ['url-token', /([A-Za-z\d]{32,256})(?=(?::x-oauth-basic|:)?@)/y],
+  ['slack', /hooks\.slack\.com\/(?:services|workflows|triggers)\/T\w{1,40}\/([\w/]{20,200})/y],
+  ['discord', /discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/([\w-]{30,200})/y],
+  ['teams', /[\w-]{1,63}\.webhook\.office\.com\/webhookb2\/([\w@/-]{60,400})/y],
+  ['telegram', /api\.telegram\.org\/bot\d{1,20}:([\w-]{30,60})/y],
+  [
+    'signed-url',
+    /[^\s"'<>?:]{1,400}\?(?:[^\s"'<>&]{1,200}&){0,12}?(?:amp;)?(?:sig|X-Amz-Signature)=([\w%+/=]{30,400})/y,
+  ],
+];
+
+const STANDS_FOR_A_PASSWORD = /^(?:my|db)?[_-]?(?:pass(?:word|wd)?|pwd?|token|secret)$/i;
+
+/** Finds passwords in URLs, and the URLs that are a secret themselves. */
+export function findUrlSecrets(text: string): Span[] {
+  const spans: Span[] = [];
+  for (let at = text.indexOf('://'); at >= 0; at = text.indexOf('://', at + 3)) {
+    for (const [rule, pattern] of URL_RULES) {
+      const value = matchAt(pattern, text, at + 3)?.[1];
+      if (value === undefined || isPlaceholder(value) || STANDS_FOR_A_PASSWORD.test(value)) continue;
+      spans.push({ start: pattern.lastIndex - value.length, end: pattern.lastIndex, rule });
+    }
+  }
+  return spans;
+}

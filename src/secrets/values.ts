@@ -1,0 +1,106 @@
+import { MASK } from './span.ts';
+
+/**
+ * What a name says of its value. Under `password` any literal is a secret. A `token` is as often a lexer's, so its
+ * value must mix letters with digits. A `key` is mostly a map's, so its value must look random.
+ */
+export type Strength = 'password' | 'token' | 'key';
+
+/** A value is judged by its start, which bounds the cost of every pattern here. */
+export const JUDGED_LENGTH = 200;
+
+const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential|(?:^|[_.])p(?:w|ass)$/i;
+
+const PLACEHOLDERS = [
+  /^(?:<.*>|&lt;.*&gt;|\[[\w -]*\]|\([\w -]*\)|\{[\w .:!-]*\}|%\w+%|__\w+__|@[\w.]+@|#\w+#)$/,
+  /^(?:\$[{(]|[#%@]\{|\{[{%$]|<[%?]|%\(|\$env:)/i,
+  /^\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[a-z])/,
+  /^(?:%[-+#.\d]*[a-z]\W*|\\[nrt])+$|^:[a-z_]+$/,
+  /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+$|^your[a-z]+$|[-_ ]here$/i,
+  /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+){0,1}$/i,
+  /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$/,
+];
+const INTERPOLATION = /[$#]\{[^{}]*\}|\{\{[^{}]*\}\}|\{[a-z_][a-z_.]*\}/gi;
+
+/** Types, switches and the other words that describe a password field rather than fill it. */
+const DESCRIPTION =
+  /^(?:&?str|string|bytes?|text|(?:n?var|n)?char(?:acter)?2?|u?int(?:eger|\d+)?|long|number|numeric|bool(?:ean)?|any|object|unknown|void|never|null|nil|none|undefined|empty|blank|true|false|yes|off|n\/a|required|optional|nullable|mandatory|hidden|masked|encrypted|hashed|hash|plain(?:text)?|enabled?|disabled?|default|same|same-origin|include|omit|inherit|read|write|input|textbox|field|value|type|description|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|md5|aes-?\d*|base64|utf-?8|ascii|bearer|basic|[x9]\(\d+\))(?:[?!]|\[\d*\]|\([\d, ]*\)|\|.*)?$/i;
+const PATH_OR_URL =
+  /^(?:[a-z][\w+]*:\/\/|~?\.{0,2}\/[a-z_.-]+(?:\/|$)|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|txt|json|ya?ml|html?|php|jsp)$/;
+
+const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
+
+/** Whether a token-shaped text is only a drawing of one, such as a prefix and a row of x. */
+export function isFiller(value: string): boolean {
+  return /([xX*0])\1{11}|EXAMPLE(?:KEY)?$/.test(value.slice(0, 48));
+}
+
+export function isPlaceholder(value: string): boolean {
+  if (PLACEHOLDERS.some((pattern) => pattern.test(value))) return true;
+  const literal = value.replace(INTERPOLATION, '').replaceAll(MASK, '');
+  return literal === value ? false : !isMixed(literal);
+}
+
+/** Whether letters mix with digits or symbols, as in most passwords and in few words. */
+export function isMixed(value: string): boolean {
+  return value.length >= 5 && /[a-z]/i.test(value) && /\d|[!#$%&@^*+~](?!$)|[#$%&@]$/.test(value) && !/\s/.test(value);
+}
+
+/** Whether lower case, upper case and digits alternate more often than in words and identifiers. */
+export function looksRandom(value: string): boolean {
+  const sample = value.slice(0, JUDGED_LENGTH);
+  const switches = sample.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])/g)?.length ?? 0;
+  return switches * 5 >= sample.length && !/\s/.test(sample);
+}
+
+/** Whether an unquoted value is code that fetches the secret: a call, a member or a variable named after it. */
+export function isExpression(value: string): boolean {
+  if (
+    /^(?:[*&@!:]{0,2}|\[\])[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})*!?(?:[([<](?:$|["'A-Za-z_$:][A-Za-z_.]*(?:$|[^\w]))|[([][\d:]*[)\]])/.test(
+      value,
+    )
+  )
+    return true;
+  if (/^[*&@!]?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_-]*\d?)*(?:\??\.|::|->)[A-Za-z_]+!?$/.test(value))
+    return true;
+  return /^[*&!][A-Za-z_-]+$|^[[{(]+(?:$|["'.]|[a-z_]+:?$)/.test(value);
+}
+
+export function isDottedWords(value: string): boolean {
+  return (
+    /^(?!(?:var|local|data|env|self|this|config|settings)\.)[\w-]+\.[\w.-]+$/.test(value) && !SECRET_WORD.test(value)
+  );
+}
+
+export function isNamedAfterSecret(value: string): boolean {
+  return /^[@$]?[A-Za-z_]+$/.test(value) && SECRET_WORD.test(value);
+}
+
+/** Whether a literal that stands under `name` is a secret, and not a label, a type, a path or a placeholder. */
+export function isSecret(literal: string, name: string, strength: Strength): boolean {
+  const value = literal.slice(0, JUDGED_LENGTH).normalize('NFKC');
+  if (value.length < 3 || DESCRIPTION.test(value) || PATH_OR_URL.test(value) || isFiller(value)) return false;
+  if (isPlaceholder(value)) return false;
+  if (strength === 'key') return value.length >= 16 && /^(?:base64:)?[\w+/=-]+$/.test(value) && looksRandom(value);
+  if (strength === 'token') {
+    if (value.length < 8 || !/^[!-~]+$/.test(value)) return false;
+    return (isMixed(value) && /\d/.test(value)) || (value.length >= 16 && looksRandom(value));
+  }
+  return !isLabel(value, name);
+}
+
+/** A field's own name, an environment variable's, a caption or a message. */
+function isLabel(value: string, name: string): boolean {
+  if (/[^ -~]/.test(value)) return !isMixed(value) || /パスワード|文字|[ぁ-ん、。]/.test(value);
+  if (/^\d+$/.test(value)) return value.length < 4;
+  if (value.includes(' '))
+    return /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) || /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b/i.test(value);
+  const letters = lettersOf(value);
+  if (letters !== '' && lettersOf(name).includes(letters)) return true;
+  return (
+    SECRET_WORD.test(value) &&
+    /^(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:\.[a-zA-Z_-]+)+|[Xx](?:-[A-Za-z]+)+|#[a-z_-]+|(?:current|new)-password|[Pp]assword:?)$/.test(
+      value,
+    )
+  );
+}
