@@ -1,51 +1,58 @@
 import { matchAt, type Span } from './span.ts';
-import { isExpression, isSecret, type Strength } from './values.ts';
+import { isExpression, isSecret, JUDGED_LENGTH, type Strength } from './values.ts';
 
 const ARGUMENT = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"\x60;]{1,200}))`;
 
 /** Statements, headers and commands that carry a secret under no name: what opens them, and what follows. */
-const COMMANDS: readonly (readonly [rule: string, opening: RegExp, rest: string, strength: Strength])[] = [
+const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string, strength: Strength])[] = [
   [
     'sql-password',
-    /identified /,
-    String.raw`(?:with \w{1,40} )?(?:by|as)\s{1,20}(?:password |values )?(?:'((?:[^'\n]|''){1,200})'|"([^"\n]{1,200})"|(?<=(?:create|alter|grant) [^\n]{1,200})([\w$#]{1,200}))`,
+    'identified ',
+    String.raw`(?<=(?:create|alter|grant)\s[^;]{1,300})(?:with \w{1,40} )?(?:by|as)\s{1,20}(?:password |values )?(?:'((?:[^'\n]|''){1,200})'|"([^"\n]{1,200})"|(?<=(?:user|to) \S{1,80}\s{1,20}identified by )([\w$#]{1,200}))`,
     'password',
   ],
-  ['authorization', /bearer /, String.raw`([\w.~+/=|-]+)`, 'token'],
+  ['authorization', 'bearer ', String.raw`([\w.~+/=|-]{1,200})`, 'token'],
   [
     'authorization',
-    /authorization/,
-    String.raw`[\]"'\\]{0,3} ?(?:=>|[:=,]|(?= ")) {0,8}\\?["']?(?:(?:basic|token|apikey|bot|ssws) )?([\w.~+/=-]+)`,
+    'authorization',
+    String.raw`[\]"'\\]{0,3} ?(?:=>|[:=,]|(?= ")) {0,8}\\?["']?(?:(?:basic|token|apikey|bot|ssws) )?([\w.~+/=-]{1,200})`,
     'token',
   ],
   [
     'command-password',
-    /curl /,
+    'curl ',
     String.raw`[^\n]{0,200}?(?<=\s)(?:-u|--user)[ =]?["']?[^\s:"']{1,80}:([^\s"'\x60]{1,200})`,
     'password',
   ],
-  ['command-password', /mysql/, String.raw`(?:dump|admin)?(?= )[^\n|;&]{0,200}? -p${ARGUMENT}`, 'password'],
-  ['command-password', /sshpass |docker login|sqlcmd /, String.raw`[^\n|;&]{0,200}?(?<= )-p ${ARGUMENT}`, 'password'],
-  ['command-password', /sqlplus |oracle:thin:/, String.raw`(?:-\w )?\w{1,40}/([^\s@"']{1,200})`, 'password'],
-  ['command-password', /securestring /, String.raw`(?:-string )?(?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`, 'password'],
+  ['command-password', 'mysql', String.raw`(?:dump|admin)?(?= )[^\n|;&]{0,200}? -p${ARGUMENT}`, 'password'],
+  ['command-password', 'sshpass |docker login|sqlcmd ', String.raw`[^\n|;&]{0,200}?(?<= )-p ${ARGUMENT}`, 'password'],
+  ['command-password', 'sqlplus |oracle:thin:', String.raw`(?:-\w )?\w{1,40}/([^\s@"']{1,200})`, 'password'],
+  ['command-password', 'securestring ', String.raw`(?:-string )?(?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`, 'password'],
 ];
 
-const OPENING = new RegExp(COMMANDS.map(([, opening]) => opening.source).join('|'), 'gi');
-const RULES = COMMANDS.map(([rule, opening, rest, strength]) => ({
+// A value is judged by its start, so a long one is read to its end only once it has passed.
+const REST_OF_TOKEN = /[\w.~+/=|-]*/y;
+
+export const COMMAND_WORDS = COMMANDS.flatMap(([, openings]) => openings.split('|'));
+const RULES = COMMANDS.map(([rule, openings, rest, strength]) => ({
   rule,
   strength,
-  pattern: new RegExp(`(?:${opening.source})${rest}`, 'diy'),
+  pattern: new RegExp(`(?:${openings})${rest}`, 'diy'),
 }));
 
-export function findCommandSecrets(text: string): Span[] {
+/** Finds their secrets, given where each of `COMMAND_WORDS` starts. */
+export function findCommandSecrets(text: string, starts: readonly number[]): Span[] {
   const spans: Span[] = [];
-  for (const opening of text.matchAll(OPENING)) {
+  for (const at of starts) {
+    if (at < (spans.at(-1)?.end ?? 0)) continue;
     for (const { rule, pattern, strength } of RULES) {
-      const range = matchAt(pattern, text, opening.index)?.indices?.slice(1).find(Boolean);
+      const range = matchAt(pattern, text, at)?.indices?.slice(1).find(Boolean);
       if (!range) continue;
       const [start, end] = range;
       const value = text.slice(start, end);
-      if (isSecret(value, 'password', strength) && !isExpression(value.slice(0, 80))) spans.push({ start, end, rule });
+      if (!isSecret(value, 'password', strength) || isExpression(value)) continue;
+      const rest = value.length < JUDGED_LENGTH ? '' : (matchAt(REST_OF_TOKEN, text, end)?.[0] ?? '');
+      spans.push({ start, end: end + rest.length, rule });
     }
   }
   return spans;

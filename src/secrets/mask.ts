@@ -1,9 +1,12 @@
+import { COMMAND_WORDS, findCommandSecrets } from './commands.ts';
 import { findNamedSecrets } from './named-secrets.ts';
-import { findPrivateKeys } from './private-keys.ts';
+import { findPrivateKeys, KEY_OPENINGS } from './private-keys.ts';
 import { projectPatternFinder } from './project-patterns.ts';
+import { NAME_WORDS } from './secret-names.ts';
 import { lineEnd, MASK, type Span } from './span.ts';
 import { findUrlSecrets } from './urls.ts';
-import { findVendorTokens } from './vendor-tokens.ts';
+import { findVendorTokens, TOKEN_PREFIXES } from './vendor-tokens.ts';
+import { wordScanner } from './word-scanner.ts';
 
 /** Where a value was masked and by which rule, but never the value. */
 export interface Masked {
@@ -13,6 +16,8 @@ export interface Masked {
 
 // A mask can change how its neighbours read, so masking repeats until it settles. The cap keeps the cost linear.
 const MAX_PASSES = 8;
+
+const scan = wordScanner([KEY_OPENINGS, TOKEN_PREFIXES, ['://'], COMMAND_WORDS, NAME_WORDS]);
 
 /**
  * Returns a function that replaces each secret value in a file's text with `[MASKED]`, keeping every line in place.
@@ -26,10 +31,12 @@ export function createMasker(
     let text = original;
     const masked = new Map<string, Masked>();
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      const found = findPrivateKeys(text).concat(
-        await findVendorTokens(text),
-        findUrlSecrets(text),
-        findNamedSecrets(path, text),
+      const [keys = [], tokens = [], urls = [], commands = [], names = []] = scan(text);
+      const found = findPrivateKeys(text, keys).concat(
+        await findVendorTokens(text, tokens),
+        findUrlSecrets(text, urls),
+        findCommandSecrets(text, commands),
+        findNamedSecrets(path, text, names),
         findProjectSecrets(text),
       );
       const spans = merge(found).flatMap((span) => unmaskedParts(text, span));

@@ -1,5 +1,5 @@
 import { findAssignedValue } from './assignments.ts';
-import { findCommandSecrets } from './commands.ts';
+
 import type { Syntax } from './literals.ts';
 import { findSecretNames } from './secret-names.ts';
 import type { Span } from './span.ts';
@@ -10,12 +10,13 @@ const CODE =
 const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
 
 /** Finds the values that only the words around them mark as secrets. */
-export function findNamedSecrets(path: string, text: string): Span[] {
+export function findNamedSecrets(path: string, text: string, starts: readonly number[]): Span[] {
+  const all = findSecretNames(text, starts);
+  if (all.length === 0) return [];
   const syntax: Syntax = CODE.test(path) ? 'code' : PROSE.test(path) ? 'prose' : 'settings';
-  const names = findSecretNames(text)
-    // A bare `key` in code is a map's or a test vector's far more often than a credential.
-    .filter((name) => name.strength !== 'key' || syntax !== 'code' || /_KEY|private/i.test(name.text));
-  const spans = findCommandSecrets(text);
+  // A bare `key` in code is a map's or a test vector's far more often than a credential.
+  const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /_KEY|private/i.test(name.text));
+  const spans: Span[] = [];
   let done = 0;
   for (const name of names) {
     const span = name.start >= done && findAssignedValue(text, name, syntax);

@@ -1,7 +1,8 @@
 import { matchAt, type Span } from './span.ts';
 import { looksRandom } from './values.ts';
 
-const OPENING = /PRIVATE KEY(?<=BEGIN [A-Z\d ]{0,24}PRIVATE KEY)(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/g;
+export const KEY_OPENINGS = ['PRIVATE KEY', 'Private-Lines'];
+const OPENING = /PRIVATE KEY(?<=BEGIN [A-Z\d ]{0,24}PRIVATE KEY)(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/y;
 // The pieces of a block, however it is quoted: its end, a header, an escaped line break, or a run of base64.
 const PIECE =
   /(-{4,5} ?(?:END|BEGIN)|Private-MAC)|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]{0,100}|\\{1,4}[nrt]|&#x?[\dAD]{1,2};|((?:\\\/|[A-Za-z\d+/=])[A-Za-z\d+/=]*(?:\\\/[A-Za-z\d+/=]*){0,200})/g;
@@ -11,9 +12,12 @@ const ENDS_A_PIECE = /[\\"'`&<\n]| *(?:-{4}|\n|$)/y;
 const LONGEST_GAP = 200;
 
 /** Finds the body of each private key: on plain lines, in one string, in joined literals, or cut off. */
-export function findPrivateKeys(text: string): Span[] {
+export function findPrivateKeys(text: string, starts: readonly number[]): Span[] {
   const spans: Span[] = [];
-  for (let from = 0; matchAt(OPENING, text, from); ) from = readBody(text, OPENING.lastIndex, spans);
+  let done = 0;
+  for (const at of starts) {
+    if (at >= done && matchAt(OPENING, text, at)) done = readBody(text, OPENING.lastIndex, spans);
+  }
   return spans;
 }
 

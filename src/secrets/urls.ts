@@ -18,10 +18,10 @@ const URL_RULES: readonly (readonly [rule: string, pattern: RegExp])[] = [
 
 const STANDS_FOR_A_PASSWORD = /^(?:my|db)?[_-]?(?:pass(?:word|wd)?|pwd?|token|secret)$/i;
 
-/** Finds passwords in URLs, and the URLs that are a secret themselves. */
-export function findUrlSecrets(text: string): Span[] {
+/** Finds passwords in URLs, and the URLs that are a secret themselves, given where each `://` starts. */
+export function findUrlSecrets(text: string, starts: readonly number[]): Span[] {
   const spans: Span[] = [];
-  for (let at = text.indexOf('://'); at >= 0; at = text.indexOf('://', at + 3)) {
+  for (const at of starts) {
     for (const [rule, pattern] of URL_RULES) {
       const value = matchAt(pattern, text, at + 3)?.[1];
       if (value === undefined || isPlaceholder(value) || STANDS_FOR_A_PASSWORD.test(value)) continue;

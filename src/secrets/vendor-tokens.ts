@@ -2,100 +2,72 @@ import { matchAt, type Span } from './span.ts';
 import { isFiller } from './values.ts';
 
 /** How the tokens that secretlint's rules know begin. Only text that begins so is given to them. */
-const SECRETLINT_PREFIX =
-  /(?:AKIA|ASIA|A3T[A-Z\d])[A-Z\d]{16}|gh[pousr]_|github_pat_|glpat-|gl(?:c|sa)_|npm_|xox[abopr]-|xapp-|sk-|gsk_|hf_|lin_api_|ntn_|SG\.|shp(?:pa|ca|at|ss)_|ops_ey|hv[sbr]\.|vc[piark]_|dapi|dckr_pat_/;
+const SECRETLINT_PREFIXES =
+  `AKIA ASIA A3T ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glc_ glsa_ npm_ xox xapp- sk- gsk_
+  hf_ lin_api_ ntn_ SG. shppa_ shpca_ shpat_ shpss_ ops_ey hvs. hvb. hvr. vcp_ vci_ vca_ vcr_ vck_ dapi dckr_pat_`.split(
+    /\s+/,
+  );
 
-/** The tokens that those rules miss: the rule, how the token begins, and the rest of it. */
-const TOKENS: readonly (readonly [rule: string, prefix: RegExp, rest: RegExp])[] = [
-  ['jwt', /eyJ/, /(?<![-_]eyJ)[\w-]{10,}\.[\w-]{10,}(?:\.[\w-]*){1,3}/],
-  ['google', /AIza/, /[\w-]{35}/],
-  ['google', /GOCSPX-|ya29\.|1\/\/0/, /[\w.-]{28,}/],
-  ['stripe', /[sr]k_(?:live|test)_|whsec_/, /[A-Za-z\d]{16,}/],
-  ['openai', /sk-(?:proj|svcacct|admin|or-v1)-/, /[\w-]{40,}/],
-  ['anthropic', /sk-ant-/, /[\w-]{40,}/],
-  ['api-key', /sk-/, /[A-Za-z\d]{32,}/],
-  ['sendgrid', /SG\./, /[\w-]{22}\.[\w-]{43}/],
-  ['gitlab', /gl(?:dt|rt|ptt|cbt|oas)-/, /[\w-]{20,}/],
-  ['pypi', /pypi-AgE/, /[\w-]{50,}/],
-  ['rubygems', /rubygems_/, /[a-f\d]{48}/],
-  ['nuget', /oy2/, /[a-z\d]{43}\b/],
-  ['digitalocean', /do[opr]_v1_/, /[a-f\d]{64}/],
-  ['twilio', /SK/, /[a-f\d]{32}\b/],
-  ['mailgun', /key-/, /[a-f\d]{32}\b/],
-  ['square', /sq0(?:atp|csp)-/, /[\w-]{22,}/],
-  ['atlassian', /ATATT3/, /[\w=-]{40,}/],
-  ['postman', /PMAK-/, /[a-f\d]{24}-[a-f\d]{34}/],
-  ['new-relic', /NRAK-/, /[A-Z\d]{27}/],
-  ['sentry', /sntry[su]_/, /[\w+/=]{40,}/],
-  ['doppler', /dp\.(?:pt|st|sa|ct)\./, /[\w.-]{40,}/],
-  ['pulumi', /pul-/, /[a-f\d]{40}/],
-  ['tailscale', /tskey-/, /[\w-]{24,}/],
-  ['supabase', /sbp_|sb_secret_/, /[\w-]{30,}/],
-  ['age', /AGE-SECRET-KEY-1/, /[A-Z\d]{58}/],
+/** The tokens that those rules miss: the rule, the ways in which the token begins, and the rest of it. */
+const TOKENS: readonly (readonly [rule: string, prefixes: string, rest: RegExp])[] = [
+  ['jwt', 'eyJ', /(?<![-_]eyJ)[\w-]{10,}\.[\w-]{10,}(?:\.[\w-]*){1,3}/y],
+  ['google', 'AIza', /[\w-]{35}/y],
+  ['google', 'GOCSPX- ya29. 1//0', /[\w.-]{27,}[\w-]/y],
+  ['stripe', 'sk_live_ sk_test_ rk_live_ rk_test_ whsec_', /[A-Za-z\d]{16,}/y],
+  ['openai', 'sk-proj- sk-svcacct- sk-admin-', /[\w-]{40,}/y],
+  ['anthropic', 'sk-ant-', /[\w-]{40,}/y],
+  ['api-key', 'sk- sk-or-v1-', /[A-Za-z\d]{32,}/y],
+  ['sendgrid', 'SG.', /[\w-]{22}\.[\w-]{43}/y],
+  ['gitlab', 'gldt- glrt- glptt- glcbt- gloas-', /[\w-]{20,}/y],
+  ['pypi', 'pypi-AgE', /[\w-]{50,}/y],
+  ['rubygems', 'rubygems_', /[a-f\d]{48}/y],
+  ['nuget', 'oy2', /[a-z\d]{43}\b/y],
+  ['digitalocean', 'dop_v1_ doo_v1_ dor_v1_', /[a-f\d]{64}/y],
+  ['twilio', Array.from('0123456789abcdef', (digit) => `SK${digit}`).join(' '), /[a-f\d]{31}\b/y],
+  ['mailgun', 'key-', /[a-f\d]{32}\b/y],
+  ['square', 'sq0atp- sq0csp-', /[\w-]{22,}/y],
+  ['atlassian', 'ATATT3', /[\w=-]{40,}/y],
+  ['postman', 'PMAK-', /[a-f\d]{24}-[a-f\d]{34}/y],
+  ['new-relic', 'NRAK-', /[A-Z\d]{27}/y],
+  ['sentry', 'sntrys_ sntryu_', /[\w+/=]{40,}/y],
+  ['doppler', 'dp.pt. dp.st. dp.sa. dp.ct.', /[\w.-]{39,}\w/y],
+  ['pulumi', 'pul-', /[a-f\d]{40}/y],
+  ['tailscale', 'tskey-', /[\w-]{24,}/y],
+  ['supabase', 'sbp_', /[a-f\d]{40}/y],
+  ['supabase', 'sb_secret_', /[\w-]{30,}/y],
+  ['age', 'AGE-SECRET-KEY-1', /[A-Z\d]{58}/y],
   // A PEM private key encoded once more, as in a kubeconfig.
-  ['private-key', /LS0tLS1CRUdJTiB/, /(?:QUklW|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)[A-Za-z\d+/=]{40,}/],
+  ['private-key', 'LS0tLS1CRUdJTiB', /(?:QUklW|SU0EgUFJJ|FQyBQUklW|PUEVOU1NI)[A-Za-z\d+/=]{40,}/y],
 ];
 
-const RULES = TOKENS.map(([rule, prefix, rest]) => ({
-  rule,
-  pattern: new RegExp(`(?:${prefix.source})${rest.source}`, 'y'),
-}));
-const PREFIXES = [SECRETLINT_PREFIX, ...TOKENS.map(([, prefix]) => prefix)].map(({ source }) => source);
+const RULES = TOKENS.flatMap(([rule, prefixes, rest]) => prefixes.split(' ').map((prefix) => ({ rule, prefix, rest })));
+export const TOKEN_PREFIXES = [...SECRETLINT_PREFIXES, ...RULES.map(({ prefix }) => prefix)];
+
 // A token starts a word, or follows an escape such as \n or %20.
-const PREFIX = new RegExp(String.raw`(?:\b|(?<=\\[nrt]|%[\dA-F]{2}|_))(?:${PREFIXES.join('|')})`, 'g');
-
-const SHORTEST_TOKEN = 20;
+const TOKEN_START = /(?:(?<![A-Za-z\d])|(?<=\\[nrt]|%[\dA-F]{2}))[\w.+/=-]{20}/y;
 const LONGEST_SECRETLINT_TOKEN = 1400;
-const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, code) => Number(/[\w.+/=-]/.test(String.fromCharCode(code))));
+const TOKEN_CHARACTERS = new RegExp(`[\\w.+/=-]{1,${2 * LONGEST_SECRETLINT_TOKEN}}`, 'y');
 
-/** Finds the tokens that give themselves away by their shape, whatever name they stand under. */
-export async function findVendorTokens(text: string): Promise<Span[]> {
+/** Finds the tokens that give themselves away by their shape, given where each of `TOKEN_PREFIXES` may start. */
+export async function findVendorTokens(text: string, starts: readonly number[]): Promise<Span[]> {
   const spans: Span[] = [];
-  for (const [start, end] of prefixedRuns(text)) {
-    const from = Math.max(0, start - 1);
-    const run = text.slice(from, end);
-    let linted = 0;
-    for (let prefix = matchAt(PREFIX, run, 0); prefix; ) {
-      const at = prefix.index;
-      const own = ownToken(run, at, from);
-      let found = own ? [own] : [];
-      // Each window overlaps the next by the longest token, so that a long run is linted twice at most.
-      if (!own && at >= linted && SECRETLINT_PREFIX.test(run.slice(at, at + SHORTEST_TOKEN))) {
-        const { lint } = await import('./secretlint.ts');
-        linted = at + LONGEST_SECRETLINT_TOKEN;
-        found = await lint(run.slice(at, linted + LONGEST_SECRETLINT_TOKEN), from + at);
-      }
-      for (const span of found) if (!isFiller(text.slice(span.start, span.end))) spans.push(span);
-      prefix = matchAt(PREFIX, run, own ? own.end - from : at + 1);
+  let matched = 0;
+  let linted = 0;
+  for (const at of starts) {
+    if (at < matched || !matchAt(TOKEN_START, text, at)) continue;
+    const own = RULES.find(
+      ({ prefix, rest }) => text.startsWith(prefix, at) && matchAt(rest, text, at + prefix.length),
+    );
+    if (own) {
+      matched = own.rest.lastIndex;
+      spans.push({ start: at, end: matched, rule: own.rule });
+    } else if (at >= linted && SECRETLINT_PREFIXES.some((prefix) => text.startsWith(prefix, at))) {
+      const piece = matchAt(TOKEN_CHARACTERS, text, at)?.[0] ?? '';
+      // Pieces overlap by the longest token, so that no token is cut and no text is linted more than twice.
+      linted = at + Math.min(piece.length, LONGEST_SECRETLINT_TOKEN);
+      const { lint } = await import('./secretlint.ts');
+      spans.push(...(await lint(piece, at)));
     }
   }
-  return spans;
-}
-
-function ownToken(run: string, at: number, offset: number): Span | undefined {
-  for (const { rule, pattern } of RULES) {
-    if (matchAt(pattern, run, at)) return { start: offset + at, end: offset + pattern.lastIndex, rule };
-  }
-  return undefined;
-}
-
-/** The runs of token characters that are long enough and hold a prefix. Stepping by that length skips most text. */
-function prefixedRuns(text: string): [start: number, end: number][] {
-  const runs: [number, number][] = [];
-  for (let start = 0; start + SHORTEST_TOKEN <= text.length; ) {
-    let at = start + SHORTEST_TOKEN - 1;
-    while (at >= start && inToken(text, at)) at--;
-    if (at < start) {
-      at = start + SHORTEST_TOKEN;
-      while (at < text.length && inToken(text, at)) at++;
-      if (matchAt(PREFIX, text.slice(Math.max(0, start - 1), at), 0)) runs.push([start, at]);
-    }
-    start = at + 1;
-  }
-  return runs;
-}
-
-function inToken(text: string, at: number): boolean {
-  const code = text.charCodeAt(at);
-  return code < 128 && IN_TOKEN[code] === 1;
+  return spans.filter(({ start, end }) => !isFiller(text.slice(start, end)));
 }

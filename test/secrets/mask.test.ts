@@ -97,6 +97,7 @@ test.each([
   ['ja.json', '{ "password": "パスワード", "newPassword": "新しいパスワード" }'],
   ['a.html', '<input type="password" name="password" id="password">'],
   ['a.md', 'See https://host.invalid:8443/@scope/name and postgres://user:password@host'],
+  ['a.md', "The entry is identified by 'format'."],
   ['a.md', 'Password: must be at least 8 characters'],
   ['a.md', 'パスワード：8文字以上の英数字'],
   ['a.md', 'パスワード：8～16文字'],
@@ -150,6 +151,7 @@ test('masks every secret of a very long line, and a very long value to its end',
   const line = `{"password":"hunter22","t":"${secretOf('github')}"},`.repeat(4000);
   expect((await mask('a.json', line)).text).toBe('{"password":"[MASKED]","t":"[MASKED]"},'.repeat(4000));
   expect((await mask('a.env', `SECRET=${'aB3'.repeat(100_000)}`)).text).toBe('SECRET=[MASKED]');
+  expect((await mask('a.txt', `Bearer ${'aB3'.repeat(100_000)}`)).text).toBe('Bearer [MASKED]');
 });
 
 test('any text keeps its lines, and masking it again changes nothing', async () => {
