@@ -48,6 +48,13 @@ const FORMS: readonly Form[] = [
   { rule: 'assignment', joint: joint(CLOSE, /\)? ?(?:[=!]==?|\|\||\?\?|\?:|or) ?/), unquoted: 'never' },
   // password: &anchor value, password: !!str value
   { rule: 'assignment', joint: /: (?:&[\w-]{1,40}|!!str) /y, unquoted: WORD },
+  // ID/パスワード：admin / value
+  {
+    rule: 'assignment',
+    joint: / ?[:：] ?[!-.0-~]{1,80} ?[/／] ?/y,
+    before: /[/／・] ?(?:パスワード|pw|pass(?:word)?)$/i,
+    unquoted: IN_SENTENCE,
+  },
   // password = value, "password": "value", 'password' => 'value', **パスワード**：value
   {
     rule: 'assignment',
@@ -121,9 +128,12 @@ const FORMS: readonly Form[] = [
   },
 ];
 
+/** A test's verdict, or the first branch of `a ? "password" : "b"`. */
+const NOT_A_NAME = /(?<=--- |["[])PASS(?::|\]) |(?<=\? ["'])\w+["'] :/y;
+
 /** The secret that `name` introduces, if it does. */
 export function findAssignedValue(text: string, name: SecretName, syntax: Syntax): Span | undefined {
-  if (name.text === 'PASS' && text.startsWith('--- ', name.start - 4)) return undefined; // A test runner's verdict.
+  if (matchAt(NOT_A_NAME, text, name.start)) return undefined;
   for (const form of FORMS) {
     if (!matchAt(form.joint, text, name.end)) continue;
     const at = form.joint.lastIndex;

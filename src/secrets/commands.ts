@@ -1,6 +1,8 @@
 import { matchAt, type Span } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH, type Strength } from './values.ts';
 
+const QUOTED = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`;
+const EARLIER_ARGUMENT = String.raw`[^,()\n]{1,200},\s{0,40}`;
 const ARGUMENT = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"\x60;]{1,200}))`;
 
 /** Statements, headers and commands that carry a secret under no name: what opens them, and what follows. */
@@ -27,7 +29,20 @@ const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string
   ['command-password', 'mysql', String.raw`(?:dump|admin)?(?= )[^\n|;&]{0,200}? -p${ARGUMENT}`, 'password'],
   ['command-password', 'sshpass |docker login|sqlcmd ', String.raw`[^\n|;&]{0,200}?(?<= )-p ${ARGUMENT}`, 'password'],
   ['command-password', 'sqlplus |oracle:thin:', String.raw`(?:-\w )?\w{1,40}/([^\s@"']{1,200})`, 'password'],
-  ['command-password', 'securestring ', String.raw`(?:-string )?(?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`, 'password'],
+  ['command-password', 'securestring ', `(?:-string )?${QUOTED}`, 'password'],
+  [
+    'password-argument',
+    'networkcredential|httpbasicauth|setbasicauth',
+    String.raw`\(${EARLIER_ARGUMENT}${QUOTED}`,
+    'password',
+  ],
+  [
+    'password-argument',
+    'getconnection|mysql_connect|mysqli_connect|new mysqli|new pdo',
+    String.raw`\((?:${EARLIER_ARGUMENT}){2}${QUOTED}`,
+    'password',
+  ],
+  ['url-password', '@tcp', String.raw`(?<=\w:([^\s:"'\x60]{1,200})@tcp)\(`, 'password'],
 ];
 
 // A value is judged by its start, so a long one is read to its end only once it has passed.

@@ -1,10 +1,10 @@
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
 import {
-  isDottedWords,
   isExpression,
   isMixed,
   isNamedAfterSecret,
+  isPunctuatedWord,
   isSecret,
   JUDGED_LENGTH,
   looksRandom,
@@ -46,7 +46,9 @@ export function readQuoted(text: string, at: number): Range | undefined {
     end = escaped;
   }
   const head = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
-  return quote.length !== 3 && BETWEEN_STRINGS.test(head) ? [start, start] : [start, end];
+  const before = BETWEEN_STRINGS.test(head) ? textBefore(text, at) : '';
+  const isInString = [quote, '"'].some((mark) => before.split(mark).length % 2 === 0);
+  return quote.length !== 3 && isInString ? [start, start] : [start, end];
 }
 
 /** The lines of the YAML block scalar whose `|` or `>` is at `at`. */
@@ -90,7 +92,7 @@ const TO_BLANK = /\S+/y;
 const TO_COMMENT = /\S+(?: [^\s#;]\S*)*/y;
 // Up to a quote, a blank or Japanese text, less the punctuation that the sentence or the code around it owns.
 export const IN_SENTENCE =
-  /(?![（(,;])(?:[!#-&(-_a-~！-＇＊＋－-～]|(?<=\w) \/ )*[!#-&(*+\-/-9=?-\\^_a-z~！-＇＊＋－-～]/y;
+  /(?![（(,;])(?:[!#-&(-_a-~！-＇＊＋－-～]|(?<=\w)'(?=\w))*[!#-&(*+\-/-9=?-\\^_a-z~！-＇＊＋－-～](?:\)(?<=\([^\s()]{1,80}\)))?/y;
 
 /** The value without quotes at `at`, unless it is more likely a variable or a word of a sentence. */
 export function readUnquoted(text: string, at: number, name: SecretName, syntax: Syntax): Range | undefined {
@@ -99,8 +101,10 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
   const japanese = /[^\0-~]/.test(name.text + joint);
   const startsLine = STARTS_LINE.test(before) || /value/i.test(joint);
   const after = (head: string) => text.slice(at + head.length, at + head.length + 4);
-  // In settings, words joined by dots are a password unless they name where one is kept.
-  const isCode = (head: string) => isExpression(head) && (syntax !== 'settings' || !isDottedWords(head));
+
+  const isCode = (head: string) =>
+    isExpression(head) &&
+    (syntax !== 'settings' || !(isPunctuatedWord(head) || (joint === '=' && /^[*&!]/.test(head))));
   const read = (pattern: RegExp, accepts: (head: string) => boolean) =>
     readByPattern(
       text,
@@ -137,7 +141,11 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
     if (joint === '=') return /^-|^[A-Z\d_]+$/.test(name.text);
     const standsAlone = /^(?:$|\n|です|[（\u3000]| [(/|])/.test(after(head));
     return (
-      standsAlone && (japanese || (syntax === 'prose' && (startsLine || name.text === 'PW') && !joint.includes('=')))
+      standsAlone &&
+      (japanese ||
+        (syntax === 'prose' &&
+          (startsLine || /^[\s>*-]*\w+ password$/i.test(before + name.text) || name.text === 'PW') &&
+          !joint.includes('=')))
     );
   });
 }

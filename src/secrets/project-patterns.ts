@@ -17,15 +17,19 @@ export function patternProblem(pattern: string): string | undefined {
 /** Finds the first capture group of each match, or the whole match of a pattern that has no group. */
 export function projectPatternFinder(patterns: readonly string[]): (text: string) => Span[] {
   // Rules go by position, because a pattern may spell out the very secret that it hides.
-  const rules = patterns.map((pattern, index) => ({ rule: `mask[${index}]`, regex: compile(pattern) }));
+  const rules = patterns.map((pattern, index) => ({
+    rule: `mask[${index}]`,
+    regex: compile(pattern),
+    spansLines: /\\n|\n|\(\?[imU]*s/.test(pattern),
+  }));
   return (text) => {
     const spans: Span[] = [];
-    for (const { rule, regex } of rules) {
+    for (const { rule, regex, spansLines } of rules) {
       // test() is far faster than find(), so it picks the files and then the lines.
       if (!regex.test(text)) continue;
       const group = Math.min(1, regex.groupCount());
       let offset = 0;
-      for (const line of text.split('\n')) {
+      for (const line of spansLines ? [text] : text.split('\n')) {
         const matcher = regex.test(line) ? regex.matcher(line) : undefined;
         while (matcher?.find()) {
           const [start, end] = [matcher.start(group), matcher.end(group)];

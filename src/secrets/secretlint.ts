@@ -6,21 +6,20 @@ import type { Span } from './span.ts';
 // compares each message with all the others. Leaving out the filter rule leaves out `secretlint-disable`.
 const scanners = rules.filter((rule) => rule.meta.type === 'scanner');
 
-/** Runs secretlint's recommended rules on a piece of one line that starts at `offset` in its file. */
-export async function lint(piece: string, offset: number): Promise<Span[]> {
+/** Runs secretlint's recommended rules on one line of text. */
+export async function lint(line: string): Promise<Span[]> {
   const spans: Span[] = [];
-  const source = pathlessLine(piece);
+  const source = pathlessLine(line);
   for (const scanner of scanners) {
     const rule = scanner.meta.id.replace('@secretlint/secretlint-rule-', '');
     const context: SecretLintRuleContext = {
       sharedOptions: {},
       // A real message would quote the secret, so none is ever written.
       createTranslator: () => (id) => ({ message: '', messageId: String(id), data: undefined }),
-      report: ({ range }) => spans.push({ start: offset + range[0], end: offset + range[1], rule }),
+      report: ({ range: [start, end] }) => spans.push({ start, end, rule }),
       ignore: () => {},
     };
-    const pending = scanner.create(context, { enableIDScanRule: true }).file?.(source);
-    if (pending) await pending;
+    await scanner.create(context, { enableIDScanRule: true }).file?.(source);
   }
   return spans;
 }

@@ -1,13 +1,19 @@
 import { isPasswordLike } from './literals.ts';
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, type Span } from './span.ts';
-import { isExpression, isNamedAfterSecret, isSecret } from './values.ts';
+import { isExpression, isNamedAfterSecret, isSecret, JUDGED_LENGTH } from './values.ts';
 
 interface Cell {
   start: number;
   /** Without blanks, quotes, backticks or bold marks around it. */
   text: string;
   column: number;
+}
+
+interface Label {
+  name: SecretName;
+  /** Whether a plain word counts as its value too. */
+  takesWords: boolean;
 }
 
 const CELLS: Readonly<Record<string, RegExp>> = {
@@ -31,14 +37,14 @@ export function findTableSecrets(path: string, text: string, names: readonly Sec
   // Each line is read once: a table is followed from the first name in it for as long as it has a secret column.
   for (const first of names) {
     if (first.start < from) continue;
-    const headings = new Map<number, SecretName>();
+    const headings = new Map<number, Label>();
     from = lineStart(text, first.start);
     do {
       const end = lineEnd(text, from);
       const inLine: SecretName[] = [];
       for (let name = names[next]; name && name.start < end; name = names[++next]) inLine.push(name);
       const cells = splitRow(text.slice(from, end), from, separator);
-      if (cells.length < 2 && !separator) headings.clear();
+      if (cells.length === 0 && !separator) headings.clear();
       const isFirstRow = (separator && from === 0) || MARKDOWN_RULE.test(text.slice(end + 1, lineEnd(text, end + 1)));
       readRow(cells, inLine, Boolean(isFirstRow), headings, spans);
       from = end + 1;
@@ -48,38 +54,31 @@ export function findTableSecrets(path: string, text: string, names: readonly Sec
 }
 
 /** Adds the row's secrets to `spans`, and notes in `headings` the secret columns that it opens. */
-function readRow(
-  cells: Cell[],
-  names: SecretName[],
-  isFirstRow: boolean,
-  headings: Map<number, SecretName>,
-  spans: Span[],
-) {
-  const mask = ({ start, text }: Cell, name: SecretName) =>
-    spans.push({ start, end: start + text.length, rule: `${name.strength}-table` });
+function readRow(row: Cell[], names: SecretName[], isFirstRow: boolean, headings: Map<number, Label>, spans: Span[]) {
+  const cells = row.filter((cell) => cell.text !== '');
   const labels = labelsOf(cells, names);
-  const others = cells.filter((cell) => cell.text !== '' && !labels.has(cell));
+  const others = cells.filter((cell) => !labels.has(cell));
   const isSpecification = others.some((cell) => SPECIFICATION.test(cell.text));
-  // Beside a Japanese label, even a plain Latin word is a value and not the next heading.
-  const hasValues = cells.some(
-    ({ text }, index) =>
-      /^[!-~]+$/.test(text) &&
-      (isPasswordLike(text, '') || (/^[a-z]{4,}$/.test(text) && /パスワード$/.test(cells[index - 1]?.text ?? ''))),
-  );
-  const namesAccounts = !isSpecification && !hasValues && others.some((cell) => ACCOUNT_HEADING.test(cell.text));
-  const [firstLabel] = labels.keys();
-  const leadsPair = firstLabel === cells.find((cell) => cell.text !== '') && others.length === 1;
-  const isHeading = labels.size > 0 && (isFirstRow ? !(leadsPair && hasValues) : namesAccounts);
-  if (isHeading) headings.clear();
+  const namesAccounts = others.some((cell) => ACCOUNT_HEADING.test(cell.text));
+  const hasValues = others.some((cell) => /^[!-~]+$/.test(cell.text) && isPasswordLike(cell.text, ''));
+  const isSurelyHeading = labels.size > 0 && (isFirstRow || (namesAccounts && !isSpecification && !hasValues));
+  if (isSurelyHeading) headings.clear();
+  const mayBeHeading = !isSpecification && headings.size === 0 && (others.length === 0 || others[0] === cells[0]);
 
-  let label: SecretName | undefined;
-  for (const cell of cells) {
-    if (cell.text === '') continue;
-    const heading = isHeading ? undefined : headings.get(cell.column);
-    if (heading && !labels.has(cell) && isValue(cell.text, heading, !isSpecification)) mask(cell, heading);
-    else if (label && isValue(cell.text, label, !isHeading && !isSpecification)) mask(cell, label);
-    label = labels.get(cell);
-    if (label && isHeading) headings.set(cell.column, label);
+  const mask = (cell: Cell | undefined, label: Label | undefined) => {
+    const value =
+      cell && label && !labels.has(cell) && valueIn(cell.text, label.name, label.takesWords && !isSpecification);
+    if (value) spans.push({ start: cell.start, end: cell.start + value.length, rule: `${label.name.strength}-table` });
+    return Boolean(value);
+  };
+  for (const [index, cell] of cells.entries()) {
+    mask(cell, headings.get(cell.column));
+    const name = labels.get(cell);
+    if (!name) continue;
+    // Beside a Japanese label, even a plain Latin word is a value and not the next heading.
+    const takesWords = !isSurelyHeading || (!isFirstRow && isJapanese(name));
+    if (mask(cells[index + 1], { name, takesWords })) continue;
+    if (isSurelyHeading || mayBeHeading) headings.set(cell.column, { name, takesWords: isSurelyHeading });
   }
 }
 
@@ -94,22 +93,26 @@ function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
       const before = cell.text.slice(0, Math.max(0, name.start - cell.start));
       const after = cell.text.slice(name.end - cell.start);
       // `password1` and `Top$ecretPassword` are values.
-      const isWords = /^[A-Za-z _./\u0080-\uffff-]*$/.test(before) && !/[a-z]\d/i.test(name.text);
+      const isWords =
+        (isJapanese(name) || /^(?:[\w .-]* )?[A-Za-z_./\u0080-\uffff-]*$/.test(before)) && !/[a-z]\d/i.test(name.text);
       if (isWords && /^ ?(?:[(（].*[)）])?[:：]?$/.test(after)) labels.set(cell, name);
     }
   }
   return labels;
 }
 
-function isValue(cell: string, name: SecretName, takesWords: boolean): boolean {
-  const value = cell.slice(0, 200).normalize('NFKC');
-  if (!/^[!-~]{4,}$/.test(value) || DATE_OR_RANGE.test(value) || isExpression(value)) return false;
-  if (!isSecret(value, name.text, name.strength)) return false;
-  return (
-    isPasswordLike(value, '') ||
-    (takesWords && /^[a-z][A-Za-z_-]+$|^[A-Z]\w*[a-z][A-Z]/.test(value) && !isNamedAfterSecret(value))
-  );
+/** The secret that a cell holds, less a remark after it. */
+function valueIn(cell: string, name: SecretName, takesWords: boolean): string | undefined {
+  const value = /^[!-~！-＇＊-～]{4,}(?=$|\s?[（※]| \()/.exec(cell)?.[0];
+  if (!value) return undefined;
+  const head = value.slice(0, JUDGED_LENGTH).normalize('NFKC');
+  if (DATE_OR_RANGE.test(head) || isExpression(head) || !isSecret(head, name.text, name.strength)) return undefined;
+  // Beside a Latin label, a capitalised word is the next heading.
+  const word = isJapanese(name) ? /^[A-Za-z][a-z][A-Za-z_-]+$/ : /^[a-z][A-Za-z_-]+$|^[A-Z]\w*[a-z][A-Z]/;
+  return isPasswordLike(head, '') || (takesWords && word.test(head) && !isNamedAfterSecret(head)) ? value : undefined;
 }
+
+const isJapanese = (name: SecretName) => /[^ -~]/.test(name.text);
 
 function splitRow(line: string, offset: number, separator: string | undefined): Cell[] {
   const pattern = CELLS[separator ?? (/(?:^| )\|(?!\|)/.test(line) ? '|' : /\S\t/.test(line) ? '\t' : '')];

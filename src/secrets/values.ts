@@ -66,7 +66,9 @@ export function isExpression(value: string): boolean {
   return /^[*&!][A-Za-z_-]+$|^[[{(]+(?:$|["'.]|[a-z_]+:?$)/.test(value);
 }
 
-export function isDottedWords(value: string): boolean {
+/** Whether what reads as an expression is, in a settings file, more likely a password with punctuation in it. */
+export function isPunctuatedWord(value: string): boolean {
+  if (/^\w+[([<][^"']*[^"'()[\]>,]$/.test(value)) return true;
   return (
     /^(?!(?:var|local|data|env|self|this|config|settings)\.)[\w-]+\.[\w.-]+$/.test(value) && !SECRET_WORD.test(value)
   );
@@ -83,7 +85,7 @@ export function isSecret(literal: string, name: string, strength: Strength): boo
   if (isPlaceholder(value)) return false;
   if (strength === 'key') return value.length >= 16 && /^(?:base64:)?[\w+/=-]+$/.test(value) && looksRandom(value);
   if (strength === 'token') {
-    if (value.length < 8 || !/^[!-~]+$/.test(value)) return false;
+    if (value.length < 8 || !/^[!-~]+$/.test(value) || value.includes('\\')) return false;
     return (isMixed(value) && /\d/.test(value)) || (value.length >= 16 && looksRandom(value));
   }
   return !isLabel(value, name);
@@ -93,6 +95,7 @@ export function isSecret(literal: string, name: string, strength: Strength): boo
 function isLabel(value: string, name: string): boolean {
   if (/[^ -~]/.test(value)) return !isMixed(value) || /パスワード|文字|[ぁ-ん、。]/.test(value);
   if (/^\d+$/.test(value)) return value.length < 4;
+  if (/^[A-Za-z]+ \d{2,}\W?$/.test(value)) return false;
   if (value.includes(' '))
     return /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) || /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b/i.test(value);
   const letters = lettersOf(value);

@@ -51,6 +51,7 @@ const TOKEN_CHARACTERS = new RegExp(`[\\w.+/=-]{1,${2 * LONGEST_SECRETLINT_TOKEN
 /** Finds the tokens that give themselves away by their shape, given where each of `TOKEN_PREFIXES` may start. */
 export async function findVendorTokens(text: string, starts: readonly number[]): Promise<Span[]> {
   const spans: Span[] = [];
+  const pieces: Piece[] = [];
   let matched = 0;
   let linted = 0;
   for (const at of starts) {
@@ -65,9 +66,34 @@ export async function findVendorTokens(text: string, starts: readonly number[]):
       const piece = matchAt(TOKEN_CHARACTERS, text, at)?.[0] ?? '';
       // Pieces overlap by the longest token, so that no token is cut and no text is linted more than twice.
       linted = at + Math.min(piece.length, LONGEST_SECRETLINT_TOKEN);
-      const { lint } = await import('./secretlint.ts');
-      spans.push(...(await lint(piece, at)));
+      pieces.push({ at, text: piece });
     }
   }
-  return spans.filter(({ start, end }) => !isFiller(text.slice(start, end)));
+  const found = pieces.length > 0 ? spans.concat(await lintPieces(pieces)) : spans;
+  return found.filter(({ start, end }) => !isFiller(text.slice(start, end)));
+}
+
+interface Piece {
+  at: number;
+  text: string;
+}
+
+/** Lints the pieces as one line, since most of secretlint's cost is for each call. */
+async function lintPieces(pieces: Piece[]): Promise<Span[]> {
+  const { lint } = await import('./secretlint.ts');
+  const found = (await lint(pieces.map(({ text }) => text).join(','))).sort((a, b) => b.start - a.start);
+  const spans: Span[] = [];
+  let offset = 0;
+  for (const { at, text } of pieces) {
+    for (let span = found.at(-1); span && span.start < offset + text.length; span = found.at(-1)) {
+      spans.push({
+        start: at + span.start - offset,
+        end: at + Math.min(span.end - offset, text.length),
+        rule: span.rule,
+      });
+      found.pop();
+    }
+    offset += text.length + 1;
+  }
+  return spans;
 }

@@ -84,16 +84,19 @@ const PASSWORD_FORMS: Record<string, readonly Form[]> = {
   ],
   go: [
     ['db.go', 'password := "§"'],
+    ['db.go', 'dsn := "app:§@tcp(db:3306)/billing"'],
     ['db.go', 'var dbPassword string = `§`'],
     ['db.go', 'Config{User: "app", Password: []byte("§")}'],
   ],
   java: [
     ['Db.java', 'private static final String PASSWORD =\n    "§";'],
     ['Db.java', 'source.setPassword("§");'],
+    ['Db.java', 'DriverManager.getConnection(url, "app", "§");'],
     ['Db.java', 'props.put("password", "§");'],
   ],
   csharp: [
     ['Db.cs', 'const string Password = @"§";'],
+    ['Mail.cs', 'new NetworkCredential("app", "§");'],
     ['Db.cs', 'public string Password { get; set; } = "§";'],
   ],
   vb: [['Db.vb', 'Dim password As String = "§"']],

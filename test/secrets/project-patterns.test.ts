@@ -7,6 +7,7 @@ test.each([
   ['社員番号：(\\d+)(-\\w)', '社員番号：123-A', '社員番号：[MASKED]-A'],
   ['^code (.+)$', 'a\ncode 1 2\nno code 3', 'a\ncode [MASKED]\nno code 3'],
   ['pin(?: (\\d+))?', 'pin, pin 12', 'pin, pin [MASKED]'],
+  ['(?s)<vault>(.+?)</vault>', '<vault>a\n  b\n</vault>', '<vault>[MASKED]\n  [MASKED]\n</vault>'],
   ['[A-Z]{3,}', 'see ABC', 'see [MASKED]'],
   ['(a+)+$', `${'a'.repeat(5000)}!`, `${'a'.repeat(5000)}!`],
 ])('the pattern %s masks its first group or its match, once', async (pattern, text, expected) => {
