@@ -1,0 +1,158 @@
+import type { Section } from '../../text/section.ts';
+import { MAX_NAME_LENGTH, tidyName } from '../names.ts';
+import { BracketMatcher } from './brackets.ts';
+import { type Extent, Extents } from './extents.ts';
+import type { Language, Rule, Scope } from './language.ts';
+import { SourceLines } from './source-lines.ts';
+
+const MAX_NESTING = 12;
+const MACRO = /^#\s*define\s+(\w+)/;
+
+function nameFrom(match: (string | undefined)[]): string {
+  let name = '';
+  for (let group = 1; group < match.length; group++) {
+    const part = match[group];
+    if (part) name = name === '' ? part : `${name}.${part}`;
+  }
+  return name.length > MAX_NAME_LENGTH || name.includes(' ') ? tidyName(name) : name;
+}
+
+/** Walks the statements of a file and of its classes and modules. It steps over every other body, and so over locals. */
+class DefinitionReader {
+  readonly sections: Section[] = [];
+  private readonly language: Language;
+  private readonly lines: SourceLines;
+  private readonly extents: Extents;
+  /** The index of the line being read. */
+  private index = 0;
+  /** Where the comments and attributes just above that line start, or -1. */
+  private lead = -1;
+  /** The definition just before that line, which another clause or overload may extend. */
+  private previous: Section | undefined;
+
+  constructor(text: string, language: Language) {
+    this.language = language;
+    this.lines = new SourceLines(text, language.syntax);
+    this.extents = new Extents(this.lines, language);
+    this.readScope('top', this.lines.count - 1, 0);
+  }
+
+  private readScope(scope: Scope, limit: number, nesting: number): void {
+    const { lines } = this;
+    for (; this.index <= limit; this.index++) {
+      if (lines.indent(this.index) >= 0) this.readStatement(scope, limit, nesting);
+      else if (lines.isDirective(this.index)) this.readDirective(limit);
+      else if (lines.isBlank(this.index)) this.lead = -1;
+      else if (lines.isComment(this.index)) this.extendLead();
+    }
+  }
+
+  private extendLead(): void {
+    if (this.lead === -1) this.lead = this.index;
+  }
+
+  private readDirective(limit: number): void {
+    const { lines, index } = this;
+    const code = lines.code(index);
+    const macro = MACRO.exec(code);
+    const { last } = this.extents.of(index, limit);
+    const isIncludeGuard = macro?.[0] === code && index > 0 && lines.code(index - 1).startsWith('#if');
+    this.previous = undefined;
+    if (macro && !isIncludeGuard) this.define(nameFrom(macro), index, last);
+    this.lead = -1;
+    this.index = last;
+  }
+
+  private readStatement(scope: Scope, limit: number, nesting: number): void {
+    const { lines } = this;
+    const code = this.codeAfterAttributes(limit);
+    // What remains of a header or of a wrapper.
+    if (code === '' || code === '{') return;
+    const start = this.index;
+    let extent: Extent | undefined;
+
+    for (const rule of this.language.rules) {
+      const match = rule.in === undefined || rule.in === scope ? rule.pattern.exec(code) : null;
+      if (!match) continue;
+      if (rule.role === 'wrapper') {
+        this.forget();
+        return;
+      }
+      if (rule.role === 'prefix') {
+        this.extendLead();
+        return;
+      }
+      extent ??= this.extents.of(start, limit);
+      if (rule.needsBody && !this.hasBody(start, extent)) continue;
+      if (rule.role === 'annotation') this.extendLead();
+      else this.readDefinition(rule, nameFrom(match), extent, nesting);
+      this.index = extent.last;
+      return;
+    }
+    this.forget();
+    if (!')]}'.includes(lines.firstCharacter(start))) this.index = (extent ?? this.extents.of(start, limit)).last;
+  }
+
+  private readDefinition(rule: Rule, name: string, { last, brace }: Extent, nesting: number): void {
+    const start = this.index;
+    const closingName = rule.nameAtEnd?.exec(this.lines.code(last));
+    if (closingName && closingName[1] !== name) this.define(nameFrom(closingName), last, last);
+    if (name === '') this.previous = undefined;
+    else this.define(name, start, last);
+    this.lead = -1;
+    if (rule.opens === undefined || nesting === MAX_NESTING) return;
+
+    this.forget();
+    this.index = Math.max(start, brace) + 1;
+    this.readScope(rule.opens, last, nesting + 1);
+    this.forget();
+  }
+
+  private define(name: string, line: number, last: number): void {
+    if (this.previous?.name === name && this.previous.last <= this.index) {
+      this.previous.last = last + 1;
+      return;
+    }
+    const first = this.lead === -1 ? this.index : this.lead;
+    this.previous = { kind: 'symbol', name, first: first + 1, line: line + 1, last: last + 1 };
+    this.sections.push(this.previous);
+  }
+
+  private forget(): void {
+    this.lead = -1;
+    this.previous = undefined;
+  }
+
+  private hasBody(start: number, { last, brace }: Extent): boolean {
+    if (brace !== -1 || this.lines.lastCharacter(last) === '}') return true;
+    return /\}[\w\s*]*[;,]$/.test(this.lines.code(last)) && (last > start || this.lines.code(start).includes('{'));
+  }
+
+  /** Moves past the attributes that start the current line, however many lines they take, and returns what follows. */
+  private codeAfterAttributes(limit: number): string {
+    const { lines } = this;
+    const { attribute } = this.language;
+    const base = lines.indent(this.index);
+    let code = lines.code(this.index);
+    for (let head = attribute?.exec(code)?.[0]; head; head = attribute?.exec(code)?.[0]) {
+      this.extendLead();
+      let end = head.length;
+      if ('([<'.includes(head[end - 1])) {
+        const brackets = new BracketMatcher(head[end - 1]);
+        for (end = brackets.end(code, end); end === -1; end = brackets.end(code, 0)) {
+          const next = this.index + 1;
+          if (next > limit) return '';
+          const isOutside = lines.indent(next) >= 0 && lines.indent(next) <= base;
+          if (isOutside && !')]}>'.includes(lines.firstCharacter(next))) return '';
+          code = lines.code(++this.index);
+        }
+      }
+      code = code.slice(end).trimStart();
+    }
+    return lines.indent(this.index) < 0 ? '' : code;
+  }
+}
+
+export function definitionsOutline(text: string, language: Language): Section[] {
+  return new DefinitionReader(text, language).sections;
+}

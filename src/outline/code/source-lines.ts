@@ -1,0 +1,222 @@
+import { MAX_EXAMINED } from '../names.ts';
+import type { Span, Syntax } from './syntax.ts';
+
+// Stored in place of a line's indent when the line does not start with code.
+const BLANK = -1;
+const COMMENT = -2;
+const CONTINUED = -3;
+const DIRECTIVE = -4;
+
+const TAB = 9;
+const SPACE = 32;
+const HASH = 35;
+const BACKSLASH = 92;
+const TAB_WIDTH = 8;
+const BEFORE_REGEX = /(?<=(?:[(,=:[!&|?{;~\n]|return) {0,40})/y;
+
+/**
+ * Where each line's code starts and ends, and how far it is indented. Lines are indexed from 0. Only a line that holds
+ * the mark of a comment or of a multi-line string is read character by character, which is what makes this fast.
+ */
+export class SourceLines {
+  count = 0;
+  readonly text: string;
+  private readonly syntax: Syntax;
+  private readonly marks: string[];
+  private readonly markStarts = new Uint8Array(128);
+  /** Three numbers a line: indent, start and end. */
+  private table: Int32Array;
+  /** Each search for a closing text that fails reads to the end of the file, so only a few may. */
+  private failuresLeft = 8;
+  /** The end and kind of the last span found. */
+  private spanEnd = 0;
+  private spanIsComment = false;
+
+  constructor(text: string, syntax: Syntax) {
+    this.text = text;
+    this.syntax = syntax;
+    this.marks = [...syntax.lineComments, ...syntax.spans.map(({ mark }) => mark)];
+    for (const mark of this.marks) this.markStarts[mark.charCodeAt(0)] = 1;
+    this.table = new Int32Array(3 * ((text.length >> 5) + 16));
+    this.read();
+  }
+
+  /** Negative for a line that does not start with code. */
+  indent(index: number): number {
+    return this.table[3 * index];
+  }
+
+  isBlank(index: number): boolean {
+    return this.indent(index) === BLANK;
+  }
+
+  isComment(index: number): boolean {
+    return this.indent(index) === COMMENT;
+  }
+
+  /** Whether the line carries on a string or directive from the line above. */
+  isContinued(index: number): boolean {
+    return index < this.count && this.indent(index) === CONTINUED;
+  }
+
+  isDirective(index: number): boolean {
+    return this.indent(index) === DIRECTIVE;
+  }
+
+  isClipped(index: number): boolean {
+    return this.table[3 * index + 2] - this.table[3 * index + 1] > MAX_EXAMINED;
+  }
+
+  /** The line without its indent and trailing comment, cut to the length that patterns may examine. */
+  code(index: number): string {
+    const start = this.table[3 * index + 1];
+    return this.text.slice(start, Math.min(this.table[3 * index + 2], start + MAX_EXAMINED));
+  }
+
+  firstCharacter(index: number): string {
+    return this.text[this.table[3 * index + 1]];
+  }
+
+  lastCharacter(index: number): string {
+    const end = this.table[3 * index + 2];
+    return end > this.table[3 * index + 1] ? this.text[end - 1] : '';
+  }
+
+  private read(): void {
+    const { text, marks } = this;
+    const markPositions = marks.map(() => -1);
+    let nextMark = -1;
+    let inDirective = false;
+    for (let start = 0, lineEnd = 0; start < text.length; start = lineEnd + 1) {
+      let indent = 0;
+      for (; start < text.length; start++) {
+        const unit = text.charCodeAt(start);
+        if (unit === SPACE) indent++;
+        else if (unit === TAB) indent += TAB_WIDTH - (indent % TAB_WIDTH);
+        else break;
+      }
+      lineEnd = text.indexOf('\n', start);
+      if (lineEnd === -1) lineEnd = text.length;
+
+      if (start < this.spanEnd) {
+        indent = this.spanIsComment ? COMMENT : CONTINUED;
+        start = Math.min(this.spanEnd, lineEnd);
+      } else if (start === lineEnd) indent = BLANK;
+      else if (inDirective) indent = CONTINUED;
+      else if (this.syntax.directives && text.charCodeAt(start) === HASH) indent = DIRECTIVE;
+      inDirective = (inDirective || indent === DIRECTIVE) && text.charCodeAt(lineEnd - 1) === BACKSLASH;
+
+      if (nextMark < start) {
+        nextMark = text.length;
+        for (let which = 0; which < marks.length; which++) {
+          if (markPositions[which] < start) {
+            const found = text.indexOf(marks[which], start);
+            markPositions[which] = found === -1 ? text.length : found;
+          }
+          nextMark = Math.min(nextMark, markPositions[which]);
+        }
+      }
+      let end = nextMark < lineEnd ? this.codeEnd(start, lineEnd) : lineEnd;
+      while (end > start && text.charCodeAt(end - 1) <= SPACE) end--;
+      this.add(end === start && indent >= 0 ? COMMENT : indent, start, end);
+    }
+  }
+
+  private add(indent: number, start: number, end: number): void {
+    const offset = 3 * this.count++;
+    if (offset === this.table.length) {
+      const larger = new Int32Array(2 * offset);
+      larger.set(this.table);
+      this.table = larger;
+    }
+    this.table[offset] = indent;
+    this.table[offset + 1] = start;
+    this.table[offset + 2] = end;
+  }
+
+  /** Where a line's code ends. Notes any span that runs on past the line. */
+  private codeEnd(start: number, lineEnd: number): number {
+    const { text, syntax } = this;
+    let end = start;
+    for (let position = start; position < lineEnd; ) {
+      const unit = text.charCodeAt(position);
+      if (unit <= SPACE) {
+        position++;
+        continue;
+      }
+      if (unit < 128 && this.markStarts[unit] === 1) {
+        if (this.opensSpan(position)) {
+          position = this.spanEnd;
+          if (!this.spanIsComment) end = Math.min(position, lineEnd);
+          continue;
+        }
+        // `$#` and `${#list}` are not comments.
+        const isGlued = unit === HASH && position > start && text.charCodeAt(position - 1) > SPACE;
+        if (!isGlued) for (const mark of syntax.lineComments) if (text.startsWith(mark, position)) return end;
+      }
+      position = unit > 47 && unit !== BACKSLASH ? position + 1 : this.tokenEnd(position, lineEnd);
+      end = Math.min(position, lineEnd);
+    }
+    return end;
+  }
+
+  /** Steps over an escape, a character literal, a one-line string or a regular expression; else one character. */
+  private tokenEnd(start: number, lineEnd: number): number {
+    const { text, syntax } = this;
+    const opener = text[start];
+    if (opener === '\\') return start + 2;
+    if (opener === '/' && syntax.regexLiterals) {
+      BEFORE_REGEX.lastIndex = start;
+      if (!BEFORE_REGEX.test(text)) return start + 1;
+    } else if (opener !== '"' && opener !== "'") return start + 1;
+    else if (!syntax.quotes.includes(opener)) return start + (text[start + 2] === opener ? 3 : 1);
+
+    let inClass = false;
+    for (let position = start + 1; position < lineEnd; position++) {
+      const character = text[position];
+      if (character === '\\') position++;
+      else if (character === opener && !inClass) return position + 1;
+      else if (opener === '/' && (character === '[' || character === ']')) inClass = character === '[';
+    }
+    return lineEnd;
+  }
+
+  private opensSpan(position: number): boolean {
+    for (const span of this.syntax.spans) {
+      if (this.failuresLeft === 0 || !this.text.startsWith(span.mark, position)) continue;
+      let opening = span.mark;
+      let close = span.close;
+      if (span.open) {
+        span.open.lastIndex = position;
+        const match = span.open.exec(this.text);
+        if (!match) continue;
+        opening = match[0];
+        close = close.replace('$1', match[1]);
+      }
+      const end = this.closeEnd(span, close, position + opening.length);
+      if (end === -1) {
+        this.failuresLeft--;
+        return false;
+      }
+      this.spanEnd = end;
+      this.spanIsComment = span.isComment === true;
+      return true;
+    }
+    return false;
+  }
+
+  private closeEnd(span: Span, close: string, from: number): number {
+    const { text } = this;
+    if (span.isHeredoc) {
+      const terminator = new RegExp(`\\n[ \\t]*${close}\\b`, 'g');
+      terminator.lastIndex = from;
+      return terminator.test(text) ? terminator.lastIndex : -1;
+    }
+    for (let found = text.indexOf(close, from); found !== -1; found = text.indexOf(close, found + 1)) {
+      let backslashes = 0;
+      while (span.escapes && text.charCodeAt(found - backslashes - 1) === BACKSLASH) backslashes++;
+      if (backslashes % 2 === 0) return found + close.length;
+    }
+    return -1;
+  }
+}

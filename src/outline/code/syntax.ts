@@ -1,0 +1,111 @@
+/** A comment or string that may run over several lines. */
+export interface Span {
+  /** The literal text that it starts with. */
+  mark: string;
+  /** Sticky, tried at the mark, where the mark alone does not settle it. Its first group replaces `$1` in `close`. */
+  open?: RegExp;
+  close: string;
+  isComment?: boolean;
+  /** A backslash escapes the closing text. */
+  escapes?: boolean;
+  /** `close` counts only at the start of a line. */
+  isHeredoc?: boolean;
+}
+
+/** Just enough of a language's lexical rules to tell code from comments and strings. */
+export interface Syntax {
+  lineComments: string[];
+  /** The quotes of one-line strings. */
+  quotes: string;
+  spans: Span[];
+  /** Lines that start with `#` are for a preprocessor. */
+  directives?: boolean;
+  regexLiterals?: boolean;
+}
+
+const blockComment = (mark: string, close: string): Span => ({ mark, close, isComment: true });
+const heredoc = (mark: string, open: RegExp): Span => ({ mark, open, close: '$1', isHeredoc: true });
+const slashes = (quotes: string, ...spans: Span[]): Syntax => ({
+  lineComments: ['//'],
+  quotes,
+  spans: [blockComment('/*', '*/'), ...spans],
+});
+const hashes = (...spans: Span[]): Syntax => ({ lineComments: ['#'], quotes: `"'`, spans });
+
+const TRIPLE_QUOTES: Span[] = ['"""', "'''"].map((mark) => ({ mark, close: mark, escapes: true }));
+const RAW_TRIPLE_QUOTE: Span = { mark: '"""', close: '"""' };
+
+export const C_SYNTAX: Syntax = {
+  ...slashes('"', { mark: 'R"', open: /R"(\w{0,16})\(/y, close: ')$1"' }),
+  directives: true,
+};
+export const CSHARP_SYNTAX: Syntax = {
+  ...slashes('"', RAW_TRIPLE_QUOTE, { mark: '@"', close: '"' }),
+  directives: true,
+};
+export const DART_SYNTAX = slashes(`"'`, ...TRIPLE_QUOTES);
+export const GO_SYNTAX = slashes('"', { mark: '`', close: '`' });
+export const JVM_SYNTAX = slashes('"', RAW_TRIPLE_QUOTE);
+export const SWIFT_SYNTAX: Syntax = { ...JVM_SYNTAX, directives: true };
+export const PROTOBUF_SYNTAX = slashes(`"'`);
+export const ZIG_SYNTAX: Syntax = { lineComments: ['//', '\\\\'], quotes: '"', spans: [] };
+export const RUST_SYNTAX = slashes(
+  '',
+  { mark: 'r#', open: /r(#{1,8})"/y, close: '"$1' },
+  { mark: 'r"', open: /(?<=\Wb?)r"/y, close: '"' },
+  { mark: '"', close: '"', escapes: true },
+);
+export const SCRIPT_SYNTAX: Syntax = {
+  ...slashes(`"'`, { mark: '`', close: '`', escapes: true }),
+  regexLiterals: true,
+};
+export const VUE_SYNTAX: Syntax = {
+  ...SCRIPT_SYNTAX,
+  spans: [
+    ...SCRIPT_SYNTAX.spans,
+    blockComment('<!--', '-->'),
+    { mark: '<', open: /(?<![^\n])<(template|style)(?![^\n]{0,400}<\/\1>\n)/y, close: '\n</$1>' },
+  ],
+};
+export const PHP_SYNTAX: Syntax = {
+  ...slashes(`"'`, heredoc('<<<', /<<< ?["']?(\w{1,60})["']?/y)),
+  lineComments: ['//', '# '],
+};
+export const PYTHON_SYNTAX = hashes(...TRIPLE_QUOTES);
+export const TOML_SYNTAX = hashes(TRIPLE_QUOTES[0], { mark: "'''", close: "'''" });
+export const RUBY_SYNTAX: Syntax = {
+  ...hashes(heredoc('<<', /<<(?:[-~]|(?=["']?[A-Z]))["']?(\w{1,60})["']?/y), {
+    ...blockComment('=begin', '\n=end'),
+    open: /(?<![^\n])=begin/y,
+  }),
+  regexLiterals: true,
+};
+export const SHELL_SYNTAX = hashes(heredoc('<<', /(?<!<)<<-? ?["'\\]?([A-Za-z_]\w{0,60})["']?/y));
+export const POWERSHELL_SYNTAX = hashes(blockComment('<#', '#>'), {
+  mark: '@',
+  open: /@(["'])(?=\n)/y,
+  close: '\n$1@',
+});
+export const LUA_SYNTAX: Syntax = {
+  lineComments: ['--'],
+  quotes: `"'`,
+  spans: [
+    { ...blockComment('--[', ']$1]'), open: /--\[(={0,8})\[/y },
+    { mark: '[', open: /\[(={0,8})\[/y, close: ']$1]' },
+  ],
+};
+export const HASKELL_SYNTAX: Syntax = {
+  lineComments: ['--'],
+  quotes: '"',
+  spans: [blockComment('{-', '-}')],
+  directives: true,
+};
+export const VB_SYNTAX: Syntax = { lineComments: ["'"], quotes: '"', spans: [], directives: true };
+export const SQL_SYNTAX: Syntax = {
+  lineComments: ['--'],
+  quotes: `"'`,
+  spans: [
+    blockComment('/*', '*/'),
+    { mark: '$', open: /\$([A-Za-z_]{0,30})\$(?<!DELIMITER ..|END ?..)/iy, close: '$$1$' },
+  ],
+};

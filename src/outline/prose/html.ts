@@ -1,0 +1,46 @@
+import MarkdownIt from 'markdown-it';
+import type { Section } from '../../text/section.ts';
+import { clippedLines, type Heading, nestHeadings } from './headings.ts';
+
+const MAX_HEADING_MARKUP = 2000;
+const { unescapeAll } = new MarkdownIt('zero').utils;
+
+function plainText(markup: string): string {
+  return markup
+    .replace(/<br\b[^<>]*>/gi, ' ')
+    .replace(/<a\b[^<>]*>\s*(?:#|§|🔗)\s*<\/a>|<[^<>]*>/gi, '')
+    .replace(/&#?\w+;/g, (entity) => unescapeAll(entity))
+    .replace(/[¶\u200b]/g, '');
+}
+
+/** The h1 to h6 of some markup that starts on `line`, and its `<title>` at level 0. */
+export function htmlHeadings(html: string, line: number): Heading[] {
+  const headings: Heading[] = [];
+  const opening = /<!--|<(script|style|textarea|svg|title|h[1-6])(?=[\s>])[^<>]*>/gi;
+  let newline = html.indexOf('\n');
+  for (let match = opening.exec(html); match; match = opening.exec(html)) {
+    if (match[0].endsWith('/>')) continue;
+    const tag = match[1]?.toLowerCase();
+    const level = tag === 'title' ? 0 : Number(tag?.[1]);
+    const isHeading = !Number.isNaN(level);
+    // Like a browser, let any heading tag end an open heading.
+    const closing = new RegExp(level > 0 ? '</?h[1-6]' : tag ? `</${tag}` : '-->', 'gi');
+    const start = opening.lastIndex;
+    closing.lastIndex = start;
+    const end = closing.exec(html)?.index ?? html.length;
+    opening.lastIndex = end;
+    if (!isHeading) continue;
+    for (; newline !== -1 && newline < match.index; newline = html.indexOf('\n', newline + 1)) line++;
+    headings.push({ level, line, name: plainText(html.slice(start, Math.min(end, start + MAX_HEADING_MARKUP))) });
+  }
+  return headings;
+}
+
+export function htmlOutline(text: string): Section[] {
+  const found = htmlHeadings(text, 1);
+  const headings = found.filter(({ level }) => level > 0);
+  if (found[0]?.level === 0 && !headings.some(({ level, name }) => level === 1 && name.trim() !== '')) {
+    headings.unshift({ ...found[0], first: 1 });
+  }
+  return nestHeadings(headings, clippedLines(text));
+}
