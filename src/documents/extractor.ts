@@ -49,10 +49,12 @@ export class DocumentExtractor {
   #start(): Worker {
     const worker = new Worker(this.#workerUrl, {
       resourceLimits: { maxOldGenerationSizeMb: this.#limits.memoryBytes / MEBIBYTE },
-      // Kept apart from the process's own streams, and never read.
       stdout: true,
       stderr: true,
     });
+    // Output is discarded. Streams that were read, or merely left open, would keep the process alive.
+    worker.stdout.destroy();
+    worker.stderr.destroy();
     // A library's leftover task may crash an idle worker. The next document then gets a new one.
     worker.on('error', () => {
       if (this.#worker === worker) this.#worker = undefined;

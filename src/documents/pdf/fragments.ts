@@ -21,8 +21,8 @@ export const UNSPACED = /[\p{sc=Han}\u3001-\u30ff\uff01-\uff9f]/u;
 
 const KANA = /^[\u3041-\u30ff\s]+$/;
 const LETTER_SPACED = new RegExp(`(?<!\\S)${UNSPACED.source}(?: ${UNSPACED.source}){2,}(?!\\S)`, 'gu');
-// Many fonts give a kanji's glyph the code of the radical that looks the same.
-const RADICALS = /[\u2f00-\u2fd5]/g;
+// Many fonts give a kanji's glyph the code of the radical that looks the same, and punctuation has vertical forms.
+const VARIANT_FORMS = /[\u2f00-\u2fd5\ufe10-\ufe19\ufe30-\ufe48]/g;
 
 // In units of the font size.
 const WORD_GAP = 0.15;
@@ -72,7 +72,7 @@ function placed({ str, dir, transform: [a, b, c, d, x, y], width, height }: Text
   const left = x * cos + y * sin;
   const text = str
     .trim()
-    .replace(RADICALS, (radical) => radical.normalize('NFKC'))
+    .replace(VARIANT_FORMS, (form) => form.normalize('NFKC'))
     .replace(LETTER_SPACED, (word) => word.replaceAll(' ', ''));
   const right = left + Math.abs(vertical ? height : width);
   return { text, left, right, baseline: x * sin - y * cos, size: Math.hypot(c, d) || 1 };

@@ -4,11 +4,22 @@ import type { TextItem } from './fragments.ts';
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf['getPage']>>;
 
-const comparable = (text: string) => text.normalize('NFKC').replace(/\s/g, '');
+// PDF.js needs this to list a page's operations, and Node 20 lacks it. Only the worker's globals are touched.
+if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
+  Object.defineProperty(ArrayBuffer.prototype, 'transferToFixedLength', {
+    value(this: ArrayBuffer, length = this.byteLength) {
+      const copy = new Uint8Array(length);
+      copy.set(new Uint8Array(this).subarray(0, length));
+      return copy.buffer;
+    },
+  });
+}
+
+const comparable = (text: string) => text.normalize('NFKD').replace(/\s/g, '');
 
 /**
  * Gives a page's text without the layers that are switched off. PDF.js's text items do not say which layer they are
- * on, but its drawing operations do, so an item is dropped if only hidden operations spell it.
+ * on, but its drawing operations do, so an item is kept only if visible operations spell it.
  */
 export async function visibleItemReader(pdf: Pdf): Promise<(page: Page) => Promise<TextItem[]>> {
   const { OPS, AnnotationMode } = await getResolvedPDFJS();
@@ -23,17 +34,17 @@ export async function visibleItemReader(pdf: Pdf): Promise<(page: Page) => Promi
 
     const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
     const open: boolean[] = [];
-    const drawn = { shown: '', hidden: '' };
+    let drawn = '';
     for (const [index, operation] of fnArray.entries()) {
       const [first, second] = argsArray[index] ?? [];
       if (operation === OPS.beginMarkedContent) open.push(true);
       else if (operation === OPS.beginMarkedContentProps) open.push(first !== 'OC' || layers.isVisible(second));
       else if (operation === OPS.endMarkedContent) open.pop();
-      else if (operation === OPS.showText) {
-        for (const glyph of first) drawn[open.includes(false) ? 'hidden' : 'shown'] += glyph?.unicode ?? '';
+      else if (operation === OPS.showText && !open.includes(false)) {
+        for (const glyph of first) drawn += glyph?.unicode ?? '';
       }
     }
-    const [shown, hidden] = [comparable(drawn.shown), comparable(drawn.hidden)];
-    return items.filter(({ str }) => !hidden.includes(comparable(str)) || shown.includes(comparable(str)));
+    const shown = comparable(drawn);
+    return items.filter(({ str }) => shown.includes(comparable(str)));
   };
 }

@@ -11,15 +11,24 @@ const LIST_MARK = /^(?:[•◦▪●○■□◆◇※・①-⑳\uf000-\uf0ff]|[
 const SENTENCE_END = /[。．.!?！？：:]$/;
 const WORD = /[\p{sc=Latin}\d]+(?:-[\p{sc=Latin}\d]+)*/gu;
 const WORD_END = new RegExp(`\\s|$|${UNSPACED.source}`, 'u');
+// Typesetters leave a gap around a number or a Latin word in Japanese text, where the author typed no space.
+const SET_APART = new RegExp(`(?<=${UNSPACED.source}) ?([!-{}~]+) ?(?=${UNSPACED.source})`, 'gu');
 const HYPHEN = /[-\u2010\xad]$/;
 
 /** The words and compounds of a document, which show whether a hyphen at the end of a line belongs to its word. */
 export function vocabularyOf(pages: Fragment[][]): Set<string> {
   const vocabulary = new Set<string>();
+  let startsMidWord = false;
   for (const { text } of pages.flat()) {
-    for (const word of text.toLowerCase().match(WORD) ?? []) {
+    const endsMidWord = HYPHEN.test(text);
+    const words = (text.toLowerCase().match(WORD) ?? []).slice(startsMidWord ? 1 : 0, endsMidWord ? -1 : undefined);
+    startsMidWord = endsMidWord;
+    for (const word of words) {
       const parts = word.split('-');
-      for (const [index, part] of parts.entries()) vocabulary.add(index ? `${parts[index - 1]}-${part}` : part);
+      for (const [index, part] of parts.entries()) {
+        vocabulary.add(part);
+        if (index > 0) vocabulary.add(`${parts[index - 1]}-${part}`);
+      }
     }
   }
   return vocabulary;
@@ -42,7 +51,7 @@ export function paragraphsOf(fragments: Fragment[], vocabulary: Set<string>): st
     for (const line of rest) lines.push(line);
     before = stack;
   }
-  return lines;
+  return lines.map((line) => line.replace(SET_APART, '$1'));
 }
 
 /** Groups fragments that follow one another down a column, in one size. */
@@ -115,7 +124,8 @@ function joined(above: string, below: string, vocabulary: Set<string>): string {
   if (!head) return `${above} ${below}`;
   const tail = below.match(/^[\p{sc=Latin}\d]*/u)?.[0] ?? '';
   const isKnown = (word: string) => vocabulary.has(word.toLowerCase());
-  const isCompound =
-    isKnown(`${head}-${tail}`) || (!isKnown(head + tail) && !/^\p{L}*\p{Ll} \p{Ll}+$/u.test(`${head} ${tail}`));
+  const areSyllables = /^\p{L}*\p{Ll} \p{Ll}+$/u.test(`${head} ${tail}`);
+  const areWords = [head, tail].every((part) => part.length > 3 && isKnown(part));
+  const isCompound = isKnown(`${head}-${tail}`) || (!isKnown(head + tail) && (areWords || !areSyllables));
   return `${above.slice(0, -1)}${isCompound ? '-' : ''}${below}`;
 }
