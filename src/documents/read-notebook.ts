@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod/mini';
+import { markdownOutline } from '../outline/markdown.ts';
 import { type DocumentText, type Limits, Unreadable } from './extraction.ts';
 import { TextBuilder } from './text-builder.ts';
 
@@ -32,7 +33,7 @@ export function readNotebook(bytes: Uint8Array, limits: Limits): DocumentText {
     const folding = cell.metadata?.jupyter;
     if (!folding?.source_hidden) {
       const lines = linesOf(cell.source);
-      output.embed(lines, []);
+      output.embed(lines, cell.cell_type === 'markdown' ? markdownOutline(lines.join('\n')) : []);
     }
     const results = folding?.outputs_hidden ? [] : (cell.outputs ?? []).flatMap(outputLines);
     if (results.length === 0) continue;
