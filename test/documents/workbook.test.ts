@@ -1,0 +1,139 @@
+import { describe, expect, test } from 'vitest';
+import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
+import { readWorkbook } from '../../src/documents/workbook/read-workbook.ts';
+import { shape, xlsx } from './build-files.ts';
+import { checked } from './extracting.ts';
+
+function read(parts) {
+  const { lines, outline } = checked(readWorkbook(xlsx(parts), DEFAULT_LIMITS));
+  return { lines: lines.slice(1), tables: outline.slice(1) };
+}
+
+// Cell styles: 0 plain, 1 filled, 2 filled in another colour, 3 struck, 4 filled white.
+const fill = (colour) => `<fill><patternFill patternType="solid"><fgColor ${colour}/></patternFill></fill>`;
+const styles = `<fonts><font/><font><strike/></font></fonts>
+  <fills><fill/>${fill('theme="4"')}${fill('rgb="FFFFFF00"')}${fill('theme="0"')}</fills>
+  <cellXfs><xf/><xf fillId="1"/><xf fillId="2"/><xf fontId="1"/><xf fillId="3"/></cellXfs>`;
+
+/** Rows of inline strings with no addresses, which are optional. A cell such as `1#text` has style 1. */
+function grid(...rows) {
+  const cell = (written) => {
+    const [text, style = 0] = written.split('#').reverse();
+    return `<c s="${style}" t="inlineStr"><is><t>${text}</t></is></c>`;
+  };
+  return rows.map((row) => `<row>${row.split(',').map(cell).join('')}</row>`).join('');
+}
+
+describe('values', () => {
+  test('furigana is left out, and escaped characters are restored', () => {
+    const strings = '<si><t>請求書_x000D_\n番号_x005F_x0041_</t><rPh sb="0" eb="3"><t>セイキュウショ</t></rPh></si>';
+    expect(read({ strings, rows: '<row r="3"><c r="AB3" t="s"><v>0</v></c></row>' }).lines).toEqual([
+      'AB3 | 請求書 番号_x0041_',
+    ]);
+  });
+
+  test("a run without a font of its own takes the cell's strike-through", () => {
+    const strings = '<si><r><t>old</t></r><r><rPr><strike/></rPr><t>er </t></r><r><rPr/><t>new</t></r></si>';
+    expect(read({ strings, styles, rows: '<row><c s="3" t="s"><v>0</v></c></row>' }).lines).toEqual([
+      'A1 | ~~older~~ new',
+    ]);
+  });
+
+  test('booleans, errors, text results and formulas that were never calculated', () => {
+    const cells = '<c t="b"><v>1</v></c><c t="e"><v>#N/A</v></c><c t="str"><f>X()</f><v>ok</v></c>';
+    const rows = `<row>${cells}<c t="str"><f>""</f><v/></c><c><f>SUM(A1:A2)</f><v/></c></row>`;
+    expect(read({ rows }).lines).toEqual(['A1:E1 | TRUE | #N/A | ok | =SUM(A1:A2)']);
+  });
+
+  function shown(format, value, { settings = '', type = 'n' } = {}) {
+    const code = `<numFmts><numFmt numFmtId="176" formatCode="${String(format).replaceAll('"', '&quot;')}"/></numFmts>`;
+    const styles = `${code}<cellXfs><xf numFmtId="${typeof format === 'number' ? format : 176}"/></cellXfs>`;
+    return read({ styles, settings, rows: `<row><c t="${type}"><v>${value}</v></c></row>` }).lines[0]?.slice(5);
+  }
+
+  test.each([
+    [0, 0.30000000000000004, '0.3'],
+    [0, 4901234567894, '4901234567894'],
+    [14, 45407, '2024/4/25'],
+    [31, 45407, '2024年4月25日'],
+    [32, 0.75, '18時00分'],
+    [38, 1234567, '1,234,567'],
+    [55, 45407, '2024年4月'],
+    [56, 45407, '4月25日'],
+    [57, 43585, 'H31.4.30'],
+    [58, 43586, '令和1年5月1日'],
+    ['[$-ja-JP-x-gannen]ggge"年"m"月"d"日";@', 43586, '令和元年5月1日'],
+    ['[$-411]ggee"年"', 32515, '昭64年'],
+    ['m/d\\(aaa\\)', 45407, '4/25(木)'],
+    ['[$-F800]dddd\\,\\ mmmm\\ dd\\,\\ yyyy', 45407, '2024/4/25'],
+    ['"¥"#,##0;[Red]"¥"\\-#,##0', -1200, '¥-1,200'],
+    ['G/標準', 12, '12'],
+    [';;;', 12, undefined],
+  ])('format %s shows %d as %s', (format, value, expected) => {
+    expect(shown(format, value)).toBe(expected);
+  });
+
+  test('a format that shows nothing hides text too', () => {
+    expect(shown(';;;', 'secret', { type: 'str' })).toBeUndefined();
+  });
+
+  test('the 1904 date system moves dates, but not durations or amounts', () => {
+    const settings = '<workbookPr date1904="1"/>';
+    expect(shown(14, 43945, { settings })).toBe('2024/4/25');
+    expect(shown(46, 1.5, { settings })).toBe('36:00:00');
+    expect(shown(3, 43945, { settings })).toBe('43,945');
+  });
+
+  test('an ISO date is shown in its format', () => {
+    expect(shown(31, '2024-04-25T00:00:00', { type: 'd' })).toBe('2024年4月25日');
+  });
+});
+
+describe('what a person cannot see', () => {
+  test('columns of no width, and values under a merge', () => {
+    const before = '<cols><col min="3" max="3" width="0"/></cols>';
+    const after = '<mergeCells><mergeCell ref="A1:B1048576"/></mergeCells>';
+    expect(read({ before, after, rows: grid('a,covered,narrow,b', 'covered') }).lines).toEqual(['A1:D1 | a | b']);
+  });
+
+  test('a merge that starts in a hidden row still labels the rows that show', () => {
+    const rows = grid('group,gone', ',kept').replace('<row>', '<row hidden="1">');
+    const after = '<mergeCells><mergeCell ref="A1:A2"/></mergeCells>';
+    expect(read({ rows, after }).lines).toEqual(['A2:B2 | group | kept']);
+  });
+
+  test('hidden shapes, shapes in hidden rows, and the copy of a shape for older programs', () => {
+    const corner = (name, row) => `<xdr:${name}><xdr:col>1</xdr:col><xdr:row>${row}</xdr:row></xdr:${name}>`;
+    const at = (row, content) =>
+      `<xdr:twoCellAnchor>${corner('from', row)}${corner('to', row + 1)}${content}</xdr:twoCellAnchor>`;
+    const drawing = [
+      at(0, shape('xdr', 'collapsed')),
+      at(5, `<xdr:grpSp>${shape('xdr', 'grouped')}${shape('xdr', 'no', { attributes: 'hidden="1"' })}</xdr:grpSp>`),
+      `<mc:AlternateContent><mc:Choice>${at(2, shape('xdr', 'new'))}</mc:Choice>`,
+      `<mc:Fallback>${at(2, shape('xdr', 'old'))}</mc:Fallback></mc:AlternateContent>`,
+    ].join('');
+    expect(read({ drawing, rows: '<row hidden="1"/>' }).lines).toEqual(['B3 | new', 'B6 | grouped']);
+  });
+});
+
+describe('tables', () => {
+  test.each([
+    ['plain labels under a title', ['Title,,2024', 'id,name,type', 'a,b,c', 'd,,f'], ['table 3-5']],
+    ['a white fill is no emphasis', ['4#id,4#name', '4#a,4#b', '4#c,4#d', '4#e,4#f'], ['table 2-5']],
+    ['a form is no table', ['1#system,billing', '1#screen,list'], []],
+    ['a form right above a table', ['1#system,billing', '1#id,1#name', 'a,b'], ['table 3-4']],
+    ['a header in two tiers', ['1#item,,1#size', '1#id,1#name,1#min,1#max', 'a,b,c,d'], ['table 3-4']],
+    ['a highlighted row', ['1#id,1#name', 'a,b', '2#c,2#d', 'e,f'], ['table 2-5']],
+    ['one blank row inside', ['1#id,1#name', 'a,b', '', 'c,d', '', '', 'e,f'], ['table 2-4']],
+    ['two that touch', ['1#id,1#name', 'a,b', 'Next', '1#code,1#text', 'c,d'], ['table 2-3', 'table 5-6']],
+  ])('%s', (_, rows, tables) => {
+    expect(read({ styles, rows: grid(...rows) }).tables).toEqual(tables);
+  });
+
+  test('a filter range names its header, and empty cells keep their places', () => {
+    const rows = grid('made,by,hand', 'id,name,type', '', '', ',,c');
+    const { lines, tables } = read({ rows, after: '<autoFilter ref="A2:C5"/>' });
+    expect(tables).toEqual(['table 3-4']);
+    expect(lines.at(-1)).toBe('A5:C5 |  |  | c');
+  });
+});
