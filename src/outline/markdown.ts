@@ -30,6 +30,9 @@ function unspacedHeading(state: StateBlock, line: number, _end: number, silent: 
 const parser = new MarkdownIt({ html: true }).disable(['table', 'reference']);
 parser.block.ruler.after('heading', 'unspaced_heading', unspacedHeading, { alt: ['paragraph', 'blockquote'] });
 
+// Each level of nested brackets multiplies the cost of a name.
+const inlineParser = new MarkdownIt({ html: true, maxNesting: 4 });
+
 function inlineText({ type, content }: Token): string {
   if (type === 'image') return '';
   if (type === 'html_inline') return MARKUP_TAG.test(content) ? '' : content;
@@ -49,7 +52,7 @@ function headingName(content: string): string {
           .replace(/^\[(v?\d[^[\]]*|Unreleased)\](?!\()/, '$1'),
   );
   const tokens: Token[] = [];
-  parser.inline.parse(prepared.join(''), parser, {}, tokens);
+  inlineParser.inline.parse(prepared.join(''), inlineParser, {}, tokens);
   return tokens.map(inlineText).join('');
 }
 

@@ -38,16 +38,16 @@ export const READERS: ReadonlyMap<string, Reader> = new Map(
 
 function readerFor(path: string, text: string): Reader | undefined {
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
-  const [stem, ...extensions] = name.split('.');
-  if (extensions.length === 0 && text.startsWith('#!')) {
+  const dot = name.lastIndexOf('.');
+  if (dot === -1 && text.startsWith('#!')) {
     const interpreter = /^#! ?\S*\/(?:env +(?:-\S+ +)*)?([a-z]+)/.exec(text.slice(0, MAX_EXAMINED));
     return READERS.get(`!${interpreter?.[1]}`);
   }
   return (
     READERS.get(`/${name}`) ??
-    READERS.get(extensions.slice(-2).join('.')) ??
-    READERS.get(extensions.at(-1) ?? '') ??
-    (stem === 'readme' ? plainTextOutline : undefined)
+    READERS.get(/\.((?:\w+\.(?=txt$))?[^.]+)$/.exec(name)?.[1] ?? '') ??
+    (dot === -1 ? undefined : READERS.get(name.slice(dot + 1))) ??
+    (name.startsWith('readme.') ? plainTextOutline : undefined)
   );
 }
 

@@ -93,7 +93,7 @@ test.each(readers)('the $file reader gives a well-formed outline of any text', (
     fc.property(text, (source) => {
       expect(violation(read(source), source)).toBeUndefined();
     }),
-    { seed: 1, numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: 1, numRuns: 300 },
   );
 });
 

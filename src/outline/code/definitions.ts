@@ -1,7 +1,7 @@
 import type { Section } from '../../text/section.ts';
 import { MAX_NAME_LENGTH, tidyName } from '../names.ts';
 import { BracketMatcher } from './brackets.ts';
-import { type Extent, Extents } from './extents.ts';
+import { type Extent, Extents, isCloser } from './extents.ts';
 import type { Language, Rule, Scope } from './language.ts';
 import { SourceLines } from './source-lines.ts';
 
@@ -19,7 +19,7 @@ function nameFrom(match: (string | undefined)[]): string {
 
 /** Walks the statements of a file and of its classes and modules. It steps over every other body, and so over locals. */
 class DefinitionReader {
-  readonly sections: Section[] = [];
+  private readonly sections: Section[] = [];
   private readonly language: Language;
   private readonly lines: SourceLines;
   private readonly extents: Extents;
@@ -34,7 +34,11 @@ class DefinitionReader {
     this.language = language;
     this.lines = new SourceLines(text, language.syntax);
     this.extents = new Extents(this.lines, language);
+  }
+
+  read(): Section[] {
     this.readScope('top', this.lines.count - 1, 0);
+    return this.sections;
   }
 
   private readScope(scope: Scope, limit: number, nesting: number): void {
@@ -42,9 +46,16 @@ class DefinitionReader {
     for (; this.index <= limit; this.index++) {
       if (lines.indent(this.index) >= 0) this.readStatement(scope, limit, nesting);
       else if (lines.isDirective(this.index)) this.readDirective(limit);
-      else if (lines.isBlank(this.index)) this.lead = -1;
+      else if (lines.isBlank(this.index)) this.readBlank();
       else if (lines.isComment(this.index)) this.extendLead();
     }
+  }
+
+  /** One blank line may part a `/**` comment from what it documents, unless the comment heads the file. */
+  private readBlank(): void {
+    const { lines, lead, index } = this;
+    const keepsLead = lead > 2 && lines.isComment(index - 1) && lines.indent(index + 1) >= 0;
+    if (!keepsLead || !lines.startsWith(lead, '/**\n')) this.lead = -1;
   }
 
   private extendLead(): void {
@@ -65,13 +76,22 @@ class DefinitionReader {
 
   private readStatement(scope: Scope, limit: number, nesting: number): void {
     const { lines } = this;
-    const code = this.codeAfterAttributes(limit);
+    let code = this.codeAfterAttributes(limit);
     // What remains of a header or of a wrapper.
     if (code === '' || code === '{') return;
     const start = this.index;
     let extent: Extent | undefined;
+    if (start < limit && this.language.wraps?.test(code)) {
+      extent = this.extents.of(start, limit);
+      if (extent.last > start) {
+        this.extendLead();
+        code += ` ${lines.code(++this.index)}`;
+      }
+    }
 
+    const isBodiless = lines.lastCharacter(start) === ';' && !code.includes('{');
     for (const rule of this.language.rules) {
+      if (rule.needsBody && isBodiless) continue;
       const match = rule.in === undefined || rule.in === scope ? rule.pattern.exec(code) : null;
       if (!match) continue;
       if (rule.role === 'wrapper') {
@@ -90,7 +110,7 @@ class DefinitionReader {
       return;
     }
     this.forget();
-    if (!')]}'.includes(lines.firstCharacter(start))) this.index = (extent ?? this.extents.of(start, limit)).last;
+    if (!isCloser(lines.firstCharacter(start))) this.index = (extent ?? this.extents.of(start, limit)).last;
   }
 
   private readDefinition(rule: Rule, name: string, { last, brace }: Extent, nesting: number): void {
@@ -154,5 +174,5 @@ class DefinitionReader {
 }
 
 export function definitionsOutline(text: string, language: Language): Section[] {
-  return new DefinitionReader(text, language).sections;
+  return new DefinitionReader(text, language).read();
 }

@@ -12,8 +12,9 @@ export interface Extent {
 const MAX_PASSES = 24;
 const SQL_ROUTINE = /\b(?:function|proc|procedure|trigger|package)\b/i;
 
+const isTerminator = (character: string): boolean => character === ';' || character === '}';
 const isOpener = (character: string): boolean => character === '{' || character === '(' || character === '[';
-const isCloser = (character: string): boolean => character === '}' || character === ')' || character === ']';
+export const isCloser = (character: string): boolean => character === '}' || character === ')' || character === ']';
 
 /** Finds where statements end. Indentation leads because, unlike a count of braces, one misread line cannot derail it. */
 export class Extents {
@@ -39,7 +40,10 @@ export class Extents {
 
   private statement(start: number, limit: number): Extent {
     const { lines } = this;
-    const { blocks, closes, continues } = this.language;
+    const { blocks, startsBlock } = this.language;
+    const isBlock = startsBlock?.test(lines.code(start)) ?? true;
+    const closes = isBlock ? this.language.closes : undefined;
+    const continues = isBlock ? this.language.continues : undefined;
     const usesBraces = blocks === undefined;
     const base = lines.indent(start);
     const ending = lines.lastCharacter(start);
@@ -63,15 +67,21 @@ export class Extents {
           const end = lines.lastCharacter(index);
           // `) {`, `} else {` and `): Result` close only a part of the statement.
           const isFinal = end === ';' || (first !== ')' && !isOpener(end) && end !== ':' && end !== '>');
-          if (isFinal && first === '}' && usesBraces && brace === -1 && last === start && ending === '}') break;
+          const closesParent = first === '}' && inHeader && isTerminator(lines.lastCharacter(last));
+          if (closesParent) break;
           if (isFinal) return { last: index, brace };
         } else if (brace !== -1) {
           return { last: this.closingBrace(index, limit, base) ?? last, brace };
         } else {
-          const isAllman = usesBraces && first === '{' && lines.lastCharacter(last) !== '}';
-          const isUnfinished =
-            lines.lastCharacter(last) === '\\' || (inHeader && lines.lastCharacter(last) === ',' && last > start);
-          if (!isUnfinished && (indent < base || !(isAllman || continues?.test(lines.code(index))))) break;
+          const above = lines.lastCharacter(last);
+          if (usesBraces && first === '{' && indent === base && above !== '}') {
+            if (isTerminator(lines.lastCharacter(index))) return { last: index, brace };
+          } else {
+            const isAssigning = above === '=' && lines.code(last).endsWith(' =');
+            const isUnfinished = above === '\\' || isAssigning || (inHeader && above === ',' && last > start);
+            const isHeredoc = first === '<' && lines.startsWith(index, '<<');
+            if (!isUnfinished && !isHeredoc && (indent < base || !continues?.test(lines.code(index)))) break;
+          }
         }
       }
       last = index;
@@ -92,7 +102,7 @@ export class Extents {
       const indent = lines.indent(index);
       if (indent < 0 || indent > base) continue;
       const opens = lines.lastCharacter(index) === '{';
-      if (lines.firstCharacter(index) === '}' && --depth === 0 && !opens) return indent === base ? index : undefined;
+      if (lines.firstCharacter(index) === '}' && --depth === 0 && !opens) return indent >= base - 1 ? index : undefined;
       if (opens) depth++;
     }
     return undefined;

@@ -29,10 +29,14 @@ export interface Language {
   rules: Rule[];
   /** The start of a decorator or attribute, with the bracket that opens its arguments, if it has any. */
   attribute?: RegExp;
+  /** A line that leaves the name to the next one. */
+  wraps?: RegExp;
   /** A line that carries a statement on although it is not indented further. */
   continues?: RegExp;
   /** A line that ends a block, in a language that does so with a keyword. */
   closes?: RegExp;
+  /** If set, `continues` and `closes` apply only to statements that start like this. */
+  startsBlock?: RegExp;
   /** How a statement's end is found. Default: by indentation, helped by braces. */
   blocks?: 'indentation' | 'sql';
 }

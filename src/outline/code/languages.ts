@@ -1,51 +1,7 @@
-import type { Language, Rule } from './language.ts';
+import type { Language } from './language.ts';
+import { AT_SIGN, BLOCK_HEADER, CLASS, MEMBER, MODULE, rules, TOP, WRAPPER } from './rules.ts';
 import { SIGNATURE } from './signatures.ts';
 import * as syntax from './syntax.ts';
-
-/** Anchors a pattern at the start of the code. `NAME` is an identifier, and `MODIFIERS` any run of the given words. */
-function anchored(source: RegExp, modifiers = ''): RegExp {
-  const expanded = source.source
-    .replaceAll('NAME', String.raw`[A-Za-z_$\u00c0-\u167f\u3005-\ud7ff][\w$\u00c0-\u167f\u3005-\ud7ff]*`)
-    .replaceAll('MODIFIERS', String.raw`(?:(?:${modifiers.replaceAll(' ', '|')})\s+)*`);
-  return new RegExp(`^(?:${expanded})`, source.flags);
-}
-
-type Options = Omit<Rule, 'pattern'>;
-type Row = [pattern: RegExp | Rule['pattern'], options?: Options];
-
-function rules(modifiers: string, ...rows: Row[]): Rule[] {
-  // Every rule gets every field, so that the loop over them sees one shape.
-  return rows.map(([pattern, { in: scope, opens, needsBody, nameAtEnd, role } = {}]) => ({
-    pattern: pattern instanceof RegExp ? anchored(pattern, modifiers) : pattern,
-    in: scope,
-    opens,
-    needsBody,
-    nameAtEnd,
-    role,
-  }));
-}
-
-const TOP: Options = { in: 'top' };
-const MEMBER: Options = { in: 'member' };
-const CLASS: Options = { opens: 'member' };
-const MODULE: Options = { opens: 'top' };
-const WRAPPER: Options = { role: 'wrapper' };
-const AT_SIGN = /^@(?!interface\b)[\w.:]+\(?/;
-
-/** Names a block such as `impl<T> Trait<T> for &a::Type<T>` without paths, references or type arguments. */
-const BLOCK_HEADER: Rule['pattern'] = {
-  exec(code) {
-    const header = /^(?:unsafe )?(impl\b.*?|instance .*?)(?: where\b|\{|$)/.exec(code)?.[1];
-    if (header === undefined) return null;
-    let name = header.replaceAll('->', '').replace(/ .*=>/, '');
-    for (let depth = 0; depth < 4; depth++) name = name.replace(/<[^<>]*>/g, '');
-    name = name
-      .replace(/<.*|\b\w+::|&(?:'\w+ )?(?:mut )?|\bdyn /g, '')
-      .replaceAll('.', ' ')
-      .trim();
-    return [code, name.includes(' ') ? name : 'impl block'];
-  },
-};
 
 const SCRIPT: Omit<Language, 'files' | 'syntax'> = {
   attribute: AT_SIGN,
@@ -70,10 +26,42 @@ const SCRIPT: Omit<Language, 'files' | 'syntax'> = {
     [/module\.exports = (?:async )?function[\s*]+(NAME)/, TOP],
     [/(?:module\.)?exports\.(NAME) = (?!require\(|void 0|exports\.|[\w$.]+;?$)/, TOP],
     [/(?:NAME\.)*?(NAME)(?:\.prototype)?\.(NAME) = (?:[\w$.]+ = )*(?:async )?(?:function\b|(?:\(.*\)|NAME) =>)/, TOP],
+    [/(NAME)(?:\.prototype)?\.(?!exports\b)(NAME) =$/, TOP],
     [/(NAME)\.prototype = \{$/, { ...TOP, ...CLASS }],
     [/(?:methods|computed|watch|actions|getters|mutations): \{$/, { ...MEMBER, ...WRAPPER }],
     [/MODIFIERS(?:\* ?)?#?(?!(?:if|for|while|switch|function)\b)(NAME)\??\s*(?:<.*>)?(?:\(|<$)/, MEMBER],
     [/MODIFIERS#?(NAME)(?::[^=]* =| =|:) (?:async )?(?:function\b|(?:(?:<.*>)?\(.*\)(?::.*)?|NAME) =>|\($)/, MEMBER],
+  ),
+};
+
+const C_FAMILY: Omit<Language, 'files' | 'syntax'> = {
+  attribute: /^(?:(?:[A-Z_]+ |export )?template\s*<|\[(?=\[))/,
+  continues: /^(?::|,|->|__(?:acquires|releases|must_hold)\b|(?:noexcept|const|try)$)/,
+  rules: rules(
+    'typedef static const export inline [A-Z][A-Z_]+',
+    [
+      /(?:inline )?namespace\b|extern "C(?:\+\+)?"\s*\{?$|(?:public|protected|private|signals|Q_SIGNALS)[\w ]*:$/,
+      WRAPPER,
+    ],
+    [
+      /typedef\s+(?:const )?(?:struct|union|enum)\b\s*(NAME)?\s*\{?$/,
+      { needsBody: true, nameAtEnd: /^\}[\s*]*(?:__\w+(?:\(.*\))? )*(\w+)/ },
+    ],
+    [
+      /typedef\b(?:[^(]*\([\w\s]*\*\s*(NAME)\)|[^(]*[\s*&}](NAME)\s*(?:\(|(?:\[.*\])?;))|using (NAME) =|concept (NAME) =/,
+      TOP,
+    ],
+    [/MODIFIERSenum\s+(?:class |struct )?(NAME)\s*(?:[:{]|$)/, { needsBody: true }],
+    [
+      /MODIFIERS(?:class|struct|union)\s+(?:(?:[A-Z][A-Z\d_]+|alignas|__\w+)(?:\([^{]*?\))?\s+(?!final\b))*(?:(NAME)::)*(NAME)\s*(?:<[^{]*)?(?:final\s*)?(?:\{|:(?!:)|$)/,
+      { ...CLASS, needsBody: true },
+    ],
+    [/(?:COMPAT_)?SYSCALL_DEFINE\d\((\w+)/],
+    [/(?:TEST|TEST_[FP]|TEST_CASE|TYPED_TEST)\(/],
+    [SIGNATURE, { needsBody: true }],
+    [/(?=(?:\w+ ){0,3}?(?:const|constexpr) )(?!extern)[^=(]*[\s*&](NAME)\s*(?:\[[^=]*\]\s*)?=/, TOP],
+    [/\w[^=(]*?[\s*](?!__)(NAME)(?:\[[^=]*\])?\s+(?:__\w+\s+)*=\s*\{?$/, TOP],
+    [/\w[\w\s:<>,*&]*$/, { role: 'prefix' }],
   ),
 };
 
@@ -129,7 +117,7 @@ export const LANGUAGES: Language[] = [
       'public protected private static final abstract sealed non-sealed strictfp',
       [/MODIFIERS(?:class|@?interface|enum|record)\s+(NAME)/, CLASS],
       [/MODIFIERS(?<=static final |final static )[^=(]*\s([A-Z][A-Z\d_]*)\s*=/, MEMBER],
-      [/[A-Z][A-Z\d_]+\s*[({,;]/, MEMBER],
+      [/[A-Z][A-Z\d_]+\s*(?:[{,;]|\((?!\w+ \w))/, MEMBER],
       [SIGNATURE, MEMBER],
     ),
   },
@@ -180,9 +168,10 @@ export const LANGUAGES: Language[] = [
     syntax: syntax.VB_SYNTAX,
     blocks: 'indentation',
     attribute: /^(?:<|_$)/,
+    startsBlock: /\b(?:Sub|Function|Property|Class|Module|Structure|Interface|Enum|Type) /i,
     closes: /^End (?:Sub|Function|Property|Class|Module|Structure|Interface|Enum|Type|Operator)\b/i,
     continues:
-      /^(?!(?:Public|Private|Protected|Friend|Shared|Partial|Overrides|Overloads|MustOverride|Sub|Function|Property|Class|Module|Structure|Interface|Enum|Event|Const|Dim|End Namespace)\b|<)/i,
+      /^(?!(?:Public|Private|Protected|Friend|Shared|Partial|Overrides|Overloads|MustOverride|Sub|Function|Property|Class|Module|Structure|Interface|Enum|Event|End Namespace)\b|<)/i,
     rules: rules(
       'Public Protected Private Friend Shared Static Partial Overrides Overridable NotOverridable Overloads MustOverride MustInherit NotInheritable ReadOnly WriteOnly Shadows Default Async Iterator Delegate Declare PtrSafe',
       [/MODIFIERS(?:Class|Module|Structure|Interface)\s+(NAME)/i, CLASS],
@@ -190,38 +179,8 @@ export const LANGUAGES: Language[] = [
       [/./, WRAPPER],
     ),
   },
-  {
-    files: 'c h cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh ino',
-    syntax: syntax.C_SYNTAX,
-    attribute: /^(?:template\s*<|\[(?=\[))/,
-    continues: /^(?::|,|->|__(?:acquires|releases|must_hold)\b|(?:noexcept|const|try)$)/,
-    rules: rules(
-      'typedef static const export inline [A-Z][A-Z_]+',
-      [
-        /(?:inline )?namespace\b|extern "C(?:\+\+)?"\s*\{?$|(?:public|protected|private|signals|Q_SIGNALS)[\w ]*:$/,
-        WRAPPER,
-      ],
-      [
-        /typedef\s+(?:const )?(?:struct|union|enum)\b\s*(NAME)?\s*\{?$/,
-        { needsBody: true, nameAtEnd: /^\}[\s*]*(?:__\w+(?:\(.*\))? )*(\w+)/ },
-      ],
-      [
-        /typedef\b(?:[^(]*\([\w\s]*\*\s*(NAME)\)|[^(]*[\s*&}](NAME)\s*(?:\(|(?:\[.*\])?;))|using (NAME) =|concept (NAME) =/,
-        TOP,
-      ],
-      [/MODIFIERSenum\s+(?:class |struct )?(NAME)\s*(?:[:{]|$)/, { needsBody: true }],
-      [
-        /MODIFIERS(?:class|struct|union)\s+(?:(?:[A-Z][A-Z\d_]+|alignas|__\w+)(?:\([^{]*?\))?\s+(?!final\b))*(?:(NAME)::)*(NAME)\s*(?:<[^{]*)?(?:final\s*)?(?:\{|:(?!:)|$)/,
-        { ...CLASS, needsBody: true },
-      ],
-      [/(?:COMPAT_)?SYSCALL_DEFINE\d\((\w+)/],
-      [/(?:TEST|TEST_[FP]|TEST_CASE|TYPED_TEST)\(/],
-      [SIGNATURE, { needsBody: true }],
-      [/(?=(?:\w+ ){0,3}?(?:const|constexpr) )(?!extern)[^=(]*[\s*&](NAME)\s*(?:\[[^=]*\]\s*)?=/, TOP],
-      [/\w[^=(]*?[\s*](?!__)(NAME)(?:\[[^=]*\])?\s+(?:__\w+\s+)*=\s*\{$/, TOP],
-      [/\w[\w\s:<>,*&]*$/, { role: 'prefix' }],
-    ),
-  },
+  { ...C_FAMILY, files: 'c h', syntax: syntax.C_SYNTAX },
+  { ...C_FAMILY, files: 'cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh ino', syntax: syntax.CPP_SYNTAX },
   {
     files: 'swift',
     syntax: syntax.SWIFT_SYNTAX,
@@ -265,6 +224,7 @@ export const LANGUAGES: Language[] = [
     files: 'rb rake gemspec ru /rakefile /gemfile /vagrantfile !ruby',
     syntax: syntax.RUBY_SYNTAX,
     blocks: 'indentation',
+    startsBlock: /^(?:\w+ )?(?:class|module|def|begin|case)\b|\bdo\b/,
     closes: /^end\b/,
     continues: /^(?:rescue|ensure|else|elsif|when|private$|protected$)\b/,
     rules: rules(
@@ -274,8 +234,9 @@ export const LANGUAGES: Language[] = [
       [/([A-Z]\w*)\s*= (?:Struct|Class|Module|Data)\.\w+.* do$/, CLASS],
       [/([A-Z]\w*)\s*=(?![=~])/],
       [/sig\b/, { role: 'annotation' }],
+      [/\w+ do$/, { ...MEMBER, ...WRAPPER }],
       [
-        /class\s*<<|(?:private|protected|public|module_function|begin)$|(?:if|unless|else|elsif|rescue)\b|(?:included|class_methods|refine .*|[\w:.]*class_eval) do$/,
+        /class\s*<<|(?:private|protected|public|module_function|begin)$|(?:if|unless|else|elsif|rescue)\b|(?:refine .*|[\w:.]*class_eval) do$/,
         WRAPPER,
       ],
     ),
@@ -362,6 +323,7 @@ export const LANGUAGES: Language[] = [
     files: 'sql ddl pgsql pls pks pkb',
     syntax: syntax.SQL_SYNTAX,
     blocks: 'sql',
+    wraps: /^create\b.* (?:function|procedure|table|view|trigger|index|exists)$/i,
     rules: rules(
       String.raw`or replace alter global local temp temporary unlogged unique clustered nonclustered materialized recursive virtual foreign external constraint editionable force definer\s?=\s?\S+ algorithm\s?=\s?\w+`,
       [

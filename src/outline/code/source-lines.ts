@@ -8,11 +8,17 @@ const CONTINUED = -3;
 const DIRECTIVE = -4;
 
 const TAB = 9;
+const NEWLINE = 10;
 const SPACE = 32;
 const HASH = 35;
+const SLASH = 47;
 const BACKSLASH = 92;
 const TAB_WIDTH = 8;
-const BEFORE_REGEX = /(?<=(?:[(,=:[!&|?{;~\n]|return) {0,40})/y;
+const BEFORE_REGEX = /(?<=(?:[(,=:[!&|?{;~\n]|=>|return) {0,40})/y;
+
+// Reused, since allocating one for each file is slow. So only the newest SourceLines is valid.
+const sharedTable = new Int32Array(3 * 0x10000);
+const sharedMarkStarts = new Uint8Array(128);
 
 /**
  * Where each line's code starts and ends, and how far it is indented. Lines are indexed from 0. Only a line that holds
@@ -23,9 +29,9 @@ export class SourceLines {
   readonly text: string;
   private readonly syntax: Syntax;
   private readonly marks: string[];
-  private readonly markStarts = new Uint8Array(128);
+  private readonly markStarts = sharedMarkStarts.fill(0);
   /** Three numbers a line: indent, start and end. */
-  private table: Int32Array;
+  private table = sharedTable;
   /** Each search for a closing text that fails reads to the end of the file, so only a few may. */
   private failuresLeft = 8;
   /** The end and kind of the last span found. */
@@ -37,7 +43,6 @@ export class SourceLines {
     this.syntax = syntax;
     this.marks = [...syntax.lineComments, ...syntax.spans.map(({ mark }) => mark)];
     for (const mark of this.marks) this.markStarts[mark.charCodeAt(0)] = 1;
-    this.table = new Int32Array(3 * ((text.length >> 5) + 16));
     this.read();
   }
 
@@ -73,6 +78,10 @@ export class SourceLines {
     return this.text.slice(start, Math.min(this.table[3 * index + 2], start + MAX_EXAMINED));
   }
 
+  startsWith(index: number, prefix: string): boolean {
+    return this.text.startsWith(prefix, this.table[3 * index + 1]);
+  }
+
   firstCharacter(index: number): string {
     return this.text[this.table[3 * index + 1]];
   }
@@ -85,17 +94,19 @@ export class SourceLines {
   private read(): void {
     const { text, marks } = this;
     const markPositions = marks.map(() => -1);
+    const hasSlashComments = marks[0] === '//';
     let nextMark = -1;
     let inDirective = false;
     for (let start = 0, lineEnd = 0; start < text.length; start = lineEnd + 1) {
       let indent = 0;
+      let unit = 0;
       for (; start < text.length; start++) {
-        const unit = text.charCodeAt(start);
+        unit = text.charCodeAt(start);
         if (unit === SPACE) indent++;
         else if (unit === TAB) indent += TAB_WIDTH - (indent % TAB_WIDTH);
         else break;
       }
-      lineEnd = text.indexOf('\n', start);
+      lineEnd = unit === NEWLINE ? start : text.indexOf('\n', start);
       if (lineEnd === -1) lineEnd = text.length;
 
       if (start < this.spanEnd) {
@@ -103,9 +114,13 @@ export class SourceLines {
         start = Math.min(this.spanEnd, lineEnd);
       } else if (start === lineEnd) indent = BLANK;
       else if (inDirective) indent = CONTINUED;
-      else if (this.syntax.directives && text.charCodeAt(start) === HASH) indent = DIRECTIVE;
+      else if (unit === HASH && this.syntax.directives) indent = DIRECTIVE;
       inDirective = (inDirective || indent === DIRECTIVE) && text.charCodeAt(lineEnd - 1) === BACKSLASH;
 
+      if (indent >= 0 && hasSlashComments && unit === SLASH && text.charCodeAt(start + 1) === SLASH) {
+        this.add(COMMENT, start, start);
+        continue;
+      }
       if (nextMark < start) {
         nextMark = text.length;
         for (let which = 0; which < marks.length; which++) {
@@ -154,7 +169,7 @@ export class SourceLines {
         const isGlued = unit === HASH && position > start && text.charCodeAt(position - 1) > SPACE;
         if (!isGlued) for (const mark of syntax.lineComments) if (text.startsWith(mark, position)) return end;
       }
-      position = unit > 47 && unit !== BACKSLASH ? position + 1 : this.tokenEnd(position, lineEnd);
+      position = unit > SLASH && unit !== BACKSLASH ? position + 1 : this.tokenEnd(position, lineEnd);
       end = Math.min(position, lineEnd);
     }
     return end;
@@ -183,7 +198,8 @@ export class SourceLines {
 
   private opensSpan(position: number): boolean {
     for (const span of this.syntax.spans) {
-      if (this.failuresLeft === 0 || !this.text.startsWith(span.mark, position)) continue;
+      if (this.failuresLeft === 0 || span.mark[0] !== this.text[position] || !this.text.startsWith(span.mark, position))
+        continue;
       let opening = span.mark;
       let close = span.close;
       if (span.open) {

@@ -35,7 +35,9 @@ const hashes = (...spans: Span[]): Syntax => ({ lineComments: ['#'], quotes: `"'
 const TRIPLE_QUOTES: Span[] = ['"""', "'''"].map((mark) => ({ mark, close: mark, escapes: true }));
 const RAW_TRIPLE_QUOTE: Span = { mark: '"""', close: '"""' };
 
-export const C_SYNTAX: Syntax = {
+// Looking for raw strings stops at every capital R, which is too slow for C headers full of macros.
+export const C_SYNTAX: Syntax = { ...slashes('"'), directives: true };
+export const CPP_SYNTAX: Syntax = {
   ...slashes('"', { mark: 'R"', open: /R"(\w{0,16})\(/y, close: ')$1"' }),
   directives: true,
 };

@@ -12,7 +12,7 @@ const CHAPTER = /^(?:Chapter|CHAPTER|Appendix|APPENDIX) [\dA-Z]{1,4}(?:$|[.:]? +
 const NUMBERED =
   /^([1-9]\d?(?:\.\d{1,2}){0,4})(?:\.? +|\.(?=\P{ASCII})|(?<=\.\d+)(?=[^\p{ASCII}倍秒分時日年月万億]))[\p{Lu}\p{Lo}]/u;
 const QUESTION = /^(?:Q ?\d{1,4}(?:-\d+)?[ .:)]|Q[.:]|【Q\d*】|(?:質問|問) ?\d{1,4}[ .:)]) *\S/;
-const MARKED = /^(?:([■□◆◇●▼]{1,3}) *[\p{L}\d【「]|(【)[^【】]+】$|(#{1,4}) \S)/u;
+const MARKED = /^(?:([■□◆◇●▼]{1,3}) *[\p{L}\d【「]|(【)[^【】]+】$|(#{1,4}) \p{L})/u;
 const SENTENCE = /[。、,;]$|。.|[^.]\.$|\.{4}|…{2}|・{4}|\S {3,}\S.* {3}/;
 
 interface Candidate {
@@ -50,6 +50,7 @@ function candidateOf(line = ''): Candidate | undefined {
 
 /** A list item has a neighbour like itself, or is a plain number that does not start a paragraph. */
 function isListItem(lines: string[], index: number, style: string): boolean {
+  if (style.startsWith('#') && lines[index - 1]) return true;
   if (style !== 'number1') return [index - 1, index + 1].some((near) => candidateOf(lines[near])?.style === style);
   if (lines[index - 1] && !ruleCharacter(lines[index - 1])) return true;
   const isNumbered = (near: number): boolean => /^\s*[\d０-９]+[.．)）](?![\d０-９])/.test(lines[near] ?? '');
@@ -78,7 +79,8 @@ export function plainTextOutline(text: string): Section[] {
     const underline = ruleCharacter(lines[index + 1]);
     const candidate = candidateOf(line);
     const name = candidate?.name ?? line.trim();
-    const standsAlone = overline !== undefined || !lines[index - 1] || index - 1 === underlineIndex;
+    const startsBlock = !lines[index - 1] || index - 1 === underlineIndex;
+    const standsAlone = overline !== undefined || (startsBlock && !/\t| {3}\S.* {3}/.test(line));
     if (underline && standsAlone && name.length <= MAX_TITLE_LENGTH && /\p{L}/u.test(name) && !SENTENCE.test(name)) {
       const style = candidate?.style ?? `rule${overline ?? ''}${underline}`;
       found.push({ style, name, first: overline ? index : index + 1, line: index + 1 });
