@@ -16,3 +16,13 @@ export interface Section {
   /** Where the section ends, with everything under it. */
   last: number;
 }
+
+/** The named sections that hold all of the lines `first` to `last`, outermost first. */
+export function sectionsAround(outline: readonly Section[], first: number, last = first): Section[] {
+  return outline.filter((section) => section.kind !== 'table' && section.first <= first && last <= section.last);
+}
+
+/** `run` for the symbol `Server.run`. A name with a space, such as `impl Server`, defines nothing. */
+export function definedName({ kind, name }: Section): string | undefined {
+  return kind === 'symbol' && !name.includes(' ') ? name.slice(name.lastIndexOf('.') + 1) : undefined;
+}

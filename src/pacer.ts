@@ -1,0 +1,33 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+const SLICE_MS = 8;
+
+/** Lets a long synchronous loop share the event loop, notice a cancellation and keep to a time limit. */
+export class Pacer {
+  private readonly started = performance.now();
+  private sliceEnd = performance.now() + SLICE_MS;
+  /** Whether `proceed` has ever said no. */
+  timedOut = false;
+
+  constructor(
+    private readonly signal?: AbortSignal,
+    private readonly limitMs = Number.POSITIVE_INFINITY,
+  ) {}
+
+  /** A check cheap enough for hot loops: `if (pacer.due && !(await pacer.proceed())) break`. */
+  get due(): boolean {
+    return performance.now() >= this.sliceEnd;
+  }
+
+  /** False once that share of the time is used. Throws if the work was cancelled. */
+  async proceed(share = 1): Promise<boolean> {
+    if (this.due) {
+      await nextTurn();
+      this.sliceEnd = performance.now() + SLICE_MS;
+    }
+    this.signal?.throwIfAborted();
+    const isLate = performance.now() - this.started >= this.limitMs * share;
+    this.timedOut ||= isLate;
+    return !isLate;
+  }
+}

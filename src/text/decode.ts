@@ -1,0 +1,10 @@
+import Encoding from 'encoding-japanese';
+
+/** Turns a file's bytes into text without a BOM. `encoding` is a WHATWG label. */
+export function decodeText(bytes: Uint8Array, encoding?: string): string {
+  const text = encoding
+    ? new TextDecoder(encoding).decode(bytes)
+    : // By way of UTF-8, which is three times as fast as asking the library for a string.
+      Buffer.from(Encoding.convert(bytes, { from: 'AUTO', to: 'UTF8', type: 'arraybuffer' })).toString();
+  return text.replace(/^\uFEFF/, '');
+}

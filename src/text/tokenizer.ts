@@ -1,0 +1,186 @@
+import {
+  classOf,
+  DIGIT,
+  folded,
+  HIRAGANA,
+  KANJI,
+  KATAKANA,
+  LONG_VOWEL,
+  LOWER,
+  SEPARATOR,
+  UNDERSCORE,
+  UPPER,
+} from './characters.ts';
+import { doubled } from './key-table.ts';
+import { stemKey } from './stems.ts';
+import { finishKey, HIGH_SEED, LOW_SEED, stepHigh, stepLow } from './term-key.ts';
+
+export const TokenKind = {
+  /** A word, or one part of an identifier, stemmed. */
+  word: 0,
+  /** An identifier of several parts, whole. It follows its parts. */
+  identifier: 1,
+  kanji: 2,
+  kana: 3,
+  kanjiPair: 4,
+  katakanaPair: 5,
+  hiraganaPair: 6,
+  mixedPair: 7,
+  /** Three or more katakana, whole. */
+  katakanaWord: 8,
+} as const;
+export type TokenKind = (typeof TokenKind)[keyof typeof TokenKind];
+
+/** Past this a "word" is encoded data, whose parts would only fill the dictionary. */
+const LONGEST_SPLIT_WORD = 100;
+const LOWER_S = 0x73;
+const NOT_ASCII = /[^\0-\x7f]/;
+
+/** The one tokenizer, for files and queries alike. It reuses its arrays: read the tokens before the next `scan`. */
+export class Tokenizer {
+  /** What was scanned, in NFKC. `starts` and `ends` point into it. */
+  text = '';
+  count = 0;
+  keys = new Float64Array(1024);
+  starts = new Int32Array(1024);
+  ends = new Int32Array(1024);
+  kinds = new Uint8Array(1024);
+
+  scan(source: string): this {
+    const text = NOT_ASCII.test(source) ? source.normalize('NFKC') : source;
+    this.text = text;
+    this.count = 0;
+    for (let at = 0; at < text.length; ) {
+      const type = classOf(text.charCodeAt(at));
+      if (type === SEPARATOR) at++;
+      else at = type < SEPARATOR ? this.scanWord(text, at) : this.scanRun(text, at);
+    }
+    return this;
+  }
+
+  private scanWord(text: string, start: number): number {
+    let low = LOW_SEED;
+    let high = HIGH_SEED;
+    let plain = true;
+    let end = start;
+    for (; end < text.length; end++) {
+      const code = text.charCodeAt(end);
+      const type = classOf(code);
+      if (type !== LOWER) {
+        if (type >= SEPARATOR) break;
+        if (type !== UPPER || end > start) plain = false;
+        if (type === UNDERSCORE) continue;
+      }
+      low = stepLow(low, folded[code]);
+      high = stepHigh(high, folded[code]);
+    }
+    const key = finishKey(low, high);
+    if (end - start > LONGEST_SPLIT_WORD || classOf(text.charCodeAt(start)) === DIGIT) {
+      this.add(key, start, end, TokenKind.word);
+    } else if (plain) {
+      this.addStem(key, text, start, end);
+    } else if (this.scanParts(text, start, end) > 1) {
+      this.add(key, start, end, TokenKind.identifier);
+    }
+    return end;
+  }
+
+  private scanParts(text: string, wordStart: number, wordEnd: number): number {
+    const before = this.count;
+    for (let start = wordStart; start < wordEnd; ) {
+      const type = classOf(text.charCodeAt(start));
+      if (type === UNDERSCORE) {
+        start++;
+        continue;
+      }
+      const end = partEnd(text, start, wordEnd, type);
+      let low = LOW_SEED;
+      let high = HIGH_SEED;
+      for (let at = start; at < end; at++) {
+        const code = folded[text.charCodeAt(at)];
+        low = stepLow(low, code);
+        high = stepHigh(high, code);
+      }
+      if (type === DIGIT) this.add(finishKey(low, high), start, end, TokenKind.word);
+      else this.addStem(finishKey(low, high), text, start, end);
+      start = end;
+    }
+    return this.count - before;
+  }
+
+  /** Japanese has no spaces: a run yields each character, each pair of neighbours and each katakana word. */
+  private scanRun(text: string, start: number): number {
+    let previous = { code: 0, type: 0, start };
+    let katakana = { low: LOW_SEED, high: HIGH_SEED, start, length: 0 };
+    for (let at = start; ; ) {
+      const type = at < text.length ? classOf(text.charCodeAt(at)) : SEPARATOR;
+      if (type !== KATAKANA && katakana.length > 0) {
+        if (katakana.length > 2) {
+          this.add(finishKey(katakana.low, katakana.high), katakana.start, at, TokenKind.katakanaWord);
+        }
+        katakana = { low: LOW_SEED, high: HIGH_SEED, start: at, length: 0 };
+      }
+      if (type <= SEPARATOR) return at;
+      const code = text.codePointAt(at) ?? 0;
+      const end = at + (code > 0xffff ? 2 : 1);
+      // Dropped, since サーバ and サーバー are one word.
+      if (code !== LONG_VOWEL) {
+        if (previous.type !== 0) {
+          const low = stepLow(stepLow(LOW_SEED, previous.code), code);
+          const high = stepHigh(stepHigh(HIGH_SEED, previous.code), code);
+          this.add(finishKey(low, high), previous.start, end, pairKind(previous.type, type));
+        }
+        const key = finishKey(stepLow(LOW_SEED, code), stepHigh(HIGH_SEED, code));
+        this.add(key, at, end, type === KANJI ? TokenKind.kanji : TokenKind.kana);
+        if (type === KATAKANA) {
+          if (katakana.length++ === 0) katakana.start = at;
+          katakana.low = stepLow(katakana.low, code);
+          katakana.high = stepHigh(katakana.high, code);
+        }
+        previous = { code, type, start: at };
+      }
+      at = end;
+    }
+  }
+
+  private addStem(key: number, text: string, start: number, end: number): void {
+    this.add(end - start > 2 ? stemKey(key, text, start, end) : key, start, end, TokenKind.word);
+  }
+
+  private add(key: number, start: number, end: number, kind: TokenKind): void {
+    if (this.count === this.keys.length) this.grow();
+    const at = this.count++;
+    this.keys[at] = key;
+    this.starts[at] = start;
+    this.ends[at] = end;
+    this.kinds[at] = kind;
+  }
+
+  private grow(): void {
+    this.keys = doubled(this.keys);
+    this.starts = doubled(this.starts);
+    this.ends = doubled(this.ends);
+    this.kinds = doubled(this.kinds);
+  }
+}
+
+/** Parts are `parse`, `Http`, `2`, the `HTTP` of `HTTPServer`, and `URLs`. */
+function partEnd(text: string, start: number, wordEnd: number, type: number): number {
+  const end = endOfClass(text, start + 1, wordEnd, type);
+  if (type !== UPPER) return end;
+  const lowerEnd = endOfClass(text, end, wordEnd, LOWER);
+  const isPlural = lowerEnd === end + 1 && text.charCodeAt(end) === LOWER_S;
+  return lowerEnd === end || end === start + 1 || isPlural ? lowerEnd : end - 1;
+}
+
+function endOfClass(text: string, start: number, limit: number, type: number): number {
+  let end = start;
+  while (end < limit && classOf(text.charCodeAt(end)) === type) end++;
+  return end;
+}
+
+function pairKind(first: number, second: number): TokenKind {
+  if (first !== second) return TokenKind.mixedPair;
+  if (first === KANJI) return TokenKind.kanjiPair;
+  return first === HIRAGANA ? TokenKind.hiraganaPair : TokenKind.katakanaPair;
+}
