@@ -1,0 +1,65 @@
+import { statSync } from 'node:fs';
+import { IndexDamage } from './damage.ts';
+import type { IndexLocation } from './location.ts';
+import { readManifest } from './manifest.ts';
+import { Snapshot } from './snapshot.ts';
+
+/** Builds that may finish, one after another, during a single call. */
+const MAX_RESTARTS = 4;
+
+/** Follows an index as builds replace it, and gives each call one snapshot from start to end. */
+export class IndexReader {
+  private snapshot?: Snapshot;
+  private loadedStamp?: string;
+  private readonly users = new Map<Snapshot, number>();
+
+  constructor(readonly location: IndexLocation) {}
+
+  /** The newest snapshot, or undefined if no index was built yet. It touches no shard. */
+  current(): Snapshot | undefined {
+    const stamp = this.stampOnDisk();
+    if (stamp !== undefined && stamp === this.loadedStamp) return this.snapshot;
+    const manifest = readManifest(this.location);
+    const previous = this.snapshot;
+    this.snapshot = manifest && new Snapshot(manifest, this.location.shards, previous);
+    this.loadedStamp = stamp;
+    if (previous && !this.users.has(previous)) previous.close(this.snapshot);
+    return this.snapshot;
+  }
+
+  /** Runs `work` on the newest snapshot, and again on a newer one if a build removes a shard from under it. */
+  async use<T>(work: (snapshot: Snapshot | undefined) => Promise<T>): Promise<T> {
+    for (let restarts = 0; ; restarts++) {
+      const snapshot = this.current();
+      if (!snapshot) return work(undefined);
+      this.users.set(snapshot, (this.users.get(snapshot) ?? 0) + 1);
+      try {
+        return await work(snapshot);
+      } catch (error) {
+        if (!(error instanceof IndexDamage) || restarts === MAX_RESTARTS || this.current() === snapshot) throw error;
+      } finally {
+        this.release(snapshot);
+      }
+    }
+  }
+
+  private release(snapshot: Snapshot): void {
+    const users = (this.users.get(snapshot) ?? 1) - 1;
+    if (users > 0) {
+      this.users.set(snapshot, users);
+      return;
+    }
+    this.users.delete(snapshot);
+    if (snapshot !== this.snapshot) snapshot.close(this.snapshot);
+  }
+
+  private stampOnDisk(): string | undefined {
+    try {
+      const { ino, size, mtimeMs, ctimeMs } = statSync(this.location.manifest);
+      return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+    } catch {
+      // Reading the manifest will say what is wrong.
+      return undefined;
+    }
+  }
+}

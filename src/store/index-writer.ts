@@ -1,0 +1,112 @@
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { mkdir, open, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { writeFile as writeAtomically } from 'atomically';
+import lockfile from 'proper-lockfile';
+import { errorCode, Problem } from '../problem.ts';
+import type { IndexLocation } from './location.ts';
+import type { Manifest } from './manifest.ts';
+import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
+
+/** A live build touches its lock every second. A new lock is dated up to a second ahead, so a dead one lasts under 5 s. */
+const LOCK_TIMING = { stale: 3500, update: 1000 };
+const LOCK_POLL_MS = 100;
+const DRAFT_NAME = /^manifest-\d+\.draft$/;
+
+/** The right to change an index. One process has it at a time. */
+export class IndexWriter {
+  private lockLost = false;
+  private unlock?: () => Promise<void>;
+
+  /** The lock library notices a takeover only on its next timer, which may come after we publish. This tells at once. */
+  private readonly ownerFile: string;
+  private owner?: string;
+
+  constructor(private readonly location: IndexLocation) {
+    this.ownerFile = join(location.shards, 'lock-owner');
+  }
+
+  /** Waits for any other build, calling `onWait` once if there is one. */
+  async lock(onWait?: () => void, signal?: AbortSignal): Promise<void> {
+    const { shards } = this.location;
+    for (let attempt = 0; !this.unlock; attempt++) {
+      await mkdir(shards, { recursive: true, mode: 0o700 });
+      try {
+        this.unlock = await lockfile.lock(shards, {
+          ...LOCK_TIMING,
+          realpath: false,
+          lockfilePath: join(shards, 'lock'),
+          onCompromised: () => {
+            this.lockLost = true;
+          },
+        });
+      } catch (error) {
+        if (errorCode(error) !== 'ELOCKED') throw error;
+        if (attempt === 0) onWait?.();
+        await sleep(LOCK_POLL_MS, undefined, { signal });
+      }
+    }
+    // The shards are a copy of private source.
+    const gitignore = join(shards, '.gitignore');
+    if (!statSync(gitignore, { throwIfNoEntry: false })?.size) await writeFile(gitignore, '*\n', { mode: 0o600 });
+    const owner = randomUUID();
+    await writeFile(this.ownerFile, owner, { mode: 0o600 });
+    this.owner = owner;
+  }
+
+  async publish(manifest: Manifest): Promise<void> {
+    if (!(await this.holdsLock())) {
+      throw new Problem('Another build took the index over while this one was stalled. Run the build again.');
+    }
+    // As a stream: given a string, the library takes a short write on a filling disk for a whole one.
+    const json = Readable.from([`${JSON.stringify(manifest, null, '\t')}\n`]);
+    await writeAtomically(this.location.manifest, json, {
+      mode: 0o600,
+      // In the shards' folder, where git does not see what a killed build leaves.
+      tmpCreate: () => join(this.location.shards, `manifest-${process.pid}.draft`),
+    });
+  }
+
+  /**
+   * Removes the shards that `manifest` does not use. Those of the `former` one are ours; any other file must look it.
+   * One that Windows will not let go of yet is left for the next build.
+   */
+  async sweep(manifest: Manifest | undefined, former: Manifest | undefined): Promise<void> {
+    if (!(await this.holdsLock())) return;
+    const used = new Set(manifest?.shards.map(({ name }) => name));
+    const ours = new Set(former?.shards.map(({ name }) => name));
+    for (const name of await readdir(this.location.shards)) {
+      const path = join(this.location.shards, name);
+      try {
+        const isUnusedShard =
+          SHARD_NAME.test(name) && !used.has(name) && (ours.has(name) || (await startsLikeShard(path)));
+        if (isUnusedShard || DRAFT_NAME.test(name)) await rm(path);
+      } catch {}
+    }
+  }
+
+  async release(): Promise<void> {
+    if (!this.unlock || !(await this.holdsLock())) return;
+    await rm(this.ownerFile, { force: true });
+    await this.unlock();
+  }
+
+  private async holdsLock(): Promise<boolean> {
+    if (this.lockLost) return false;
+    return this.owner === undefined || this.owner === (await readFile(this.ownerFile, 'utf8').catch(() => ''));
+  }
+}
+
+/** Also true of a shard that a killed build or a full disk left empty. */
+async function startsLikeShard(path: string): Promise<boolean> {
+  const file = await open(path);
+  try {
+    const { buffer, bytesRead } = await file.read(Buffer.alloc(SHARD_MAGIC.length));
+    return buffer.subarray(0, bytesRead).equals(SHARD_MAGIC.subarray(0, bytesRead));
+  } finally {
+    await file.close();
+  }
+}

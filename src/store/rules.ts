@@ -1,0 +1,26 @@
+export const FILES_MODES = ['tracked', 'unignored', 'all'] as const;
+export type FilesMode = (typeof FILES_MODES)[number];
+
+/** What the user set for a project. An absent setting takes its default. */
+export interface Rules {
+  files?: FilesMode;
+  include: string[];
+  exclude: string[];
+  allow: string[];
+  mask: string[];
+  encoding?: string | Record<string, string>;
+  maxFileBytes?: number;
+  maxDocumentBytes?: number;
+}
+
+export interface ProjectSpec {
+  name: string;
+  /** Absolute, as the user wrote it. */
+  root: string;
+  description?: string;
+  rules: Rules;
+}
+
+export function noRules(): Rules {
+  return { include: [], exclude: [], allow: [], mask: [] };
+}

@@ -1,0 +1,137 @@
+import { join } from 'node:path';
+import { FIELD_STEP } from '../text/term-key.ts';
+import { floorIndex } from './floor-index.ts';
+import { PagedFile } from './paged-file.ts';
+import { BucketCursor, bucketOf } from './postings.ts';
+import {
+  aligned,
+  type BlobName,
+  COLUMNS,
+  type Column,
+  type ColumnName,
+  type FileDetails,
+  HEADER_BYTES,
+  PARTS,
+  type PartName,
+  SHARD_MAGIC,
+  type ShardEntry,
+  type Stamp,
+  unpackDetails,
+} from './shard-format.ts';
+import { rowBytes } from './signatures.ts';
+
+/** Reads one shard. Nothing is opened until it is asked for; files and passages are numbered within the shard. */
+export class Shard {
+  readonly file: PagedFile;
+  private places?: Map<PartName, [start: number, end: number]>;
+  private readonly columns = new Map<ColumnName, Column<ColumnName>>();
+
+  constructor(
+    folder: string,
+    readonly entry: ShardEntry,
+  ) {
+    this.file = new PagedFile(join(folder, entry.name), entry);
+  }
+
+  column<Name extends ColumnName>(name: Name): Column<Name> {
+    let column = this.columns.get(name);
+    if (!column) {
+      const { buffer, byteOffset, length } = this.file.read(...this.placeOf(name));
+      const type = COLUMNS[name];
+      column = new type(buffer as ArrayBuffer, byteOffset, Math.floor(length / type.BYTES_PER_ELEMENT));
+      this.columns.set(name, column);
+    }
+    return column;
+  }
+
+  /** Valid until the next `peek`. */
+  peek(blob: BlobName, start: number, end: number): Buffer {
+    const [base] = this.placeOf(blob);
+    return this.file.peek(base + start, base + end);
+  }
+
+  read(blob: BlobName): Buffer {
+    return this.file.read(...this.placeOf(blob));
+  }
+
+  text(file: number): string {
+    const offsets = this.column('fileOffsets');
+    return this.peek('text', offsets[file], offsets[file + 1]).toString();
+  }
+
+  /** The lines `first` to `last` of a file, counted from 1. Only the passages that hold them are read. */
+  lines(file: number, first: number, last: number): string[] {
+    const [lines, offsets] = [this.column('passageLines'), this.column('passageOffsets')];
+    const base = this.column('fileLines')[file] - 1;
+    const [from, to] = [floorIndex(lines, base + first), floorIndex(lines, base + last)];
+    const skipped = base + first - lines[from];
+    return this.peek('text', offsets[from], offsets[to + 1])
+      .toString()
+      .split('\n')
+      .slice(skipped, skipped + last - first + 1);
+  }
+
+  passageText(passage: number): string {
+    const offsets = this.column('passageOffsets');
+    return this.peek('text', offsets[passage], offsets[passage + 1]).toString();
+  }
+
+  textBytes(file: number): number {
+    const offsets = this.column('fileOffsets');
+    return offsets[file + 1] - offsets[file];
+  }
+
+  lineCount(file: number): number {
+    const lines = this.column('fileLines');
+    return lines[file + 1] - lines[file];
+  }
+
+  traits(file: number): number {
+    return this.column('fileTraits')[file];
+  }
+
+  stamp(file: number): Stamp {
+    const stamps = this.column('fileStamps');
+    return [stamps[3 * file], stamps[3 * file + 1], stamps[3 * file + 2]];
+  }
+
+  details(file: number): FileDetails {
+    const offsets = this.column('fileDetails');
+    return unpackDetails(this.peek('details', offsets[file], offsets[file + 1]));
+  }
+
+  /** Calls back at the term's entry for each field. They share a bucket, so one read finds them all. */
+  findTerm(key: number, onField: (field: number, entry: BucketCursor) => void): void {
+    const buckets = this.column('buckets');
+    const bucket = bucketOf(key, buckets.length - 1);
+    if (buckets[bucket] === buckets[bucket + 1]) return;
+    const cursor = new BucketCursor(this.peek('postings', buckets[bucket], buckets[bucket + 1]), bucket);
+    while (cursor.next()) {
+      const field = (cursor.key - key) / FIELD_STEP;
+      if (Number.isInteger(field)) onField(field, cursor);
+    }
+  }
+
+  /** One bit for each block. Valid until the next `peek`. */
+  signatureRow(row: number): Buffer {
+    const width = rowBytes(this.column('blockOffsets').length - 1);
+    return this.peek('signatures', row * width, (row + 1) * width);
+  }
+
+  private placeOf(name: PartName): [start: number, end: number] {
+    this.places ??= this.readHeader();
+    return this.places.get(name) ?? [0, 0];
+  }
+
+  private readHeader(): Map<PartName, [number, number]> {
+    const header = this.file.read(0, HEADER_BYTES);
+    let end = HEADER_BYTES;
+    return new Map(
+      PARTS.map((name, index) => {
+        const start = aligned(end);
+        end = start + header.readUInt32LE(SHARD_MAGIC.length + 4 * index);
+        return [name, [start, end]];
+      }),
+    );
+  }
+}

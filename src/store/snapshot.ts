@@ -1,0 +1,97 @@
+import { IndexDamage } from './damage.ts';
+import { floorIndex } from './floor-index.ts';
+import type { Manifest, ProjectRecord } from './manifest.ts';
+import { Shard } from './shard.ts';
+import { checksumOfPaths } from './shard-format.ts';
+
+export interface Project extends ProjectRecord {
+  /** The number of its first file. */
+  firstFile: number;
+}
+
+export interface IndexedFile {
+  project: Project;
+  /** Within the project. */
+  relativePath: string;
+  /** As replies print it. */
+  path: string;
+  shard: Shard;
+  /** Its number within the shard. */
+  slot: number;
+}
+
+/** One published state of the index. Files are numbered in the manifest's order, which is also the shards'. */
+export class Snapshot {
+  readonly projects: Project[];
+  readonly fileCount: number;
+  /** The number of each shard's first file, and then `fileCount`. */
+  readonly shardStarts = [0];
+  readonly allShards: Shard[];
+  private readonly projectStarts: number[];
+  private readonly matched = new Set<number>();
+
+  /** Shards never change, so those of the `previous` snapshot are shared, with all that they have read. */
+  constructor(
+    readonly manifest: Manifest,
+    folder: string,
+    previous?: Snapshot,
+  ) {
+    let fileCount = 0;
+    this.projects = manifest.projects.map((record) => {
+      fileCount += record.files.length;
+      return { ...record, firstFile: fileCount - record.files.length };
+    });
+    this.fileCount = fileCount;
+    this.projectStarts = this.projects.map((project) => project.firstFile);
+    const known = new Map(previous?.allShards.map((shard) => [shard.entry.name, shard]));
+    this.allShards = manifest.shards.map((entry, index) => {
+      this.shardStarts.push(this.shardStarts[index] + entry.files);
+      const shard = known.get(entry.name);
+      return shard?.entry.checksum === entry.checksum && shard.entry.bytes === entry.bytes
+        ? shard
+        : new Shard(folder, entry);
+    });
+  }
+
+  /** A shard, once it is known to hold the files that the manifest says. */
+  shard(index: number): Shard {
+    const shard = this.allShards[index];
+    if (!this.matched.has(index)) {
+      const paths: string[] = [];
+      for (let file = this.shardStarts[index]; file < this.shardStarts[index + 1]; file++)
+        paths.push(this.pathOf(file));
+      if (shard.column('pathsChecksum')[0] !== checksumOfPaths(paths)) {
+        throw new IndexDamage('its list of paths does not agree with its shards');
+      }
+      this.matched.add(index);
+    }
+    return shard;
+  }
+
+  projectOf(file: number): Project {
+    return this.projects[floorIndex(this.projectStarts, file)];
+  }
+
+  pathOf(file: number): string {
+    const project = this.projectOf(file);
+    return `${project.name}/${project.files[file - project.firstFile]}`;
+  }
+
+  file(file: number): IndexedFile {
+    const project = this.projectOf(file);
+    const index = floorIndex(this.shardStarts, file);
+    return {
+      project,
+      relativePath: project.files[file - project.firstFile],
+      path: this.pathOf(file),
+      shard: this.shard(index),
+      slot: file - this.shardStarts[index],
+    };
+  }
+
+  /** Lets go of the files that the `next` snapshot does not use. */
+  close(next?: Snapshot): void {
+    const kept = new Set(next?.allShards);
+    for (const shard of this.allShards) if (!kept.has(shard)) shard.file.close();
+  }
+}
