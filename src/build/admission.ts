@@ -1,0 +1,50 @@
+import { NAMES_IGNORE_CASE } from '../config/globs.ts';
+import { Problem } from '../problem.ts';
+import type { FilesMode } from '../store/rules.ts';
+import { trackedFiles } from './git.ts';
+import { IgnoreRules } from './ignore-rules.ts';
+import type { Refusal } from './skip-reasons.ts';
+
+const comparable = (path: string): string => (NAMES_IGNORE_CASE ? path.toLowerCase() : path);
+
+/** A project's `files` setting at work. A folder's path ends with `/`. */
+export class Admission {
+  /** Each tracked file, and each folder that has one. */
+  private readonly tracked = new Set<string>();
+
+  private constructor(
+    readonly mode: FilesMode,
+    tracked: readonly string[],
+    /** Present only where they apply. */
+    readonly ignoreRules?: IgnoreRules,
+  ) {
+    for (const file of tracked) {
+      const path = comparable(file.normalize('NFC'));
+      for (let end = path.length; end > 0 && !this.tracked.has(path.slice(0, end)); ) {
+        this.tracked.add(path.slice(0, end));
+        end = end > 1 ? path.lastIndexOf('/', end - 2) + 1 : 0;
+      }
+    }
+  }
+
+  /** `before` is the mode of the last build: a default that was `tracked` never widens unasked. */
+  static async of(root: string, setting: FilesMode | undefined, before: FilesMode | undefined): Promise<Admission> {
+    if (setting === 'all') return new Admission('all', []);
+    const tracked = await trackedFiles(root).catch((error: unknown) => {
+      if (setting === 'unignored') return [];
+      throw error;
+    });
+    if (setting !== 'unignored' && tracked.length > 0) return new Admission('tracked', tracked);
+    if ((setting ?? before) === 'tracked') {
+      throw new Problem('git tracks no file there. Pass --untracked to index files that git does not track.');
+    }
+    return new Admission('unignored', tracked, await IgnoreRules.above(root));
+  }
+
+  refusalOf(path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
+    if (this.mode === 'all' || this.tracked.has(comparable(path))) return undefined;
+    if (!ignoreRules) return { reason: 'untracked' };
+    const rule = ignoreRules.ruleAgainst(path);
+    return rule === undefined ? undefined : { reason: 'ignored', detail: rule };
+  }
+}

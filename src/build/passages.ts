@@ -1,0 +1,134 @@
+import { MAX_PASSAGE_LINES } from '../limits.ts';
+import type { Section } from '../text/section.ts';
+
+/** A stretch of a file that is ranked as one. Lines are 1-based and inclusive; `start` and `end` index the text. */
+export interface Passage {
+  first: number;
+  last: number;
+  start: number;
+  end: number;
+  /** The sections that are named in it. */
+  named: Section[];
+  /** The sections that began before it and go on into it. */
+  around: Section[];
+}
+
+/** Longer stretches are split. Characters count too, since a line of prose may be a whole paragraph. */
+const LONGEST = { lines: 60, chars: 4000 };
+/** Short definitions that follow each other share a passage up to this size. */
+const GATHERED = { lines: 24, chars: 1500 };
+/** A type or a key up to this many lines is not cut at its members. */
+const WHOLE_PARENT_LINES = 40;
+
+/** Cuts a file into passages that cover it with no gap, along its outline. */
+export function cutPassages(text: string, outline: readonly Section[]): Passage[] {
+  const lines = new Lines(text);
+  const sections = outline.filter(({ kind }) => kind !== 'table');
+  const starts = gather(boundaries(sections, lines.count), lines).flatMap((first, index, all) =>
+    split(first, all[index + 1] ?? lines.count + 1, lines),
+  );
+  let open: Section[] = [];
+  let next = 0;
+  return starts.map((first, index) => {
+    const last = (starts[index + 1] ?? lines.count + 1) - 1;
+    open = open.filter((section) => section.last >= first);
+    while (next < sections.length && sections[next].first <= last) open.push(sections[next++]);
+    return {
+      first,
+      last,
+      start: lines.startOf(first),
+      end: lines.startOf(last + 1),
+      named: open.filter(({ line }) => line >= first && line <= last),
+      around: open.filter(({ line }) => line < first),
+    };
+  });
+}
+
+class Lines {
+  private readonly starts = [0];
+
+  constructor(private readonly text: string) {
+    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) this.starts.push(end + 1);
+  }
+
+  get count(): number {
+    return this.starts.length - 1;
+  }
+
+  startOf(line: number): number {
+    return this.starts[line - 1];
+  }
+
+  isBlank(line: number): boolean {
+    const length = this.starts[line] - this.starts[line - 1];
+    return length === 1 || (length < 12 && this.text.slice(this.starts[line - 1], this.starts[line]).trim() === '');
+  }
+
+  /** How many times the lines from `first` up to `end` fill a size. */
+  fill(first: number, end: number, size: typeof LONGEST): number {
+    return Math.max((end - first) / size.lines, (this.startOf(end) - this.startOf(first)) / size.chars);
+  }
+
+  filledLines(first: number, end: number): number {
+    let filled = 0;
+    for (let line = first; line < end; line++) if (!this.isBlank(line)) filled++;
+    return filled;
+  }
+}
+
+interface Boundary {
+  line: number;
+  heading?: Section;
+}
+
+function boundaries(sections: readonly Section[], lineCount: number): Boundary[] {
+  const found: Boundary[] = lineCount > 0 ? [{ line: 1 }] : [];
+  let wholeUntil = 0;
+  for (const section of sections) {
+    if (section.first <= wholeUntil || section.first > lineCount) continue;
+    if (section.kind !== 'heading' && section.last - section.first < WHOLE_PARENT_LINES) wholeUntil = section.last;
+    if (found[found.length - 1].line >= section.first) found.pop();
+    found.push({
+      line: found.length > 0 ? section.first : 1,
+      heading: section.kind === 'heading' ? section : undefined,
+    });
+  }
+  return found;
+}
+
+/** The boundaries that start a passage. */
+function gather(found: readonly Boundary[], lines: Lines): number[] {
+  const starts: number[] = [];
+  found.forEach(({ line, heading }, index) => {
+    const start = starts[starts.length - 1];
+    const before = found[index - 1]?.heading;
+    const end = found[index + 1]?.line ?? lines.count + 1;
+    const joins = heading
+      ? // A heading with nothing under it but the next one would be a hit with nothing to show.
+        index > 0 && lines.filledLines(before ? before.line + 1 : start, line) === 0
+      : index > 0 && lines.fill(start, end, GATHERED) <= 1;
+    if (!joins) starts.push(line);
+  });
+  return starts;
+}
+
+/** Splits the lines from `first` up to `end` into even pieces, each after a blank line if one is near. */
+function split(first: number, end: number, lines: Lines): number[] {
+  const starts = [first];
+  for (let start = first; end - start > 1 && lines.fill(start, end, LONGEST) > 1; starts.push(start)) {
+    const whole = lines.fill(start, end, LONGEST);
+    const share = whole / Math.ceil(whole);
+    let even = start + 1;
+    while (even < end - 1 && lines.fill(start, even, LONGEST) < share) even++;
+    start = afterBlankNear(even, (even - start) >> 2, Math.min(end - 1, start + MAX_PASSAGE_LINES), lines);
+  }
+  return starts;
+}
+
+function afterBlankNear(line: number, reach: number, latest: number, lines: Lines): number {
+  for (let distance = 0; distance <= reach; distance++) {
+    if (lines.isBlank(line - distance - 1)) return line - distance;
+    if (line + distance <= latest && lines.isBlank(line + distance - 1)) return line + distance;
+  }
+  return line;
+}

@@ -1,0 +1,67 @@
+import { Pacer } from '../pacer.ts';
+import { IndexDamage } from '../store/damage.ts';
+import type { IndexLocation } from '../store/location.ts';
+import { type Manifest, type ProjectRecord, readManifest, UnusableManifest } from '../store/manifest.ts';
+import type { Stamp } from '../store/shard-format.ts';
+import { Snapshot } from '../store/snapshot.ts';
+import type { Wanted } from './project-specs.ts';
+import type { StoredSource } from './shard-job.ts';
+
+export interface StoredFile {
+  source: StoredSource;
+  stamp: Stamp;
+  bytes: number;
+}
+
+/** What a build can take over from the last one. */
+export class PreviousIndex {
+  readonly manifest?: Manifest;
+  /** A manifest is there, but damaged or too new. */
+  readonly isUnusable: boolean = false;
+  readonly warnings: string[] = [];
+  /** By `project/path`. Files in a damaged shard are not here, so they are read again. */
+  private readonly files = new Map<string, StoredFile>();
+
+  constructor(
+    private readonly location: IndexLocation,
+    wanted: Wanted,
+  ) {
+    try {
+      this.manifest = readManifest(location);
+    } catch (error) {
+      // Its recorded rules are lost, which is safe only if this build gives them all anew.
+      if (!(error instanceof UnusableManifest && ('config' in wanted || wanted.replace))) throw error;
+      this.isUnusable = true;
+      this.warnings.push('the old index could not be used, and is built afresh');
+    }
+  }
+
+  get projects(): ProjectRecord[] {
+    return this.manifest?.projects ?? [];
+  }
+
+  file(project: string, path: string): StoredFile | undefined {
+    return this.files.get(`${project}/${path}`);
+  }
+
+  async loadFiles(verify: boolean, signal?: AbortSignal): Promise<void> {
+    if (!this.manifest) return;
+    const snapshot = new Snapshot(this.manifest, this.location.shards);
+    const pacer = new Pacer(signal);
+    for (const [index, entry] of this.manifest.shards.entries()) {
+      try {
+        const shard = snapshot.shard(index);
+        if (verify) for (const _ of shard.file.verify()) await pacer.proceed();
+        for (let slot = 0; slot < entry.files; slot++) {
+          const file = { source: { shard: entry, slot }, stamp: shard.stamp(slot), bytes: shard.textBytes(slot) };
+          this.files.set(snapshot.pathOf(snapshot.shardStarts[index] + slot), file);
+        }
+      } catch (error) {
+        if (!(error instanceof IndexDamage)) throw error;
+        this.warnings.push(`the shard ${entry.name} is damaged or missing, so its files count as changed`);
+      } finally {
+        snapshot.allShards[index].file.close();
+      }
+    }
+  }
+}

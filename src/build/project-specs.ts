@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
+import type { Config } from '../config/config-file.ts';
+import { globProblem, tidyGlob } from '../config/globs.ts';
+import { defaultName, nameProblem } from '../config/project-name.ts';
+import { realRootOf, resolveRoot } from '../config/roots.ts';
+import { Problem, UsageProblem } from '../problem.ts';
+import type { ProjectRecord } from '../store/manifest.ts';
+import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
+
+export interface RuleFlags {
+  include: string[];
+  exclude: string[];
+  files?: FilesMode;
+}
+
+/** What to index: a config, or folders (`DIR` or `NAME=DIR`) and flags on top of what the index records. */
+export type Wanted = { config: Config } | { folders: string[]; flags: RuleFlags; replace: boolean };
+
+export interface WantedProject extends ProjectSpec {
+  origin?: string;
+}
+
+/** Applies the rebuild rules. The result is sorted by name. */
+export function wantedProjects(wanted: Wanted, recorded: readonly ProjectRecord[]): WantedProject[] {
+  const projects = 'config' in wanted ? wanted.config.projects : withFolders(wanted, wanted.replace ? [] : recorded);
+  if (projects.length === 0) {
+    throw new UsageProblem('Nothing to index. Name a folder, as in "project-index build ../billing", or use --config.');
+  }
+  return projects.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function withFolders(
+  { folders, flags }: { folders: string[]; flags: RuleFlags },
+  recorded: readonly ProjectRecord[],
+): ProjectSpec[] {
+  for (const glob of [...flags.include, ...flags.exclude]) {
+    const problem = globProblem(glob);
+    if (problem) throw new UsageProblem(`The glob ${JSON.stringify(glob)} ${problem}.`);
+  }
+  const projects = new Map<string, ProjectSpec>(
+    recorded.map(({ name, root, description, rules }) => [name, { name, root, description, rules }]),
+  );
+  const named = new Set<string>();
+  for (const folder of folders) {
+    const { root, givenName } = parseFolder(folder);
+    const known = [...projects.values()].filter((project) => sameFolder(project.root, root)).map(({ name }) => name);
+    for (const name of givenName !== undefined ? [givenName] : known.length > 0 ? known : [defaultName(root)]) {
+      const problem = nameProblem(name);
+      if (problem) throw new UsageProblem(`The project name "${name}" ${problem}. Give another as NAME=${root}.`);
+      const holder = projects.get(name);
+      if (holder && !known.includes(name) && (givenName === undefined || named.has(name))) {
+        throw new Problem(
+          `The name "${name}" belongs to ${holder.root}. Give ${root} another as NAME=DIR; "${name}=DIR" moves the project.`,
+        );
+      }
+      projects.set(name, { rules: noRules(), ...holder, name, root });
+      named.add(name);
+    }
+  }
+  return [...projects.values()].map((project) =>
+    folders.length === 0 || named.has(project.name) ? { ...project, rules: withFlags(project.rules, flags) } : project,
+  );
+}
+
+function parseFolder(argument: string): { root: string; givenName?: string } {
+  const [, name, folder] = /^([^=/\\]+)=(.+)$/.exec(argument) ?? [];
+  if (argument.trim() === '') throw new UsageProblem('A folder argument is empty. Use "." for the current folder.');
+  return name === undefined || existsSync(resolve(argument))
+    ? { root: resolveRoot(argument, '.') }
+    : { root: resolveRoot(folder, '.'), givenName: name.normalize('NFC') };
+}
+
+export function sameFolder(a: string, b: string): boolean {
+  return relative(realRootOf(a), realRootOf(b)) === '';
+}
+
+function withFlags(rules: Rules, flags: RuleFlags): Rules {
+  return {
+    ...rules,
+    files: flags.files ?? rules.files,
+    include: flags.include.length > 0 ? flags.include : rules.include,
+    exclude: [...new Set([...rules.exclude, ...flags.exclude])],
+  };
+}
+
+/** A sentence for each project, and each rule that kept something back, that this build leaves behind. */
+export function departures(recorded: readonly ProjectRecord[], projects: readonly ProjectSpec[]): string[] {
+  return recorded.flatMap(({ name, rules }) => {
+    const next = projects.find((project) => project.name === name)?.rules;
+    if (!next) return [`${name}: removed from the index`];
+    const gone = (key: 'exclude' | 'include'): string[] =>
+      rules[key]
+        .filter((glob) => !next[key].some((other) => tidyGlob(other) === tidyGlob(glob)))
+        .map((glob) => `${name}: ${key} "${glob}" no longer applies`);
+    // A pattern may spell out the very secret, so it is counted and not shown.
+    const masks = rules.mask.filter((pattern) => !next.mask.includes(pattern)).length;
+    return [...gone('exclude'), ...gone('include'), ...(masks > 0 ? [`${name}: mask patterns removed: ${masks}`] : [])];
+  });
+}
+
+/** Exclusions belong to a project, so a second project over the same files does not inherit them. */
+export function overlapWarnings(projects: readonly ProjectSpec[]): string[] {
+  const holds = (outer: string, inner: string): boolean =>
+    !/^\.\.([\\/]|$)|^[a-z]:|^\\\\/i.test(relative(outer, inner));
+  return projects
+    .filter(({ rules }) => rules.exclude.length > 0)
+    .flatMap((strict) =>
+      projects
+        .filter((other) => other !== strict && (holds(other.root, strict.root) || holds(strict.root, other.root)))
+        .map((other) => `${other.name} overlaps ${strict.name}, whose exclusions do not apply to it`),
+    );
+}

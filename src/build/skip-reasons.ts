@@ -1,0 +1,34 @@
+import type { Stamp } from '../store/shard-format.ts';
+
+/** Why a file is not served, and the usual way to have it served. */
+export const SKIP_ADVICE = {
+  untracked: 'git does not track it: "git add" it, or build with --untracked',
+  ignored: 'build with --no-ignore',
+  excluded: 'change the config, or build with --replace and without that --exclude',
+  'not included': 'add a glob for it to include',
+  'never indexed': 'version control data, node_modules, nested worktrees, indexes and lock files of Office never are',
+  'sensitive name': 'list it under allow in the config',
+  link: 'links are never followed: index its target as a project',
+  'not a regular file': 'only regular files are read',
+  'bad name': 'rename it',
+  'too large': 'raise maxFileBytes or maxDocumentBytes in the config',
+  binary: 'if it is text, name its encoding in the config',
+  unreadable: 'check that it exists and that you may read it, then build again',
+  encrypted: '',
+  corrupt: '',
+  scanned: '',
+  'old-format': '',
+  'too-costly': '',
+} as const;
+
+export interface Refusal {
+  reason: keyof typeof SKIP_ADVICE;
+  detail?: string;
+  /** Set where the verdict holds for as long as the file is unchanged. */
+  stamp?: Stamp;
+}
+
+export function explainSkip({ reason, detail }: { reason: string; detail?: string }): string {
+  const advice = Object.entries(SKIP_ADVICE).find(([known]) => known === reason)?.[1];
+  return `${reason}${detail ? `: ${detail}` : ''}${advice ? ` (${advice})` : ''}`;
+}

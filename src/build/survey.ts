@@ -1,0 +1,100 @@
+import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { realRootOf } from '../config/roots.ts';
+import { errorMessage, Problem } from '../problem.ts';
+import type { IndexLocation } from '../store/location.ts';
+import type { ProjectRecord } from '../store/manifest.ts';
+import { sameStamp } from '../store/shard-format.ts';
+import { ANALYSIS_REVISION } from './index-file.ts';
+import { PathRules } from './path-rules.ts';
+import type { PreviousIndex } from './previous-index.ts';
+import { sameFolder, type WantedProject } from './project-specs.ts';
+import type { WeighedFile } from './shard-plan.ts';
+import { type Walk, walkProject } from './walk.ts';
+
+/** A project as it stands now, beside what the index has of it. */
+export interface Survey {
+  /** All but its `files`, and the refusals that reading will add to `skipped`. */
+  record: Omit<ProjectRecord, 'files'>;
+  files: WeighedFile[];
+  /** Whether the index had this project already. */
+  isKnown: boolean;
+  warnings: string[];
+}
+
+/** Walks a project and says which files must be read. Throws if it cannot be read and has no earlier text to keep. */
+export async function surveyProject(
+  project: WantedProject,
+  previous: PreviousIndex,
+  location: IndexLocation,
+  signal?: AbortSignal,
+): Promise<Survey> {
+  const before = previous.projects.find(({ name, root }) => name === project.name && sameFolder(root, project.root));
+  const ownPaths = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
+  const builtAt = new Date().toISOString();
+  let walk: Walk;
+  try {
+    walk = await walkProject(project, { ownPaths, admittedBefore: before?.admitted, signal });
+  } catch (error) {
+    signal?.throwIfAborted();
+    if (before) return keepLastText(project, before, previous, errorMessage(error));
+    const place = project.origin ? `${project.origin}: ` : '';
+    throw new Problem(`${place}${project.name} (${project.root}): ${errorMessage(error)}`);
+  }
+
+  const { name, root, description, rules } = project;
+  const { realRoot, admitted, commit, skipped, warnings } = walk;
+  const readsAlike =
+    before?.analysis === ANALYSIS_REVISION &&
+    isDeepStrictEqual(before.rules.mask, rules.mask) &&
+    JSON.stringify(before.rules.encoding) === JSON.stringify(rules.encoding);
+  const refusedBefore = new Map(readsAlike ? before.skipped.map((entry) => [entry.path, entry]) : []);
+  const pathRules = new PathRules(rules);
+  const files: WeighedFile[] = [];
+  for (const { path, diskPath, stamp } of walk.files) {
+    const stored = readsAlike ? previous.file(name, path) : undefined;
+    const refused = refusedBefore.get(path);
+    const file = { project: name, path, mask: rules.mask };
+    if (stored && sameStamp(stored.stamp, stamp)) files.push({ ...file, source: stored.source, bytes: stored.bytes });
+    else if (refused?.stamp && sameStamp(refused.stamp, stamp)) skipped.push(refused);
+    else {
+      const reading = { sizeLimit: pathRules.sizeLimit(path), encoding: pathRules.encodingOf(path) };
+      files.push({ ...file, source: { realRoot, diskPath, stamp, ...reading }, bytes: stamp[0] });
+    }
+  }
+  const record = { name, root, realRoot, description, rules, admitted, commit, builtAt, analysis: ANALYSIS_REVISION };
+  return { record: { ...record, skipped }, files, isKnown: before !== undefined, warnings };
+}
+
+/** The text stays, but rules that have grown stricter still apply to it. */
+function keepLastText(project: WantedProject, before: ProjectRecord, previous: PreviousIndex, cause: string): Survey {
+  const { name, description, rules } = project;
+  const pathRules = new PathRules(rules);
+  const maskAgain = rules.mask.some((pattern) => !before.rules.mask.includes(pattern));
+  const skipped = [...before.skipped];
+  const files: WeighedFile[] = [];
+  for (const path of before.files) {
+    const stored = previous.file(name, path);
+    const refusal =
+      pathRules.exclusionOf(path) ?? pathRules.fileRefusal(path) ?? pathRules.sizeRefusal(path, stored?.stamp[0] ?? 0);
+    if (refusal || !stored)
+      skipped.push({ path, ...(refusal ?? { reason: 'unreadable', detail: 'its shard was damaged' }) });
+    else
+      files.push({
+        project: name,
+        path,
+        mask: rules.mask,
+        source: { ...stored.source, maskAgain },
+        bytes: stored.bytes,
+      });
+  }
+  // Revision 0: whatever the rules were meanwhile, every file is read again once the root is back.
+  const analysis = JSON.stringify(before.rules) === JSON.stringify(rules) ? before.analysis : 0;
+  const { files: _, ...record } = before;
+  return {
+    record: { ...record, description, rules, analysis, skipped, stale: cause },
+    files,
+    isKnown: true,
+    warnings: [],
+  };
+}

@@ -1,0 +1,105 @@
+import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import {
+  findNodeAtLocation,
+  getNodeValue,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
+import type * as z from 'zod';
+import { errorCode, Problem } from '../problem.ts';
+import type { ProjectSpec } from '../store/rules.ts';
+import { decodeText } from '../text/decode.ts';
+import { resolveRoot } from './roots.ts';
+import { configSchema, SETTING_NAMES } from './schema.ts';
+
+export interface ConfiguredProject extends ProjectSpec {
+  /** Where the config gives its root, as `file:line:column`. */
+  origin: string;
+}
+
+export type Config = Omit<z.infer<typeof configSchema>, 'projects'> & { projects: ConfiguredProject[] };
+
+export function readConfig(file: string): Config {
+  const text = readText(file);
+  const placeOf = (offset: number): string => {
+    const lines = text.slice(0, offset).split(/\r\n?|\n/);
+    return `${file}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+  };
+  const errors: ParseError[] = [];
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
+  if (errors.length > 0 || !tree)
+    throw new Problem(`${placeOf(errors[0]?.offset ?? 0)}: ${syntaxAdvice(errors[0], text)}`);
+  const repeated = repeatedKey(tree);
+  if (repeated) {
+    throw new Problem(`${placeOf(repeated.offset)}: "${repeated.value}" is given twice. Rename or remove one of them.`);
+  }
+  const placeAt = (path: PropertyKey[]): string => {
+    const node = findNodeAtLocation(
+      tree,
+      path.map((step) => (typeof step === 'number' ? step : String(step))),
+    );
+    return node ? placeOf(node.offset) : placeAt(path.slice(0, -1));
+  };
+
+  const parsed = configSchema.safeParse(getNodeValue(tree), { reportInput: true });
+  if (!parsed.success) {
+    const lines = parsed.error.issues.flatMap(explain).map(([path, cause]) => {
+      return `${placeAt(path)}: ${path.length > 0 ? `${path.join('.')}: ` : ''}${cause}.`;
+    });
+    throw new Problem(lines.join('\n'));
+  }
+  const projects = Object.entries(parsed.data.projects).map(([name, { root, description, ...rules }]) => ({
+    name: name.normalize('NFC'),
+    root: resolveRoot(root, dirname(resolve(file))),
+    description,
+    rules,
+    origin: placeAt(['projects', name, 'root']),
+  }));
+  return { ...parsed.data, projects };
+}
+
+function readText(file: string): string {
+  try {
+    return decodeText(readFileSync(file));
+  } catch (error) {
+    throw new Problem(`The config ${file} cannot be read (${errorCode(error)}). Check the path given to --config.`);
+  }
+}
+
+function syntaxAdvice(error: ParseError | undefined, text: string): string {
+  const code = error ? printParseErrorCode(error.error) : 'ValueExpected';
+  if (code === 'InvalidEscapeCharacter' || code === 'InvalidUnicode') {
+    return 'a lone backslash. In JSON, write "C:\\\\work" or "C:/work".';
+  }
+  const cause = code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const character = text.codePointAt(error?.offset ?? 0) ?? 0;
+  const stray =
+    character > 0x7f ? ` at "${String.fromCodePoint(character)}" (U+${character.toString(16).toUpperCase()})` : '';
+  return `not valid JSON: ${cause}${stray}. A config looks like { "projects": { "billing": { "root": "../billing" } } }.`;
+}
+
+/** JSON itself lets the later of two keys win, which could drop a project or an exclusion in silence. */
+function repeatedKey(node: Node): Node | undefined {
+  const seen = new Set<string>();
+  for (const child of node.children ?? []) {
+    const key = child.type === 'property' ? child.children?.[0] : undefined;
+    if (key && seen.size === seen.add(String(key.value).normalize('NFC')).size) return key;
+    const inner = repeatedKey(child);
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+function explain(issue: z.core.$ZodIssue): [path: PropertyKey[], cause: string][] {
+  if (issue.code === 'unrecognized_keys') {
+    const known = issue.path.length === 0 ? SETTING_NAMES.top : issue.path[0] === 'projects' && SETTING_NAMES.project;
+    const advice = known ? `. The settings here are ${known.join(', ')}` : '';
+    return issue.keys.map((key) => [[...issue.path, key], `no such setting${advice}`]);
+  }
+  if (issue.code === 'invalid_key') return [[issue.path, issue.issues[0].message]];
+  if (issue.code === 'invalid_type' && issue.input === undefined) return [[issue.path, 'is missing']];
+  return [[issue.path, issue.message]];
+}

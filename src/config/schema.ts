@@ -1,0 +1,70 @@
+import * as z from 'zod';
+import { DEFAULT_REPLY_BYTES, MAX_FILE_BYTES, MIN_REPLY_BYTES } from '../limits.ts';
+import { patternProblem } from '../secrets/project-patterns.ts';
+import { FILES_MODES } from '../store/rules.ts';
+import { hasControls } from '../text/printable.ts';
+import { globProblem } from './globs.ts';
+import { nameProblem } from './project-name.ts';
+
+function checked(problemOf: (value: string) => string | undefined): z.ZodString {
+  return z.string().superRefine((value, context) => {
+    const problem = problemOf(value);
+    if (problem) context.addIssue(`${JSON.stringify(value)} ${problem}`);
+  });
+}
+
+function encodingProblem(label: string): string | undefined {
+  try {
+    new TextDecoder(label);
+    return undefined;
+  } catch {
+    return 'is not an encoding name. Use one such as utf-8, utf-16le, shift_jis (for CP932), euc-jp or windows-1252';
+  }
+}
+
+function rootProblem(root: string): string | undefined {
+  if (root.trim() === '') return 'is empty';
+  return hasControls(root) ? 'has a control character. In JSON, write each backslash twice, or use /' : undefined;
+}
+
+const globs = z.array(checked(globProblem)).default([]);
+const encoding = checked(encodingProblem);
+const size = z.int().min(1).max(MAX_FILE_BYTES).optional();
+
+const project = z.strictObject({
+  root: checked(rootProblem).describe('The folder to index, relative to this file.'),
+  description: z.string().max(500).optional().describe('What the project is, in a line. The agent sees it.'),
+  include: globs.describe('Serve only what these globs match. Default: everything.'),
+  exclude: globs.describe('Never serve what these globs match. One without a / matches at any depth.'),
+  files: z
+    .enum(FILES_MODES)
+    .optional()
+    .describe("Which files are admitted: git's tracked ones (the default in a repository), unignored ones, or all."),
+  encoding: z
+    .union([encoding, z.record(checked(globProblem), encoding)])
+    .optional()
+    .describe('An encoding name, or globs to names. Default: UTF-8, UTF-16 and the Japanese encodings are recognised.'),
+  maxFileBytes: size.describe('Larger text files are skipped. Default: 2 MiB.'),
+  maxDocumentBytes: size.describe('Larger Office, PDF and notebook files are skipped. Default: 32 MiB.'),
+  mask: z
+    .array(checked((pattern) => patternProblem(pattern)?.replace(/^/, 'is not a valid pattern: ')))
+    .default([])
+    .describe('More RE2 patterns to mask. With a capture group, only the first group is masked.'),
+  allow: globs.describe('Serve these in spite of a sensitive name.'),
+});
+
+export const configSchema = z.strictObject({
+  $schema: z.string().optional(),
+  projects: z
+    .record(checked(nameProblem), project)
+    .refine((projects) => Object.keys(projects).length > 0, 'lists no project')
+    .describe('The projects, by the name that opens their paths.'),
+  maxReplyBytes: z
+    .int()
+    .min(MIN_REPLY_BYTES)
+    .max(1_000_000)
+    .optional()
+    .describe(`The most UTF-8 bytes in one reply. Default: ${DEFAULT_REPLY_BYTES}.`),
+});
+
+export const SETTING_NAMES = { top: Object.keys(configSchema.shape), project: Object.keys(project.shape) };
