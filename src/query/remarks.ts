@@ -1,0 +1,51 @@
+import type { IndexedFile, Project } from '../store/snapshot.ts';
+import { Trait } from '../text/file-traits.ts';
+import { printableLine } from '../text/printable.ts';
+import type { Call } from './call.ts';
+
+/** The server's own words: one line, in square brackets. */
+export function remark(words: string): string {
+  return `[${printableLine(words)}]`;
+}
+
+export function moreRemark(position: Record<string, number | undefined>): string {
+  const pairs = Object.entries(position).filter(([, value]) => value !== undefined);
+  return remark(`more: ${pairs.map(([name, value]) => `${name}=${value}`).join(' ')}`);
+}
+
+/** `2026-03-01 09:30 UTC` */
+export function shortDate(iso: string): string {
+  return `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The first few names, and how many more there are. */
+export function someOf(names: readonly string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
+export function unreadRemarks(projects: Iterable<Project>): string[] {
+  const stale = [...new Set(projects)].filter((project) => project.stale !== undefined);
+  const names = stale.map(({ name, builtAt }) => `${name} (indexed ${shortDate(builtAt)})`);
+  return stale.length > 0 ? [remark(`stale: the last build could not read ${someOf(names, 3)}`)] : [];
+}
+
+/** What a reader should know about where the text of these files came from. */
+export async function sourceRemarks(call: Call, files: readonly IndexedFile[]): Promise<string[]> {
+  const isExtracted = files.some(({ shard, slot }) => shard.traits(slot) & Trait.extracted);
+  return [
+    ...(isExtracted ? [remark('Text extracted from a document; line numbers count that text.')] : []),
+    ...unreadRemarks(files.map(({ project }) => project)),
+    ...((await call.checker?.remarksOnFiles(files.filter(({ project }) => project.stale === undefined))) ?? []),
+  ];
+}
+
+/** What to say when nothing was found, so that an old index is not taken for proof. */
+export async function absenceRemarks(call: Call, projects: readonly Project[]): Promise<string[]> {
+  const states = (await call.checker?.statesOf(projects.filter(({ stale }) => stale === undefined))) ?? [];
+  const moved = [...states].map(([{ name }, state]) => `${name}: ${state}`);
+  return [...unreadRemarks(projects), ...(moved.length > 0 ? [remark(`stale: ${someOf(moved, 3)}`)] : [])];
+}
