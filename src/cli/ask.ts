@@ -1,0 +1,20 @@
+import { readTool, searchTool, type Tool } from '../query/tools.ts';
+import { libraryOf } from './library.ts';
+import { type IndexOptions, withDefaultConfig } from './options.ts';
+
+/** The other options are the tool's arguments, under the same names. */
+type AskOptions = IndexOptions & { json?: boolean };
+
+async function ask(tool: Tool, given: object, { index, config, project, json, ...args }: AskOptions): Promise<void> {
+  const library = await libraryOf(withDefaultConfig({ index, config, project }));
+  const { text, data } = await tool.run(library, { ...given, ...args });
+  process.stdout.write(`${json ? JSON.stringify(data) : text}\n`);
+}
+
+export function search(words: string[], options: AskOptions): Promise<void> {
+  return ask(searchTool, { query: words.join(' ') }, options);
+}
+
+export function read(path: string | undefined, options: AskOptions): Promise<void> {
+  return ask(readTool, { path }, options);
+}

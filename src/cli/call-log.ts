@@ -1,0 +1,19 @@
+import { appendFileSync } from 'node:fs';
+import { errorCode, Problem } from '../problem.ts';
+import type { CallRecord } from '../query/tools.ts';
+
+/** `serve --log`. A call that cannot be logged is not answered, so the log is a whole record of what was served. */
+export function callLog(file: string): (record: CallRecord) => void {
+  const append = (text: string): void => {
+    try {
+      // Opened for each line, so that the file can be rotated.
+      appendFileSync(file, text, { mode: 0o600 });
+    } catch (error) {
+      throw new Problem(
+        `The file given to --log cannot be written (${errorCode(error)}). Make it writable, or name another.`,
+      );
+    }
+  };
+  append('');
+  return (record) => append(`${JSON.stringify({ time: new Date().toISOString(), ...record })}\n`);
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+
+const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function withIndexOptions(command: Command): Command {
+  return command
+    .option('--index <file>', 'the index (default: index.json, beside the config or in the current folder)')
+    .option('--config <file>', 'the config file');
+}
+
+export function withProjectOptions(command: Command): Command {
+  return withIndexOptions(command).option('--project <name>', 'only this project (repeatable)', repeatable);
+}
+
+export function withRuleOptions(command: Command): Command {
+  return command
+    .option('--include <glob>', "only what matches, from a project's root (repeatable)", repeatable)
+    .option('--exclude <glob>', 'never what matches (repeatable)', repeatable)
+    .option('--untracked', 'also files that git neither tracks nor ignores')
+    .option('--no-ignore', 'also files that git ignores');
+}

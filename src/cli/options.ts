@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Wanted } from '../build/project-specs.ts';
+import type { Config } from '../config/config-file.ts';
+import { UsageProblem } from '../problem.ts';
+import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
+
+export const DEFAULT_CONFIG_NAME = 'project-index.config.json';
+
+export interface IndexOptions {
+  index?: string;
+  config?: string;
+  project?: string[];
+}
+
+export interface RuleOptions {
+  include?: string[];
+  exclude?: string[];
+  untracked?: boolean;
+  /** False with --no-ignore. */
+  ignore?: boolean;
+  replace?: boolean;
+}
+
+/** For every command but `serve`, which starts wherever its client is. */
+export function withDefaultConfig<Options extends IndexOptions>(
+  options: Options,
+  folders: readonly string[] = [],
+): Options {
+  const applies = options.config === undefined && folders.length === 0 && existsSync(DEFAULT_CONFIG_NAME);
+  return applies ? { ...options, config: DEFAULT_CONFIG_NAME } : options;
+}
+
+export function locationOf({ index, config }: IndexOptions): IndexLocation {
+  return locateIndex(index ?? join(dirname(config ?? '.'), DEFAULT_INDEX_NAME));
+}
+
+export async function configOf({ config }: IndexOptions): Promise<Config | undefined> {
+  return config === undefined ? undefined : (await import('../config/config-file.ts')).readConfig(config);
+}
+
+export async function wantedBy(folders: string[], options: IndexOptions & RuleOptions): Promise<Wanted> {
+  const { include = [], exclude = [], untracked, ignore, replace = false } = options;
+  const files = ignore === false ? 'all' : untracked ? 'unignored' : undefined;
+  if (options.config !== undefined && (folders.length > 0 || include.length + exclude.length > 0 || files)) {
+    throw new UsageProblem(
+      `The config ${options.config} is the whole truth, so folders and rule flags cannot be added to it. Edit it instead.`,
+    );
+  }
+  const config = await configOf(options);
+  return config ? { config } : { folders, flags: { include, exclude, files }, replace };
+}

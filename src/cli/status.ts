@@ -1,0 +1,106 @@
+import { resolve } from 'node:path';
+import { type Changes, previewBuild } from '../build/preview.ts';
+import { explainSkip } from '../build/skip-reasons.ts';
+import { log, report } from '../log.ts';
+import { Problem } from '../problem.ts';
+import { findPlace, readingsOf, tidyPath } from '../query/paths.ts';
+import { factsOf } from '../query/read/listings.ts';
+import { counted, someOf } from '../query/remarks.ts';
+import { withCall } from '../query/tools.ts';
+import type { View } from '../query/view.ts';
+import type { Project, Snapshot } from '../store/snapshot.ts';
+import { Trait } from '../text/file-traits.ts';
+import { libraryOf } from './library.ts';
+import { type IndexOptions, wantedBy, withDefaultConfig } from './options.ts';
+import { projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+
+/** These are expected in bulk. Any other reason is listed file by file. */
+const BULK_REASONS = ['untracked', 'ignored', 'excluded', 'not included', 'binary'];
+const BULK_SHOWN = 20;
+
+export async function status(path: string | undefined, given: IndexOptions): Promise<void> {
+  const options = withDefaultConfig(given);
+  const library = await libraryOf(options);
+  await withCall(library, undefined, async ({ view }) => {
+    if (path !== undefined) return report(pathStatus(view, path));
+    const { changes, warnings } = await previewBuild({
+      location: library.reader.location,
+      wanted: await wantedBy([], options),
+    });
+    const changesOf = (project: Project): Changes[] => changes.filter(({ name }) => name === project.name);
+    for (const warning of warnings) log(`warning: ${warning}`);
+    report(
+      view.projects.flatMap((project) => [
+        ...projectStatus(view.snapshot, project),
+        ...changesOf(project).flatMap(freshness),
+      ]),
+    );
+    const unbuilt = options.project ? [] : changes.filter(({ name }) => !view.project(name));
+    for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet`]);
+  });
+}
+
+function projectStatus(snapshot: Snapshot, project: Project): string[] {
+  const skipped = [...skippedByReason(project)].flatMap(([reason, entries]) => {
+    const shown = BULK_REASONS.includes(reason) ? entries.slice(0, BULK_SHOWN) : entries;
+    return [
+      `  skipped  ${entries.length} ${explainSkip({ reason })}`,
+      ...shown.map(({ path, detail }) => `    ${project.name}/${path}${detail ? `  ${detail}` : ''}`),
+      ...(shown.length < entries.length
+        ? [`    and ${entries.length - shown.length} more, listed in the index file`]
+        : []),
+    ];
+  });
+  const masked = maskedIn(snapshot, project.firstFile, project.firstFile + project.files.length);
+  return [
+    ...projectHeading(project),
+    `  indexed  ${factsOf(project, project.stale && 'stale')}`,
+    ...skipped,
+    `  masked   ${counted(masked.length, 'value')}`,
+    ...masked.map((line) => `    ${line}`),
+  ];
+}
+
+function maskedIn(snapshot: Snapshot, start: number, end: number): string[] {
+  return Array.from({ length: end - start }, (_, at) => snapshot.file(start + at))
+    .filter(({ shard, slot }) => shard.traits(slot) & Trait.masked)
+    .flatMap(({ path, shard, slot }) => shard.details(slot).masked.map(({ line, rule }) => `${path}:${line}  ${rule}`));
+}
+
+function freshness({ added, changed, removed, stale }: Changes): string[] {
+  if (stale !== undefined) return [`  out of date, perhaps: ${stale}`];
+  const groups = Object.entries({ added, changed, removed }).filter(([, paths]) => paths.length > 0);
+  if (groups.length === 0) return ['  up to date'];
+  return [
+    '  out of date: run "project-index build"',
+    ...groups.map(([how, paths]) => `    ${paths.length} ${how}: ${someOf(paths, BULK_SHOWN)}`),
+  ];
+}
+
+/** A person may also give a path from the current folder, which a client may not. */
+function pathStatus(view: View, given: string): string[] {
+  const spellings = [given, resolve(given)];
+  const place = findPlace(view, given) ?? findPlace(view, spellings[1]);
+  if (place) {
+    const { project, path, kind, start, end } = place;
+    const what = kind === 'file' ? 'is served' : `is served, with ${counted(end - start, 'file')}`;
+    const masked = maskedIn(view.snapshot, start, end).map((line) => `  masked   ${line}`);
+    return [`${project.name}/${path} ${what}`, `  rules    ${rulesInForce(project)}`, ...masked];
+  }
+  const readings = spellings.flatMap((spelling) => readingsOf(view, tidyPath(spelling)));
+  for (const [project, path] of readings) {
+    const entry = project.skipped.find(
+      (entry) => entry.path === path || (entry.path.endsWith('/') && `${path}/`.startsWith(entry.path)),
+    );
+    if (entry) return [`${project.name}/${path} is not served: ${explainSkip(entry)}`];
+  }
+  if (readings.length === 0) {
+    throw new Problem(
+      `That path is in no project. Start it with one of: ${someOf(
+        view.projects.map(({ name }) => name),
+        8,
+      )}.`,
+    );
+  }
+  return [`${readings[0][0].name}/${readings[0][1]} is not served: the last build found no such file`];
+}

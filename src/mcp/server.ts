@@ -1,0 +1,56 @@
+import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import * as z from 'zod';
+import { version } from '../../package.json';
+import { MIN_REPLY_BYTES } from '../limits.ts';
+import { log } from '../log.ts';
+import { Problem } from '../problem.ts';
+import { clipEnd } from '../query/clip.ts';
+import { remark } from '../query/remarks.ts';
+import { type Library, TOOLS, type Tool } from '../query/tools.ts';
+import { instructionsFor } from './instructions.ts';
+
+/**
+ * Lists a tool's arguments in the fewest tokens, without the bounds that Codex would drop anyway. It lets everything
+ * through, because the tool checks its arguments itself, with errors that say what to do.
+ */
+function listedSchema(tool: Tool): StandardSchemaWithJSON<unknown, object> {
+  const { properties, required } = z.toJSONSchema(tool.arguments, {
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.minimum;
+      delete jsonSchema.maximum;
+    },
+  });
+  const json = () => ({ type: 'object', properties, required });
+  const validate = (value: unknown) => ({ value: Object(value) as object });
+  return { '~standard': { version: 1, vendor: 'project-index', validate, jsonSchema: { input: json, output: json } } };
+}
+
+const LISTED_TOOLS = TOOLS.map((tool) => ({ tool, inputSchema: listedSchema(tool) }));
+
+export function createServer(library: Library): McpServer {
+  const server = new McpServer(
+    { name: 'project-index', version },
+    { instructions: instructionsFor(library), capabilities: { tools: { listChanged: false } } },
+  );
+  for (const { tool, inputSchema } of LISTED_TOOLS) {
+    const definition = { description: tool.description, inputSchema, annotations: { readOnlyHint: true } };
+    server.registerTool(tool.name, definition, (args, context) => callTool(library, tool, args, context.mcpReq.signal));
+  }
+  return server;
+}
+
+async function callTool(library: Library, tool: Tool, args: object, signal: AbortSignal): Promise<CallToolResult> {
+  try {
+    const { text } = await tool.run(library, args, signal);
+    return { content: [{ type: 'text', text }] };
+  } catch (error) {
+    return { content: [{ type: 'text', text: remark(messageForClient(error, signal)) }], isError: true };
+  }
+}
+
+/** Any other error's message may hold a path of this machine, so it goes to the log alone. */
+export function messageForClient(error: unknown, signal: AbortSignal): string {
+  if (error instanceof Problem) return clipEnd(error.message, MIN_REPLY_BYTES - 2);
+  if (!signal.aborted) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  return 'The server failed unexpectedly; its log on stderr has the cause. Try again, or rebuild the index.';
+}

@@ -1,0 +1,12 @@
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { log } from '../log.ts';
+import type { Library } from '../query/tools.ts';
+import { createServer } from './server.ts';
+import { StdioTransport } from './stdio-transport.ts';
+
+/** Serves until the client has gone and every reply is written. */
+export function serveOverStdio(library: Library): Promise<void> {
+  const transport = new StdioTransport();
+  serveStdio(() => createServer(library), { transport, onerror: (error) => log(error.message) });
+  return transport.closed;
+}
