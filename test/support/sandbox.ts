@@ -1,0 +1,151 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { expect, onTestFinished } from 'vitest';
+
+export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(REPOSITORY, 'dist', 'cli.js');
+export const FIXTURES = ['billing', 'shop'].map((name) => join(REPOSITORY, 'fixtures', name));
+
+/** A folder of its own, with its own home, in which a test runs the built program. It goes when the test ends. */
+export function sandbox(files = {}) {
+  const box = new Sandbox();
+  onTestFinished(() => box.dispose());
+  return box.write(files);
+}
+
+export class Sandbox {
+  dir = realpathSync.native(mkdtempSync(join(tmpdir(), 'project-index-')));
+  env = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|GIT_|XDG_|INIT_CWD)/i.test(name))),
+    ...Object.fromEntries(['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, this.path('home')])),
+  };
+  clients = [];
+
+  path(...steps) {
+    return join(this.dir, ...steps);
+  }
+
+  write(files) {
+    for (const [path, content] of Object.entries(files)) {
+      mkdirSync(dirname(this.path(path)), { recursive: true });
+      writeFileSync(this.path(path), content);
+    }
+    return this;
+  }
+
+  config(projects, settings = {}) {
+    return this.write({ 'project-index.config.json': JSON.stringify({ projects, ...settings }, null, 2) });
+  }
+
+  git(folder, ...args) {
+    const settings = ['user.name=test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+    const options = { cwd: this.path(folder), env: this.env, encoding: 'utf8', stdio: 'pipe' };
+    return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], options);
+  }
+
+  /** Makes a folder a repository, if it is not one, and commits all that git does not ignore. */
+  commit(folder) {
+    this.git(folder, 'init', '-q', '-b', 'main');
+    this.git(folder, 'add', '-A');
+    this.git(folder, 'commit', '-q', '-m', 'Change');
+    return this;
+  }
+
+  spawn(args, options = {}) {
+    const defaults = { cwd: this.dir, env: this.env, encoding: 'utf8', maxBuffer: 1 << 28 };
+    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { ...defaults, ...options });
+    return { status, stdout, stderr };
+  }
+
+  run(...args) {
+    return this.spawn(args);
+  }
+
+  /** Runs a command that must succeed, and returns its stdout. */
+  ok(...args) {
+    const { status, stdout, stderr } = this.run(...args);
+    expect(status, stderr).toBe(0);
+    return stdout;
+  }
+
+  build(...args) {
+    this.ok('build', ...args);
+    return this;
+  }
+
+  search(...args) {
+    return JSON.parse(this.ok('search', '--json', ...args));
+  }
+
+  read(...args) {
+    return JSON.parse(this.ok('read', '--json', ...args));
+  }
+
+  manifest(name = 'index') {
+    return JSON.parse(readFileSync(this.path(`${name}.json`), 'utf8'));
+  }
+
+  /** The whitelist, as `project/path`. */
+  served() {
+    return this.manifest().projects.flatMap(({ name, files }) => files.map((path) => `${name}/${path}`));
+  }
+
+  /** Skipped paths of the first project, with their reasons. */
+  skipped() {
+    return Object.fromEntries(this.manifest().projects[0].skipped.map(({ path, reason }) => [path, reason]));
+  }
+
+  /** Every byte of the index on disk. */
+  indexBytes() {
+    const shards = readdirSync(this.path('index.shards')).map((name) => this.path('index.shards', name));
+    return Buffer.concat([this.path('index.json'), ...shards].map((file) => readFileSync(file)));
+  }
+
+  /** Starts `serve` behind the official client. `search` and `read` return the text and fail on a tool error. */
+  async connect(...args) {
+    const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: 'auto' } });
+    const server = { command: process.execPath, args: [CLI, 'serve', ...args], cwd: this.dir, env: this.env };
+    await client.connect(new StdioClientTransport(server));
+    this.clients.push(client);
+    const call = async (name, given) => {
+      const { content, isError = false } = await client.callTool({ name, arguments: given });
+      return { text: content[0].text, isError };
+    };
+    const expecting = (isError) => async (name, given) => {
+      const reply = await call(name, given);
+      expect(reply.isError, reply.text).toBe(isError);
+      return reply.text;
+    };
+    return {
+      client,
+      call,
+      search: (query, rest = {}) => expecting(false)('search_files', { query, ...rest }),
+      read: (path, rest = {}) => expecting(false)('read_file', { path, ...rest }),
+      refusal: expecting(true),
+    };
+  }
+
+  /** Pipes raw input into `serve`, and returns the messages that it wrote. */
+  pipe(input, ...args) {
+    const { status, stdout, stderr } = this.spawn(['serve', ...args], { input });
+    expect(status, stderr).toBe(0);
+    return stdout
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line));
+  }
+
+  async dispose() {
+    await Promise.all(this.clients.map((client) => client.close()));
+    rmSync(this.dir, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+export function toolCall(id, name, args) {
+  return JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params: { name, arguments: args } });
+}
