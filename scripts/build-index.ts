@@ -1,25 +1,24 @@
 /** `npm run build-index -- ARGS` is `project-index build ARGS`, from the folder where it was typed. */
 import { existsSync } from 'node:fs';
 
-/** Without `--`, npm keeps our flags for itself, and leaves these traces. `--include` is npm's own and leaves none. */
+/** Without `--`, npm keeps our flags for itself, and leaves these traces. Others, such as `--include`, leave none. */
 const TRACES = {
   npm_config_exclude: '--exclude',
   npm_config_index: '--index',
   npm_config_config: '--config',
   npm_config_untracked: '--untracked',
-  npm_config_ignore: '--no-ignore',
-  npm_config_replace: '--replace',
   npm_config_dry_run: '--dry-run',
 };
 
+const TAKES_VALUE = ['--exclude', '--index', '--config'];
+
 const args = process.argv.slice(2);
 const keptByNpm = Object.entries(TRACES).flatMap(([variable, flag]) => {
-  const value = process.env[variable];
-  if (value === undefined) return [];
-  const takesValue = ['--exclude', '--index', '--config'].includes(flag);
-  if (!takesValue) return [flag];
-  // Given as `--exclude x`, the value reaches us as an argument.
-  return value === 'true' ? [`${flag} VALUE`] : value.split('\n\n').map((each) => `${flag}="${each}"`);
+  const values = process.env[variable]?.split('\n\n') ?? [];
+  // Of `--exclude x`, npm keeps the flag and passes the value on as an argument.
+  return values.map((value) =>
+    TAKES_VALUE.includes(flag) ? `${flag}="${value === 'true' ? (args.pop() ?? '') : value}"` : flag,
+  );
 });
 const cli = new URL('../dist/cli.js', import.meta.url);
 

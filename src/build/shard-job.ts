@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { DocumentExtractor } from '../documents/extractor.ts';
 import { isDocument } from '../documents/formats.ts';
 import { outlineOf } from '../outline/outline.ts';
@@ -44,7 +45,8 @@ type Masker = ReturnType<typeof createMasker>;
 
 const maskers = new Map<string, Masker>();
 const extractor = new DocumentExtractor();
-const REPLACEMENT_CHARACTER = '\uFFFD';
+/** What bytes become when they are not of the encoding that they were taken for. */
+const UNDECODED = /[\uFFFD\x80-\x9f]/;
 
 /** Writes one shard, reading the files that are new or changed and carrying the others over from older shards. */
 export async function runShardJob({ folder, files }: ShardJob, onFile: () => void): Promise<ShardResult> {
@@ -94,7 +96,7 @@ async function contentOf(path: string, source: SourceFile): Promise<Content | Re
   }
   const text = textOfSource(bytes, source);
   if (typeof text !== 'string') return text;
-  return { text, garbled: text.includes(REPLACEMENT_CHARACTER) && !bytes.includes(REPLACEMENT_CHARACTER) };
+  return { text, garbled: !isAscii(bytes) && UNDECODED.test(text) && !bytes.includes('\uFFFD') };
 }
 
 /** Masking comes before the outline and the tokenizer, so that neither ever sees a secret. */

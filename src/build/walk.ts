@@ -5,7 +5,7 @@ import { Pacer } from '../pacer.ts';
 import { errorCode, Problem } from '../problem.ts';
 import type { Skipped } from '../store/manifest.ts';
 import type { FilesMode, ProjectSpec } from '../store/rules.ts';
-import { type Stamp, stampOf } from '../store/shard-format.ts';
+import { SHARD_NAME, type Stamp, stampOf } from '../store/shard-format.ts';
 import { hasControls, printableLine } from '../text/printable.ts';
 import { Admission } from './admission.ts';
 import { isNeverEntered } from './file-names.ts';
@@ -138,6 +138,10 @@ class Gate {
     const names = entries.map(({ name }) => name);
     if (prefix !== '' && names.includes('.git') && isLinkedWorktree(folder)) {
       this.skip(prefix, { reason: 'never indexed', detail: 'a nested worktree' });
+      return [];
+    }
+    if (prefix.endsWith('.shards/') && names.some((name) => SHARD_NAME.test(name))) {
+      this.skip(prefix, { reason: 'never indexed', detail: 'the shards of an index' });
       return [];
     }
     const inherited = prefix === '' ? this.admission.ignoreRules : this.ignoreRulesIn.get(dirname(folder));

@@ -1,5 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -56,9 +65,17 @@ export class Sandbox {
     return this;
   }
 
-  spawn(args, options = {}) {
+  /** Options for `spawn` as a user with no privileges, who may be unable to reach this checkout or its Node. */
+  asNobody() {
+    cpSync(dirname(CLI), this.path('program'), { recursive: true });
+    cpSync(process.execPath, this.path('program', 'bin', 'node'));
+    this.write({ 'program/package.json': '{ "type": "module" }' });
+    return { uid: 65534, gid: 65534, node: this.path('program', 'bin', 'node'), cli: this.path('program', 'cli.js') };
+  }
+
+  spawn(args, { node = process.execPath, cli = CLI, ...options } = {}) {
     const defaults = { cwd: this.dir, env: this.env, encoding: 'utf8', maxBuffer: 1 << 28 };
-    const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], { ...defaults, ...options });
+    const { status, stdout, stderr } = spawnSync(node, [cli, ...args], { ...defaults, ...options });
     return { status, stdout, stderr };
   }
 

@@ -1,0 +1,109 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { CLI, FIXTURES, REPOSITORY, sandbox } from '../support/sandbox.ts';
+
+function npmRun(box, ...args) {
+  const options = { cwd: box.dir, env: box.env, encoding: 'utf8', shell: process.platform === 'win32' };
+  return spawnSync('npm', ['--prefix', REPOSITORY, 'run', '--silent', ...args], options);
+}
+
+test('a build summarises each project and prints the line for Codex', () => {
+  const box = sandbox({ 'p/a.md': 'a', 'p/.env': 'x', 'p/hr/b.md': 'b' });
+  const { stdout, stderr } = box.run('build', 'p', '--exclude', 'hr/**');
+  expect(stderr).toBe('');
+  expect(stdout).toMatch(/rules +files: unignored.*include: everything; exclude: hr\/\*\*\n +indexed +1 file\n/);
+  expect(stdout).toMatch(/skipped +1 sensitive name: \.env\n +skipped +1 excluded: hr\//);
+  expect(stdout).toContain(`codex mcp add project-index -- node ${CLI} serve --index ${box.path('index.json')}`);
+});
+
+test('npm run build-index takes paths from where it was typed', () => {
+  const box = sandbox({ 'p/a.md': 'a', 'p/hr/b.md': 'b' });
+  expect(npmRun(box, 'build-index', '--', 'p', '--exclude=hr/**').status).toBe(0);
+  expect(box.served()).toEqual(['p/a.md']);
+});
+
+test.each([
+  [['--exclude=hr/**'], 'npm run build-index -- p --exclude="hr/**"'],
+  [['--exclude', 'hr/**'], 'npm run build-index -- p --exclude="hr/**"'],
+  [['--dry-run'], 'npm run build-index -- p --dry-run'],
+  [['--untracked'], 'npm run build-index -- p --untracked'],
+])('a flag that npm kept (%s) is an error showing the command with --', (flags, command) => {
+  const box = sandbox({ 'p/a.md': 'a', 'p/hr/b.md': 'b' });
+  expect(npmRun(box, 'build-index', 'p', ...flags)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(command),
+  });
+  expect(existsSync(box.path('index.json'))).toBe(false);
+});
+
+test('the demo indexes a folder, asks the stdio server and prints the answer', () => {
+  const box = sandbox({ 'notes/a.md': 'The boiler is serviced in May.' });
+  expect(npmRun(box, 'demo').stdout).toContain('請求書は毎月25日に発行');
+  expect(npmRun(box, 'demo', '--', 'notes', 'when is the boiler serviced').stdout).toContain(
+    '1: The boiler is serviced in May.',
+  );
+});
+
+test('search and read print what the tools answer', async () => {
+  const box = sandbox().build(...FIXTURES);
+  const server = await box.connect();
+  expect(box.ok('search', 'refund', 'approval', '--path', 'shop', '--limit', '2', '--offset', '1')).toBe(
+    `${await server.search('refund approval', { path: 'shop', limit: 2, offset: 1 })}\n`,
+  );
+  for (const flags of [
+    ['--start-line', '3', '--end-line', '5'],
+    ['--start_line', '3', '--end_line', '5'],
+  ]) {
+    expect(box.ok('read', 'shop/README.md', ...flags)).toBe(
+      `${await server.read('shop/README.md', { start_line: 3, end_line: 5 })}\n`,
+    );
+  }
+});
+
+test('--json gives the data, with the arguments that continue', () => {
+  const box = sandbox({ 'p/a.md': '# Title\n\nneedle\n', 'p/b.md': 'needle and more\n'.repeat(1000) }).build('p');
+  expect(box.search('needle', '--mode', 'exact', '--limit', '1')).toEqual({
+    hits: [{ path: 'p/a.md', first: 3, last: 3, title: '', lines: [{ number: 3, text: 'needle' }] }],
+    remarks: ['[more: offset=1]'],
+    next: { query: 'needle', mode: 'exact', limit: 1, offset: 1 },
+  });
+  expect(box.read('p/a.md')).toEqual({
+    path: 'p/a.md',
+    first: 1,
+    last: 3,
+    total: 3,
+    text: '# Title\n\nneedle',
+    remarks: [],
+    next: null,
+  });
+  const { last, next } = box.read('p/b.md');
+  expect(next).toEqual({ path: 'p/b.md', start_line: last + 1 });
+});
+
+test('status says what is indexed, skipped and out of date, and why', () => {
+  const box = sandbox({ 'p/a.md': 'a', 'p/b.md': 'b', 'p/hr/pay.md': 'x', 'p/id_rsa': 'x' }).build(
+    'p',
+    '--exclude',
+    'hr',
+  );
+  expect(box.ok('status')).toMatch(
+    /indexed +2 files.*1 excluded.*p\/hr\/ +"hr".*1 sensitive name.*p\/id_rsa.*up to date/s,
+  );
+  rmSync(box.path('p/b.md'));
+  box.write({ 'p/a.md': 'changed', 'p/c.md': 'c' });
+  expect(box.ok('status')).toMatch(/out of date.*1 added: c\.md.*1 changed: a\.md.*1 removed: b\.md/s);
+  expect(box.ok('status', 'p/a.md')).toMatch(/^p\/a\.md is served\n +rules +files: unignored/);
+  expect(box.ok('status', box.path('p/hr/pay.md'))).toMatch(/^p\/hr\/pay\.md is not served: excluded: "hr"/);
+});
+
+test('the exit status is 0 for done, 1 for failed and 2 for wrong usage', () => {
+  const box = sandbox({ 'p/a.md': 'a' });
+  const statusOf = (command) => box.run(...command.split(' ')).status;
+  expect(['search a', 'build missing', 'build p', 'search nothing', 'read p/none', '--help'].map(statusOf)).toEqual([
+    1, 1, 0, 0, 1, 0,
+  ]);
+  expect(
+    ['frobnicate', 'search', 'search a --limit many', 'search a --mode fuzzy', 'build --wat'].map(statusOf),
+  ).toEqual([2, 2, 2, 2, 2]);
+});
