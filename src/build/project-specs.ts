@@ -5,7 +5,6 @@ import { globProblem, tidyGlob } from '../config/globs.ts';
 import { defaultName, nameProblem } from '../config/project-name.ts';
 import { realRootOf, resolveRoot } from '../config/roots.ts';
 import { Problem, UsageProblem } from '../problem.ts';
-import type { ProjectRecord } from '../store/manifest.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
 
 export interface RuleFlags {
@@ -22,7 +21,7 @@ export interface WantedProject extends ProjectSpec {
 }
 
 /** Applies the rebuild rules. The result is sorted by name. */
-export function wantedProjects(wanted: Wanted, recorded: readonly ProjectRecord[]): WantedProject[] {
+export function wantedProjects(wanted: Wanted, recorded: readonly ProjectSpec[]): WantedProject[] {
   const projects = 'config' in wanted ? wanted.config.projects : withFolders(wanted, wanted.replace ? [] : recorded);
   if (projects.length === 0) {
     throw new UsageProblem('Nothing to index. Name a folder, as in "project-index build ../billing", or use --config.');
@@ -32,7 +31,7 @@ export function wantedProjects(wanted: Wanted, recorded: readonly ProjectRecord[
 
 function withFolders(
   { folders, flags }: { folders: string[]; flags: RuleFlags },
-  recorded: readonly ProjectRecord[],
+  recorded: readonly ProjectSpec[],
 ): ProjectSpec[] {
   for (const glob of [...flags.include, ...flags.exclude]) {
     const problem = globProblem(glob);
@@ -85,7 +84,7 @@ function withFlags(rules: Rules, flags: RuleFlags): Rules {
 }
 
 /** A sentence for each project, and each rule that kept something back, that this build leaves behind. */
-export function departures(recorded: readonly ProjectRecord[], projects: readonly ProjectSpec[]): string[] {
+export function departures(recorded: readonly ProjectSpec[], projects: readonly ProjectSpec[]): string[] {
   return recorded.flatMap(({ name, rules }) => {
     const next = projects.find((project) => project.name === name)?.rules;
     if (!next) return [`${name}: removed from the index`];
