@@ -8,6 +8,7 @@ import { clipEnd } from '../query/clip.ts';
 import { remark } from '../query/remarks.ts';
 import { type Library, TOOLS, type Tool } from '../query/tools.ts';
 import { instructionsFor } from './instructions.ts';
+import { offerResources } from './resources.ts';
 
 /**
  * Lists a tool's arguments in the fewest tokens, without the bounds that Codex would drop anyway. It lets everything
@@ -36,6 +37,7 @@ export function createServer(library: Library): McpServer {
     const definition = { description: tool.description, inputSchema, annotations: { readOnlyHint: true } };
     server.registerTool(tool.name, definition, (args, context) => callTool(library, tool, args, context.mcpReq.signal));
   }
+  offerResources(server, library, messageForClient);
   return server;
 }
 

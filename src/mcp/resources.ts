@@ -1,0 +1,125 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { type McpServer, ProtocolError, ProtocolErrorCode, type Resource } from '@modelcontextprotocol/server';
+import { MAX_ARGUMENT_CHARS } from '../limits.ts';
+import { Problem } from '../problem.ts';
+import type { Call } from '../query/call.ts';
+import { bytesOf } from '../query/clip.ts';
+import { tidyPath } from '../query/paths.ts';
+import { type Library, readTool, withCall } from '../query/tools.ts';
+
+const URI_START = 'project-index:///';
+/** The protocol's own limit. */
+const MAX_COMPLETIONS = 100;
+
+const TEMPLATE = {
+  name: 'file',
+  // Not `{+path}`, which leaves the `#`, `?`, `%` and brackets of a file's name unescaped.
+  uriTemplate: `${URI_START}{path}`,
+  description: 'A file or folder of an indexed project, as project/path. Add :first-last for some of its lines.',
+  mimeType: 'text/plain',
+};
+
+/**
+ * For clients that attach files. The handlers are our own because the SDK's rewrite a URI through `URL`, pass any
+ * error's message on to the client, and give a completion no signal to stop on.
+ */
+export function offerResources(
+  { server }: McpServer,
+  library: Library,
+  explain: (error: unknown, signal: AbortSignal) => string,
+): void {
+  async function answer<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      const code = error instanceof Problem ? ProtocolErrorCode.InvalidParams : ProtocolErrorCode.InternalError;
+      throw new ProtocolError(code, explain(error, signal));
+    }
+  }
+  /** A list of names is logged as served, with no lines. */
+  const record = (tool: string, args: object, paths: readonly string[]): void =>
+    library.onCall?.({ tool, arguments: args, served: paths.map((path) => ({ path, first: 1, last: 0 })) });
+
+  server.registerCapabilities({ resources: { listChanged: false }, completions: {} });
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [TEMPLATE] }));
+
+  server.setRequestHandler('resources/list', ({ method }, { mcpReq: { signal } }) =>
+    answer(signal, async () => {
+      const resources = await withCall(library, signal, overviews).catch(noneWithoutIndex);
+      const names = resources.map(({ name }) => name);
+      record(method, {}, names);
+      return { resources };
+    }),
+  );
+
+  server.setRequestHandler('resources/read', ({ params: { uri } }, { mcpReq: { signal } }) =>
+    answer(signal, async () => {
+      if (!uri.startsWith(URI_START)) throw new Problem(`No such resource. Give a URI as ${URI_START}project/path.`);
+      const { text } = await readTool.run(library, { path: percentDecode(uri.slice(URI_START.length)) }, signal);
+      return { contents: [{ uri, mimeType: TEMPLATE.mimeType, text }] };
+    }),
+  );
+
+  server.setRequestHandler('completion/complete', ({ method, params: { ref, argument } }, { mcpReq: { signal } }) =>
+    answer(signal, async () => {
+      if (ref.type !== 'ref/resource' || ref.uri !== TEMPLATE.uriTemplate || argument.name !== 'path') {
+        throw new Problem(`Only the path of ${TEMPLATE.uriTemplate} can be completed.`);
+      }
+      if (argument.value.length > MAX_ARGUMENT_CHARS) {
+        throw new Problem(`path is over the limit of ${MAX_ARGUMENT_CHARS} characters. Send a shorter one.`);
+      }
+      const completion = await withCall(library, signal, (call) => complete(call, argument.value));
+      record(method, { path: argument.value }, completion.values);
+      return { completion };
+    }),
+  );
+}
+
+/** Clients ask for the list as they connect, perhaps before the first build. A read names the cause. */
+function noneWithoutIndex(error: unknown): [] {
+  if (error instanceof Problem) return [];
+  throw error;
+}
+
+async function overviews({ view }: Call): Promise<Resource[]> {
+  return view.projects.map(({ name, description }) => ({
+    uri: URI_START + encodeURIComponent(name),
+    name,
+    title: `${name}: overview`,
+    description,
+    mimeType: TEMPLATE.mimeType,
+  }));
+}
+
+async function complete(call: Call, typed: string): Promise<{ values: string[]; hasMore: boolean }> {
+  const values = new Set<string>();
+  let room = call.maxReplyBytes;
+  for await (const value of candidates(call, tidyPath(typed).toLowerCase())) {
+    if (values.has(value)) continue;
+    room -= bytesOf(value);
+    if (values.size === MAX_COMPLETIONS || room < 0) return { values: [...values], hasMore: true };
+    values.add(value);
+  }
+  return { values: [...values], hasMore: call.pacer.timedOut };
+}
+
+/** What continues the typed path by one step, as in a shell; failing that, the files whose path contains it. */
+async function* candidates({ view, pacer }: Call, typed: string): AsyncGenerator<string> {
+  const depth = typed.split('/').length;
+  const containing: string[] = [];
+  let step: string | undefined;
+  for (const { name, files } of view.projects) {
+    for (const file of files) {
+      if (pacer.due && !(await pacer.proceed())) return;
+      const path = `${name}/${file}`;
+      if (step?.endsWith('/') && path.startsWith(step)) continue;
+      const at = path.toLowerCase().indexOf(typed);
+      if (at === 0) {
+        const steps = path.split('/');
+        step = steps.slice(0, depth).join('/') + (steps.length > depth ? '/' : '');
+        yield step;
+      } else if (at > 0 && containing.length <= MAX_COMPLETIONS) containing.push(path);
+    }
+  }
+  if (step === undefined) yield* containing;
+}
