@@ -105,17 +105,15 @@ async function prepare({ path, mask: patterns }: PlannedFile, content: Content):
   const mask = maskers.get(key) ?? createMasker(patterns);
   maskers.set(key, mask);
   const { text, masked } = await mask(path, printableText(content.text));
-  if (!content.sections) return { text, masked, outline: outlineOf(path, text), extracted: false };
-  // A document's section is named by its first line, so where that line was masked, the name is too.
-  const maskedLines = new Set(masked.map(({ line }) => line));
-  const lines = maskedLines.size > 0 ? text.split('\n') : [];
-  const outline = content.sections.map((section) => ({
-    ...section,
-    name: printableLine(
-      section.name && maskedLines.has(section.line) ? lines[section.line - 1].slice(0, 120) : section.name,
-    ),
-  }));
-  return { text, masked, outline, extracted: true };
+  // A document's sections were named before masking, so a name stays only if its masked line still has it.
+  const lines = content.sections && masked.length > 0 ? text.split('\n') : [];
+  const outline = (content.sections ?? outlineOf(path, text)).map((section) => {
+    const line: string | undefined = lines[section.line - 1];
+    const name = line === undefined || line.includes(section.name) ? section.name : line.slice(0, 120);
+    // A reader may have turned an escape such as \u001b into the character.
+    return { ...section, name: printableLine(name) };
+  });
+  return { text, masked, outline, extracted: content.sections !== undefined };
 }
 
 async function maskStored(file: PlannedFile, shard: Shard, slot: number): Promise<PreparedFile> {

@@ -38,7 +38,7 @@ export async function findMatchingLines(
   const documents = new Map(
     [...files].flatMap(([number, file]) => (isDocument(file) ? [[number, placesIn(file)]] : [])),
   );
-  const abandoned = `incomplete: ${counted(matcher.abandonedLines, 'very long line')} took too long to match; simplify the pattern`;
+  const abandoned = `incomplete: ${counted(matcher.abandonedLines, 'line')} took too long to match; simplify the pattern`;
   return {
     count: lines.length,
     hasMore: found.length > lines.length,

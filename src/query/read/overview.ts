@@ -104,7 +104,7 @@ function packageOf(snapshot: Snapshot, project: Project): Record<string, unknown
 function namedByPackage(snapshot: Snapshot, project: Project): string[] {
   const { main, bin } = packageOf(snapshot, project);
   return [main, ...(typeof bin === 'object' && bin ? Object.values(bin) : [bin])]
-    .map((path) => String(path).replace(/^\.\//, ''))
+    .flatMap((path) => (typeof path === 'string' ? [path.replace(/^\.\//, '')] : []))
     .filter((path) => lookUp(project, path)?.kind === 'file');
 }
 
