@@ -5,7 +5,12 @@ import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
-  entryPoints: ['src/cli.ts', 'src/build/shard-worker.ts', 'src/documents/document-worker.ts'],
+  entryPoints: [
+    'src/cli.ts',
+    'src/build/shard-worker.ts',
+    'src/documents/document-worker.ts',
+    'src/freshness/keeper-process.ts',
+  ],
   entryNames: '[name]',
   outdir: 'dist',
   bundle: true,

@@ -1,9 +1,45 @@
+import { leaveHungDisksBehind } from '../freshness/disk-visit.ts';
 import { serveOverStdio } from '../mcp/stdio.ts';
+import { UsageProblem } from '../problem.ts';
 import { callLog } from './call-log.ts';
 import { libraryOf } from './library.ts';
 import type { ServeOptions } from './serve-flags.ts';
 
-export async function serve(options: ServeOptions): Promise<void> {
+/** It starts wherever its client is, so unlike the other commands it never looks for a config. */
+export async function serve(folders: string[], options: ServeOptions): Promise<void> {
+  checkUsage(folders, options);
   const onCall = options.log === undefined ? undefined : callLog(options.log);
-  await serveOverStdio({ ...(await libraryOf(options)), onCall });
+  const watched =
+    options.watch || folders.length > 0
+      ? await (await import('./watched-library.ts')).watchedLibrary(folders, options)
+      : undefined;
+  try {
+    watched?.keeper.start();
+    await serveOverStdio({ ...(watched ?? (await libraryOf(options))), onCall });
+  } finally {
+    await watched?.keeper.stop();
+    leaveHungDisksBehind();
+  }
+}
+
+function checkUsage(folders: string[], options: ServeOptions): void {
+  const { index, config, watch, include, exclude, untracked, ignore } = options;
+  const isIndexNamed = index !== undefined || config !== undefined;
+  if (folders.length > 0) {
+    if (!isIndexNamed) return;
+    throw new UsageProblem(
+      'Folders are served from an index in the cache folder, so --index and --config cannot go with them. ' +
+        'To choose its place, build the index first, then use serve --watch --index FILE.',
+    );
+  }
+  if (include || exclude || untracked || ignore === false) {
+    throw new UsageProblem(
+      'Rule flags need folders, as in "serve ../billing --exclude hr". An index keeps the rules that it was built with.',
+    );
+  }
+  if (watch && !isIndexNamed) {
+    throw new UsageProblem(
+      '--watch needs --index FILE or --config FILE, since a server starts wherever its client is.',
+    );
+  }
 }

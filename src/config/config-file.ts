@@ -51,9 +51,13 @@ export function readConfig(file: string): Config {
     });
     throw new Problem(lines.join('\n'));
   }
+  const folder = dirname(resolve(file));
   const projects = Object.entries(parsed.data.projects).map(([name, { root, description, ...rules }]) => ({
     name: name.normalize('NFC'),
-    root: resolveRoot(root, dirname(resolve(file))),
+    // Looks at the disk, which a server must not wait for, and may not be allowed to.
+    get root() {
+      return resolveRoot(root, folder);
+    },
     description,
     rules,
     origin: placeAt(['projects', name, 'root']),

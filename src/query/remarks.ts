@@ -2,6 +2,7 @@ import type { IndexedFile, Project } from '../store/snapshot.ts';
 import { Trait } from '../text/file-traits.ts';
 import { printableLine } from '../text/printable.ts';
 import type { Call } from './call.ts';
+import { bytesOf } from './clip.ts';
 
 /** The server's own words: one line, in square brackets. */
 export function remark(words: string): string {
@@ -27,6 +28,12 @@ export function someOf(names: readonly string[], most: number): string {
   return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
+/** As many names as fit, each of them whole; or the `fallback`, if not even one does. */
+export function listWithin(names: readonly string[], bytes: number, fallback: string): string {
+  const lists = names.slice(0, 6).map((_, at) => someOf(names, at + 1));
+  return lists.findLast((list) => bytesOf(list) <= bytes) ?? fallback;
+}
+
 export function unreadRemarks(projects: Iterable<Project>): string[] {
   const stale = [...new Set(projects)].filter((project) => project.stale !== undefined);
   const names = stale.map(({ name, builtAt }) => `${name} (indexed ${shortDate(builtAt)})`);
@@ -45,7 +52,6 @@ export async function sourceRemarks(call: Call, files: readonly IndexedFile[]): 
 
 /** What to say when nothing was found, so that an old index is not taken for proof. */
 export async function absenceRemarks(call: Call, projects: readonly Project[]): Promise<string[]> {
-  const states = (await call.checker?.statesOf(projects.filter(({ stale }) => stale === undefined))) ?? [];
-  const moved = [...states].map(([{ name }, state]) => `${name}: ${state}`);
-  return [...unreadRemarks(projects), ...(moved.length > 0 ? [remark(`stale: ${someOf(moved, 3)}`)] : [])];
+  const read = projects.filter(({ stale }) => stale === undefined);
+  return [...unreadRemarks(projects), ...((await call.checker?.remarksOnAbsence(read)) ?? [])];
 }

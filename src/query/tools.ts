@@ -2,9 +2,11 @@ import type * as z from 'zod';
 import { DEFAULT_REPLY_BYTES, SEARCH_TIME_MS } from '../limits.ts';
 import { Pacer } from '../pacer.ts';
 import { errorMessage, Problem } from '../problem.ts';
+import { IndexDamage } from '../store/damage.ts';
 import type { IndexReader } from '../store/index-reader.ts';
+import type { Snapshot } from '../store/snapshot.ts';
 import { parseArguments, readArguments, searchArguments } from './arguments.ts';
-import type { Call, SourceChecker } from './call.ts';
+import type { Call, IndexKeeper, SourceChecker } from './call.ts';
 import { type ReadResult, readText } from './read/page.ts';
 import { read } from './read/read.ts';
 import { type SearchResult, search, searchText } from './search.ts';
@@ -17,7 +19,11 @@ export interface Library {
   projects?: readonly string[];
   /** Overrides the setting that the index records. */
   maxReplyBytes?: number;
-  checker?: SourceChecker;
+  /** Absent where the roots are not to be looked at. */
+  checkerFor?: (view: View) => SourceChecker;
+  keeper?: IndexKeeper;
+  /** What to tell a caller while there is no index, where its path is not for them to see. */
+  noIndexAdvice?: string;
   /** Told of each call before its reply leaves. If it throws, the reply is withheld. */
   onCall?: (record: CallRecord) => void;
 }
@@ -95,26 +101,35 @@ export const readTool = defineTool(
 export const TOOLS = [searchTool, readTool];
 
 /** Runs `work` against one snapshot of the library. */
-export function withCall<T>(
+export async function withCall<T>(
   library: Library,
   signal: AbortSignal | undefined,
   work: (call: Call) => Promise<T>,
 ): Promise<T> {
-  const { reader, projects, checker } = library;
-  return reader.use(async (snapshot) => {
-    if (!snapshot) {
-      throw new Problem(
-        `There is no index yet. Build one with: project-index build DIR... --index "${reader.location.manifest}" ` +
-          '(in a clone: npm run build-index -- DIR...), then ask again.',
-      );
-    }
-    const view = new View(snapshot, projects);
-    if (view.projects.length === 0) {
-      throw new Problem(
-        'The index has none of the projects that this server is limited to. Build them, or correct the names.',
-      );
-    }
-    const maxReplyBytes = library.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
-    return work({ view, maxReplyBytes, checker, pacer: new Pacer(signal, SEARCH_TIME_MS) });
-  });
+  await library.keeper?.ready();
+  try {
+    return await library.reader.use((snapshot) => work(callOn(snapshot, library, signal)));
+  } catch (error) {
+    if (!(error instanceof IndexDamage && library.keeper)) throw error;
+    library.keeper.mend();
+    throw new Problem('The index is damaged, and is being built again. Ask again in a moment.');
+  }
+}
+
+function callOn(snapshot: Snapshot | undefined, library: Library, signal: AbortSignal | undefined): Call {
+  if (!snapshot) {
+    const advice =
+      library.noIndexAdvice ??
+      `Build one with: project-index build DIR... --index "${library.reader.location.manifest}" ` +
+        '(in a clone: npm run build-index -- DIR...), then ask again.';
+    throw new Problem(`There is no index yet. ${advice}`);
+  }
+  const view = new View(snapshot, library.projects);
+  if (view.projects.length === 0) {
+    throw new Problem(
+      'The index has none of the projects that this server is limited to. Build them, or correct the names.',
+    );
+  }
+  const maxReplyBytes = library.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
+  return { view, maxReplyBytes, checker: library.checkerFor?.(view), pacer: new Pacer(signal, SEARCH_TIME_MS) };
 }

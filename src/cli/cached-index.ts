@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type Wanted, wantedProjects } from '../build/project-specs.ts';
+import { defaultName } from '../config/project-name.ts';
+import { DiskVisit } from '../freshness/disk-visit.ts';
+import { errorCode, Problem } from '../problem.ts';
+import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
+import { FORMAT_VERSION } from '../store/manifest-signature.ts';
+import { CACHE_FOLDER } from './user-folders.ts';
+
+/** The handshake waits no longer than this for the folders. */
+const CHECK_WAIT_MS = 200;
+
+type Folders = Exclude<Wanted, { config: unknown }>;
+
+/** The cache has one index for each set of folders and rules. Its place is found without the folders, which may be offline. */
+export async function cachedIndexOf(wanted: Folders): Promise<{ location: IndexLocation; names: string[] }> {
+  const { include, exclude, files } = wanted.flags;
+  const projects = wanted.folders.map(asWritten);
+  const asSet = (items: readonly unknown[]): string[] => [...new Set(items.map((item) => JSON.stringify(item)))].sort();
+  const key = JSON.stringify([FORMAT_VERSION, asSet(projects), asSet(include), asSet(exclude), files]);
+  const folder = createHash('sha256').update(key).digest('hex').slice(0, 32);
+  const location = locateIndex(join(CACHE_FOLDER, folder, DEFAULT_INDEX_NAME));
+  if (!existsSync(location.manifest) && (await allAnswer(projects.map(({ root }) => root)))) refuseMistakes(wanted);
+  return { location, names: [...new Set(projects.map(({ name }) => name))].sort() };
+}
+
+function asWritten(argument: string): { name: string; root: string } {
+  const [, name, folder] = /^([^=/\\]+)=(.+)$/.exec(argument) ?? [];
+  const root = (name === undefined ? argument : folder).replace(/"$/, '');
+  return { name: name?.normalize('NFC') ?? defaultName(resolve(root.replaceAll('\\', '/'))), root: resolve(root) };
+}
+
+async function allAnswer(roots: readonly string[]): Promise<boolean> {
+  const visit = new DiskVisit();
+  const answers = roots.map((root) =>
+    visit.look(root, () => stat(root)).then(Boolean, (error) => errorCode(error) !== undefined),
+  );
+  const timeUp = sleep(CHECK_WAIT_MS, [false], { ref: false });
+  return (await Promise.race([Promise.all(answers), timeUp])).every(Boolean);
+}
+
+/** A client shows that a server would not start, but seldom its log. */
+function refuseMistakes(wanted: Folders): void {
+  const missing = wantedProjects(wanted, []).find(({ root }) => !existsSync(root));
+  if (!missing) return;
+  throw new Problem(
+    `${missing.name} (${missing.root}): the root does not exist. A server starts wherever its client is, so give an absolute path.`,
+  );
+}

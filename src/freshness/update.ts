@@ -1,0 +1,74 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import lockfile from 'proper-lockfile';
+import { type BuildOptions, buildIndex } from '../build/build.ts';
+import { previewBuild } from '../build/preview.ts';
+import { PreviousIndex } from '../build/previous-index.ts';
+import { wantedProjects } from '../build/project-specs.ts';
+import { errorCode } from '../problem.ts';
+import type { ProjectRecord } from '../store/manifest.ts';
+import { markOf } from './watched-tree.ts';
+
+const TURN_POLL_MS = 50;
+const TURN_TIMING = { stale: 3500, update: 1000 };
+
+export interface Update {
+  projects: Omit<ProjectRecord, 'files'>[];
+  /** What a person should hear of. Absent if nothing was built. */
+  notes?: string[];
+}
+
+/** Builds if the index differs from the disk. Servers that share an index take turns, so only the first one builds. */
+export async function updateIndex(options: BuildOptions): Promise<Update> {
+  const seen = markOf(options.location.manifest);
+  const before = await unchanged(options);
+  if (before) return before;
+  const endTurn = await takeTurn(options);
+  try {
+    const after = markOf(options.location.manifest) === seen ? undefined : await unchanged(options);
+    if (after) return after;
+    const { manifest, departures, warnings, failures } = await buildIndex(options);
+    const labelled = [...warnings.map((text) => `warning: ${text}`), ...failures.map((text) => `error: ${text}`)];
+    return { projects: manifest.projects, notes: [...departures, ...labelled] };
+  } finally {
+    await endTurn();
+  }
+}
+
+async function unchanged(options: BuildOptions): Promise<Update | undefined> {
+  const { location, wanted } = options;
+  const { manifest, projects: recorded } = new PreviousIndex(location, wanted);
+  // Throws before anything is created, if there is nothing to index.
+  wantedProjects(wanted, recorded);
+  if (!manifest || ('config' in wanted && wanted.config.maxReplyBytes !== manifest.maxReplyBytes)) return undefined;
+  const { changes, surveys } = await previewBuild(options);
+  const projects = surveys.map(({ record }) => record);
+  const hasChanges = changes.some(({ added, changed, removed }) => added.length + changed.length + removed.length > 0);
+  return hasChanges || factsOf(projects) !== factsOf(recorded) ? undefined : { projects };
+}
+
+function factsOf(projects: Update['projects']): string {
+  const facts = projects.map(({ name, root, realRoot, description, rules, admitted, commit, stale, analysis }) => {
+    const settings = Object.entries(rules).filter(([, value]) => value !== undefined);
+    return [name, root, realRoot, description, settings.sort(), admitted, commit, stale, analysis];
+  });
+  return JSON.stringify(facts);
+}
+
+/** This lock only saves work, so trouble with it is no reason to stop: the build's own lock keeps the index whole. */
+async function takeTurn({ location, onWaitForLock, signal }: BuildOptions): Promise<() => Promise<void>> {
+  const path = join(location.shards, 'watch-lock');
+  for (;;) {
+    try {
+      await mkdir(location.shards, { recursive: true, mode: 0o700 });
+      const options = { ...TURN_TIMING, realpath: false, lockfilePath: path, onCompromised: () => {} };
+      const unlock = await lockfile.lock(path, options);
+      return () => unlock().catch(() => {});
+    } catch (error) {
+      if (errorCode(error) !== 'ELOCKED') return async () => {};
+      onWaitForLock?.();
+      await sleep(TURN_POLL_MS, undefined, { signal });
+    }
+  }
+}

@@ -1,0 +1,176 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync, utimesSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import { DEAF_WATCHER, eventually, isWindows, programWithWatcher, startServer } from './support.ts';
+
+const FILES = { 'app/a.md': 'walrus one\n', 'app/docs/b.md': 'walrus two\n' };
+const WATCH = ['--watch', '--index', 'index.json'];
+
+/** Reads the index and not the server, since a call would itself prompt a scan. */
+const becomes = (box, paths) => eventually(() => box.served()).toEqual(paths);
+
+async function watching(box, args = WATCH, options = {}) {
+  const server = startServer(box, args, options);
+  await eventually(() => server.search('zebra')).toMatch(/^\[No match[^\n]*$/);
+  return server;
+}
+
+describe('serve --watch', () => {
+  test('follows edits, additions, renames and deletions', async () => {
+    const box = sandbox(FILES).build('app');
+    const server = await watching(box);
+    box.write({ 'app/a.md': 'narwhal\n' });
+    expect(await server.read('app/a.md')).toMatch(/narwhal$|\[stale: app\/a.md has changed.*ask again/);
+    await eventually(() => server.read('app/a.md')).toBe('app/a.md:1-1 of 1\nnarwhal');
+    box.write({ 'app/new/deep/c.md': 'three\n' });
+    await becomes(box, ['app/a.md', 'app/docs/b.md', 'app/new/deep/c.md']);
+    renameSync(box.path('app/new'), box.path('app/old'));
+    rmSync(box.path('app/docs'), { recursive: true });
+    await becomes(box, ['app/a.md', 'app/old/deep/c.md']);
+    expect(await server.stop()).toEqual([0, null]);
+    expect(server.log()).toBe('');
+  });
+
+  test('follows git add, commits and branch switches', async () => {
+    const box = sandbox(FILES).commit('app').write({ 'app/notes/c.md': 'three\n' }).build('app');
+    const server = await watching(box);
+    box.git('app', 'switch', '-q', '-c', 'feature');
+    box.git('app', 'add', 'notes');
+    await becomes(box, ['app/a.md', 'app/docs/b.md', 'app/notes/c.md']);
+    box.git('app', 'commit', '-q', '-m', 'Add notes');
+    await eventually(() => box.manifest().projects[0].commit).toBe(box.git('app', 'rev-parse', 'HEAD').trim());
+    box.git('app', 'switch', '-q', 'main');
+    await becomes(box, ['app/a.md', 'app/docs/b.md']);
+    await eventually(() => server.read('')).toMatch(/ago\)$|now\)$/);
+  });
+
+  test('follows the config and ignore files, and outlasts a broken config', async () => {
+    const box = sandbox({ ...FILES, 'lib/l.md': 'lib\n' }).config({ app: { root: 'app' } });
+    const server = await watching(box, ['--watch', '--config', 'project-index.config.json']);
+    box.write({ 'project-index.config.json': '{ "projects": ' });
+    await eventually(() => server.search('zebra')).toMatch(/\[stale: .*Updating the index has failed/);
+    expect(await server.search('walrus')).toContain('walrus one');
+    expect(server.log()).toContain('not valid JSON');
+    box.config({ app: { root: 'app', exclude: ['docs', '.gitignore'] }, lib: { root: 'lib' } });
+    await becomes(box, ['app/a.md', 'lib/l.md']);
+    box.write({ 'app/z.md': 'z\n', 'app/.gitignore': 'a.md\n' });
+    await becomes(box, ['app/z.md', 'lib/l.md']);
+    box.write({ 'app/.gitignore': 'z.md\n' });
+    await becomes(box, ['app/a.md', 'lib/l.md']);
+  });
+
+  test('takes on a project that a build adds to the index', async () => {
+    const box = sandbox({ ...FILES, 'lib/l.md': 'lib\n' }).build('app');
+    await watching(box);
+    box.build('lib').write({ 'lib/m.md': 'more\n' });
+    await becomes(box, ['app/a.md', 'app/docs/b.md', 'lib/l.md', 'lib/m.md']);
+  });
+
+  test('catches up on what changed while it was not running', async () => {
+    const box = sandbox(FILES).build('app').write({ 'app/c.md': 'narwhal\n' });
+    expect(await startServer(box, WATCH).search('narwhal')).toMatch(/app\/c.md|\[stale: /);
+    await becomes(box, ['app/a.md', 'app/c.md', 'app/docs/b.md']);
+  });
+
+  test('leaves the index alone while nothing that is served changes, even inside a root', async () => {
+    const box = sandbox({ ...FILES, 'app/.gitignore': '*.log\n' }).build('app', '--index', 'app/index.json');
+    const server = await watching(box, ['--watch', '--index', 'app/index.json']);
+    box.write({ 'app/a.md': 'narwhal\n' });
+    await eventually(() => server.read('app/a.md')).toMatch(/narwhal$/);
+    const before = readFileSync(box.path('app/index.json'), 'utf8');
+    box.write({ 'app/run.log': 'noise\n', 'app/node_modules/x/index.js': '1\n' });
+    await sleep(3000);
+    expect(readFileSync(box.path('app/index.json'), 'utf8')).toBe(before);
+    await eventually(() => server.search('zebra')).not.toContain('stale');
+  });
+
+  test('keeps the text of a root that goes away, and picks it up again', async () => {
+    const box = sandbox(FILES).build('app');
+    const server = await watching(box);
+    renameSync(box.path('app'), box.path('away'));
+    await eventually(() => box.manifest().projects[0].stale).toContain('does not exist');
+    expect(await server.search('walrus')).toMatch(/walrus one[\s\S]*\[stale: .*app \(indexed /);
+    box.write({ 'away/c.md': 'three\n' });
+    renameSync(box.path('away'), box.path('app'));
+    await becomes(box, ['app/a.md', 'app/c.md', 'app/docs/b.md']);
+  });
+
+  test('mends a damaged shard', async () => {
+    const box = sandbox(FILES).build('app');
+    const server = await watching(box);
+    truncateSync(box.path('index.shards', box.manifest().shards[0].name), 100);
+    await eventually(() => server.search('walrus')).toContain('walrus one');
+  });
+
+  test('answers the handshake during a first build, and says what it waits for', async () => {
+    const box = sandbox(FILES).config({ app: { root: 'app' } });
+    const lock = box.path('index.shards/watch-lock');
+    mkdirSync(lock, { recursive: true });
+    utimesSync(lock, new Date(), new Date(Date.now() + 600_000));
+    const server = await box.connect('--watch', '--config', 'project-index.config.json');
+    expect(server.client.getInstructions()).toContain('(app)');
+    await eventually(() => server.refusal('search_files', { query: 'walrus' })).toMatch(
+      /being built by another process .*Ask again/,
+    );
+    // As its holder's death leaves it.
+    utimesSync(lock, 1e9, 1e9);
+    await eventually(async () => (await server.call('search_files', { query: 'walrus' })).text).toContain('walrus one');
+  });
+});
+
+describe('without change events', () => {
+  test.each([
+    ['the library cannot be loaded', undefined, /so it is polled/],
+    ['a share sends none', DEAF_WATCHER, /^$/],
+  ])('it polls where %s', async (_, watcher, log) => {
+    const box = sandbox(FILES).build('app');
+    const server = await watching(box, WATCH, { cli: programWithWatcher(box, watcher) });
+    await sleep(1000);
+    box.write({ 'app/docs/c.md': 'three\n' });
+    await becomes(box, ['app/a.md', 'app/docs/b.md', 'app/docs/c.md']);
+    expect(server.log()).toMatch(log);
+  });
+
+  test.skipIf(isWindows)('it admits to being stuck, and rescans on waking', async () => {
+    const box = sandbox(FILES).build('app');
+    const server = await watching(box, WATCH, { cli: programWithWatcher(box, DEAF_WATCHER) });
+    const keeper = server.keeperPid();
+    process.kill(keeper, 'SIGSTOP');
+    expect(await server.search('zebra')).toContain('[stale: the index may lack the latest changes');
+    box.write({ 'app/c.md': 'narwhal\n' });
+    await sleep(4000);
+    process.kill(keeper, 'SIGCONT');
+    await becomes(box, ['app/a.md', 'app/c.md', 'app/docs/b.md']);
+    process.kill(keeper, 'SIGSTOP');
+    expect(await server.stop()).toEqual([0, null]);
+  });
+});
+
+describe.skipIf(isWindows)('servers that share an index', () => {
+  test('build it once for a change, and go on when one is killed', async () => {
+    const box = sandbox(FILES).build('app');
+    const servers = await Promise.all([1, 2, 3].map(() => watching(box)));
+    box.write({ 'outside.md': 'three\n' });
+    renameSync(box.path('outside.md'), box.path('app/c.md'));
+    await becomes(box, ['app/a.md', 'app/c.md', 'app/docs/b.md']);
+    const { builtAt } = box.manifest().projects[0];
+    for (const server of servers) await eventually(() => server.search('zebra')).not.toContain('stale');
+    expect(box.manifest().projects[0].builtAt).toBe(builtAt);
+
+    box.write({ 'app/d.md': 'narwhal\n' });
+    for (const server of servers.slice(1)) {
+      process.kill(server.keeperPid(), 'SIGKILL');
+      server.child.kill('SIGKILL');
+    }
+    await eventually(() => servers[0].search('narwhal')).toMatch(/^app\/d.md/);
+    await eventually(() => readdirSync(box.path('index.shards'))).not.toContain('watch-lock');
+  });
+
+  test('a server starts its watcher again if that dies', async () => {
+    const box = sandbox(FILES).build('app');
+    process.kill((await watching(box)).keeperPid(), 'SIGKILL');
+    box.write({ 'app/c.md': 'three\n' });
+    await becomes(box, ['app/a.md', 'app/c.md', 'app/docs/b.md']);
+  });
+});
