@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Wanted } from '../build/project-specs.ts';
 import { readConfig } from '../config/config-file.ts';
@@ -32,6 +33,8 @@ export class Follower {
   private retryAt = Infinity;
   private logged = new Set<string>();
   private wake = (): void => {};
+  /** One for each scan, because a build leaves its listeners on the signal. */
+  private scan = new AbortController();
 
   constructor(
     private readonly assignment: Assignment,
@@ -40,7 +43,10 @@ export class Follower {
   ) {
     const { wanted } = assignment;
     this.poller = new Poller('configFile' in wanted ? [wanted.configFile] : [], signal);
-    signal.addEventListener('abort', () => this.wake());
+    signal.addEventListener('abort', () => {
+      this.scan.abort();
+      this.wake();
+    });
   }
 
   take({ number, task }: KeeperRequest): void {
@@ -112,6 +118,8 @@ export class Follower {
     const [started, trustShards] = [Date.now(), !this.isDamaged];
     this.changedAt = undefined;
     this.isDamaged = false;
+    this.scan = new AbortController();
+    setMaxListeners(0, this.scan.signal);
     try {
       // Before the scan, so that whatever changes after it shows in the next sweep.
       await this.poller.sweepFindsChange();
@@ -119,7 +127,7 @@ export class Follower {
         location: this.assignment.location,
         wanted: this.wanted(),
         trustShards,
-        signal: this.signal,
+        signal: this.scan.signal,
         onProgress: (filesRead, filesToRead) => this.tell({ progress: { filesRead, filesToRead } }),
         onWaitForLock: () => this.tell({ progress: 'waiting for another build' }),
       });
