@@ -1,5 +1,5 @@
 import { matchAt, type Span } from './span.ts';
-import { isPlaceholder } from './values.ts';
+import { isPlaceholder, isStandIn } from './values.ts';
 
 /** Each pattern starts right after `://` and ends with the secret, its one group. */
 const URL_RULES: readonly (readonly [rule: string, pattern: RegExp])[] = [
@@ -24,7 +24,8 @@ export function findUrlSecrets(text: string, starts: readonly number[]): Span[] 
   for (const at of starts) {
     for (const [rule, pattern] of URL_RULES) {
       const value = matchAt(pattern, text, at + 3)?.[1];
-      if (value === undefined || isPlaceholder(value) || STANDS_FOR_A_PASSWORD.test(value)) continue;
+      if (value === undefined || isPlaceholder(value) || isStandIn(value) || STANDS_FOR_A_PASSWORD.test(value))
+        continue;
       spans.push({ start: pattern.lastIndex - value.length, end: pattern.lastIndex, rule });
     }
   }

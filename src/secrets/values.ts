@@ -88,7 +88,16 @@ export function isSecret(literal: string, name: string, strength: Strength): boo
     if (value.length < 8 || !/^[!-~]+$/.test(value) || value.includes('\\')) return false;
     return (isMixed(value) && /\d/.test(value)) || (value.length >= 16 && looksRandom(value));
   }
-  return !isLabel(value, name);
+  return !isLabel(value, name) && !isStandIn(value);
+}
+
+const STAND_IN =
+  /^(?:foo|bar|baz|qux|foobar|([a-z])\1+|(?:[a-z]+[-_ ])?change[-_ ]me|an?(?: |%20)(?:secret|password))$/i;
+const KEY_ROWS = ['abcde', 'qwert', 'asdfg', 'zxcvb'];
+
+/** What people type where an example needs some password: `foo`, `aaaaaaaa`, `asdf`, `change_me`, `a secret`. */
+export function isStandIn(value: string): boolean {
+  return STAND_IN.test(value) || KEY_ROWS.some((row) => row.startsWith(value));
 }
 
 /** A field's own name, an environment variable's, a caption or a message. */
