@@ -15,11 +15,14 @@ export interface Changes {
 }
 
 /** What a build would do. It writes nothing, and does not open documents. */
-export async function previewBuild(options: BuildOptions): Promise<Plan & { changes: Changes[] }> {
+export async function previewBuild(
+  options: BuildOptions,
+  only?: readonly string[],
+): Promise<Plan & { changes: Changes[] }> {
   const previous = new PreviousIndex(options.location, options.wanted);
-  const plan = await planBuild(options, previous);
+  const plan = await planBuild(options, previous, only);
   const names = new Set([
-    ...previous.projects.map(({ name }) => name),
+    ...previous.projects.map(({ name }) => name).filter((name) => only?.includes(name) ?? true),
     ...plan.surveys.map(({ record }) => record.name),
   ]);
   const changes = [...names].sort().map((name) => {
@@ -30,7 +33,9 @@ export async function previewBuild(options: BuildOptions): Promise<Plan & { chan
     return {
       name,
       added: [...after].filter((path) => !before.has(path)),
-      changed: served.filter(({ path, source }) => before.has(path) && !('slot' in source)).map(({ path }) => path),
+      changed: served
+        .filter(({ path, source }) => before.has(path) && (!('slot' in source) || source.maskAgain))
+        .map(({ path }) => path),
       removed: [...before].filter((path) => !after.has(path)),
       stale: survey?.record.stale,
     };

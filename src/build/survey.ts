@@ -4,12 +4,14 @@ import { realRootOf } from '../config/roots.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
+import { FILES_MODES, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { ANALYSIS_REVISION } from './index-file.ts';
 import { PathRules } from './path-rules.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import { sameFolder, type WantedProject } from './project-specs.ts';
 import type { WeighedFile } from './shard-plan.ts';
+import type { Refusal } from './skip-reasons.ts';
 import { type Walk, walkProject } from './walk.ts';
 
 /** A project as it stands now, beside what the index has of it. */
@@ -44,10 +46,7 @@ export async function surveyProject(
 
   const { name, root, description, rules } = project;
   const { realRoot, admitted, commit, skipped, warnings } = walk;
-  const readsAlike =
-    before?.analysis === ANALYSIS_REVISION &&
-    isDeepStrictEqual(before.rules.mask, rules.mask) &&
-    JSON.stringify(before.rules.encoding) === JSON.stringify(rules.encoding);
+  const readsAlike = before !== undefined && isReadAlike(before, rules);
   const refusedBefore = new Map(readsAlike ? before.skipped.map((entry) => [entry.path, entry]) : []);
   const pathRules = new PathRules(rules);
   const files: WeighedFile[] = [];
@@ -66,30 +65,45 @@ export async function surveyProject(
   return { record: { ...record, skipped }, files, isKnown: before !== undefined, warnings };
 }
 
+/** Whether an unchanged file would give the text that the index has. */
+function isReadAlike(before: ProjectRecord, rules: Rules): boolean {
+  return (
+    before.analysis === ANALYSIS_REVISION &&
+    isDeepStrictEqual(before.rules.mask, rules.mask) &&
+    JSON.stringify(before.rules.encoding) === JSON.stringify(rules.encoding)
+  );
+}
+
+const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was damaged' };
+const ADMISSION_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
+
 /** The text stays, but rules that have grown stricter still apply to it. */
 function keepLastText(project: WantedProject, before: ProjectRecord, previous: PreviousIndex, cause: string): Survey {
   const { name, description, rules } = project;
   const pathRules = new PathRules(rules);
-  const maskAgain = rules.mask.some((pattern) => !before.rules.mask.includes(pattern));
+  // Only the root can tell what git tracks or ignores, so until it is back, any file may be one that should go.
+  const admitsLess =
+    rules.files !== before.rules.files &&
+    FILES_MODES.indexOf(rules.files ?? 'tracked') < FILES_MODES.indexOf(before.admitted);
+  const maskAgain =
+    before.analysis !== ANALYSIS_REVISION || rules.mask.some((pattern) => !before.rules.mask.includes(pattern));
   const skipped = [...before.skipped];
   const files: WeighedFile[] = [];
   for (const path of before.files) {
     const stored = previous.file(name, path);
     const refusal =
-      pathRules.exclusionOf(path) ?? pathRules.fileRefusal(path) ?? pathRules.sizeRefusal(path, stored?.stamp[0] ?? 0);
-    if (refusal || !stored)
-      skipped.push({ path, ...(refusal ?? { reason: 'unreadable', detail: 'its shard was damaged' }) });
-    else
-      files.push({
-        project: name,
-        path,
-        mask: rules.mask,
-        source: { ...stored.source, maskAgain },
-        bytes: stored.bytes,
-      });
+      pathRules.exclusionOf(path) ??
+      pathRules.fileRefusal(path) ??
+      pathRules.sizeRefusal(path, stored?.stamp[0] ?? 0) ??
+      (admitsLess ? ADMISSION_UNKNOWN : undefined);
+    if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
+    else {
+      const source = { ...stored.source, maskAgain };
+      files.push({ project: name, path, mask: rules.mask, source, bytes: stored.bytes });
+    }
   }
-  // Revision 0: whatever the rules were meanwhile, every file is read again once the root is back.
-  const analysis = JSON.stringify(before.rules) === JSON.stringify(rules) ? before.analysis : 0;
+  // Revision 0 has every file read again once the root is back.
+  const analysis = isReadAlike(before, rules) ? before.analysis : 0;
   const { files: _, ...record } = before;
   return {
     record: { ...record, description, rules, analysis, skipped, stale: cause },

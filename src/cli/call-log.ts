@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { errorCode, Problem } from '../problem.ts';
 import type { CallRecord } from '../query/tools.ts';
+import { printableLine } from '../text/printable.ts';
 
 /** `serve --log`. A call that cannot be logged is not answered, so the log is a whole record of what was served. */
 export function callLog(file: string): (record: CallRecord) => void {
@@ -15,5 +16,6 @@ export function callLog(file: string): (record: CallRecord) => void {
     }
   };
   append('');
-  return (record) => append(`${JSON.stringify({ time: new Date().toISOString(), ...record })}\n`);
+  // JSON leaves C1 controls and Unicode's line separators as they are.
+  return (record) => append(`${printableLine(JSON.stringify({ time: new Date().toISOString(), ...record }))}\n`);
 }

@@ -23,10 +23,10 @@ export async function status(path: string | undefined, given: IndexOptions): Pro
   const library = await libraryOf(options);
   await withCall(library, undefined, async ({ view }) => {
     if (path !== undefined) return report(pathStatus(view, path));
-    const { changes, warnings } = await previewBuild({
-      location: library.reader.location,
-      wanted: await wantedBy([], options),
-    });
+    const { changes, warnings } = await previewBuild(
+      { location: library.reader.location, wanted: await wantedBy([], options) },
+      options.project?.map((name) => name.normalize('NFC')),
+    );
     const changesOf = (project: Project): Changes[] => changes.filter(({ name }) => name === project.name);
     for (const warning of warnings) log(`warning: ${warning}`);
     report(
@@ -35,7 +35,7 @@ export async function status(path: string | undefined, given: IndexOptions): Pro
         ...changesOf(project).flatMap(freshness),
       ]),
     );
-    const unbuilt = options.project ? [] : changes.filter(({ name }) => !view.project(name));
+    const unbuilt = changes.filter(({ name }) => !view.project(name));
     for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet`]);
   });
 }

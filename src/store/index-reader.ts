@@ -23,7 +23,7 @@ export class IndexReader {
     const previous = this.snapshot;
     this.snapshot = manifest && new Snapshot(manifest, this.location.shards, previous);
     this.loadedStamp = stamp;
-    if (previous && !this.users.has(previous)) previous.close(this.snapshot);
+    if (previous && !this.users.has(previous)) previous.close(this.snapshot, ...this.users.keys());
     return this.snapshot;
   }
 
@@ -33,6 +33,8 @@ export class IndexReader {
       const snapshot = this.current();
       if (!snapshot) return work(undefined);
       this.users.set(snapshot, (this.users.get(snapshot) ?? 0) + 1);
+      // Builds may follow one another faster than this call takes, so it must not lose the same race again.
+      if (restarts > 0) for (const shard of snapshot.allShards) shard.file.hold();
       try {
         return await work(snapshot);
       } catch (error) {
@@ -50,7 +52,7 @@ export class IndexReader {
       return;
     }
     this.users.delete(snapshot);
-    if (snapshot !== this.snapshot) snapshot.close(this.snapshot);
+    if (snapshot !== this.snapshot) snapshot.close(this.snapshot, ...this.users.keys());
   }
 
   private stampOnDisk(): string | undefined {

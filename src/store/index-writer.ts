@@ -1,20 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { mkdir, open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { dirname, join, toNamespacedPath } from 'node:path';
 import { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFile as writeAtomically } from 'atomically';
 import lockfile from 'proper-lockfile';
 import { errorCode, Problem } from '../problem.ts';
 import type { IndexLocation } from './location.ts';
-import type { Manifest } from './manifest.ts';
+import { type Manifest, readManifestText } from './manifest.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
 
 /** A live build touches its lock every second. A new lock is dated up to a second ahead, so a dead one lasts under 5 s. */
 const LOCK_TIMING = { stale: 3500, update: 1000 };
 const LOCK_POLL_MS = 100;
-const DRAFT_NAME = /^manifest-\d+\.draft$/;
+const WINDOWS_RETRY_MS = 7500;
+// Names that no other program's files will have, since we delete them.
+const LOCK_NAME = 'project-index.lock';
+const DRAFT_NAME = /^project-index-\d+\.draft$/;
 
 /** The right to change an index. One process has it at a time. */
 export class IndexWriter {
@@ -24,27 +27,30 @@ export class IndexWriter {
   /** The lock library notices a takeover only on its next timer, which may come after we publish. This tells at once. */
   private readonly ownerFile: string;
   private owner?: string;
+  /** The outermost folder that `lock` had to make. */
+  private madeFolder?: string;
 
   constructor(private readonly location: IndexLocation) {
-    this.ownerFile = join(location.shards, 'lock-owner');
+    this.ownerFile = join(location.shards, `${LOCK_NAME}-owner`);
   }
 
   /** Waits for any other build, calling `onWait` once if there is one. */
   async lock(onWait?: () => void, signal?: AbortSignal): Promise<void> {
     const { shards } = this.location;
     for (let attempt = 0; !this.unlock; attempt++) {
-      await mkdir(shards, { recursive: true, mode: 0o700 });
+      this.madeFolder = (await mkdir(shards, { recursive: true, mode: 0o700 })) ?? this.madeFolder;
       try {
         this.unlock = await lockfile.lock(shards, {
           ...LOCK_TIMING,
           realpath: false,
-          lockfilePath: join(shards, 'lock'),
+          lockfilePath: join(shards, LOCK_NAME),
           onCompromised: () => {
             this.lockLost = true;
           },
         });
       } catch (error) {
-        if (errorCode(error) !== 'ELOCKED') throw error;
+        // ENOENT: a first build that failed has just taken its folder away.
+        if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
         if (attempt === 0) onWait?.();
         await sleep(LOCK_POLL_MS, undefined, { signal });
       }
@@ -57,16 +63,23 @@ export class IndexWriter {
     this.owner = owner;
   }
 
+  async confirmLock(): Promise<void> {
+    if (await this.holdsLock()) return;
+    throw new Problem('Another build took the index over while this one was stalled. Run the build again.');
+  }
+
   async publish(manifest: Manifest): Promise<void> {
-    if (!(await this.holdsLock())) {
-      throw new Problem('Another build took the index over while this one was stalled. Run the build again.');
-    }
+    // Refuses a file that another program has put there during the build.
+    readManifestText(this.location);
+    await this.confirmLock();
     // As a stream: given a string, the library takes a short write on a filling disk for a whole one.
     const json = Readable.from([`${JSON.stringify(manifest, null, '\t')}\n`]);
     await writeAtomically(this.location.manifest, json, {
       mode: 0o600,
+      // Only on Windows does a refusal pass by itself, when a reader or a virus scanner lets go of the file.
+      timeout: process.platform === 'win32' ? WINDOWS_RETRY_MS : 0,
       // In the shards' folder, where git does not see what a killed build leaves.
-      tmpCreate: () => join(this.location.shards, `manifest-${process.pid}.draft`),
+      tmpCreate: () => join(this.location.shards, `project-index-${process.pid}.draft`),
     });
   }
 
@@ -88,10 +101,20 @@ export class IndexWriter {
     }
   }
 
+  /** A first build that published nothing takes away the folders that it made. */
   async release(): Promise<void> {
-    if (!this.unlock || !(await this.holdsLock())) return;
-    await rm(this.ownerFile, { force: true });
-    await this.unlock();
+    if (!(await this.holdsLock())) return;
+    const { manifest, shards } = this.location;
+    const made = this.madeFolder && !existsSync(manifest) ? toNamespacedPath(this.madeFolder) : undefined;
+    if (this.unlock) {
+      if (made) await rm(join(shards, '.gitignore'), { force: true });
+      await rm(this.ownerFile, { force: true });
+      await this.unlock();
+    }
+    for (let folder = toNamespacedPath(shards); made && folder.length >= made.length; folder = dirname(folder)) {
+      // It stays if anyone has put anything in it.
+      await rmdir(folder).catch(() => {});
+    }
   }
 
   private async holdsLock(): Promise<boolean> {

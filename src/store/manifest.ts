@@ -73,8 +73,8 @@ export class UnusableManifest extends Problem {}
 
 const START_AFRESH = 'build it afresh from its config, or with "project-index build --replace DIR..." and its rules';
 
-/** Undefined if there is none yet. */
-export function readManifest(location: IndexLocation): Manifest | undefined {
+/** Undefined if there is none yet. Throws if the file is not ours. */
+export function readManifestText(location: IndexLocation): string | undefined {
   let text: string;
   try {
     text = new TextDecoder().decode(readFileSync(location.manifest));
@@ -85,9 +85,16 @@ export function readManifest(location: IndexLocation): Manifest | undefined {
   }
   if (!looksLikeManifest(text)) {
     throw new Problem(
-      'The index file was not written by project-index, so it is left alone. Name another with --index.',
+      'The index file was not written by project-index, so it is left alone. Move it away, or name another with --index.',
     );
   }
+  return text;
+}
+
+/** Undefined if there is none yet. */
+export function readManifest(location: IndexLocation): Manifest | undefined {
+  const text = readManifestText(location);
+  if (text === undefined) return undefined;
   let json: { version?: unknown };
   try {
     json = JSON.parse(text);

@@ -61,6 +61,15 @@ export class PagedFile {
     }
   }
 
+  /** Opens the file ahead of need, so that it stays readable if a build removes it. */
+  hold(): void {
+    try {
+      if (this.descriptor === undefined) this.open();
+    } catch {
+      // A read will say what is wrong, if there ever is one.
+    }
+  }
+
   close(): void {
     if (this.descriptor !== undefined) closeSync(this.descriptor);
     this.descriptor = undefined;
@@ -94,7 +103,12 @@ export class PagedFile {
   private fill(target: Uint8Array, length: number, position: number): void {
     const descriptor = this.descriptor ?? this.open();
     for (let done = 0; done < length; ) {
-      const count = readSync(descriptor, target, done, length - done, position + done);
+      let count: number;
+      try {
+        count = readSync(descriptor, target, done, length - done, position + done);
+      } catch (error) {
+        throw this.damage(`cannot be read (${errorCode(error)})`);
+      }
       if (count === 0) throw this.damage('is cut short');
       done += count;
     }

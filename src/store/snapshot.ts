@@ -89,9 +89,9 @@ export class Snapshot {
     };
   }
 
-  /** Lets go of the files that the `next` snapshot does not use. */
-  close(next?: Snapshot): void {
-    const kept = new Set(next?.allShards);
+  /** Lets go of the files that none of the `others` uses. */
+  close(...others: (Snapshot | undefined)[]): void {
+    const kept = new Set(others.flatMap((other) => other?.allShards ?? []));
     for (const shard of this.allShards) if (!kept.has(shard)) shard.file.close();
   }
 }

@@ -1,0 +1,23 @@
+/** Kills builds at seeded moments, and checks the index after each: npx tsx scripts/kill-builds.ts [KILLS] [SEED] */
+import { firstBuild, killAndMend } from '../test/faults/kill-build.ts';
+import { seeded } from '../test/support/generations.ts';
+import { inScratchFolder } from '../test/support/processes.ts';
+
+const [kills = 200, seed = 1] = process.argv.slice(2).map(Number);
+const random = seeded(seed);
+await inScratchFolder(async (box) => {
+  const buildMs = await firstBuild(box);
+  const rounds = [];
+  for (let generation = 1; rounds.length < kills; generation++) {
+    // Every other kill falls near the end, where a build writes, publishes and sweeps.
+    const share = generation % 2 ? random() : 0.7 + 0.4 * random();
+    const round = await killAndMend(box, generation, share * buildMs);
+    if (round.wasKilled) rounds.push(round);
+  }
+  console.log(`${rounds.length} builds killed; the index answered after each, and the next build mended it`);
+  console.log(`with unused shards on disk: ${rounds.filter(({ leftShards }) => leftShards).length}`);
+  console.log(`after publishing: ${rounds.filter(({ hadPublished }) => hadPublished).length}`);
+  console.log(
+    `longest from a kill to the next lock: ${Math.max(...rounds.map((round) => round.lockedOutMs)).toFixed(0)} ms`,
+  );
+});

@@ -1,0 +1,46 @@
+import { errorCode, Problem } from '../problem.ts';
+import type { IndexLocation } from '../store/location.ts';
+import type { ProjectRecord } from '../store/manifest.ts';
+import { explainSkip } from './skip-reasons.ts';
+
+const WRITE_FAILURES: Record<string, string> = {
+  ENOSPC: 'the disk is full. Free some space',
+  EDQUOT: 'your disk quota is used up. Free some space',
+  EFBIG: 'a file grew past the size that is allowed there. Raise that limit',
+  EROFS: 'that disk is read-only. Make it writable',
+  EACCES: 'you may not write there. Change its permissions',
+  EPERM: 'you may not write there, or another program holds the file. Change its permissions or close that program',
+  ENOTDIR: 'a file stands where a folder is needed. Move it',
+  EEXIST: 'a file stands where a folder is needed. Move it',
+};
+
+/** The cause and the cure, if the error is the file system's refusal to write. */
+export function writeProblem(error: unknown, { manifest }: IndexLocation): Problem | undefined {
+  const advice = WRITE_FAILURES[errorCode(error) ?? ''];
+  if (!advice) return undefined;
+  return new Problem(
+    `Cannot write the index ${manifest}: ${advice}, or choose another place with --index. Nothing was lost.`,
+  );
+}
+
+export function failureOf(project: ProjectRecord): string[] {
+  const { name, root, stale, builtAt, files } = project;
+  if (stale) return [`${name} (${root}): ${stale}\nIt keeps its text of ${builtAt}, marked stale.`];
+  return files.length === 0 ? [emptyProject(project)] : [];
+}
+
+export function emptyProject({ name, root, skipped, rules }: ProjectRecord): string {
+  const causes = new Set(
+    skipped.map(({ reason, detail }) => explainSkip({ reason, detail: reason === 'too large' ? undefined : detail })),
+  );
+  const include = rules.include.length > 0 ? ` (include: ${rules.include.join(', ')})` : '';
+  return [
+    `${name} (${root}): no file is left to index${include}.`,
+    ...[...causes].slice(0, 8).map((cause) => `  ${cause}`),
+  ].join('\n');
+}
+
+export function garbledWarning(paths: readonly string[]): string {
+  const more = paths.length > 3 ? ` and ${paths.length - 3} more` : '';
+  return `some characters could not be decoded in ${paths.slice(0, 3).join(', ')}${more}: name the encoding in the config`;
+}

@@ -1,0 +1,63 @@
+import type { ProjectRecord } from '../store/manifest.ts';
+import type { ShardEntry } from '../store/shard-format.ts';
+import { outwaitClockTick } from './clock-tick.ts';
+import type { PlannedFile, ShardJob } from './shard-job.ts';
+import { planShards } from './shard-plan.ts';
+import type { Refusal } from './skip-reasons.ts';
+import type { Survey } from './survey.ts';
+import { byPath } from './walk.ts';
+import { runShardJobs, WORKER_COUNT } from './worker-pool.ts';
+
+export interface Written {
+  projects: ProjectRecord[];
+  shards: ShardEntry[];
+  filesRead: number;
+  /** Files with characters that could not be decoded, as `project/path`. */
+  garbled: string[];
+}
+
+/** Reads what is new or changed into new shards. Nothing uses them until a manifest lists them. */
+export async function writeShards(
+  surveys: readonly Survey[],
+  folder: string,
+  onProgress?: (filesRead: number, filesToRead: number) => void,
+  signal?: AbortSignal,
+): Promise<Written> {
+  const files = surveys.flatMap((survey) => survey.files);
+  const toRead = files.flatMap(({ source }) => ('slot' in source ? [] : [source]));
+  await outwaitClockTick(toRead.map(({ stamp }) => stamp));
+
+  const stretches = planShards(files, WORKER_COUNT).map(({ kept, files }) => kept ?? { folder, files });
+  let filesRead = 0;
+  const jobs = stretches.filter((stretch) => 'folder' in stretch);
+  const countRead = (count: number): void => {
+    filesRead += count;
+    onProgress?.(filesRead, toRead.length);
+  };
+  countRead(0);
+  const results = await runShardJobs(jobs, countRead, signal);
+
+  const refusals = new Map<PlannedFile, Refusal>();
+  const garbled: string[] = [];
+  for (const [job, result] of results) {
+    for (const [place, refusal] of result.refused) refusals.set(job.files[place], refusal);
+    for (const place of result.garbled) garbled.push(`${job.files[place].project}/${job.files[place].path}`);
+  }
+  const shardOf = (stretch: ShardEntry | ShardJob): ShardEntry | [] =>
+    'folder' in stretch ? (results.get(stretch)?.shard ?? []) : stretch;
+  const projects = surveys.map((survey) => recordOf(survey, refusals));
+  return { projects, shards: stretches.flatMap(shardOf), filesRead, garbled: garbled.sort() };
+}
+
+function recordOf({ record, files }: Survey, refusals: Map<PlannedFile, Refusal>): ProjectRecord {
+  const { skipped, ...rest } = record;
+  const refused = files.flatMap((file) => {
+    const refusal = refusals.get(file);
+    return refusal ? [{ path: file.path, ...refusal }] : [];
+  });
+  return {
+    ...rest,
+    files: files.filter((file) => !refusals.has(file)).map(({ path }) => path),
+    skipped: [...skipped, ...refused].sort(byPath),
+  };
+}
