@@ -6,9 +6,10 @@ import {
   type Transport,
 } from '@modelcontextprotocol/server';
 import { MAX_MESSAGE_BYTES } from '../limits.ts';
+import { isTooDeep, MAX_JSON_DEPTH } from './json-depth.ts';
 import { linesOf, OVERSIZE } from './lines.ts';
 
-/** Past this many unanswered requests we stop reading, so a flood waits in the client's pipe and not in our memory. */
+/** At this many unanswered requests or unread replies we stop reading, so a flood waits in the client's pipe. */
 const MAX_PENDING = 32;
 /** Answered only when the connection ends. */
 const OPEN_ENDED = 'subscriptions/listen';
@@ -27,6 +28,8 @@ export class StdioTransport implements Transport {
   private isClosed = false;
   /** A careless client may use one id twice. */
   private readonly pending: unknown[] = [];
+  /** Messages that the client has not taken yet, whatever became of their requests. */
+  private unwritten = 0;
   private wake = (): void => {};
 
   constructor(
@@ -80,6 +83,10 @@ export class StdioTransport implements Transport {
     } catch {
       return this.refuse(ProtocolErrorCode.ParseError, 'Parse error: send one JSON-RPC message a line, as UTF-8 JSON.');
     }
+    if (isTooDeep(json)) {
+      const advice = `The message is nested past the limit of ${MAX_JSON_DEPTH} levels. Send a flatter one.`;
+      return this.refuse(ProtocolErrorCode.InvalidRequest, advice, json?.id);
+    }
     try {
       message = parseJSONRPCMessage(json);
     } catch {
@@ -87,9 +94,11 @@ export class StdioTransport implements Transport {
         'Invalid request: send one object a line, with "jsonrpc": "2.0", an "id", a "method" and an object of "params".';
       return this.refuse(ProtocolErrorCode.InvalidRequest, advice, json?.id);
     }
-    if ('method' in message && 'id' in message && message.method !== OPEN_ENDED) this.pending.push(message.id);
+    // We ask the client nothing, and the SDK would copy each stray response into the log.
+    if (!('method' in message)) return;
+    if ('id' in message && message.method !== OPEN_ENDED) this.pending.push(message.id);
     // A cancelled request gets no reply.
-    if ('method' in message && message.method === 'notifications/cancelled') this.settle(message.params?.requestId);
+    if (!('id' in message) && message.method === 'notifications/cancelled') this.settle(message.params?.requestId);
     this.onmessage?.(message);
   }
 
@@ -100,7 +109,15 @@ export class StdioTransport implements Transport {
   }
 
   private write(message: JSONRPCMessage): Promise<void> {
-    return new Promise((resolve) => this.output.write(`${JSON.stringify(message)}\n`, () => resolve()));
+    const line = `${JSON.stringify(message)}\n`;
+    this.unwritten++;
+    return new Promise((resolve) =>
+      this.output.write(line, () => {
+        this.unwritten--;
+        this.wake();
+        resolve();
+      }),
+    );
   }
 
   private settle(id: unknown): void {
@@ -110,7 +127,7 @@ export class StdioTransport implements Transport {
   }
 
   private async untilPending(most: number): Promise<void> {
-    while (this.pending.length > most) {
+    while (this.pending.length > most || this.unwritten > most) {
       await new Promise<void>((resolve) => {
         this.wake = resolve;
       });

@@ -32,11 +32,15 @@ function areBracesBalanced(pieces: readonly string[]): boolean {
   return depth === 0;
 }
 
+const codeOf = (character: string): number => character.codePointAt(0) ?? 0;
+const escaped = (character: string): string => `\\x{${codeOf(character).toString(16)}}`;
+
 /** `[id]` is also a common name for a folder, so a class matches its own spelling too. */
 function characterClass(inner: string): string {
-  const members = inner.replace(/^[!^]/, '').replace(/(.)-(.)|./gu, (member, from?: string, to?: string) => {
-    const escaped = (character: string): string => `\\x{${character.codePointAt(0)?.toString(16)}}`;
-    return from && to && from <= to ? `${escaped(from)}-${escaped(to)}` : [...member].map(escaped).join('');
+  const members = inner.replace(/^[!^]/, '').replace(/(.)-(.)|./gsu, (member, from?: string, to?: string) => {
+    return from && to && codeOf(from) <= codeOf(to)
+      ? `${escaped(from)}-${escaped(to)}`
+      : [...member].map(escaped).join('');
   });
   const spelling = RE2JS.quote(`[${inner}]`);
   return members === '' ? spelling : `(?:[${/^[!^]/.test(inner) ? '^/' : ''}${members}]|${spelling})`;

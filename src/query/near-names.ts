@@ -6,10 +6,13 @@ const SHORTLIST = 300;
 /** A name that scores under this share of the best is noise beside it. */
 const MIN_SHARE_OF_BEST = 0.4;
 
+/** The cost grows with the words of the wanted name times those of the others, so only each name's end counts. */
+const COMPARED_CHARS = 120;
+
 const tokenizer = new Tokenizer();
 
 function wordsOf(name: string): string[] {
-  const { text, starts, ends, kinds, count } = tokenizer.scan(name);
+  const { text, starts, ends, kinds, count } = tokenizer.scan(name.slice(-COMPARED_CHARS));
   const words: string[] = [];
   for (let at = 0; at < count; at++) {
     if (kinds[at] !== TokenKind.kana) words.push(foldWord(text.slice(starts[at], ends[at])));
@@ -46,7 +49,7 @@ export async function nearNames(wanted: string, names: readonly string[], most: 
   const index = new MiniSearch<{ id: string; leaf: string }>({ fields: ['id', 'leaf'], tokenize: wordsOf });
   index.addAll([...new Set(shortlist(wanted, names))].map((id) => ({ id, leaf: id.slice(id.lastIndexOf('/') + 1) })));
   const found = index.search(wanted, {
-    fuzzy: 0.3,
+    fuzzy: (word) => word.length > 2 && 0.3,
     maxFuzzy: 3,
     prefix: (word) => word.length > 2,
     boost: { leaf: 2 },

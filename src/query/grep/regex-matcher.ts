@@ -1,4 +1,4 @@
-import { createContext, Script } from 'node:vm';
+import { type Context, createContext, runInContext } from 'node:vm';
 import { RE2JS, RE2JSException, RE2JSSyntaxException } from 're2js';
 import { UsageProblem } from '../../problem.ts';
 import { clipEnd } from '../clip.ts';
@@ -7,9 +7,13 @@ import type { Needs } from './needs.ts';
 import { needsOf } from './regex-needs.ts';
 
 const MAX_INSTRUCTIONS = 5000;
-/** Time is linear in characters times instructions. Up to this product, a line cannot hold other calls up for long. */
+/** Time is linear in characters times instructions. Up to this product, a block cannot hold other calls up for long. */
 const SAFE_COST = 2_000_000;
-const COSTLY_LINE_MS = 250;
+/** Repeats multiply a pattern by 1,000 at most, so one of up to this length compiles quickly. */
+const SAFE_SOURCE_LENGTH = 100;
+const COSTLY_STEP_MS = 250;
+/** For all the lines of a page together. */
+const FOCUS_MS = 500;
 
 const UNSUPPORTED: [RegExp, string][] = [
   [/^\(\?<?[=!]/, 'look-ahead and look-behind are not supported'],
@@ -23,54 +27,77 @@ export class RegexMatcher implements LineMatcher {
   readonly needs: Needs;
   abandonedLines = 0;
   private pattern: RE2JS;
-  private readonly longestSafeLine: number;
+  private readonly longestSafeText: number;
+  private focusMsLeft = FOCUS_MS;
 
   constructor(private readonly source: string) {
-    this.pattern = compile(source);
-    this.needs = needsOf(this.pattern);
-    this.longestSafeLine = SAFE_COST / this.pattern.programSize();
+    const mayExplode = source.length > SAFE_SOURCE_LENGTH && /\{\d/.test(source);
+    const pattern = mayExplode ? withinTime(() => compile(source), COSTLY_STEP_MS) : compile(source);
+    if (!pattern || pattern.programSize() > MAX_INSTRUCTIONS) {
+      throw new UsageProblem(
+        `The regex expands to over ${MAX_INSTRUCTIONS} steps. Lower its {n} repeat counts, or use + or *.`,
+      );
+    }
+    this.pattern = pattern;
+    this.needs = needsOf(pattern);
+    this.longestSafeText = SAFE_COST / pattern.programSize();
   }
 
   matchesIn(block: Buffer): number[] {
     const text = block.toString();
     const lines: number[] = [];
-    for (let start = 0, place = 0; start < text.length; place++) {
-      const end = text.indexOf('\n', start);
-      const line = text.slice(start, end);
-      const matches =
-        line.length <= this.longestSafeLine ? this.pattern.test(line) : this.withinTime(() => this.pattern.test(line));
-      if (matches) lines.push(place);
-      else if (matches === undefined) this.abandonedLines++;
-      start = end + 1;
-    }
+    let start = 0;
+    this.limited(text, COSTLY_STEP_MS, () => {
+      for (let place = 0; start < text.length; place++) {
+        const end = text.indexOf('\n', start);
+        if (this.pattern.test(text.slice(start, end))) lines.push(place);
+        start = end + 1;
+      }
+      return true;
+    });
+    this.abandonedLines += text.slice(start).split('\n').length - 1;
     return lines;
   }
 
   focusIn(line: string): number {
-    const find = (): number => {
+    if (this.focusMsLeft <= 0) return 0;
+    const started = performance.now();
+    const focus = this.limited(line, Math.ceil(this.focusMsLeft), () => {
       const matcher = this.pattern.matcher(line);
       return matcher.find() ? matcher.start() : 0;
-    };
-    return line.length <= this.longestSafeLine ? find() : (this.withinTime(find, COSTLY_LINE_MS / 5) ?? 0);
+    });
+    this.focusMsLeft -= performance.now() - started;
+    return focus ?? 0;
   }
 
-  /** A script's timeout is the one way to interrupt synchronous code on this thread. */
-  private withinTime<T>(work: () => T, timeout = COSTLY_LINE_MS): T | undefined {
-    try {
-      return new Script('work()').runInContext(createContext({ work }), { timeout });
-    } catch (error) {
-      if ((error as { code?: string }).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-      // It may have been stopped halfway through changing its caches.
-      this.pattern = compile(this.source);
-      return undefined;
-    }
+  private limited<T>(text: string, timeout: number, work: () => T): T | undefined {
+    const result = text.length <= this.longestSafeText ? work() : withinTime(work, timeout);
+    // It may have been stopped halfway through changing its caches.
+    if (result === undefined) this.pattern = compile(this.source);
+    return result;
+  }
+}
+
+let context: Context | undefined;
+
+/** A script's timeout is the one way to interrupt synchronous code on this thread. */
+function withinTime<T>(work: () => T, timeout: number): T | undefined {
+  context ??= createContext();
+  context.work = work;
+  try {
+    return runInContext('work()', context, { timeout });
+  } catch (error) {
+    // It comes from the other context, so it is no instance of our Error.
+    if (Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    return undefined;
+  } finally {
+    context.work = undefined;
   }
 }
 
 function compile(source: string): RE2JS {
-  let pattern: RE2JS;
   try {
-    pattern = RE2JS.compile(source);
+    return RE2JS.compile(source);
   } catch (error) {
     if (!(error instanceof RE2JSException)) throw error;
     const piece = error instanceof RE2JSSyntaxException ? (error.getPattern() ?? '') : '';
@@ -80,10 +107,4 @@ function compile(source: string): RE2JS {
     const place = piece === '' ? '' : ` at \`${clipEnd(piece, 80)}\``;
     throw new UsageProblem(`Invalid regex${place}: ${cause}. The syntax is RE2's; for plain text use mode=exact.`);
   }
-  if (pattern.programSize() > MAX_INSTRUCTIONS) {
-    throw new UsageProblem(
-      `The regex expands to over ${MAX_INSTRUCTIONS} steps. Lower its {n} repeat counts, or use + or *.`,
-    );
-  }
-  return pattern;
 }

@@ -1,0 +1,160 @@
+import { truncateSync } from 'node:fs';
+import fc from 'fast-check';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { Problem } from '../../src/problem.ts';
+import { readTool, searchTool } from '../../src/query/tools.ts';
+import { IndexReader } from '../../src/store/index-reader.ts';
+import { locateIndex } from '../../src/store/location.ts';
+import { rawServer } from '../support/processes.ts';
+import { parseSearch } from '../support/replies.ts';
+import { Sandbox, sandbox } from '../support/sandbox.ts';
+import {
+  COSTLY_GLOBS,
+  COSTLY_NAME,
+  COSTLY_REGEXES,
+  EXPLODING_REGEXES,
+  hostileFiles,
+  MEMORY_CAP,
+  MIB,
+  request,
+} from './hostile.ts';
+
+let box;
+let server;
+beforeAll(() => {
+  box = new Sandbox().write(hostileFiles()).build('p');
+  server = rawServer(box, [MEMORY_CAP]);
+});
+afterAll(() => box.dispose());
+
+async function call(name, args) {
+  const { text } = (await server.ask(request(1, name, args))).result.content[0];
+  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000);
+  return text;
+}
+const search = (query, rest) => call('search_files', { query, ...rest });
+
+test.each([
+  ['search_files', 'query', {}],
+  ['search_files', 'path', { query: 'needle' }],
+  ['read_file', 'path', {}],
+  ['read_file', 'section', { path: 'p/small.md' }],
+])('%s takes a %s of 1,000 characters, and no more', async (tool, name, rest) => {
+  expect(await call(tool, { ...rest, [name]: '😀'.repeat(1000) })).toMatch(/^\[No (match|such)/);
+  for (const length of [1001, 1_000_000]) {
+    expect(await call(tool, { ...rest, [name]: 'a'.repeat(length) })).toBe(
+      `[${name} is longer than the limit of 1,000 characters; shorten it.]`,
+    );
+  }
+});
+
+test.each(['ranked', 'exact', 'regex'])('limit is clamped to 50 when %s', async (mode) => {
+  const { hits, more } = parseSearch(await search('needle', { mode, limit: 1e9, path: 'p/kanji' }));
+  expect([hits.length, more]).toEqual([50, { offset: 50 }]);
+});
+
+test('a reply is cut at 10,000 bytes, with the way to continue', async () => {
+  expect(await call('read_file', { path: 'p/long/a.txt' })).toMatch(/\[more: start_line=1 start_column=\d+\]$/);
+  expect(await call('read_file', { path: 'p/lines.txt', end_line: 1e15 })).toMatch(/\[more: start_line=\d+\]$/);
+  expect(await call('read_file', { path: 'p/names/' })).toMatch(/\[more: start_line=\d+\]$/);
+  expect(await call('read_file', { path: 'p/long/a.txt', start_column: 1e15 })).toContain('past the end');
+  expect(await search('needle', { offset: 1e15 })).toContain('Try a lower offset');
+});
+
+test('a search stops at its time limit, and other calls are answered meanwhile', async () => {
+  server.child.stdin.write(`${request(1, 'search_files', { query: COSTLY_REGEXES[1], mode: 'regex' })}\n`);
+  expect((await server.ask(request(2, 'read_file', { path: 'p/small.md' }))).id).toBe(2);
+  expect((await server.next()).result.content[0].text).toMatch(
+    /\[incomplete: stopped at the 2 s limit.*narrower path\]/,
+  );
+});
+
+test.each(COSTLY_REGEXES)('%s is given up on a line of 2 MiB, or fails to match it', async (query) => {
+  expect(await search(query, { mode: 'regex', path: 'p/long' })).toMatch(/^\[(No match|incomplete)/);
+});
+
+test('a line that was given up is reported', async () => {
+  expect(await search(COSTLY_REGEXES[0], { mode: 'regex', path: 'p/long/a.txt' })).toMatch(
+    /\[incomplete: 1 .*line took too long/,
+  );
+});
+
+test('a regex that makes other engines backtrack for ever is simply answered', async () => {
+  expect(await search('^(a+)+$', { mode: 'regex', path: 'p/long/same.txt' })).toMatch(/^\[(No match|incomplete)/);
+  expect(await search('^(n+)+eedle$', { mode: 'regex', path: 'p/small.md' })).toContain('3: needle');
+});
+
+test.each(EXPLODING_REGEXES)('a regex that expands without bound is refused (%#)', async (query) => {
+  expect(await search(query, { mode: 'regex' })).toMatch(/expands to over 5000 steps|invalid repeat count/);
+});
+
+test.each(COSTLY_GLOBS)('a glob made to blow up is answered (%#)', async (path) => {
+  expect(await search('needle', { path })).toMatch(/^\[(No indexed file matches|incomplete)/);
+});
+
+test('a long wrong name gets its suggestions', async () => {
+  expect(await call('read_file', { path: COSTLY_NAME })).toMatch(/^\[No such path.*Did you mean: p\/kanji/);
+});
+
+test('files over the size limits are skipped and listed', () => {
+  const own = sandbox({
+    'p/at.txt': 'a\n'.repeat(MIB),
+    'p/over.txt': `${'a\n'.repeat(MIB)}a`,
+    'p/over.pdf': '',
+    'p/huge.log': '',
+  });
+  truncateSync(own.path('p/over.pdf'), 32 * MIB + 1);
+  truncateSync(own.path('p/huge.log'), 600 * MIB);
+  expect(own.spawn(['build', 'p'], { env: { ...own.env, NODE_OPTIONS: MEMORY_CAP } }).status).toBe(0);
+  expect(own.served()).toEqual(['p/at.txt']);
+  expect(own.skipped()).toEqual({ 'huge.log': 'too large', 'over.pdf': 'too large', 'over.txt': 'too large' });
+});
+
+test('any path gives what the whitelist has, or a refusal', async () => {
+  const own = sandbox({
+    'p/docs/ガイド.md': 'open',
+    'p/[id]/a.ts': 'open',
+    'p/hr/pay.md': 'closed',
+    'p-private/a.md': 'closed',
+  });
+  const library = { reader: new IndexReader(locateIndex(own.build('p', '--exclude', 'hr').path('index.json'))) };
+  const names = [
+    'p',
+    'p/',
+    'docs',
+    'ガイド.md',
+    'hr',
+    'pay.md',
+    '-private',
+    'a.md',
+    'constructor',
+    '__proto__',
+    own.dir,
+    'C:',
+  ];
+  const marks = [...'//\\.*?[]{},-!^:1 "\0\n😀！', '..', '**', '\ud800', '[😀-！]', '[z-a]', '%2e', '\\\\?\\'];
+  const path = fc.oneof(
+    {
+      weight: 9,
+      arbitrary: fc.array(fc.constantFrom(...names, ...marks), { maxLength: 10 }).map((pieces) => pieces.join('')),
+    },
+    fc.string({ unit: 'binary' }),
+  );
+  let answers = 0;
+  await fc.assert(
+    fc.asyncProperty(path, async (path) => {
+      for (const [tool, args] of [
+        [readTool, { path }],
+        [searchTool, { path, query: '.', mode: 'regex' }],
+      ]) {
+        const reply = await tool.run(library, args).catch((error) => error);
+        if (reply instanceof Error) expect(reply).toBeInstanceOf(Problem);
+        else answers++;
+        expect(reply.text ?? reply.message).not.toMatch(/closed|pay\.md|private|project-index-/);
+      }
+    }),
+    { seed: 1, numRuns: 2000 },
+  );
+  expect(answers).toBeGreaterThan(200);
+  library.reader.current().close();
+});
