@@ -35,6 +35,43 @@ const SETS: QuestionSet[] = [
     packages: ['ddskk=17.1+0.20221030-2'],
     folders: { '.': 'usr/share/ddskk', doc: 'usr/share/doc/ddskk' },
   },
+  { name: 'mixed-pino', registry: 'npm', packages: ['pino@9.5.0'], folders: { '.': 'package' } },
+  {
+    name: 'mixed-npm',
+    registry: 'npm',
+    packages: ['npm@10.9.2'],
+    // Leaves out the HTML and man pages, which repeat the Markdown word for word.
+    folders: {
+      bin: 'package/bin',
+      lib: 'package/lib',
+      docs: 'package/docs/content',
+      'workspaces/arborist': 'package/node_modules/@npmcli/arborist',
+      'workspaces/config': 'package/node_modules/@npmcli/config',
+    },
+  },
+  {
+    name: 'mixed-celery',
+    registry: 'debian',
+    packages: ['python3-celery=5.2.6-5', 'python-celery-doc=5.2.6-5'],
+    folders: { celery: 'usr/lib/python3/dist-packages/celery', docs: 'usr/share/doc/python-celery-doc/html/_sources' },
+  },
+  {
+    name: 'mixed-penlight',
+    registry: 'debian',
+    packages: ['lua-penlight=1.13.1-3', 'lua-penlight-dev=1.13.1-3'],
+    folders: {
+      '.': 'usr/share/doc/lua-penlight',
+      lua: 'usr/share/lua/5.1',
+      docs_topics: 'usr/share/doc/lua-penlight-dev/docs_topics',
+      examples: 'usr/share/doc/lua-penlight-dev/examples',
+    },
+  },
+  {
+    name: 'docs-ja-maint-guide',
+    registry: 'debian',
+    packages: ['maint-guide-ja=1.2.53'],
+    folders: { '.': 'usr/share/doc/maint-guide-ja/html' },
+  },
 ];
 
 const QUESTIONS = fileURLToPath(new URL('questions', import.meta.url));
@@ -73,12 +110,13 @@ function layOut(set: QuestionSet, target: string): void {
   copyFileSync(join(QUESTIONS, `${set.name}.held-out.jsonl`), join(target, 'held-out.jsonl'));
 }
 
-const [out, ...extra] = process.argv.slice(2);
-if (!out || extra.length > 0) {
-  console.error('Usage: npx tsx bench/fetch-sets.ts OUT');
+const [out, ...names] = process.argv.slice(2);
+const known = SETS.map((set) => set.name);
+if (!out || names.some((name) => !known.includes(name))) {
+  console.error(`Usage: npx tsx bench/fetch-sets.ts OUT [SET...]\nSets: ${known.join(', ')}`);
   process.exit(2);
 }
-for (const set of SETS) {
+for (const set of SETS.filter(({ name }) => names.length === 0 || names.includes(name))) {
   try {
     layOut(set, resolve(out, set.name));
     console.log(`${set.name}: ready`);
