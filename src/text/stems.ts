@@ -1,18 +1,18 @@
 import { stem } from 'porter2';
 import { foldWord } from './characters.ts';
-import { KeyTable } from './key-table.ts';
 import { keyOfFolded } from './term-key.ts';
 
-const REMEMBERED_WORDS = 1 << 18;
+const SLOTS = 1 << 17;
 
-let words = new KeyTable();
-const stemKeys = new Float64Array(REMEMBERED_WORDS);
+/** Pairs of a word's key and its stem's. A word takes its slot from whichever word had it. */
+const remembered = new Float64Array(2 * SLOTS);
 
-/** The key of the English stem of `text[start..end)`, whose own key is `key`. Stems each distinct word once. */
+/** The key of the English stem of `text[start..end)`, whose own key is `key`. The stemmer is too slow to ask each time. */
 export function stemKey(key: number, text: string, start: number, end: number): number {
-  if (words.size === REMEMBERED_WORDS) words = new KeyTable();
-  const known = words.size;
-  const number = words.numberOf(key);
-  if (number === known) stemKeys[number] = keyOfFolded(stem(foldWord(text.slice(start, end))));
-  return stemKeys[number];
+  const slot = 2 * (key & (SLOTS - 1));
+  if (remembered[slot] !== key) {
+    remembered[slot] = key;
+    remembered[slot + 1] = keyOfFolded(stem(foldWord(text.slice(start, end))));
+  }
+  return remembered[slot + 1];
 }

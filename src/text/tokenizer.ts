@@ -33,8 +33,10 @@ export type TokenKind = (typeof TokenKind)[keyof typeof TokenKind];
 
 /** Past this a "word" is encoded data, whose parts would only fill the dictionary. */
 const LONGEST_SPLIT_WORD = 100;
+const SPACE = 0x20;
+const LOWER_A = 0x61;
 const LOWER_S = 0x73;
-const NOT_ASCII = /[^\0-\x7f]/;
+const LOWER_Z = 0x7a;
 
 /** The one tokenizer, for files and queries alike. It reuses its arrays: read the tokens before the next `scan`. */
 export class Tokenizer {
@@ -46,63 +48,72 @@ export class Tokenizer {
   ends = new Int32Array(1024);
   kinds = new Uint8Array(1024);
 
+  /** The text's code units and a separator after them. A typed array reads twice as fast as a string. */
+  private units = new Uint16Array(1024);
+  private unitBytes = Buffer.from(this.units.buffer);
+
   scan(source: string): this {
-    const text = NOT_ASCII.test(source) ? source.normalize('NFKC') : source;
+    const text = Buffer.byteLength(source) === source.length ? source : source.normalize('NFKC');
+    const { length } = text;
+    if (this.units.length <= length) {
+      this.units = new Uint16Array(2 * length);
+      this.unitBytes = Buffer.from(this.units.buffer);
+    }
+    const { units } = this;
+    this.unitBytes.write(text, 'utf16le');
+    units[length] = SPACE;
     this.text = text;
     this.count = 0;
-    for (let at = 0; at < text.length; ) {
-      const type = classOf(text.charCodeAt(at));
+    for (let at = 0; at < length; ) {
+      const type = classOf(units[at]);
       if (type === SEPARATOR) at++;
-      else at = type < SEPARATOR ? this.scanWord(text, at) : this.scanRun(text, at);
+      else at = type < SEPARATOR ? this.scanWord(units, at) : this.scanRun(text, at);
     }
     return this;
   }
 
-  private scanWord(text: string, start: number): number {
+  private scanWord(units: Uint16Array, start: number): number {
     let low = LOW_SEED;
     let high = HIGH_SEED;
     let plain = true;
     let end = start;
-    for (; end < text.length; end++) {
-      const code = text.charCodeAt(end);
-      const type = classOf(code);
-      if (type !== LOWER) {
+    for (; ; end++) {
+      let code = units[end];
+      if (code < LOWER_A || code > LOWER_Z) {
+        const type = classOf(code);
         if (type >= SEPARATOR) break;
-        if (type !== UPPER || end > start) plain = false;
+        if (type !== LOWER && (type !== UPPER || end > start)) plain = false;
         if (type === UNDERSCORE) continue;
+        code = folded[code];
       }
-      low = stepLow(low, folded[code]);
-      high = stepHigh(high, folded[code]);
+      low = stepLow(low, code);
+      high = stepHigh(high, code);
     }
     const key = finishKey(low, high);
-    if (end - start > LONGEST_SPLIT_WORD || classOf(text.charCodeAt(start)) === DIGIT) {
-      this.add(key, start, end, TokenKind.word);
-    } else if (plain) {
-      this.addStem(key, text, start, end);
-    } else if (this.scanParts(text, start, end) > 1) {
-      this.add(key, start, end, TokenKind.identifier);
-    }
+    if (end - start > LONGEST_SPLIT_WORD || classOf(units[start]) === DIGIT) this.add(key, start, end, TokenKind.word);
+    else if (plain) this.addStem(key, start, end);
+    else if (this.scanParts(units, start, end) > 1) this.add(key, start, end, TokenKind.identifier);
     return end;
   }
 
-  private scanParts(text: string, wordStart: number, wordEnd: number): number {
+  private scanParts(units: Uint16Array, wordStart: number, wordEnd: number): number {
     const before = this.count;
     for (let start = wordStart; start < wordEnd; ) {
-      const type = classOf(text.charCodeAt(start));
+      const type = classOf(units[start]);
       if (type === UNDERSCORE) {
         start++;
         continue;
       }
-      const end = partEnd(text, start, wordEnd, type);
+      const end = partEnd(units, start, type);
       let low = LOW_SEED;
       let high = HIGH_SEED;
       for (let at = start; at < end; at++) {
-        const code = folded[text.charCodeAt(at)];
+        const code = folded[units[at]];
         low = stepLow(low, code);
         high = stepHigh(high, code);
       }
       if (type === DIGIT) this.add(finishKey(low, high), start, end, TokenKind.word);
-      else this.addStem(finishKey(low, high), text, start, end);
+      else this.addStem(finishKey(low, high), start, end);
       start = end;
     }
     return this.count - before;
@@ -143,8 +154,8 @@ export class Tokenizer {
     }
   }
 
-  private addStem(key: number, text: string, start: number, end: number): void {
-    this.add(end - start > 2 ? stemKey(key, text, start, end) : key, start, end, TokenKind.word);
+  private addStem(key: number, start: number, end: number): void {
+    this.add(end - start > 2 ? stemKey(key, this.text, start, end) : key, start, end, TokenKind.word);
   }
 
   private add(key: number, start: number, end: number, kind: TokenKind): void {
@@ -165,17 +176,17 @@ export class Tokenizer {
 }
 
 /** Parts are `parse`, `Http`, `2`, the `HTTP` of `HTTPServer`, and `URLs`. */
-function partEnd(text: string, start: number, wordEnd: number, type: number): number {
-  const end = endOfClass(text, start + 1, wordEnd, type);
+function partEnd(units: Uint16Array, start: number, type: number): number {
+  const end = endOfClass(units, start + 1, type);
   if (type !== UPPER) return end;
-  const lowerEnd = endOfClass(text, end, wordEnd, LOWER);
-  const isPlural = lowerEnd === end + 1 && text.charCodeAt(end) === LOWER_S;
+  const lowerEnd = endOfClass(units, end, LOWER);
+  const isPlural = lowerEnd === end + 1 && units[end] === LOWER_S;
   return lowerEnd === end || end === start + 1 || isPlural ? lowerEnd : end - 1;
 }
 
-function endOfClass(text: string, start: number, limit: number, type: number): number {
+function endOfClass(units: Uint16Array, start: number, type: number): number {
   let end = start;
-  while (end < limit && classOf(text.charCodeAt(end)) === type) end++;
+  while (classOf(units[end]) === type) end++;
   return end;
 }
 
