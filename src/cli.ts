@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { run } from './cli/program.ts';
+import { loadProgram } from './launcher.ts';
 
-await run(process.argv);
+await loadProgram(new URL('./', import.meta.url)).run(process.argv);
