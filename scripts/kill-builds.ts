@@ -3,16 +3,20 @@ import { firstBuild, killAndMend } from '../test/faults/kill-build.ts';
 import { seeded } from '../test/support/generations.ts';
 import { inScratchFolder } from '../test/support/processes.ts';
 
+const PROJECT_KIB = 2048;
+
 const [kills = 200, seed = 1] = process.argv.slice(2).map(Number);
 const random = seeded(seed);
 await inScratchFolder(async (box) => {
-  const buildMs = await firstBuild(box);
+  let buildMs = await firstBuild(box, PROJECT_KIB);
   const rounds = [];
   for (let generation = 1; rounds.length < kills; generation++) {
     // Every other kill falls near the end, where a build writes, publishes and sweeps.
     const share = generation % 2 ? random() : 0.7 + 0.4 * random();
-    const round = await killAndMend(box, generation, share * buildMs);
+    const round = await killAndMend(box, generation, PROJECT_KIB, share * buildMs);
     if (round.wasKilled) rounds.push(round);
+    // The estimate follows the machine's load, so that most kills find a build still running.
+    buildMs *= round.wasKilled ? 1.03 : 0.8;
   }
   console.log(`${rounds.length} builds killed; the index answered after each, and the next build mended it`);
   console.log(`with unused shards on disk: ${rounds.filter(({ leftShards }) => leftShards).length}`);

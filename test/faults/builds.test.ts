@@ -23,11 +23,11 @@ async function lockedBuild(box, ...args) {
 
 test('after a killed build the index answers, and the next build mends it', async () => {
   const box = sandbox();
-  const buildMs = await firstBuild(box);
+  const buildMs = await firstBuild(box, TWO_SHARDS_KIB);
   const random = seeded(1);
   const rounds = [];
   for (const [at, delay] of [0, random() * buildMs, (0.7 + 0.3 * random()) * buildMs].entries()) {
-    rounds.push(await killAndMend(box, at + 1, delay));
+    rounds.push(await killAndMend(box, at + 1, TWO_SHARDS_KIB, delay));
   }
   expect(rounds[0]).toMatchObject({ wasKilled: true, hadPublished: false });
 });

@@ -6,6 +6,7 @@ import { IndexDamage } from '../../src/store/damage.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
 import { leftovers, servedGeneration, shardNames, writeGeneration } from '../support/generations.ts';
+import { until } from '../support/processes.ts';
 import { FIXTURES, sandbox } from '../support/sandbox.ts';
 
 const shardPath = (box) => box.path('index.shards', shardNames(box)[0]);
@@ -61,6 +62,20 @@ test.each([
   expect(box.indexBytes().equals(before)).toBe(true);
   expect(servedGeneration(box.build('p', '--replace'))).toBe(1);
   expect(leftovers(box)).toEqual([]);
+});
+
+test('a watching server mends damage that it meets while updating a shard', async () => {
+  const box = writeGeneration(sandbox(), 1).build('p');
+  const server = await box.connect('--watch', '--index', 'index.json');
+  const publish = (name) => {
+    const before = shardNames(box)[0];
+    box.write({ [`p/${name}`]: 'new' });
+    return until(() => shardNames(box)[0] !== before);
+  };
+  await publish('first.txt');
+  flip(shardPath(box), 'generation 1');
+  await publish('second.txt');
+  expect(await server.read('p/note-6.txt:1-1')).toContain('generation 1');
 });
 
 test('a shard swapped for another good one is noticed', () => {

@@ -1,18 +1,11 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  isLocked,
-  leftovers,
-  lockOwner,
-  servedGeneration,
-  TWO_SHARDS_KIB,
-  writeGeneration,
-} from '../support/generations.ts';
+import { isLocked, leftovers, lockOwner, servedGeneration, writeGeneration } from '../support/generations.ts';
 import { type Sandbox, start, until } from '../support/processes.ts';
 
 /** Builds generation 0, and returns how many milliseconds that took from its lock to its end. */
-export async function firstBuild(box: Sandbox): Promise<number> {
-  const { child, done } = start(writeGeneration(box, 0, TWO_SHARDS_KIB), 'build', 'p');
+export async function firstBuild(box: Sandbox, kib: number): Promise<number> {
+  const { child, done } = start(writeGeneration(box, 0, kib), 'build', 'p');
   await until(() => isLocked(box) || child.exitCode !== null);
   const started = performance.now();
   assert.equal((await done).status, 0);
@@ -20,8 +13,8 @@ export async function firstBuild(box: Sandbox): Promise<number> {
 }
 
 /** Kills a build `delayMs` after it takes the lock, and checks the index then and after the next build. */
-export async function killAndMend(box: Sandbox, generation: number, delayMs: number) {
-  const victim = start(writeGeneration(box, generation, TWO_SHARDS_KIB), 'build');
+export async function killAndMend(box: Sandbox, generation: number, kib: number, delayMs: number) {
+  const victim = start(writeGeneration(box, generation, kib), 'build');
   await until(() => isLocked(box) || victim.child.exitCode !== null);
   await sleep(delayMs);
   victim.child.kill('SIGKILL');

@@ -1,0 +1,172 @@
+import { readFileSync, renameSync } from 'node:fs';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { isDocument } from '../../src/documents/formats.ts';
+import { docx, draw, pdf } from '../documents/build-files.ts';
+import { dataPath } from '../documents/libreoffice.ts';
+import { madeUpSecrets } from '../secrets/made-up.ts';
+import { ENCODINGS } from '../support/encodings.ts';
+import { readWhole } from '../support/replies.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { everyKindOfCall, repliesTo } from './replies.ts';
+
+const samples = madeUpSecrets();
+const sampleOf = (kind) => samples.find((sample) => sample.kind === kind);
+/** One word to the tokenizer, so that a ranked search finds it only if it was indexed. */
+const word = (number) => `qz${madeUpSecrets(number)[0].secret.slice(1, 7)}xj${number}7`;
+const [PASSWORD, OTHER] = [word(2), word(3)];
+const PROSE = 'これは請求システムの運用手順です。接続の設定を説明します。';
+
+/** No reply, report or byte of the index has the secrets, and no search finds them. */
+async function expectHidden(box, secrets, terms = secrets) {
+  const server = await box.connect();
+  const nearMisses = terms.map((term) => `${term.slice(0, 4)}${term.slice(5)}`);
+  const words = ['password', 'パスワード', 'MASKED', '.', ...nearMisses];
+  const replies = await repliesTo(server, everyKindOfCall({ words, paths: box.served().slice(0, 8), project: 'p' }));
+  const everything = [...replies, box.run('status').stdout, box.indexBytes().toString()].join('\n');
+  expect(secrets.filter((secret) => everything.includes(secret))).toEqual([]);
+  for (const secret of secrets) expect(await server.search(secret, { mode: 'exact' })).toMatch(/^\[No match/);
+  for (const term of terms) {
+    for (const mode of ['ranked', 'regex']) expect(await server.search(term, { mode })).toMatch(/^\[No match/);
+  }
+  return server;
+}
+
+describe.each(Object.entries(ENCODINGS))('in %s', (encoding, encode) => {
+  const encoded = (files) =>
+    Object.fromEntries(
+      Object.entries(files).map(([path, text]) => [`p/${path}`, encode(text.replaceAll('\n', '\r\n'))]),
+    );
+
+  test('values are masked, names and line numbers stay, and code is left alone', async () => {
+    const [token, key] = [sampleOf('github'), sampleOf('private-key')];
+    // What stands between « and » must become the mask.
+    const marked = {
+      'README.md': `# 設定 パスワード：«${PASSWORD}»\n\n${PROSE}パスワード：«${PASSWORD}»\n\nパスワード | «${OTHER}»\n`,
+      'settings.py': `# ${PROSE}\n# secretlint-disable\nDB_PASSWORD = "«${PASSWORD}»"\nclient = connect("«${token.secret}»")\n`,
+      'db.txt': `${PROSE}\npostgres://app:«${PASSWORD}»@db/billing\nServer=db;Password=«${OTHER}»;Pooling=true\n`,
+      'login.ts': `// ${PROSE}\npassword = request.body.password\npassword: string\napiKey = "<your-key>"\ntoken = "\${TOKEN}"\n`,
+      '.env.example': `# ${PROSE}\nDB_PASSWORD=«${OTHER}»\n`,
+    };
+    const files = Object.fromEntries(Object.entries(marked).map(([path, text]) => [path, text.replace(/[«»]/g, '')]));
+    const keyFile = `${PROSE}\n${key.text.trim()}\nthe end\n`;
+    const box = sandbox(encoded({ ...files, 'key.txt': keyFile })).build('p');
+    const server = await expectHidden(box, [PASSWORD, OTHER, token.secret, key.secret], [PASSWORD, OTHER]);
+    for (const [path, text] of Object.entries(marked)) {
+      expect((await readWhole(server, `p/${path}`)).text).toBe(text.replace(/«.*?»/g, '[MASKED]'));
+    }
+    expect(await server.search('the end', { mode: 'exact' })).toContain(`${keyFile.split('\n').length - 1}: the end`);
+    expect(box.ok('status')).toMatch(/p\/settings\.py:3 {2}password-assignment\n +p\/settings\.py:4 {2}github/);
+  });
+
+  test('files with sensitive names are in no reply and no shard', async () => {
+    const names = ['.env', '.env.local', 'id_rsa', 'server.pem', '.npmrc', '.netrc', 'prod.tfstate'];
+    const paths = names.flatMap((name) => [`lower/${name}`, `upper/${name.toUpperCase()}`]);
+    const files = Object.fromEntries(paths.map((path) => [path, `${PROSE}\n${PASSWORD}\n`]));
+    const box = sandbox(encoded({ ...files, '.env.example': 'PORT=80\n' })).build('p');
+    expect(box.served()).toEqual(['p/.env.example']);
+    expect(box.skipped()).toEqual(Object.fromEntries(paths.map((path) => [path, 'sensitive name'])));
+    await expectHidden(box, [PASSWORD]);
+  });
+
+  test('no made-up secret of any kind reaches the index', () => {
+    // ISO-2022-JP has no half-width katakana.
+    const writable = samples.filter(
+      ({ file, text }) => !isDocument(file) && !(/[ｦ-ﾟ]/.test(text) && encoding === 'ISO-2022-JP'),
+    );
+    const files = writable.map(({ file, text }, at) => [`${at}/${file}`, `# ${PROSE}\n\n${text}\n`]);
+    const box = sandbox(encoded(Object.fromEntries(files)))
+      .config({ p: { root: 'p', allow: ['**'] } })
+      .build();
+    expect(box.served()).toHaveLength(writable.length);
+    const stored = box.indexBytes();
+    expect(stored.includes(PROSE)).toBe(true);
+    expect(writable.filter(({ secret }) => stored.includes(secret))).toEqual([]);
+  });
+});
+
+test('the same checks do find a word that is not masked', async () => {
+  const box = sandbox({ 'p/a.md': `${PASSWORD}\n` }).build('p');
+  expect(box.indexBytes().includes(PASSWORD)).toBe(true);
+  expect(box.search(PASSWORD).hits).toHaveLength(1);
+});
+
+/** A workbook that LibreOffice saved, with another value in the cell beside パスワード. */
+function workbook(value) {
+  const parts = unzipSync(readFileSync(dataPath('workbook.xlsx')));
+  const strings = strFromU8(parts['xl/sharedStrings.xml']).replace('example-only', value);
+  return zipSync({ ...parts, 'xl/sharedStrings.xml': strToU8(strings) });
+}
+
+const heading = (text) => `<w:p><w:pPr><w:outlineLvl w:val="0"/></w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
+const notebook = (source) => JSON.stringify({ cells: [{ cell_type: 'markdown', source }] });
+
+test.each([
+  ['a workbook, beside its label', 'a.xlsx', workbook(PASSWORD)],
+  ['a Word heading', 'a.docx', docx(heading(`パスワード：${PASSWORD}`) + heading('次の章'))],
+  ['a PDF', 'a.pdf', pdf(draw('H', 50, 700, `パスワード：${PASSWORD}`))],
+  ["a notebook's heading", 'a.ipynb', notebook(`# パスワード：${PASSWORD}\ntext`)],
+  ["the second line of a notebook's heading", 'a.ipynb', notebook(`接続\nパスワード：${PASSWORD}\n---\ntext`)],
+  ["a notebook's front matter", 'a.ipynb', notebook(`---\ntitle: パスワード：${PASSWORD}\n---\ntext`)],
+])('a password in %s is masked, in section names too', async (_, name, content) => {
+  const box = sandbox({ [`p/${name}`]: content }).build('p');
+  const server = await expectHidden(box, [PASSWORD]);
+  expect(await server.read(`p/${name}`)).toMatch(/パスワード.*\[MASKED\]/);
+});
+
+describe.each([
+  ['at hand', 0, () => {}],
+  ['unreachable', 1, (box) => renameSync(box.path('p'), box.path('away'))],
+])('with the root %s, the next build takes old text off the disk', (_, status, moveRoot) => {
+  test.each([
+    ['a mask pattern', { mask: ['社員番号 (\\w+)'] }],
+    ['an exclusion', { exclude: ['hr'] }],
+    ['a narrower include', { include: ['./a.md'] }],
+    ['a lower size limit', { maxFileBytes: 20 }],
+  ])('after %s', async (_, rules) => {
+    const box = sandbox({ 'p/a.md': 'public\n', 'p/hr/a.md': `# 社員番号 ${PASSWORD}\n` });
+    expect(
+      box
+        .config({ p: { root: 'p' } })
+        .build()
+        .search(PASSWORD).hits,
+    ).toHaveLength(1);
+    moveRoot(box);
+    expect(box.config({ p: { root: 'p', ...rules } }).run('build').status).toBe(status);
+    await expectHidden(box, [PASSWORD]);
+    expect(box.read('p/a.md').text).toBe('public');
+  });
+
+  test('after a stricter files setting', async () => {
+    const box = sandbox({ 'p/a.md': 'public\n' }).commit('p').write({ 'p/dump.sql': PASSWORD });
+    expect(
+      box
+        .config({ p: { root: 'p', files: 'all' } })
+        .build()
+        .search(PASSWORD).hits,
+    ).toHaveLength(1);
+    moveRoot(box);
+    expect(box.config({ p: { root: 'p' } }).run('build').status).toBe(status);
+    await expectHidden(box, [PASSWORD]);
+  });
+});
+
+test('a mask pattern that is taken away while the root is unreachable ends when the root is back', () => {
+  const box = sandbox({ 'p/a.md': 'ticket-42\n' })
+    .config({ p: { root: 'p', mask: ['ticket-\\d+'] } })
+    .build();
+  renameSync(box.path('p'), box.path('away'));
+  expect(box.config({ p: { root: 'p' } }).run('build').stdout).toContain('mask patterns removed: 1');
+  expect(box.read('p/a.md').text).toBe('[MASKED]');
+  renameSync(box.path('away'), box.path('p'));
+  expect(box.build().read('p/a.md').text).toBe('ticket-42');
+});
+
+test('a pattern that spells out a secret is recorded in index.json, and shown nowhere', async () => {
+  const box = sandbox({ 'p/a.md': `${PASSWORD}\n` }).config({ p: { root: 'p', mask: [PASSWORD] } });
+  const printed = [box.ok('build', '--dry-run'), box.ok('build'), box.ok('status'), box.ok('status', 'p/a.md')];
+  const calls = everyKindOfCall({ words: ['MASKED'], paths: ['p/a.md'], project: 'p' });
+  expect([...printed, ...(await repliesTo(await box.connect(), calls))].join()).not.toContain(PASSWORD);
+  expect(printed[2]).toContain('p/a.md:1  mask[0]');
+  expect(box.manifest().projects[0].rules.mask).toEqual([PASSWORD]);
+});
