@@ -4,6 +4,7 @@ import { log } from '../log.ts';
 import { errorCode, Problem, UsageProblem } from '../problem.ts';
 import { withIndexOptions, withProjectOptions, withRuleOptions } from './flags.ts';
 import { defineServe } from './serve-flags.ts';
+import { defineDoctor, defineSetup } from './setup/flags.ts';
 
 /** Each command's code loads only when it runs, so that `serve` starts at once. */
 function createProgram(): Command {
@@ -47,6 +48,14 @@ function createProgram(): Command {
     .description('what is indexed, skipped, masked and out of date; or why one path is served or not')
     .argument('[path]')
     .action(async (path, options) => (await import('./status.ts')).status(path, options));
+
+  defineSetup(program.command('setup'));
+  defineDoctor(program.command('doctor'));
+
+  program
+    .command('clean')
+    .description('delete the indexes that "serve DIR..." has cached')
+    .action(async () => (await import('./clean.ts')).clean());
 
   return program;
 }

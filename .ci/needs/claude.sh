@@ -1,0 +1,2 @@
+debian util-linux
+npm install --prefix .cache/claude --no-save --no-package-lock @anthropic-ai/claude-code@2.1.358

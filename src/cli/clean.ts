@@ -1,0 +1,80 @@
+import { type Dirent, existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { log, report } from '../log.ts';
+import { errorCode } from '../problem.ts';
+import { IndexWriter } from '../store/index-writer.ts';
+import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
+import { looksLikeManifest } from '../store/manifest-signature.ts';
+import { SHARD_NAME } from '../store/shard-format.ts';
+import { DEFAULT_CONFIG_NAME } from './options.ts';
+import { CACHE_FOLDER } from './user-folders.ts';
+
+const CACHE_KEY = /^[0-9a-f]{32}$/;
+
+/** Deletes file by file, and only the kinds that a build writes. Links are not followed. */
+export async function clean(): Promise<void> {
+  let deleted = 0;
+  let bytes = 0;
+  for (const entry of entriesIn(CACHE_FOLDER).filter((entry) => entry.isDirectory() && CACHE_KEY.test(entry.name))) {
+    const folder = join(CACHE_FOLDER, entry.name);
+    const location = locateIndex(join(folder, DEFAULT_INDEX_NAME));
+    try {
+      if (!isCachedIndex(folder, location)) continue;
+      bytes += await deleteIndex(location);
+      deleted++;
+      if (!removeIfEmpty(location.shards) || !removeIfEmpty(folder)) log(`warning: left the other files in ${folder}`);
+    } catch (error) {
+      if (!errorCode(error)) throw error;
+      log(
+        `error: cannot delete ${folder} (${errorCode(error)}). Close the client that uses it, and check its permissions.`,
+      );
+      process.exitCode = 1;
+    }
+  }
+  const what = deleted === 1 ? '1 cached index' : `${deleted} cached indexes`;
+  report([`Deleted ${what} (${(bytes / 1e6).toFixed(1)} MB) in ${CACHE_FOLDER}.`]);
+}
+
+function entriesIn(folder: string): Dirent[] {
+  return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+}
+
+/** A first build that was interrupted leaves shards and no manifest. */
+function isCachedIndex(folder: string, { manifest, shards }: IndexLocation): boolean {
+  const entries = new Map(entriesIn(folder).map((entry) => [join(folder, entry.name), entry]));
+  // The cache folder and the data folder may have been set to the same place.
+  if (entries.has(join(folder, DEFAULT_CONFIG_NAME)) || !entries.get(shards)?.isDirectory()) return false;
+  const file = entries.get(manifest);
+  return file
+    ? file.isFile() && looksLikeManifest(readFileSync(manifest, 'utf8'))
+    : existsSync(join(shards, '.gitignore'));
+}
+
+/** Returns the size of its shards. */
+async function deleteIndex(location: IndexLocation): Promise<number> {
+  const writer = new IndexWriter(location);
+  try {
+    await writer.lock(() => log(`Waiting for a build of ${location.manifest} to finish.`));
+    rmSync(location.manifest, { force: true });
+    let bytes = 0;
+    for (const entry of entriesIn(location.shards).filter((entry) => entry.isFile() && SHARD_NAME.test(entry.name))) {
+      const shard = join(location.shards, entry.name);
+      bytes += statSync(shard).size;
+      rmSync(shard);
+    }
+    await writer.sweep(undefined, undefined);
+    // A watching server that was killed leaves its lock, an empty folder.
+    const watchLock = join(location.shards, 'watch-lock');
+    if (existsSync(watchLock)) removeIfEmpty(watchLock);
+    rmSync(join(location.shards, '.gitignore'));
+    return bytes;
+  } finally {
+    await writer.release();
+  }
+}
+
+function removeIfEmpty(folder: string): boolean {
+  if (entriesIn(folder).length > 0) return false;
+  rmdirSync(folder);
+  return true;
+}

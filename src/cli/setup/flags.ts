@@ -1,0 +1,44 @@
+import { Argument, type Command, InvalidArgumentError } from 'commander';
+import { withRuleOptions } from '../flags.ts';
+import type { IndexOptions, RuleOptions } from '../options.ts';
+
+export const CLIENT_IDS = ['codex', 'claude', 'cursor', 'vscode'] as const;
+export type ClientId = (typeof CLIENT_IDS)[number];
+
+export const DEFAULT_SERVER_NAME = 'project-index';
+/** What every client accepts. It is also the name of a folder. */
+export const SERVER_NAME = /^[A-Za-z0-9][\w-]{0,39}$/;
+
+export interface SetupOptions extends Omit<IndexOptions, 'index'>, RuleOptions {
+  name: string;
+  here?: boolean;
+  print?: boolean;
+}
+
+function serverName(name: string): string {
+  if (SERVER_NAME.test(name)) return name;
+  throw new InvalidArgumentError('Use up to 40 ASCII letters, digits, - and _, starting with a letter or digit.');
+}
+
+export function defineSetup(command: Command): void {
+  const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  withRuleOptions(command)
+    .description('build an index, register the server with a client, and check that it answers')
+    .addArgument(new Argument('<client>').choices(CLIENT_IDS))
+    .argument('[folders...]', 'DIR or NAME=DIR')
+    .option('--config <file>', 'a config of your own, instead of folders')
+    .option('--name <name>', "the server's name in the client", serverName, DEFAULT_SERVER_NAME)
+    .option('--project <name>', 'let this server see only this project (repeatable)', repeatable)
+    .option('--here', 'register for the current repository only')
+    .option('--replace', 'forget what was set up under this name')
+    .option('--print', 'show the registration, and do nothing')
+    .action(async (client, folders, options) => (await import('./setup.ts')).setup(client, folders, options));
+}
+
+export function defineDoctor(command: Command): void {
+  command
+    .description('start the registered server as its client would, and check that it answers')
+    .addArgument(new Argument('[client]', 'default: all').choices(CLIENT_IDS))
+    .option('--name <name>', "the server's name in the client (default: all that setup has used)", serverName)
+    .action(async (client, options) => (await import('./doctor.ts')).doctor(client, options));
+}

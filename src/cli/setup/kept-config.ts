@@ -1,0 +1,72 @@
+/** The configs that `setup` writes into the data folder, one for each server name. */
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
+import { writeFileSync as writeAtomically } from 'atomically';
+import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
+import { type Wanted, wantedProjects } from '../../build/project-specs.ts';
+import { type Config, readConfig } from '../../config/config-file.ts';
+import { errorCode, Problem } from '../../problem.ts';
+import { noRules, type ProjectSpec } from '../../store/rules.ts';
+import { decodeText } from '../../text/decode.ts';
+import { DEFAULT_CONFIG_NAME } from '../options.ts';
+import { CLI_PATH } from '../shell.ts';
+import { DATA_FOLDER } from '../user-folders.ts';
+
+const SCHEMA_URL = pathToFileURL(join(dirname(CLI_PATH), 'config.schema.json')).href;
+
+export function keptConfigOf(name: string): string {
+  return join(DATA_FOLDER, name, DEFAULT_CONFIG_NAME);
+}
+
+/** The config as it will be once the folders and flags are added to it, by the rules of a rebuild. */
+export function extendedConfig(file: string, wanted: Exclude<Wanted, { config: Config }>): Config {
+  const before = wanted.replace || !existsSync(file) ? undefined : readConfig(file);
+  const projects = wantedProjects(wanted, before?.projects ?? []).map((project) => ({ ...project, origin: '' }));
+  return { ...before, projects };
+}
+
+/** Edits only what differs, so that the user's own settings and comments stay. */
+export function saveConfig(file: string, { projects }: Config, afresh: boolean): void {
+  const isNew = afresh || !existsSync(file);
+  const before = isNew ? [] : readConfig(file).projects;
+  const original = isNew ? `${JSON.stringify({ $schema: SCHEMA_URL }, null, 2)}\n` : decodeText(readFileSync(file));
+  const text = projects
+    .flatMap((project) =>
+      differences(
+        before.find(({ name }) => name === project.name),
+        project,
+      ),
+    )
+    .reduce(
+      (text, [path, value]) =>
+        applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } })),
+      original,
+    );
+  if (text !== original) inDataFolder(() => writeAtomically(file, text, { mode: 0o600 }));
+}
+
+function differences(before: ProjectSpec | undefined, { name, root, rules }: ProjectSpec): [JSONPath, unknown][] {
+  const old: Record<string, unknown> = { root: before?.root, ...(before?.rules ?? noRules()) };
+  return Object.entries({ root, ...rules })
+    .filter(([key, value]) => !isDeepStrictEqual(value, old[key]))
+    .map(([key, value]) => [['projects', name, key], value]);
+}
+
+export function makeFolderFor(name: string): void {
+  inDataFolder(() => {
+    mkdirSync(join(DATA_FOLDER, name), { recursive: true, mode: 0o700 });
+    // Some people keep their whole home folder in git.
+    const gitignore = join(DATA_FOLDER, name, '.gitignore');
+    if (!existsSync(gitignore)) writeFileSync(gitignore, '*\n', { mode: 0o600 });
+  });
+}
+
+function inDataFolder(write: () => void): void {
+  try {
+    write();
+  } catch (error) {
+    throw new Problem(`Cannot write in ${DATA_FOLDER} (${errorCode(error)}). Check its permissions and free space.`);
+  }
+}

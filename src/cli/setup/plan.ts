@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Config } from '../../config/config-file.ts';
+import { Problem, UsageProblem } from '../../problem.ts';
+import { someOf } from '../../query/remarks.ts';
+import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
+import { wantedBy } from '../options.ts';
+import { commandLine } from '../shell.ts';
+import { DEFAULT_SERVER_NAME, type SetupOptions } from './flags.ts';
+import { extendedConfig, keptConfigOf } from './kept-config.ts';
+import { type Pinned, pinnedBy, wordsOf } from './launch.ts';
+import type { Registration } from './registration.ts';
+
+/** What one `setup` comes to. Making it writes nothing. */
+export interface Plan {
+  config: Config;
+  pinned: Pinned & { config: string; index: string };
+  /** Absent where the config is the user's own. */
+  save?: { afresh: boolean };
+}
+
+export async function planSetup(folders: string[], options: SetupOptions, existing?: Registration): Promise<Plan> {
+  const source = await sourceOf(folders, options);
+  const earlier = existing?.launch && pinnedBy(existing.launch);
+  if (existing && !options.replace && earlier?.config !== source.file) {
+    const what = existing.launch ? commandLine(wordsOf(existing.launch)) : 'a server that is reached by URL';
+    throw new Problem(
+      `"${options.name}" is already registered in ${existing.place}, and not with ${source.file}:\n  ${what}\n` +
+        'Add --replace to replace it, or choose another --name.',
+    );
+  }
+  // A limit and an audit log outlast a second setup that does not mention them.
+  const kept = options.replace ? undefined : earlier;
+  const projects = [...new Set((options.project ?? kept?.projects ?? []).map((name) => name.normalize('NFC')))].sort();
+  const names = source.config.projects.map(({ name }) => name);
+  const unknown = projects.find((project) => !names.includes(project));
+  if (unknown !== undefined) {
+    throw new Problem(`The server would be limited to "${unknown}". Give --project one of: ${someOf(names, 20)}.`);
+  }
+  const { config, file, index, save } = source;
+  return { config, save, pinned: { config: file, index, projects, log: kept?.log } };
+}
+
+async function sourceOf(
+  folders: string[],
+  options: SetupOptions,
+): Promise<Omit<Plan, 'pinned'> & { file: string; index: string }> {
+  const wanted = await wantedBy(folders, options);
+  const own = keptConfigOf(options.name);
+  if ('config' in wanted) {
+    const file = resolve(options.config ?? '');
+    // Two clients may use one name with different configs, and their servers must not overwrite each other's index.
+    const suffix = `-${createHash('sha256').update(file).digest('hex').slice(0, 8)}.json`;
+    return { config: wanted.config, file, index: join(dirname(own), DEFAULT_INDEX_NAME.replace('.json', suffix)) };
+  }
+  const { include, exclude, files } = wanted.flags;
+  const changesConfig = folders.length + include.length + exclude.length > 0 || files !== undefined;
+  if (changesConfig && options.here && options.name === DEFAULT_SERVER_NAME) {
+    throw new UsageProblem(
+      'Folders and rules without --name go into the config that all your repositories share. ' +
+        'With --here, add --name NAME to keep them apart, or give only --project.',
+    );
+  }
+  const file = changesConfig || existsSync(own) ? own : keptConfigOf(DEFAULT_SERVER_NAME);
+  if (folders.length === 0 && !existsSync(file)) {
+    throw new UsageProblem('Nothing to index. Name a folder, as in "project-index setup codex ../billing".');
+  }
+  const afresh = wanted.replace && folders.length > 0;
+  const config = extendedConfig(file, { ...wanted, replace: afresh });
+  return { config, file, index: join(dirname(file), DEFAULT_INDEX_NAME), save: { afresh } };
+}
