@@ -1,0 +1,41 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { CLI, FIXTURES, REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
+
+const nodeOf = (which) => join(REPOSITORY, '.cache', `node-${which}`, 'bin', 'node');
+const evaluate = (node, expression) => execFileSync(node, ['-p', expression], { encoding: 'utf8' }).trim();
+
+test('the oldest Node 20 builds, serves and sets up', () => {
+  const node = nodeOf('20.1.0');
+  expect(evaluate(node, 'process.version')).toBe('v20.1.0');
+  const box = sandbox();
+  const run = (args, input) =>
+    execFileSync(node, [CLI, ...args], { cwd: box.dir, env: box.env, encoding: 'utf8', input });
+  const documents = ['pages.pdf', 'slides.pptx', 'word.docx', 'workbook.xlsx'];
+  for (const name of documents) cpSync(join(REPOSITORY, 'test/data/documents', name), box.path('papers', name));
+  run(['build', ...FIXTURES, 'papers']);
+  expect(box.served()).toEqual(expect.arrayContaining(documents.map((name) => `papers/${name}`)));
+  for (const mode of ['ranked', 'exact', 'regex']) {
+    expect(run(['serve'], toolCall(1, 'search_files', { query: '請求書の発行', mode }))).toContain(
+      'billing/docs/invoices.md:',
+    );
+  }
+  expect(run(['setup', 'cursor', ...FIXTURES])).toMatch(/answered in \d+ ms/);
+});
+
+test.each(['24', '26'])('the core tests pass on Node %s', { timeout: 1_800_000 }, (major) => {
+  const node = nodeOf(major);
+  expect(evaluate(node, 'process.version')).toContain(`v${major}.`);
+  const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VITEST'));
+  const env = { ...Object.fromEntries(inherited), PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
+  const args = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'core', '--reporter', 'dot'];
+  const { status, stdout, stderr } = spawnSync(node, args, {
+    cwd: REPOSITORY,
+    env,
+    encoding: 'utf8',
+    maxBuffer: 1 << 28,
+  });
+  expect(status, `${stdout}\n${stderr}`).toBe(0);
+});
