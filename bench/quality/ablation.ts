@@ -11,6 +11,9 @@ const SWITCHES: Switch[] = [
   ...Object.keys(SIGNAL_WEIGHTS).map((name): Switch => [name, SIGNAL_WEIGHTS, { [name]: { docs: 0, code: 0 } }]),
   ...Object.keys(PRIORS).map((name): Switch => [name, PRIORS, { [name]: 1 }]),
   ['burstiness', BM25, { burstiness: 0 }],
+  ['synonyms', TERM_WEIGHTS, { synonym: 0, otherLanguage: 0 }],
+  ['rarity by kind', BM25, { blend: 1e9 }],
+  ['titleCount', BM25, { titleCount: 0 }],
   ['everyday', TERM_WEIGHTS, { everyday: 1 }],
   [
     'Japanese term weights',

@@ -20,6 +20,8 @@ export const COLUMNS = {
   fileLines: Uint32Array,
   filePassages: Uint32Array,
   fileDetails: Uint32Array,
+  /** In tokens, as are the passages'. */
+  fileLengths: Uint32Array,
   fileTraits: Uint16Array,
   fileStamps: Float64Array,
   passageOffsets: Uint32Array,

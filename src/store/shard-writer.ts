@@ -33,6 +33,7 @@ export class ShardWriter {
   readonly terms = new PostingsWriter();
   private readonly files: StoredFile[] = [];
   private readonly fileLines: number[] = [];
+  private readonly fileLengths: number[] = [];
   private readonly filePassages: number[] = [];
   private readonly passageOffsets = [0];
   private readonly passageLines = [0];
@@ -45,6 +46,7 @@ export class ShardWriter {
   addFile(file: StoredFile): void {
     this.files.push(file);
     this.fileLines.push(this.passageLines[this.passageLengths.length]);
+    this.fileLengths.push(0);
     this.filePassages.push(this.passageLengths.length);
   }
 
@@ -54,6 +56,7 @@ export class ShardWriter {
     this.passageOffsets.push(this.passageOffsets[passage] + bytes);
     this.passageLines.push(this.passageLines[passage] + lines);
     this.passageLengths.push(Math.min(tokens, MAX_PASSAGE_LENGTH));
+    this.fileLengths[this.files.length - 1] += this.passageLengths[passage];
     this.terms.startPassage();
   }
 
@@ -70,6 +73,7 @@ export class ShardWriter {
         fileLines: [...this.fileLines, this.passageLines[passageCount]],
         filePassages: [...this.filePassages, passageCount],
         fileDetails: offsetsOf(files.map((file) => file.details)),
+        fileLengths: this.fileLengths,
         fileTraits: files.map((file) => file.traits),
         fileStamps: files.flatMap((file) => file.stamp),
         passageOffsets: this.passageOffsets,

@@ -14,6 +14,8 @@ export const Trait = {
   foreignEdition: 1 << 10,
   /** Some of its text was masked. */
   masked: 1 << 11,
+  /** In a folder such as `.github`, which is for tools. */
+  hidden: 1 << 12,
 } as const;
 
 const inFolder = (names: string): string => `(^|/)(${names})/`;
@@ -39,6 +41,7 @@ const PATH_TRAITS: [number, RegExp][] = [
   [Trait.generated, new RegExp(inFolder('dist|_?generated|__generated__|_build|coverage'), 'i')],
   [Trait.vendored, new RegExp(inFolder('_?vendor(ed)?|third[-_]?party|3rdparty|bower_components'), 'i')],
   [Trait.data, /\.(json[c5l]?|ya?ml|toml|xml|csv|tsv|svg|pot?|css|scss|ini|cfg|properties)$/i],
+  [Trait.hidden, /(^|\/)\.[^/]+\//],
   [Trait.declarations, /\.(d\.[cm]?ts|pyi)$/i],
 ];
 const JAPANESE_EDITION = edition('ja|jp');

@@ -14,7 +14,6 @@ export const EVERYDAY_WORDS = new Set(
    every other another such same own one two not no only all both either while until because though although without
    within through over under between during again back up down out off get gets got getting make makes made making
    use uses used using work works working go goes going come comes give gives take takes put puts keep keeps let lets
-   know see look tell say says try trying find mean means particular certain specific several few myself itself`.split(
-    /\s+/,
-  ),
+   know see look tell say says try trying find mean means particular certain specific several few myself itself
+   implementation implemented internals internally handling logic`.split(/\s+/),
 );

@@ -4,6 +4,7 @@ import { definedName, type Section } from '../../text/section.ts';
 import { bytesOf, clipAround } from '../clip.ts';
 import type { Hit } from '../hits.ts';
 import { headerRowOf, titleOf } from '../title.ts';
+import type { PassageContent } from './passage-reader.ts';
 import type { Sighting, TermFinder } from './term-finder.ts';
 
 const LINE_BYTES = 200;
@@ -24,20 +25,11 @@ interface Line {
 }
 
 /** A passage as a hit: its range, its title, and the lines that answer, for any budget of bytes. */
-export function excerptOf(
-  file: IndexedFile,
-  passage: number,
-  finder: TermFinder,
-  outline: readonly Section[],
-): (bytes: number) => Hit {
+export function excerptOf(file: IndexedFile, content: PassageContent, finder: TermFinder): (bytes: number) => Hit {
   const { shard, slot, path } = file;
-  const base = shard.column('passageLines')[passage] - shard.column('fileLines')[slot] + 1;
-  const texts = shard.passageText(passage).split('\n').slice(0, -1);
-  const named = new Map(
-    outline
-      .filter(({ line, kind }) => kind !== 'table' && line >= base && line < base + texts.length)
-      .map((section) => [section.line, section]),
-  );
+  const { first: base, outline } = content;
+  const texts = content.text.split('\n').slice(0, -1);
+  const named = new Map(content.named.map((section) => [section.line, section]));
   const filled = texts
     .map((text, at) => describeLine(text, base + at, finder, named.get(base + at)))
     .filter(({ text }) => text !== '');

@@ -1,4 +1,6 @@
+import type { Project } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
+import type { Intent } from './intent.ts';
 import type { Question } from './question.ts';
 import { PRIORS, type Prior } from './weights.ts';
 
@@ -16,27 +18,62 @@ const SIDE_MATTER: [Prior, trait: number, askedFor?: RegExp][] = [
   ],
   ['generated', Trait.generated],
   ['vendored', Trait.vendored],
+  ['hidden', Trait.hidden, /\b(ci|workflows?|github|gitlab)\b/i],
   ['data', Trait.data],
   ['declarations', Trait.declarations],
 ];
 
-const DOCS_PRIOR = { question: 'docsForQuestion', keywords: 'docsForKeywords', name: 'docsForName' } as const;
+const DOCS_PRIORS: Record<Intent, Prior> = {
+  howTo: 'docsForHowTo',
+  question: 'docsForQuestion',
+  keywords: 'docsForKeywords',
+  name: 'docsForName',
+  mechanism: 'docsForMechanism',
+  implementation: 'docsForImplementation',
+};
 
-/** What a file's traits say of it, for one question. */
-export function traitPriors(question: Question): (traits: number) => PriorPowers {
-  const heldBack = SIDE_MATTER.filter(([, , askedFor]) => !askedFor?.test(question.text));
-  const translations = question.isJapanese ? Trait.foreignEdition : Trait.foreignEdition | Trait.japaneseEdition;
-  return (traits) => {
+/** The size, in tokens, at which a code file's size neither helps nor hurts. */
+const USUAL_FILE_TOKENS = 1000;
+
+/** How likely a file is to answer one question, whatever words it has. */
+export class FilePriors {
+  private readonly factors = new Map<number, number>();
+
+  constructor(private readonly question: Question) {}
+
+  powersOf(project: Project, traits: number, tokens: number): PriorPowers {
+    const namedProject = Number(this.question.projects.includes(project));
+    return { ...this.powersOfTraits(traits), largeFile: largeness(traits, tokens), namedProject };
+  }
+
+  /** The product of `powersOf`, quickly enough to ask for every file. */
+  factorOf(project: Project, traits: number, tokens: number): number {
+    let factor = this.factors.get(traits);
+    if (factor === undefined) {
+      factor = productOf(this.powersOfTraits(traits));
+      this.factors.set(traits, factor);
+    }
+    return (
+      factor *
+      PRIORS.largeFile ** largeness(traits, tokens) *
+      (this.question.projects.includes(project) ? PRIORS.namedProject : 1)
+    );
+  }
+
+  private powersOfTraits(traits: number): PriorPowers {
+    const { text, intent, isJapanese } = this.question;
     const powers: PriorPowers = {};
-    for (const [prior, trait] of heldBack) if (traits & trait) powers[prior] = 1;
-    if (traits & translations) powers.translation = 1;
-    if (traits & Trait.docs) powers[DOCS_PRIOR[question.intent]] = 1;
+    for (const [prior, trait, askedFor] of SIDE_MATTER) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
+    if (traits & Trait.foreignEdition || (traits & Trait.japaneseEdition && !isJapanese)) powers.translation = 1;
+    if (traits & Trait.docs) powers[DOCS_PRIORS[intent]] = 1;
     return powers;
-  };
+  }
 }
 
-export function factorOf(powers: PriorPowers): number {
-  let factor = 1;
-  for (const prior in powers) factor *= PRIORS[prior as Prior] ** (powers[prior as Prior] ?? 0);
-  return factor;
+function largeness(traits: number, tokens: number): number {
+  return traits & Trait.docs ? 0 : Math.log10((tokens + 1) / USUAL_FILE_TOKENS);
+}
+
+export function productOf(powers: PriorPowers): number {
+  return Object.entries(powers).reduce((factor, [prior, power]) => factor * PRIORS[prior as Prior] ** power, 1);
 }

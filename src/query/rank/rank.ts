@@ -1,23 +1,26 @@
-import type { Project } from '../../store/snapshot.ts';
 import type { Call } from '../call.ts';
-import type { Scope } from '../scope.ts';
-import { byScore, type Candidate, MOST_REPEATS, REPEAT_PRIOR, selectCandidates } from './candidates.ts';
-import { findOccurrences } from './occurrences.ts';
-import { factorOf } from './priors.ts';
+import type { Kind, Scope } from '../scope.ts';
+import { byScore, type Candidate, repeatFactor, repeatInFile } from './candidate.ts';
+import { findOccurrences, type Occurrences } from './occurrences.ts';
+import { PassageReader } from './passage-reader.ts';
+import { productOf } from './priors.ts';
 import { analyse, comparable, type Question } from './question.ts';
+import { select } from './selection.ts';
 import { TermFinder } from './term-finder.ts';
 import { addTextSignals } from './text-signals.ts';
-import { PRIORS, SIGNAL_WEIGHTS, type Signal, TERM_WEIGHTS } from './weights.ts';
+import { PRIORS, SIGNAL_WEIGHTS, type Signal } from './weights.ts';
 
 /** This many are scored again with their text. It does not depend on the page, so pages never overlap. */
 const LEADERS = 30;
-const MOST_CHAMPIONS = 8;
+/** And the best passages of this many projects. */
+const CHAMPIONS = 8;
 
 export interface Ranking {
   /** Best first: at least the number wanted, if there are that many. */
   candidates: Candidate[];
   question: Question;
-  finder: TermFinder;
+  finders: Record<Kind, TermFinder>;
+  reader: PassageReader;
   /** No passage has the quoted words, so they were taken as ordinary ones. */
   relaxed: boolean;
 }
@@ -29,93 +32,84 @@ export async function rank(
   wanted: number,
   leaderCount = LEADERS,
 ): Promise<Ranking> {
-  const question = analyse(query);
-  const namedProjects = scope.projects.length > 1 ? takeProjectNames(question, scope.projects) : [];
+  const question = analyse(query, scope.projects);
   const found = await findOccurrences(call, scope, question.terms);
   const size = wanted + leaderCount;
-  const select = (strict: boolean): Promise<Candidate[]> =>
-    selectCandidates(call, found, { question, namedProjects, strict, size: strict ? Number.POSITIVE_INFINITY : size });
-  const quoting =
-    question.phrases.length > 0 ? await withPhrases(call, await select(true), question.phrases, size) : [];
-  const relaxed = question.phrases.length > 0 && quoting.length === 0 && !call.pacer.timedOut;
-  const candidates = quoting.length > 0 ? quoting : await select(false);
+  const quoting = question.phrases.length > 0 ? await withPhrases(call, found, question, size) : [];
+  const pool = quoting.length > 0 ? undefined : await select(call, found, { question, size, strict: false });
+  const candidates = pool?.best() ?? quoting;
+  const champions = [...(pool?.champions.values() ?? [])].sort(byScore).slice(0, CHAMPIONS);
+  const leaders = new Set([...candidates.slice(0, leaderCount), ...champions]);
 
-  const champions = [...new Map(candidates.toReversed().map((candidate) => [candidate.project, candidate])).values()];
-  const leaders = new Set([
-    ...candidates.slice(0, leaderCount),
-    ...(quoting.length > 0 ? [] : champions.sort(byScore).slice(0, MOST_CHAMPIONS)),
-  ]);
-  const finder = new TermFinder(found.terms);
-  for (const leader of leaders) addTextSignals(leader, call.view.snapshot.pathOf(leader.file), question, finder);
-  const followers = candidates.slice(0, size).filter((candidate) => !leaders.has(candidate));
-  return { candidates: [...order([...leaders], namedProjects), ...followers], question, finder, relaxed };
+  const finders = { code: new TermFinder(found.terms[0]), docs: new TermFinder(found.terms[1]) };
+  const reader = new PassageReader();
+  const texts = new Map<Candidate, string>();
+  for (const leader of leaders) {
+    const content = reader.read(leader);
+    texts.set(leader, content.text);
+    addTextSignals(leader, {
+      ...content,
+      path: call.view.snapshot.pathOf(leader.file),
+      question,
+      finder: finders[leader.kind],
+    });
+    leader.score = scoreOf(leader);
+  }
+  const ordered = [...leaders];
+  discountRepeats(
+    ordered,
+    ({ file }) => file,
+    ({ kind }) => repeatInFile(kind),
+  );
+  discountRepeats(
+    ordered,
+    (leader) => texts.get(leader),
+    () => PRIORS.repeatedText,
+  );
+  discountRepeats(
+    ordered,
+    ({ project }) => project,
+    ({ project }) => (question.projects.includes(project) ? 1 : PRIORS.repeatInProject),
+  );
+  return {
+    candidates: [...ordered.sort(byScore), ...candidates.filter((candidate) => !leaders.has(candidate))],
+    question,
+    finders,
+    reader,
+    relaxed: question.phrases.length > 0 && quoting.length === 0,
+  };
 }
 
-/** A project's name says where to look, and little about what to find there. */
-function takeProjectNames(question: Question, projects: readonly Project[]): Project[] {
-  const text = question.text.toLowerCase();
-  return projects.filter((project) => {
-    const name = project.name.normalize('NFKC').toLowerCase();
-    for (let start = text.indexOf(name); start >= 0; start = text.indexOf(name, start + 1)) {
-      const end = start + name.length;
-      if (
-        /\w\w/.test(text.slice(Math.max(start - 1, 0), start) + name[0]) ||
-        /\w\w/.test(name.slice(-1) + text.charAt(end))
-      )
-        continue;
-      for (const term of question.terms)
-        if (term.start >= start && term.end <= end) term.weight *= TERM_WEIGHTS.projectName;
-      return true;
-    }
-    return false;
-  });
-}
-
-async function withPhrases(
-  { pacer }: Call,
-  candidates: readonly Candidate[],
-  phrases: readonly string[],
-  most: number,
-): Promise<Candidate[]> {
+/** The best passages that have every quoted phrase. The postings know its words, and only the text their order. */
+async function withPhrases(call: Call, found: Occurrences, question: Question, most: number): Promise<Candidate[]> {
+  const pool = await select(call, found, { question, size: Number.POSITIVE_INFINITY, strict: true });
   const kept: Candidate[] = [];
-  for (const candidate of candidates) {
-    if (kept.length === most || (pacer.due && !(await pacer.proceed()))) break;
+  for (const candidate of pool.best()) {
+    if (kept.length === most || (call.pacer.due && !(await call.pacer.proceed()))) break;
     const text = comparable(candidate.shard.passageText(candidate.passage));
-    if (phrases.every((phrase) => text.includes(phrase))) kept.push(candidate);
+    if (question.phrases.every((phrase) => text.includes(phrase))) kept.push(candidate);
   }
   return kept;
 }
 
-/** The final order. Each further hit from a file, or from a project, has to be that much better. */
-function order(leaders: Candidate[], namedProjects: readonly Project[]): Candidate[] {
-  for (const leader of leaders) {
-    let sum = 0;
-    for (const [name, value] of Object.entries(leader.signals))
-      sum += SIGNAL_WEIGHTS[name as Signal][leader.kind] * value;
-    leader.score = sum * factorOf(leader.priors);
-  }
-  discountRepeats(
-    leaders,
-    ({ file }) => file,
-    ({ kind }) => PRIORS[REPEAT_PRIOR[kind]],
+function scoreOf({ signals, priors, kind }: Candidate): number {
+  const sum = Object.entries(signals).reduce(
+    (sum, [name, value]) => sum + SIGNAL_WEIGHTS[name as Signal][kind] * value,
+    0,
   );
-  discountRepeats(
-    leaders,
-    ({ project }) => project,
-    ({ project }) => (namedProjects.includes(project) ? 1 : PRIORS.repeatInProject),
-  );
-  return leaders.sort(byScore);
+  return sum * productOf(priors);
 }
 
+/** Each further hit from one group has to be that much better. */
 function discountRepeats(
   leaders: Candidate[],
   groupOf: (leader: Candidate) => unknown,
-  factorOf: (leader: Candidate) => number,
+  priorOf: (leader: Candidate) => number,
 ): void {
   const seen = new Map<unknown, number>();
   for (const leader of leaders.sort(byScore)) {
     const repeats = seen.get(groupOf(leader)) ?? 0;
     seen.set(groupOf(leader), repeats + 1);
-    leader.score *= factorOf(leader) ** Math.min(repeats, MOST_REPEATS);
+    leader.score *= repeatFactor(priorOf(leader), repeats);
   }
 }

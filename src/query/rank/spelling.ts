@@ -4,8 +4,8 @@ import type { Call } from '../call.ts';
 import { respellings } from '../near-names.ts';
 import { remark } from '../remarks.ts';
 import type { Scope } from '../scope.ts';
-import type { WeighedTerm } from './occurrences.ts';
 import type { Question } from './question.ts';
+import type { WeighedTerm } from './term.ts';
 
 /** A suggestion is a courtesy, so it gets this much of the time and no more. */
 const TIME_MS = 300;
@@ -21,8 +21,9 @@ export async function spellingRemarks(
   const isShort = question.text.split(/\s+/).length <= FEW_WORDS && !question.isJapanese;
   const unknown = terms
     .filter(
-      ({ share, kind, text, nameness, weight }) =>
+      ({ share, kind, text, nameness, weight, isSynonym }) =>
         share === 0 &&
+        !isSynonym &&
         kind <= TokenKind.identifier &&
         /^\D.{3,79}$/.test(text) &&
         (nameness === 1 || (isShort && weight === 1)),

@@ -1,6 +1,6 @@
 import { KeyTable } from '../../text/key-table.ts';
 import { Tokenizer } from '../../text/tokenizer.ts';
-import type { WeighedTerm } from './occurrences.ts';
+import type { WeighedTerm } from './term.ts';
 
 /** One of the query's terms, where it stands in some text. */
 export interface Sighting {
@@ -31,6 +31,13 @@ export class TermFinder {
       if (number >= 0) sightings.push({ term: this.termOfKey[number], start: starts[at], end: ends[at] });
     }
     return { text, sightings };
+  }
+
+  /** The share of the query that these make up. A word and its synonyms together may count for more than the word. */
+  shareOf(sightings: readonly Sighting[]): number {
+    let share = 0;
+    for (const term of new Set(sightings.map((sighting) => sighting.term))) share += this.terms[term].share;
+    return share;
   }
 
   /** The share of the query in the best window of `width` characters, and where that window starts. */

@@ -1,0 +1,131 @@
+import type { Snapshot } from '../../store/snapshot.ts';
+import type { Call } from '../call.ts';
+import { type Candidate, Pool, repeatFactor, repeatInFile } from './candidate.ts';
+import { IndexSignals } from './index-signals.ts';
+import type { Occurrences, ShardOccurrences } from './occurrences.ts';
+import { FilePriors } from './priors.ts';
+import type { Question } from './question.ts';
+import { KINDS, layoutOf } from './shard-layout.ts';
+import { SIGNAL_WEIGHTS } from './weights.ts';
+
+export interface Selection {
+  question: Question;
+  size: number;
+  /** Only passages with every term of the quoted phrases. */
+  strict: boolean;
+}
+
+/** The first round: the best passages by what the postings tell. */
+export async function select(
+  { view, pacer }: Call,
+  found: Occurrences,
+  { question, size, strict }: Selection,
+): Promise<Pool> {
+  const pool = new Pool(size);
+  const priors = new FilePriors(question);
+  const requiredTerms = strict ? question.terms.filter(({ required }) => required).length : 0;
+  for (const occurrences of found.shards) {
+    if (pacer.due && !(await pacer.proceed())) break;
+    if (occurrences.runs.every((runs) => runs.length === 0)) continue;
+    offerShard(
+      view.snapshot,
+      occurrences,
+      new ShardScores(new IndexSignals(found, occurrences), requiredTerms),
+      priors,
+      pool,
+    );
+  }
+  return pool;
+}
+
+function offerShard(
+  snapshot: Snapshot,
+  { shard, firstFile }: ShardOccurrences,
+  scores: ShardScores,
+  priors: FilePriors,
+  pool: Pool,
+): void {
+  const [traits, starts] = [shard.column('fileTraits'), shard.column('filePassages')];
+  const { kinds, fileLengths } = layoutOf(shard);
+  for (let slot = 0; slot < traits.length; slot++) {
+    const kind = KINDS[kinds[slot]];
+    const [start, end] = [starts[slot], starts[slot + 1]];
+    const best = scores.scoreFile(slot, start, end, kind);
+    if (best === 0) continue;
+    const project = snapshot.projectOf(firstFile + slot);
+    const factor = priors.factorOf(project, traits[slot], fileLengths[slot]);
+    if (!pool.wants(factor * best, project)) continue;
+    for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
+      const score = factor * scores.sums[passage] * repeatFactor(repeatInFile(kind), repeats);
+      if (!pool.wants(score, project)) break;
+      const signals = scores.signalsOf(slot, passage, start, end);
+      const powers = priors.powersOf(project, traits[slot], fileLengths[slot]);
+      pool.add({ file: firstFile + slot, project, shard, slot, passage, kind, signals, priors: powers, score });
+    }
+  }
+}
+
+/** The weighted sum of the first round's signals. It is spelt out, since it runs for every passage that matches. */
+class ShardScores {
+  readonly sums: Float64Array;
+
+  constructor(
+    private readonly signals: IndexSignals,
+    private readonly requiredTerms: number,
+  ) {
+    this.sums = new Float64Array(signals.passage.length);
+  }
+
+  /** Scores the passages of one file, and returns the best score. */
+  scoreFile(slot: number, start: number, end: number, kind: Candidate['kind']): number {
+    const { passage, trail, definition, required, file, fileName, folder } = this.signals;
+    if (file[slot] + fileName[slot] === 0 && this.requiredTerms === 0) return 0;
+    const w = SIGNAL_WEIGHTS;
+    const ofFile = w.file[kind] * file[slot] + w.fileName[kind] * fileName[slot] + w.folder[kind] * folder[slot];
+    const [wPassage, wAround, wTrail, wDefinition] = [
+      w.passage[kind],
+      w.surroundings[kind],
+      w.trail[kind],
+      w.definition[kind],
+    ];
+    let best = 0;
+    for (let at = start; at < end; at++) {
+      // A file that matches by its name alone is shown by its first passage.
+      const matches =
+        this.requiredTerms > 0
+          ? required[at] >= this.requiredTerms
+          : passage[at] > 0 || (at === start && file[slot] === 0);
+      if (!matches) continue;
+      const own = wPassage * passage[at] + wTrail * trail[at] + wDefinition * definition[at];
+      this.sums[at] = Math.max(ofFile + own + wAround * this.surroundings(at, start, end), Number.EPSILON);
+      best = Math.max(best, this.sums[at]);
+    }
+    return best;
+  }
+
+  bestFirst(start: number, end: number, least: number): number[] {
+    const passages: number[] = [];
+    for (let at = start; at < end; at++)
+      if (this.sums[at] > 0 && this.sums[at] >= least * (1 - 1e-9)) passages.push(at);
+    return passages.sort((a, b) => this.sums[b] - this.sums[a] || a - b);
+  }
+
+  signalsOf(slot: number, at: number, start: number, end: number): Candidate['signals'] {
+    const { passage, trail, definition, file, fileName, folder } = this.signals;
+    return {
+      passage: passage[at],
+      surroundings: this.surroundings(at, start, end),
+      trail: trail[at],
+      definition: definition[at],
+      file: file[slot],
+      fileName: fileName[slot],
+      folder: folder[slot],
+    };
+  }
+
+  /** BM25 of the better of the passages before and after. */
+  private surroundings(at: number, start: number, end: number): number {
+    const { passage } = this.signals;
+    return Math.max(at > start ? passage[at - 1] : 0, at + 1 < end ? passage[at + 1] : 0);
+  }
+}
