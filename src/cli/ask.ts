@@ -1,3 +1,4 @@
+import { leaveHungDisksBehind } from '../freshness/disk-visit.ts';
 import { readTool, searchTool, type Tool } from '../query/tools.ts';
 import { libraryOf } from './library.ts';
 import { type IndexOptions, withDefaultConfig } from './options.ts';
@@ -8,7 +9,8 @@ type AskOptions = IndexOptions & { json?: boolean };
 async function ask(tool: Tool, given: object, { index, config, project, json, ...args }: AskOptions): Promise<void> {
   const library = await libraryOf(withDefaultConfig({ index, config, project }));
   const { text, data } = await tool.run(library, { ...given, ...args });
-  process.stdout.write(`${json ? JSON.stringify(data) : text}\n`);
+  await new Promise((written) => process.stdout.write(`${json ? JSON.stringify(data) : text}\n`, written));
+  leaveHungDisksBehind();
 }
 
 export function search(words: string[], options: AskOptions): Promise<void> {

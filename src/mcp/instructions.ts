@@ -16,10 +16,12 @@ export function instructionsFor(library: Library): string {
   }
 }
 
-function projectNames({ reader, projects }: Library): readonly string[] {
+function projectNames({ reader, projects, keeper }: Library): readonly string[] {
   try {
     const snapshot = reader.current();
-    return snapshot ? new View(snapshot, projects).projects.map(({ name }) => name) : (projects ?? []);
+    return snapshot
+      ? new View(snapshot, projects).projects.map(({ name }) => name)
+      : (projects ?? keeper?.projectNames ?? []);
   } catch (error) {
     // The server starts all the same, and each call names the cause.
     if (error instanceof Problem) return [];
