@@ -16,6 +16,12 @@ export interface PreparedFile extends FileDetails {
   extracted: boolean;
 }
 
+/** What a reader of the page does not see, and so does not ask for: tags, and the targets of links. */
+const MARKUP: [name: RegExp, markup: RegExp][] = [
+  [/\.x?html?$/i, /<[/a-z][^<>]*>|&\w+;/gi],
+  [/\.(mdx?|markdown)$/i, /(?<=\])\([^()\s]*\)/g],
+];
+
 const tokenizer = new Tokenizer();
 
 /** Adds a file to a shard: its text, its passages, and the terms of each field. */
@@ -24,6 +30,7 @@ export function indexFile(writer: ShardWriter, project: string, path: string, st
   const traits = traitsOf(path, file.text, file.extracted) | (file.masked.length > 0 ? Trait.masked : 0);
   writer.addFile({ path: `${project}/${path}`, stamp, traits, text, details: packDetails(file) });
 
+  const markup = traits & Trait.docs ? MARKUP.find(([name]) => name.test(path))?.[1] : undefined;
   const addTerms = (field: Field): void => {
     const { keys, count } = tokenizer;
     for (let at = 0; at < count; at++) writer.terms.add(inField(keys[at], field), 1);
@@ -35,7 +42,7 @@ export function indexFile(writer: ShardWriter, project: string, path: string, st
   for (const { first, last, start, end, named, around } of cutPassages(file.text, file.outline)) {
     const body = file.text.slice(start, end);
     const bytes = text.length === file.text.length ? body.length : Buffer.byteLength(body);
-    writer.addPassage(bytes, last - first + 1, lengthOf(tokenizer.scan(body)));
+    writer.addPassage(bytes, last - first + 1, lengthOf(tokenizer.scan(markup ? body.replace(markup, ' ') : body)));
     addTerms(Field.body);
     // The rest of a long section still goes by that section's name.
     const titles = named.length > 0 ? named : around.slice(-1);

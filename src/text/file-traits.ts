@@ -16,6 +16,7 @@ export const Trait = {
   masked: 1 << 11,
   /** In a folder such as `.github`, which is for tools. */
   hidden: 1 << 12,
+  legacy: 1 << 13,
 } as const;
 
 const inFolder = (names: string): string => `(^|/)(${names})/`;
@@ -41,6 +42,7 @@ const PATH_TRAITS: [number, RegExp][] = [
   [Trait.generated, new RegExp(inFolder('dist|_?generated|__generated__|_build|coverage'), 'i')],
   [Trait.vendored, new RegExp(inFolder('_?vendor(ed)?|third[-_]?party|3rdparty|bower_components'), 'i')],
   [Trait.data, /\.(json[c5l]?|ya?ml|toml|xml|csv|tsv|svg|pot?|css|scss|ini|cfg|properties)$/i],
+  [Trait.legacy, /(^|[/_.-])(legacy|deprecated|compat|obsolete|old|archived?)[/_.-]|(^|\/)旧/i],
   [Trait.hidden, /(^|\/)\.[^/]+\//],
   [Trait.declarations, /\.(d\.[cm]?ts|pyi)$/i],
 ];

@@ -18,6 +18,7 @@ const SIDE_MATTER: [Prior, trait: number, askedFor?: RegExp][] = [
   ],
   ['generated', Trait.generated],
   ['vendored', Trait.vendored],
+  ['legacy', Trait.legacy, /\b(legacy|deprecated|compat\w*|obsolete|old|archived?)\b|旧/i],
   ['hidden', Trait.hidden, /\b(ci|workflows?|github|gitlab)\b/i],
   ['data', Trait.data],
   ['declarations', Trait.declarations],

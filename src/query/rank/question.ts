@@ -16,6 +16,8 @@ export interface Question {
   terms: Term[];
   /** Quoted, in the form of `comparable`. */
   phrases: string[];
+  /** What it writes as code would: `process.env`, `--force`, `__proto__`. */
+  codeSpans: string[];
   intent: Intent;
   isJapanese: boolean;
   /** Those that it names, where there are several to choose from. */
@@ -24,6 +26,8 @@ export interface Question {
 
 const tokenizer = new Tokenizer();
 const QUOTED = /"([^"]+)"|“([^”]+)”/g;
+const ASCII_SPAN = /[-.@$]*\w([\w./:$-]*\w)?/g;
+const LOOKS_LIKE_CODE = /_|\w[./:]+\w|^\W|[a-z][A-Z]|[A-Z]{2}\d/;
 /** In `Server.run`, the query is after `run`. */
 const OWNER_NAMENESS = 0.3;
 const CAPITALISED_NAMENESS = 0.5;
@@ -71,6 +75,7 @@ export function analyse(query: string, projects: readonly Project[]): Question {
     text,
     terms: intent === 'name' ? terms : [...terms, ...synonymsOf(text, terms, isJapanese)],
     phrases: quotes.map(([quote]) => comparable(quote.slice(1, -1)).trim()),
+    codeSpans: (text.match(ASCII_SPAN) ?? []).filter((span) => LOOKS_LIKE_CODE.test(span)),
     intent,
     isJapanese,
     projects: mentions.map(({ project }) => project),
@@ -102,7 +107,7 @@ function describe(query: string, kind: number, start: number, end: number, inten
   const whole = { keys: [keyOfFolded(word), keyOfFolded(stem(word))], text, weight: 1 };
   const isWrittenAsCode = /(\w(\.|::)|[`_])$/.test(before) || /^([(`_]|(\.|::)\w)/.test(after);
   if (kind === TokenKind.identifier || intent === 'name' || isWrittenAsCode) {
-    return { ...whole, nameness: /^(\.|::|#|->)\w/.test(after) ? OWNER_NAMENESS : 1 };
+    return { ...whole, weight: TERM_WEIGHTS.name, nameness: /^(\.|::|#|->)\w/.test(after) ? OWNER_NAMENESS : 1 };
   }
   if (FUNCTION_WORDS.has(word)) return { ...whole, weight: 0, nameness: 0 };
   const nameness = start > 0 && /^[A-Z][a-z]/.test(text) ? CAPITALISED_NAMENESS : 0;

@@ -6,7 +6,7 @@ import type { Occurrences, ShardOccurrences } from './occurrences.ts';
 import { FilePriors } from './priors.ts';
 import type { Question } from './question.ts';
 import { KINDS, layoutOf } from './shard-layout.ts';
-import { SIGNAL_WEIGHTS } from './weights.ts';
+import { SIGNAL_WEIGHTS, type Signal } from './weights.ts';
 
 export interface Selection {
   question: Question;
@@ -23,6 +23,7 @@ export async function select(
 ): Promise<Pool> {
   const pool = new Pool(size);
   const priors = new FilePriors(question);
+  const weights = { docs: weightsFor('docs'), code: weightsFor('code') };
   const requiredTerms = strict ? question.terms.filter(({ required }) => required).length : 0;
   for (const occurrences of found.shards) {
     if (pacer.due && !(await pacer.proceed())) break;
@@ -30,12 +31,19 @@ export async function select(
     offerShard(
       view.snapshot,
       occurrences,
-      new ShardScores(new IndexSignals(found, occurrences), requiredTerms),
+      new ShardScores(new IndexSignals(found, occurrences), weights, requiredTerms),
       priors,
       pool,
     );
   }
   return pool;
+}
+
+type Weights = Record<Candidate['kind'], Record<Signal, number>>;
+
+function weightsFor(kind: Candidate['kind']): Record<Signal, number> {
+  const entries = Object.entries(SIGNAL_WEIGHTS).map(([signal, weights]) => [signal, weights[kind]]);
+  return Object.fromEntries(entries);
 }
 
 function offerShard(
@@ -71,6 +79,7 @@ class ShardScores {
 
   constructor(
     private readonly signals: IndexSignals,
+    private readonly weights: Weights,
     private readonly requiredTerms: number,
   ) {
     this.sums = new Float64Array(signals.passage.length);
@@ -80,24 +89,19 @@ class ShardScores {
   scoreFile(slot: number, start: number, end: number, kind: Candidate['kind']): number {
     const { passage, trail, definition, required, file, fileName, folder } = this.signals;
     if (file[slot] + fileName[slot] === 0 && this.requiredTerms === 0) return 0;
-    const w = SIGNAL_WEIGHTS;
-    const ofFile = w.file[kind] * file[slot] + w.fileName[kind] * fileName[slot] + w.folder[kind] * folder[slot];
-    const [wPassage, wAround, wTrail, wDefinition] = [
-      w.passage[kind],
-      w.surroundings[kind],
-      w.trail[kind],
-      w.definition[kind],
-    ];
+    const w = this.weights[kind];
+    const ofFile =
+      w.file * file[slot] +
+      w.runnerUp * this.runnerUp(start, end) +
+      w.fileName * fileName[slot] +
+      w.folder * folder[slot];
     let best = 0;
     for (let at = start; at < end; at++) {
       // A file that matches by its name alone is shown by its first passage.
-      const matches =
-        this.requiredTerms > 0
-          ? required[at] >= this.requiredTerms
-          : passage[at] > 0 || (at === start && file[slot] === 0);
-      if (!matches) continue;
-      const own = wPassage * passage[at] + wTrail * trail[at] + wDefinition * definition[at];
-      this.sums[at] = Math.max(ofFile + own + wAround * this.surroundings(at, start, end), Number.EPSILON);
+      const matches = passage[at] > 0 || (at === start && file[slot] === 0);
+      if (this.requiredTerms > 0 ? required[at] < this.requiredTerms : !matches) continue;
+      const own = w.passage * passage[at] + w.trail * trail[at] + w.definition * definition[at];
+      this.sums[at] = Math.max(ofFile + own + w.surroundings * this.surroundings(at, start, end), Number.EPSILON);
       best = Math.max(best, this.sums[at]);
     }
     return best;
@@ -118,9 +122,24 @@ class ShardScores {
       trail: trail[at],
       definition: definition[at],
       file: file[slot],
+      runnerUp: this.runnerUp(start, end),
       fileName: fileName[slot],
       folder: folder[slot],
     };
+  }
+
+  /** BM25 of a file's second-best passage: one that answers tends to return to the subject. A lone passage counts half. */
+  private runnerUp(start: number, end: number): number {
+    const { passage } = this.signals;
+    if (end - start === 1) return passage[start] / 2;
+    let best = 0;
+    let second = 0;
+    for (let at = start; at < end; at++) {
+      if (passage[at] <= second) continue;
+      second = Math.min(best, passage[at]);
+      best = Math.max(best, passage[at]);
+    }
+    return second;
   }
 
   /** BM25 of the better of the passages before and after. */

@@ -3,6 +3,7 @@
 /** What each sort of term in a query counts for, beside a plain word. */
 export const TERM_WEIGHTS = {
   everyday: 0.5,
+  name: 1.5,
   part: 0.5,
   kanji: 0.3,
   kanjiPair: 1,
@@ -11,55 +12,60 @@ export const TERM_WEIGHTS = {
   mixedPair: 0.3,
   hiraganaPair: 0.1,
   projectName: 0.2,
-  synonym: 0.3,
+  synonym: 0.4,
   otherLanguage: 0.2,
 };
 
 export const BM25 = {
-  k1: 1.6,
-  b: 0.7,
-  fileK1: 1.5,
-  fileB: 0.6,
+  k1: 1.3,
+  b: 0.6,
+  fileK1: 2.5,
+  fileB: 0.7,
   /** A term in a passage's title counts as this many in its text. */
-  titleCount: 2,
+  titleCount: 1,
   /** The power of a term's mean count, where it stands at all, that multiplies its rarity. */
-  burstiness: 0.7,
+  burstiness: 0.6,
   /** Docs and code each have their own rarities, blended with this many passages or files of the whole. */
   blend: 50,
 };
 
 /** A passage's score is the sum of its signals, each from 0 to 1, times these weights, and then times its priors. */
 export const SIGNAL_WEIGHTS = {
-  passage: { docs: 1, code: 0.4 },
+  passage: { docs: 1, code: 0.35 },
   surroundings: { docs: 0.3, code: 0 },
-  trail: { docs: 0.5, code: 0.2 },
-  definition: { docs: 0.3, code: 0.65 },
-  file: { docs: 0.15, code: 0.6 },
-  fileName: { docs: 0.1, code: 0.75 },
-  folder: { docs: 0, code: 0.3 },
-  nameCoverage: { docs: 0.2, code: 0.25 },
-  titleMatch: { docs: 0.2, code: 0.3 },
-  namedTitle: { docs: 0.5, code: 0.1 },
-  exactDefinition: { docs: 0.1, code: 0.1 },
-  neighbours: { docs: 0.45, code: 0.15 },
-  lead: { docs: 0.25, code: 0.2 },
+  trail: { docs: 0.6, code: 0.25 },
+  definition: { docs: 0.1, code: 0.6 },
+  file: { docs: 0.2, code: 0.55 },
+  runnerUp: { docs: 0.1, code: 0.25 },
+  fileName: { docs: 0, code: 0.85 },
+  folder: { docs: 0, code: 0.4 },
+  nameCoverage: { docs: 0.2, code: 0.4 },
+  titleMatch: { docs: 0, code: 0.35 },
+  namedTitle: { docs: 0.7, code: 0.3 },
+  exactDefinition: { docs: 0, code: 0.2 },
+  verbatim: { docs: 0.25, code: 0.1 },
+  neighbours: { docs: 0.3, code: 0.2 },
+  closeness: { docs: 0.35, code: 0.25 },
+  earliness: { docs: 0.45, code: 0.35 },
   prose: { docs: 0.25, code: 0 },
+  partialWords: { docs: 0.15, code: 0 },
 };
 export type Signal = keyof typeof SIGNAL_WEIGHTS;
 
 /** Factors on a score. 1 is no effect. */
 export const PRIORS = {
-  docsForHowTo: 1.8,
-  docsForQuestion: 1.4,
-  docsForKeywords: 1.25,
+  docsForHowTo: 2,
+  docsForQuestion: 1.6,
+  docsForKeywords: 1.5,
   docsForName: 1,
-  docsForMechanism: 0.9,
-  docsForImplementation: 0.6,
+  docsForMechanism: 0.8,
+  docsForImplementation: 0.55,
   test: 0.5,
   example: 0.6,
   changelog: 0.6,
   generated: 0.5,
   vendored: 0.6,
+  legacy: 0.8,
   hidden: 0.6,
   data: 0.8,
   declarations: 0.8,
@@ -68,9 +74,11 @@ export const PRIORS = {
   /** A later part of a long section. */
   continuation: 0.8,
   /** For each tenfold of a code file's size. */
-  largeFile: 1.15,
+  largeFile: 1.1,
   namedProject: 1.6,
-  repeatInDocs: 0.87,
+  /** For each doubling of the number of steps in a path. */
+  depth: 0.94,
+  repeatInDocs: 0.96,
   repeatInCode: 0.4,
   repeatInProject: 0.95,
   repeatedText: 0.7,
