@@ -8,6 +8,10 @@ import type { ServeOptions } from './serve-flags.ts';
 /** It starts wherever its client is, so unlike the other commands it never looks for a config. */
 export async function serve(folders: string[], options: ServeOptions): Promise<void> {
   checkUsage(folders, options);
+  const service =
+    options.http === undefined
+      ? serveOverStdio
+      : await (await import('./serve-http.ts')).httpService(options.http, options);
   const onCall = options.log === undefined ? undefined : callLog(options.log);
   const watched =
     options.watch || folders.length > 0
@@ -15,7 +19,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
       : undefined;
   try {
     watched?.keeper.start();
-    await serveOverStdio({ ...(watched ?? (await libraryOf(options))), onCall });
+    await service({ ...(watched ?? (await libraryOf(options))), onCall });
   } finally {
     await watched?.keeper.stop();
     leaveHungDisksBehind();

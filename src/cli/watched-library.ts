@@ -18,7 +18,7 @@ export async function watchedLibrary(folders: string[], options: ServeOptions): 
   }
   const { assignment, names } = await assignmentOf(folders, options);
   const reader = new IndexReader(assignment.location);
-  const keeper = new Keeper(assignment, reader, names, options.project === undefined);
+  const keeper = new Keeper(assignment, reader, names, options.project === undefined && options.http === undefined);
   return {
     reader,
     keeper,

@@ -52,7 +52,7 @@ export function readConfig(file: string): Config {
     throw new Problem(lines.join('\n'));
   }
   const folder = dirname(resolve(file));
-  const projects = Object.entries(parsed.data.projects).map(([name, { root, description, ...rules }]) => ({
+  const projects = Object.entries(parsed.data.projects ?? {}).map(([name, { root, description, ...rules }]) => ({
     name: name.normalize('NFC'),
     // Looks at the disk, which a server must not wait for, and may not be allowed to.
     get root() {
@@ -99,8 +99,10 @@ function repeatedKey(node: Node): Node | undefined {
 
 function explain(issue: z.core.$ZodIssue): [path: PropertyKey[], cause: string][] {
   if (issue.code === 'unrecognized_keys') {
-    const known = issue.path.length === 0 ? SETTING_NAMES.top : issue.path[0] === 'projects' && SETTING_NAMES.project;
-    const advice = known ? `. The settings here are ${known.join(', ')}` : '';
+    const { top, project, http, token } = SETTING_NAMES;
+    const known =
+      issue.path[0] === 'http' ? (issue.path.length === 1 ? http : token) : issue.path.length === 0 ? top : project;
+    const advice = `. The settings here are ${known.join(', ')}`;
     return issue.keys.map((key) => [[...issue.path, key], `no such setting${advice}`]);
   }
   if (issue.code === 'invalid_key') return [[issue.path, issue.issues[0].message]];

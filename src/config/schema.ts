@@ -27,6 +27,11 @@ function rootProblem(root: string): string | undefined {
   return hasControls(root) ? 'has a control character. In JSON, write each backslash twice, or use /' : undefined;
 }
 
+function hostNameProblem(name: string): string | undefined {
+  const isName = /^([\w-]+(\.[\w-]+)*|\[[\da-f:.]+\])$/i.test(name);
+  return isName ? undefined : 'is not a host name. Write one such as index.example.com, with no scheme, port or *';
+}
+
 const globs = z.array(checked(globProblem)).default([]);
 const encoding = checked(encodingProblem);
 const size = z.int().min(1).max(MAX_FILE_BYTES).optional();
@@ -53,18 +58,52 @@ const project = z.strictObject({
   allow: globs.describe('Serve these in spite of a sensitive name.'),
 });
 
-export const configSchema = z.strictObject({
-  $schema: z.string().optional(),
-  projects: z
-    .record(checked(nameProblem), project)
-    .refine((projects) => Object.keys(projects).length > 0, 'lists no project')
-    .describe('The projects, by the name that opens their paths.'),
-  maxReplyBytes: z
-    .int()
-    .min(MIN_REPLY_BYTES)
-    .max(1_000_000)
-    .optional()
-    .describe(`The most UTF-8 bytes in one reply. Default: ${DEFAULT_REPLY_BYTES}.`),
+const hostNames = z.array(checked(hostNameProblem)).default([]);
+
+const token = z.strictObject({
+  env: z
+    .string()
+    // The message leaves the value out, since it may be the token itself.
+    .regex(
+      /^[A-Z_][A-Z0-9_]*$/,
+      'must name an environment variable, in capitals. The token itself goes in that variable',
+    )
+    .describe('The environment variable that holds the token.'),
+  projects: z.array(checked(nameProblem)).min(1, 'lists no project').describe('The only projects that it may see.'),
 });
 
-export const SETTING_NAMES = { top: Object.keys(configSchema.shape), project: Object.keys(project.shape) };
+const http = z.strictObject({
+  tokens: z
+    .array(token)
+    .default([])
+    .describe('Bearer tokens beside PROJECT_INDEX_TOKEN, each limited to some projects.'),
+  allowedHosts: hostNames.describe(
+    "The names by which clients reach the server, beside loopback's and its own address.",
+  ),
+  allowedOrigins: hostNames.describe('The host names of web pages that may call the server, beside loopback.'),
+});
+
+export const configSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    projects: z
+      .record(checked(nameProblem), project)
+      .refine((projects) => Object.keys(projects).length > 0, 'lists no project')
+      .optional()
+      .describe('The projects, by the name that opens their paths. A config that is only for serve --http needs none.'),
+    http: http.optional().describe('Settings for serve --http.'),
+    maxReplyBytes: z
+      .int()
+      .min(MIN_REPLY_BYTES)
+      .max(1_000_000)
+      .optional()
+      .describe(`The most UTF-8 bytes in one reply. Default: ${DEFAULT_REPLY_BYTES}.`),
+  })
+  .refine(({ projects, http }) => projects ?? http, { path: ['projects'], error: 'is missing' });
+
+export const SETTING_NAMES = {
+  top: Object.keys(configSchema.shape),
+  project: Object.keys(project.shape),
+  http: Object.keys(http.shape),
+  token: Object.keys(token.shape),
+};

@@ -22,6 +22,8 @@ export interface Library {
   /** Absent where the roots are not to be looked at. */
   checkerFor?: (view: View) => SourceChecker;
   keeper?: IndexKeeper;
+  /** Default: one that holds a call to its time limit by the clock. */
+  pacerFor?: (signal: AbortSignal | undefined) => Pacer;
   /** What to tell a caller while there is no index, where its path is not for them to see. */
   noIndexAdvice?: string;
   /** Told of each call before its reply leaves. If it throws, the reply is withheld. */
@@ -29,6 +31,8 @@ export interface Library {
 }
 
 export interface CallRecord {
+  /** Over HTTP, the name of the variable that holds the caller's token. */
+  caller?: string;
   tool: string;
   /** Absent if they were refused, since they may then be of any size. */
   arguments?: object;
@@ -131,5 +135,6 @@ function callOn(snapshot: Snapshot | undefined, library: Library, signal: AbortS
     );
   }
   const maxReplyBytes = library.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
-  return { view, maxReplyBytes, checker: library.checkerFor?.(view), pacer: new Pacer(signal, SEARCH_TIME_MS) };
+  const pacer = library.pacerFor?.(signal) ?? new Pacer(signal, SEARCH_TIME_MS);
+  return { view, maxReplyBytes, checker: library.checkerFor?.(view), pacer };
 }

@@ -1,0 +1,56 @@
+import { log } from '../log.ts';
+import { isLoopback, parseAddress } from '../mcp/http/address.ts';
+import { Endpoint } from '../mcp/http/endpoint.ts';
+import { listen } from '../mcp/http/listen.ts';
+import { ShippedIndexReader } from '../mcp/http/shipped-index-reader.ts';
+import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
+import { errorMessage, UsageProblem } from '../problem.ts';
+import type { Library } from '../query/tools.ts';
+import { View } from '../query/view.ts';
+import { configOf, type IndexOptions } from './options.ts';
+
+/** Checks the settings, and gives the function that serves with them. */
+export async function httpService(given: string, options: IndexOptions): Promise<(library: Library) => Promise<void>> {
+  const address = parseAddress(given);
+  const { tokens: limited = [], allowedHosts = [], allowedOrigins = [] } = (await configOf(options))?.http ?? {};
+  const tokens = new Tokens(limited, process.env);
+  if (tokens.grants.length === 0 && !isLoopback(address.host)) {
+    throw new UsageProblem(
+      `Other machines could reach ${address.host}, so it needs a token. Set ${MAIN_TOKEN_VARIABLE}, as from "openssl rand -hex 32".`,
+    );
+  }
+  const ownName = /^[\d.]+$|:/.test(address.host) ? [] : [address.host];
+  const access = { tokens, allowedHosts: [...ownName, ...allowedHosts], allowedOrigins };
+  return (library) => {
+    const served = library.keeper ? library : withoutRoots(library);
+    if (!library.keeper) warnOfGaps(served, tokens);
+    return listen(new Endpoint(served, access), address);
+  };
+}
+
+/** This machine may not have the repositories at all, and its paths are no business of a caller's. */
+function withoutRoots(library: Library): Library {
+  return {
+    ...library,
+    reader: new ShippedIndexReader(library.reader.location),
+    checkerFor: undefined,
+    noIndexAdvice: 'Tell whoever runs this server.',
+  };
+}
+
+function warnOfGaps({ reader, projects }: Library, { grants }: Tokens): void {
+  try {
+    const snapshot = reader.current();
+    if (!snapshot) {
+      log(`warning: there is no index at ${reader.location.manifest} yet. It is served once it is there.`);
+      return;
+    }
+    const view = new View(snapshot, projects);
+    for (const { env, projects: granted = [] } of grants) {
+      const unknown = granted.filter((name) => !view.project(name.normalize('NFC')));
+      if (unknown.length > 0) log(`warning: ${env} is granted projects that are not served: ${unknown.join(', ')}`);
+    }
+  } catch (error) {
+    log(`warning: ${errorMessage(error)}`);
+  }
+}

@@ -1,0 +1,109 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
+import { log } from '../../log.ts';
+import { Problem } from '../../problem.ts';
+import type { Library } from '../../query/tools.ts';
+import { inUrl } from './address.ts';
+import { Exchange } from './exchange.ts';
+import { Intake } from './intake.ts';
+import { OwnTimePacer } from './own-time-pacer.ts';
+import { Refusal, sendJson } from './refusal.ts';
+import type { Grant, Tokens } from './tokens.ts';
+
+/** A client that takes no byte of its reply for this long is dropped. The SDK pings a subscription more often. */
+const STALL_MS = 30_000;
+
+export interface Access {
+  tokens: Tokens;
+  /** Host names, beside those of loopback. */
+  allowedHosts: readonly string[];
+  allowedOrigins: readonly string[];
+}
+
+/** `/mcp` and `/healthz`: who may ask, and of which projects. */
+export class Endpoint {
+  private readonly intake = new Intake();
+  /** With no tokens, there is one for everybody. */
+  private readonly exchanges = new Map<Grant | undefined, Exchange>();
+
+  constructor(
+    private readonly library: Library,
+    private readonly access: Access,
+  ) {
+    const { grants } = access.tokens;
+    for (const grant of grants.length > 0 ? grants : [undefined]) {
+      this.exchanges.set(grant, new Exchange(limitedTo(grant, library)));
+    }
+  }
+
+  async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      const [path] = (request.url ?? '').split('?');
+      if (path === '/healthz') return this.reportHealth(response);
+      const exchange = this.admit(request, path);
+      await this.intake.take(request, async (body) => {
+        if (request.socket.destroyed) return;
+        response.setTimeout(STALL_MS);
+        await untilClosed(request, exchange.answer(request, response, body));
+      });
+    } catch (error) {
+      if (!(error instanceof Refusal)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+      const refusal = error instanceof Refusal ? error : new Refusal(500, 'The server failed; its log has the cause.');
+      if (response.headersSent) response.destroy();
+      else refusal.send(response);
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.exchanges.values()].map((exchange) => exchange.close()));
+  }
+
+  private admit({ headers, method, socket }: IncomingMessage, path: string): Exchange {
+    const { tokens, allowedHosts, allowedOrigins } = this.access;
+    const loopback = localhostAllowedHostnames();
+    // DNS rebinding needs a name, so the address that was dialled is as safe as loopback.
+    if (!validateHostHeader(headers.host, [...loopback, ...allowedHosts, inUrl(socket.localAddress ?? '')]).ok) {
+      throw new Refusal(403, "This Host is not allowed. List it under http.allowedHosts in the server's config.");
+    }
+    if (!validateOriginHeader(headers.origin, [...loopback, ...allowedOrigins]).ok) {
+      throw new Refusal(403, "This Origin is not allowed. List it under http.allowedOrigins in the server's config.");
+    }
+    if (path !== '/mcp') throw new Refusal(404, 'Nothing is here. The endpoint is /mcp.');
+    const exchange = this.exchanges.get(tokens.grantFor(headers.authorization));
+    if (!exchange) {
+      const challenge = { 'www-authenticate': headers.authorization ? 'Bearer error="invalid_token"' : 'Bearer' };
+      throw new Refusal(401, 'The token is missing or wrong. Send "Authorization: Bearer TOKEN".', challenge);
+    }
+    if (method !== 'POST') throw new Refusal(405, 'This server keeps no sessions. Use POST.', { allow: 'POST' });
+    return exchange;
+  }
+
+  private reportHealth(response: ServerResponse): void {
+    let indexLoaded = false;
+    try {
+      indexLoaded = this.library.reader.current() !== undefined;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+    }
+    sendJson(response, indexLoaded ? 200 : 503, { indexLoaded }, { 'cache-control': 'no-store' });
+  }
+}
+
+function limitedTo(grant: Grant | undefined, library: Library): Library {
+  const { projects, onCall } = library;
+  const served = projects?.map((name) => name.normalize('NFC'));
+  return {
+    ...library,
+    projects: grant?.projects?.filter((name) => served?.includes(name.normalize('NFC')) ?? true) ?? projects,
+    pacerFor: (signal) => new OwnTimePacer(signal),
+    onCall: onCall && ((record) => onCall({ caller: grant?.env, ...record })),
+  };
+}
+
+/** A reply that is queued behind another on its connection is never told that the client has gone. */
+function untilClosed({ socket }: IncomingMessage, work: Promise<void>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    socket.once('close', resolve);
+    work.then(resolve, reject).finally(() => socket.off('close', resolve));
+  });
+}

@@ -1,0 +1,63 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import { log } from '../../log.ts';
+import { clipEnd } from '../../query/clip.ts';
+import type { Library } from '../../query/tools.ts';
+import { createServer } from '../server.ts';
+import { Refusal } from './refusal.ts';
+
+/** Only 2025-03-26 has batches. Their calls run side by side, in one turn. */
+const MAX_BATCH = 8;
+const MAX_LISTENERS = 1024;
+const LOG_LINE_BYTES = 300;
+
+/** The SDK's handler for one caller's library. It keeps nothing from one request to the next. */
+export class Exchange {
+  private readonly handler;
+  private readonly streamed;
+  private readonly whole;
+
+  constructor(library: Library) {
+    const onerror = (error: Error): void => log(clipEnd(error.message.replaceAll('\n', ' '), LOG_LINE_BYTES));
+    this.handler = createMcpHandler(() => createServer(library), { onerror, maxSubscriptions: MAX_LISTENERS });
+    this.streamed = toNodeHandler(this.handler, { onerror });
+    this.whole = toNodeHandler({ fetch: (...given) => this.handler.fetch(...given).then(inOnePiece) }, { onerror });
+  }
+
+  /** Settles when the reply is written, or, for a subscription, which has no end, when it is under way. */
+  async answer(request: IncomingMessage, response: ServerResponse, body: Buffer): Promise<void> {
+    const message = parse(body);
+    if (Array.isArray(message) && message.length > MAX_BATCH) {
+      const advice = `A batch may hold ${MAX_BATCH} messages. Send them one by one.`;
+      throw new Refusal(400, advice, {}, ProtocolErrorCode.InvalidRequest);
+    }
+    if ('method' in message && message.method === 'subscriptions/listen') {
+      void this.streamed(request, response, message);
+    } else await this.whole(request, response, message);
+  }
+
+  /** Ends the subscriptions. */
+  close(): Promise<void> {
+    return this.handler.close();
+  }
+}
+
+function parse(body: Buffer): object {
+  try {
+    return Object(JSON.parse(new TextDecoder().decode(body)));
+  } catch {
+    throw new Refusal(400, 'Parse error: send one JSON-RPC message, as UTF-8 JSON.', {}, ProtocolErrorCode.ParseError);
+  }
+}
+
+/** A proxy can pass a call on to another replica only while it has seen no byte of the reply. */
+async function inOnePiece(response: Response): Promise<Response> {
+  if (!response.body) return response;
+  const body = await response.arrayBuffer();
+  const whole = new Response(body, response);
+  whole.headers.set('content-length', String(body.byteLength));
+  // The SDK asks for keep-alive, which a server that is shutting down cannot offer.
+  whole.headers.delete('connection');
+  return whole;
+}

@@ -1,0 +1,72 @@
+import type { IncomingMessage } from 'node:http';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { MAX_MESSAGE_BYTES } from '../../limits.ts';
+import { Refusal } from './refusal.ts';
+
+/** Requests that are being received, waiting or running, and the bytes of their bodies. */
+const MAX_OPEN = 512;
+const MAX_OPEN_BYTES = 32 * MAX_MESSAGE_BYTES;
+/** There is one thread, so more would only make each slower. Several, so that a long scan does not hold up the rest. */
+const MAX_RUNNING = 8;
+
+const busy = (): Refusal => new Refusal(503, 'The server is busy. Try again in a moment.', { 'retry-after': '1' });
+const oversize = (): Refusal => new Refusal(413, 'The body is over the limit of 1 MiB. Send a shorter one.');
+
+/** Bounds the requests in hand. One that waits for its turn holds nothing but its bytes. */
+export class Intake {
+  private open = 0;
+  private openBytes = 0;
+  private running = 0;
+  private readonly waiting: (() => void)[] = [];
+
+  /** Receives the body, and runs `work` on it in order of arrival. Throws a `Refusal` past a bound. */
+  async take(request: IncomingMessage, work: (body: Buffer) => Promise<void>): Promise<void> {
+    if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) throw oversize();
+    if (this.open >= MAX_OPEN) throw busy();
+    let bytes = 0;
+    this.open++;
+    try {
+      const body = await bodyOf(request, (more) => {
+        bytes += more;
+        this.openBytes += more;
+        if (bytes > MAX_MESSAGE_BYTES) return oversize();
+        return this.openBytes > MAX_OPEN_BYTES ? busy() : undefined;
+      });
+      await this.inTurn(() => work(body));
+    } finally {
+      this.open--;
+      this.openBytes -= bytes;
+    }
+  }
+
+  private async inTurn(work: () => Promise<void>): Promise<void> {
+    if (this.running < MAX_RUNNING) this.running++;
+    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    try {
+      // Or a queue of quick calls would run to its end with no socket being read or written.
+      await nextTurn();
+      await work();
+    } finally {
+      const next = this.waiting.shift();
+      if (next) next();
+      else this.running--;
+    }
+  }
+}
+
+function bodyOf(request: IncomingMessage, count: (bytes: number) => Refusal | undefined): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    const keep = (chunk: Buffer): void => {
+      chunks.push(chunk);
+      const refusal = count(chunk.length);
+      if (!refusal) return;
+      request.off('data', keep);
+      chunks.length = 0;
+      reject(refusal);
+    };
+    request.on('data', keep);
+    request.on('end', () => resolve(Buffer.concat(chunks.splice(0))));
+    request.on('error', () => reject(new Refusal(400, 'The body was cut short.')));
+  });
+}

@@ -1,0 +1,36 @@
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+
+/** The code that the SDK gives its own HTTP refusals. */
+const SERVER_ERROR = -32000;
+
+/** A request that is turned away before it reaches the protocol. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+    readonly headers: OutgoingHttpHeaders = {},
+    readonly code: number = SERVER_ERROR,
+  ) {
+    super(message);
+  }
+
+  /** Node then drops the rest of the body as it comes. To close instead would reset a client that is still sending. */
+  send(response: ServerResponse): void {
+    sendJson(
+      response,
+      this.status,
+      { jsonrpc: '2.0', error: { code: this.code, message: this.message } },
+      this.headers,
+    );
+  }
+}
+
+export function sendJson(response: ServerResponse, status: number, json: object, headers?: OutgoingHttpHeaders): void {
+  const body = JSON.stringify(json);
+  response.writeHead(status, {
+    ...headers,
+    'content-type': 'application/json',
+    'content-length': Buffer.byteLength(body),
+  });
+  response.end(body);
+}

@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { connect } from 'node:net';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { OwnTimePacer } from '../../src/mcp/http/own-time-pacer.ts';
+import { eventually, isWindows } from '../freshness/support.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { GENERATIONS, message, searchFor, send, startHttp, textOf, unfinished } from './support.ts';
+
+const ANSWER = 'app/a.md:1-1\n1: walrus';
+const small = () => startHttp(sandbox({ 'app/a.md': 'walrus\n' }).build('app'));
+const times = (count, each) => Promise.all(Array.from({ length: count }, (_, at) => each(at)));
+
+test('256 scans at once are all answered in full', async () => {
+  const filler = Array.from({ length: 40_000 }, (_, line) => `line ${line} of the filler\n`).join('');
+  const { url } = await startHttp(sandbox({ 'app/big.txt': `${filler}1-2-3\n` }).build('app'));
+  const replies = await times(256, (at) =>
+    send(url, searchFor('\\d\\W\\d\\W\\d', { generation: GENERATIONS[at % 2] }, { mode: 'regex' })),
+  );
+  expect([...new Set(replies.map(textOf))]).toEqual(['app/big.txt:40001-40001\n40001: 1-2-3']);
+});
+
+test("a search's time limit counts its own time, and not that of other calls", async () => {
+  let now = 0;
+  const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
+  onTestFinished(() => clock.mockRestore());
+  const pacer = new OwnTimePacer();
+  now += 1500;
+  setImmediate(() => {
+    now += 10_000;
+  });
+  expect([await pacer.proceed(), await pacer.proceed(), pacer.timedOut]).toEqual([true, true, false]);
+  now += 600;
+  expect([await pacer.proceed(), pacer.timedOut]).toEqual([false, true]);
+});
+
+test.each([
+  ['512 requests', 512, {}],
+  ['32 MiB of bodies', 32, { body: ' '.repeat(2 ** 20) }],
+])('past %s it says 503, until those clients vanish', async (_, count, options) => {
+  const { url, port, log } = await small();
+  const held = await times(count, () => unfinished(port, searchFor('walrus', options)));
+  await eventually(() => send(url, searchFor('walrus'))).toMatchObject({
+    status: 503,
+    headers: { 'retry-after': '1' },
+  });
+  expect((await send(url.replace('/mcp', '/healthz'))).status).toBe(200);
+  for (const { socket } of held) socket.destroy();
+  await eventually(async () => textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
+  expect(log()).toMatch(/^Serving \S+\n$/);
+});
+
+test('clients that leave before their reply give up their turns', async () => {
+  const { url, port } = await small();
+  await times(64, async (at) => {
+    const { socket, finish } = await unfinished(port, searchFor('walrus', { generation: GENERATIONS[at % 2] }));
+    finish();
+    socket.end();
+  });
+  expect(textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
+});
+
+test('a client that says nothing, or never ends its body, is dropped', async () => {
+  const { port } = await small();
+  const silent = once(connect(port, '127.0.0.1').resume(), 'close');
+  expect(await (await unfinished(port, searchFor('walrus'))).closed).toMatch(/^HTTP\/1.1 408/);
+  await silent;
+});
+
+test.skipIf(isWindows)('SIGTERM lets calls in hand finish, ends subscriptions, and exits with 0', async () => {
+  const { url, port, child, exited } = await small();
+  const { body, ...listening } = message('subscriptions/listen', { notifications: { toolsListChanged: true } });
+  const subscriptions = await times(10, () => once(request(url, listening).end(body), 'response'));
+  const ended = subscriptions.map(([response]) => once(response.resume(), 'end'));
+  const calls = await times(20, (at) => unfinished(port, searchFor('walrus', { generation: GENERATIONS[at % 2] })));
+  expect(textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
+
+  child.kill('SIGTERM');
+  await eventually(() => send(url).catch(({ code }) => code)).toBe('ECONNREFUSED');
+  for (const { finish } of calls) finish();
+  for (const { closed } of calls)
+    expect(await closed).toMatch(/^HTTP\/1.1 200[\s\S]*Connection: close[\s\S]*1: walrus/);
+  await Promise.all(ended);
+  expect(await exited).toEqual([0, null]);
+});
