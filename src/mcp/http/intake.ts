@@ -1,5 +1,4 @@
 import type { IncomingMessage } from 'node:http';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { MAX_MESSAGE_BYTES } from '../../limits.ts';
 import { Refusal } from './refusal.ts';
 
@@ -17,6 +16,7 @@ export class Intake {
   private open = 0;
   private openBytes = 0;
   private running = 0;
+  private isStarting = false;
   private readonly waiting: (() => void)[] = [];
 
   /** Receives the body, and runs `work` on it in order of arrival. Throws a `Refusal` past a bound. */
@@ -40,17 +40,28 @@ export class Intake {
   }
 
   private async inTurn(work: () => Promise<void>): Promise<void> {
-    if (this.running < MAX_RUNNING) this.running++;
-    else await new Promise<void>((resolve) => this.waiting.push(resolve));
+    await new Promise<void>((start) => {
+      this.waiting.push(start);
+      this.startNext();
+    });
     try {
-      // Or a queue of quick calls would run to its end with no socket being read or written.
-      await nextTurn();
       await work();
     } finally {
-      const next = this.waiting.shift();
-      if (next) next();
-      else this.running--;
+      this.running--;
+      this.startNext();
     }
+  }
+
+  /** One for each turn of the event loop, which is also how fast Node accepts connections: more would starve those. */
+  private startNext(): void {
+    if (this.isStarting || this.running >= MAX_RUNNING || this.waiting.length === 0) return;
+    this.isStarting = true;
+    setImmediate(() => {
+      this.isStarting = false;
+      this.running++;
+      this.waiting.shift()?.();
+      this.startNext();
+    });
   }
 }
 
