@@ -1,6 +1,15 @@
 // Lays out the sets of bench/questions/ as OUT/<set>/{corpus/,queries.jsonl,held-out.jsonl}.
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -72,6 +81,12 @@ const SETS: QuestionSet[] = [
     packages: ['maint-guide-ja=1.2.53'],
     folders: { '.': 'usr/share/doc/maint-guide-ja/html' },
   },
+  {
+    name: 'symbols-go',
+    registry: 'debian',
+    packages: ['golang-1.19-src=1.19.8-2'],
+    folders: { '.': 'usr/share/go-1.19/src' },
+  },
 ];
 
 const QUESTIONS = fileURLToPath(new URL('questions', import.meta.url));
@@ -107,7 +122,8 @@ function layOut(set: QuestionSet, target: string): void {
     rmSync(unpacked, { recursive: true });
   }
   copyFileSync(join(QUESTIONS, `${set.name}.jsonl`), join(target, 'queries.jsonl'));
-  copyFileSync(join(QUESTIONS, `${set.name}.held-out.jsonl`), join(target, 'held-out.jsonl'));
+  const heldOut = join(QUESTIONS, `${set.name}.held-out.jsonl`);
+  if (existsSync(heldOut)) copyFileSync(heldOut, join(target, 'held-out.jsonl'));
 }
 
 const [out, ...names] = process.argv.slice(2);

@@ -28,5 +28,16 @@ export function clipAround(line: string, focus: number, bytes: number): string {
     room -= bytesOf(character);
     start -= character.length;
   }
+  // A sentence that starts within reach makes a better beginning than the middle of a word.
+  const sentence = /^.*(。|\. )/.exec(line.slice(start, focus))?.[0].length ?? 0;
+  if (start > 0) start += sentence;
   return clipEnd((start > 0 ? ELLIPSIS : '') + line.slice(start, start + bytes + 1), bytes);
+}
+
+const CELLS = /^[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)? \| /;
+
+/** As `clipAround`, but a workbook's row keeps the cells that it opens with, since they say where it is. */
+export function clipLine(line: string, focus: number, bytes: number): string {
+  const cells = CELLS.exec(line)?.[0] ?? '';
+  return cells + clipAround(line.slice(cells.length), Math.max(0, focus - cells.length), bytes - cells.length);
 }

@@ -26,13 +26,15 @@ export const TokenKind = {
   katakanaPair: 5,
   hiraganaPair: 6,
   mixedPair: 7,
-  /** Three or more katakana, whole. */
+  /** Two or more katakana, whole. */
   katakanaWord: 8,
 } as const;
 export type TokenKind = (typeof TokenKind)[keyof typeof TokenKind];
 
 /** Past this a "word" is encoded data, whose parts would only fill the dictionary. */
 const LONGEST_SPLIT_WORD = 100;
+/** Keeps the word ポート apart from the same pair inside インポート. */
+const KATAKANA_WORD_SEED = stepLow(LOW_SEED, LONG_VOWEL);
 const SPACE = 0x20;
 const LOWER_A = 0x61;
 const LOWER_S = 0x73;
@@ -122,14 +124,14 @@ export class Tokenizer {
   /** Japanese has no spaces: a run yields each character, each pair of neighbours and each katakana word. */
   private scanRun(text: string, start: number): number {
     let previous = { code: 0, type: 0, start };
-    let katakana = { low: LOW_SEED, high: HIGH_SEED, start, length: 0 };
+    let katakana = { low: KATAKANA_WORD_SEED, high: HIGH_SEED, start, length: 0 };
     for (let at = start; ; ) {
       const type = at < text.length ? classOf(text.charCodeAt(at)) : SEPARATOR;
       if (type !== KATAKANA && katakana.length > 0) {
-        if (katakana.length > 2) {
+        if (katakana.length > 1) {
           this.add(finishKey(katakana.low, katakana.high), katakana.start, at, TokenKind.katakanaWord);
         }
-        katakana = { low: LOW_SEED, high: HIGH_SEED, start: at, length: 0 };
+        katakana = { low: KATAKANA_WORD_SEED, high: HIGH_SEED, start: at, length: 0 };
       }
       if (type <= SEPARATOR) return at;
       const code = text.codePointAt(at) ?? 0;

@@ -3,7 +3,7 @@ import { floorIndex } from '../../store/floor-index.ts';
 import type { IndexedFile } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { Call } from '../call.ts';
-import { bytesOf, clipAround } from '../clip.ts';
+import { bytesOf, clipEnd, clipLine } from '../clip.ts';
 import type { Findings, Hit, PageRequest } from '../hits.ts';
 import { counted, remark } from '../remarks.ts';
 import type { Scope } from '../scope.ts';
@@ -49,7 +49,7 @@ export async function findMatchingLines(
         const shown = lines
           .slice(0, count)
           .filter((line) => line.file === file)
-          .map(({ number, text, focus }) => ({ number, text: clipAround(text, focus, LINE_BYTES * scale) }));
+          .map(({ number, text, focus }) => ({ number, text: clipLine(text, focus, LINE_BYTES * scale) }));
         if (shown.length === 0) return [];
         const [first, last] = [shown[0].number, shown[shown.length - 1].number];
         return [{ path, first, last, title: documents.get(file)?.(shown) ?? '', lines: shown }];
@@ -72,7 +72,7 @@ function placesIn({ shard, slot }: IndexedFile): (lines: Hit['lines']) => string
     const headers = new Set(lines.map(({ number }) => headerRowOf(outline, number)));
     const [header] = headers.size === 1 ? headers : [];
     const columns = header === undefined ? [] : [`header ${shard.lines(slot, header, header)[0]}`];
-    return clipAround([...names, ...columns].filter(Boolean).join('; '), 0, 2 * LINE_BYTES);
+    return clipEnd([...names, ...columns].filter(Boolean).join('; '), 2 * LINE_BYTES);
   };
 }
 

@@ -1,7 +1,7 @@
 import type { IndexedFile } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { definedName, type Section } from '../../text/section.ts';
-import { bytesOf, clipAround } from '../clip.ts';
+import { bytesOf, clipLine } from '../clip.ts';
 import type { Hit } from '../hits.ts';
 import { headerRowOf, titleOf } from '../title.ts';
 import type { PassageContent } from './passage-reader.ts';
@@ -50,12 +50,12 @@ export function excerptOf(file: IndexedFile, content: PassageContent, finder: Te
     let room = bytes;
     for (const { number, text, focus } of chosen) {
       if (number === header || (lines.length > 0 && room < Math.min(bytesOf(text), LEAST_LINE_BYTES))) continue;
-      const shown = clipAround(text, focus, Math.min(LINE_BYTES, room));
+      const shown = clipLine(text, focus, Math.min(LINE_BYTES, room));
       lines.push({ number, text: shown });
       room -= bytesOf(shown) + 8;
     }
     if (header !== undefined)
-      lines.push({ number: header, text: clipAround(headerText, 0, Math.min(LINE_BYTES, bytes)) });
+      lines.push({ number: header, text: clipLine(headerText, 0, Math.min(LINE_BYTES, bytes)) });
     return { path, first, last, title, lines: lines.sort((a, b) => a.number - b.number) };
   };
 }

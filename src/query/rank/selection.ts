@@ -8,6 +8,9 @@ import type { Question } from './question.ts';
 import { KINDS, layoutOf } from './shard-layout.ts';
 import { SIGNAL_WEIGHTS, type Signal } from './weights.ts';
 
+/** The first round discounts repeats only this much, so that the second can still choose among a file's passages. */
+const REPEAT_SOFTNESS = 0.2;
+
 export interface Selection {
   question: Question;
   size: number;
@@ -64,7 +67,7 @@ function offerShard(
     const factor = priors.factorOf(project, traits[slot], fileLengths[slot]);
     if (!pool.wants(factor * best, project)) continue;
     for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
-      const score = factor * scores.sums[passage] * repeatFactor(repeatInFile(kind), repeats);
+      const score = factor * scores.sums[passage] * repeatFactor(repeatInFile(kind) ** REPEAT_SOFTNESS, repeats);
       if (!pool.wants(score, project)) break;
       const signals = scores.signalsOf(slot, passage, start, end);
       const powers = priors.powersOf(project, traits[slot], fileLengths[slot]);

@@ -7,8 +7,8 @@ export const TERM_WEIGHTS = {
   part: 0.5,
   kanji: 0.3,
   kanjiPair: 1,
-  katakanaPair: 0.4,
-  katakanaWord: 0.8,
+  katakanaPair: 0.3,
+  katakanaWord: 1,
   mixedPair: 0.3,
   hiraganaPair: 0.1,
   projectName: 0.2,
@@ -31,22 +31,22 @@ export const BM25 = {
 
 /** A passage's score is the sum of its signals, each from 0 to 1, times these weights, and then times its priors. */
 export const SIGNAL_WEIGHTS = {
-  passage: { docs: 1, code: 0.35 },
+  passage: { docs: 1, code: 0.6 },
   surroundings: { docs: 0.3, code: 0 },
   trail: { docs: 0.6, code: 0.25 },
   definition: { docs: 0.1, code: 0.6 },
   file: { docs: 0.2, code: 0.55 },
   runnerUp: { docs: 0.1, code: 0.25 },
   fileName: { docs: 0, code: 0.85 },
-  folder: { docs: 0, code: 0.4 },
+  folder: { docs: 0, code: 0.5 },
   nameCoverage: { docs: 0.2, code: 0.4 },
   titleMatch: { docs: 0, code: 0.35 },
   namedTitle: { docs: 0.7, code: 0.3 },
   exactDefinition: { docs: 0, code: 0.2 },
   verbatim: { docs: 0.25, code: 0.1 },
   neighbours: { docs: 0.3, code: 0.2 },
-  closeness: { docs: 0.35, code: 0.25 },
-  earliness: { docs: 0.45, code: 0.35 },
+  closeness: { docs: 0.35, code: 0.45 },
+  earliness: { docs: 0.45, code: 0.5 },
   prose: { docs: 0.25, code: 0 },
   partialWords: { docs: 0.15, code: 0 },
 };
@@ -79,7 +79,7 @@ export const PRIORS = {
   /** For each doubling of the number of steps in a path. */
   depth: 0.94,
   repeatInDocs: 0.96,
-  repeatInCode: 0.4,
+  repeatInCode: 0.65,
   repeatInProject: 0.95,
   repeatedText: 0.7,
 };

@@ -20,7 +20,7 @@ Examples:
   {"query":"請求書はいつ発行されますか","path":"billing"}
   {"query":"issueInvoice"}   a name finds its definition
   {"query":"issueInvoice(","mode":"exact"}   and this finds its uses
-  {"query":"(?i)timeout.*[0-9]+","mode":"regex","path":"*.{yml,yaml}"}
+  {"query":"(?i)refund.*(paid|waiting)","mode":"regex","path":"*.{yml,yaml}"}
 A hit is path:first-last and its title, then lines of the file behind their numbers. … marks a shortened line.
 
 read_file
@@ -32,7 +32,7 @@ read_file
   end_line      Inclusive.
   start_column  1-based, in characters: continues a line that is longer than a reply.
 Examples:
-  {"path":"billing/docs/invoices.md:41-58"}
+  {"path":"billing/docs/invoices.md:7-10"}
   {"path":"billing/src/invoice.ts","section":"issueInvoice"}
   {"path":"billing"}
 A reply is path:first-last of total, then exactly those lines. A file too long for one reply comes with an outline.

@@ -9,7 +9,7 @@ import { entriesOf, factsOf } from './listings.ts';
 import type { Readable } from './page.ts';
 
 /** Bytes for each part. Together they keep an overview within 600 tokens. */
-const ROOM = { about: 360, docs: 340, entryPoints: 240, layout: 520 };
+const ROOM = { about: 300, docs: 290, entryPoints: 200, layout: 440 };
 
 const README = /^(docs?\/|\.github\/)?readme([._-]\w+)?(\.\w+)?$/i;
 const MANIFEST =
