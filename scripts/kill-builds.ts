@@ -11,12 +11,12 @@ await inScratchFolder(async (box) => {
   let buildMs = await firstBuild(box, PROJECT_KIB);
   const rounds = [];
   for (let generation = 1; rounds.length < kills; generation++) {
-    // Every other kill falls near the end, where a build writes, publishes and sweeps.
-    const share = generation % 2 ? random() : 0.7 + 0.4 * random();
-    const round = await killAndMend(box, generation, PROJECT_KIB, share * buildMs);
+    // Writing is a short part of a build, which chance alone would seldom hit.
+    const moment = generation % 2 ? 'writing' : 1.1 * random() * buildMs;
+    const round = await killAndMend(box, generation, PROJECT_KIB, moment);
     if (round.wasKilled) rounds.push(round);
     // The estimate follows the machine's load, so that most kills find a build still running.
-    buildMs *= round.wasKilled ? 1.03 : 0.8;
+    if (moment !== 'writing') buildMs *= round.wasKilled ? 1.03 : 0.8;
   }
   console.log(`${rounds.length} builds killed; the index answered after each, and the next build mended it`);
   console.log(`with unused shards on disk: ${rounds.filter(({ leftShards }) => leftShards).length}`);

@@ -26,8 +26,8 @@ test('after a killed build the index answers, and the next build mends it', asyn
   const buildMs = await firstBuild(box, TWO_SHARDS_KIB);
   const random = seeded(1);
   const rounds = [];
-  for (const [at, delay] of [0, random() * buildMs, (0.7 + 0.3 * random()) * buildMs].entries()) {
-    rounds.push(await killAndMend(box, at + 1, TWO_SHARDS_KIB, delay));
+  for (const [at, moment] of [0, random() * buildMs, 'writing'].entries()) {
+    rounds.push(await killAndMend(box, at + 1, TWO_SHARDS_KIB, moment));
   }
   expect(rounds[0]).toMatchObject({ wasKilled: true, hadPublished: false });
 });

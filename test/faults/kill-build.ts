@@ -12,15 +12,22 @@ export async function firstBuild(box: Sandbox, kib: number): Promise<number> {
   return performance.now() - started;
 }
 
-/** Kills a build `delayMs` after it takes the lock, and checks the index then and after the next build. */
-export async function killAndMend(box: Sandbox, generation: number, kib: number, delayMs: number) {
+function hasUnusedShard(box: Sandbox): boolean {
+  return leftovers(box).some((name) => name.endsWith('.shard'));
+}
+
+/** Milliseconds after a build takes the lock, or as soon as it starts to write a shard. */
+export type Moment = number | 'writing';
+
+/** Kills a build, and checks the index then and after the next build. */
+export async function killAndMend(box: Sandbox, generation: number, kib: number, moment: Moment) {
   const victim = start(writeGeneration(box, generation, kib), 'build');
   await until(() => isLocked(box) || victim.child.exitCode !== null);
-  await sleep(delayMs);
+  await (moment === 'writing' ? until(() => hasUnusedShard(box) || victim.child.exitCode !== null) : sleep(moment));
   victim.child.kill('SIGKILL');
   const wasKilled = (await victim.done).status !== 0;
   const killedAt = performance.now();
-  const leftShards = leftovers(box).some((name) => name.endsWith('.shard'));
+  const leftShards = hasUnusedShard(box);
   const served = servedGeneration(box);
   assert.ok(served === generation || served === generation - 1, `generation ${served} is served`);
 
