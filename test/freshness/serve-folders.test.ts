@@ -59,6 +59,21 @@ test('a first build that fails tells the client why, without the root', async ()
   await eventually(() => server.search('one')).toContain('app/a.md');
 });
 
+test('a call during a long first build says how far it has come', async () => {
+  const box = sandbox(FILES);
+  // Holds the build's workers back, as a large tree would.
+  box.write({
+    'slow.cjs':
+      "if (!require('node:worker_threads').isMainThread) for (;;) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);",
+  });
+  box.env.NODE_OPTIONS = `--require ${JSON.stringify(box.path('slow.cjs'))}`;
+  const server = startServer(box, ['app']);
+  await eventually(() => server.search('walrus')).toBe(
+    '[The index is being built (0 of 2 files read). Ask again in a few seconds.]',
+  );
+  expect(await server.stop()).toEqual([0, null]);
+});
+
 test('serve never looks for a config', () => {
   const box = sandbox(FILES)
     .config({ app: { root: 'app' } })

@@ -56,4 +56,7 @@ export function programWithWatcher(box, source) {
 }
 
 /** As on a network share: subscribing works, and no event ever comes. */
-export const DEAF_WATCHER = 'exports.subscribe = async () => ({ unsubscribe: async () => {} });';
+export const DEAF_WATCHER = `exports.subscribe = async () => {
+  console.error('subscribed');
+  return { unsubscribe: async () => {} };
+};`;
