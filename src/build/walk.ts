@@ -140,7 +140,7 @@ class Gate {
       this.skip(prefix, { reason: 'never indexed', detail: 'a nested worktree' });
       return [];
     }
-    if (prefix.endsWith('.shards/') && names.some((name) => SHARD_NAME.test(name))) {
+    if (prefix.endsWith('shards/') && names.some((name) => SHARD_NAME.test(name))) {
       this.skip(prefix, { reason: 'never indexed', detail: 'the shards of an index' });
       return [];
     }

@@ -10,5 +10,6 @@ export interface IndexLocation {
 
 export function locateIndex(file: string): IndexLocation {
   const manifest = resolve(file);
-  return { manifest, shards: `${manifest.replace(/\.json$/i, '')}.shards` };
+  // `NAME` must not share its shards with `NAME.json`: each would delete the other's.
+  return { manifest, shards: manifest.endsWith('.json') ? manifest.replace(/json$/, 'shards') : `${manifest}-shards` };
 }

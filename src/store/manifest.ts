@@ -43,7 +43,8 @@ const project = z.object({
   /** Which revision of the readers, masks and outlines made the text. Another one reads every file again. */
   analysis: count,
   /** The whitelist: NFC, sorted by code unit. */
-  files: strings,
+  // By hand, since a server checks tens of thousands of them before its handshake.
+  files: z.custom<string[]>((files) => Array.isArray(files) && files.every((file) => typeof file === 'string')),
   skipped: z.array(skipped),
 });
 

@@ -6,14 +6,14 @@ import { searchPages } from '../support/replies.ts';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 
 const QUERIES = [
-  ['exact', 'throw new TypeError('],
+  ['exact', 'throw new Error('],
   ['exact', '請求'],
   ['exact', '…'],
   ['exact', '??='],
   ['exact', '$('],
   ['regex', '(?i)invalid (input|option)'],
   ['regex', '^import .* from .node:'],
-  ['regex', '[0-9]{4}-[0-9]{2}-[0-9]{2}$'],
+  ['regex', '[0-9]{4}-[0-9]{2}-[0-9]{2}"[,;]$'],
   ['regex', '[ァ-ヶ]{6,}'],
   ['regex', 'crlf line$'],
 ];
@@ -34,6 +34,7 @@ test('exact and regex search list the lines that ripgrep does, on real files', a
       maxBuffer: 1 << 28,
     });
     const theirs = stdout.match(/^[^:\n]+:\d+(?=:)/gm);
+    expect(theirs, query).not.toBeNull();
     const pages = await searchPages(server, query, { mode, limit: 50 });
     const ours = pages.flatMap(({ hits }) =>
       hits.flatMap(({ path, lines }) => lines.map(({ number }) => `${path}:${number}`)),

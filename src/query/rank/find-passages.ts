@@ -3,13 +3,16 @@ import type { Findings, PageRequest } from '../hits.ts';
 import { remark } from '../remarks.ts';
 import type { Scope } from '../scope.ts';
 import { excerptOf } from './excerpt.ts';
-import { rank } from './rank.ts';
+import { MOST_CANDIDATES, rank } from './rank.ts';
 import { spellingRemarks } from './spelling.ts';
 
 /** The first hits are the likeliest to answer, so they get the most room. */
 const EXCERPT_BYTES = [480, 300, 220, 160];
 const LEAST_EXCERPT_BYTES = 48;
 const RELAXED = remark('No passage has the quoted words, so they were relaxed to ordinary words.');
+const CAPPED = remark(
+  `incomplete: only the best ${MOST_CANDIDATES} passages were looked at; narrow the path, or use mode=exact`,
+);
 
 /** Ranked search: one page of the best passages. */
 export async function findPassages(
@@ -18,7 +21,7 @@ export async function findPassages(
   query: string,
   { offset, limit }: PageRequest,
 ): Promise<Findings> {
-  const { candidates, question, finders, reader, relaxed } = await rank(call, scope, query, offset + limit + 1);
+  const { candidates, question, finders, reader, relaxed, capped } = await rank(call, scope, query, offset + limit + 1);
   const page = candidates.slice(offset, offset + limit);
   const files = new Map(page.map(({ file }) => [file, call.view.snapshot.file(file)]));
   const excerpts = page.map((hit) => excerptOf(call.view.snapshot.file(hit.file), reader.read(hit), finders[hit.kind]));
@@ -29,6 +32,7 @@ export async function findPassages(
     files: [...files.values()],
     remarks: [
       ...(relaxed && page.length > 0 ? [RELAXED] : []),
+      ...(capped ? [CAPPED] : []),
       ...(offset === 0 ? await spellingRemarks(call, scope, question, finders.code.terms) : []),
     ],
     show: (count, scale) =>

@@ -1,7 +1,7 @@
 import type { Call } from '../call.ts';
 import type { Kind, Scope } from '../scope.ts';
 import { byScore, type Candidate, repeatFactor, repeatInFile } from './candidate.ts';
-import { findOccurrences, type Occurrences } from './occurrences.ts';
+import { findOccurrences } from './occurrences.ts';
 import { PassageReader } from './passage-reader.ts';
 import { productOf } from './priors.ts';
 import { analyse, comparable, type Question } from './question.ts';
@@ -14,6 +14,8 @@ import { PRIORS, SIGNAL_WEIGHTS, type Signal } from './weights.ts';
 const LEADERS = 30;
 /** And the best passages of this many projects. */
 const CHAMPIONS = 8;
+/** Bounds the memory of a deep page, or of a phrase of common words. */
+export const MOST_CANDIDATES = 20_000;
 
 export interface Ranking {
   /** Best first: at least the number wanted, if there are that many. */
@@ -23,6 +25,8 @@ export interface Ranking {
   reader: PassageReader;
   /** No passage has the quoted words, so they were taken as ordinary ones. */
   relaxed: boolean;
+  /** More passages may qualify than `MOST_CANDIDATES` let through. */
+  capped: boolean;
 }
 
 export async function rank(
@@ -34,8 +38,10 @@ export async function rank(
 ): Promise<Ranking> {
   const question = analyse(query, scope.projects);
   const found = await findOccurrences(call, scope, question.terms);
-  const size = wanted + leaderCount;
-  const quoting = question.phrases.length > 0 ? await withPhrases(call, found, question, size) : [];
+  const size = Math.min(wanted + leaderCount, MOST_CANDIDATES);
+  const strict = { question, size: MOST_CANDIDATES, strict: true };
+  const withWords = question.phrases.length > 0 ? (await select(call, found, strict)).best() : [];
+  const quoting = await withPhrases(call, withWords, question.phrases, size);
   const pool = quoting.length > 0 ? undefined : await select(call, found, { question, size, strict: false });
   const candidates = pool?.best() ?? quoting;
   const champions = [...(pool?.champions.values() ?? [])].sort(byScore).slice(0, CHAMPIONS);
@@ -77,17 +83,24 @@ export async function rank(
     finders,
     reader,
     relaxed: question.phrases.length > 0 && quoting.length === 0,
+    capped:
+      (pool ? [withWords, candidates] : [withWords]).some(({ length }) => length === MOST_CANDIDATES) &&
+      quoting.length < wanted,
   };
 }
 
-/** The best passages that have every quoted phrase. The postings know its words, and only the text their order. */
-async function withPhrases(call: Call, found: Occurrences, question: Question, most: number): Promise<Candidate[]> {
-  const pool = await select(call, found, { question, size: Number.POSITIVE_INFINITY, strict: true });
+/** The best of these passages that have every quoted phrase. The postings know its words, and only the text their order. */
+async function withPhrases(
+  call: Call,
+  candidates: readonly Candidate[],
+  phrases: readonly string[],
+  most: number,
+): Promise<Candidate[]> {
   const kept: Candidate[] = [];
-  for (const candidate of pool.best()) {
+  for (const candidate of candidates) {
     if (kept.length === most || (call.pacer.due && !(await call.pacer.proceed()))) break;
     const text = comparable(candidate.shard.passageText(candidate.passage));
-    if (question.phrases.every((phrase) => text.includes(phrase))) kept.push(candidate);
+    if (phrases.every((phrase) => text.includes(phrase))) kept.push(candidate);
   }
   return kept;
 }
