@@ -1,11 +1,23 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { chmodSync, cpSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, FIXTURES, REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
 
 const nodeOf = (which) => join(REPOSITORY, '.cache', `node-${which}`, 'bin', 'node');
 const evaluate = (node, expression) => execFileSync(node, ['-p', expression], { encoding: 'utf8' }).trim();
+
+/** conda-forge's Node loads libraries from beside itself, and some tests run a copy of it as another user. */
+function librariesOf(node) {
+  const box = sandbox();
+  chmodSync(box.dir, 0o755);
+  for (const [, library] of execFileSync('ldd', [node], { encoding: 'utf8' }).matchAll(
+    /=> (.*\/\.cache\/node-.*) \(0x/g,
+  )) {
+    cpSync(library, box.path(basename(library)), { dereference: true });
+  }
+  return box.dir;
+}
 
 test('the oldest Node 20 builds, serves and sets up', () => {
   const node = nodeOf('20.1.0');
@@ -29,7 +41,11 @@ test.each(['24', '26'])('the core tests pass on Node %s', { timeout: 1_800_000 }
   const node = nodeOf(major);
   expect(evaluate(node, 'process.version')).toContain(`v${major}.`);
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VITEST'));
-  const env = { ...Object.fromEntries(inherited), PATH: `${dirname(node)}${delimiter}${process.env.PATH}` };
+  const env = {
+    ...Object.fromEntries(inherited),
+    PATH: `${dirname(node)}${delimiter}${process.env.PATH}`,
+    LD_LIBRARY_PATH: librariesOf(node),
+  };
   const args = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'core', '--reporter', 'dot'];
   const { status, stdout, stderr } = spawnSync(node, args, {
     cwd: REPOSITORY,
