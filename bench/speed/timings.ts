@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { CLI, Server } from '../support/program.ts';
+import { BARE_ENV, CLI, Server } from '../support/program.ts';
 import { median } from '../support/statistics.ts';
 
 /** Loaded into a process, it reports the peak memory of all its threads. */
@@ -8,7 +8,11 @@ const STARTS = 7;
 
 export function timeCommand(command: string, ...args: string[]): { ms: number; stdout: string } {
   const started = performance.now();
-  const { status, stdout, stderr, error } = spawnSync(command, args, { encoding: 'utf8', maxBuffer: 1 << 30 });
+  const { status, stdout, stderr, error } = spawnSync(command, args, {
+    env: BARE_ENV,
+    encoding: 'utf8',
+    maxBuffer: 1 << 30,
+  });
   const ms = performance.now() - started;
   // ripgrep exits with 1 when nothing matches.
   if (status !== 0 && !(command === 'rg' && status === 1)) throw error ?? new Error(stderr);

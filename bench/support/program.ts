@@ -6,6 +6,9 @@ import { fileURLToPath } from 'node:url';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
+/** As bare as what Codex gives a server. NODE_EXTRA_CA_CERTS alone would triple Node's own start-up. */
+export const BARE_ENV = { PATH: process.env.PATH, HOME: process.env.HOME };
+
 export function build(index: string, ...args: string[]): string {
   return execFileSync(process.execPath, [CLI, 'build', '--index', index, ...args], { encoding: 'utf8', stdio: 'pipe' });
 }
@@ -24,7 +27,7 @@ export class Server {
   private id = 0;
 
   constructor(...args: string[]) {
-    this.child = spawn(process.execPath, [CLI, 'serve', ...args]);
+    this.child = spawn(process.execPath, [CLI, 'serve', ...args], { env: BARE_ENV });
     this.child.stderr.pipe(process.stderr);
     this.lines = createInterface(this.child.stdout)[Symbol.asyncIterator]();
   }
