@@ -6,7 +6,8 @@ import { clipEnd } from './clip.ts';
 const text = z.string({ error: (issue) => (issue.input === undefined ? 'is required' : 'must be a string') }).refine(
   // The first test spares a megabyte from being counted.
   (value) => value.length <= 2 * MAX_ARGUMENT_CHARS && [...value].length <= MAX_ARGUMENT_CHARS,
-  `is longer than the limit of ${MAX_ARGUMENT_CHARS.toLocaleString('en')} characters; shorten it`,
+  // Not by toLocaleString, whose first use adds 15 ms to the server's start.
+  `is longer than the limit of ${String(MAX_ARGUMENT_CHARS).replace(/\d{3}$/, ',$&')} characters; shorten it`,
 );
 
 function wholeNumber(least: number): z.ZodInt {

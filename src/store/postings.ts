@@ -12,8 +12,9 @@ const TERMS_PER_BUCKET = 32;
 
 /** Ascending passages, and how often a term stands in each. It grows as lists are appended. */
 export class PostingList {
-  passages = new Int32Array(64);
-  counts = new Int32Array(64);
+  // Pages that are never touched cost nothing, where growing costs a copy.
+  passages = new Int32Array(1 << 16);
+  counts = new Int32Array(1 << 16);
   length = 0;
 
   push(passage: number, count: number): void {

@@ -57,9 +57,11 @@ export class Snapshot {
   shard(index: number): Shard {
     const shard = this.allShards[index];
     if (!this.matched.has(index)) {
-      const paths: string[] = [];
-      for (let file = this.shardStarts[index]; file < this.shardStarts[index + 1]; file++)
-        paths.push(this.pathOf(file));
+      const [start, end] = [this.shardStarts[index], this.shardStarts[index + 1]];
+      const paths = this.projects.flatMap(({ name, files, firstFile }) => {
+        const own = files.slice(Math.max(start - firstFile, 0), Math.max(end - firstFile, 0));
+        return own.length > 0 ? [`${name}/${own.join(`\n${name}/`)}`] : [];
+      });
       if (shard.column('pathsChecksum')[0] !== checksumOfPaths(paths)) {
         throw new IndexDamage('its list of paths does not agree with its shards');
       }

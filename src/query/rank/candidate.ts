@@ -13,6 +13,7 @@ export interface Candidate {
   passage: number;
   kind: 'docs' | 'code';
   signals: Partial<Record<Signal, number>>;
+  /** Spelt out for the leaders only. */
   priors: PriorPowers;
   score: number;
 }
@@ -42,8 +43,8 @@ export class Pool {
 
   constructor(private readonly size: number) {}
 
-  wants(score: number, project: Project): boolean {
-    return score >= this.floor || score > (this.champions.get(project)?.score ?? 0);
+  leastFor(project: Project): number {
+    return Math.min(this.floor, this.champions.get(project)?.score ?? 0);
   }
 
   add(candidate: Candidate): void {

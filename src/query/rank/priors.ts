@@ -1,4 +1,4 @@
-import type { Project } from '../../store/snapshot.ts';
+import type { IndexedFile, Project } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { Intent } from './intent.ts';
 import type { Question } from './question.ts';
@@ -38,13 +38,17 @@ const USUAL_FILE_TOKENS = 1000;
 
 /** How likely a file is to answer one question, whatever words it has. */
 export class FilePriors {
+  private readonly logLargeFile = Math.log(PRIORS.largeFile);
   private readonly factors = new Map<number, number>();
 
   constructor(private readonly question: Question) {}
 
-  powersOf(project: Project, traits: number, tokens: number): PriorPowers {
-    const namedProject = Number(this.question.projects.includes(project));
-    return { ...this.powersOfTraits(traits), largeFile: largeness(traits, tokens), namedProject };
+  powersOf({ project, shard, slot }: Pick<IndexedFile, 'project' | 'shard' | 'slot'>): PriorPowers {
+    const traits = shard.traits(slot);
+    const powers = this.powersOfTraits(traits);
+    powers.largeFile = largeness(traits, shard.column('fileLengths')[slot]);
+    powers.namedProject = Number(this.question.projects.includes(project));
+    return powers;
   }
 
   /** The product of `powersOf`, quickly enough to ask for every file. */
@@ -56,7 +60,7 @@ export class FilePriors {
     }
     return (
       factor *
-      PRIORS.largeFile ** largeness(traits, tokens) *
+      Math.exp(this.logLargeFile * largeness(traits, tokens)) *
       (this.question.projects.includes(project) ? PRIORS.namedProject : 1)
     );
   }

@@ -3,7 +3,7 @@ import type { Kind, Scope } from '../scope.ts';
 import { byScore, type Candidate, repeatFactor, repeatInFile } from './candidate.ts';
 import { findOccurrences } from './occurrences.ts';
 import { PassageReader } from './passage-reader.ts';
-import { productOf } from './priors.ts';
+import { FilePriors, productOf } from './priors.ts';
 import { analyse, comparable, type Question } from './question.ts';
 import { select } from './selection.ts';
 import { TermFinder } from './term-finder.ts';
@@ -38,11 +38,12 @@ export async function rank(
 ): Promise<Ranking> {
   const question = analyse(query, scope.projects);
   const found = await findOccurrences(call, scope, question.terms);
+  const priors = new FilePriors(question);
   const size = Math.min(wanted + leaderCount, MOST_CANDIDATES);
-  const strict = { question, size: MOST_CANDIDATES, strict: true };
+  const strict = { question, priors, size: MOST_CANDIDATES, strict: true };
   const withWords = question.phrases.length > 0 ? (await select(call, found, strict)).best() : [];
   const quoting = await withPhrases(call, withWords, question.phrases, size);
-  const pool = quoting.length > 0 ? undefined : await select(call, found, { question, size, strict: false });
+  const pool = quoting.length > 0 ? undefined : await select(call, found, { question, priors, size, strict: false });
   const candidates = pool?.best() ?? quoting;
   const champions = [...(pool?.champions.values() ?? [])].sort(byScore).slice(0, CHAMPIONS);
   const leaders = new Set([...candidates.slice(0, leaderCount), ...champions]);
@@ -53,6 +54,7 @@ export async function rank(
   for (const leader of leaders) {
     const content = reader.read(leader);
     texts.set(leader, content.text);
+    leader.priors = priors.powersOf(leader);
     addTextSignals(leader, {
       ...content,
       path: call.view.snapshot.pathOf(leader.file),

@@ -3,7 +3,7 @@ import type { Call } from '../call.ts';
 import { type Candidate, Pool, repeatFactor, repeatInFile } from './candidate.ts';
 import { IndexSignals } from './index-signals.ts';
 import type { Occurrences, ShardOccurrences } from './occurrences.ts';
-import { FilePriors } from './priors.ts';
+import type { FilePriors } from './priors.ts';
 import type { Question } from './question.ts';
 import { KINDS, layoutOf } from './shard-layout.ts';
 import { SIGNAL_WEIGHTS, type Signal } from './weights.ts';
@@ -13,6 +13,7 @@ const REPEAT_SOFTNESS = 0.2;
 
 export interface Selection {
   question: Question;
+  priors: FilePriors;
   size: number;
   /** Only passages with every term of the quoted phrases. */
   strict: boolean;
@@ -22,10 +23,9 @@ export interface Selection {
 export async function select(
   { view, pacer }: Call,
   found: Occurrences,
-  { question, size, strict }: Selection,
+  { question, priors, size, strict }: Selection,
 ): Promise<Pool> {
   const pool = new Pool(size);
-  const priors = new FilePriors(question);
   const weights = { docs: weightsFor('docs'), code: weightsFor('code') };
   const requiredTerms = strict ? question.terms.filter(({ required }) => required).length : 0;
   for (const occurrences of found.shards) {
@@ -58,20 +58,28 @@ function offerShard(
 ): void {
   const [traits, starts] = [shard.column('fileTraits'), shard.column('filePassages')];
   const { kinds, fileLengths } = layoutOf(shard);
+  let project = snapshot.projectOf(firstFile);
+  let least = pool.leastFor(project);
   for (let slot = 0; slot < traits.length; slot++) {
     const kind = KINDS[kinds[slot]];
-    const [start, end] = [starts[slot], starts[slot + 1]];
+    const start = starts[slot];
+    const end = starts[slot + 1];
     const best = scores.scoreFile(slot, start, end, kind);
     if (best === 0) continue;
-    const project = snapshot.projectOf(firstFile + slot);
+    const file = firstFile + slot;
+    if (file >= project.firstFile + project.files.length) {
+      project = snapshot.projectOf(file);
+      least = pool.leastFor(project);
+    }
     const factor = priors.factorOf(project, traits[slot], fileLengths[slot]);
-    if (!pool.wants(factor * best, project)) continue;
+    if (factor * best < least) continue;
+    const repeat = repeatInFile(kind) ** REPEAT_SOFTNESS;
     for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
-      const score = factor * scores.sums[passage] * repeatFactor(repeatInFile(kind) ** REPEAT_SOFTNESS, repeats);
-      if (!pool.wants(score, project)) break;
+      const score = factor * scores.sums[passage] * repeatFactor(repeat, repeats);
+      if (score < least) break;
       const signals = scores.signalsOf(slot, passage, start, end);
-      const powers = priors.powersOf(project, traits[slot], fileLengths[slot]);
-      pool.add({ file: firstFile + slot, project, shard, slot, passage, kind, signals, priors: powers, score });
+      pool.add({ file, project, shard, slot, passage, kind, signals, priors: {}, score });
+      least = pool.leastFor(project);
     }
   }
 }
