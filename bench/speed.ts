@@ -8,6 +8,7 @@ import type { Manifest } from '../src/store/manifest.ts';
 import { bytesOf, fetchTree, splitTree } from './speed/corpora.ts';
 import { GO, LINUX } from './speed/queries.ts';
 import {
+  ROUNDS,
   type Session,
   timeBareNode,
   timeBuild,
@@ -15,7 +16,9 @@ import {
   timeRipgrep,
   timeSession,
   timeStarts,
+  warm,
 } from './speed/timings.ts';
+import { median } from './support/statistics.ts';
 
 const YARDSTICK = fileURLToPath(new URL('./speed/yardstick.mjs', import.meta.url));
 const PROJECTS = 200;
@@ -74,17 +77,43 @@ function compareSearches(ours: Session, name: string, theirs: Session, times: nu
 
 async function measureGo(): Promise<number> {
   const root = copyOf('go');
-  const build = timeBuild(indexOf('go'), root);
-  const plainBuild = timeCommand(process.execPath, YARDSTICK, 'build', root, indexOf('plain'));
-  const plain = timeCommand(process.execPath, YARDSTICK, 'ask', indexOf('plain'), GO.ranked[0]);
+  // In turns, so that a slow spell of the machine falls on both.
+  const rounds = Array.from({ length: ROUNDS }, () => {
+    for (const old of [indexOf('go'), join(scratch, 'go.shards')]) rmSync(old, { recursive: true, force: true });
+    warm(root);
+    const ours = timeBuild(indexOf('go'), root).ms;
+    const theirs = timeCommand(process.execPath, YARDSTICK, 'build', root, indexOf('plain')).ms;
+    return { ours, theirs, ...timeCommand(process.execPath, YARDSTICK, 'ask', indexOf('plain'), GO.ranked[0]) };
+  });
+  const middle = (pick: (round: (typeof rounds)[number]) => number): number => median(rounds.map(pick));
+  const buildMs = middle(({ ours }) => ours);
   const ripgrep = timeRipgrep(root, GO.exact);
   const start = await timeStarts(indexOf('go'), GO.ranked);
   const session = await timeSession(indexOf('go'), GO);
   const files = filesOf('go');
   heading(`Go, ${files.length} files`);
-  faster('Build', build.ms, 'MiniSearch', plainBuild.ms, 4);
-  faster('Start to first answer', start.answer, 'MiniSearch', plain.ms, 20);
-  atMost("The server's peak memory", session.peak, 'MiniSearch', Number(plain.stdout), 0.2, size);
+  faster(
+    'Build',
+    buildMs,
+    'MiniSearch',
+    middle(({ theirs }) => theirs),
+    4,
+  );
+  faster(
+    'Start to first answer',
+    start.answer,
+    'MiniSearch',
+    middle(({ ms }) => ms),
+    20,
+  );
+  atMost(
+    "The server's peak memory",
+    session.peak,
+    'MiniSearch',
+    middle(({ stdout }) => Number(stdout)),
+    0.2,
+    size,
+  );
   faster('Median ranked search', session.times.ranked, 'ripgrep', ripgrep, 5);
   faster('Median exact search', session.times.exact, 'ripgrep', ripgrep, 5);
   row('Median regex search', time(session.times.regex));
@@ -116,13 +145,15 @@ async function measureGo(): Promise<number> {
   heading(`Go after ${EDITS} updates`);
   compareSearches(await timeSession(indexOf('go'), GO), 'fresh', await timeSession(indexOf('fresh'), GO), 1.2);
   atMost('Index on disk', diskBytes('go'), 'fresh', diskBytes('fresh'), 1.2, size);
-  return build.ms;
+  return buildMs;
 }
 
 async function measureLinux(goBuildMs: number): Promise<void> {
   const root = copyOf('linux');
+  warm(root);
   const build = timeBuild(indexOf('linux'), root, '--no-ignore');
   appendFileSync(join(root, 'kernel', 'fork.c'), '/* edited */\n');
+  warm(root, join(scratch, 'linux.shards'));
   const rebuild = timeBuild(indexOf('linux'));
   const ripgrep = timeRipgrep(root, LINUX.exact);
   const start = await timeStarts(indexOf('linux'), LINUX.ranked);

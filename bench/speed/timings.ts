@@ -5,6 +5,7 @@ import { median } from '../support/statistics.ts';
 /** Loaded into a process, it reports the peak memory of all its threads. */
 const PEAK_PROBE = `data:text/javascript,process.on('exit',()=>console.log('peak',process.resourceUsage().maxRSS*1024))`;
 const STARTS = 7;
+export const ROUNDS = 3;
 
 export function timeCommand(command: string, ...args: string[]): { ms: number; stdout: string } {
   const started = performance.now();
@@ -19,6 +20,13 @@ export function timeCommand(command: string, ...args: string[]): { ms: number; s
   return { ms, stdout };
 }
 
+/** Brings folders into the page cache. */
+export function warm(...folders: string[]): void {
+  timeCommand('rg', '--no-ignore', '--hidden', '--text', '-lF', 'no file has this', ...folders);
+}
+
+const shardsOf = (index: string): string => index.replace(/json$/, 'shards');
+
 export function timeBuild(index: string, ...args: string[]): { ms: number; peak: number } {
   const { ms, stdout } = timeCommand(process.execPath, '--import', PEAK_PROBE, CLI, 'build', '--index', index, ...args);
   return { ms, peak: Math.max(...[...stdout.matchAll(/^peak (\d+)/gm)].map(([, bytes]) => Number(bytes))) };
@@ -28,10 +36,10 @@ export function timeBareNode(): number {
   return median(Array.from({ length: STARTS }, () => timeCommand(process.execPath, '-e', '0').ms));
 }
 
-/** The median time to list the files that have each string, after a run that warms the cache. */
+/** The median time to list the files that have each string. */
 export function timeRipgrep(root: string, strings: readonly string[]): number {
   const search = (string: string): number => timeCommand('rg', '--no-ignore', '--hidden', '-lF', '--', string, root).ms;
-  search(strings[0]);
+  warm(root);
   return median(strings.map(search));
 }
 
@@ -40,6 +48,7 @@ export async function timeStarts(
   index: string,
   queries: readonly string[],
 ): Promise<{ toolList: number; answer: number }> {
+  warm(shardsOf(index));
   const [toolList, answer]: number[][] = [[], []];
   for (const query of queries.slice(0, STARTS)) {
     const started = performance.now();
@@ -62,8 +71,25 @@ export interface Session {
   projectList: string;
 }
 
-/** One new server, each query asked once. */
+/** The median of several sessions' times, and the worst of their other figures. */
 export async function timeSession(index: string, queries: Record<string, string[]>): Promise<Session> {
+  const sessions: Session[] = [];
+  while (sessions.length < ROUNDS) sessions.push(await runSession(index, queries));
+  const worst = (key: 'peak' | 'openFiles' | 'incomplete'): number =>
+    Math.max(...sessions.map((session) => session[key]));
+  const times = Object.keys(queries).map((mode) => [mode, median(sessions.map(({ times }) => times[mode]))]);
+  return {
+    ...sessions[0],
+    times: Object.fromEntries(times),
+    peak: worst('peak'),
+    openFiles: worst('openFiles'),
+    incomplete: worst('incomplete'),
+  };
+}
+
+/** One new server, each query asked once. */
+async function runSession(index: string, queries: Record<string, string[]>): Promise<Session> {
+  warm(shardsOf(index));
   const server = new Server('--index', index);
   await server.open();
   const times: Session['times'] = {};

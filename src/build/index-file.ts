@@ -1,11 +1,12 @@
+import type { PostingsWriter } from '../store/postings.ts';
 import { type FileDetails, packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
 import { foldWord } from '../text/characters.ts';
 import { Trait, traitsOf } from '../text/file-traits.ts';
-import { definedName } from '../text/section.ts';
+import { definedName, type Section } from '../text/section.ts';
 import { Field, inField, keyOfFolded } from '../text/term-key.ts';
 import { Tokenizer, TokenKind } from '../text/tokenizer.ts';
-import { cutPassages } from './passages.ts';
+import { cutPassages, type Passage } from './passages.ts';
 
 /** Raise it when a change to the readers, masks, outlines, passages or traits should reach files already indexed. */
 export const ANALYSIS_REVISION = 1;
@@ -31,33 +32,42 @@ export function indexFile(writer: ShardWriter, project: string, path: string, st
   writer.addFile({ path: `${project}/${path}`, stamp, traits, text, details: packDetails(file) });
 
   const markup = traits & Trait.docs ? MARKUP.find(([name]) => name.test(path))?.[1] : undefined;
-  const addTerms = (field: Field): void => {
-    const { keys, count } = tokenizer;
-    for (let at = 0; at < count; at++) writer.terms.add(inField(keys[at], field), 1);
-  };
-  const addField = (field: Field, words: string): void => {
-    tokenizer.scan(words);
-    addTerms(field);
-  };
-  for (const { first, last, start, end, named, around } of cutPassages(file.text, file.outline)) {
-    const body = file.text.slice(start, end);
-    const bytes = text.length === file.text.length ? body.length : Buffer.byteLength(body);
-    writer.addPassage(bytes, last - first + 1, lengthOf(tokenizer.scan(markup ? body.replace(markup, ' ') : body)));
-    addTerms(Field.body);
-    // The rest of a long section still goes by that section's name.
-    const titles = named.length > 0 ? named : around.slice(-1);
-    for (const { name } of titles) addField(Field.title, name);
-    for (const section of around) if (!titles.includes(section)) addField(Field.trail, section.name);
-    for (const section of named) {
-      const name = definedName(section);
-      if (name) writer.terms.add(inField(keyOfFolded(foldWord(name.normalize('NFKC'))), Field.definition), 1);
-    }
-    if (first === 1) {
-      const nameStart = path.lastIndexOf('/') + 1;
-      addField(Field.fileName, path.slice(nameStart).replace(/(.)\.[^.]*$/, '$1'));
-      addField(Field.folder, path.slice(0, nameStart));
-    }
+  const isAscii = text.length === file.text.length;
+  for (const passage of cutPassages(file.text, file.outline)) {
+    const body = file.text.slice(passage.start, passage.end);
+    tokenizer.scan(markup ? body.replace(markup, ' ') : body);
+    writer.addPassage(
+      isAscii ? body.length : Buffer.byteLength(body),
+      passage.last - passage.first + 1,
+      lengthOf(tokenizer),
+    );
+    writer.terms.addAll(tokenizer.keys, tokenizer.count, Field.body);
+    addSections(writer.terms, passage);
+    if (passage.first === 1) addPath(writer.terms, path);
   }
+}
+
+function addSections(terms: PostingsWriter, { named, around }: Passage): void {
+  const namesOf = (sections: Section[]): string => sections.map(({ name }) => name).join(' ');
+  // The rest of a long section still goes by that section's name.
+  addField(terms, Field.title, namesOf(named.length > 0 ? named : around.slice(-1)));
+  addField(terms, Field.trail, namesOf(named.length > 0 ? around : around.slice(0, -1)));
+  for (const section of named) {
+    const name = definedName(section);
+    if (name) terms.add(inField(keyOfFolded(foldWord(name.normalize('NFKC'))), Field.definition), 1);
+  }
+}
+
+function addPath(terms: PostingsWriter, path: string): void {
+  const nameStart = path.lastIndexOf('/') + 1;
+  addField(terms, Field.fileName, path.slice(nameStart).replace(/(.)\.[^.]*$/, '$1'));
+  addField(terms, Field.folder, path.slice(0, nameStart));
+}
+
+function addField(terms: PostingsWriter, field: Field, words: string): void {
+  if (words === '') return;
+  const { keys, count } = tokenizer.scan(words);
+  terms.addAll(keys, count, field);
 }
 
 /** Counts words and pairs of characters only, so that Japanese is not longer for being indexed twice over. */

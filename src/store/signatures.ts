@@ -40,11 +40,15 @@ export function buildSignatures(text: Buffer): { blockOffsets: number[]; blockLi
     const lines = signBlock(text, blockOffsets[block], blockOffsets[block + 1], gathered, 1 << (block & 7));
     blockLines.push(blockLines[block] + lines);
     if ((block & 7) === 7 || block === blockCount - 1) {
-      for (let row = 0; row < ROWS; row++) signatures[row * width + (block >> 3)] = gathered[row];
+      scatter(gathered, signatures, width, block >> 3);
       gathered.fill(0);
     }
   }
   return { blockOffsets, blockLines, signatures };
+}
+
+function scatter(gathered: Uint8Array, signatures: Buffer, width: number, column: number): void {
+  for (let row = 0; row < ROWS; row++) signatures[row * width + column] = gathered[row];
 }
 
 /** Returns the number of lines in the block. */

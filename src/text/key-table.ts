@@ -1,32 +1,53 @@
-/** Numbers the distinct keys that it is given, from 0. A Map takes several times as long on millions of them. */
+const one = new Float64Array(1);
+const numberOfOne = new Int32Array(1);
+
+/**
+ * Numbers the distinct keys that it is given, from 0. A Map takes several times as long on millions of them. Keys are
+ * hashes already, so their low bits choose their slots.
+ */
 export class KeyTable {
-  private slots = new Int32Array(256);
+  private slots: Int32Array;
   /** The keys by their numbers; only the first `size` count. */
-  keys = new Float64Array(128);
+  keys: Float64Array;
   size = 0;
+
+  /** `room` is a power of two. */
+  constructor(room = 128) {
+    this.slots = new Int32Array(2 * room);
+    this.keys = new Float64Array(room);
+  }
 
   /** -1 for a key that has no number. */
   find(key: number): number {
     const { slots, keys } = this;
     const mask = slots.length - 1;
-    for (let slot = slotOf(key) & mask; slots[slot] !== 0; slot = (slot + 1) & mask) {
+    for (let slot = key & mask; slots[slot] !== 0; slot = (slot + 1) & mask) {
       if (keys[slots[slot] - 1] === key) return slots[slot] - 1;
     }
     return -1;
   }
 
   numberOf(key: number): number {
+    one[0] = key;
+    this.numberAll(one, 1, 0, numberOfOne);
+    return numberOfOne[0];
+  }
+
+  /** Numbers the first `length` keys, each plus `offset`. In one call, since V8 would put each key on the heap to pass it. */
+  numberAll(given: Float64Array, length: number, offset: number, numbers: Int32Array): void {
+    while (this.size + length > this.keys.length) this.grow();
     const { slots, keys } = this;
     const mask = slots.length - 1;
-    let slot = slotOf(key) & mask;
-    for (let entry = slots[slot]; entry !== 0; entry = slots[slot]) {
-      if (keys[entry - 1] === key) return entry - 1;
-      slot = (slot + 1) & mask;
+    for (let at = 0; at < length; at++) {
+      const key = given[at] + offset;
+      let slot = key & mask;
+      while (slots[slot] !== 0 && keys[slots[slot] - 1] !== key) slot = (slot + 1) & mask;
+      if (slots[slot] === 0) {
+        keys[this.size] = key;
+        slots[slot] = ++this.size;
+      }
+      numbers[at] = slots[slot] - 1;
     }
-    keys[this.size] = key;
-    slots[slot] = ++this.size;
-    if (this.size === keys.length) this.grow();
-    return this.size - 1;
   }
 
   private grow(): void {
@@ -34,16 +55,11 @@ export class KeyTable {
     this.slots = new Int32Array(this.keys.length * 2);
     const mask = this.slots.length - 1;
     for (let number = 0; number < this.size; number++) {
-      let slot = slotOf(this.keys[number]) & mask;
+      let slot = this.keys[number] & mask;
       while (this.slots[slot] !== 0) slot = (slot + 1) & mask;
       this.slots[slot] = number + 1;
     }
   }
-}
-
-/** Keys are hashes already, so their low bits will do. */
-function slotOf(key: number): number {
-  return key | 0;
 }
 
 type NumberArray = Uint8Array | Int32Array | Float64Array;

@@ -1,7 +1,9 @@
+import { stem } from 'porter2';
 import {
   classOf,
   DIGIT,
   folded,
+  foldWord,
   HIRAGANA,
   KANJI,
   KATAKANA,
@@ -12,8 +14,7 @@ import {
   UPPER,
 } from './characters.ts';
 import { doubled } from './key-table.ts';
-import { stemKey } from './stems.ts';
-import { finishKey, HIGH_SEED, LOW_SEED, stepHigh, stepLow } from './term-key.ts';
+import { finishKey, HIGH_SEED, keyOfFolded, LOW_SEED, stepHigh, stepLow } from './term-key.ts';
 
 export const TokenKind = {
   /** A word, or one part of an identifier, stemmed. */
@@ -39,6 +40,10 @@ const SPACE = 0x20;
 const LOWER_A = 0x61;
 const LOWER_S = 0x73;
 const LOWER_Z = 0x7a;
+
+const STEM_SLOTS = 1 << 16;
+/** Pairs of a word's key and its stem's. A word takes its slot from whichever word had it. */
+const stems = new Float64Array(2 * STEM_SLOTS);
 
 /** The one tokenizer, for files and queries alike. It reuses its arrays: read the tokens before the next `scan`. */
 export class Tokenizer {
@@ -71,6 +76,7 @@ export class Tokenizer {
       if (type === SEPARATOR) at++;
       else at = type < SEPARATOR ? this.scanWord(units, at) : this.scanRun(text, at);
     }
+    this.stemWords();
     return this;
   }
 
@@ -91,10 +97,9 @@ export class Tokenizer {
       low = stepLow(low, code);
       high = stepHigh(high, code);
     }
-    const key = finishKey(low, high);
-    if (end - start > LONGEST_SPLIT_WORD || classOf(units[start]) === DIGIT) this.add(key, start, end, TokenKind.word);
-    else if (plain) this.addStem(key, start, end);
-    else if (this.scanParts(units, start, end) > 1) this.add(key, start, end, TokenKind.identifier);
+    const isWhole = plain || end - start > LONGEST_SPLIT_WORD || classOf(units[start]) === DIGIT;
+    if (isWhole) this.add(low, high, start, end, TokenKind.word);
+    else if (this.scanParts(units, start, end) > 1) this.add(low, high, start, end, TokenKind.identifier);
     return end;
   }
 
@@ -114,8 +119,7 @@ export class Tokenizer {
         low = stepLow(low, code);
         high = stepHigh(high, code);
       }
-      if (type === DIGIT) this.add(finishKey(low, high), start, end, TokenKind.word);
-      else this.addStem(finishKey(low, high), start, end);
+      this.add(low, high, start, end, TokenKind.word);
       start = end;
     }
     return this.count - before;
@@ -129,7 +133,7 @@ export class Tokenizer {
       const type = at < text.length ? classOf(text.charCodeAt(at)) : SEPARATOR;
       if (type !== KATAKANA && katakana.length > 0) {
         if (katakana.length > 1) {
-          this.add(finishKey(katakana.low, katakana.high), katakana.start, at, TokenKind.katakanaWord);
+          this.add(katakana.low, katakana.high, katakana.start, at, TokenKind.katakanaWord);
         }
         katakana = { low: KATAKANA_WORD_SEED, high: HIGH_SEED, start: at, length: 0 };
       }
@@ -141,10 +145,15 @@ export class Tokenizer {
         if (previous.type !== 0) {
           const low = stepLow(stepLow(LOW_SEED, previous.code), code);
           const high = stepHigh(stepHigh(HIGH_SEED, previous.code), code);
-          this.add(finishKey(low, high), previous.start, end, pairKind(previous.type, type));
+          this.add(low, high, previous.start, end, pairKind(previous.type, type));
         }
-        const key = finishKey(stepLow(LOW_SEED, code), stepHigh(HIGH_SEED, code));
-        this.add(key, at, end, type === KANJI ? TokenKind.kanji : TokenKind.kana);
+        this.add(
+          stepLow(LOW_SEED, code),
+          stepHigh(HIGH_SEED, code),
+          at,
+          end,
+          type === KANJI ? TokenKind.kanji : TokenKind.kana,
+        );
         if (type === KATAKANA) {
           if (katakana.length++ === 0) katakana.start = at;
           katakana.low = stepLow(katakana.low, code);
@@ -156,14 +165,32 @@ export class Tokenizer {
     }
   }
 
-  private addStem(key: number, start: number, end: number): void {
-    this.add(end - start > 2 ? stemKey(key, this.text, start, end) : key, start, end, TokenKind.word);
+  /** Puts English stems in place of words. The stemmer is too slow to ask each time, so its answers are remembered. */
+  private stemWords(): void {
+    const { keys, kinds, starts, ends, units, count } = this;
+    for (let at = 0; at < count; at++) {
+      const length = ends[at] - starts[at];
+      if (
+        length < 3 ||
+        kinds[at] !== TokenKind.word ||
+        length > LONGEST_SPLIT_WORD ||
+        classOf(units[starts[at]]) === DIGIT
+      )
+        continue;
+      const slot = 2 * (keys[at] & (STEM_SLOTS - 1));
+      if (stems[slot] !== keys[at]) {
+        stems[slot] = keys[at];
+        stems[slot + 1] = keyOfFolded(stem(foldWord(this.text.slice(starts[at], ends[at]))));
+      }
+      keys[at] = stems[slot + 1];
+    }
   }
 
-  private add(key: number, start: number, end: number, kind: TokenKind): void {
+  /** It takes the hash in halves, since V8 would put a whole key on the heap to pass it. */
+  private add(low: number, high: number, start: number, end: number, kind: TokenKind): void {
     if (this.count === this.keys.length) this.grow();
     const at = this.count++;
-    this.keys[at] = key;
+    this.keys[at] = finishKey(low, high);
     this.starts[at] = start;
     this.ends[at] = end;
     this.kinds[at] = kind;
