@@ -4,6 +4,8 @@ const patient = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
+    // The tests mostly wait for the program, so the core that Vitest would leave free is better used.
+    maxWorkers: '100%',
     projects: [
       { test: { ...patient, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/system/**'] } },
       { test: { ...patient, name: 'system', include: ['test/system/**/*.test.ts'] } },

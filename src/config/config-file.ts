@@ -105,6 +105,12 @@ function explain(issue: z.core.$ZodIssue): [path: PropertyKey[], cause: string][
     const advice = `. The settings here are ${known.join(', ')}`;
     return issue.keys.map((key) => [[...issue.path, key], `no such setting${advice}`]);
   }
+  if (issue.code === 'invalid_union') {
+    // The branch that is of the right type knows what is wrong.
+    const branch =
+      issue.errors.find(([{ code, path }]) => code !== 'invalid_type' || path.length > 0) ?? issue.errors[0];
+    return branch.flatMap((inner) => explain({ ...inner, path: [...issue.path, ...inner.path] }));
+  }
   if (issue.code === 'invalid_key') return [[issue.path, issue.issues[0].message]];
   if (issue.code === 'invalid_type' && issue.input === undefined) return [[issue.path, 'is missing']];
   return [[issue.path, issue.message]];

@@ -55,7 +55,11 @@ test.each([
     /c\.json:2:\d+: .*leaves the project/,
   ],
   ['a negated glob', '"p": { "root": "work", "include": ["!hr"] }', /c\.json:2:\d+: .*is negated/],
-  ['an unknown encoding', '"p": { "root": "work", "encoding": "klingon" }', /c\.json:2:\d+: projects\.p\.encoding: /],
+  [
+    'an unknown encoding',
+    '"p": { "root": "work", "encoding": "klingon" }',
+    /c\.json:2:\d+: projects\.p\.encoding: .*not an encoding name/,
+  ],
   [
     'a broken mask',
     '"p": { "root": "work", "mask": ["("] }',

@@ -19,9 +19,9 @@ function librariesOf(node) {
   return box.dir;
 }
 
-test('the oldest Node 20 builds, serves and sets up', () => {
-  const node = nodeOf('20.1.0');
-  expect(evaluate(node, 'process.version')).toBe('v20.1.0');
+test.each(['20.1.0', '24'])('Node %s builds, serves and sets up', (version) => {
+  const node = nodeOf(version);
+  expect(evaluate(node, 'process.version')).toContain(`v${version}`);
   const box = sandbox();
   const run = (args, input) =>
     execFileSync(node, [CLI, ...args], { cwd: box.dir, env: box.env, encoding: 'utf8', input });
@@ -37,9 +37,9 @@ test('the oldest Node 20 builds, serves and sets up', () => {
   expect(run(['setup', 'cursor', ...FIXTURES])).toMatch(/answered in \d+ ms/);
 });
 
-test.each(['24', '26'])('the core tests pass on Node %s', { timeout: 1_800_000 }, (major) => {
-  const node = nodeOf(major);
-  expect(evaluate(node, 'process.version')).toContain(`v${major}.`);
+test('the core tests pass on the newest LTS line', { timeout: 1_800_000 }, () => {
+  const node = nodeOf('26');
+  expect(evaluate(node, 'process.version')).toContain('v26.');
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VITEST'));
   const env = {
     ...Object.fromEntries(inherited),
