@@ -11,7 +11,7 @@ import type { Readable } from './page.ts';
 /** Bytes for each part. Together they keep an overview within 600 tokens. */
 const ROOM = { about: 300, docs: 290, entryPoints: 200, layout: 440 };
 
-const README = /^(docs?\/|\.github\/)?readme([._-]\w+)?(\.\w+)?$/i;
+const README = /^(docs?\/)?readme([._-]\w+)?(\.\w+)?$|^docs?\/index\.\w+$/i;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|Makefile|[^/]+\.(sln|gemspec|cabal))$/;
 const ENTRY_POINT =
@@ -115,10 +115,10 @@ function docsPlaces(docs: readonly string[]): string[] {
   const several = folders
     .filter(([, count]) => count > 1)
     .map(([folder, count]) => `${folder}  ${counted(count, 'document')}`);
-  return [...several, ...docs];
+  return several.length > 0 ? several : [...docs];
 }
 
-/** The largest folders. One that holds most of the project is shown by what is in it. */
+/** The largest folders. One that holds most of the project, unless it is tests or docs, is shown by what is in it. */
 function layoutOf(project: Project, folder = ''): string[] {
   const place = lookUp(project, folder);
   const entries = place ? [...entriesOf(place)] : [];
@@ -131,7 +131,8 @@ function layoutOf(project: Project, folder = ''): string[] {
   const [largest, ...others] = folders.map(([path, files]) => describe(path, files));
   const here = loose.length > 0 ? [describe(folder && `${folder}/`, loose, ' directly')] : [];
   if (!largest) return here;
-  const isMost = folders[0][1].length > Math.max(20, project.files.length * 0.6);
+  const isMost =
+    folders[0][1].length > Math.max(20, project.files.length * 0.6) && !/(test|spec|doc)s?\/$/.test(folders[0][0]);
   return [
     ...here,
     ...(isMost ? [...others.slice(0, 5), ...layoutOf(project, folders[0][0].slice(0, -1))] : [largest, ...others]),
