@@ -1,15 +1,21 @@
+import type { Call } from '../../src/query/call.ts';
+import { rank } from '../../src/query/rank/rank.ts';
 import { BM25, PRIORS, SIGNAL_WEIGHTS, TERM_WEIGHTS } from '../../src/query/rank/weights.ts';
-import { searchTool } from '../../src/query/tools.ts';
+import { scopeOf } from '../../src/query/scope.ts';
+import { withCall } from '../../src/query/tools.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
 import { mean } from '../support/statistics.ts';
-import { hitsOf, type LabelledSet, ndcg } from './sets.ts';
+import { type LabelledSet, type Located, ndcg } from './sets.ts';
 
 type Switch = [name: string, holder: object, neutral: object];
 
+/** Each set is one project, so the priors that choose between projects are left out. */
 const SWITCHES: Switch[] = [
   ...Object.keys(SIGNAL_WEIGHTS).map((name): Switch => [name, SIGNAL_WEIGHTS, { [name]: { docs: 0, code: 0 } }]),
-  ...Object.keys(PRIORS).map((name): Switch => [name, PRIORS, { [name]: 1 }]),
+  ...Object.keys(PRIORS)
+    .filter((name) => !/Project$/.test(name))
+    .map((name): Switch => [name, PRIORS, { [name]: 1 }]),
   ['burstiness', BM25, { burstiness: 0 }],
   ['synonyms', TERM_WEIGHTS, { synonym: 0, otherLanguage: 0 }],
   ['rarity by kind', BM25, { blend: 1e9 }],
@@ -22,20 +28,34 @@ const SWITCHES: Switch[] = [
   ],
 ];
 
+/** Without excerpts, which would take most of the time. */
+async function bestPassages(call: Call, query: string): Promise<Located[]> {
+  const { candidates } = await rank(call, await scopeOf(call, undefined, undefined), query, 10);
+  return candidates.slice(0, 10).map(({ file, shard, slot, passage }) => {
+    const [lines, base] = [shard.column('passageLines'), shard.column('fileLines')[slot]];
+    return {
+      path: call.view.snapshot.file(file).relativePath,
+      first: lines[passage] - base + 1,
+      last: lines[passage + 1] - base,
+    };
+  });
+}
+
 /** Prints what each group of sets loses when one signal is switched off. It ranks in this process, to reach the weights. */
 export async function ablate(sets: readonly LabelledSet[], indexOf: (set: LabelledSet) => string): Promise<void> {
   const readers = sets.map((set) => new IndexReader(locateIndex(indexOf(set))));
-  const groups = [...new Set(sets.map(({ group }) => group))];
+  const familyOf = ({ name }: LabelledSet): string => name.replace(/^(code|mixed|docs-ja)-.*/, '$1-*');
+  const groups = [...new Set(sets.map(familyOf))];
   const score = async (): Promise<number[]> => {
     const scores = sets.map((): number[] => []);
     for (const [at, { queries }] of sets.entries()) {
       for (const { query, relevant } of queries) {
         scores[at].push(
-          ndcg(hitsOf((await searchTool.run({ reader: readers[at] }, { query, limit: 10 })).text), relevant),
+          ndcg(await withCall({ reader: readers[at] }, undefined, (call) => bestPassages(call, query)), relevant),
         );
       }
     }
-    return groups.map((group) => mean(scores.filter((_, at) => sets[at].group === group).map(mean)));
+    return groups.map((group) => mean(scores.filter((_, at) => familyOf(sets[at]) === group).map(mean)));
   };
   const whole = await score();
   console.log(`| Without | ${groups.join(' | ')} |`);

@@ -11,7 +11,7 @@ import type { Readable } from './page.ts';
 /** Bytes for each part. Together they keep an overview within 600 tokens. */
 const ROOM = { about: 300, docs: 290, entryPoints: 200, layout: 440 };
 
-const README = /^(docs?\/)?readme([._-]\w+)?(\.\w+)?$|^docs?\/index\.\w+$/i;
+const README = /^(docs?\/)?readme([._-]\w+)?(\.\w+)?$/i;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|Makefile|[^/]+\.(sln|gemspec|cabal))$/;
 const ENTRY_POINT =
