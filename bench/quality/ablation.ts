@@ -20,7 +20,6 @@ const SWITCHES: Switch[] = [
   ['synonyms', TERM_WEIGHTS, { synonym: 0, otherLanguage: 0 }],
   ['rarity by kind', BM25, { blend: 1e9 }],
   ['titleCount', BM25, { titleCount: 0 }],
-  ['everyday', TERM_WEIGHTS, { everyday: 1 }],
   [
     'Japanese term weights',
     TERM_WEIGHTS,

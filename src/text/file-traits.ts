@@ -16,7 +16,6 @@ export const Trait = {
   masked: 1 << 11,
   /** In a folder such as `.github`, which is for tools. */
   hidden: 1 << 12,
-  legacy: 1 << 13,
 } as const;
 
 const inFolder = (names: string): string => `(^|/)(${names})/`;
@@ -42,7 +41,6 @@ const PATH_TRAITS: [number, RegExp][] = [
   [Trait.generated, new RegExp(inFolder('dist|_?generated|__generated__|_build|coverage'), 'i')],
   [Trait.vendored, new RegExp(inFolder('_?vendor(ed)?|third[-_]?party|3rdparty|bower_components'), 'i')],
   [Trait.data, /\.(json[c5l]?|ya?ml|toml|xml|csv|tsv|svg|pot?|css|scss|ini|cfg|properties)$/i],
-  [Trait.legacy, /(^|[/_.-])(legacy|deprecated|compat|obsolete|old|archived?)[/_.-]|(^|\/)旧/i],
   [Trait.hidden, /(^|\/)\.[^/]+\//],
   [Trait.declarations, /\.(d\.[cm]?ts|pyi)$/i],
 ];
@@ -61,6 +59,8 @@ export function traitsOf(path: string, text: string, extracted: boolean): number
     traits &= ~Trait.changelog;
     return GENERATED_NOTICE.test(text.slice(0, NOTICE_CHARS)) ? traits | Trait.generated : traits;
   }
+  // Examples in prose are part of the manual.
+  traits &= ~Trait.example;
   if (JAPANESE_EDITION.test(path)) return traits | Trait.japaneseEdition;
   return FOREIGN_EDITION.test(path) ? traits | Trait.foreignEdition : traits;
 }

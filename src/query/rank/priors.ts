@@ -18,17 +18,15 @@ const SIDE_MATTER: [Prior, trait: number, askedFor?: RegExp][] = [
   ],
   ['generated', Trait.generated],
   ['vendored', Trait.vendored],
-  ['legacy', Trait.legacy, /\b(legacy|deprecated|compat\w*|obsolete|old|archived?)\b|旧/i],
   ['hidden', Trait.hidden, /\b(ci|workflows?|github|gitlab)\b/i],
   ['data', Trait.data],
   ['declarations', Trait.declarations],
 ];
 
-const DOCS_PRIORS: Record<Intent, Prior> = {
+const DOCS_PRIORS: Record<Exclude<Intent, 'name'>, Prior> = {
   howTo: 'docsForHowTo',
   question: 'docsForQuestion',
   keywords: 'docsForKeywords',
-  name: 'docsForName',
   mechanism: 'docsForMechanism',
   implementation: 'docsForImplementation',
 };
@@ -70,7 +68,7 @@ export class FilePriors {
     const powers: PriorPowers = {};
     for (const [prior, trait, askedFor] of SIDE_MATTER) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
     if (traits & Trait.foreignEdition || (traits & Trait.japaneseEdition && !isJapanese)) powers.translation = 1;
-    if (traits & Trait.docs) powers[DOCS_PRIORS[intent]] = 1;
+    if (traits & Trait.docs && intent !== 'name') powers[DOCS_PRIORS[intent]] = 1;
     return powers;
   }
 }

@@ -3,7 +3,7 @@ import type { Project } from '../../store/snapshot.ts';
 import { foldWord } from '../../text/characters.ts';
 import { keyOfFolded } from '../../text/term-key.ts';
 import { Tokenizer, TokenKind } from '../../text/tokenizer.ts';
-import { EVERYDAY_WORDS, FUNCTION_WORDS } from './common-words.ts';
+import { FUNCTION_WORDS } from './function-words.ts';
 import { type Intent, intentOf } from './intent.ts';
 import { synonymsOf } from './synonyms.ts';
 import type { Term } from './term.ts';
@@ -111,5 +111,5 @@ function describe(query: string, kind: number, start: number, end: number, inten
   }
   if (FUNCTION_WORDS.has(word)) return { ...whole, weight: 0, nameness: 0 };
   const nameness = start > 0 && /^[A-Z][a-z]/.test(text) ? CAPITALISED_NAMENESS : 0;
-  return { ...whole, weight: EVERYDAY_WORDS.has(word) ? TERM_WEIGHTS.everyday : 1, nameness };
+  return { ...whole, nameness };
 }

@@ -50,10 +50,8 @@ export async function rank(
 
   const finders = { code: new TermFinder(found.terms[0]), docs: new TermFinder(found.terms[1]) };
   const reader = new PassageReader();
-  const texts = new Map<Candidate, string>();
   for (const leader of leaders) {
     const content = reader.read(leader);
-    texts.set(leader, content.text);
     leader.priors = priors.powersOf(leader);
     addTextSignals(leader, {
       ...content,
@@ -68,11 +66,6 @@ export async function rank(
     ordered,
     ({ file }) => file,
     ({ kind }) => repeatInFile(kind),
-  );
-  discountRepeats(
-    ordered,
-    (leader) => texts.get(leader),
-    () => PRIORS.repeatedText,
   );
   discountRepeats(
     ordered,

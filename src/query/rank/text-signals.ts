@@ -2,7 +2,7 @@ import type { Candidate } from './candidate.ts';
 import type { Evidence } from './evidence.ts';
 import { exactDefinition, nameCoverage, namedTitle, titleMatch } from './name-signals.ts';
 import { SIGNAL_WEIGHTS, type Signal } from './weights.ts';
-import { closeness, earliness, linkShare, neighbours, partialWords, prose, verbatim } from './wording-signals.ts';
+import { closeness, earliness, neighbours, prose, verbatim } from './wording-signals.ts';
 
 /** A passage of one enormous line is judged by its start. */
 const MOST_CHARS = 6000;
@@ -18,7 +18,6 @@ const TEXT_SIGNALS = {
   closeness,
   earliness,
   prose,
-  partialWords,
 } satisfies Partial<Record<Signal, (evidence: Evidence) => number>>;
 
 /** The second round, which only the leading candidates get. */
@@ -27,9 +26,8 @@ export function addTextSignals({ signals, priors, kind }: Candidate, given: Omit
   for (const signal of Object.keys(TEXT_SIGNALS) as (keyof typeof TEXT_SIGNALS)[]) {
     if (SIGNAL_WEIGHTS[signal][kind] > 0) signals[signal] = TEXT_SIGNALS[signal](evidence);
   }
-  const { path, text, first, named, outline } = evidence;
+  const { path, first, named, outline } = evidence;
   priors.depth = Math.log2(path.split('/').length - 1);
   if (kind !== 'docs') return;
-  priors.linkList = linkShare(text);
   priors.continuation = Number(named.length === 0 && outline.some(({ line, last }) => line < first && first <= last));
 }

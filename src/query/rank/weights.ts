@@ -2,7 +2,6 @@
 
 /** What each sort of term in a query counts for, beside a plain word. */
 export const TERM_WEIGHTS = {
-  everyday: 0.5,
   name: 1.5,
   part: 0.5,
   kanji: 0.3,
@@ -48,7 +47,6 @@ export const SIGNAL_WEIGHTS = {
   closeness: { docs: 0.35, code: 0.45 },
   earliness: { docs: 0.45, code: 0.5 },
   prose: { docs: 0.25, code: 0 },
-  partialWords: { docs: 0.15, code: 0 },
 };
 export type Signal = keyof typeof SIGNAL_WEIGHTS;
 
@@ -57,7 +55,6 @@ export const PRIORS = {
   docsForHowTo: 2,
   docsForQuestion: 1.6,
   docsForKeywords: 1.5,
-  docsForName: 1,
   docsForMechanism: 0.8,
   docsForImplementation: 0.55,
   test: 0.5,
@@ -65,12 +62,10 @@ export const PRIORS = {
   changelog: 0.6,
   generated: 0.5,
   vendored: 0.6,
-  legacy: 0.8,
   hidden: 0.6,
   data: 0.8,
   declarations: 0.8,
   translation: 0.6,
-  linkList: 0.6,
   /** A later part of a long section. */
   continuation: 0.8,
   /** For each tenfold of a code file's size. */
@@ -81,6 +76,5 @@ export const PRIORS = {
   repeatInDocs: 0.96,
   repeatInCode: 0.65,
   repeatInProject: 0.95,
-  repeatedText: 0.7,
 };
 export type Prior = keyof typeof PRIORS;

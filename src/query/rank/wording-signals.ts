@@ -7,9 +7,7 @@ const HALFWAY_CHARS = { english: 200, japanese: 80 };
 /** Room for a small word between two terms. */
 const NEIGHBOUR_GAP = 12;
 const CLOSE_CHARS = 30;
-const PARTIAL_CHARS = 6;
 const NOT_PROSE = /^ *```[\s\S]*?^ *```|^ {4}.*|\]\([^()\s]*\)/gm;
-const LINK_ITEM = /^ *([-*+]|\d+\.) +\[.{1,200}\]\(\S*\) *$/gm;
 
 /** The share of the query in the passage, each term counting less the later it first comes. */
 export function earliness({ sightings, finder, question }: Evidence): number {
@@ -72,22 +70,4 @@ export function closeness({ sightings, finder: { terms } }: Evidence): number {
 /** The share of the query's code-like spans that the passage has letter for letter. */
 export function verbatim({ text, question: { codeSpans } }: Evidence): number {
   return codeSpans.filter((span) => text.includes(span)).length / (codeSpans.length || 1);
-}
-
-/** The share of the query that the passage has only inside longer words: `docker` in `Dockerfile`. */
-export function partialWords({ text, sightings, finder }: Evidence): number {
-  const lower = text.toLowerCase();
-  const whole = new Set(sightings.map(({ term }) => term));
-  return finder.terms
-    .filter(({ text, isSynonym }, term) => !isSynonym && !whole.has(term) && text.length > 3)
-    .reduce(
-      (sum, { text, share }) => sum + (lower.includes(text.toLowerCase().slice(0, PARTIAL_CHARS)) ? share : 0),
-      0,
-    );
-}
-
-/** A table of contents has every word of a page and none of its answers. */
-export function linkShare(text: string): number {
-  const links = text.match(LINK_ITEM)?.length ?? 0;
-  return links < 3 ? 0 : links / text.split('\n').filter((line) => line.trim() !== '').length;
 }
