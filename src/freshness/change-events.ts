@@ -20,7 +20,7 @@ export class ChangeEvents {
   private isOutdated = false;
   private readonly warnings = new Set<string>();
 
-  constructor(private readonly onChange: () => void) {}
+  constructor(private readonly onChange: (path?: string) => void) {}
 
   /** Has the next `follow` subscribe anew. */
   distrust(): void {
@@ -61,7 +61,7 @@ export class ChangeEvents {
     const trees = this.trees.filter((tree) => tree.root === root);
     const relevant = events.filter(({ path }) => trees.some((tree) => tree.matters(path)));
     if (error || relevant.some(isUnwatchedFolder)) this.distrust();
-    if (error || relevant.length > 0) this.onChange();
+    if (error || relevant.length > 0) this.onChange(relevant.findLast(({ type }) => type !== 'delete')?.path);
   }
 }
 

@@ -21,10 +21,15 @@ const RETRY_MS = { first: 5000, most: 300_000 };
 /** Keeps an index in step with the disk, until the signal ends it. */
 export class Follower {
   private readonly state: KeeperState = { answers: 0, agreedAt: 0, behindSince: Date.now() };
-  private readonly events = new ChangeEvents(() => this.noteChange());
+  private readonly events = new ChangeEvents((path) => {
+    this.suspect = path ?? this.suspect;
+    this.noteChange();
+  });
   private readonly poller: Poller;
   /** When the oldest change came that no scan has begun to look at. */
   private changedAt?: number = Date.now();
+  /** The file of the latest event. */
+  private suspect?: string;
   private isDamaged = false;
   private glancedAt = Date.now();
   private manifestMark = '';
@@ -115,7 +120,8 @@ export class Follower {
   }
 
   private async catchUp(): Promise<void> {
-    const [started, trustShards] = [Date.now(), !this.isDamaged];
+    const [started, trustShards, suspect] = [Date.now(), !this.isDamaged, this.suspect];
+    this.suspect = undefined;
     this.changedAt = undefined;
     this.isDamaged = false;
     this.scan = new AbortController();
@@ -123,14 +129,17 @@ export class Follower {
     try {
       // Before the scan, so that whatever changes after it shows in the next sweep.
       await this.poller.sweepFindsChange();
-      const { projects, notes } = await updateIndex({
-        location: this.assignment.location,
-        wanted: this.wanted(),
-        trustShards,
-        signal: this.scan.signal,
-        onProgress: (filesRead, filesToRead) => this.tell({ progress: { filesRead, filesToRead } }),
-        onWaitForLock: () => this.tell({ progress: 'waiting for another build' }),
-      });
+      const { projects, notes } = await updateIndex(
+        {
+          location: this.assignment.location,
+          wanted: this.wanted(),
+          trustShards,
+          signal: this.scan.signal,
+          onProgress: (filesRead, filesToRead) => this.tell({ progress: { filesRead, filesToRead } }),
+          onWaitForLock: () => this.tell({ progress: 'waiting for another build' }),
+        },
+        suspect,
+      );
       if (notes) this.logOnce(notes);
       this.failures = 0;
       this.tell({ agreedAt: started, behindSince: this.changedAt, progress: undefined, failure: undefined });

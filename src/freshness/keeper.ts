@@ -92,7 +92,7 @@ export class Keeper implements IndexKeeper, Upkeep {
 
   onStale(): string {
     // On a share, this may be the first that anyone hears of the change.
-    this.ask('scan');
+    if (this.state.behindSince === undefined) this.ask('scan');
     return this.state.failure === undefined
       ? 'The index is being updated; ask again in a moment.'
       : "Updating the index has failed; the server's log has the cause.";

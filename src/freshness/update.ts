@@ -1,13 +1,16 @@
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { type BuildOptions, buildIndex } from '../build/build.ts';
 import { previewBuild } from '../build/preview.ts';
 import { PreviousIndex } from '../build/previous-index.ts';
 import { wantedProjects } from '../build/project-specs.ts';
-import { errorCode } from '../problem.ts';
+import { errorCode, Problem } from '../problem.ts';
+import { IndexReader } from '../store/index-reader.ts';
+import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
+import type { Snapshot } from '../store/snapshot.ts';
 import { markOf } from './watched-tree.ts';
 
 const TURN_POLL_MS = 50;
@@ -19,10 +22,13 @@ export interface Update {
   notes?: string[];
 }
 
-/** Builds if the index differs from the disk. Servers that share an index take turns, so only the first one builds. */
-export async function updateIndex(options: BuildOptions): Promise<Update> {
+/**
+ * Builds if the index differs from the disk. Servers that share an index take turns, so only the first one builds.
+ * A `suspect` that has indeed been edited saves the walk that would look for a difference.
+ */
+export async function updateIndex(options: BuildOptions, suspect?: string): Promise<Update> {
   const seen = markOf(options.location.manifest);
-  const before = await unchanged(options);
+  const before = suspect && isEdited(suspect, options.location) ? undefined : await unchanged(options);
   if (before) return before;
   const endTurn = await takeTurn(options);
   try {
@@ -34,6 +40,24 @@ export async function updateIndex(options: BuildOptions): Promise<Update> {
   } finally {
     await endTurn();
   }
+}
+
+function isEdited(file: string, location: IndexLocation): boolean {
+  let snapshot: Snapshot | undefined;
+  try {
+    snapshot = new IndexReader(location).current();
+    for (const project of snapshot?.projects ?? []) {
+      const at = project.files.indexOf(relative(project.realRoot, file).replaceAll(sep, '/').normalize('NFC'));
+      const stored = at < 0 ? undefined : snapshot?.file(project.firstFile + at);
+      if (stored) return stored.shard.stamp(stored.slot).join() !== markOf(file);
+    }
+  } catch (error) {
+    // The walk knows what to do about an index that cannot be read.
+    if (!(error instanceof Problem)) throw error;
+  } finally {
+    snapshot?.close();
+  }
+  return false;
 }
 
 async function unchanged(options: BuildOptions): Promise<Update | undefined> {
