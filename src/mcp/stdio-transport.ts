@@ -6,7 +6,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/server';
 import { MAX_MESSAGE_BYTES } from '../limits.ts';
-import { isTooDeep, MAX_JSON_DEPTH } from './json-depth.ts';
+import { isTooDeep, TOO_DEEP } from './json-depth.ts';
 import { linesOf, OVERSIZE } from './lines.ts';
 
 /** At this many unanswered requests or unread replies we stop reading, so a flood waits in the client's pipe. */
@@ -83,10 +83,7 @@ export class StdioTransport implements Transport {
     } catch {
       return this.refuse(ProtocolErrorCode.ParseError, 'Parse error: send one JSON-RPC message a line, as UTF-8 JSON.');
     }
-    if (isTooDeep(json)) {
-      const advice = `The message is nested past the limit of ${MAX_JSON_DEPTH} levels. Send a flatter one.`;
-      return this.refuse(ProtocolErrorCode.InvalidRequest, advice, json?.id);
-    }
+    if (isTooDeep(json)) return this.refuse(ProtocolErrorCode.InvalidRequest, TOO_DEEP, json?.id);
     try {
       message = parseJSONRPCMessage(json);
     } catch {

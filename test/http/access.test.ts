@@ -62,6 +62,16 @@ test('each request that may not pass gets its status, and no token is logged', a
   expect(server.log() + calls).not.toContain('token-for');
 });
 
+test('deep JSON is refused by name, and the next call is answered', async () => {
+  const { url } = await startHttp(team().build());
+  const params = `${'{"a":'.repeat(100_000)}1${'}'.repeat(100_000)}`;
+  const body = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":${params}}`;
+  const reply = await send(url, searchFor('walrus', { body }));
+  expect(reply.status).toBe(400);
+  expect(reply.body).toContain('64 levels');
+  expect(textOf(await send(url, searchFor('walrus')))).toContain('app/a.md');
+});
+
 test.each(GENERATIONS)(
   'a limited token is answered as if the other projects were not there, for %s',
   async (generation) => {

@@ -4,6 +4,7 @@ import { createMcpHandler, ProtocolErrorCode } from '@modelcontextprotocol/serve
 import { log } from '../../log.ts';
 import { clipEnd } from '../../query/clip.ts';
 import type { Library } from '../../query/tools.ts';
+import { isTooDeep, TOO_DEEP } from '../json-depth.ts';
 import { createServer } from '../server.ts';
 import { Refusal } from './refusal.ts';
 
@@ -28,6 +29,7 @@ export class Exchange {
   /** Settles when the reply is written, or, for a subscription, which has no end, when it is under way. */
   async answer(request: IncomingMessage, response: ServerResponse, body: Buffer): Promise<void> {
     const message = parse(body);
+    if (isTooDeep(message)) throw new Refusal(400, TOO_DEEP, {}, ProtocolErrorCode.InvalidRequest);
     if (Array.isArray(message) && message.length > MAX_BATCH) {
       const advice = `A batch may hold ${MAX_BATCH} messages. Send them one by one.`;
       throw new Refusal(400, advice, {}, ProtocolErrorCode.InvalidRequest);
