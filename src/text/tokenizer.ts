@@ -45,6 +45,12 @@ const STEM_SLOTS = 1 << 16;
 /** Pairs of a word's key and its stem's. A word takes its slot from whichever word had it. */
 const stems = new Float64Array(2 * STEM_SLOTS);
 
+const EVERY_INITIAL = -1;
+
+export function initialBit(foldedCode: number): number {
+  return 1 << (foldedCode & 31);
+}
+
 /** The one tokenizer, for files and queries alike. It reuses its arrays: read the tokens before the next `scan`. */
 export class Tokenizer {
   /** What was scanned, in NFKC. `starts` and `ends` point into it. */
@@ -59,7 +65,8 @@ export class Tokenizer {
   private units = new Uint16Array(1024);
   private unitBytes = Buffer.from(this.units.buffer);
 
-  scan(source: string): this {
+  /** A word is stemmed only if `initials` has the `initialBit` of its first character. */
+  scan(source: string, initials = EVERY_INITIAL): this {
     const text = Buffer.byteLength(source) === source.length ? source : source.normalize('NFKC');
     const { length } = text;
     if (this.units.length <= length) {
@@ -76,7 +83,7 @@ export class Tokenizer {
       if (type === SEPARATOR) at++;
       else at = type < SEPARATOR ? this.scanWord(units, at) : this.scanRun(text, at);
     }
-    this.stemWords();
+    this.stemWords(initials);
     return this;
   }
 
@@ -166,7 +173,7 @@ export class Tokenizer {
   }
 
   /** Puts English stems in place of words. The stemmer is too slow to ask each time, so its answers are remembered. */
-  private stemWords(): void {
+  private stemWords(initials: number): void {
     const { keys, kinds, starts, ends, units, count } = this;
     for (let at = 0; at < count; at++) {
       const length = ends[at] - starts[at];
@@ -174,6 +181,7 @@ export class Tokenizer {
         length < 3 ||
         kinds[at] !== TokenKind.word ||
         length > LONGEST_SPLIT_WORD ||
+        (initials & initialBit(folded[units[starts[at]]])) === 0 ||
         classOf(units[starts[at]]) === DIGIT
       )
         continue;

@@ -1,9 +1,10 @@
 import { Field } from '../../text/term-key.ts';
 import type { Occurrences, Run, ShardOccurrences } from './occurrences.ts';
+import { scratchColumns } from './scratch.ts';
 import { layoutOf, type ShardLayout } from './shard-layout.ts';
 import { BM25 } from './weights.ts';
 
-/** The signals that the postings alone give, for every passage and file of one shard. */
+/** The signals that the postings alone give, for every passage and file of one shard. Valid until the next is made. */
 export class IndexSignals {
   /** BM25 of the passage, with its title. */
   readonly passage: Float32Array;
@@ -12,12 +13,14 @@ export class IndexSignals {
   /** The share of the query's names that it defines. */
   readonly definition: Float32Array;
   /** How many of the terms of quoted phrases it has. */
-  readonly required: Uint16Array;
+  readonly required: Float32Array;
   /** BM25 of the whole file. */
   readonly file: Float32Array;
   /** The share of the query in the file's name, and in its folders'. */
   readonly fileName: Float32Array;
   readonly folder: Float32Array;
+  /** For each file, the most that any of its passages has. */
+  readonly most: Record<'passage' | 'trail' | 'definition', Float32Array>;
 
   private readonly layout: ShardLayout;
   private readonly lengths: Uint16Array;
@@ -32,9 +35,10 @@ export class IndexSignals {
     this.layout = layoutOf(shard);
     this.lengths = shard.column('passageLengths');
     const [passages, files] = [this.lengths.length, shard.entry.files];
-    [this.passage, this.trail, this.definition, this.counts] = columns(4, passages);
-    [this.file, this.fileName, this.folder, this.fileCounts] = columns(4, files);
-    this.required = new Uint16Array(passages);
+    const columns = scratchColumns([...Array(5).fill(passages), ...Array(7).fill(files)]);
+    [this.passage, this.trail, this.definition, this.required, this.counts] = columns.splice(0, 5);
+    [this.file, this.fileName, this.folder, this.fileCounts] = columns.splice(0, 4);
+    this.most = { passage: columns[0], trail: columns[1], definition: columns[2] };
 
     const [inCode, inDocs] = found.terms;
     const names = Math.max(
@@ -45,11 +49,11 @@ export class IndexSignals {
       const shares = [inCode[term].share, inDocs[term].share];
       for (const run of runs[term]) {
         if (run.field === Field.body) this.count(run);
-        else if (run.field === Field.title) this.addToPassages(run, this.counts, [BM25.titleCount, BM25.titleCount]);
-        else if (run.field === Field.trail) this.addToPassages(run, this.trail, shares);
+        else if (run.field === Field.title) this.countTitles(run);
+        else if (run.field === Field.trail) this.addToPassages(run, 'trail', shares);
         else if (run.field === Field.fileName) this.addToFiles(run, this.fileName, shares);
         else if (run.field === Field.folder) this.addToFiles(run, this.folder, shares);
-        else if (nameness > 0) this.addToPassages(run, this.definition, [nameness / names, nameness / names]);
+        else if (nameness > 0) this.addToPassages(run, 'definition', [nameness / names, nameness / names]);
       }
       for (const run of runs[term]) {
         if (run.field <= Field.title)
@@ -71,11 +75,17 @@ export class IndexSignals {
     }
   }
 
+  private countTitles({ start, end }: Run): void {
+    const { passages } = this.found.postings;
+    for (let at = start; at < end; at++) this.counts[passages[at]] += BM25.titleCount;
+  }
+
   /** BM25's diminishing return on one term's counts, for the passage and for its file. */
   private saturate({ start, end }: Run, shares: number[], fileShares: number[], required: boolean): void {
     const { passages } = this.found.postings;
     const { slots, kinds, fileLengths } = this.layout;
     const { k1, fileK1, fileB } = BM25;
+    const most = this.most.passage;
     for (let at = start; at < end; at++) {
       const passage = passages[at];
       const count = this.counts[passage];
@@ -84,6 +94,7 @@ export class IndexSignals {
       const kind = kinds[slot];
       this.counts[passage] = 0;
       this.passage[passage] += (shares[kind] * count) / (count + k1);
+      if (this.passage[passage] > most[slot]) most[slot] = this.passage[passage];
       if (required) this.required[passage]++;
       const fileCount = this.fileCounts[slot];
       if (fileCount === 0) continue;
@@ -93,10 +104,16 @@ export class IndexSignals {
     }
   }
 
-  private addToPassages({ start, end }: Run, signal: Float32Array, byKind: number[]): void {
+  private addToPassages({ start, end }: Run, name: 'trail' | 'definition', byKind: number[]): void {
     const { passages } = this.found.postings;
     const { slots, kinds } = this.layout;
-    for (let at = start; at < end; at++) signal[passages[at]] += byKind[kinds[slots[passages[at]]]];
+    const [signal, most] = [this[name], this.most[name]];
+    for (let at = start; at < end; at++) {
+      const passage = passages[at];
+      const slot = slots[passage];
+      signal[passage] += byKind[kinds[slot]];
+      if (signal[passage] > most[slot]) most[slot] = signal[passage];
+    }
   }
 
   private addToFiles({ start, end }: Run, signal: Float32Array, byKind: number[]): void {
@@ -104,9 +121,4 @@ export class IndexSignals {
     const { slots, kinds } = this.layout;
     for (let at = start; at < end; at++) signal[slots[passages[at]]] += byKind[kinds[slots[passages[at]]]];
   }
-}
-
-function columns(count: number, length: number): Float32Array[] {
-  const all = new Float32Array(count * length);
-  return Array.from({ length: count }, (_, at) => all.subarray(at * length, (at + 1) * length));
 }

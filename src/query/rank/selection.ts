@@ -10,6 +10,8 @@ import { SIGNAL_WEIGHTS, type Signal } from './weights.ts';
 
 /** The first round discounts repeats only this much, so that the second can still choose among a file's passages. */
 const REPEAT_SOFTNESS = 0.2;
+/** Leeway for sums that are added up in another order. */
+const ROUNDING = 1e-9;
 
 export interface Selection {
   question: Question;
@@ -62,20 +64,22 @@ function offerShard(
   let least = pool.leastFor(project);
   for (let slot = 0; slot < traits.length; slot++) {
     const kind = KINDS[kinds[slot]];
-    const start = starts[slot];
-    const end = starts[slot + 1];
-    const best = scores.scoreFile(slot, start, end, kind);
-    if (best === 0) continue;
+    const ceiling = scores.ceilingOf(slot, kind);
+    if (ceiling === 0) continue;
     const file = firstFile + slot;
     if (file >= project.firstFile + project.files.length) {
       project = snapshot.projectOf(file);
       least = pool.leastFor(project);
     }
     const factor = priors.factorOf(project, traits[slot], fileLengths[slot]);
-    if (factor * best < least) continue;
+    if (factor * ceiling < least) continue;
+    const start = starts[slot];
+    const end = starts[slot + 1];
+    const best = scores.scoreFile(slot, start, end, kind);
+    if (best === 0 || factor * best < least) continue;
     const repeat = repeatInFile(kind) ** REPEAT_SOFTNESS;
     for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
-      const score = factor * scores.sums[passage] * repeatFactor(repeat, repeats);
+      const score = factor * scores.sums[passage - start] * repeatFactor(repeat, repeats);
       if (score < least) break;
       const signals = scores.signalsOf(slot, passage, start, end);
       pool.add({ file, project, shard, slot, passage, kind, signals, priors: {}, score });
@@ -86,20 +90,28 @@ function offerShard(
 
 /** The weighted sum of the first round's signals. It is spelt out, since it runs for every passage that matches. */
 class ShardScores {
-  readonly sums: Float64Array;
+  /** Of the passages of the file last scored. */
+  readonly sums: number[] = [];
 
   constructor(
     private readonly signals: IndexSignals,
     private readonly weights: Weights,
     private readonly requiredTerms: number,
-  ) {
-    this.sums = new Float64Array(signals.passage.length);
+  ) {}
+
+  /** No passage of the file scores more, so most files need not be scored at all. 0 if none of them matches. */
+  ceilingOf(slot: number, kind: Candidate['kind']): number {
+    const { most, file, fileName, folder } = this.signals;
+    if (file[slot] + fileName[slot] === 0 && this.requiredTerms === 0) return 0;
+    const w = this.weights[kind];
+    const ofFile = w.file * file[slot] + w.fileName * fileName[slot] + w.folder * folder[slot];
+    const ofPassage = (w.passage + w.surroundings + w.runnerUp) * most.passage[slot];
+    return ofFile + ofPassage + w.trail * most.trail[slot] + w.definition * most.definition[slot] + ROUNDING;
   }
 
   /** Scores the passages of one file, and returns the best score. */
   scoreFile(slot: number, start: number, end: number, kind: Candidate['kind']): number {
     const { passage, trail, definition, required, file, fileName, folder } = this.signals;
-    if (file[slot] + fileName[slot] === 0 && this.requiredTerms === 0) return 0;
     const w = this.weights[kind];
     const ofFile =
       w.file * file[slot] +
@@ -110,19 +122,23 @@ class ShardScores {
     for (let at = start; at < end; at++) {
       // A file that matches by its name alone is shown by its first passage.
       const matches = passage[at] > 0 || (at === start && file[slot] === 0);
+      this.sums[at - start] = 0;
       if (this.requiredTerms > 0 ? required[at] < this.requiredTerms : !matches) continue;
       const own = w.passage * passage[at] + w.trail * trail[at] + w.definition * definition[at];
-      this.sums[at] = Math.max(ofFile + own + w.surroundings * this.surroundings(at, start, end), Number.EPSILON);
-      best = Math.max(best, this.sums[at]);
+      const sum = Math.max(ofFile + own + w.surroundings * this.surroundings(at, start, end), Number.EPSILON);
+      this.sums[at - start] = sum;
+      best = Math.max(best, sum);
     }
     return best;
   }
 
   bestFirst(start: number, end: number, least: number): number[] {
     const passages: number[] = [];
-    for (let at = start; at < end; at++)
-      if (this.sums[at] > 0 && this.sums[at] >= least * (1 - 1e-9)) passages.push(at);
-    return passages.sort((a, b) => this.sums[b] - this.sums[a] || a - b);
+    for (let at = start; at < end; at++) {
+      const sum = this.sums[at - start];
+      if (sum > 0 && sum >= least * (1 - ROUNDING)) passages.push(at);
+    }
+    return passages.sort((a, b) => this.sums[b - start] - this.sums[a - start] || a - b);
   }
 
   signalsOf(slot: number, at: number, start: number, end: number): Candidate['signals'] {

@@ -1,5 +1,6 @@
+import { foldWord } from '../../text/characters.ts';
 import { KeyTable } from '../../text/key-table.ts';
-import { Tokenizer } from '../../text/tokenizer.ts';
+import { initialBit, Tokenizer } from '../../text/tokenizer.ts';
 import type { WeighedTerm } from './term.ts';
 
 /** One of the query's terms, where it stands in some text. */
@@ -16,15 +17,18 @@ const tokenizer = new Tokenizer();
 export class TermFinder {
   private readonly keys = new KeyTable();
   private readonly termOfKey: number[] = [];
+  /** A stem keeps its word's first letter, so other words need no stemming. */
+  private readonly initials: number;
 
   constructor(readonly terms: readonly WeighedTerm[]) {
+    this.initials = terms.reduce((bits, { text }) => bits | initialBit(foldWord(text).charCodeAt(0)), 0);
     terms.forEach(({ keys }, term) => {
       for (const key of keys) this.termOfKey[this.keys.numberOf(key)] ??= term;
     });
   }
 
   find(source: string): { text: string; sightings: Sighting[] } {
-    const { text, keys, starts, ends, count } = tokenizer.scan(source);
+    const { text, keys, starts, ends, count } = tokenizer.scan(source, this.initials);
     const sightings: Sighting[] = [];
     for (let at = 0; at < count; at++) {
       const number = this.keys.find(keys[at]);
