@@ -35,7 +35,7 @@ export class IndexSignals {
     this.layout = layoutOf(shard);
     this.lengths = shard.column('passageLengths');
     const [passages, files] = [this.lengths.length, shard.entry.files];
-    const columns = scratchColumns([...Array(5).fill(passages), ...Array(7).fill(files)]);
+    const columns = scratchColumns([...Array<number>(5).fill(passages), ...Array<number>(7).fill(files)]);
     [this.passage, this.trail, this.definition, this.required, this.counts] = columns.splice(0, 5);
     [this.file, this.fileName, this.folder, this.fileCounts] = columns.splice(0, 4);
     this.most = { passage: columns[0], trail: columns[1], definition: columns[2] };
