@@ -1,4 +1,4 @@
-let memory = new ArrayBuffer(0);
+let memory = new Float32Array(0);
 
 /**
  * Zeroed arrays that the next call overwrites. A search needs megabytes of them, and fresh ones cost a page fault for
@@ -6,12 +6,11 @@ let memory = new ArrayBuffer(0);
  */
 export function scratchColumns(lengths: readonly number[]): Float32Array[] {
   const total = lengths.reduce((sum, length) => sum + length, 0);
-  if (memory.byteLength < total * Float32Array.BYTES_PER_ELEMENT)
-    memory = new ArrayBuffer(2 * total * Float32Array.BYTES_PER_ELEMENT);
-  const all = new Float32Array(memory, 0, total).fill(0);
+  if (memory.length < total) memory = new Float32Array(2 * total);
+  memory.fill(0, 0, total);
   let end = 0;
   return lengths.map((length) => {
     end += length;
-    return all.subarray(end - length, end);
+    return memory.subarray(end - length, end);
   });
 }

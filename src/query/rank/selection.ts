@@ -109,7 +109,7 @@ class ShardScores {
     return ofFile + ofPassage + w.trail * most.trail[slot] + w.definition * most.definition[slot] + ROUNDING;
   }
 
-  /** Scores the passages of one file, and returns the best score. */
+  /** Scores the passages of one file, and returns the best score. `ceilingOf` must count every signal that this does. */
   scoreFile(slot: number, start: number, end: number, kind: Candidate['kind']): number {
     const { passage, trail, definition, required, file, fileName, folder } = this.signals;
     const w = this.weights[kind];
