@@ -28,7 +28,7 @@ rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: [
     'src/cli.ts',
-    'src/build/shard-worker.ts',
+    'src/indexer/shard-worker.ts',
     'src/documents/document-worker.ts',
     'src/freshness/keeper-process.ts',
   ],

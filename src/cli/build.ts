@@ -1,5 +1,5 @@
-import { type BuildOptions, type BuildReport, buildIndex } from '../build/build.ts';
-import { previewBuild } from '../build/preview.ts';
+import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build.ts';
+import { previewBuild } from '../indexer/preview.ts';
 import { log, report } from '../log.ts';
 import { counted, someOf } from '../query/remarks.ts';
 import type { ProjectRecord } from '../store/manifest.ts';

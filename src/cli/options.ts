@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Wanted } from '../build/project-specs.ts';
 import type { Config } from '../config/config-file.ts';
+import type { Wanted } from '../indexer/project-specs.ts';
 import { UsageProblem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { type Changes, previewBuild } from '../build/preview.ts';
-import { explainSkip } from '../build/skip-reasons.ts';
+import { type Changes, previewBuild } from '../indexer/preview.ts';
+import { explainSkip } from '../indexer/skip-reasons.ts';
 import { log, report } from '../log.ts';
 import { Problem } from '../problem.ts';
 import { findPlace, readingsOf, tidyPath } from '../query/paths.ts';

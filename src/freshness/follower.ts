@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Wanted } from '../build/project-specs.ts';
 import { readConfig } from '../config/config-file.ts';
+import type { Wanted } from '../indexer/project-specs.ts';
 import { log } from '../log.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import { readManifest } from '../store/manifest.ts';

@@ -1,4 +1,4 @@
-import type { Wanted } from '../build/project-specs.ts';
+import type { Wanted } from '../indexer/project-specs.ts';
 import type { IndexLocation } from '../store/location.ts';
 
 /** How often the keeper's process reports, even when nothing happens. */

@@ -1,10 +1,10 @@
 import { createHash, type Hash } from 'node:crypto';
 import { lstatSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { isNeverEntered } from '../build/file-names.ts';
-import { checkoutAround } from '../build/git.ts';
-import { commonGitFolderOf, gitFolderOf } from '../build/git-folder.ts';
 import { realRootOf } from '../config/roots.ts';
+import { isNeverEntered } from '../indexer/file-names.ts';
+import { checkoutAround } from '../indexer/git.ts';
+import { commonGitFolderOf, gitFolderOf } from '../indexer/git-folder.ts';
 import type { Pacer } from '../pacer.ts';
 import { errorCode } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';

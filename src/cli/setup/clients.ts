@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { checkoutAround } from '../../build/git.ts';
-import { sameFolder } from '../../build/project-specs.ts';
+import { checkoutAround } from '../../indexer/git.ts';
+import { sameFolder } from '../../indexer/project-specs.ts';
 import { Problem } from '../../problem.ts';
 import type { ClientId } from './flags.ts';
 import { type Launch, wordsOf } from './launch.ts';

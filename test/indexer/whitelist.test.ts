@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readSource } from '../../src/build/source-file.ts';
+import { readSource } from '../../src/indexer/source-file.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const PRIVATE = 'quetzalcoatl';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cutPassages } from '../../src/build/passages.ts';
+import { cutPassages } from '../../src/indexer/passages.ts';
 import { outlineOf } from '../../src/outline/outline.ts';
 
 const rangesOf = (path, text) => cutPassages(text, outlineOf(path, text)).map(({ first, last }) => [first, last]);

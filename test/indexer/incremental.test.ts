@@ -1,7 +1,7 @@
 import { existsSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planShards } from '../../src/build/shard-plan.ts';
+import { planShards } from '../../src/indexer/shard-plan.ts';
 import { rank } from '../../src/query/rank/rank.ts';
 import { scopeOf } from '../../src/query/scope.ts';
 import { readTool, searchTool, withCall } from '../../src/query/tools.ts';
