@@ -1,4 +1,4 @@
 #!/usr/bin/env node
-import { loadProgram } from './launcher.ts';
+import { run } from './cli/program.ts';
 
-await loadProgram(new URL('./', import.meta.url)).run(process.argv);
+await run(process.argv);
