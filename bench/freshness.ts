@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DiskChecker } from '../src/freshness/source-checker.ts';
-import { View } from '../src/query/view.ts';
+import { View } from '../src/search/view.ts';
 import { IndexReader } from '../src/store/index-reader.ts';
 import { locateIndex } from '../src/store/location.ts';
 import { build, Server } from './support/program.ts';

@@ -27,7 +27,8 @@ test('imports point one way', () => {
     const targets = [...read(file).matchAll(/(?:from |import\()'(\.[^']*)'/g)].map(([, target]) =>
       posix.join(posix.dirname(file), target),
     );
-    const isAllowed = (to) => [undefined, from, 'text'].includes(to) || (allowed.get(from)?.includes(to) ?? true);
+    const isAllowed = (to) =>
+      [undefined, from, 'text', 'analysis'].includes(to) || (allowed.get(from)?.includes(to) ?? true);
     return targets.filter((target) => !isAllowed(folderOf(target))).map((target) => `${file} imports ${target}`);
   });
   expect(wrong).toEqual([]);

@@ -1,10 +1,10 @@
-import type { Call } from '../../src/query/call.ts';
-import { rank } from '../../src/query/rank/rank.ts';
-import { BM25, PRIORS, SIGNAL_WEIGHTS, TERM_WEIGHTS } from '../../src/query/rank/weights.ts';
-import { scopeOf } from '../../src/query/scope.ts';
-import { withCall } from '../../src/query/tools.ts';
+import { rank } from '../../src/search/rank.ts';
+import { scopeOf } from '../../src/search/scope.ts';
+import { BM25, PRIORS, SIGNAL_WEIGHTS, TERM_WEIGHTS } from '../../src/search/weights.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
+import type { Call } from '../../src/tools/call.ts';
+import { withCall } from '../../src/tools/tools.ts';
 import { mean } from '../support/statistics.ts';
 import { type LabelledSet, type Located, ndcg } from './sets.ts';
 

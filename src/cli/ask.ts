@@ -1,5 +1,5 @@
 import { leaveHungDisksBehind } from '../freshness/disk-visit.ts';
-import { readTool, searchTool, type Tool } from '../query/tools.ts';
+import { readTool, searchTool, type Tool } from '../tools/tools.ts';
 import { libraryOf } from './library.ts';
 import { type IndexOptions, withDefaultConfig } from './options.ts';
 

@@ -1,8 +1,8 @@
 import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { log, report } from '../log.ts';
-import { counted, someOf } from '../query/remarks.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
+import { counted, someOf } from '../tools/remarks.ts';
 import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultConfig } from './options.ts';
 import { progressBar } from './progress.ts';
 import { projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';

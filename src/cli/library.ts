@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { type BuildFlags, refreshAdvice } from '../freshness/refresh-command.ts';
 import { DiskChecker, type Upkeep } from '../freshness/source-checker.ts';
-import type { Library } from '../query/tools.ts';
 import { IndexReader } from '../store/index-reader.ts';
+import type { Library } from '../tools/tools.ts';
 import { configOf, type IndexOptions, locationOf } from './options.ts';
 import { commandLine } from './shell.ts';
 

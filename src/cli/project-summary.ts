@@ -1,6 +1,6 @@
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
-import { counted } from '../query/remarks.ts';
 import type { ProjectRecord, Skipped } from '../store/manifest.ts';
+import { counted } from '../tools/remarks.ts';
 
 const MODE_WORDS = {
   tracked: 'tracked (what git tracks)',

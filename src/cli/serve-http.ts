@@ -5,8 +5,8 @@ import { listen } from '../mcp/http/listen.ts';
 import { ShippedIndexReader } from '../mcp/http/shipped-index-reader.ts';
 import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
 import { errorMessage, UsageProblem } from '../problem.ts';
-import type { Library } from '../query/tools.ts';
-import { View } from '../query/view.ts';
+import { View } from '../search/view.ts';
+import type { Library } from '../tools/tools.ts';
 import { configOf, type IndexOptions } from './options.ts';
 
 /** Checks the settings, and gives the function that serves with them. */

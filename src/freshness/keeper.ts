@@ -3,8 +3,8 @@ import { EventEmitter, once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { log } from '../log.ts';
 import { errorMessage, Problem } from '../problem.ts';
-import type { IndexKeeper } from '../query/call.ts';
 import type { IndexReader } from '../store/index-reader.ts';
+import type { IndexKeeper } from '../tools/call.ts';
 import { type Assignment, HEARTBEAT_MS, type KeeperRequest, type KeeperState } from './keeper-messages.ts';
 import type { Upkeep } from './source-checker.ts';
 

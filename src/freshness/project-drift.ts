@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { clipEnd } from '../query/clip.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { Project, Snapshot } from '../store/snapshot.ts';
 import { printableLine } from '../text/printable.ts';
+import { clipEnd } from '../tools/clip.ts';
 import { checkoutAt } from './checkout.ts';
 import type { RootOnDisk } from './root-on-disk.ts';
 

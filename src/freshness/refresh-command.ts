@@ -1,6 +1,6 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
-import { bytesOf, clipEnd } from '../query/clip.ts';
-import type { View } from '../query/view.ts';
+import type { View } from '../search/view.ts';
+import { bytesOf, clipEnd } from '../tools/clip.ts';
 
 const MAX_BYTES = 200;
 

@@ -1,9 +1,9 @@
 import { errorCode, Problem } from '../problem.ts';
-import type { SourceChecker } from '../query/call.ts';
-import { counted, listWithin, remark, shortDate } from '../query/remarks.ts';
-import type { View } from '../query/view.ts';
+import type { View } from '../search/view.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { IndexedFile, Project } from '../store/snapshot.ts';
+import type { SourceChecker } from '../tools/call.ts';
+import { counted, listWithin, remark, shortDate } from '../tools/remarks.ts';
 import { DiskVisit } from './disk-visit.ts';
 import { driftOf } from './project-drift.ts';
 import { RootOnDisk } from './root-on-disk.ts';

@@ -1,11 +1,11 @@
+import { foldWord } from '../analysis/characters.ts';
+import { Field, inField, keyOfFolded } from '../analysis/term-key.ts';
+import { Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
 import type { PostingsWriter } from '../store/postings.ts';
 import { type FileDetails, packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
-import { foldWord } from '../text/characters.ts';
 import { Trait, traitsOf } from '../text/file-traits.ts';
 import { definedName, type Section } from '../text/section.ts';
-import { Field, inField, keyOfFolded } from '../text/term-key.ts';
-import { Tokenizer, TokenKind } from '../text/tokenizer.ts';
 import { cutPassages, type Passage } from './passages.ts';
 
 /** Raise it when a change to the readers, masks, outlines, passages or traits should reach files already indexed. */

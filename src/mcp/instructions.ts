@@ -1,7 +1,7 @@
 import { Problem } from '../problem.ts';
-import { someOf } from '../query/remarks.ts';
-import type { Library } from '../query/tools.ts';
-import { View } from '../query/view.ts';
+import { View } from '../search/view.ts';
+import { someOf } from '../tools/remarks.ts';
+import type { Library } from '../tools/tools.ts';
 
 /** Codex shows a model this much of the first line, and nothing else, until the model asks for the tools. */
 const MAX_CHARS = 250;

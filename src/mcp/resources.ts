@@ -2,10 +2,10 @@ import { unescape as percentDecode } from 'node:querystring';
 import { type McpServer, ProtocolError, ProtocolErrorCode, type Resource } from '@modelcontextprotocol/server';
 import { MAX_ARGUMENT_CHARS } from '../limits.ts';
 import { Problem } from '../problem.ts';
-import type { Call } from '../query/call.ts';
-import { bytesOf } from '../query/clip.ts';
-import { tidyPath } from '../query/paths.ts';
-import { type Library, readTool, withCall } from '../query/tools.ts';
+import { tidyPath } from '../search/paths.ts';
+import type { Call } from '../tools/call.ts';
+import { bytesOf } from '../tools/clip.ts';
+import { type Library, readTool, withCall } from '../tools/tools.ts';
 
 const URI_START = 'project-index:///';
 /** The protocol's own limit. */

@@ -3,8 +3,8 @@
  * five bytes, the length of its list, and the list. A list has a varint for each passage (the gap from the one
  * before, doubled, plus 1 if a count follows), so one read finds a term and all its passages.
  */
-import { doubled, KeyTable } from '../text/key-table.ts';
-import { type Field, inField } from '../text/term-key.ts';
+import { doubled, KeyTable } from '../analysis/key-table.ts';
+import { type Field, inField } from '../analysis/term-key.ts';
 
 const KEY_BYTES = 5;
 /** At least this many, so that the bucket stands for the key's lowest byte. */

@@ -1,4 +1,4 @@
-import { doubled } from '../text/key-table.ts';
+import { doubled } from '../analysis/key-table.ts';
 import { BucketCursor, PostingList } from './postings.ts';
 import type { Shard } from './shard.ts';
 import type { ShardWriter } from './shard-writer.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { FIELD_STEP } from '../text/term-key.ts';
+import { FIELD_STEP } from '../analysis/term-key.ts';
 import { floorIndex } from './floor-index.ts';
 import { PagedFile } from './paged-file.ts';
 import { BucketCursor, bucketOf } from './postings.ts';

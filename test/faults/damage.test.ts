@@ -1,10 +1,10 @@
 import { copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readTool, searchTool } from '../../src/query/tools.ts';
 import { IndexDamage } from '../../src/store/damage.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
+import { readTool, searchTool } from '../../src/tools/tools.ts';
 import { leftovers, servedGeneration, shardNames, writeGeneration } from '../support/generations.ts';
 import { until } from '../support/processes.ts';
 import { FIXTURES, sandbox } from '../support/sandbox.ts';

@@ -2,11 +2,11 @@ import { existsSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planShards } from '../../src/indexer/shard-plan.ts';
-import { rank } from '../../src/query/rank/rank.ts';
-import { scopeOf } from '../../src/query/scope.ts';
-import { readTool, searchTool, withCall } from '../../src/query/tools.ts';
+import { rank } from '../../src/search/rank.ts';
+import { scopeOf } from '../../src/search/scope.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
+import { readTool, searchTool, withCall } from '../../src/tools/tools.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const filesRead = (summary) => Number(/read (\d+) new or changed/.exec(summary)[1]);

@@ -2,7 +2,7 @@ import { symlinkSync } from 'node:fs';
 import { win32 } from 'node:path';
 import { expect, test } from 'vitest';
 import { defaultName } from '../../src/config/project-name.ts';
-import { pathInside } from '../../src/query/paths.ts';
+import { pathInside } from '../../src/search/paths.ts';
 import { parseRead, pathsOf } from '../support/replies.ts';
 import { FIXTURES, sandbox } from '../support/sandbox.ts';
 

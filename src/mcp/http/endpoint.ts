@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
 import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
-import type { Library } from '../../query/tools.ts';
+import type { Library } from '../../tools/tools.ts';
 import { inUrl } from './address.ts';
 import { Exchange } from './exchange.ts';
 import { Intake } from './intake.ts';

@@ -1,0 +1,103 @@
+/** Chooses the lines of a passage that answer. */
+import { definedName } from '../../text/section.ts';
+import { bytesOf } from '../../tools/clip.ts';
+import type { Sighting, TermFinder } from '../query/term-finder.ts';
+import type { PassageContent } from '../rerank/passage-reader.ts';
+
+export const LINE_BYTES = 200;
+/** A line cut shorter than this says too little to be worth its tokens. */
+export const LEAST_LINE_BYTES = 60;
+const MOST_LINES = 4;
+/** What a term is still worth in a further line once an earlier one has shown it. */
+const SHOWN_AGAIN = 0.25;
+/** A line worth less than this share of the best is left out. */
+const LEAST_WORTH = 0.2;
+const FACTORS = { definition: 1.5, codeSample: 0.5 };
+/** The line under a heading is about that heading, without repeating it. */
+const INHERITED = 0.8;
+const ONLY_MARKUP = /^(```|~~~|\.\. _|(<[^<>]*>|[^\p{L}\p{N}<])*$)/u;
+const ENDS_SENTENCE = /[.。!?！？:;|}>]$/;
+
+export interface Line {
+  number: number;
+  /** Without its indentation. */
+  text: string;
+  /** Where its best stretch starts. */
+  focus: number;
+  /** How fully it has each of the query's terms. */
+  terms: Map<number, number>;
+  factor: number;
+}
+
+/** The best line first. A heading is left to the title. */
+export function chooseLines(content: PassageContent, finder: TermFinder): Line[] {
+  const { all, telling } = describeLines(content, finder);
+  const lines = telling.length > 0 ? telling : all;
+  const chosen: Line[] = [];
+  const shown = new Set<number>();
+  const worthOf = ({ terms, factor }: Line): number =>
+    factor *
+    [...terms].reduce(
+      (sum, [term, fully]) => sum + finder.terms[term].share * fully * (shown.has(term) ? SHOWN_AGAIN : 1),
+      0,
+    );
+  const choose = (line: Line): void => {
+    chosen.push(line);
+    for (const term of line.terms.keys()) shown.add(term);
+  };
+  for (let least = Number.MIN_VALUE; chosen.length < MOST_LINES; ) {
+    const left = lines.filter((line) => !chosen.includes(line));
+    const worths = left.map(worthOf);
+    const most = Math.max(...worths);
+    if (most < least) break;
+    least = Math.max(least, most * LEAST_WORTH);
+    const best = left[worths.indexOf(most)];
+    choose(best);
+    // In wrapped text, the answer often stands in the rest of the sentence.
+    const rest =
+      chosen.length === 1 && !ENDS_SENTENCE.test(best.text) && left.find(({ number }) => number === best.number + 1);
+    if (rest) choose(rest);
+  }
+  return chosen.length > 0 ? chosen : lines.slice(0, 2);
+}
+
+function describeLines({ text, first, named }: PassageContent, finder: TermFinder): { all: Line[]; telling: Line[] } {
+  const sections = new Map(named.map((section) => [section.line, section]));
+  const [all, telling]: Line[][] = [[], []];
+  let isInSample = false;
+  let heading: Line | undefined;
+  for (const [at, raw] of text.split('\n').entries()) {
+    const line = describeLine(raw.trim(), first + at, finder);
+    if (line.text === '') continue;
+    const section = sections.get(line.number);
+    all.push(line);
+    if (line.text.startsWith('```')) isInSample = !isInSample;
+    if (section?.kind === 'heading') heading = line;
+    else if (!ONLY_MARKUP.test(line.text.slice(0, LINE_BYTES))) {
+      line.factor = section && definedName(section) ? FACTORS.definition : isInSample ? FACTORS.codeSample : 1;
+      for (const term of heading?.terms.keys() ?? []) if (!line.terms.has(term)) line.terms.set(term, INHERITED);
+      heading = undefined;
+      telling.push(line);
+    }
+  }
+  return { all, telling };
+}
+
+function describeLine(text: string, number: number, finder: TermFinder): Line {
+  const { text: normal, sightings } = finder.find(text);
+  const focus = sightings.length > 0 && bytesOf(text) > LEAST_LINE_BYTES ? focusOf(text, normal, sightings, finder) : 0;
+  return { number, text, focus, terms: new Map(sightings.map(({ term }) => [term, 1])), factor: 1 };
+}
+
+function focusOf(text: string, normal: string, sightings: readonly Sighting[], finder: TermFinder): number {
+  const { start } = finder.densest(sightings, (LINE_BYTES / 2) * (text.length / bytesOf(text)));
+  if (normal === text) return start;
+  // NFKC changes lengths, so look for the start of the text whose normal form is that long.
+  let low = 0;
+  for (let high = text.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (text.slice(0, middle).normalize('NFKC').length < start) low = middle + 1;
+    else high = middle;
+  }
+  return /[\uDC00-\uDFFF]/.test(text.charAt(low)) ? low - 1 : low;
+}

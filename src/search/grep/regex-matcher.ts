@@ -1,0 +1,110 @@
+import { type Context, createContext, runInContext } from 'node:vm';
+import { RE2JS, RE2JSException, RE2JSSyntaxException } from 're2js';
+import { UsageProblem } from '../../problem.ts';
+import { clipEnd } from '../../tools/clip.ts';
+import type { LineMatcher } from './line-matcher.ts';
+import type { Needs } from './prefilter.ts';
+import { needsOf } from './regex-prefilter.ts';
+
+const MAX_INSTRUCTIONS = 5000;
+/** Time is linear in characters times instructions. Up to this product, a block cannot hold other calls up for long. */
+const SAFE_COST = 2_000_000;
+/** Repeats multiply a pattern by 1,000 at most, so one of up to this length compiles quickly. */
+const SAFE_SOURCE_LENGTH = 100;
+const COSTLY_STEP_MS = 250;
+/** For all the lines of a page together. */
+const FOCUS_MS = 500;
+
+const UNSUPPORTED: [RegExp, string][] = [
+  [/^\(\?<?[=!]/, 'look-ahead and look-behind are not supported'],
+  [/^\\[1-9k]|^\(\?P=/, 'back-references are not supported'],
+  [/^\(\?>/, 'atomic groups are not supported'],
+  [/^[*+?}]\+$|\}\+$/, 'possessive quantifiers are not supported'],
+  [/^\\u/, 'write a code point as \\x{3042}'],
+];
+
+export class RegexMatcher implements LineMatcher {
+  readonly needs: Needs;
+  abandonedLines = 0;
+  private pattern: RE2JS;
+  private readonly longestSafeText: number;
+  private focusMsLeft = FOCUS_MS;
+
+  constructor(private readonly source: string) {
+    const mayExplode = source.length > SAFE_SOURCE_LENGTH && /\{\d/.test(source);
+    const pattern = mayExplode ? withinTime(() => compile(source), COSTLY_STEP_MS) : compile(source);
+    if (!pattern || pattern.programSize() > MAX_INSTRUCTIONS) {
+      throw new UsageProblem(
+        `The regex expands to over ${MAX_INSTRUCTIONS} steps. Lower its {n} repeat counts, or use + or *.`,
+      );
+    }
+    this.pattern = pattern;
+    this.needs = needsOf(pattern);
+    this.longestSafeText = SAFE_COST / pattern.programSize();
+  }
+
+  matchesIn(block: Buffer): number[] {
+    const text = block.toString();
+    const lines: number[] = [];
+    let start = 0;
+    this.limited(text, COSTLY_STEP_MS, () => {
+      for (let place = 0; start < text.length; place++) {
+        const end = text.indexOf('\n', start);
+        if (this.pattern.test(text.slice(start, end))) lines.push(place);
+        start = end + 1;
+      }
+      return true;
+    });
+    this.abandonedLines += text.slice(start).split('\n').length - 1;
+    return lines;
+  }
+
+  focusIn(line: string): number {
+    if (this.focusMsLeft <= 0) return 0;
+    const started = performance.now();
+    const focus = this.limited(line, Math.ceil(this.focusMsLeft), () => {
+      const matcher = this.pattern.matcher(line);
+      return matcher.find() ? matcher.start() : 0;
+    });
+    this.focusMsLeft -= performance.now() - started;
+    return focus ?? 0;
+  }
+
+  private limited<T>(text: string, timeout: number, work: () => T): T | undefined {
+    const result = text.length <= this.longestSafeText ? work() : withinTime(work, timeout);
+    // It may have been stopped halfway through changing its caches.
+    if (result === undefined) this.pattern = compile(this.source);
+    return result;
+  }
+}
+
+let context: Context | undefined;
+
+/** A script's timeout is the one way to interrupt synchronous code on this thread. */
+function withinTime<T>(work: () => T, timeout: number): T | undefined {
+  context ??= createContext();
+  context.work = work;
+  try {
+    return runInContext('work()', context, { timeout });
+  } catch (error) {
+    // It comes from the other context, so it is no instance of our Error.
+    if (Object(error).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    return undefined;
+  } finally {
+    context.work = undefined;
+  }
+}
+
+function compile(source: string): RE2JS {
+  try {
+    return RE2JS.compile(source);
+  } catch (error) {
+    if (!(error instanceof RE2JSException)) throw error;
+    const piece = error instanceof RE2JSSyntaxException ? (error.getPattern() ?? '') : '';
+    const cause =
+      UNSUPPORTED.find(([construct]) => construct.test(piece))?.[1] ??
+      (error instanceof RE2JSSyntaxException ? error.getDescription() : error.message);
+    const place = piece === '' ? '' : ` at \`${clipEnd(piece, 80)}\``;
+    throw new UsageProblem(`Invalid regex${place}: ${cause}. The syntax is RE2's; for plain text use mode=exact.`);
+  }
+}

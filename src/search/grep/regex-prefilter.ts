@@ -1,0 +1,42 @@
+import type { RE2JS } from 're2js';
+import { MATCHED, type Needs, START, stepNeeding } from './prefilter.ts';
+
+/** re2js's compiled program, which it exposes but does not export the types of. Its version is pinned for that. */
+interface Instruction {
+  op: number;
+  out: number;
+  arg: number;
+  runes: ArrayLike<number>;
+}
+const Op = { alt: 1, altMatch: 2, capture: 3, emptyWidth: 4, fail: 5, match: 6, nop: 7, rune: 8, rune1: 9 };
+const CONSUMES_NOTHING = [Op.capture, Op.emptyWidth, Op.nop];
+
+/** Reads a pattern's literals off its program, so that no second parser can disagree about the syntax. */
+export function needsOf(pattern: RE2JS): Needs {
+  const { inst, start }: { inst: Instruction[]; start: number } = pattern.re2().prog;
+  // Instruction 0 is always `fail`, which leaves its number free for the start.
+  const needs: Needs = new Map([[START, stepNeeding([], start === 0 ? [] : [start])]]);
+  for (const { next } of needs.values()) {
+    for (const node of next) {
+      if (node === MATCHED || needs.has(node)) continue;
+      const literals = [''];
+      let at = inst[node];
+      for (; ![Op.alt, Op.altMatch, Op.match, Op.fail].includes(at.op); at = inst[at.out]) {
+        const character = literalOf(at);
+        if (character !== undefined) literals[literals.length - 1] += character;
+        else if (!CONSUMES_NOTHING.includes(at.op)) literals.push('');
+      }
+      const onward =
+        at.op === Op.match ? [MATCHED] : at.op === Op.fail ? [] : [at.out, at.arg].filter((to) => to !== 0);
+      needs.set(node, stepNeeding(literals, onward));
+    }
+  }
+  return needs;
+}
+
+/** Signatures ignore ASCII case only, and without case `k` and `s` also match the Kelvin sign and the long s. */
+function literalOf({ op, runes }: Instruction): string | undefined {
+  if (op === Op.rune1) return String.fromCodePoint(runes[0]);
+  const caseless = op === Op.rune && runes.length === 1 ? String.fromCodePoint(runes[0]) : '';
+  return /^[a-jl-rt-z]$/i.test(caseless) ? caseless : undefined;
+}

@@ -1,0 +1,115 @@
+import { stem } from 'porter2';
+import { foldWord } from '../../analysis/characters.ts';
+import { keyOfFolded } from '../../analysis/term-key.ts';
+import { Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
+import type { Project } from '../../store/snapshot.ts';
+import { TERM_WEIGHTS } from '../weights.ts';
+import { type Intent, intentOf } from './intent.ts';
+import { FUNCTION_WORDS } from './stop-words.ts';
+import { synonymsOf } from './synonyms.ts';
+import type { Term } from './term.ts';
+
+/** A query, understood. */
+export interface Question {
+  /** In NFKC. */
+  text: string;
+  terms: Term[];
+  /** Quoted, in the form of `comparable`. */
+  phrases: string[];
+  /** What it writes as code would: `process.env`, `--force`, `__proto__`. */
+  codeSpans: string[];
+  intent: Intent;
+  isJapanese: boolean;
+  /** Those that it names, where there are several to choose from. */
+  projects: Project[];
+}
+
+const tokenizer = new Tokenizer();
+const QUOTED = /"([^"]+)"|“([^”]+)”/g;
+const ASCII_SPAN = /[-.@$]*\w([\w./:$-]*\w)?/g;
+const LOOKS_LIKE_CODE = /_|\w[./:]+\w|^\W|[a-z][A-Z]|[A-Z]{2}\d/;
+/** In `Server.run`, the query is after `run`. */
+const OWNER_NAMENESS = 0.3;
+const CAPITALISED_NAMENESS = 0.5;
+
+const KIND_WEIGHTS: Record<number, keyof typeof TERM_WEIGHTS> = {
+  [TokenKind.kanji]: 'kanji',
+  [TokenKind.kanjiPair]: 'kanjiPair',
+  [TokenKind.katakanaPair]: 'katakanaPair',
+  [TokenKind.hiraganaPair]: 'hiraganaPair',
+  [TokenKind.mixedPair]: 'mixedPair',
+  [TokenKind.katakanaWord]: 'katakanaWord',
+};
+
+/** Text as quoted words are compared with it. */
+export function comparable(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+}
+
+export function analyse(query: string, projects: readonly Project[]): Question {
+  const { text, count, keys, kinds, starts, ends } = tokenizer.scan(query.trim());
+  const quotes = [...text.matchAll(QUOTED)].filter(([quote]) => quote.slice(1, -1).trim() !== '');
+  const mentions = projects.length > 1 ? projects.flatMap((project) => mentionOf(project, text)) : [];
+  const intent = intentOf(text);
+  const byKey = new Map<number, Term>();
+  for (let at = 0; at < count; at++) {
+    const [kind, start, end] = [kinds[at], starts[at], ends[at]];
+    const isQuoted = quotes.some(({ index, 0: quote }) => index < start && end < index + quote.length);
+    // In the text, quoted katakana may be part of a longer word.
+    const required = isQuoted && kind !== TokenKind.katakanaWord;
+    const term = { ...describe(text, kind, start, end, intent), kind, start, end, required, isSynonym: false };
+    term.keys = [...new Set([keys[at], ...term.keys])];
+    // A project's name says where to look, and little about what to find there.
+    if (mentions.some((mention) => mention.start <= start && end <= mention.end))
+      term.weight *= TERM_WEIGHTS.projectName;
+    const known = byKey.get(keys[at]) ?? term;
+    byKey.set(keys[at], { ...(term.weight > known.weight ? term : known), required: known.required || required });
+  }
+  const all = [...byKey.values()];
+  const isJapanese = all.some(({ kind }) => kind >= TokenKind.kanji);
+  // A query of nothing but small words means them.
+  const terms = all.some(({ weight }) => weight > 0)
+    ? all.filter(({ weight, required }) => weight > 0 || required)
+    : all.map((term) => ({ ...term, weight: 1 }));
+  return {
+    text,
+    terms: intent === 'name' ? terms : [...terms, ...synonymsOf(text, terms, isJapanese)],
+    phrases: quotes.map(([quote]) => comparable(quote.slice(1, -1)).trim()),
+    codeSpans: (text.match(ASCII_SPAN) ?? []).filter((span) => LOOKS_LIKE_CODE.test(span)),
+    intent,
+    isJapanese,
+    projects: mentions.map(({ project }) => project),
+  };
+}
+
+/** Where a query first has a project's name, not counting a longer word that holds it. */
+function mentionOf(project: Project, query: string): { project: Project; start: number; end: number }[] {
+  const [name, text] = [project.name.normalize('NFKC').toLowerCase(), query.toLowerCase()];
+  const splitsWord = (at: number): boolean => /\w\w/.test(text.charAt(at - 1) + text.charAt(at));
+  for (let start = text.indexOf(name); start >= 0; start = text.indexOf(name, start + 1)) {
+    const end = start + name.length;
+    if (!splitsWord(start) && !splitsWord(end)) return [{ project, start, end }];
+  }
+  return [];
+}
+
+type Description = Pick<Term, 'keys' | 'text' | 'weight' | 'nameness'>;
+
+function describe(query: string, kind: number, start: number, end: number, intent: Intent): Description {
+  const text = query.slice(start, end);
+  if (kind === TokenKind.kana) return { keys: [], text, weight: 0, nameness: 0 };
+  if (kind in KIND_WEIGHTS) return { keys: [], text, weight: TERM_WEIGHTS[KIND_WEIGHTS[kind]], nameness: 0 };
+  const [before, after] = [query.slice(0, start), query.slice(end)];
+  const isPart = /[^\W_]_*$/.test(before) || /^_*[^\W_]/.test(after);
+  if (isPart) return { keys: [], text, weight: TERM_WEIGHTS.part, nameness: 0 };
+
+  const word = foldWord(text);
+  const whole = { keys: [keyOfFolded(word), keyOfFolded(stem(word))], text, weight: 1 };
+  const isWrittenAsCode = /(\w(\.|::)|[`_])$/.test(before) || /^([(`_]|(\.|::)\w)/.test(after);
+  if (kind === TokenKind.identifier || intent === 'name' || isWrittenAsCode) {
+    return { ...whole, weight: TERM_WEIGHTS.name, nameness: /^(\.|::|#|->)\w/.test(after) ? OWNER_NAMENESS : 1 };
+  }
+  if (FUNCTION_WORDS.has(word)) return { ...whole, weight: 0, nameness: 0 };
+  const nameness = start > 0 && /^[A-Z][a-z]/.test(text) ? CAPITALISED_NAMENESS : 0;
+  return { ...whole, nameness };
+}

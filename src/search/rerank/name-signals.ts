@@ -1,0 +1,57 @@
+/** Signals from what a passage and its file are called. */
+import { foldWord } from '../../analysis/characters.ts';
+import { TokenKind } from '../../analysis/tokenizer.ts';
+import { definedName } from '../../text/section.ts';
+import type { Sighting } from '../query/term-finder.ts';
+import type { Evidence } from './passage-matches.ts';
+
+/** Such a file goes by its folder's name. */
+const NAMELESS = /^(index|mod|main|__init__|readme)$/i;
+const SHORTEST_BEGINNING = 4;
+
+/** For the best title: the share of the query in it, times the share of it that is in the query. */
+export function titleMatch({ named, finder }: Evidence): number {
+  const matches = named.map(({ name }) => {
+    const { text, sightings } = finder.find(name.replace(/(?<=\w)\(.*/, ''));
+    return sightings.length > 0 ? finder.shareOf(sightings) * coveredShare(text, sightings) : 0;
+  });
+  return Math.max(0, ...matches);
+}
+
+/** For a query that is only a name, a title of that name is the answer. */
+export function namedTitle(evidence: Evidence): number {
+  return evidence.question.intent === 'name' ? titleMatch(evidence) : 0;
+}
+
+/** Whether it defines a name just as the query spells it: `Router`, not `router`. */
+export function exactDefinition({ named, finder }: Evidence): number {
+  const names = new Set(named.map(definedName));
+  return Math.max(0, ...finder.terms.map(({ text, nameness }) => (names.has(text) ? nameness : 0)));
+}
+
+/** The share of a file's name that the query's words, or their beginnings, spell: `routergroup`, `config`. */
+export function nameCoverage({ path, finder }: Evidence): number {
+  const steps = path.replace(/(?<=[^/])\.[^/]*$/, '').split('/');
+  const { text, sightings } = finder.find(steps.at(NAMELESS.test(steps[steps.length - 1]) ? -2 : -1) ?? '');
+  const name = text.toLowerCase();
+  const spans: Omit<Sighting, 'term'>[] = sightings;
+  for (const term of finder.terms) {
+    if (term.kind > TokenKind.identifier || term.isSynonym) continue;
+    const word = foldWord(term.text);
+    for (let length = word.length; length >= (word.length === 3 ? 3 : SHORTEST_BEGINNING); length--) {
+      const start = name.indexOf(word.slice(0, length));
+      if (start < 0) continue;
+      spans.push({ start, end: start + length });
+      break;
+    }
+  }
+  return coveredShare(text, spans) ** 2;
+}
+
+/** Punctuation does not count. */
+function coveredShare(name: string, spans: readonly Omit<Sighting, 'term'>[]): number {
+  const covered = new Uint8Array(name.length);
+  for (const { start, end } of spans) covered.fill(1, start, end);
+  const letters = name.replace(/[\s!-/:-@[-`]/g, '').length || 1;
+  return Math.min(1, covered.reduce((sum, bit) => sum + bit, 0) / letters);
+}

@@ -1,0 +1,74 @@
+/** Signals from where, and how, a passage has the query's words. */
+
+import type { Sighting } from '../query/term-finder.ts';
+import type { Evidence } from './passage-matches.ts';
+
+/** A term this far in counts half. */
+const HALFWAY_CHARS = { english: 200, japanese: 80 };
+/** Room for a small word between two terms. */
+const NEIGHBOUR_GAP = 12;
+const CLOSE_CHARS = 30;
+const NOT_PROSE = /^ *```[\s\S]*?^ *```|^ {4}.*|\]\([^()\s]*\)/gm;
+
+/** The share of the query in the passage, each term counting less the later it first comes. */
+export function earliness({ sightings, finder, question }: Evidence): number {
+  const halfway = question.isJapanese ? HALFWAY_CHARS.japanese : HALFWAY_CHARS.english;
+  const seen = new Set<number>();
+  let sum = 0;
+  for (const { term, start } of sightings) {
+    if (!seen.has(term)) sum += finder.terms[term].share / (1 + start / halfway);
+    seen.add(term);
+  }
+  return sum;
+}
+
+/** The share of the query outside code samples and the targets of links. */
+export function prose({ text, sightings, finder }: Evidence): number {
+  const isAside = new Uint8Array(text.length);
+  for (const { index, 0: aside } of text.matchAll(NOT_PROSE)) isAside.fill(1, index, index + aside.length);
+  return finder.shareOf(sightings.filter(({ start }) => !isAside[start]));
+}
+
+/** Calls back for each two sightings that do not overlap and have at most `gap` characters between them. */
+function eachPair(
+  sightings: readonly Sighting[],
+  gap: number,
+  visit: (first: Sighting, second: Sighting) => void,
+): void {
+  for (let at = 1; at < sightings.length; at++) {
+    const second = sightings[at];
+    for (let back = at - 1; back >= 0 && second.start - sightings[back].end <= gap; back--) {
+      if (second.start >= sightings[back].end) visit(sightings[back], second);
+    }
+  }
+}
+
+/** The share of the query whose terms stand side by side, as they do in the query. */
+export function neighbours({ sightings, finder }: Evidence): number {
+  const paired: Sighting[] = [];
+  eachPair(sightings, NEIGHBOUR_GAP, (first, second) => {
+    const gapInQuery = finder.terms[second.term].start - finder.terms[first.term].end;
+    if (gapInQuery >= 0 && gapInQuery <= NEIGHBOUR_GAP) paired.push(first, second);
+  });
+  return finder.shareOf(paired);
+}
+
+/** How much of the query comes together in pairs, in any order, and how often. */
+export function closeness({ sightings, finder: { terms } }: Evidence): number {
+  const counts = new Map<number, number>();
+  eachPair(sightings, CLOSE_CHARS, ({ term: first }, { term: second }) => {
+    if (terms[first].start === terms[second].start) return;
+    const pair = Math.min(first, second) * terms.length + Math.max(first, second);
+    counts.set(pair, (counts.get(pair) ?? 0) + 1);
+  });
+  let sum = 0;
+  for (const [pair, count] of counts) {
+    sum += (terms[Math.floor(pair / terms.length)].share * terms[pair % terms.length].share * count) / (count + 1);
+  }
+  return Math.sqrt(2 * sum);
+}
+
+/** The share of the query's code-like spans that the passage has letter for letter. */
+export function verbatim({ text, question: { codeSpans } }: Evidence): number {
+  return codeSpans.filter((span) => text.includes(span)).length / (codeSpans.length || 1);
+}

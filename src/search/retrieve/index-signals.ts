@@ -1,0 +1,124 @@
+import { Field } from '../../analysis/term-key.ts';
+import { BM25 } from '../weights.ts';
+import type { Occurrences, Run, ShardOccurrences } from './postings.ts';
+import { scratchColumns } from './scratch.ts';
+import { layoutOf, type ShardLayout } from './shard-layout.ts';
+
+/** The signals that the postings alone give, for every passage and file of one shard. Valid until the next is made. */
+export class IndexSignals {
+  /** BM25 of the passage, with its title. */
+  readonly passage: Float32Array;
+  /** The share of the query in the headings or symbols around it. */
+  readonly trail: Float32Array;
+  /** The share of the query's names that it defines. */
+  readonly definition: Float32Array;
+  /** How many of the terms of quoted phrases it has. */
+  readonly required: Float32Array;
+  /** BM25 of the whole file. */
+  readonly file: Float32Array;
+  /** The share of the query in the file's name, and in its folders'. */
+  readonly fileName: Float32Array;
+  readonly folder: Float32Array;
+  /** For each file, the most that any of its passages has. */
+  readonly most: Record<'passage' | 'trail' | 'definition', Float32Array>;
+
+  private readonly layout: ShardLayout;
+  private readonly lengths: Uint16Array;
+  /** One term's counts, which are put back to 0 as they are used. */
+  private readonly counts: Float32Array;
+  private readonly fileCounts: Float32Array;
+
+  constructor(
+    private readonly found: Occurrences,
+    { shard, runs }: ShardOccurrences,
+  ) {
+    this.layout = layoutOf(shard);
+    this.lengths = shard.column('passageLengths');
+    const [passages, files] = [this.lengths.length, shard.entry.files];
+    const columns = scratchColumns([...Array<number>(5).fill(passages), ...Array<number>(7).fill(files)]);
+    [this.passage, this.trail, this.definition, this.required, this.counts] = columns.splice(0, 5);
+    [this.file, this.fileName, this.folder, this.fileCounts] = columns.splice(0, 4);
+    this.most = { passage: columns[0], trail: columns[1], definition: columns[2] };
+
+    const [inCode, inDocs] = found.terms;
+    const names = Math.max(
+      1,
+      inCode.reduce((sum, { nameness, share }) => sum + (share > 0 ? nameness : 0), 0),
+    );
+    for (const [term, { nameness, required }] of inCode.entries()) {
+      const shares = [inCode[term].share, inDocs[term].share];
+      for (const run of runs[term]) {
+        if (run.field === Field.body) this.count(run);
+        else if (run.field === Field.title) this.countTitles(run);
+        else if (run.field === Field.trail) this.addToPassages(run, 'trail', shares);
+        else if (run.field === Field.fileName) this.addToFiles(run, this.fileName, shares);
+        else if (run.field === Field.folder) this.addToFiles(run, this.folder, shares);
+        else if (nameness > 0) this.addToPassages(run, 'definition', [nameness / names, nameness / names]);
+      }
+      for (const run of runs[term]) {
+        if (run.field <= Field.title)
+          this.saturate(run, shares, [inCode[term].fileShare, inDocs[term].fileShare], required);
+      }
+    }
+  }
+
+  private count({ start, end }: Run): void {
+    const { passages, counts } = this.found.postings;
+    const { passageLength } = this.found;
+    const { slots, kinds } = this.layout;
+    const { b } = BM25;
+    for (let at = start; at < end; at++) {
+      const passage = passages[at];
+      const slot = slots[passage];
+      this.counts[passage] += counts[at] / (1 - b + (b * this.lengths[passage]) / passageLength[kinds[slot]]);
+      this.fileCounts[slot] += counts[at];
+    }
+  }
+
+  private countTitles({ start, end }: Run): void {
+    const { passages } = this.found.postings;
+    for (let at = start; at < end; at++) this.counts[passages[at]] += BM25.titleCount;
+  }
+
+  /** BM25's diminishing return on one term's counts, for the passage and for its file. */
+  private saturate({ start, end }: Run, shares: number[], fileShares: number[], required: boolean): void {
+    const { passages } = this.found.postings;
+    const { slots, kinds, fileLengths } = this.layout;
+    const { k1, fileK1, fileB } = BM25;
+    const most = this.most.passage;
+    for (let at = start; at < end; at++) {
+      const passage = passages[at];
+      const count = this.counts[passage];
+      if (count === 0) continue;
+      const slot = slots[passage];
+      const kind = kinds[slot];
+      this.counts[passage] = 0;
+      this.passage[passage] += (shares[kind] * count) / (count + k1);
+      if (this.passage[passage] > most[slot]) most[slot] = this.passage[passage];
+      if (required) this.required[passage]++;
+      const fileCount = this.fileCounts[slot];
+      if (fileCount === 0) continue;
+      const relativeLength = fileLengths[slot] / this.found.fileLength[kind];
+      this.fileCounts[slot] = 0;
+      this.file[slot] += (fileShares[kind] * fileCount) / (fileCount + fileK1 * (1 - fileB + fileB * relativeLength));
+    }
+  }
+
+  private addToPassages({ start, end }: Run, name: 'trail' | 'definition', byKind: number[]): void {
+    const { passages } = this.found.postings;
+    const { slots, kinds } = this.layout;
+    const [signal, most] = [this[name], this.most[name]];
+    for (let at = start; at < end; at++) {
+      const passage = passages[at];
+      const slot = slots[passage];
+      signal[passage] += byKind[kinds[slot]];
+      if (signal[passage] > most[slot]) most[slot] = signal[passage];
+    }
+  }
+
+  private addToFiles({ start, end }: Run, signal: Float32Array, byKind: number[]): void {
+    const { passages } = this.found.postings;
+    const { slots, kinds } = this.layout;
+    for (let at = start; at < end; at++) signal[slots[passages[at]]] += byKind[kinds[slots[passages[at]]]];
+  }
+}

@@ -1,0 +1,82 @@
+import type { IndexedFile, Project } from '../../store/snapshot.ts';
+import { Trait } from '../../text/file-traits.ts';
+import type { Intent } from '../query/intent.ts';
+import type { Question } from '../query/parse.ts';
+import { PRIORS, type Prior } from '../weights.ts';
+
+/** How many times each prior applies. */
+export type PriorPowers = Partial<Record<Prior, number>>;
+
+/** Side matter is held back, unless the query asks for just that. */
+const SIDE_MATTER: [Prior, trait: number, askedFor?: RegExp][] = [
+  ['test', Trait.test, /\b(tests|specs|test (case|file|suite)s?) (for|of|that)\b|のテスト(コード|ケース)/i],
+  ['example', Trait.example, /\b(examples?|samples?|demos?|benchmarks?)\b|サンプル/i],
+  [
+    'changelog',
+    Trait.changelog,
+    /\b(change ?log|release notes?|(which|what) (version|release)|v?\d+\.\d+\.\d+)\b|変更履歴|リリースノート/i,
+  ],
+  ['generated', Trait.generated],
+  ['vendored', Trait.vendored],
+  ['hidden', Trait.hidden, /\b(ci|workflows?|github|gitlab)\b/i],
+  ['data', Trait.data],
+  ['declarations', Trait.declarations],
+];
+
+const DOCS_PRIORS: Record<Exclude<Intent, 'name'>, Prior> = {
+  howTo: 'docsForHowTo',
+  question: 'docsForQuestion',
+  keywords: 'docsForKeywords',
+  mechanism: 'docsForMechanism',
+  implementation: 'docsForImplementation',
+};
+
+/** The size, in tokens, at which a code file's size neither helps nor hurts. */
+const USUAL_FILE_TOKENS = 1000;
+
+/** How likely a file is to answer one question, whatever words it has. */
+export class FilePriors {
+  private readonly logLargeFile = Math.log(PRIORS.largeFile);
+  private readonly factors = new Map<number, number>();
+
+  constructor(private readonly question: Question) {}
+
+  powersOf({ project, shard, slot }: Pick<IndexedFile, 'project' | 'shard' | 'slot'>): PriorPowers {
+    const traits = shard.traits(slot);
+    const powers = this.powersOfTraits(traits);
+    powers.largeFile = largeness(traits, shard.column('fileLengths')[slot]);
+    powers.namedProject = Number(this.question.projects.includes(project));
+    return powers;
+  }
+
+  /** The product of `powersOf`, quickly enough to ask for every file. */
+  factorOf(project: Project, traits: number, tokens: number): number {
+    let factor = this.factors.get(traits);
+    if (factor === undefined) {
+      factor = productOf(this.powersOfTraits(traits));
+      this.factors.set(traits, factor);
+    }
+    return (
+      factor *
+      Math.exp(this.logLargeFile * largeness(traits, tokens)) *
+      (this.question.projects.includes(project) ? PRIORS.namedProject : 1)
+    );
+  }
+
+  private powersOfTraits(traits: number): PriorPowers {
+    const { text, intent, isJapanese } = this.question;
+    const powers: PriorPowers = {};
+    for (const [prior, trait, askedFor] of SIDE_MATTER) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
+    if (traits & Trait.foreignEdition || (traits & Trait.japaneseEdition && !isJapanese)) powers.translation = 1;
+    if (traits & Trait.docs && intent !== 'name') powers[DOCS_PRIORS[intent]] = 1;
+    return powers;
+  }
+}
+
+function largeness(traits: number, tokens: number): number {
+  return traits & Trait.docs ? 0 : Math.log10((tokens + 1) / USUAL_FILE_TOKENS);
+}
+
+export function productOf(powers: PriorPowers): number {
+  return Object.entries(powers).reduce((factor, [prior, power]) => factor * PRIORS[prior as Prior] ** power, 1);
+}

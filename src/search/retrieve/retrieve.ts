@@ -1,0 +1,177 @@
+import type { Snapshot } from '../../store/snapshot.ts';
+import type { Call } from '../../tools/call.ts';
+import type { Question } from '../query/parse.ts';
+import { SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
+import { type Candidate, Pool, repeatFactor, repeatInFile } from './candidate.ts';
+import { IndexSignals } from './index-signals.ts';
+import type { Occurrences, ShardOccurrences } from './postings.ts';
+import type { FilePriors } from './priors.ts';
+import { KINDS, layoutOf } from './shard-layout.ts';
+
+/** The first round discounts repeats only this much, so that the second can still choose among a file's passages. */
+const REPEAT_SOFTNESS = 0.2;
+/** Leeway for sums that are added up in another order. */
+const ROUNDING = 1e-9;
+
+export interface Selection {
+  question: Question;
+  priors: FilePriors;
+  size: number;
+  /** Only passages with every term of the quoted phrases. */
+  strict: boolean;
+}
+
+/** The first round: the best passages by what the postings tell. */
+export async function select(
+  { view, pacer }: Call,
+  found: Occurrences,
+  { question, priors, size, strict }: Selection,
+): Promise<Pool> {
+  const pool = new Pool(size);
+  const weights = { docs: weightsFor('docs'), code: weightsFor('code') };
+  const requiredTerms = strict ? question.terms.filter(({ required }) => required).length : 0;
+  for (const occurrences of found.shards) {
+    if (pacer.due && !(await pacer.proceed())) break;
+    if (occurrences.runs.every((runs) => runs.length === 0)) continue;
+    offerShard(
+      view.snapshot,
+      occurrences,
+      new ShardScores(new IndexSignals(found, occurrences), weights, requiredTerms),
+      priors,
+      pool,
+    );
+  }
+  return pool;
+}
+
+type Weights = Record<Candidate['kind'], Record<Signal, number>>;
+
+function weightsFor(kind: Candidate['kind']): Record<Signal, number> {
+  const entries = Object.entries(SIGNAL_WEIGHTS).map(([signal, weights]) => [signal, weights[kind]]);
+  return Object.fromEntries(entries);
+}
+
+function offerShard(
+  snapshot: Snapshot,
+  { shard, firstFile }: ShardOccurrences,
+  scores: ShardScores,
+  priors: FilePriors,
+  pool: Pool,
+): void {
+  const [traits, starts] = [shard.column('fileTraits'), shard.column('filePassages')];
+  const { kinds, fileLengths } = layoutOf(shard);
+  let project = snapshot.projectOf(firstFile);
+  let least = pool.leastFor(project);
+  for (let slot = 0; slot < traits.length; slot++) {
+    const kind = KINDS[kinds[slot]];
+    const ceiling = scores.ceilingOf(slot, kind);
+    if (ceiling === 0) continue;
+    const file = firstFile + slot;
+    if (file >= project.firstFile + project.files.length) {
+      project = snapshot.projectOf(file);
+      least = pool.leastFor(project);
+    }
+    const factor = priors.factorOf(project, traits[slot], fileLengths[slot]);
+    if (factor * ceiling < least) continue;
+    const start = starts[slot];
+    const end = starts[slot + 1];
+    const best = scores.scoreFile(slot, start, end, kind);
+    if (best === 0 || factor * best < least) continue;
+    const repeat = repeatInFile(kind) ** REPEAT_SOFTNESS;
+    for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
+      const score = factor * scores.sums[passage - start] * repeatFactor(repeat, repeats);
+      if (score < least) break;
+      const signals = scores.signalsOf(slot, passage, start, end);
+      pool.add({ file, project, shard, slot, passage, kind, signals, priors: {}, score });
+      least = pool.leastFor(project);
+    }
+  }
+}
+
+/** The weighted sum of the first round's signals. It is spelt out, since it runs for every passage that matches. */
+class ShardScores {
+  /** Of the passages of the file last scored. */
+  readonly sums: number[] = [];
+
+  constructor(
+    private readonly signals: IndexSignals,
+    private readonly weights: Weights,
+    private readonly requiredTerms: number,
+  ) {}
+
+  /** No passage of the file scores more, so most files need not be scored at all. 0 if none of them matches. */
+  ceilingOf(slot: number, kind: Candidate['kind']): number {
+    const { most, file, fileName, folder } = this.signals;
+    if (file[slot] + fileName[slot] === 0 && this.requiredTerms === 0) return 0;
+    const w = this.weights[kind];
+    const ofFile = w.file * file[slot] + w.fileName * fileName[slot] + w.folder * folder[slot];
+    const ofPassage = (w.passage + w.surroundings + w.runnerUp) * most.passage[slot];
+    return ofFile + ofPassage + w.trail * most.trail[slot] + w.definition * most.definition[slot] + ROUNDING;
+  }
+
+  /** Scores the passages of one file, and returns the best score. `ceilingOf` must count every signal that this does. */
+  scoreFile(slot: number, start: number, end: number, kind: Candidate['kind']): number {
+    const { passage, trail, definition, required, file, fileName, folder } = this.signals;
+    const w = this.weights[kind];
+    const ofFile =
+      w.file * file[slot] +
+      w.runnerUp * this.runnerUp(start, end) +
+      w.fileName * fileName[slot] +
+      w.folder * folder[slot];
+    let best = 0;
+    for (let at = start; at < end; at++) {
+      // A file that matches by its name alone is shown by its first passage.
+      const matches = passage[at] > 0 || (at === start && file[slot] === 0);
+      this.sums[at - start] = 0;
+      if (this.requiredTerms > 0 ? required[at] < this.requiredTerms : !matches) continue;
+      const own = w.passage * passage[at] + w.trail * trail[at] + w.definition * definition[at];
+      const sum = Math.max(ofFile + own + w.surroundings * this.surroundings(at, start, end), Number.EPSILON);
+      this.sums[at - start] = sum;
+      best = Math.max(best, sum);
+    }
+    return best;
+  }
+
+  bestFirst(start: number, end: number, least: number): number[] {
+    const passages: number[] = [];
+    for (let at = start; at < end; at++) {
+      const sum = this.sums[at - start];
+      if (sum > 0 && sum >= least * (1 - ROUNDING)) passages.push(at);
+    }
+    return passages.sort((a, b) => this.sums[b - start] - this.sums[a - start] || a - b);
+  }
+
+  signalsOf(slot: number, at: number, start: number, end: number): Candidate['signals'] {
+    const { passage, trail, definition, file, fileName, folder } = this.signals;
+    return {
+      passage: passage[at],
+      surroundings: this.surroundings(at, start, end),
+      trail: trail[at],
+      definition: definition[at],
+      file: file[slot],
+      runnerUp: this.runnerUp(start, end),
+      fileName: fileName[slot],
+      folder: folder[slot],
+    };
+  }
+
+  /** BM25 of a file's second-best passage: one that answers tends to return to the subject. A lone passage counts half. */
+  private runnerUp(start: number, end: number): number {
+    const { passage } = this.signals;
+    if (end - start === 1) return passage[start] / 2;
+    let best = 0;
+    let second = 0;
+    for (let at = start; at < end; at++) {
+      if (passage[at] <= second) continue;
+      second = Math.min(best, passage[at]);
+      best = Math.max(best, passage[at]);
+    }
+    return second;
+  }
+
+  /** BM25 of the better of the passages before and after. */
+  private surroundings(at: number, start: number, end: number): number {
+    const { passage } = this.signals;
+    return Math.max(at > start ? passage[at - 1] : 0, at + 1 < end ? passage[at + 1] : 0);
+  }
+}

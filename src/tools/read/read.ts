@@ -1,0 +1,74 @@
+import { UsageProblem } from '../../problem.ts';
+import { findPlace, isTop, type Place, splitRange, tidyPath } from '../../search/paths.ts';
+import type { IndexedFile } from '../../store/snapshot.ts';
+import type { ReadArguments } from '../arguments.ts';
+import type { Call } from '../call.ts';
+import { notFound } from '../not-found.ts';
+import { sourceRemarks } from '../remarks.ts';
+import { titleOf } from '../title.ts';
+import { HELP, HELP_PATH } from './help.ts';
+import { folderListing, projectList } from './listings.ts';
+import { overviewOf } from './overview.ts';
+import { type Page, pageOf, type Range, type Readable } from './page.ts';
+import { findSection, outlineRemarks } from './sections.ts';
+
+/** The share of a reply that the outline of a long file may take. */
+const OUTLINE_SHARE = 0.12;
+/** A pasted `path:41` means "about there". */
+const LINES_AROUND = { before: 10, after: 30 };
+
+export async function read(call: Call, args: ReadArguments): Promise<Page> {
+  const { path, lines } = splitRange(tidyPath(args.path ?? ''));
+  const show = (readable: Readable, pasted: Place['lines']): Page => {
+    if (args.section !== undefined) {
+      throw new UsageProblem("section needs a file's path. To find the file, give the name to search_files.");
+    }
+    return pageOf(readable, rangeOf(args, pasted), call.maxReplyBytes);
+  };
+  if (path === HELP_PATH) return show(HELP, lines);
+  if (isTop(path)) return show(await projectList(call), lines);
+  const place = findPlace(call.view, args.path ?? '');
+  if (!place) throw await notFound(call.view, path);
+  if (place.kind === 'project') return show(await overviewOf(call, place.project), place.lines);
+  if (place.kind === 'folder') return show(folderListing(place), place.lines);
+  return readFile(
+    call,
+    call.view.snapshot.file(place.start),
+    args.section,
+    rangeOf(args, args.section ? undefined : place.lines),
+  );
+}
+
+/** Arguments win over a range that was pasted with the path. */
+function rangeOf({ start_line, end_line, start_column }: ReadArguments, pasted: Place['lines']): Range {
+  if (!pasted) return { start_line, end_line, start_column };
+  const first = Math.max(1, pasted.last === undefined ? pasted.first - LINES_AROUND.before : pasted.first);
+  const last = pasted.last ?? pasted.first + LINES_AROUND.after;
+  return {
+    start_line: start_line ?? first,
+    end_line: end_line ?? ((start_line ?? 0) > last ? undefined : last),
+    start_column,
+  };
+}
+
+async function readFile(call: Call, file: IndexedFile, name: string | undefined, asked: Range): Promise<Page> {
+  const lines = file.shard.text(file.slot).split('\n').slice(0, -1);
+  const { outline } = file.shard.details(file.slot);
+  const found = name === undefined ? undefined : await findSection(outline, name);
+  const range = {
+    ...asked,
+    start_line: asked.start_line ?? found?.section.first,
+    end_line: asked.end_line ?? found?.section.last,
+  };
+  const { start_line: first = 1, end_line: last = lines.length } = range;
+  const isWhole = range.start_line === undefined && range.end_line === undefined;
+  const isFirstPage = asked.start_column === undefined && (asked.start_line === undefined || asked.start_line === 1);
+  const readable = {
+    path: file.path,
+    lines,
+    title: isWhole ? '' : titleOf(outline, first, Math.min(last, lines.length)),
+    remarks: [...(found?.remarks ?? []), ...(await sourceRemarks(call, [file]))],
+    remarksIfCut: isFirstPage ? outlineRemarks(outline, first, last, call.maxReplyBytes * OUTLINE_SHARE) : [],
+  };
+  return pageOf(readable, range, call.maxReplyBytes);
+}
