@@ -43,10 +43,11 @@ async function allAnswer(roots: readonly string[]): Promise<boolean> {
   return (await Promise.race([Promise.all(answers), timeUp])).every(Boolean);
 }
 
-/** A client shows that a server would not start, but seldom its log. */
+/** With no folder to serve it is better not to start: a client shows that, but seldom a server's log. */
 function refuseMistakes(wanted: Folders): void {
-  const missing = wantedProjects(wanted, []).find(({ root }) => !existsSync(root));
-  if (!missing) return;
+  const projects = wantedProjects(wanted, []);
+  if (projects.some(({ root }) => existsSync(root))) return;
+  const [missing] = projects;
   throw new Problem(
     `${missing.name} (${missing.root}): the root does not exist. A server starts wherever its client is, so give an absolute path.`,
   );

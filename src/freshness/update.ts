@@ -1,20 +1,15 @@
-import { mkdir } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import lockfile from 'proper-lockfile';
 import { type BuildOptions, buildIndex } from '../indexer/build.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
 import { wantedProjects } from '../indexer/project-specs.ts';
-import { errorCode, Problem } from '../problem.ts';
+import { Problem } from '../problem.ts';
 import { IndexReader } from '../store/index-reader.ts';
 import type { IndexLocation } from '../store/location.ts';
+import { acquireLock } from '../store/lock.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { markOf } from './watched-tree.ts';
-
-const TURN_POLL_MS = 50;
-const TURN_TIMING = { stale: 3500, update: 1000 };
 
 export interface Update {
   projects: Omit<ProjectRecord, 'files'>[];
@@ -26,7 +21,8 @@ export interface Update {
  * Builds if the index differs from the disk. Servers that share an index take turns, so only the first one builds.
  * A `suspect` that has indeed been edited saves the walk that would look for a difference.
  */
-export async function updateIndex(options: BuildOptions, suspect?: string): Promise<Update> {
+export async function updateIndex(request: BuildOptions, suspect?: string): Promise<Update> {
+  const options = { ...request, unattended: true };
   const seen = markOf(options.location.manifest);
   const before = suspect && isEdited(suspect, options.location) ? undefined : await unchanged(options);
   if (before) return before;
@@ -82,17 +78,11 @@ function factsOf(projects: Update['projects']): string {
 
 /** This lock only saves work, so trouble with it is no reason to stop: the build's own lock keeps the index whole. */
 async function takeTurn({ location, onWaitForLock, signal }: BuildOptions): Promise<() => Promise<void>> {
-  const path = join(location.shards, 'watch-lock');
-  for (;;) {
-    try {
-      await mkdir(location.shards, { recursive: true, mode: 0o700 });
-      const options = { ...TURN_TIMING, realpath: false, lockfilePath: path, onCompromised: () => {} };
-      const unlock = await lockfile.lock(path, options);
-      return () => unlock().catch(() => {});
-    } catch (error) {
-      if (errorCode(error) !== 'ELOCKED') return async () => {};
-      onWaitForLock?.();
-      await sleep(TURN_POLL_MS, undefined, { signal });
-    }
+  try {
+    const unlock = await acquireLock(join(location.shards, 'watch-lock'), { signal, onWait: onWaitForLock });
+    return () => unlock().catch(() => {});
+  } catch {
+    signal?.throwIfAborted();
+    return async () => {};
   }
 }

@@ -25,11 +25,12 @@ export function writeProblem(error: unknown, { manifest }: IndexLocation): Probl
 
 export function failureOf(project: ProjectRecord): string[] {
   const { name, root, stale, builtAt, files } = project;
+  if (stale && files.length === 0) return [`${name} (${root}): ${stale}`];
   if (stale) return [`${name} (${root}): ${stale}\nIt keeps its text of ${builtAt}, marked stale.`];
   return files.length === 0 ? [emptyProject(project)] : [];
 }
 
-export function emptyProject({ name, root, skipped, rules }: ProjectRecord): string {
+function emptyProject({ name, root, skipped, rules }: ProjectRecord): string {
   const causes = new Set(
     skipped.map(({ reason, detail }) => explainSkip({ reason, detail: reason === 'too large' ? undefined : detail })),
   );

@@ -3,7 +3,7 @@ import { IndexWriter } from '../store/index-writer.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { Manifest } from '../store/manifest.ts';
 import { FORMAT_NAME, FORMAT_VERSION } from '../store/manifest-signature.ts';
-import { emptyProject, failureOf, garbledWarning, writeProblem } from './build-messages.ts';
+import { failureOf, garbledWarning, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
 import { type Survey, surveyProject } from './survey.ts';
@@ -15,6 +15,11 @@ export interface BuildOptions {
   wanted: Wanted;
   /** Reuse shards without reading them through. For frequent rebuilds; a damaged shard then stays damaged until it is rewritten. */
   trustShards?: boolean;
+  /**
+   * For a watcher, where nobody would see a build fail while the index went on serving what the new rules exclude. A new
+   * project that is unreadable or empty is then recorded with no files, and does not stop the others.
+   */
+  unattended?: boolean;
   onProgress?: (filesRead: number, filesToRead: number) => void;
   onWaitForLock?: () => void;
   signal?: AbortSignal;
@@ -73,7 +78,7 @@ export interface Plan {
 
 /** All that a build does before it reads a file. It writes nothing. With `only`, no other project is looked at. */
 export async function planBuild(
-  { location, wanted, trustShards, signal }: BuildOptions,
+  { location, wanted, trustShards, unattended, signal }: BuildOptions,
   previous: PreviousIndex,
   only?: readonly string[],
 ): Promise<Plan> {
@@ -81,7 +86,8 @@ export async function planBuild(
   const projects = wantedProjects(wanted, previous.projects).filter(isInSight);
   await previous.loadFiles(!trustShards, signal);
   const surveys: Survey[] = [];
-  for (const project of projects) surveys.push(await surveyProject(project, previous, location, signal));
+  for (const project of projects)
+    surveys.push(await surveyProject(project, previous, { location, unattended, signal }));
   const warnings = surveys.flatMap(({ record, warnings }) => warnings.map((warning) => `${record.name}: ${warning}`));
   return {
     surveys,
@@ -91,11 +97,14 @@ export async function planBuild(
 }
 
 async function buildShards(options: BuildOptions, previous: PreviousIndex): Promise<BuildReport> {
-  const { location, wanted, onProgress, signal } = options;
+  const { location, wanted, unattended, onProgress, signal } = options;
+  // A retry can take minutes, so a watcher makes one only in its first build of the day.
+  previous.forgetCostlyRefusals(unattended ? new Date().toISOString().slice(0, 10) : undefined);
   const { surveys, departures, warnings } = await planBuild(options, previous);
   const { projects, shards, filesRead, garbled } = await writeShards(surveys, location.shards, onProgress, signal);
-  const stillborn = projects.find((project, index) => project.files.length === 0 && !surveys[index].isKnown);
-  if (stillborn) throw new Problem(emptyProject(stillborn));
+  const newAndEmpty = projects.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
+  const isAllEmpty = !previous.manifest && newAndEmpty.length === projects.length;
+  if (unattended ? isAllEmpty : newAndEmpty.length > 0) throw new Problem(failureOf(newAndEmpty[0]).join());
 
   const maxReplyBytes =
     'config' in wanted ? wanted.config.maxReplyBytes : wanted.replace ? undefined : previous.manifest?.maxReplyBytes;

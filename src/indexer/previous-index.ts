@@ -44,6 +44,17 @@ export class PreviousIndex {
     return this.files.get(`${project}/${path}`);
   }
 
+  /**
+   * Whether a document fits the time and memory limits depends on how busy the machine is, so this has such documents
+   * read again. With `builtBefore`, an ISO date, only in projects that were last built before then.
+   */
+  forgetCostlyRefusals(builtBefore?: string): void {
+    for (const { builtAt, skipped } of this.projects) {
+      if (builtBefore !== undefined && builtAt >= builtBefore) continue;
+      for (const entry of skipped) if (entry.reason === 'too-costly') entry.stamp = undefined;
+    }
+  }
+
   async loadFiles(verify: boolean, signal?: AbortSignal): Promise<void> {
     if (!this.manifest) return;
     const snapshot = new Snapshot(this.manifest, this.location.shards);

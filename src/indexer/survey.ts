@@ -28,8 +28,7 @@ export interface Survey {
 export async function surveyProject(
   project: WantedProject,
   previous: PreviousIndex,
-  location: IndexLocation,
-  signal?: AbortSignal,
+  { location, unattended, signal }: { location: IndexLocation; unattended?: boolean; signal?: AbortSignal },
 ): Promise<Survey> {
   const before = previous.projects.find(({ name, root }) => name === project.name && sameFolder(root, project.root));
   const ownPaths = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
@@ -40,6 +39,7 @@ export async function surveyProject(
   } catch (error) {
     signal?.throwIfAborted();
     if (before) return keepLastText(project, before, previous, errorMessage(error));
+    if (unattended) return withoutText(project, builtAt, errorMessage(error));
     const place = project.origin ? `${project.origin}: ` : '';
     throw new Problem(`${place}${project.name} (${project.root}): ${errorMessage(error)}`);
   }
@@ -63,6 +63,13 @@ export async function surveyProject(
   }
   const record = { name, root, realRoot, description, rules, admitted, commit, builtAt, analysis: ANALYSIS_REVISION };
   return { record: { ...record, skipped }, files, isKnown: before !== undefined, warnings };
+}
+
+/** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
+function withoutText({ name, root, description, rules }: WantedProject, builtAt: string, cause: string): Survey {
+  const unread = { realRoot: root, admitted: rules.files ?? 'tracked', analysis: ANALYSIS_REVISION, skipped: [] };
+  const record = { name, root, description, rules, builtAt, stale: cause, ...unread };
+  return { record, files: [], isKnown: false, warnings: [] };
 }
 
 /** Whether an unchanged file would give the text that the index has. */

@@ -1,19 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join, toNamespacedPath } from 'node:path';
 import { Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFile as writeAtomically } from 'atomically';
-import lockfile from 'proper-lockfile';
-import { errorCode, Problem } from '../problem.ts';
+import { Problem } from '../problem.ts';
 import type { IndexLocation } from './location.ts';
+import { acquireLock } from './lock.ts';
 import { type Manifest, readManifestText } from './manifest.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
 
-/** A live build touches its lock every second. A new lock is dated up to a second ahead, so a dead one lasts under 5 s. */
-const LOCK_TIMING = { stale: 3500, update: 1000 };
-const LOCK_POLL_MS = 100;
 const WINDOWS_RETRY_MS = 7500;
 // Names that no other program's files will have, since we delete them.
 const LOCK_NAME = 'project-index.lock';
@@ -37,24 +33,16 @@ export class IndexWriter {
   /** Waits for any other build, calling `onWait` once if there is one. */
   async lock(onWait?: () => void, signal?: AbortSignal): Promise<void> {
     const { shards } = this.location;
-    for (let attempt = 0; !this.unlock; attempt++) {
-      this.madeFolder = (await mkdir(shards, { recursive: true, mode: 0o700 })) ?? this.madeFolder;
-      try {
-        this.unlock = await lockfile.lock(shards, {
-          ...LOCK_TIMING,
-          realpath: false,
-          lockfilePath: join(shards, LOCK_NAME),
-          onCompromised: () => {
-            this.lockLost = true;
-          },
-        });
-      } catch (error) {
-        // ENOENT: a first build that failed has just taken its folder away.
-        if (errorCode(error) !== 'ELOCKED' && errorCode(error) !== 'ENOENT') throw error;
-        if (attempt === 0) onWait?.();
-        await sleep(LOCK_POLL_MS, undefined, { signal });
-      }
-    }
+    this.unlock = await acquireLock(join(shards, LOCK_NAME), {
+      signal,
+      onWait,
+      onLost: () => {
+        this.lockLost = true;
+      },
+      onFolderMade: (folder) => {
+        this.madeFolder = folder;
+      },
+    });
     // The shards are a copy of private source.
     const gitignore = join(shards, '.gitignore');
     if (!statSync(gitignore, { throwIfNoEntry: false })?.size) await writeFile(gitignore, '*\n', { mode: 0o600 });

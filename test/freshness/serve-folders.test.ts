@@ -88,7 +88,7 @@ test.each([
   [['app', '--index', 'i.json'], 2, '--index and --config cannot go with them'],
   [['--index', 'i.json', '--exclude', 'hr'], 2, 'Rule flags need folders'],
   [['app', '--exclude', '!hr'], 2, 'is negated'],
-  [['app', 'missing'], 1, 'the root does not exist'],
+  [['missing'], 1, 'the root does not exist'],
   [['x=app', 'x=lib'], 1, 'The name "x" belongs to'],
 ])('serve %j is refused', (args, status, message) => {
   const box = sandbox(FILES).config({ app: { root: 'app' } });
