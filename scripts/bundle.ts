@@ -1,7 +1,7 @@
 /** Bundles the program into dist/. One flat folder, so that chunks find the workers and the CMaps beside themselves. */
-import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { noticesFor } from './notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
@@ -38,16 +38,4 @@ const { metafile } = await build({
 });
 chmodSync('dist/cli.js', 0o755);
 cpSync('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
-
-const packages = new Set(
-  Object.keys(metafile.inputs).flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []),
-);
-// unpdf carries a build of PDF.js.
-const notices = [...packages, 'node_modules/pdfjs-dist'].sort().map((folder) => {
-  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-  const texts = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
-  return [`${name} ${version} (${license})`, ...texts.map((file) => readFileSync(join(folder, file), 'utf8'))].join(
-    '\n\n',
-  );
-});
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', notices.join(`\n${'-'.repeat(80)}\n`));
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesFor(Object.keys(metafile.inputs)));
