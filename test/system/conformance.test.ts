@@ -6,6 +6,7 @@ import { startHttp } from '../http/support.ts';
 import { FIXTURES, REPOSITORY, sandbox } from '../support/sandbox.ts';
 
 const TOOLS = join(REPOSITORY, '.cache', 'conformance');
+const NODE_22 = join(REPOSITORY, '.cache', 'node-22', 'bin', 'node');
 const BOTH = ['dns-rebinding-protection', 'resources-list', 'tools-list'];
 const APPLICABLE = {
   '2025-11-25': [...BOTH, 'ping', 'server-initialize'],
@@ -33,7 +34,7 @@ test.each(Object.entries(APPLICABLE))('the official suite passes for %s', async 
   const args = ['server', '--url', url, '--suite', 'all', '--spec-version', version, '--output-dir', box.path('out')];
   const suite = [join(TOOLS, 'node_modules', '.bin', 'conformance'), ...args];
   // Its status is 1, since it also runs what does not apply.
-  await new Promise((resolve) => execFile(join(TOOLS, 'node', 'bin', 'node'), suite, { cwd: box.dir }, resolve));
+  await new Promise((resolve) => execFile(NODE_22, suite, { cwd: box.dir }, resolve));
 
   const scenarios = readdirSync(box.path('out'))
     .map((folder) => ({

@@ -19,7 +19,8 @@ function librariesOf(node) {
   return box.dir;
 }
 
-test.each(['20.1.0', '24'])('Node %s builds, serves and sets up', (version) => {
+// One bundle for all. 20.19 shares its V8 with later Node 20s, but not their compiled code.
+test.each(['20.1.0', '20.19', '20', '22', '24'])('Node %s builds, serves and sets up', (version) => {
   const node = nodeOf(version);
   expect(evaluate(node, 'process.version')).toContain(`v${version}`);
   const box = sandbox();
