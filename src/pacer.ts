@@ -22,12 +22,20 @@ export class Pacer {
   /** False once that share of the time is used. Throws if the work was cancelled. */
   async proceed(share = 1): Promise<boolean> {
     if (this.due) {
-      await nextTurn();
+      await this.giveWay();
       this.sliceEnd = performance.now() + SLICE_MS;
     }
     this.signal?.throwIfAborted();
-    const isLate = performance.now() - this.started >= this.limitMs * share;
+    const isLate = this.elapsedMs >= this.limitMs * share;
     this.timedOut ||= isLate;
     return !isLate;
+  }
+
+  protected get elapsedMs(): number {
+    return performance.now() - this.started;
+  }
+
+  protected giveWay(): Promise<void> {
+    return nextTurn();
   }
 }

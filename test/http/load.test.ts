@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { connect } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { OwnTimePacer } from '../../src/mcp/http/own-time-pacer.ts';
+import { Scheduler } from '../../src/mcp/http/scheduler.ts';
 import { eventually, isWindows } from '../freshness/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { GENERATIONS, message, searchFor, send, startHttp, textOf, unfinished } from './support.ts';
@@ -20,11 +22,28 @@ test('256 scans at once are all answered in full', async () => {
   expect([...new Set(replies.map(textOf))]).toEqual(['app/big.txt:40001-40001\n40001: 1-2-3']);
 });
 
+test('a quick search is answered before any of sixteen slow ones that came first', async () => {
+  const box = sandbox({ 'app/a.md': 'walrus\n', 'app/big.txt': `${'ab'.repeat(500)}\n`.repeat(2000) }).build('app');
+  const { url } = await startHttp(box);
+  const slow = Array.from({ length: 16 }, () => send(url, searchFor('\\b(\\w\\w?){40}\\d\\b', {}, { mode: 'regex' })));
+  await sleep(200);
+  const first = await Promise.race([...slow, send(url, searchFor('walrus'))]);
+  expect(textOf(first)).toBe(ANSWER);
+  for (const reply of slow) reply.catch(() => {});
+});
+
+test('callers take turns, however many requests one of them has sent', async () => {
+  const scheduler = new Scheduler();
+  const started = [];
+  await Promise.all([...'aaaabb'].map((caller) => scheduler.run(caller, async () => void started.push(caller))));
+  expect(started.join('')).toBe('ababaa');
+});
+
 test("a search's time limit counts its own time, and not that of other calls", async () => {
   let now = 0;
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => now);
   onTestFinished(() => clock.mockRestore());
-  const pacer = new OwnTimePacer();
+  const pacer = new OwnTimePacer(new Scheduler());
   now += 1500;
   setImmediate(() => {
     now += 10_000;

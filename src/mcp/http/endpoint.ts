@@ -8,6 +8,7 @@ import { Exchange } from './exchange.ts';
 import { Intake } from './intake.ts';
 import { OwnTimePacer } from './own-time-pacer.ts';
 import { Refusal, sendJson } from './refusal.ts';
+import { Scheduler } from './scheduler.ts';
 import type { Grant, Tokens } from './tokens.ts';
 
 /** A client that takes no byte of its reply for this long is dropped. The SDK pings a subscription more often. */
@@ -23,6 +24,7 @@ export interface Access {
 /** `/mcp` and `/healthz`: who may ask, and of which projects. */
 export class Endpoint {
   private readonly intake = new Intake();
+  private readonly scheduler = new Scheduler();
   /** With no tokens, there is one for everybody. */
   private readonly exchanges = new Map<Grant | undefined, Exchange>();
 
@@ -32,7 +34,7 @@ export class Endpoint {
   ) {
     const { grants } = access.tokens;
     for (const grant of grants.length > 0 ? grants : [undefined]) {
-      this.exchanges.set(grant, new Exchange(limitedTo(grant, library)));
+      this.exchanges.set(grant, new Exchange(limitedTo(grant, library, this.scheduler)));
     }
   }
 
@@ -41,11 +43,14 @@ export class Endpoint {
       const [path] = (request.url ?? '').split('?');
       if (path === '/healthz') return this.reportHealth(response);
       const exchange = this.admit(request, path);
-      await this.intake.take(request, async (body) => {
-        if (request.socket.destroyed) return;
-        response.setTimeout(STALL_MS);
-        await untilClosed(request, exchange.answer(request, response, body));
-      });
+      const caller = `${request.socket.remoteAddress} ${this.access.tokens.grantFor(request.headers.authorization)?.env}`;
+      await this.intake.take(request, (body) =>
+        this.scheduler.run(caller, async () => {
+          if (request.socket.destroyed) return;
+          response.setTimeout(STALL_MS);
+          await untilClosed(request, exchange.answer(request, response, body));
+        }),
+      );
     } catch (error) {
       if (!(error instanceof Refusal)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
       const refusal = error instanceof Refusal ? error : new Refusal(500, 'The server failed; its log has the cause.');
@@ -89,13 +94,13 @@ export class Endpoint {
   }
 }
 
-function limitedTo(grant: Grant | undefined, library: Library): Library {
+function limitedTo(grant: Grant | undefined, library: Library, scheduler: Scheduler): Library {
   const { projects, onCall } = library;
   const served = projects?.map((name) => name.normalize('NFC'));
   return {
     ...library,
     projects: grant?.projects?.filter((name) => served?.includes(name.normalize('NFC')) ?? true) ?? projects,
-    pacerFor: (signal) => new OwnTimePacer(signal),
+    pacerFor: (signal) => new OwnTimePacer(scheduler, signal),
     onCall: onCall && ((record) => onCall({ caller: grant?.env, ...record })),
   };
 }

@@ -5,21 +5,16 @@ import { Refusal } from './refusal.ts';
 /** Requests that are being received, waiting or running, and the bytes of their bodies. */
 const MAX_OPEN = 512;
 const MAX_OPEN_BYTES = 32 * MAX_MESSAGE_BYTES;
-/** There is one thread, so more would only make each slower. Several, so that a long scan does not hold up the rest. */
-const MAX_RUNNING = 8;
 
 const busy = (): Refusal => new Refusal(503, 'The server is busy. Try again in a moment.', { 'retry-after': '1' });
 const oversize = (): Refusal => new Refusal(413, 'The body is over the limit of 1 MiB. Send a shorter one.');
 
-/** Bounds the requests in hand. One that waits for its turn holds nothing but its bytes. */
+/** Bounds the number and the size of the open requests. */
 export class Intake {
   private open = 0;
   private openBytes = 0;
-  private running = 0;
-  private isStarting = false;
-  private readonly waiting: (() => void)[] = [];
 
-  /** Receives the body, and runs `work` on it in order of arrival. Throws a `Refusal` past a bound. */
+  /** Receives the body, and runs `work` on it. Throws a `Refusal` past a bound. */
   async take(request: IncomingMessage, work: (body: Buffer) => Promise<void>): Promise<void> {
     if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) throw oversize();
     if (this.open >= MAX_OPEN) throw busy();
@@ -32,36 +27,11 @@ export class Intake {
         if (bytes > MAX_MESSAGE_BYTES) return oversize();
         return this.openBytes > MAX_OPEN_BYTES ? busy() : undefined;
       });
-      await this.inTurn(() => work(body));
+      await work(body);
     } finally {
       this.open--;
       this.openBytes -= bytes;
     }
-  }
-
-  private async inTurn(work: () => Promise<void>): Promise<void> {
-    await new Promise<void>((start) => {
-      this.waiting.push(start);
-      this.startNext();
-    });
-    try {
-      await work();
-    } finally {
-      this.running--;
-      this.startNext();
-    }
-  }
-
-  /** One for each turn of the event loop, which is also how fast Node accepts connections: more would starve those. */
-  private startNext(): void {
-    if (this.isStarting || this.running >= MAX_RUNNING || this.waiting.length === 0) return;
-    this.isStarting = true;
-    setImmediate(() => {
-      this.isStarting = false;
-      this.running++;
-      this.waiting.shift()?.();
-      this.startNext();
-    });
   }
 }
 
