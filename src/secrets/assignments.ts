@@ -7,6 +7,7 @@ import {
   readUnquoted,
   type Syntax,
 } from './literals.ts';
+import { isRandom } from './randomness.ts';
 import type { SecretName } from './secret-names.ts';
 import { matchAt, type Span, textBefore } from './span.ts';
 import { isExpression, isSecret } from './values.ts';
@@ -45,7 +46,11 @@ const FORMS: readonly Form[] = [
     unquoted: 'never',
   },
   // password == "value", env.PASSWORD || "value"
-  { rule: 'assignment', joint: joint(CLOSE, /\)? ?(?:[=!]==?|\|\||\?\?|\?:|or) ?/), unquoted: 'never' },
+  {
+    rule: 'assignment',
+    joint: joint(/(?:\\?["'](?=[\])]))?[\])]{0,2} ?(?:[=!]==?|\|\||\?\?|\?:|or|<-) ?(?!`\w+`)/),
+    unquoted: 'never',
+  },
   // password: &anchor value, password: !!str value
   { rule: 'assignment', joint: /: (?:&[\w-]{1,40}|!!str) /y, unquoted: WORD },
   // ID/パスワード：admin / value
@@ -70,22 +75,39 @@ const FORMS: readonly Form[] = [
   // <password>value</password>, <property name="password">value</property>
   {
     rule: 'xml',
-    joint: /(?: [^<>\n]{0,80}|["'])?>(?:\s{0,80}<value>)?/y,
+    joint: /(?: [^<>\n]{0,80}|["'])?>/y,
     before: /<[\w:.-]+$|(?:name|key)=["'][\w.:-]+$/i,
     unquoted: TO_TAG,
   },
   { rule: 'xml', joint: /><!\[CDATA\[/y, unquoted: /[^\n\]]+(?=\]\]>)/y },
   // <key>Password</key><string>value</string>, <th>パスワード</th><td>value</td>
   { rule: 'xml', joint: /<\/[\w-]{1,20}>\s{0,80}<(?:string|td|dd|(?:param-)?value)>/y, unquoted: TO_TAG },
-  // <add key="Password" value="value"/>, and name: PASSWORD with value: on the next line
+  // <add key="Password" value="value"/>
   {
     rule: 'name-value',
-    joint: /["']?,?\s{1,80}["']?(?:parameter)?value["']? ?[:=] ?|","value":/iy,
+    joint: /["']?,?\s{0,80}["']?(?:parameter)?value["']? ?[:=] ?/iy,
     before: /(?:name|key)["']? ?[:=] ?["']?[^\s"']+$/i,
     unquoted: 'by-syntax',
   },
-  // variable "db_password" { default = "value" }
-  { rule: 'name-value', joint: /" \{[^{}]{0,200}?\bdefault += {1,2}/y, unquoted: 'never' },
+  // A value or a default among the attributes that follow: <setting name="Password"> … <value>, Password: … Default:
+  {
+    rule: 'name-value',
+    joint: joint(
+      /(?:["'][^<>\n]{0,80})?>/,
+      /(?:\s{0,80}<(?!name|key)(\w{1,20})>[^<]{0,200}<\/\1>){0,3}?\s{0,80}<value>/,
+    ),
+    unquoted: TO_TAG,
+  },
+  {
+    rule: 'name-value',
+    joint: /["']?:? ?\{(?:[^{}]{0,300}?[\s,])??["']?(?:default(?:value)?|value)["']? {0,20}[:=] {0,2}/iy,
+    unquoted: 'never',
+  },
+  {
+    rule: 'name-value',
+    joint: /:\n( {1,40})(?:\w[^\n]{0,200}\n\1){0,8}?(?:default|value): /iy,
+    unquoted: WORD,
+  },
   // define('DB_PASSWORD', 'value'), getenv("PASSWORD", "value")
   {
     rule: 'argument',
@@ -104,7 +126,7 @@ const FORMS: readonly Form[] = [
   {
     rule: 'argument',
     joint: /[ \t]{1,8}(?![-=])/y,
-    before: /(?:\s--?[a-z][\w-]*[a-z]|^\s*(?:ENV|setenv|setx|SetEnv) +\w+|^requirepass)$/,
+    before: /(?:\s--?[A-Za-z][\w-]*[a-z]|^\s*(?:ENV|setenv|setx|SetEnv) +\w+|^requirepass)$/,
     unquoted: WORD,
     loose: true,
   },
@@ -130,6 +152,9 @@ const FORMS: readonly Form[] = [
 
 /** A test's verdict, or the first branch of `a ? "password" : "b"`. */
 const NOT_A_NAME = /(?<=--- |["[])PASS(?::|\]) |(?<=\? ["'])\w+["'] :/y;
+
+/** What follows the name of a method or a place, in `パスワードは PBKDF2 で…` or `… Base64 形式`. */
+const DESCRIBES = /^ ?(?:で(?!す|あ|ログ|OK|、|。|お願|入)|形式|方式|によ|を(?:使|用|利用|参照)|クラス)/;
 
 /** The secret that `name` introduces, if it does. */
 export function findAssignedValue(text: string, name: SecretName, syntax: Syntax): Span | undefined {
@@ -164,6 +189,7 @@ function readWithoutQuotes(text: string, at: number, name: SecretName, form: For
     form.loose && (syntax !== 'settings' || form.rule !== 'argument' || /^\s*#/.test(textBefore(text, at)));
   return readByPattern(text, at, form.unquoted, (head) => {
     const after = text.slice(at + head.length, at + head.length + 4);
+    if (form.rule === 'sentence' && DESCRIBES.test(after) && !isRandom(head)) return false;
     if (isLoose && (!isPasswordLike(head, after) || isExpression(head))) return false;
     return isSecret(head, name.text, name.strength);
   });

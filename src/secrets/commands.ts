@@ -3,6 +3,7 @@ import { isExpression, isSecret, JUDGED_LENGTH, type Strength } from './values.t
 
 const QUOTED = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`;
 const EARLIER_ARGUMENT = String.raw`[^,()\n]{1,200},\s{0,40}`;
+const USER = String.raw`(?:["'][\w.@\\-]{1,80}["']|[\w.$]{0,40}(?:user(?:name)?|mail))`;
 const ARGUMENT = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"\x60;]{1,200}))`;
 
 /** Statements, headers and commands that carry a secret under no name: what opens them, and what follows. */
@@ -28,12 +29,24 @@ const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string
   ],
   ['command-password', 'mysql', String.raw`(?:dump|admin)?(?= )[^\n|;&]{0,200}? -p${ARGUMENT}`, 'password'],
   ['command-password', 'sshpass |docker login|sqlcmd ', String.raw`[^\n|;&]{0,200}?(?<= )-p ${ARGUMENT}`, 'password'],
-  ['command-password', 'sqlplus |oracle:thin:', String.raw`(?:-\w )?\w{1,40}/([^\s@"']{1,200})`, 'password'],
+  [
+    'command-password',
+    'sqlplus |oracle:thin:|expdp |impdp |sqlldr |rman |userid=',
+    String.raw`(?:-\w{1,8} |target )?["']?\w{1,40}/([^\s"']{1,200}(?=@\w)|[^\s@"']{1,200})`,
+    'password',
+  ],
+  [
+    'command-password',
+    'connect |conn |exp |imp ',
+    String.raw`\w{1,40}/"?([^\s@"'/;]{1,200})(?="?@\w|"? as sys|(?<=(?:^|\n)(?:SQL> )?conn\S{0,3} \S{1,240})"?;?(?:\n|$))`,
+    'password',
+  ],
   ['command-password', 'securestring ', `(?:-string )?${QUOTED}`, 'password'],
   [
     'password-argument',
-    'networkcredential|httpbasicauth|setbasicauth',
-    String.raw`\(${EARLIER_ARGUMENT}${QUOTED}`,
+    'credential|auth|login',
+    // A user, then a password: NetworkCredential(…), HTTPBasicAuth(…), auth=(…), login(…).
+    String.raw`(?:(?<=networkcredential|basicauth)\(${EARLIER_ARGUMENT}|(?:s|entication)?(?: ?= ?)?\(\s{0,40}${USER},\s{0,40})${QUOTED}`,
     'password',
   ],
   [

@@ -1,14 +1,7 @@
+import { isRandom } from './randomness.ts';
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
-import {
-  isExpression,
-  isMixed,
-  isNamedAfterSecret,
-  isPunctuatedWord,
-  isSecret,
-  JUDGED_LENGTH,
-  looksRandom,
-} from './values.ts';
+import { isExpression, isMixed, isNamedAfterSecret, isPunctuatedWord, isSecret, JUDGED_LENGTH } from './values.ts';
 
 /** What an unquoted word is likely to be: a variable in code, a value in settings, either in prose. */
 export type Syntax = 'code' | 'settings' | 'prose';
@@ -19,7 +12,7 @@ const OPENING_QUOTE =
   /(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String|_T|TEXT)\()?(?:[bruLN@]|u8)?("""|'''|\\?["']|&quot;|[`「『“])/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '「': '」', '『': '』', '“': '”' };
 // In `"password=" + value + "&"` the quote after the name closes a string, and code follows.
-const BETWEEN_STRINGS = /^(?:\s|[,;)\]}]+(?:\s|$)|,[\w. ]*,$|["']? ?(?:[+&.]|\|\|) ?[$\w].* ?(?:[+&.]|\|\|) ?["']?$)/;
+const BETWEEN_STRINGS = /^(?:\s|[,;)\]}]+(?:\s|$)|,[\w. ]*,$|["']? ?(?:[+&.]|\|\|) ?[$\w].*(?:[+&.[(]|\|\|) ?["']?$)/;
 
 /** The inside of the string literal that opens at `at`. */
 export function readQuoted(text: string, at: number): Range | undefined {
@@ -84,7 +77,7 @@ export function readByPattern(
 }
 
 const STARTS_LINE = /^[\s#;*>・■●-]*(?:(?:export|set|env|arg) +)?["'$]?$/i;
-const IN_STRING_OR_COMMENT =
+export const IN_STRING_OR_COMMENT =
   /^(?:[^"]*"[^"]*")*[^"]*"[^"]*$|^(?:[^']*'[^']*')*[^']*'[^']*$|`|\/\/|\/\*|^\s*(?:\*|--)\s|(?:^|\s)#\s/;
 const TO_SEMICOLON = /\{[^}\n]*\}|[^\s;"'`<\\]+(?: [^\s;"'`<=]+){1,4}(?=;)|[^\s;"'`<\\]+/y;
 const TO_AMPERSAND = /[^\s&#"'`<)\\]+/y;
@@ -92,7 +85,7 @@ const TO_BLANK = /\S+/y;
 const TO_COMMENT = /\S+(?: [^\s#;]\S*)*/y;
 // Up to a quote, a blank or Japanese text, less the punctuation that the sentence or the code around it owns.
 export const IN_SENTENCE =
-  /(?![（(,;])(?:[!#-&(-_a-~！-＇＊＋－-～]|(?<=\w)'(?=\w))*[!#-&(*+\-/-9=?-\\^_a-z~！-＇＊＋－-～](?:\)(?<=\([^\s()]{1,80}\)))?/y;
+  /(?![（(,;]|<[\w -]{1,40}>)(?:[!#-&(-_a-~！-＇＊＋－-～]|(?<=\w)'(?=\w))*[!#-&(*+\-/-9=?-\\^_a-z~！-＇＊＋－-～](?:\)(?<=\([^\s()]{1,80}\)))?/y;
 
 /** The value without quotes at `at`, unless it is more likely a variable or a word of a sentence. */
 export function readUnquoted(text: string, at: number, name: SecretName, syntax: Syntax): Range | undefined {
@@ -124,7 +117,10 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
     // After a shell's NAME=value comes the command; in YAML and INI files the value runs on.
     const isShell = joint === '=' && /^[A-Z\d_]+$/.test(name.text);
     const isAlias = (head: string) => /^(?:[!&][\w-]+ |\$\(|\{[{%]? )/.test(head);
-    return read(isShell ? TO_BLANK : TO_COMMENT, (head) => !isAlias(head) && !isCode(head.replace(/[,;]$/, '')));
+    return read(isShell ? TO_BLANK : TO_COMMENT, (head) => {
+      const value = head.replace(/[,;]$/, '');
+      return !isAlias(head) && !isCode(value) && isSecret(value, name.text, name.strength);
+    });
   }
   return read(IN_SENTENCE, (head) => {
     if (/^[(.[]\w|^\(/.test(after(head)) && !japanese) return false;
@@ -134,7 +130,7 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
         /^\n|^$/.test(after(head)) &&
         /^[:=] ?$/.test(joint) &&
         isMixed(head) &&
-        (looksRandom(head) || /^[A-Z_]+$/.test(name.text))
+        (isRandom(head) || /^[A-Z_]+$/.test(name.text))
       );
     if (isNamedAfterSecret(head) && !japanese && joint !== '=') return false;
     if (isPasswordLike(head, after(head))) return true;

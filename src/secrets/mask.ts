@@ -1,4 +1,5 @@
 import { COMMAND_WORDS, findCommandSecrets } from './commands.ts';
+import { CUE_WORDS } from './cues.ts';
 import { findNamedSecrets } from './named-secrets.ts';
 import { findPrivateKeys, KEY_OPENINGS } from './private-keys.ts';
 import { projectPatternFinder } from './project-patterns.ts';
@@ -17,7 +18,7 @@ export interface Masked {
 // A mask can change how its neighbours read, so masking repeats until it settles. The cap keeps the cost linear.
 const MAX_PASSES = 8;
 
-const scan = wordScanner([KEY_OPENINGS, TOKEN_PREFIXES, ['://'], COMMAND_WORDS, NAME_WORDS]);
+const scan = wordScanner([KEY_OPENINGS, TOKEN_PREFIXES, ['://'], COMMAND_WORDS, NAME_WORDS, CUE_WORDS]);
 
 /**
  * Returns a function that replaces each secret value in a file's text with `[MASKED]`, keeping every line in place.
@@ -31,12 +32,12 @@ export function createMasker(
     let text = original;
     const masked = new Map<string, Masked>();
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      const [keys = [], tokens = [], urls = [], commands = [], names = []] = scan(text);
+      const [keys = [], tokens = [], urls = [], commands = [], names = [], cues = []] = scan(text);
       const found = findPrivateKeys(text, keys).concat(
         await findVendorTokens(text, tokens),
         findUrlSecrets(text, urls),
         findCommandSecrets(text, commands),
-        findNamedSecrets(path, text, names),
+        findNamedSecrets(path, text, names, cues),
         findProjectSecrets(text),
       );
       const spans = merge(found).flatMap((span) => unmaskedParts(text, span));

@@ -1,18 +1,25 @@
 import { findAssignedValue } from './assignments.ts';
-
+import { findCues } from './cues.ts';
+import { findKubernetesSecrets } from './kubernetes.ts';
 import type { Syntax } from './literals.ts';
+import { findNearbySecrets } from './nearby.ts';
 import { findSecretNames } from './secret-names.ts';
 import type { Span } from './span.ts';
+import { findInsertedSecrets } from './sql-inserts.ts';
 import { findTableSecrets } from './tables.ts';
 
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py[ix]?|rb|erb|rake|php|go|rs|java|jsp|kts?|scala|groovy|gradle|cs|cshtml|fs|vb[sa]?|bas|cls|frm|[ch](?:c|h|pp|xx)?|mm?|s|asm|swift|dart|lua|p[lm]|r|exs?|erl|hs|ml|clj|zig|pas|sql|ps[dm]?1|tf|proto|graphql|s?css|cbl|cob)$/i;
 const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
 
-/** Finds the values that only the words around them mark as secrets. */
-export function findNamedSecrets(path: string, text: string, starts: readonly number[]): Span[] {
-  const all = findSecretNames(text, starts);
-  if (all.length === 0) return [];
+/** Finds the values that only the words around them mark as secrets, given where `NAME_WORDS` and `CUE_WORDS` start. */
+export function findNamedSecrets(
+  path: string,
+  text: string,
+  nameStarts: readonly number[],
+  cueStarts: readonly number[],
+): Span[] {
+  const all = findSecretNames(text, nameStarts);
   const syntax: Syntax = CODE.test(path) ? 'code' : PROSE.test(path) ? 'prose' : 'settings';
   // A bare `key` in code is a map's or a test vector's far more often than a credential.
   const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /_KEY|private/i.test(name.text));
@@ -26,5 +33,15 @@ export function findNamedSecrets(path: string, text: string, starts: readonly nu
   }
   // In code, tabs align and bars are operators, so only Japanese labels and capitalised ones head a table there.
   const labels = syntax === 'code' ? names.filter((name) => /^(?:Password$|[^ -~])/.test(name.text)) : names;
-  return spans.concat(findTableSecrets(path, text, labels));
+  return spans.concat(
+    findTableSecrets(path, text, labels),
+    findInsertedSecrets(text, names),
+    findKubernetesSecrets(text, names),
+    // PowerShell and SQL have commands, whose arguments need no quotes.
+    findNearbySecrets(
+      text,
+      findCues(text, nameStarts.concat(cueStarts), all),
+      /\.(?:ps1|sql)$/i.test(path) ? 'settings' : syntax,
+    ),
+  );
 }

@@ -1,5 +1,5 @@
+import { isRandom } from './randomness.ts';
 import { matchAt, type Span } from './span.ts';
-import { looksRandom } from './values.ts';
 
 export const KEY_OPENINGS = ['PRIVATE KEY', 'Private-Lines'];
 const OPENING = /PRIVATE KEY(?<=BEGIN [A-Z\d ]{0,24}PRIVATE KEY)(?: BLOCK)? ?-{4,5}|Private-Lines: \d+/y;
@@ -44,7 +44,7 @@ function readBody(text: string, start: number, spans: Span[]): number {
     const span = { start: piece.index, end: PIECE.lastIndex, rule: 'private-key' };
     if (run === undefined) {
       if (piece[0].includes(': ') && !last) end = span.end;
-    } else if (run.length >= 40 || (run.length >= 16 && looksRandom(run))) {
+    } else if (run.length >= 40 || (run.length >= 16 && isRandom(run))) {
       if (tail && BREAK.test(text.slice(tail.end, span.start))) add(tail);
       add(span);
       tail = undefined;

@@ -1,4 +1,4 @@
-import { matchAt } from './span.ts';
+import { matchAt, textBefore } from './span.ts';
 import type { Strength } from './values.ts';
 
 /** A name that may introduce a secret, such as `DB_PASSWORD` or `パスワード`. */
@@ -11,18 +11,20 @@ export interface SecretName {
 
 const SUFFIX =
   '(?:[_.-]?(?:prod(?:uction)?|dev|stg|staging|test|local|live|base|data|value|plain|old|new))?(?:_?\\d{1,2})?';
-export const NAME_WORDS = ['pass', 'pw', 'secret', 'token', 'key', 'credential', 'auth'];
+export const NAME_WORDS = ['pass', 'pw', 'secret', 'token', 'key', 'cred', 'auth'];
 const LATIN_WORD = new RegExp(
-  `(pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credentials?|auth)${SUFFIX}(?![\\w.)/-])`,
+  `(pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credentials?|auth)${SUFFIX}(?![\\w./-]|\\)(?!\\s{0,40}values))`,
   'iy',
 );
+/** A password's word with more of the name after it, as in `DB_PASSWORD_READONLY`. */
+const INNER_WORD = /(pass(?:word|wd|phrase)?|pwd?|secret|key(?<=api[_.-]?key))([\w.-]{1,60})(?![\w.)/-])/iy;
 const NAME_SO_FAR = /(?<=([\w.-]{0,80}))/y;
 const JAPANESE_WORD =
   /パス(?:ワード?|フレーズ|コード)|ﾊﾟｽﾜ[ｰ-]ﾄﾞ|暗証番号|合言葉|Ｐ[Ｗｗ]Ｄ?|ｐｗ|[Ｐｐ](?:ＡＳＳ(?:ＷＯＲＤ)?|ａｓｓ(?:ｗｏｒｄ)?)|(シークレット(?:キー)?|トークン|キー(?<=(?:API|ＡＰＩ|アクセス|ライセンス|認証|暗号化?) ?キー)|秘密鍵)/g;
 
 /** The first row that a name, up to the end of its last secret word, matches. */
 const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
-  [/(?:public|pub|site|host|primary|foreign|cache)[_.-]?key$|(?:existing|pull|tls)[_-]?secret$/i, undefined],
+  [/(?:public|pub|site|host|primary|foreign|cache)[_.-]?key(?:token)?$|(?:existing|pull|tls)[_-]?secret$/i, undefined],
   [/(?:pass(?:word|wd|phrase|code)|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
   [
     /(?:db|sql|admin|user|root|login|smtp|mail|ftp|ssh|redis|proxy|auth|store|key|require)[_.-]?p(?:ass|wd?)$/i,
@@ -34,19 +36,29 @@ const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
   [/[a-z]P(?:ass|wd?)$/, 'token'],
   [/(?:access|account|auth|app|client|consumer|encryption|license|master|signing|subscription)[_.-]?key$/i, 'token'],
   [/(?:private|shared)[_.-]?key$|(?:^|[_.-])(?:key|auth)$/i, 'key'],
+  [/[a-z]Key$/, 'key'],
 ];
+
+/** The last words of names whose values identify, locate or describe something, and so are no secret. */
+const DESCRIPTIVE_WORD =
+  /^(?:[gu]{0,2}ids?|name|username|label|title|message|msg|text|description|type|kind|class|format|pattern|regexp?|chars|alphabet|charset|algorithm|alg|method|policy|length|len|size|count|version|rev|revision|ref|commit|sha\d*|md5|h1|hash|hashed|digest|checksum|integrity|fingerprint|thumbprint|etag|arn|ur[il]|href|src|endpoint|host|server|file|path|dir|image|tag|build|header|field|param|column|prefix|error|code|at|date|time|expiry|color|icon|public)$/i;
+
+/** Whether a name ends in a word such as `id`, `file` or `length`. */
+export function isDescriptive(name: string): boolean {
+  return DESCRIPTIVE_WORD.test(/(?:[A-Z]?[a-z]+|[A-Z]+)\d*$/.exec(name.slice(-14))?.[0] ?? '');
+}
+
+/** `tokenizer` and `PASSED` are other words, but `tokenForBatch` and `PASS_2` are not. */
+export function continuesWord(word: string, rest: string): boolean {
+  return /^[a-z]/.test(rest) || (/[A-Z]$/.test(word) && /^[A-Z](?![a-z])/.test(rest));
+}
 
 /** Every secret's name in the text, in order, given where each of `NAME_WORDS` starts. */
 export function findSecretNames(text: string, starts: readonly number[]): SecretName[] {
   const latin: SecretName[] = [];
   for (const index of starts) {
-    const [match, word] = matchAt(LATIN_WORD, text, index) ?? [];
-    if (!match || !word) continue;
-    const stem = (matchAt(NAME_SO_FAR, text, index)?.[1] ?? '') + word;
-    const start = index + word.length - stem.length;
-    const strength = STRENGTHS.find(([pattern]) => pattern.test(stem))?.[1];
-    const end = index + match.length;
-    if (strength) latin.push({ start, end, text: text.slice(start, end), strength });
+    const name = nameEndingAt(text, index) ?? nameAround(text, index);
+    if (name) latin.push(name);
   }
   if (!matchAt(JAPANESE_WORD, text, 0)) return latin;
   JAPANESE_WORD.lastIndex = 0;
@@ -54,4 +66,27 @@ export function findSecretNames(text: string, starts: readonly number[]): Secret
     return { start: index, end: index + match.length, text: match, strength: token ? 'token' : 'password' };
   });
   return latin.concat(japanese).sort((a, b) => a.start - b.start);
+}
+
+const nameBefore = (text: string, index: number) => matchAt(NAME_SO_FAR, text, index)?.[1] ?? '';
+
+/** The name whose last word, but for a suffix such as `_PROD`, starts at `index`. */
+function nameEndingAt(text: string, index: number): SecretName | undefined {
+  const [match, word] = matchAt(LATIN_WORD, text, index) ?? [];
+  if (!match || !word) return undefined;
+  const before = nameBefore(text, index);
+  const stem = before + word;
+  const [start, end] = [index - before.length, index + match.length];
+  const isVerb =
+    stem === 'pass' && /^\W*(?:[A-Za-z]+ )*(?:[A-Za-z]+s|first|second|should|must) $/.test(textBefore(text, index));
+  const strength = isVerb ? 'possible' : STRENGTHS.find(([pattern]) => pattern.test(stem))?.[1];
+  return strength && { start, end, text: text.slice(start, end), strength };
+}
+
+/** The name that has a password's word at `index`, and other words after it. */
+function nameAround(text: string, index: number): SecretName | undefined {
+  const [match, word, rest] = matchAt(INNER_WORD, text, index) ?? [];
+  if (!match || !word || !rest || continuesWord(word, rest) || isDescriptive(rest)) return undefined;
+  const [start, end] = [index - nameBefore(text, index).length, index + match.length];
+  return { start, end, text: text.slice(start, end), strength: 'possible' };
 }

@@ -10,6 +10,15 @@ interface Cell {
   column: number;
 }
 
+interface Row {
+  cells: Cell[];
+  /** The cells of the line before. */
+  above: Cell[];
+  names: SecretName[];
+  /** Whether the format marks it as the heading row. */
+  isFirst: boolean;
+}
+
 interface Label {
   name: SecretName;
   /** Whether a plain word counts as its value too. */
@@ -18,19 +27,22 @@ interface Label {
 
 const CELLS: Readonly<Record<string, RegExp>> = {
   '|': /([^|]*(?:(?<=\\)\|[^|]*){0,100})(?:\||$)/y,
+  '||': /([^|]*)(?:\|\|?|$)/y,
   '\t': /([^\t]*)(?:\t|$)/y,
   ',': /( ?"[^"]*(?:""[^"]*){0,100}"|[^,]*)(?:,|$)/y,
+  ';': /( ?"[^"]*(?:""[^"]*){0,100}"|[^;]*)(?:;|$)/y,
 };
 const SHEET_RANGE = /^([A-Z]{1,3})\d+(?::[A-Z]{1,3}\d+)?$/;
 const MARKDOWN_RULE = /^[ |:]*-[ |:-]*$/;
 const ACCOUNT_HEADING =
   /user|login|account|mail|host|server|url|(?:\b|_)id\b|ユーザ|アカウント|ログイン|メール|ホスト|サーバ|接続先|環境|氏名|名前|ＩＤ/i;
 const SPECIFICATION = /必須|任意|文字|桁|^(?:string|text|n?(?:var)?char.*|required|optional|[○〇◯×])$/i;
+const NO_VALUE = /^(?:[-－―]|同左|なし)$/;
 const DATE_OR_RANGE = /^\d+(?:[-/.~～〜]\d+)+$/;
 
 /** Finds the cell beside a password's label, and the cells below a password's heading. */
 export function findTableSecrets(path: string, text: string, names: readonly SecretName[]): Span[] {
-  const separator = /\.csv$/i.test(path) ? ',' : /\.tsv$/i.test(path) ? '\t' : undefined;
+  const separator = /\.csv$/i.test(path) ? csvSeparator(text) : /\.tsv$/i.test(path) ? '\t' : undefined;
   const spans: Span[] = [];
   let next = 0;
   let from = 0;
@@ -39,14 +51,20 @@ export function findTableSecrets(path: string, text: string, names: readonly Sec
     if (first.start < from) continue;
     const headings = new Map<number, Label>();
     from = lineStart(text, first.start);
+    const aboveStart = lineStart(text, Math.max(0, from - 1));
+    let above: Cell[] | undefined;
     do {
       const end = lineEnd(text, from);
       const inLine: SecretName[] = [];
       for (let name = names[next]; name && name.start < end; name = names[++next]) inLine.push(name);
       const cells = splitRow(text.slice(from, end), from, separator);
       if (cells.length === 0 && !separator) headings.clear();
-      const isFirstRow = (separator && from === 0) || MARKDOWN_RULE.test(text.slice(end + 1, lineEnd(text, end + 1)));
-      readRow(cells, inLine, Boolean(isFirstRow), headings, spans);
+      if (cells.length > 0) {
+        above ??= from > 0 ? splitRow(text.slice(aboveStart, from - 1), aboveStart, separator) : [];
+        const isFirst = (separator && from === 0) || MARKDOWN_RULE.test(text.slice(end + 1, lineEnd(text, end + 1)));
+        readRow({ cells, above, names: inLine, isFirst: Boolean(isFirst) }, headings, spans);
+      }
+      above = cells;
       from = end + 1;
     } while (headings.size > 0 && from < text.length);
   }
@@ -54,14 +72,25 @@ export function findTableSecrets(path: string, text: string, names: readonly Sec
 }
 
 /** Adds the row's secrets to `spans`, and notes in `headings` the secret columns that it opens. */
-function readRow(row: Cell[], names: SecretName[], isFirstRow: boolean, headings: Map<number, Label>, spans: Span[]) {
-  const cells = row.filter((cell) => cell.text !== '');
+function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, headings: Map<number, Label>, spans: Span[]) {
+  const cells = all.filter((cell) => cell.text !== '');
+  // A lone cell in another column may be the title of the next table, whose headings are plain words.
+  if (
+    cells.length === 1 &&
+    /^\D/.test(cells[0]?.text ?? '') &&
+    !headings.has(cells[0]?.column ?? 0) &&
+    all.length === 1
+  ) {
+    for (const heading of headings.values()) heading.takesWords = false;
+  }
   const labels = labelsOf(cells, names);
   const others = cells.filter((cell) => !labels.has(cell));
   const isSpecification = others.some((cell) => SPECIFICATION.test(cell.text));
   const namesAccounts = others.some((cell) => ACCOUNT_HEADING.test(cell.text));
   const hasValues = others.some((cell) => /^[!-~]+$/.test(cell.text) && isPasswordLike(cell.text, ''));
-  const isSurelyHeading = labels.size > 0 && (isFirstRow || (namesAccounts && !isSpecification && !hasValues));
+  const isField = !isFirstRow && others.length > 0 && isInListOfFields(cells, above, labels);
+  const isSurelyHeading =
+    labels.size > 0 && (isFirstRow || (namesAccounts && !isSpecification && !hasValues && !isField));
   if (isSurelyHeading) headings.clear();
   const mayBeHeading = !isSpecification && headings.size === 0 && (others.length === 0 || others[0] === cells[0]);
 
@@ -77,9 +106,33 @@ function readRow(row: Cell[], names: SecretName[], isFirstRow: boolean, headings
     if (!name) continue;
     // Beside a Japanese label, even a plain Latin word is a value and not the next heading.
     const takesWords = !isSurelyHeading || (!isFirstRow && isJapanese(name));
-    if (mask(cells[index + 1], { name, takesWords })) continue;
-    if (isSurelyHeading || mayBeHeading) headings.set(cell.column, { name, takesWords: isSurelyHeading });
+    if (mask(cells[index + 1], { name, takesWords })) {
+      // A row may go on with one value for each environment.
+      const rest = { name, takesWords: false };
+      for (let at = index + 2; mask(cells[at], rest) || NO_VALUE.test(cells[at]?.text ?? ''); at++);
+    } else if (isSurelyHeading || mayBeHeading) {
+      headings.set(cell.column, {
+        name: isField ? { ...name, strength: 'possible' } : name,
+        takesWords: isSurelyHeading,
+      });
+    }
   }
+}
+
+/** Whether a row with a label is one entry of a list: it is numbered, or the label has a field's name above it. */
+function isInListOfFields(cells: Cell[], above: Cell[], labels: Map<Cell, SecretName>): boolean {
+  const [label] = labels.keys();
+  const cellAbove = above.find(({ column }) => column === label?.column)?.text ?? '';
+  return (
+    /^\d{1,3}$/.test(cells[0]?.text ?? '') || (/^[a-z]/.test(label?.text ?? '') && /^[a-z][A-Za-z_]+$/.test(cellAbove))
+  );
+}
+
+/** Excel writes semicolons where the decimal mark is a comma. */
+function csvSeparator(text: string): string {
+  const [firstLine = ''] = text.slice(0, 2000).split('\n', 1);
+  const count = (separator: string) => firstLine.split(separator).length;
+  return [';', '\t'].find((separator) => count(separator) > count(',')) ?? ',';
 }
 
 /** The cells that hold a secret's name and little else, such as `DB password` or `パスワード（本番）`. */
@@ -95,7 +148,7 @@ function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
       // `password1` and `Top$ecretPassword` are values.
       const isWords =
         (isJapanese(name) || /^(?:[\w .-]* )?[A-Za-z_./\u0080-\uffff-]*$/.test(before)) && !/[a-z]\d/i.test(name.text);
-      if (isWords && /^ ?(?:[(（].*[)）])?[:：]?$/.test(after)) labels.set(cell, name);
+      if (isWords && /^\s?(?:[(（【[].*[)）】\]]|[※*＊].*)?[:：]?$/.test(after)) labels.set(cell, name);
     }
   }
   return labels;
@@ -115,7 +168,9 @@ function valueIn(cell: string, name: SecretName, takesWords: boolean): string | 
 const isJapanese = (name: SecretName) => /[^ -~]/.test(name.text);
 
 function splitRow(line: string, offset: number, separator: string | undefined): Cell[] {
-  const pattern = CELLS[separator ?? (/(?:^| )\|(?!\|)/.test(line) ? '|' : /\S\t/.test(line) ? '\t' : '')];
+  // Jira and Confluence double the bars of a heading row.
+  const bars = line.startsWith('||') ? '||' : /(?:^| )\|(?!\|)/.test(line) && '|';
+  const pattern = CELLS[separator ?? (bars ? bars : /\S\t/.test(line) ? '\t' : '')];
   if (!pattern) return [];
   const cells: Cell[] = [];
   let column = 0;

@@ -12,7 +12,7 @@ const URL_RULES: readonly (readonly [rule: string, pattern: RegExp])[] = [
   ['telegram', /api\.telegram\.org\/bot\d{1,20}:([\w-]{30,60})/y],
   [
     'signed-url',
-    /[^\s"'<>?:]{1,400}\?(?:[^\s"'<>&]{1,200}&){0,12}?(?:amp;)?(?:sig|X-Amz-Signature)=([\w%+/=]{30,400})/y,
+    /[^\s"'<>?:]{1,400}\?(?:[^\s"'<>&]{1,200}&){0,12}?(?:amp;)?(?:sig|X-Amz-Signature)=([\w%+/=-]{30,400})/y,
   ],
 ];
 

@@ -1,10 +1,12 @@
+import { hasPolicyShape, isRandom, isWordAndNumber } from './randomness.ts';
 import { MASK } from './span.ts';
 
 /**
  * What a name says of its value. Under `password` any literal is a secret. A `token` is as often a lexer's, so its
- * value must mix letters with digits. A `key` is mostly a map's, so its value must look random.
+ * value must mix letters with digits. A `key` is mostly a map's, so its value must be long and random. A name that
+ * only contains a password's word makes one `possible`: its value must look like a password.
  */
-export type Strength = 'password' | 'token' | 'key';
+export type Strength = 'password' | 'token' | 'key' | 'possible';
 
 /** A value is judged by its start, which bounds the cost of every pattern here. */
 export const JUDGED_LENGTH = 200;
@@ -13,13 +15,16 @@ const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential|(?:^
 
 const PLACEHOLDERS = [
   /^(?:<.*>|&lt;.*&gt;|\[[\w -]*\]|\([\w -]*\)|\{[\w .:!-]*\}|%\w+%|__\w+__|@[\w.]+@|#\w+#)$/,
-  /^(?:\$[{(]|[#%@]\{|\{[{%$]|<[%?]|%\(|\$env:)/i,
+  /^(?:\$[{(]|[#%@]\{|\{[{%$]|\{@[a-z]+(?:\s|$)|<[%?]|%\(|\$env:)/i,
   /^\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[a-z])/,
   /^(?:%[-+#.\d]*[a-z]\W*|\\[nrt])+$|^:[a-z_]+$/,
   /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+$|^your[a-z]+$|[-_ ]here$/i,
   /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+){0,1}$/i,
   /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$/,
 ];
+/** A regular expression: a wildcard, a class with a range or a count, or a lookahead. */
+const PATTERN = /\(\.[*+]\??\)|^\^?\.[*+]|\[\^.{1,4}\][*+]|\[\w-\w.*\][*+{]|^\^?\(?\\+[dwsS][*+{]|^\^?\(\?[=:!<P]/;
+const COMMAND = /^(?:\.{0,2}\/[a-z][\w./-]* |[a-z][\w-]*(?: [\w:./-]+)* --?[a-z])/;
 const INTERPOLATION = /[$#]\{[^{}]*\}|\{\{[^{}]*\}\}|\{[a-z_][a-z_.]*\}/gi;
 
 /** Types, switches and the other words that describe a password field rather than fill it. */
@@ -44,13 +49,6 @@ export function isPlaceholder(value: string): boolean {
 /** Whether letters mix with digits or symbols, as in most passwords and in few words. */
 export function isMixed(value: string): boolean {
   return value.length >= 5 && /[a-z]/i.test(value) && /\d|[!#$%&@^*+~](?!$)|[#$%&@]$/.test(value) && !/\s/.test(value);
-}
-
-/** Whether lower case, upper case and digits alternate more often than in words and identifiers. */
-export function looksRandom(value: string): boolean {
-  const sample = value.slice(0, JUDGED_LENGTH);
-  const switches = sample.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d|[A-Z][a-z])|\d(?=[A-Za-z])/g)?.length ?? 0;
-  return switches * 5 >= sample.length && !/\s/.test(sample);
 }
 
 /** Whether an unquoted value is code that fetches the secret: a call, a member or a variable named after it. */
@@ -82,11 +80,12 @@ export function isNamedAfterSecret(value: string): boolean {
 export function isSecret(literal: string, name: string, strength: Strength): boolean {
   const value = literal.slice(0, JUDGED_LENGTH).normalize('NFKC');
   if (value.length < 3 || DESCRIPTION.test(value) || PATH_OR_URL.test(value) || isFiller(value)) return false;
-  if (isPlaceholder(value)) return false;
-  if (strength === 'key') return value.length >= 16 && /^(?:base64:)?[\w+/=-]+$/.test(value) && looksRandom(value);
+  if (isPlaceholder(value) || PATTERN.test(value) || COMMAND.test(value)) return false;
+  if (strength === 'possible') return isRandom(value) || hasPolicyShape(value) || isWordAndNumber(value);
+  if (strength === 'key') return value.length >= 16 && /^(?:base64:)?[\w+/=-]+$/.test(value) && isRandom(value);
   if (strength === 'token') {
     if (value.length < 8 || !/^[!-~]+$/.test(value) || value.includes('\\')) return false;
-    return (isMixed(value) && /\d/.test(value)) || (value.length >= 16 && looksRandom(value));
+    return (isMixed(value) && /\d/.test(value)) || (/^[\w+/=.~-]+$/.test(value) && isRandom(value));
   }
   return !isLabel(value, name) && !isStandIn(value);
 }
@@ -100,6 +99,8 @@ export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || KEY_ROWS.some((row) => row.startsWith(value));
 }
 
+const TRANSLATED_CAPTION = /^(?:Passwort|Kennwort|Wachtwoord|Senha|Salasana|Adgangskode|Passord|Heslo|Parola):?$/;
+
 /** A field's own name, an environment variable's, a caption or a message. */
 function isLabel(value: string, name: string): boolean {
   if (/[^ -~]/.test(value)) return !isMixed(value) || /パスワード|文字|[ぁ-ん、。]/.test(value);
@@ -107,6 +108,7 @@ function isLabel(value: string, name: string): boolean {
   if (/^[A-Za-z]+ \d{2,}\W?$/.test(value)) return false;
   if (value.includes(' '))
     return /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) || /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b/i.test(value);
+  if (TRANSLATED_CAPTION.test(value)) return true;
   const letters = lettersOf(value);
   if (letters !== '' && lettersOf(name).includes(letters)) return true;
   return (

@@ -8,15 +8,15 @@ export interface Sample {
   secret: string;
 }
 
-const DIGITS = '0123456789';
-const LOWER = 'abcdefghijklmnopqrstuvwxyz';
-const UPPER = LOWER.toUpperCase();
-const HEX = `${DIGITS}abcdef`;
-const ALNUM = LOWER + UPPER + DIGITS;
-const BASE64 = `${ALNUM}+/`;
+export const DIGITS = '0123456789';
+export const LOWER = 'abcdefghijklmnopqrstuvwxyz';
+export const UPPER = LOWER.toUpperCase();
+export const HEX = `${DIGITS}abcdef`;
+export const ALNUM = LOWER + UPPER + DIGITS;
+export const BASE64 = `${ALNUM}+/`;
 const URL_SAFE = `${ALNUM}-_`;
 
-type Draw = (length: number, alphabet?: string) => string;
+export type Draw = (length: number, alphabet?: string) => string;
 type Form = readonly [file: string, text: string];
 
 /** In every form, § stands for the secret. */
@@ -274,13 +274,18 @@ function privateKeyForms(draw: Draw): Form[] {
   ];
 }
 
-/** The same samples for the same seed, each with a secret of its own. */
-export function madeUpSecrets(seed = 1): Sample[] {
+/** Draws the same random texts for the same seed. */
+export function drawer(seed: number | string): Draw {
   let drawn = 0;
-  const draw: Draw = (length, alphabet = ALNUM) => {
+  return (length, alphabet = ALNUM) => {
     const bytes = createHash('shake256', { outputLength: length }).update(`${seed} ${drawn++}`).digest();
     return Array.from(bytes, (byte) => alphabet.charAt(byte % alphabet.length)).join('');
   };
+}
+
+/** The same samples for the same seed, each with a secret of its own. */
+export function madeUpSecrets(seed = 1): Sample[] {
+  const draw = drawer(seed);
   const password = () => `${draw(1, UPPER)}${draw(6, LOWER)}${draw(1, '!@_-')}${draw(4)}${draw(2, DIGITS)}`;
   const fill = (kind: string, forms: readonly Form[], make: () => string) =>
     forms.map(([file, form]): Sample => {
