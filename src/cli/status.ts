@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { PREDATES_MASKS, predatesMasks } from '../indexer/analysis-revision.ts';
 import { type Changes, previewBuild } from '../indexer/preview.ts';
 import { explainSkip } from '../indexer/skip-reasons.ts';
 import { log, report } from '../log.ts';
@@ -55,10 +56,15 @@ function projectStatus(snapshot: Snapshot, project: Project): string[] {
   return [
     ...projectHeading(project),
     `  indexed  ${factsOf(project, project.stale && 'stale')}`,
+    ...masksWarning(project),
     ...skipped,
     `  masked   ${counted(masked.length, 'value')}`,
     ...masked.map((line) => `    ${line}`),
   ];
+}
+
+function masksWarning(project: Project): string[] {
+  return predatesMasks(project) ? [`  warning  ${PREDATES_MASKS}: run "project-index build"`] : [];
 }
 
 function maskedIn(snapshot: Snapshot, start: number, end: number): string[] {
@@ -85,7 +91,12 @@ function pathStatus(view: View, given: string): string[] {
     const { project, path, kind, start, end } = place;
     const what = kind === 'file' ? 'is served' : `is served, with ${counted(end - start, 'file')}`;
     const masked = maskedIn(view.snapshot, start, end).map((line) => `  masked   ${line}`);
-    return [`${project.name}/${path} ${what}`, `  rules    ${rulesInForce(project)}`, ...masked];
+    return [
+      `${project.name}/${path} ${what}`,
+      `  rules    ${rulesInForce(project)}`,
+      ...masksWarning(project),
+      ...masked,
+    ];
   }
   const readings = spellings.flatMap((spelling) => readingsOf(view, tidyPath(spelling)));
   for (const [project, path] of readings) {

@@ -1,7 +1,7 @@
 import { NAMES_IGNORE_CASE } from '../config/globs.ts';
 import { Problem } from '../problem.ts';
 import type { FilesMode } from '../store/rules.ts';
-import { trackedFiles } from './git.ts';
+import { Git, type GitSettings } from './git.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import type { Refusal } from './skip-reasons.ts';
 
@@ -28,9 +28,15 @@ export class Admission {
   }
 
   /** `before` is the mode of the last build: a default that was `tracked` never widens unasked. */
-  static async of(root: string, setting: FilesMode | undefined, before: FilesMode | undefined): Promise<Admission> {
+  static async of(
+    root: string,
+    setting: FilesMode | undefined,
+    before: FilesMode | undefined,
+    gitSettings: readonly GitSettings[],
+    warn: (warning: string) => void,
+  ): Promise<Admission> {
     if (setting === 'all') return new Admission('all', []);
-    const tracked = await trackedFiles(root).catch((error: unknown) => {
+    const tracked = await new Git(root, gitSettings.at(-1)).trackedFiles(warn).catch((error: unknown) => {
       if (setting === 'unignored') return [];
       throw error;
     });
@@ -38,7 +44,7 @@ export class Admission {
     if ((setting ?? before) === 'tracked') {
       throw new Problem('git tracks no file there. Pass --untracked to index files that git does not track.');
     }
-    return new Admission('unignored', tracked, await IgnoreRules.above(root));
+    return new Admission('unignored', tracked, await IgnoreRules.above(root, gitSettings));
   }
 
   refusalOf(path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {

@@ -41,7 +41,17 @@ function emptyProject({ name, root, skipped, rules }: ProjectRecord): string {
   ].join('\n');
 }
 
-export function garbledWarning(paths: readonly string[]): string {
-  const more = paths.length > 3 ? ` and ${paths.length - 3} more` : '';
-  return `some characters could not be decoded in ${paths.slice(0, 3).join(', ')}${more}: name the encoding in the config`;
+/** `withStrayBytes` are served with a few replacement characters. Files that would be garbled are not served. */
+export function encodingWarnings(projects: readonly ProjectRecord[], withStrayBytes: readonly string[]): string[] {
+  const skipped = projects.flatMap(({ name, skipped }) =>
+    skipped.filter(({ reason }) => reason === 'encoding').map(({ path }) => `${name}/${path}`),
+  );
+  const warning = (what: string, paths: readonly string[]): string[] => {
+    const more = paths.length > 3 ? ` and ${paths.length - 3} more` : '';
+    return paths.length > 0 ? [`${what} ${paths.slice(0, 3).join(', ')}${more}: name the encoding in the config`] : [];
+  };
+  return [
+    ...warning('the text would be garbled, and so is not served, in', skipped),
+    ...warning('some characters could not be decoded in', withStrayBytes),
+  ];
 }

@@ -3,7 +3,7 @@ import { IndexWriter } from '../store/index-writer.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { Manifest } from '../store/manifest.ts';
 import { FORMAT_NAME, FORMAT_VERSION } from '../store/manifest-signature.ts';
-import { failureOf, garbledWarning, writeProblem } from './build-messages.ts';
+import { encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
 import { type Survey, surveyProject } from './survey.ts';
@@ -112,7 +112,7 @@ async function buildShards(options: BuildOptions, previous: PreviousIndex): Prom
     manifest: { format: FORMAT_NAME, version: FORMAT_VERSION, maxReplyBytes, projects, shards },
     filesRead,
     departures,
-    warnings: garbled.length > 0 ? [...warnings, garbledWarning(garbled)] : warnings,
+    warnings: [...warnings, ...encodingWarnings(projects, garbled)],
     failures: projects.flatMap(failureOf),
   };
 }

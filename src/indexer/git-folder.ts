@@ -1,9 +1,36 @@
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { join, relative, resolve, sep } from 'node:path';
+import { errorCode } from '../problem.ts';
+import { decodeText } from '../text/decode.ts';
+
+/** An ignore or attributes file. Empty if it is missing, or is a device or a FIFO, which may never end. */
+export function readRulesFile(file: string): string {
+  try {
+    return statSync(file).isFile() ? decodeText(readFileSync(file)).normalize('NFC') : '';
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) return '';
+    // To go on without rules that exist would serve what they keep back.
+    throw error;
+  }
+}
+
+/** The way from the top of a checkout down to a folder in it: empty, or ending with `/`. */
+export function prefixWithin(top: string, folder: string): string {
+  return relative(top, folder).normalize('NFC').replaceAll(sep, '/').replace(/.$/, '$&/');
+}
+
+/** The folders from the top of a checkout down to the parent of `root`, each with its way from the top and from the root. */
+export function foldersAbove(top: string, root: string): { folder: string; base: string; up: string }[] {
+  const depth = prefixWithin(top, root).split('/').length - 1;
+  return Array.from({ length: depth }, (_, at) => {
+    const up = '../'.repeat(depth - at);
+    return { folder: join(root, up), base: prefixWithin(top, join(root, up)), up };
+  });
+}
 
 function firstLine(file: string): string | undefined {
   try {
-    return readFileSync(file, 'utf8').split('\n', 1)[0].trim();
+    return statSync(file).isFile() ? readFileSync(file, 'utf8').split('\n', 1)[0].trim() : undefined;
   } catch {
     return undefined;
   }

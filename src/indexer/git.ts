@@ -1,22 +1,48 @@
 import { execFile } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode, errorMessage, Problem } from '../problem.ts';
 
-/** Set inside git's hooks, where they would point every command at the hook's repository. */
-const REPOSITORY_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
+/** The environment variables that say where the user's own git settings are, as far as they are set. */
+export type GitSettings = Record<string, string>;
 
-async function git(root: string, ...args: string[]): Promise<string> {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name)));
-  // A repository must not get to run a program: not through core.fsmonitor, nor, on Windows, as a git.exe in `cwd`.
-  const { stdout } = await promisify(execFile)('git', ['-C', root, '-c', 'core.fsmonitor=false', ...args], {
-    env: { ...env, LC_ALL: 'C' },
-    cwd: dirname(process.execPath),
-    maxBuffer: Number.POSITIVE_INFINITY,
-    windowsHide: true,
-  });
-  return stdout;
+const SETTINGS_VARIABLES = ['XDG_CONFIG_HOME', 'GIT_CONFIG_GLOBAL', 'GIT_CONFIG_SYSTEM'].concat(
+  process.platform === 'win32' ? ['HOME'] : [],
+);
+
+/**
+ * Git's other variables are dropped. They can point it at another repository (as inside a hook), hide the one that is
+ * there, or have it run a program or write a trace.
+ */
+const KEPT_VARIABLES = /^(?!GIT_)|^GIT_(CONFIG_|EXEC_PATH$|TEST_ASSUME_DIFFERENT_OWNER$)/i;
+
+/** These outrank any config file. */
+const OFFLINE_AND_READ_ONLY = {
+  // A partial clone fetches what it lacks, with whatever program its config names.
+  GIT_NO_LAZY_FETCH: '1',
+  // The same for a git that is too old for that variable: no protocol is allowed.
+  GIT_ALLOW_PROTOCOL: '',
+  GIT_OPTIONAL_LOCKS: '0',
+  GIT_TRACE2: '0',
+  GIT_TRACE2_EVENT: '0',
+  GIT_TRACE2_PERF: '0',
+  LC_ALL: 'C',
+};
+
+/** A config can include a file that never ends, such as a FIFO. */
+const TIME_LIMIT_S = 120;
+
+/**
+ * The settings that apply to a project: those of every build so far. A client starts a server with few variables, and
+ * its builds must not serve what the user's own build skipped.
+ */
+export function gitSettingsAfter(recorded: readonly GitSettings[] = []): GitSettings[] {
+  const present = SETTINGS_VARIABLES.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : []));
+  const settings: GitSettings = Object.fromEntries(present);
+  const isKnown = recorded.some((known) => JSON.stringify(known) === JSON.stringify(settings));
+  return isKnown || (present.length === 0 && recorded.length > 0) ? [...recorded] : [...recorded, settings];
 }
 
 /** The nearest folder, from this one up, that has a `.git`. */
@@ -25,35 +51,77 @@ export function checkoutAround(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
 }
 
-/** Empty outside a repository. Throws if there is one and git will not say. */
-export async function trackedFiles(root: string): Promise<string[]> {
-  if (!checkoutAround(root)) return [];
-  try {
-    return (await git(root, 'ls-files', '-z', '--recurse-submodules')).split('\0').slice(0, -1);
-  } catch (error) {
-    const message = errorMessage(error)
-      .replace(/^Command failed.*\n/, '')
-      .trim();
-    if (message.includes('not a git repository (or any')) return [];
-    const cause = errorCode(error) === 'ENOENT' ? 'git is not on the PATH' : message;
-    throw new Problem(
-      `git cannot list the tracked files: ${cause}\nMend that, or pass --untracked to index without git.`,
+/** Git in one folder. Whatever the repository's config says, it runs no other program and makes no connection. */
+export class Git {
+  constructor(
+    readonly folder: string,
+    private readonly settings: GitSettings = {},
+  ) {}
+
+  /** Throws a `Problem` with git's own message. */
+  async run(...args: string[]): Promise<string> {
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => KEPT_VARIABLES.test(name) && !SETTINGS_VARIABLES.includes(name),
+    );
+    try {
+      const { stdout } = await promisify(execFile)('git', ['-C', this.folder, '-c', 'core.fsmonitor=', ...args], {
+        env: { ...Object.fromEntries(inherited), ...this.settings, ...OFFLINE_AND_READ_ONLY },
+        // Windows would run a git.exe that lies in the current folder.
+        cwd: dirname(process.execPath),
+        maxBuffer: Number.POSITIVE_INFINITY,
+        timeout: TIME_LIMIT_S * 1000,
+        windowsHide: true,
+      });
+      return stdout;
+    } catch (error) {
+      if (errorCode(error) === 'ENOENT') throw new Problem('git is not on the PATH');
+      if (error instanceof Error && 'killed' in error && error.killed) {
+        throw new Problem(`git gave no answer in ${TIME_LIMIT_S} s`);
+      }
+      throw new Problem(
+        errorMessage(error)
+          .replace(/^Command failed.*\n/, '')
+          .trim(),
+      );
+    }
+  }
+
+  /** The command's one line, or nothing if it fails. */
+  ask(...args: string[]): Promise<string | undefined> {
+    return this.run(...args).then(
+      (text) => text.replace(/\n$/, ''),
+      () => undefined,
     );
   }
-}
 
-export async function headCommit(root: string): Promise<string | undefined> {
-  return checkoutAround(root) && answerOrNothing(git(root, 'rev-parse', '--verify', '--quiet', 'HEAD'));
-}
+  /** Empty outside a repository. Throws if there is one and git will not say. */
+  async trackedFiles(warn: (warning: string) => void): Promise<string[]> {
+    if (!checkoutAround(this.folder)) return [];
+    try {
+      const listing = await this.run('ls-files', '-z', '--recurse-submodules').catch((error: unknown) => {
+        if (!errorMessage(error).includes('promisor remote')) throw error;
+        warn('submodules are left out, since this partial clone would have to fetch their list. Check out .gitmodules');
+        return this.run('ls-files', '-z', '--sparse');
+      });
+      return listing.split('\0').slice(0, -1);
+    } catch (error) {
+      if (errorMessage(error).includes('not a git repository (or any')) return [];
+      throw new Problem(
+        `git cannot list the tracked files: ${errorMessage(error)}\nMend that, or pass --untracked to index without git.`,
+      );
+    }
+  }
 
-/** The user's own ignore file, if git's settings name one. */
-export function configuredIgnoreFile(root: string): Promise<string | undefined> {
-  return answerOrNothing(git(root, 'config', '--path', 'core.excludesFile'));
-}
+  async headCommit(): Promise<string | undefined> {
+    return checkoutAround(this.folder) && this.ask('rev-parse', '--verify', '--quiet', 'HEAD');
+  }
 
-function answerOrNothing(output: Promise<string>): Promise<string | undefined> {
-  return output.then(
-    (text) => text.trim(),
-    () => undefined,
-  );
+  /** The user's own ignore file. A relative `core.excludesFile` starts at the top of the checkout. */
+  async userIgnoreFile(): Promise<string> {
+    const { XDG_CONFIG_HOME, HOME = homedir() } = this.settings;
+    const file =
+      (await this.ask('config', '--path', 'core.excludesFile')) ??
+      join(XDG_CONFIG_HOME ?? join(HOME, '.config'), 'git', 'ignore');
+    return resolve(checkoutAround(this.folder) ?? this.folder, file);
+  }
 }

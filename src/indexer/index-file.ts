@@ -8,9 +8,6 @@ import { Trait, traitsOf } from '../text/file-traits.ts';
 import { definedName, type Section } from '../text/section.ts';
 import { cutPassages, type Passage } from './passages.ts';
 
-/** Raise it when a change to the readers, masks, outlines, passages or traits should reach files already indexed. */
-export const ANALYSIS_REVISION = 1;
-
 export interface PreparedFile extends FileDetails {
   /** Printable and masked. */
   text: string;

@@ -12,12 +12,16 @@ export class PathRules {
   private readonly allow: Glob[];
   private readonly encodings: [Glob, string][];
 
-  constructor(private readonly rules: Rules) {
-    this.include = rules.include.map((glob) => new Glob(glob, false));
-    this.exclude = rules.exclude.map((glob) => new Glob(glob, true));
-    this.allow = rules.allow.map((glob) => new Glob(glob, false));
+  /** `paths` are the project's files and folders, which decide how brackets are read. Without them, it admits more. */
+  constructor(
+    private readonly rules: Rules,
+    paths?: readonly string[],
+  ) {
+    this.include = rules.include.map((glob) => Glob.narrow(glob, paths));
+    this.exclude = rules.exclude.map((glob) => Glob.wide(glob));
+    this.allow = rules.allow.map((glob) => Glob.narrow(glob, paths));
     const encodings = typeof rules.encoding === 'object' ? Object.entries(rules.encoding) : [];
-    this.encodings = encodings.map(([glob, label]) => [new Glob(glob, true), label]);
+    this.encodings = encodings.map(([glob, label]) => [Glob.wide(glob), label]);
   }
 
   exclusionOf(path: string): Refusal | undefined {
@@ -53,15 +57,21 @@ export class PathRules {
       : (this.rules.maxFileBytes ?? DEFAULT_FILE_BYTES);
   }
 
-  encodingOf(path: string): string | undefined {
+  /** A glob in the config outranks what git's attributes declare, and that outranks a setting for the whole project. */
+  encodingOf(path: string, declared?: string): string | undefined {
     const { encoding } = this.rules;
-    return typeof encoding === 'string' ? encoding : this.encodings.find(([glob]) => glob.covers(path))?.[1];
+    if (typeof encoding === 'string') return declared ?? encoding;
+    return this.encodings.find(([glob]) => glob.covers(path))?.[1] ?? declared;
   }
 
-  /** After a walk: a sentence for each glob that did nothing, and so is probably mistyped. */
-  unusedGlobs(): string[] {
-    return (['include', 'exclude'] as const).flatMap((key) =>
-      this[key].filter((glob) => !glob.used).map((glob) => `${key} "${glob.source}" matches nothing`),
-    );
+  /** A sentence for each glob that has covered no path, and so is probably mistyped. */
+  unusedGlobs(key: 'include' | 'exclude'): string[] {
+    return this[key]
+      .filter((glob) => !glob.used)
+      .map(({ source }) => {
+        const hint =
+          key === 'include' && /[!?+@]\([^|]*\)/.test(source) ? ' (without a |, parentheses are part of the name)' : '';
+        return `${key} "${source}" matches nothing${hint}`;
+      });
   }
 }

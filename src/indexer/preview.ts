@@ -2,7 +2,8 @@ import { isDocument } from '../documents/formats.ts';
 import { type BuildOptions, type Plan, planBuild } from './build.ts';
 import { PreviousIndex } from './previous-index.ts';
 import type { WeighedFile } from './shard-plan.ts';
-import { readSource, textOfSource } from './source-file.ts';
+import { readSource } from './source-file.ts';
+import { textOf } from './text-rules.ts';
 
 /** How one project on disk differs from the index. */
 export interface Changes {
@@ -46,5 +47,5 @@ export async function previewBuild(
 function wouldBeServed({ path, source }: WeighedFile): boolean {
   if ('slot' in source || isDocument(path)) return true;
   const bytes = readSource(source);
-  return !('reason' in bytes) && typeof textOfSource(bytes, source) === 'string';
+  return !('reason' in bytes) && !('reason' in textOf(path, bytes, source.encoding));
 }

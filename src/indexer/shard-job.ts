@@ -1,4 +1,3 @@
-import { isAscii } from 'node:buffer';
 import { DocumentExtractor } from '../documents/extractor.ts';
 import { isDocument } from '../documents/formats.ts';
 import { outlineOf } from '../outline/outline.ts';
@@ -12,7 +11,8 @@ import { printableLine, printableText } from '../text/printable.ts';
 import type { Section } from '../text/section.ts';
 import { indexFile, type PreparedFile } from './index-file.ts';
 import type { Refusal } from './skip-reasons.ts';
-import { readSource, type SourceFile, textOfSource } from './source-file.ts';
+import { readSource, type SourceFile } from './source-file.ts';
+import { textOf, UNDECODED_WORD } from './text-rules.ts';
 
 export interface StoredSource {
   shard: ShardEntry;
@@ -45,8 +45,6 @@ type Masker = ReturnType<typeof createMasker>;
 
 const maskers = new Map<string, Masker>();
 const extractor = new DocumentExtractor();
-/** What bytes become when they are not of the encoding that they were taken for. */
-const UNDECODED = /[\uFFFD\x80-\x9f]/;
 
 /** Writes one shard, reading the files that are new or changed and carrying the others over from older shards. */
 export async function runShardJob({ folder, files }: ShardJob, onFile: () => void): Promise<ShardResult> {
@@ -61,9 +59,9 @@ export async function runShardJob({ folder, files }: ShardJob, onFile: () => voi
         copier = new ShardCopier(new Shard(folder, source.shard));
       }
       const { shard } = copier;
-      if (source.maskAgain)
-        indexFile(writer, project, path, shard.stamp(source.slot), await maskStored(file, shard, source.slot));
-      else copier.copy(source.slot, `${project}/${path}`, writer);
+      if (!source.maskAgain) copier.copy(source.slot, `${project}/${path}`, writer);
+      else if (UNDECODED_WORD.test(shard.text(source.slot))) result.refused.push([place, { reason: 'encoding' }]);
+      else indexFile(writer, project, path, shard.stamp(source.slot), await maskStored(file, shard, source.slot));
       continue;
     }
     const content = await contentOf(path, source);
@@ -94,9 +92,10 @@ async function contentOf(path: string, source: SourceFile): Promise<Content | Re
       ? { reason: extraction.problem, detail: extraction.advice, stamp: source.stamp }
       : extraction;
   }
-  const text = textOfSource(bytes, source);
-  if (typeof text !== 'string') return text;
-  return { text, garbled: !isAscii(bytes) && UNDECODED.test(text) && !bytes.includes('\uFFFD') };
+  const decoded = textOf(path, bytes, source.encoding);
+  return 'reason' in decoded
+    ? { ...decoded, stamp: source.stamp }
+    : { text: decoded.text, garbled: decoded.hasStrayBytes };
 }
 
 /** Masking comes before the outline and the tokenizer, so that neither ever sees a secret. */

@@ -13,6 +13,7 @@ export const SKIP_ADVICE = {
   'bad name': 'rename it',
   'too large': 'raise maxFileBytes or maxDocumentBytes in the config',
   binary: 'if it is text, name its encoding in the config',
+  encoding: 'it would be garbled: name its encoding in the config',
   unreadable: 'check that it exists and that you may read it, then build again',
   encrypted: '',
   corrupt: '',

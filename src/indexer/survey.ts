@@ -6,7 +6,8 @@ import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import { FILES_MODES, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
-import { ANALYSIS_REVISION } from './index-file.ts';
+import { ANALYSIS_REVISION } from './analysis-revision.ts';
+import { gitSettingsAfter } from './git.ts';
 import { PathRules } from './path-rules.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import { sameFolder, type WantedProject } from './project-specs.ts';
@@ -33,9 +34,10 @@ export async function surveyProject(
   const before = previous.projects.find(({ name, root }) => name === project.name && sameFolder(root, project.root));
   const ownPaths = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
   const builtAt = new Date().toISOString();
+  const gitSettings = gitSettingsAfter(before?.gitSettings);
   let walk: Walk;
   try {
-    walk = await walkProject(project, { ownPaths, admittedBefore: before?.admitted, signal });
+    walk = await walkProject(project, { ownPaths, admittedBefore: before?.admitted, gitSettings, signal });
   } catch (error) {
     signal?.throwIfAborted();
     if (before) return keepLastText(project, before, previous, errorMessage(error));
@@ -45,24 +47,24 @@ export async function surveyProject(
   }
 
   const { name, root, description, rules } = project;
-  const { realRoot, admitted, commit, skipped, warnings } = walk;
-  const readsAlike = before !== undefined && isReadAlike(before, rules);
+  const { realRoot, admitted, commit, attributes, skipped, warnings } = walk;
+  const readsAlike = before !== undefined && isReadAlike(before, rules) && before.attributes === attributes;
   const refusedBefore = new Map(readsAlike ? before.skipped.map((entry) => [entry.path, entry]) : []);
   const pathRules = new PathRules(rules);
   const files: WeighedFile[] = [];
-  for (const { path, diskPath, stamp } of walk.files) {
+  for (const { path, diskPath, stamp, declaredEncoding } of walk.files) {
     const stored = readsAlike ? previous.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
     const file = { project: name, path, mask: rules.mask };
     if (stored && sameStamp(stored.stamp, stamp)) files.push({ ...file, source: stored.source, bytes: stored.bytes });
     else if (refused?.stamp && sameStamp(refused.stamp, stamp)) skipped.push(refused);
     else {
-      const reading = { sizeLimit: pathRules.sizeLimit(path), encoding: pathRules.encodingOf(path) };
+      const reading = { sizeLimit: pathRules.sizeLimit(path), encoding: pathRules.encodingOf(path, declaredEncoding) };
       files.push({ ...file, source: { realRoot, diskPath, stamp, ...reading }, bytes: stamp[0] });
     }
   }
   const record = { name, root, realRoot, description, rules, admitted, commit, builtAt, analysis: ANALYSIS_REVISION };
-  return { record: { ...record, skipped }, files, isKnown: before !== undefined, warnings };
+  return { record: { ...record, gitSettings, attributes, skipped }, files, isKnown: before !== undefined, warnings };
 }
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
@@ -76,6 +78,7 @@ function withoutText({ name, root, description, rules }: WantedProject, builtAt:
 function isReadAlike(before: ProjectRecord, rules: Rules): boolean {
   return (
     before.analysis === ANALYSIS_REVISION &&
+    !before.rereadAll &&
     isDeepStrictEqual(before.rules.mask, rules.mask) &&
     JSON.stringify(before.rules.encoding) === JSON.stringify(rules.encoding)
   );
@@ -87,7 +90,7 @@ const ADMISSION_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter
 /** The text stays, but rules that have grown stricter still apply to it. */
 function keepLastText(project: WantedProject, before: ProjectRecord, previous: PreviousIndex, cause: string): Survey {
   const { name, description, rules } = project;
-  const pathRules = new PathRules(rules);
+  const pathRules = new PathRules(rules, [...before.files, ...before.skipped.map(({ path }) => path)]);
   // Only the root can tell what git tracks or ignores, so until it is back, any file may be one that should go.
   const admitsLess =
     rules.files !== before.rules.files &&
@@ -109,11 +112,10 @@ function keepLastText(project: WantedProject, before: ProjectRecord, previous: P
       files.push({ project: name, path, mask: rules.mask, source, bytes: stored.bytes });
     }
   }
-  // Revision 0 has every file read again once the root is back.
-  const analysis = isReadAlike(before, rules) ? before.analysis : 0;
+  const rereadAll = !isReadAlike(before, rules) || undefined;
   const { files: _, ...record } = before;
   return {
-    record: { ...record, description, rules, analysis, skipped, stale: cause },
+    record: { ...record, description, rules, analysis: ANALYSIS_REVISION, rereadAll, skipped, stale: cause },
     files,
     isKnown: true,
     warnings: [],

@@ -8,9 +8,10 @@ import type { FilesMode, ProjectSpec } from '../store/rules.ts';
 import { SHARD_NAME, type Stamp, stampOf } from '../store/shard-format.ts';
 import { hasControls, printableLine } from '../text/printable.ts';
 import { Admission } from './admission.ts';
+import { DeclaredEncodings } from './declared-encodings.ts';
 import { isNeverEntered } from './file-names.ts';
-import { headCommit } from './git.ts';
-import { isLinkedWorktree } from './git-folder.ts';
+import { checkoutAround, Git, type GitSettings } from './git.ts';
+import { commonGitFolderOf, foldersAbove, isLinkedWorktree, prefixWithin, readRulesFile } from './git-folder.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 import { PathRules } from './path-rules.ts';
 import type { Refusal } from './skip-reasons.ts';
@@ -21,12 +22,16 @@ export interface FoundFile {
   /** As the disk spells it. */
   diskPath: string;
   stamp: Stamp;
+  /** What git's attributes say. */
+  declaredEncoding?: string;
 }
 
 export interface Walk {
   realRoot: string;
   admitted: FilesMode;
   commit?: string;
+  /** A digest of the encodings that git's attributes declare. */
+  attributes?: string;
   /** Sorted by path. They have passed every rule that does not need their content. */
   files: FoundFile[];
   skipped: Skipped[];
@@ -37,15 +42,19 @@ export interface WalkOptions {
   /** The real paths of the index being built. */
   ownPaths: readonly string[];
   admittedBefore?: FilesMode;
+  gitSettings: readonly GitSettings[];
   signal?: AbortSignal;
 }
 
 /** Throws a `Problem` if the root as a whole cannot be read. */
 export async function walkProject({ root, rules }: ProjectSpec, options: WalkOptions): Promise<Walk> {
   const realRoot = openRoot(root);
+  const warnings: string[] = [];
   const [admission, commit] = await Promise.all([
-    Admission.of(realRoot, rules.files, options.admittedBefore),
-    headCommit(realRoot),
+    Admission.of(realRoot, rules.files, options.admittedBefore, options.gitSettings, (warning) =>
+      warnings.push(warning),
+    ),
+    new Git(realRoot, options.gitSettings.at(-1)).headCommit(),
   ]);
   const gate = new Gate(realRoot, new PathRules(rules), admission, options.ownPaths);
   // Only `**`: a user's pattern such as `../x` would lead fast-glob out of the root. The gate applies their globs.
@@ -56,14 +65,19 @@ export async function walkProject({ root, rules }: ProjectSpec, options: WalkOpt
     unique: false,
     fs: { readdir: gate.readdir as fastGlob.FileSystemAdapter['readdir'] },
   });
-  const files = await gate.measure(found, new Pacer(options.signal));
+  const settled = new PathRules(rules, [
+    ...found.map((path) => path.normalize('NFC')),
+    ...gate.skipped.map(({ path }) => path),
+  ]);
+  const files = await gate.measure(found, settled, new Pacer(options.signal));
   return {
     realRoot,
     admitted: admission.mode,
     commit,
+    attributes: gate.encodings.digest,
     files,
     skipped: gate.skipped,
-    warnings: gate.rules.unusedGlobs(),
+    warnings: [...warnings, ...settled.unusedGlobs('include'), ...gate.rules.unusedGlobs('exclude')],
   };
 }
 
@@ -85,9 +99,22 @@ export function byPath(a: { path: string }, b: { path: string }): number {
   return a.path < b.path ? -1 : a.path > b.path ? 1 : 0;
 }
 
+type Entry = Pick<Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
+
+/** On Windows a listing calls every reparse point a link, OneDrive's files and folders among them. `lstat` does not. */
+function withTrueType(folder: string, entry: Dirent): Entry {
+  try {
+    return entry.isSymbolicLink() ? Object.assign(lstatSync(join(folder, entry.name)), { name: entry.name }) : entry;
+  } catch {
+    return entry;
+  }
+}
+
 /** Shows fast-glob only what the whitelist admits, so that a refused folder is never entered, and lists the rest. */
 class Gate {
   readonly skipped: Skipped[] = [];
+  readonly encodings = new DeclaredEncodings();
+  private readonly rootPrefix: string;
   private readonly ownPaths: Set<string>;
   private readonly ignoreRulesIn = new Map<string, IgnoreRules | undefined>();
 
@@ -98,15 +125,22 @@ class Gate {
     ownPaths: readonly string[],
   ) {
     this.ownPaths = new Set(ownPaths.map((path) => this.keyOf(path)));
+    const top = checkoutAround(root) ?? root;
+    this.rootPrefix = prefixWithin(top, root);
+    for (const { folder, base } of foldersAbove(top, root)) this.readAttributes(folder, base, base === '');
   }
 
-  readonly readdir = (folder: string, _: unknown, done: (error: null, entries: Dirent[]) => void): void => {
-    readdir(folder, { withFileTypes: true }, (error, entries) => {
+  readonly readdir = (folder: string, _: unknown, done: (error: null, entries: Entry[]) => void): void => {
+    readdir(folder, { withFileTypes: true }, async (error, entries) => {
       const prefix = this.keyOf(folder).replace(/.$/, '$&/');
-      let admitted: Dirent[] = [];
+      let admitted: Entry[] = [];
       try {
         if (error) throw error;
-        admitted = this.admit(resolve(folder), prefix, entries);
+        admitted = await this.admit(
+          resolve(folder),
+          prefix,
+          entries.map((entry) => withTrueType(folder, entry)),
+        );
       } catch (failure) {
         this.skip(prefix, { reason: 'unreadable', detail: errorCode(failure) });
       }
@@ -114,7 +148,7 @@ class Gate {
     });
   };
 
-  async measure(found: readonly string[], pacer: Pacer): Promise<FoundFile[]> {
+  async measure(found: readonly string[], rules: PathRules, pacer: Pacer): Promise<FoundFile[]> {
     const files = new Map<string, FoundFile>();
     for (const diskPath of found.toSorted()) {
       if (pacer.due) await pacer.proceed();
@@ -123,9 +157,15 @@ class Gate {
         const stats = lstatSync(join(this.root, diskPath));
         const refusal: Refusal | undefined = files.has(path)
           ? { reason: 'bad name', detail: 'another file has the same name in another Unicode form' }
-          : this.rules.sizeRefusal(path, stats.size);
+          : (rules.fileRefusal(path) ?? rules.sizeRefusal(path, stats.size));
         if (refusal) this.skip(path, refusal);
-        else files.set(path, { path, diskPath, stamp: stampOf(stats) });
+        else
+          files.set(path, {
+            path,
+            diskPath,
+            stamp: stampOf(stats),
+            declaredEncoding: this.encodings.of(this.rootPrefix + path),
+          });
       } catch (error) {
         if (path.includes('\uFFFD')) this.skip(path, { reason: 'bad name', detail: 'it is not UTF-8' });
         else this.skip(path, { reason: 'unreadable', detail: errorCode(error) });
@@ -134,7 +174,7 @@ class Gate {
     return [...files.values()].sort(byPath);
   }
 
-  private admit(folder: string, prefix: string, entries: Dirent[]): Dirent[] {
+  private async admit(folder: string, prefix: string, entries: Entry[]): Promise<Entry[]> {
     const names = entries.map(({ name }) => name);
     if (prefix !== '' && names.includes('.git') && isLinkedWorktree(folder)) {
       this.skip(prefix, { reason: 'never indexed', detail: 'a nested worktree' });
@@ -145,7 +185,9 @@ class Gate {
       return [];
     }
     const inherited = prefix === '' ? this.admission.ignoreRules : this.ignoreRulesIn.get(dirname(folder));
-    const ignoreRules = inherited?.inside(folder, prefix, names);
+    const ignoreRules = await inherited?.inside(folder, prefix, names);
+    if (names.includes('.gitattributes') || names.includes('.git'))
+      this.readAttributes(folder, this.rootPrefix + prefix, names.includes('.git'));
     this.ignoreRulesIn.set(folder, ignoreRules);
     return entries.filter((entry) => {
       const path = prefix + entry.name.normalize('NFC');
@@ -156,7 +198,14 @@ class Gate {
     });
   }
 
-  private refusalOf(entry: Dirent, path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
+  private readAttributes(folder: string, base: string, isRepository: boolean): void {
+    this.encodings.add(base, readRulesFile(join(folder, '.gitattributes')));
+    if (!isRepository) return;
+    this.encodings.addRepository(base);
+    this.encodings.add(base, readRulesFile(join(commonGitFolderOf(folder), 'info', 'attributes')), true);
+  }
+
+  private refusalOf(entry: Entry, path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
     if (hasControls(entry.name) || entry.name.includes('\\')) {
       return { reason: 'bad name', detail: 'it has a control character or a backslash' };
     }

@@ -42,6 +42,12 @@ const project = z.object({
   stale: z.string().optional(),
   /** Which revision of the readers, masks and outlines made the text. Another one reads every file again. */
   analysis: count,
+  /** The text was masked again without its root, so every file is read once the root is back. */
+  rereadAll: z.boolean().optional(),
+  /** Where each build so far found the user's git settings, as environment variables. */
+  gitSettings: z.array(z.record(z.string(), z.string())).optional(),
+  /** A digest of the encodings that git's attributes declare. Another one reads every file again. */
+  attributes: z.string().optional(),
   /** The whitelist: NFC, sorted by code unit. */
   // By hand, since a server checks tens of thousands of them before its handshake.
   files: z.custom<string[]>((files) => Array.isArray(files) && files.every((file) => typeof file === 'string')),

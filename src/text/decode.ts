@@ -8,3 +8,9 @@ export function decodeText(bytes: Uint8Array, encoding?: string): string {
       Buffer.from(Encoding.convert(bytes, { from: 'AUTO', to: 'UTF8', type: 'arraybuffer' })).toString();
   return text.replace(/^\uFEFF/, '');
 }
+
+/** What `decodeText` takes bytes for, when they are not Unicode and no encoding is named. */
+export function recognisedEncoding(bytes: Uint8Array): 'euc-jp' | 'shift_jis' | 'latin1' | 'other' {
+  const name = Encoding.detect(bytes);
+  return name === 'EUCJP' ? 'euc-jp' : name === 'SJIS' ? 'shift_jis' : name === 'UNICODE' ? 'latin1' : 'other';
+}

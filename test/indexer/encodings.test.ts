@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { textOf } from '../../src/indexer/text-rules.ts';
 import { ENCODINGS } from '../support/encodings.ts';
 import { parseRead, parseSearch, pathsOf } from '../support/replies.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -60,9 +61,94 @@ test('the encoding setting cures what cannot be recognised', () => {
   expect(box.search('cafe').hits).toHaveLength(1);
 });
 
-test('text that cannot be decoded gets a warning that names the setting', () => {
-  const { stderr } = sandbox({ 'p/a.txt': Buffer.from('caf\xe9 \x93x\x94\n', 'latin1') }).run('build', 'p');
-  expect(stderr).toMatch(/warning: .*p\/a\.txt.*encoding/);
+const SECRET = 'Xk9mQ2vLp7Zr';
+const latin1 = (text) => Buffer.from(text, 'latin1');
+
+test('a stray byte gets a file skipped, naming the setting that has it served and masked', () => {
+  const damaged = (name) => Buffer.concat([ENCODINGS[name](`パスワード：${SECRET}\n`), latin1('\xe9\n')]);
+  const box = sandbox({ 'p/a.txt': damaged('UTF-8'), 'p/b.txt': damaged('CP932'), 'p/c.txt': latin1('caf\xe9\n') });
+  expect(box.run('build', 'p').stderr).toMatch(/warning: .*garbled.*p\/a\.txt, p\/b\.txt.*encoding/);
+  expect([box.served(), box.indexBytes().includes(SECRET)]).toEqual([['p/c.txt'], false]);
+  expect(box.ok('status', 'p/a.txt')).toMatch(/not served: encoding.*name its encoding/);
+
+  box.config({ p: { root: 'p', encoding: { 'a.txt': 'utf-8', 'b.txt': 'shift_jis' } } });
+  expect(box.run('build').stderr).toMatch(/warning: .*could not be decoded in p\/a\.txt, p\/b\.txt/);
+  for (const path of ['p/a.txt', 'p/b.txt']) expect(box.read(path).text).toContain('パスワード：[MASKED]');
+});
+
+test('whatever the stray byte, and wherever it stands between lines, a label is read rightly or not served', () => {
+  for (const name of ['UTF-8', 'UTF-8 with a BOM', 'CP932', 'EUC-JP', 'ISO-2022-JP']) {
+    for (const label of ['パスワード：', 'DBのパスワード=', '管理者用パスワード: ']) {
+      for (let byte = 0x80; byte <= 0xff; byte++) {
+        for (const after of ['', '\n', 'e\n']) {
+          const file = textOf(
+            'a',
+            Buffer.concat([ENCODINGS[name](`${label}${SECRET}\n`), Buffer.of(byte), latin1(after)]),
+          );
+          if ('text' in file) expect(file.text, `${name} ${byte} ${after}`).toContain(label);
+        }
+      }
+    }
+  }
+});
+
+test.each(['café crème\n', 'Größe à 20 °C ± 2\n', '«\xa0déjà vu, café\xa0»\n', 'ação é ¡sí!\n', '[ÄÖÜäöüß] © 1999\n'])(
+  'Latin-1 that reads rightly is served: %s',
+  (text) => expect(textOf('a', latin1(text)).text).toBe(text),
+);
+
+test.each([
+  ['UTF-8', 'shift_jis'],
+  ['UTF-8', 'euc-jp'],
+  ['UTF-8', 'utf-16le'],
+  ['CP932', 'utf-8'],
+  ['EUC-JP', 'utf-8'],
+  ['CP932', 'euc-jp'],
+  ['EUC-JP', 'shift_jis'],
+])('%s is not served garbled when it is said to be %s', (name, label) => {
+  expect(textOf('a', ENCODINGS[name](`パスワード：${SECRET}\n`), label).reason).toBe('encoding');
+});
+
+test("git's working-tree-encoding is followed, and a change to it has the files read again", () => {
+  const gbk = Buffer.from('c4e3bac3cac0bde70a', 'hex');
+  const box = sandbox({
+    'r/.gitattributes': '*.txt working-tree-encoding=CP936\n*.ps1 text working-tree-encoding=UTF-16LE eol=crlf\n',
+    'r/p/a.txt': gbk,
+    'r/p/b.ps1': Buffer.from('echo 請求\n', 'utf16le'),
+    'r/p/c.rc': ENCODINGS['UTF-16BE with a BOM']('請求\n'),
+    'r/p/.gitattributes':
+      '*.rc working-tree-encoding=UTF-16\n"(旧) x/*" -working-tree-encoding\nd working-tree-encoding=IBM1047\n',
+    'r/p/(旧) x/e.txt': '請求\n',
+    'r/p/nested/f.txt': '請求\n',
+    'r/p/d': 'x',
+  });
+  for (const folder of ['r', 'r/p/nested']) box.git(folder, 'init', '-q');
+  box.build('r/p');
+  const texts = ['a.txt', 'b.ps1', 'c.rc', '(旧) x/e.txt', 'nested/f.txt'].map((path) => box.read(`p/${path}`).text);
+  expect(texts).toEqual(['你好世界', 'echo 請求', '請求', '請求', '請求']);
+  expect(box.ok('status', 'p/d')).toContain('"ibm1047" is not supported');
+
+  box.write({ 'r/.git/info/attributes': 'a.txt working-tree-encoding=latin1\n' }).build();
+  expect(box.read('p/a.txt').text).toBe('ÄãºÃÊÀ½ç');
+});
+
+test('source code with a raw NUL is served, and UTF-16 with no BOM is not', () => {
+  const source = 'export function joinKey(a: string, b: string) {\n  return a + "\0" + b; // 連結\n}\n';
+  const box = sandbox({ 'p/keys.ts': source, 'p/bare.txt': Buffer.from(`${'あいうえお'.repeat(9)}\n`, 'utf16le') });
+  expect(box.build('p').read('p/keys.ts', '--section', 'joinKey').text).toContain('a + "␀" + b; // 連結');
+  expect(box.skipped()).toEqual({ 'bare.txt': 'binary' });
+  expect(textOf('a', ENCODINGS.CP932(source), 'shift_jis').text).toBe(source);
+});
+
+test('the escapes of a property file are read as the characters, and masked as them', () => {
+  const escaped = (text) => text.replace(/[^\0-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16)}`);
+  const kept = 'path=C:\\\\u90f5 \\u000a \\u003d \\ud800 \\u2028';
+  const box = sandbox({
+    'p/messages_ja.properties': `${escaped(`E1=郵便番号が𠮷\n# パスワード：${SECRET}\n`)}${kept}\n`,
+    'p/a.js': escaped('"郵便番号"'),
+  }).build('p');
+  expect(box.search('郵便番号').hits.map(({ path }) => path)).toEqual(['p/messages_ja.properties']);
+  expect(box.read('p/messages_ja.properties').text).toBe(`E1=郵便番号が𠮷\n# パスワード：[MASKED]\n${kept}`);
 });
 
 test('bytes that would mislead the decoder are listed as binary', () => {

@@ -1,4 +1,7 @@
-import { rmSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -34,10 +37,68 @@ test('a root may be a worktree, or a folder inside a repository', () => {
   expect(box.manifest().projects[1].commit).toBe(box.git('p', 'rev-parse', 'HEAD').trim());
 });
 
-test("a repository's own config cannot run a program", () => {
+const posixTest = test.skipIf(process.platform === 'win32');
+
+/** Every file and folder, with its size and time. */
+const stateOf = (folder) =>
+  fastGlob
+    .sync('**', { cwd: folder, dot: true, stats: true, onlyFiles: false })
+    .map(({ path, stats }) => `${path} ${stats.size} ${stats.mtimeMs}`)
+    .sort();
+
+test("no config, attribute, hook or variable makes git run a program or write, a submodule's included", () => {
+  const box = sandbox({ 'p/a.md': 'a', 'p/.gitattributes': '* filter=f diff=d\n', 'lib/l.md': 'l' });
+  box.commit('lib').commit('p').git('p', 'submodule', 'add', '../lib', 'lib');
+  const program = `echo ran > "${box.path('p/ran').replaceAll('\\', '/')}"; false`;
+  const keys = `core.fsmonitor core.pager pager.ls-files pager.config core.askPass core.alternateRefsCommand
+    filter.f.clean filter.f.smudge filter.f.process diff.d.textconv diff.external`.split(/\s+/);
+  for (const folder of ['p', 'p/lib']) for (const key of keys) box.git(folder, 'config', key, program);
+  box.write({
+    'p/a.md': 'edited',
+    'home/.gitconfig': `[trace2]\neventTarget = ${box.path('p/trace').replaceAll('\\', '/')}\n`,
+  });
+  for (const name of ['GIT_TRACE', 'GIT_TRACE2', 'GIT_TRACE_SETUP']) box.env[name] = box.path('p/trace');
+  Object.assign(box.env, { GIT_TEST_FSMONITOR: program, GIT_PAGER: program });
+
+  const before = stateOf(box.path('p'));
+  box.build('p').build('p', '--untracked').ok('status');
+  expect(box.served()).toEqual(['p/.gitattributes', 'p/.gitmodules', 'p/a.md', 'p/lib/l.md']);
+  expect(stateOf(box.path('p'))).toEqual(before);
+});
+
+test('a partial clone is indexed without fetching what it lacks', () => {
+  const box = sandbox({ 'up/docs/a.md': 'a', 'up/other/b.md': 'b', 'lib/l.md': 'l' }).commit('lib').commit('up');
+  box.git('up', 'submodule', 'add', '../lib', 'docs/lib');
+  box.commit('up').git('up', 'config', 'uploadpack.allowFilter', 'true');
+  box.git('.', 'clone', '--filter=blob:none', '--no-checkout', pathToFileURL(box.path('up')).href, 'p');
+  box.git('p', 'sparse-checkout', 'set', '--no-cone', '/docs/');
+  box.git('p', 'checkout', '-q');
+  box.git('p', 'config', 'protocol.file.allow', 'always');
+  box.git('p', 'config', 'remote.origin.uploadpack', `touch "${box.path('ran')}"; git-upload-pack`);
+
+  const before = stateOf(box.path('p'));
+  expect(box.run('build', 'p')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('submodules are left out'),
+  });
+  expect([box.served(), existsSync(box.path('ran'))]).toEqual([['p/docs/a.md'], false]);
+  expect(stateOf(box.path('p'))).toEqual(before);
+});
+
+test("git's variables cannot hide the repository, or put another in its place", () => {
+  const box = sandbox({ 'p/docs/a.md': 'a', 'q/dump.sql': 'x' })
+    .commit('p')
+    .commit('q')
+    .write({ 'p/docs/dump.sql': 'rows' });
+  Object.assign(box.env, { GIT_CEILING_DIRECTORIES: box.path('p'), GIT_INDEX_FILE: box.path('q/.git/index') });
+  expect(box.build('p/docs').served()).toEqual(['docs/a.md']);
+});
+
+posixTest('an ignore file that never ends does not hold up the build', () => {
   const box = sandbox({ 'p/a.md': 'a' }).commit('p');
-  box.git('p', 'config', 'core.fsmonitor', 'echo ran > ran.md; false');
-  expect(box.build('p').build('p', '--no-ignore').served()).toEqual(['p/a.md']);
+  execFileSync('mkfifo', [box.path('pipe')]);
+  box.git('p', 'config', 'core.excludesFile', box.path('pipe'));
+  expect(box.build('p', '--untracked').served()).toEqual(['p/a.md']);
 });
 
 test('the whitelist does not widen when git fails or the repository goes', () => {
@@ -91,6 +152,34 @@ test("the repository's, the user's and the parent folders' ignore rules apply to
   });
   box.git('r', 'init', '-q');
   expect(box.write({ 'r/.git/info/exclude': 'b\n' }).build('r/sub').served()).toEqual(['sub/d']);
+});
+
+test.each([
+  ['XDG_CONFIG_HOME', 'settings', { 'settings/git/ignore': 'dump.sql\n' }],
+  ['XDG_CONFIG_HOME', 'settings', { 'settings/git/config': '[core]\nexcludesFile = ~/mine\n' }],
+  ['GIT_CONFIG_GLOBAL', 'settings', { settings: '[core]\nexcludesFile = ~/mine\n' }],
+])('what an ignore file under %s kept back stays back in a build without that variable', (name, value, files) => {
+  const box = sandbox({
+    ...files,
+    'home/mine': 'dump.sql\n',
+    'home/.config/git/ignore': 'a\n',
+    ...empty('p/a', 'p/dump.sql'),
+  });
+  expect(box.spawn(['build', 'p'], { env: { ...box.env, [name]: box.path(value) } }).status).toBe(0);
+  expect([box.served(), box.build().served()]).toEqual([['p/a'], ['p/a']]);
+});
+
+test("core.excludesFile and core.ignoreCase are read as git reads them, a nested repository's too", () => {
+  const box = sandbox({
+    'r/rules/ignore': '*.SQL\n',
+    'r/sub/nested/mine': 'b\n',
+    ...empty('r/sub/dump.sql', 'r/sub/b', 'r/sub/nested/b'),
+  });
+  for (const folder of ['r', 'r/sub/nested']) box.git(folder, 'init', '-q');
+  box.git('r', 'config', 'core.excludesFile', 'rules/ignore');
+  box.git('r', 'config', 'core.ignoreCase', 'true');
+  box.git('r/sub/nested', 'config', 'core.excludesFile', 'mine');
+  expect(box.build('r/sub').served()).toEqual(['sub/b', 'sub/nested/mine']);
 });
 
 test('rules that leave no file are an error naming the rule and --no-ignore', () => {

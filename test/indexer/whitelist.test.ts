@@ -128,3 +128,15 @@ test('a file that vanishes between the walk and its reading is listed, and the b
   expect(box.spawn(['build', 'p'], { env: { ...box.env, NODE_OPTIONS: '--require ./saboteur.cjs' } }).status).toBe(0);
   expect([box.served(), box.skipped()]).toEqual([['p/a.md'], { 'gone.md': 'unreadable' }]);
 });
+
+posixTest('a file or folder that only the listing calls a link, as on OneDrive, is served', () => {
+  const oneDrive = `
+    const fs = require('node:fs');
+    const { readdir } = fs;
+    const asLink = ({ name }) => ({ name, isFile: () => false, isDirectory: () => false, isSymbolicLink: () => true });
+    fs.readdir = (folder, options, done) => readdir(folder, options, (error, entries) => done(error, entries?.map(asLink)));`;
+  const box = sandbox({ 'p/a.md': 'text', 'p/docs/b.md': 'text', 'onedrive.cjs': oneDrive });
+  symlinkSync('a.md', box.path('p/link.md'));
+  expect(box.spawn(['build', 'p'], { env: { ...box.env, NODE_OPTIONS: '--require ./onedrive.cjs' } }).status).toBe(0);
+  expect([box.served(), box.skipped()]).toEqual([['p/a.md', 'p/docs/b.md'], { 'link.md': 'link' }]);
+});

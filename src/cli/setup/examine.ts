@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
+import { PREDATES_MASKS, predatesMasks } from '../../indexer/analysis-revision.ts';
 import { report } from '../../log.ts';
 import { Problem } from '../../problem.ts';
+import { readManifest } from '../../store/manifest.ts';
+import { locationOf } from '../options.ts';
 import { CLI_PATH, commandLine } from '../shell.ts';
 import { type Launch, pinnedBy } from './launch.ts';
 import { Probe } from './probe.ts';
@@ -73,7 +76,7 @@ export async function examine(
   } finally {
     await probe.stop();
   }
-  return [...findings, ...relativePaths(launch, registerAgain)];
+  return [...findings, ...oldMasks(launch), ...relativePaths(launch, registerAgain)];
 }
 
 async function* questions(probe: Probe, launch: Launch): AsyncGenerator<Finding> {
@@ -112,6 +115,20 @@ function refreshCure(launch: Launch): string {
     file ? [`--${flag}`, resolve(launch.cwd ?? '.', file)] : [],
   );
   return `Rebuild the index: ${commandLine(['project-index', 'build', ...flags])}`;
+}
+
+/** Asked after the probe, since a watching server builds such an index again as it starts. */
+function oldMasks(launch: Launch): Finding[] {
+  const pinned = pinnedBy(launch);
+  const [config, index] = [pinned.config, pinned.index].map((file) => file && resolve(launch.cwd ?? '.', file));
+  try {
+    const isOld = (config ?? index) && readManifest(locationOf({ config, index }))?.projects.some(predatesMasks);
+    return isOld ? [warning(PREDATES_MASKS, refreshCure(launch))] : [];
+  } catch (error) {
+    // The probe has reported an index that cannot be read.
+    if (error instanceof Problem) return [];
+    throw error;
+  }
 }
 
 function relativePaths(launch: Launch, cure: string): Finding[] {
