@@ -8,9 +8,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { DiskChecker } from '../src/freshness/source-checker.ts';
-import { View } from '../src/search/view.ts';
+import { Pacer } from '../src/pacer.ts';
+import { Searcher } from '../src/search/searcher.ts';
 import { IndexReader } from '../src/store/index-reader.ts';
 import { locateIndex } from '../src/store/location.ts';
+import type { Snapshot } from '../src/store/snapshot.ts';
 import { build, Server } from './support/program.ts';
 import { median } from './support/statistics.ts';
 
@@ -33,13 +35,17 @@ function cpuSecondsBelow(pid: number | string): number {
   }, 0);
 }
 
-async function checkTimes(view: View): Promise<number[]> {
-  const { snapshot } = view;
+async function checkTimes(snapshot: Snapshot): Promise<number[]> {
+  const searcher = new Searcher(snapshot, new Pacer());
   const times: number[] = [];
   for (let round = 0; round < CHECKS; round++) {
-    const files = [0, 1, 2, 3, 4, 5].map((at) => snapshot.file((round * 7919 + at * 1013) % snapshot.fileCount));
+    const files = [0, 1, 2, 3, 4, 5]
+      .map((at) => (round * 7919 + at * 1013) % snapshot.fileCount)
+      .flatMap((start) => searcher.list({ start, end: start + 1 }));
     const started = performance.now();
-    const remarks = await new DiskChecker(view, locateIndex(index), { onStale: () => '' }).remarksOnFiles(files);
+    const remarks = await new DiskChecker(searcher, snapshot.projects, locateIndex(index), {
+      onStale: () => '',
+    }).remarksOnFiles(files);
     times.push(performance.now() - started);
     if (remarks.length > 0) throw new Error(remarks[0]);
   }
@@ -67,7 +73,7 @@ try {
   const snapshot = new IndexReader(locateIndex(index)).current();
   if (!snapshot) throw new Error('The build left no index.');
   console.log(`${snapshot.fileCount} files`);
-  console.log(`checking six files: median ${median(await checkTimes(new View(snapshot))).toFixed(2)} ms`);
+  console.log(`checking six files: median ${median(await checkTimes(snapshot)).toFixed(2)} ms`);
 
   const server = new Server('--watch', '--index', index);
   await server.open();

@@ -5,6 +5,12 @@ export const MAX_ARGUMENT_CHARS = 1000;
 export const MAX_PAGE_SIZE = 50;
 export const MAX_PASSAGE_LINES = 80;
 export const SEARCH_TIME_MS = 2000;
+export const MAX_REGEX_STEPS = 5000;
+/** Passages that one ranked search keeps. It bounds the memory of a deep page, or of a phrase of common words. */
+export const MAX_CANDIDATES = 20_000;
+
+/** A longer line of a hit is shortened. Under `least`, a piece of a line says too little to be worth its tokens. */
+export const EXCERPT_LINE_BYTES = { ranked: 200, exact: 240, least: 60 };
 
 export const DEFAULT_RANKED_HITS = 6;
 export const DEFAULT_MATCHING_LINES = 25;

@@ -18,20 +18,41 @@ function allowedImports() {
   );
 }
 
+const SOURCES = find('src/**/*.ts');
+const folderOf = (path) => (path.split('/').length > 2 ? path.split('/')[1] : undefined);
+
+/** Those of types, and those made on demand, count too. */
+function importsOf(file) {
+  return [...read(file).matchAll(/(?:from |import\()'(\.[^']*\.ts)'/g)].map(([, target]) =>
+    posix.join(posix.dirname(file), target),
+  );
+}
+
+function importsWhere(isWrong) {
+  return SOURCES.flatMap((file) =>
+    importsOf(file).flatMap((target) => (isWrong(file, target) ? [`${file} imports ${target}`] : [])),
+  );
+}
+
 test('imports point one way', () => {
   const allowed = allowedImports();
-  const folderOf = (path) => (path.split('/').length > 2 ? path.split('/')[1] : undefined);
-  const wrong = find('src/*/**/*.ts').flatMap((file) => {
-    const from = folderOf(file);
-    expect([...allowed.keys()], file).toContain(from);
-    const targets = [...read(file).matchAll(/(?:from |import\()'(\.[^']*)'/g)].map(([, target]) =>
-      posix.join(posix.dirname(file), target),
-    );
-    const isAllowed = (to) =>
-      [undefined, from, 'text', 'analysis'].includes(to) || (allowed.get(from)?.includes(to) ?? true);
-    return targets.filter((target) => !isAllowed(folderOf(target))).map((target) => `${file} imports ${target}`);
-  });
-  expect(wrong).toEqual([]);
+  for (const folder of new Set(SOURCES.flatMap((file) => folderOf(file) ?? [])))
+    expect(allowed.has(folder), folder).toBe(true);
+  const isWrong = (file, target) =>
+    ![undefined, folderOf(file), 'text'].includes(folderOf(target)) &&
+    allowed.get(folderOf(file))?.includes(folderOf(target)) === false;
+  expect(importsWhere(isWrong)).toEqual([]);
+});
+
+test('the engine is reached through the Searcher, and the syntax of paths', () => {
+  const isWrong = (file, target) =>
+    folderOf(target) === 'search' && folderOf(file) !== 'search' && !/^src\/search\/(searcher|paths)\.ts$/.test(target);
+  expect(importsWhere(isWrong)).toEqual([]);
+});
+
+test('only the tools word a reply', () => {
+  const words = /\bremark\(|\bnew (Usage)?Problem\(/;
+  expect(SOURCES.filter((file) => folderOf(file) === 'search' && words.test(read(file)))).toEqual([]);
 });
 
 test('every link in the docs leads to a file, and to a heading in it', () => {

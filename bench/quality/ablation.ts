@@ -1,10 +1,9 @@
-import { rank } from '../../src/search/rank.ts';
-import { scopeOf } from '../../src/search/scope.ts';
 import { BM25, PRIORS, SIGNAL_WEIGHTS, TERM_WEIGHTS } from '../../src/search/weights.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
 import type { Call } from '../../src/tools/call.ts';
-import { withCall } from '../../src/tools/tools.ts';
+import { Library } from '../../src/tools/library.ts';
+import { ServedIndex } from '../../src/tools/served-index.ts';
 import { mean } from '../support/statistics.ts';
 import { type LabelledSet, type Located, ndcg } from './sets.ts';
 
@@ -27,31 +26,22 @@ const SWITCHES: Switch[] = [
   ],
 ];
 
-/** Without excerpts, which would take most of the time. */
-async function bestPassages(call: Call, query: string): Promise<Located[]> {
-  const { candidates } = await rank(call, await scopeOf(call, undefined, undefined), query, 10);
-  return candidates.slice(0, 10).map(({ file, shard, slot, passage }) => {
-    const [lines, base] = [shard.column('passageLines'), shard.column('fileLines')[slot]];
-    return {
-      path: call.view.snapshot.file(file).relativePath,
-      first: lines[passage] - base + 1,
-      last: lines[passage + 1] - base,
-    };
-  });
+async function bestPassages({ searcher }: Call, query: string): Promise<Located[]> {
+  const scope = await searcher.scope();
+  const { passages } = scope ? await searcher.rank(scope, query, { offset: 0, limit: 10 }) : { passages: [] };
+  return passages.map(({ file, first, last }) => ({ path: file.relativePath, first, last }));
 }
 
 /** Prints what each group of sets loses when one signal is switched off. It ranks in this process, to reach the weights. */
 export async function ablate(sets: readonly LabelledSet[], indexOf: (set: LabelledSet) => string): Promise<void> {
-  const readers = sets.map((set) => new IndexReader(locateIndex(indexOf(set))));
+  const libraries = sets.map((set) => new Library(new ServedIndex(new IndexReader(locateIndex(indexOf(set))))));
   const familyOf = ({ name }: LabelledSet): string => name.replace(/^(code|mixed|docs-ja)-.*/, '$1-*');
   const groups = [...new Set(sets.map(familyOf))];
   const score = async (): Promise<number[]> => {
     const scores = sets.map((): number[] => []);
     for (const [at, { queries }] of sets.entries()) {
       for (const { query, relevant } of queries) {
-        scores[at].push(
-          ndcg(await withCall({ reader: readers[at] }, undefined, (call) => bestPassages(call, query)), relevant),
-        );
+        scores[at].push(ndcg(await libraries[at].withCall(undefined, (call) => bestPassages(call, query)), relevant));
       }
     }
     return groups.map((group) => mean(scores.filter((_, at) => familyOf(sets[at]) === group).map(mean)));

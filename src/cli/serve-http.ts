@@ -1,3 +1,4 @@
+import { WatchedIndex } from '../freshness/watched-index.ts';
 import { log } from '../log.ts';
 import { isLoopback, parseAddress } from '../mcp/http/address.ts';
 import { Endpoint } from '../mcp/http/endpoint.ts';
@@ -5,8 +6,8 @@ import { listen } from '../mcp/http/listen.ts';
 import { ShippedIndexReader } from '../mcp/http/shipped-index-reader.ts';
 import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
 import { errorMessage, UsageProblem } from '../problem.ts';
-import { View } from '../search/view.ts';
-import type { Library } from '../tools/tools.ts';
+import { Library } from '../tools/library.ts';
+import { ServedIndex } from '../tools/served-index.ts';
 import { configOf, type IndexOptions } from './options.ts';
 
 /** Checks the settings, and gives the function that serves with them. */
@@ -22,32 +23,30 @@ export async function httpService(given: string, options: IndexOptions): Promise
   const ownName = /^[\d.]+$|:/.test(address.host) ? [] : [address.host];
   const access = { tokens, allowedHosts: [...ownName, ...allowedHosts], allowedOrigins };
   return (library) => {
-    const served = library.keeper ? library : withoutRoots(library);
-    if (!library.keeper) warnOfGaps(served, tokens);
+    const isWatched = library.index instanceof WatchedIndex;
+    const served = isWatched ? library : withoutRoots(library);
+    if (!isWatched) warnOfGaps(served, tokens);
     return listen(new Endpoint(served, access), address);
   };
 }
 
 /** This machine may not have the repositories at all, and its paths are no business of a caller's. */
-function withoutRoots(library: Library): Library {
-  return {
-    ...library,
-    reader: new ShippedIndexReader(library.reader.location),
-    checkerFor: undefined,
-    noIndexAdvice: 'Tell whoever runs this server.',
-  };
+function withoutRoots({ index, settings }: Library): Library {
+  const reader = new ShippedIndexReader(index.reader.location);
+  return new Library(new ServedIndex(reader, 'Tell whoever runs this server.'), settings);
 }
 
-function warnOfGaps({ reader, projects }: Library, { grants }: Tokens): void {
+function warnOfGaps(library: Library, { grants }: Tokens): void {
   try {
-    const snapshot = reader.current();
-    if (!snapshot) {
-      log(`warning: there is no index at ${reader.location.manifest} yet. It is served once it is there.`);
+    if (!library.index.projectNames()) {
+      log(
+        `warning: there is no index at ${library.index.reader.location.manifest} yet. It is served once it is there.`,
+      );
       return;
     }
-    const view = new View(snapshot, projects);
+    const served = library.projectNames();
     for (const { env, projects: granted = [] } of grants) {
-      const unknown = granted.filter((name) => !view.project(name.normalize('NFC')));
+      const unknown = granted.filter((name) => !served.includes(name.normalize('NFC')));
       if (unknown.length > 0) log(`warning: ${env} is granted projects that are not served: ${unknown.join(', ')}`);
     }
   } catch (error) {

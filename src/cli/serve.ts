@@ -1,6 +1,7 @@
 import { leaveHungDisksBehind } from '../freshness/disk-visit.ts';
 import { serveOverStdio } from '../mcp/stdio.ts';
 import { UsageProblem } from '../problem.ts';
+import { Library } from '../tools/library.ts';
 import { callLog } from './call-log.ts';
 import { libraryOf } from './library.ts';
 import type { ServeOptions } from './serve-flags.ts';
@@ -12,14 +13,17 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
     options.http === undefined
       ? serveOverStdio
       : await (await import('./serve-http.ts')).httpService(options.http, options);
-  const onCall = options.log === undefined ? undefined : callLog(options.log);
+  const log = options.log === undefined ? undefined : callLog(options.log);
   const watched =
     options.watch || folders.length > 0
-      ? await (await import('./watched-library.ts')).watchedLibrary(folders, options)
+      ? await (await import('./watched-index.ts')).watchedIndex(folders, options)
       : undefined;
   try {
     watched?.keeper.start();
-    await service({ ...(watched ?? (await libraryOf(options))), onCall });
+    const { index, settings } = watched
+      ? new Library(watched, { projects: options.project })
+      : await libraryOf(options);
+    await service(new Library(index, { ...settings, log }));
   } finally {
     await watched?.keeper.stop();
     leaveHungDisksBehind();

@@ -4,13 +4,12 @@ import { type Changes, previewBuild } from '../indexer/preview.ts';
 import { explainSkip } from '../indexer/skip-reasons.ts';
 import { log, report } from '../log.ts';
 import { Problem } from '../problem.ts';
-import { findPlace, readingsOf, tidyPath } from '../search/paths.ts';
-import type { View } from '../search/view.ts';
-import type { Project, Snapshot } from '../store/snapshot.ts';
+import { readingsOf, tidyPath, wholeProject } from '../search/paths.ts';
+import type { Place, Searcher } from '../search/searcher.ts';
+import type { Project } from '../store/snapshot.ts';
 import { Trait } from '../text/file-traits.ts';
 import { factsOf } from '../tools/read/listings.ts';
 import { counted, someOf } from '../tools/remarks.ts';
-import { withCall } from '../tools/tools.ts';
 import { libraryOf } from './library.ts';
 import { type IndexOptions, wantedBy, withDefaultConfig } from './options.ts';
 import { projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
@@ -22,26 +21,26 @@ const BULK_SHOWN = 20;
 export async function status(path: string | undefined, given: IndexOptions): Promise<void> {
   const options = withDefaultConfig(given);
   const library = await libraryOf(options);
-  await withCall(library, undefined, async ({ view }) => {
-    if (path !== undefined) return report(pathStatus(view, path));
+  await library.withCall(undefined, async ({ searcher }) => {
+    if (path !== undefined) return report(pathStatus(searcher, path));
     const { changes, warnings } = await previewBuild(
-      { location: library.reader.location, wanted: await wantedBy([], options) },
+      { location: library.index.reader.location, wanted: await wantedBy([], options) },
       options.project?.map((name) => name.normalize('NFC')),
     );
     const changesOf = (project: Project): Changes[] => changes.filter(({ name }) => name === project.name);
     for (const warning of warnings) log(`warning: ${warning}`);
     report(
-      view.projects.flatMap((project) => [
-        ...projectStatus(view.snapshot, project),
+      searcher.projects.flatMap((project) => [
+        ...projectStatus(searcher, project),
         ...changesOf(project).flatMap(freshness),
       ]),
     );
-    const unbuilt = changes.filter(({ name }) => !view.project(name));
+    const unbuilt = changes.filter(({ name }) => !searcher.projects.some((project) => project.name === name));
     for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet`]);
   });
 }
 
-function projectStatus(snapshot: Snapshot, project: Project): string[] {
+function projectStatus(searcher: Searcher, project: Project): string[] {
   const skipped = [...skippedByReason(project)].flatMap(([reason, entries]) => {
     const shown = BULK_REASONS.includes(reason) ? entries.slice(0, BULK_SHOWN) : entries;
     return [
@@ -52,7 +51,7 @@ function projectStatus(snapshot: Snapshot, project: Project): string[] {
         : []),
     ];
   });
-  const masked = maskedIn(snapshot, project.firstFile, project.firstFile + project.files.length);
+  const masked = maskedIn(searcher, wholeProject(project));
   return [
     ...projectHeading(project),
     `  indexed  ${factsOf(project, project.stale && 'stale')}`,
@@ -67,10 +66,11 @@ function masksWarning(project: Project): string[] {
   return predatesMasks(project) ? [`  warning  ${PREDATES_MASKS}: run "project-index build"`] : [];
 }
 
-function maskedIn(snapshot: Snapshot, start: number, end: number): string[] {
-  return Array.from({ length: end - start }, (_, at) => snapshot.file(start + at))
-    .filter(({ shard, slot }) => shard.traits(slot) & Trait.masked)
-    .flatMap(({ path, shard, slot }) => shard.details(slot).masked.map(({ line, rule }) => `${path}:${line}  ${rule}`));
+function maskedIn(searcher: Searcher, place: Place): string[] {
+  return searcher
+    .list(place)
+    .filter(({ traits }) => traits & Trait.masked)
+    .flatMap((file) => searcher.details(file).masked.map(({ line, rule }) => `${file.path}:${line}  ${rule}`));
 }
 
 function freshness({ added, changed, removed, stale }: Changes): string[] {
@@ -84,13 +84,13 @@ function freshness({ added, changed, removed, stale }: Changes): string[] {
 }
 
 /** A person may also give a path from the current folder, which a client may not. */
-function pathStatus(view: View, given: string): string[] {
+function pathStatus(searcher: Searcher, given: string): string[] {
   const spellings = [given, resolve(given)];
-  const place = findPlace(view, given) ?? findPlace(view, spellings[1]);
+  const place = searcher.locate(given) ?? searcher.locate(spellings[1]);
   if (place) {
     const { project, path, kind, start, end } = place;
     const what = kind === 'file' ? 'is served' : `is served, with ${counted(end - start, 'file')}`;
-    const masked = maskedIn(view.snapshot, start, end).map((line) => `  masked   ${line}`);
+    const masked = maskedIn(searcher, place).map((line) => `  masked   ${line}`);
     return [
       `${project.name}/${path} ${what}`,
       `  rules    ${rulesInForce(project)}`,
@@ -98,7 +98,7 @@ function pathStatus(view: View, given: string): string[] {
       ...masked,
     ];
   }
-  const readings = spellings.flatMap((spelling) => readingsOf(view, tidyPath(spelling)));
+  const readings = spellings.flatMap((spelling) => readingsOf(searcher, tidyPath(spelling)));
   for (const [project, path] of readings) {
     const entry = project.skipped.find(
       (entry) => entry.path === path || (entry.path.endsWith('/') && `${path}/`.startsWith(entry.path)),
@@ -108,7 +108,7 @@ function pathStatus(view: View, given: string): string[] {
   if (readings.length === 0) {
     throw new Problem(
       `That path is in no project. Start it with one of: ${someOf(
-        view.projects.map(({ name }) => name),
+        searcher.projects.map(({ name }) => name),
         8,
       )}.`,
     );

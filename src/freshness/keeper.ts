@@ -4,7 +4,6 @@ import { fileURLToPath } from 'node:url';
 import { log } from '../log.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import type { IndexReader } from '../store/index-reader.ts';
-import type { IndexKeeper } from '../tools/call.ts';
 import { type Assignment, HEARTBEAT_MS, type KeeperRequest, type KeeperState } from './keeper-messages.ts';
 import type { Upkeep } from './source-checker.ts';
 
@@ -18,7 +17,7 @@ const RESTART_DELAY_MS = 2000;
  * The server's side of watching. The work is done in a process of its own, because unlike a thread that can be ended
  * while it waits for a hung share, and takes neither the server's I/O threads nor its memory.
  */
-export class Keeper implements IndexKeeper, Upkeep {
+export class Keeper implements Upkeep {
   private child?: ChildProcess;
   private restart?: NodeJS.Timeout;
   private state: KeeperState = { answers: 0, agreedAt: 0, behindSince: Date.now() };
@@ -67,6 +66,7 @@ export class Keeper implements IndexKeeper, Upkeep {
     });
   }
 
+  /** Waits briefly for a build that is under way. Throws a `Problem` if there is still no index. */
   async ready(): Promise<void> {
     if (this.hasIndex()) {
       this.ask('report');
@@ -79,6 +79,7 @@ export class Keeper implements IndexKeeper, Upkeep {
     if (!this.hasIndex()) throw new Problem(this.whyNoIndex());
   }
 
+  /** Has a damaged index built again. */
   mend(): void {
     this.ask('mend');
   }

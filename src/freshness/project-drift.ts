@@ -1,13 +1,15 @@
 import { basename } from 'node:path';
+import { wholeProject } from '../search/paths.ts';
+import type { Searcher } from '../search/searcher.ts';
 import type { IndexLocation } from '../store/location.ts';
-import type { Project, Snapshot } from '../store/snapshot.ts';
+import type { Project } from '../store/snapshot.ts';
+import { clipEnd } from '../text/clip.ts';
 import { printableLine } from '../text/printable.ts';
-import { clipEnd } from '../tools/clip.ts';
 import { checkoutAt } from './checkout.ts';
 import type { RootOnDisk } from './root-on-disk.ts';
 
 export interface DriftQuestion {
-  snapshot: Snapshot;
+  searcher: Searcher;
   project: Project;
   location: IndexLocation;
   /** When a watcher last found nothing to build. It may have passed over files that the index does not list as skipped. */
@@ -22,15 +24,15 @@ const CLOCK_SLACK_MS = 60_000;
 
 /** In a few words, the first sign that a project on disk is no longer what the index has. */
 export async function driftOf(disk: RootOnDisk, question: DriftQuestion): Promise<string | undefined> {
-  const { snapshot, project, agreedAt = 0, isThorough } = question;
+  const { searcher, project, agreedAt = 0, isThorough } = question;
   await disk.assertReachable();
   const isTracked = project.admitted === 'tracked';
   const { commit, branch, listedAt = 0 } = isTracked || project.commit ? await checkoutAt(disk, project.realRoot) : {};
   if (commit && commit !== project.commit) {
     return `its checkout has moved on to ${commit.slice(0, 7)}${branch ? ` (${clipEnd(printableLine(branch), 40)})` : ''}`;
   }
-  for (let at = 0; isThorough && at < project.files.length; at++) {
-    if (await disk.fateOf(snapshot.file(project.firstFile + at))) return 'files have changed on disk since';
+  for (const file of isThorough ? searcher.list(wholeProject(project)) : []) {
+    if (await disk.fateOf(file)) return 'files have changed on disk since';
   }
   // Where only tracked files are served, a new file counts from the moment of `git add`.
   if (isTracked)

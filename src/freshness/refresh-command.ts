@@ -1,6 +1,6 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
-import type { View } from '../search/view.ts';
-import { bytesOf, clipEnd } from '../tools/clip.ts';
+import type { Project } from '../store/snapshot.ts';
+import { bytesOf, clipEnd } from '../text/clip.ts';
 
 const MAX_BYTES = 200;
 
@@ -8,12 +8,17 @@ const MAX_BYTES = 200;
 export type BuildFlags = [flag: '--config' | '--index', file: string][];
 
 /** How to refresh the index, in words that never spell out a root, nor name a project that the caller may not see. */
-export function refreshAdvice(flags: BuildFlags, view: View, commandLine: (words: string[]) => string): string {
+export function refreshAdvice(
+  flags: BuildFlags,
+  visible: readonly Project[],
+  all: readonly Project[],
+  commandLine: (words: string[]) => string,
+): string {
   const command = (spell: (file: string) => string): string =>
     commandLine(['project-index', 'build', ...flags.flatMap(([flag, file]) => [flag, spell(file)])]);
-  const roots = view.snapshot.projects.flatMap(({ root, realRoot }) => [root.toLowerCase(), realRoot.toLowerCase()]);
+  const roots = all.flatMap(({ root, realRoot }) => [root.toLowerCase(), realRoot.toLowerCase()]);
   const spellsRoot = flags.some(([, file]) => roots.some((root) => file.toLowerCase().includes(root)));
-  const fromInside = view.projects.flatMap(({ name, root, realRoot }) =>
+  const fromInside = visible.flatMap(({ name, root, realRoot }) =>
     [root, realRoot]
       .filter((folder) => flags.every(([, file]) => isInside(folder, file)))
       .map((folder) => `To refresh, in the folder of ${name}: ${command((file) => relative(folder, file))}`),

@@ -3,8 +3,8 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode } from '../problem.ts';
+import type { FileInfo } from '../search/searcher.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
-import type { IndexedFile } from '../store/snapshot.ts';
 import type { DiskVisit } from './disk-visit.ts';
 
 /** It takes half the time of the one in fs/promises. */
@@ -27,10 +27,10 @@ export class RootOnDisk {
     if (!(await this.namesIn(this.root))?.length) throw new Error('The root is missing or empty.');
   }
 
-  async fateOf({ relativePath, shard, slot }: IndexedFile): Promise<'changed' | 'deleted' | undefined> {
+  async fateOf({ relativePath, stamp }: FileInfo): Promise<'changed' | 'deleted' | undefined> {
     const stats = await this.entry(relativePath);
     if (!stats) return 'deleted';
-    return sameStamp(stampOf(stats), shard.stamp(slot)) ? undefined : 'changed';
+    return sameStamp(stampOf(stats), stamp) ? undefined : 'changed';
   }
 
   /** What stands at one of the index's own paths. Those are NFC, which the disk's names need not be. */

@@ -1,7 +1,7 @@
 import { errorCode, Problem } from '../problem.ts';
-import type { View } from '../search/view.ts';
+import type { FileInfo, Searcher } from '../search/searcher.ts';
 import type { IndexLocation } from '../store/location.ts';
-import type { IndexedFile, Project } from '../store/snapshot.ts';
+import type { Project } from '../store/snapshot.ts';
 import type { SourceChecker } from '../tools/call.ts';
 import { counted, listWithin, remark, shortDate } from '../tools/remarks.ts';
 import { DiskVisit } from './disk-visit.ts';
@@ -16,7 +16,7 @@ const UNREACHABLE = 'its source is unreachable';
 /** What brings the index up to date: a person with a command, or a watcher. */
 export interface Upkeep {
   /** Told that a reply is stale. Gives the sentence on what to do about it. */
-  onStale(view: View): string;
+  onStale(visible: readonly Project[], all: readonly Project[]): string;
   /** Present only with a watcher. */
   watch?: {
     /** When it last found the index to agree with the disk. */
@@ -28,12 +28,13 @@ export interface Upkeep {
 /** The checker of one call. */
 export class DiskChecker implements SourceChecker {
   constructor(
-    private readonly view: View,
+    private readonly searcher: Searcher,
+    private readonly allProjects: readonly Project[],
     private readonly location: IndexLocation,
     private readonly upkeep: Upkeep,
   ) {}
 
-  async remarksOnFiles(files: readonly IndexedFile[]): Promise<string[]> {
+  async remarksOnFiles(files: readonly FileInfo[]): Promise<string[]> {
     const visit = new DiskVisit();
     const projects = [...new Set(files.map(({ project }) => project))];
     const distinct = [...new Map(files.map((file) => [file.path, file])).values()];
@@ -46,7 +47,9 @@ export class DiskChecker implements SourceChecker {
     const differing = fates.flatMap((fate) => fate ?? []);
     const list = listWithin(differing, LIST_BYTES, `${counted(differing.length, 'file')} here changed`);
     return [
-      ...(differing.length > 0 ? [remark(`stale: ${list} since indexing. ${this.upkeep.onStale(this.view)}`)] : []),
+      ...(differing.length > 0
+        ? [remark(`stale: ${list} since indexing. ${this.upkeep.onStale(this.searcher.projects, this.allProjects)}`)]
+        : []),
       ...unreachableRemarks(projects.filter((_, at) => fates[at] === null)),
     ];
   }
@@ -57,7 +60,7 @@ export class DiskChecker implements SourceChecker {
     const states = await Promise.all(
       projects.map(async (project): Promise<[Project, string][]> => {
         const state = await driftOf(new RootOnDisk(project.root, visit), {
-          snapshot: this.view.snapshot,
+          searcher: this.searcher,
           project,
           location: this.location,
           agreedAt: this.upkeep.watch?.agreedAt,
@@ -78,7 +81,10 @@ export class DiskChecker implements SourceChecker {
     );
     if (drifts.length > 0 || watch?.isBehind) {
       const list = listWithin(drifts, LIST_BYTES, 'the index may lack the latest changes');
-      return [remark(`stale: ${list}. ${this.upkeep.onStale(this.view)}`), ...unreachable];
+      return [
+        remark(`stale: ${list}. ${this.upkeep.onStale(this.searcher.projects, this.allProjects)}`),
+        ...unreachable,
+      ];
     }
     const thorough = smallest(projects);
     const unproven = watch ? [] : projects.filter((project) => !thorough.has(project) && !states.has(project));
@@ -87,7 +93,7 @@ export class DiskChecker implements SourceChecker {
   }
 }
 
-async function fatesOf(disk: RootOnDisk, files: readonly IndexedFile[]): Promise<string[]> {
+async function fatesOf(disk: RootOnDisk, files: readonly FileInfo[]): Promise<string[]> {
   const fates: string[] = [];
   for (const file of files) {
     const fate = await disk.fateOf(file);

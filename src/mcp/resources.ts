@@ -3,9 +3,10 @@ import { type McpServer, ProtocolError, ProtocolErrorCode, type Resource } from 
 import { MAX_ARGUMENT_CHARS } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import { tidyPath } from '../search/paths.ts';
+import { bytesOf } from '../text/clip.ts';
 import type { Call } from '../tools/call.ts';
-import { bytesOf } from '../tools/clip.ts';
-import { type Library, readTool, withCall } from '../tools/tools.ts';
+import type { Library } from '../tools/library.ts';
+import { readTool } from '../tools/tools.ts';
 
 const URI_START = 'project-index:///';
 /** The protocol's own limit. */
@@ -38,14 +39,14 @@ export function offerResources(
   }
   /** A list of names is logged as served, with no lines. */
   const record = (tool: string, args: object, paths: readonly string[]): void =>
-    library.onCall?.({ tool, arguments: args, served: paths.map((path) => ({ path, first: 1, last: 0 })) });
+    library.record({ tool, arguments: args, served: paths.map((path) => ({ path, first: 1, last: 0 })) });
 
   server.registerCapabilities({ resources: { listChanged: false }, completions: {} });
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [TEMPLATE] }));
 
   server.setRequestHandler('resources/list', ({ method }, { mcpReq: { signal } }) =>
     answer(signal, async () => {
-      const resources = await withCall(library, signal, overviews).catch(noneWithoutIndex);
+      const resources = await library.withCall(signal, overviews).catch(noneWithoutIndex);
       const names = resources.map(({ name }) => name);
       record(method, {}, names);
       return { resources };
@@ -68,7 +69,7 @@ export function offerResources(
       if (argument.value.length > MAX_ARGUMENT_CHARS) {
         throw new Problem(`path is over the limit of ${MAX_ARGUMENT_CHARS} characters. Send a shorter one.`);
       }
-      const completion = await withCall(library, signal, (call) => complete(call, argument.value));
+      const completion = await library.withCall(signal, (call) => complete(call, argument.value));
       record(method, { path: argument.value }, completion.values);
       return { completion };
     }),
@@ -81,8 +82,8 @@ function noneWithoutIndex(error: unknown): [] {
   throw error;
 }
 
-async function overviews({ view }: Call): Promise<Resource[]> {
-  return view.projects.map(({ name, description }) => ({
+async function overviews({ searcher }: Call): Promise<Resource[]> {
+  return searcher.projects.map(({ name, description }) => ({
     uri: URI_START + encodeURIComponent(name),
     name,
     title: `${name}: overview`,
@@ -104,11 +105,11 @@ async function complete(call: Call, typed: string): Promise<{ values: string[]; 
 }
 
 /** What continues the typed path by one step, as in a shell; failing that, the files whose path contains it. */
-async function* candidates({ view, pacer }: Call, typed: string): AsyncGenerator<string> {
+async function* candidates({ searcher, pacer }: Call, typed: string): AsyncGenerator<string> {
   const depth = typed.split('/').length;
   const containing: string[] = [];
   let step: string | undefined;
-  for (const { name, files } of view.projects) {
+  for (const { name, files } of searcher.projects) {
     for (const file of files) {
       if (pacer.due && !(await pacer.proceed())) return;
       const path = `${name}/${file}`;

@@ -4,9 +4,10 @@ import { version } from '../../package.json';
 import { MIN_REPLY_BYTES } from '../limits.ts';
 import { log } from '../log.ts';
 import { Problem } from '../problem.ts';
-import { clipEnd } from '../tools/clip.ts';
+import { clipEnd } from '../text/clip.ts';
+import type { Library } from '../tools/library.ts';
 import { remark } from '../tools/remarks.ts';
-import { type Library, TOOLS, type Tool } from '../tools/tools.ts';
+import { TOOLS, type Tool } from '../tools/tools.ts';
 import { instructionsFor } from './instructions.ts';
 import { offerResources } from './resources.ts';
 

@@ -1,7 +1,7 @@
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
 import { log } from '../log.ts';
-import type { Library } from '../tools/tools.ts';
+import type { Library } from '../tools/library.ts';
 import { createServer } from './server.ts';
 import { StdioTransport } from './stdio-transport.ts';
 

@@ -1,5 +1,7 @@
 import { foldWord } from '../analysis/characters.ts';
 import { Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
+import { readingsOf, splitRange, tidyPath } from './paths.ts';
+import type { View } from './view.ts';
 
 /** MiniSearch takes seconds over the paths of a large project, and a few milliseconds over this many. */
 const SHORTLIST = 300;
@@ -59,11 +61,21 @@ export async function nearNames(wanted: string, names: readonly string[], most: 
     .flatMap(({ id, score }) => (score >= found[0].score * MIN_SHARE_OF_BEST ? [String(id)] : []));
 }
 
-/** Only names that are, as a whole, a slip or two away. */
+/** Only names that are, as a whole, one or two edits away. */
 export async function respellings(wanted: string, names: readonly string[], most: number): Promise<string[]> {
   const { default: MiniSearch } = await import('minisearch');
   const index = new MiniSearch<{ id: string }>({ fields: ['id'], tokenize: (name) => [foldWord(name)] });
   index.addAll([...new Set(shortlist(wanted, names))].map((id) => ({ id })));
   const found = index.search(wanted, { fuzzy: wanted.length > 5 ? 2 : 1 });
   return found.slice(0, most).map(({ id }) => String(id));
+}
+
+/** The served paths most like one that is not served. */
+export async function nearPaths(view: View, given: string): Promise<string[]> {
+  const { path } = splitRange(tidyPath(given));
+  const [project, inside] = readingsOf(view, path)[0] ?? [undefined, path];
+  // An extension or a project's name is shared by too many files to make one of them a near miss.
+  const wanted = inside.replace(/(?<=[^/])\.\w{1,5}$/, '');
+  const near = await nearNames(wanted, project?.files ?? view.paths(), 5);
+  return near.map((name) => (project ? `${project.name}/${name}` : name));
 }

@@ -56,7 +56,7 @@ function findWithoutRange(view: View, path: string): Place | undefined {
 }
 
 /** Each project that a path may be in, with the path inside it, the likeliest first. */
-export function readingsOf(view: Pick<View, 'projects'>, path: string): [Project, string][] {
+export function readingsOf(view: { projects: readonly Project[] }, path: string): [Project, string][] {
   const steps = path.split('/').filter((step) => step !== '' && step !== '.');
   if (steps.includes('..')) return [];
   if (path.startsWith('/') || WINDOWS_ROOT.test(path)) {
@@ -91,6 +91,16 @@ export function pathInside(root: string, absolute: string): string | undefined {
   return isInside ? steps.slice(rootSteps.length).join('/') : undefined;
 }
 
+export function wholeProject(project: Project): Place {
+  return {
+    kind: 'project',
+    project,
+    path: '',
+    start: project.firstFile,
+    end: project.firstFile + project.files.length,
+  };
+}
+
 export function lookUp(project: Project, path: string): Place | undefined {
   const { files, firstFile } = project;
   const place = (kind: Place['kind'], start: number, end: number): Place => ({
@@ -100,7 +110,7 @@ export function lookUp(project: Project, path: string): Place | undefined {
     start: firstFile + start,
     end: firstFile + end,
   });
-  if (path === '') return place('project', 0, files.length);
+  if (path === '') return wholeProject(project);
   const at = firstNotBefore(files, path);
   if (files[at] === path) return place('file', at, at + 1);
   // `0` is the character after `/`.

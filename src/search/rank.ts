@@ -1,67 +1,64 @@
-import type { Call } from '../tools/call.ts';
-import { analyse, comparable, type Question } from './query/parse.ts';
+import { MAX_CANDIDATES } from '../limits.ts';
+import type { SearchContext } from './context.ts';
+import { readPassage } from './passage.ts';
+import { comparable, parseQuery, type Query } from './query/parse.ts';
 import { TermFinder } from './query/term-finder.ts';
-import { PassageReader } from './rerank/passage-reader.ts';
 import { addTextSignals } from './rerank/text-signals.ts';
 import { byScore, type Candidate, repeatFactor, repeatInFile } from './retrieve/candidate.ts';
-import { findOccurrences } from './retrieve/postings.ts';
+import { readPostings } from './retrieve/postings.ts';
 import { FilePriors, productOf } from './retrieve/priors.ts';
-import { select } from './retrieve/retrieve.ts';
+import { retrieve } from './retrieve/retrieve.ts';
 import type { Kind, Scope } from './scope.ts';
 import { PRIORS, SIGNAL_WEIGHTS, type Signal } from './weights.ts';
 
-/** This many are scored again with their text. It does not depend on the page, so pages never overlap. */
-const LEADERS = 30;
+/** This many candidates are re-ranked with their text. It does not depend on the page, so pages never overlap. */
+const RERANK_DEPTH = 30;
 /** And the best passages of this many projects. */
-const CHAMPIONS = 8;
-/** Bounds the memory of a deep page, or of a phrase of common words. */
-export const MOST_CANDIDATES = 20_000;
+const PROJECTS_RERANKED = 8;
 
 export interface Ranking {
   /** Best first: at least the number wanted, if there are that many. */
   candidates: Candidate[];
-  question: Question;
+  query: Query;
   finders: Record<Kind, TermFinder>;
-  reader: PassageReader;
   /** No passage has the quoted words, so they were taken as ordinary ones. */
   relaxed: boolean;
-  /** More passages may qualify than `MOST_CANDIDATES` let through. */
+  /** More passages may qualify than `MAX_CANDIDATES` let through. */
   capped: boolean;
 }
 
 export async function rank(
-  call: Call,
+  context: SearchContext,
   scope: Scope,
-  query: string,
+  text: string,
   wanted: number,
-  leaderCount = LEADERS,
+  rerankDepth = RERANK_DEPTH,
 ): Promise<Ranking> {
-  const question = analyse(query, scope.projects);
-  const found = await findOccurrences(call, scope, question.terms);
-  const priors = new FilePriors(question);
-  const size = Math.min(wanted + leaderCount, MOST_CANDIDATES);
-  const strict = { question, priors, size: MOST_CANDIDATES, strict: true };
-  const withWords = question.phrases.length > 0 ? (await select(call, found, strict)).best() : [];
-  const quoting = await withPhrases(call, withWords, question.phrases, size);
-  const pool = quoting.length > 0 ? undefined : await select(call, found, { question, priors, size, strict: false });
+  const query = parseQuery(text, scope.projects);
+  const found = await readPostings(context, scope, query.terms);
+  const priors = new FilePriors(query);
+  const size = Math.min(wanted + rerankDepth, MAX_CANDIDATES);
+  const strict = { query, priors, size: MAX_CANDIDATES, strict: true };
+  const withWords = query.phrases.length > 0 ? (await retrieve(context, found, strict)).best() : [];
+  const quoting = await withPhrases(context, withWords, query.phrases, size);
+  const pool = quoting.length > 0 ? undefined : await retrieve(context, found, { query, priors, size, strict: false });
   const candidates = pool?.best() ?? quoting;
-  const champions = [...(pool?.champions.values() ?? [])].sort(byScore).slice(0, CHAMPIONS);
-  const leaders = new Set([...candidates.slice(0, leaderCount), ...champions]);
+  const bestByProject = [...(pool?.bestByProject.values() ?? [])].sort(byScore).slice(0, PROJECTS_RERANKED);
+  const shortlist = new Set([...candidates.slice(0, rerankDepth), ...bestByProject]);
 
   const finders = { code: new TermFinder(found.terms[0]), docs: new TermFinder(found.terms[1]) };
-  const reader = new PassageReader();
-  for (const leader of leaders) {
-    const content = reader.read(leader);
-    leader.priors = priors.powersOf(leader);
-    addTextSignals(leader, {
+  for (const candidate of shortlist) {
+    const content = readPassage(context.files, candidate);
+    candidate.priors = priors.powersOf(candidate);
+    addTextSignals(candidate, {
       ...content,
-      path: call.view.snapshot.pathOf(leader.file),
-      question,
-      finder: finders[leader.kind],
+      path: context.view.snapshot.pathOf(candidate.file),
+      query,
+      finder: finders[candidate.kind],
     });
-    leader.score = scoreOf(leader);
+    candidate.score = scoreOf(candidate);
   }
-  const ordered = [...leaders];
+  const ordered = [...shortlist];
   discountRepeats(
     ordered,
     ({ file }) => file,
@@ -70,30 +67,29 @@ export async function rank(
   discountRepeats(
     ordered,
     ({ project }) => project,
-    ({ project }) => (question.projects.includes(project) ? 1 : PRIORS.repeatInProject),
+    ({ project }) => (query.projects.includes(project) ? 1 : PRIORS.repeatInProject),
   );
   return {
-    candidates: [...ordered.sort(byScore), ...candidates.filter((candidate) => !leaders.has(candidate))],
-    question,
+    candidates: [...ordered.sort(byScore), ...candidates.filter((candidate) => !shortlist.has(candidate))],
+    query,
     finders,
-    reader,
-    relaxed: question.phrases.length > 0 && quoting.length === 0,
+    relaxed: query.phrases.length > 0 && quoting.length === 0,
     capped:
-      (pool ? [withWords, candidates] : [withWords]).some(({ length }) => length === MOST_CANDIDATES) &&
+      (pool ? [withWords, candidates] : [withWords]).some(({ length }) => length === MAX_CANDIDATES) &&
       quoting.length < wanted,
   };
 }
 
 /** The best of these passages that have every quoted phrase. The postings know its words, and only the text their order. */
 async function withPhrases(
-  call: Call,
+  context: SearchContext,
   candidates: readonly Candidate[],
   phrases: readonly string[],
   most: number,
 ): Promise<Candidate[]> {
   const kept: Candidate[] = [];
   for (const candidate of candidates) {
-    if (kept.length === most || (call.pacer.due && !(await call.pacer.proceed()))) break;
+    if (kept.length === most || (context.pacer.due && !(await context.pacer.proceed()))) break;
     const text = comparable(candidate.shard.passageText(candidate.passage));
     if (phrases.every((phrase) => text.includes(phrase))) kept.push(candidate);
   }
@@ -110,14 +106,14 @@ function scoreOf({ signals, priors, kind }: Candidate): number {
 
 /** Each further hit from one group has to be that much better. */
 function discountRepeats(
-  leaders: Candidate[],
-  groupOf: (leader: Candidate) => unknown,
-  priorOf: (leader: Candidate) => number,
+  shortlist: Candidate[],
+  groupOf: (candidate: Candidate) => unknown,
+  priorOf: (candidate: Candidate) => number,
 ): void {
   const seen = new Map<unknown, number>();
-  for (const leader of leaders.sort(byScore)) {
-    const repeats = seen.get(groupOf(leader)) ?? 0;
-    seen.set(groupOf(leader), repeats + 1);
-    leader.score *= repeatFactor(priorOf(leader), repeats);
+  for (const candidate of shortlist.sort(byScore)) {
+    const repeats = seen.get(groupOf(candidate)) ?? 0;
+    seen.set(groupOf(candidate), repeats + 1);
+    candidate.score *= repeatFactor(priorOf(candidate), repeats);
   }
 }

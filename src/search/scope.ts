@@ -1,11 +1,15 @@
-import { Problem } from '../problem.ts';
 import type { Project } from '../store/snapshot.ts';
 import { Trait } from '../text/file-traits.ts';
-import type { Call } from '../tools/call.ts';
-import { notFound } from '../tools/not-found.ts';
+import type { SearchContext } from './context.ts';
 import { findPlace, isTop, readingsOf, tidyPath } from './paths.ts';
 
 export type Kind = 'docs' | 'code';
+
+export interface Filter {
+  /** A project, folder, file or glob. */
+  path?: string;
+  kind?: Kind;
+}
 
 /** The files that a search covers. */
 export interface Scope {
@@ -16,15 +20,15 @@ export interface Scope {
   projects: Project[];
 }
 
-export async function scopeOf(call: Call, path: string | undefined, kind: Kind | undefined): Promise<Scope> {
-  const { snapshot, projects } = call.view;
+export async function scopeOf(context: SearchContext, { path, kind }: Filter): Promise<Scope | undefined> {
+  const { snapshot, projects } = context.view;
   const files = new Uint8Array(snapshot.fileCount);
   if (path === undefined || isTop(tidyPath(path))) {
     for (const project of projects) files.fill(1, project.firstFile, project.firstFile + project.files.length);
   } else {
-    const place = findPlace(call.view, path);
+    const place = findPlace(context.view, path);
     if (place) files.fill(1, place.start, place.end);
-    else await markGlob(call, tidyPath(path), files);
+    else if (!(await markGlob(context, tidyPath(path), files))) return undefined;
   }
   const hasAny = (start: number, end: number): boolean => files.subarray(start, end).includes(1);
   const { shardStarts } = snapshot;
@@ -46,7 +50,8 @@ export async function scopeOf(call: Call, path: string | undefined, kind: Kind |
   };
 }
 
-async function markGlob({ view, pacer }: Call, glob: string, files: Uint8Array): Promise<void> {
+/** Returns whether it matches any file. */
+async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uint8Array): Promise<boolean> {
   const { globMatcher } = await import('./glob.ts');
   const mark = async (projects: readonly Project[], pattern: string, isNamed: boolean): Promise<boolean> => {
     const matches = globMatcher(pattern);
@@ -60,11 +65,8 @@ async function markGlob({ view, pacer }: Call, glob: string, files: Uint8Array):
   };
   const [reading, ...others] = glob.includes('/') ? readingsOf(view, glob) : [];
   // A project's name may itself look like a glob, so it is looked up before it is matched.
-  if (reading && (await mark([reading[0]], `/${reading[1]}`, false))) return;
-  if (await mark(view.projects, glob.replace(/^\.\//, ''), true)) return;
-  for (const [project, inside] of others) if (await mark([project], `/${inside}`, false)) return;
-  if (!/[*?]/.test(glob)) throw await notFound(view, glob);
-  throw new Problem(
-    'No indexed file matches that path. A glob starts with a project\'s name or "*/", or has no "/" at all.',
-  );
+  if (reading && (await mark([reading[0]], `/${reading[1]}`, false))) return true;
+  if (await mark(view.projects, glob.replace(/^\.\//, ''), true)) return true;
+  for (const [project, inside] of others) if (await mark([project], `/${inside}`, false)) return true;
+  return false;
 }

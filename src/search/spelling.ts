@@ -1,36 +1,40 @@
 import { TokenKind } from '../analysis/tokenizer.ts';
 import { namesIn } from '../store/shard-format.ts';
-import type { Call } from '../tools/call.ts';
-import { remark } from '../tools/remarks.ts';
+import type { SearchContext } from './context.ts';
 import { respellings } from './near-names.ts';
-import type { Question } from './query/parse.ts';
-import type { WeighedTerm } from './query/term.ts';
+import type { Query } from './query/parse.ts';
+import type { WeightedTerm } from './query/term.ts';
 import type { Scope } from './scope.ts';
 
 /** A suggestion is a courtesy, so it gets this much of the time and no more. */
 const TIME_MS = 300;
 const FEW_WORDS = 3;
 
+export interface Respelling {
+  word: string;
+  names: string[];
+}
+
 /** Suggests names for the first name in the query that no file has. In a sentence, an unknown word is just a word. */
-export async function spellingRemarks(
-  { view, pacer }: Call,
+export async function respell(
+  { view, pacer }: SearchContext,
   scope: Scope,
-  question: Question,
-  terms: readonly WeighedTerm[],
-): Promise<string[]> {
-  const isShort = question.text.split(/\s+/).length <= FEW_WORDS && !question.isJapanese;
+  query: Query,
+  terms: readonly WeightedTerm[],
+): Promise<Respelling | undefined> {
+  const isShort = query.text.split(/\s+/).length <= FEW_WORDS && !query.isJapanese;
   const unknown = terms
     .filter(
-      ({ share, kind, text, nameness, weight, isSynonym }) =>
+      ({ share, kind, text, symbolWeight, weight, isSynonym }) =>
         share === 0 &&
         !isSynonym &&
         kind <= TokenKind.identifier &&
         /^\D.{3,79}$/.test(text) &&
-        (nameness === 1 || (isShort && weight === 1)),
+        (symbolWeight === 1 || (isShort && weight === 1)),
     )
     .at(0)?.text;
-  if (unknown === undefined) return [];
-  // Two slips leave one of three pieces whole, so only files whose names have one need to be parsed.
+  if (unknown === undefined) return undefined;
+  // Two edits can touch only two thirds of a word, so a near name contains at least one third unchanged.
   const third = Math.ceil(unknown.length / 3);
   const pieces = new RegExp(
     [0, 1, 2]
@@ -53,5 +57,5 @@ export async function spellingRemarks(
     }
   }
   const near = await respellings(unknown, [...names], 3);
-  return near.length > 0 ? [remark(`No file has "${unknown}". Did you mean: ${near.join(', ')}`)] : [];
+  return near.length > 0 ? { word: unknown, names: near } : undefined;
 }

@@ -22,9 +22,9 @@ export const BM25 = {
   fileB: 0.7,
   /** A term in a passage's title counts as this many in its text. */
   titleCount: 1,
-  /** The power of a term's mean count, where it stands at all, that multiplies its rarity. */
+  /** The power of a term's mean count, where it stands at all, that multiplies its IDF. */
   burstiness: 0.6,
-  /** Docs and code each have their own rarities, blended with this many passages or files of the whole. */
+  /** Docs and code each have their own IDFs, blended with this many passages or files of the whole. */
   blend: 50,
 };
 

@@ -26,3 +26,24 @@ export function sectionsAround(outline: readonly Section[], first: number, last 
 export function definedName({ kind, name }: Section): string | undefined {
   return kind === 'symbol' && !name.includes(' ') ? name.slice(name.lastIndexOf('.') + 1) : undefined;
 }
+
+/** Between the names of a section and of those around it. */
+export const TRAIL_SEPARATOR = ' > ';
+
+export interface NestedSection {
+  section: Section;
+  /** The names of the sections around it, then its own. */
+  trail: string[];
+}
+
+/** The named sections, each with its trail. */
+export function nest(outline: readonly Section[]): NestedSection[] {
+  const open: Section[] = [];
+  return outline
+    .filter(({ kind }) => kind !== 'table')
+    .map((section) => {
+      while (open.length > 0 && open[open.length - 1].last < section.first) open.pop();
+      open.push(section);
+      return { section, trail: open.map(({ name }) => name) };
+    });
+}

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MAX_ARGUMENT_CHARS } from '../limits.ts';
 import { UsageProblem } from '../problem.ts';
-import { clipEnd } from './clip.ts';
+import { clipEnd } from '../text/clip.ts';
 
 const text = z.string({ error: (issue) => (issue.input === undefined ? 'is required' : 'must be a string') }).refine(
   // The first test spares a megabyte from being counted.

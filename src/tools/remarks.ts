@@ -1,8 +1,9 @@
-import type { IndexedFile, Project } from '../store/snapshot.ts';
+import type { FileInfo } from '../search/searcher.ts';
+import type { Project } from '../store/snapshot.ts';
+import { bytesOf } from '../text/clip.ts';
 import { Trait } from '../text/file-traits.ts';
 import { printableLine } from '../text/printable.ts';
 import type { Call } from './call.ts';
-import { bytesOf } from './clip.ts';
 
 /** The server's own words: one line, in square brackets. */
 export function remark(words: string): string {
@@ -41,8 +42,8 @@ export function unreadRemarks(projects: Iterable<Project>): string[] {
 }
 
 /** What a reader should know about where the text of these files came from. */
-export async function sourceRemarks(call: Call, files: readonly IndexedFile[]): Promise<string[]> {
-  const isExtracted = files.some(({ shard, slot }) => shard.traits(slot) & Trait.extracted);
+export async function sourceRemarks(call: Call, files: readonly FileInfo[]): Promise<string[]> {
+  const isExtracted = files.some(({ traits }) => traits & Trait.extracted);
   return [
     ...(isExtracted ? [remark('Text extracted from a document; line numbers count that text.')] : []),
     ...unreadRemarks(files.map(({ project }) => project)),

@@ -1,7 +1,6 @@
-import { type Section, sectionsAround } from '../text/section.ts';
-import { bytesOf, clipEnd } from './clip.ts';
+import { bytesOf, clipEnd } from '../text/clip.ts';
+import { type Section, sectionsAround, TRAIL_SEPARATOR } from '../text/section.ts';
 
-export const TRAIL_SEPARATOR = ' > ';
 const TITLE_BYTES = 110;
 
 /** The trail of sections around some lines. A long one loses its outer steps first. */

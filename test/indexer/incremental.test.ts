@@ -2,11 +2,11 @@ import { existsSync, renameSync, rmSync, statSync, utimesSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { planShards } from '../../src/indexer/shard-plan.ts';
-import { rank } from '../../src/search/rank.ts';
-import { scopeOf } from '../../src/search/scope.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { readTool, searchTool, withCall } from '../../src/tools/tools.ts';
+import { Library } from '../../src/tools/library.ts';
+import { ServedIndex } from '../../src/tools/served-index.ts';
+import { readTool, searchTool } from '../../src/tools/tools.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const filesRead = (summary) => Number(/read (\d+) new or changed/.exec(summary)[1]);
@@ -48,17 +48,18 @@ test('where times are whole seconds, a file is read only after its tick has pass
 
 /** Whole replies, and the scores behind them. */
 async function answersOf(index) {
-  const library = { reader: new IndexReader(locateIndex(index)) };
+  const reader = new IndexReader(locateIndex(index));
+  const library = new Library(new ServedIndex(reader));
   const answers = [];
   for (const query of ['refund', 'issueInvoice', 'how is the invoice refund approved', '請求書の発行']) {
-    const { candidates } = await withCall(library, undefined, async (call) =>
-      rank(call, await scopeOf(call), query, 50),
+    const { passages } = await library.withCall(undefined, async ({ searcher }) =>
+      searcher.rank(await searcher.scope(), query, { offset: 0, limit: 80 }),
     );
-    answers.push(candidates.map(({ file, score }) => [file, score]));
+    answers.push(passages.map(({ file, score }) => [file.path, score]));
     for (const mode of ['ranked', 'exact'])
       answers.push((await searchTool.run(library, { query, mode, limit: 50 })).text);
   }
-  const { snapshot } = await withCall(library, undefined, async ({ view }) => view);
+  const snapshot = reader.current();
   for (const path of snapshot.projects.flatMap(({ name, files }) => files.map((file) => `${name}/${file}`))) {
     answers.push((await readTool.run(library, { path, end_line: 9 })).text);
   }

@@ -4,6 +4,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Problem } from '../../src/problem.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
+import { Library } from '../../src/tools/library.ts';
+import { ServedIndex } from '../../src/tools/served-index.ts';
 import { readTool, searchTool } from '../../src/tools/tools.ts';
 import { rawServer } from '../support/processes.ts';
 import { parseSearch } from '../support/replies.ts';
@@ -117,7 +119,8 @@ test('any path gives what the whitelist has, or a refusal', async () => {
     'p/hr/pay.md': 'closed',
     'p-private/a.md': 'closed',
   });
-  const library = { reader: new IndexReader(locateIndex(own.build('p', '--exclude', 'hr').path('index.json'))) };
+  const reader = new IndexReader(locateIndex(own.build('p', '--exclude', 'hr').path('index.json')));
+  const library = new Library(new ServedIndex(reader));
   const names = [
     'p',
     'p/',
@@ -156,5 +159,5 @@ test('any path gives what the whitelist has, or a refusal', async () => {
     { seed: 1, numRuns: 2000 },
   );
   expect(answers).toBeGreaterThan(200);
-  library.reader.current().close();
+  reader.current().close();
 });

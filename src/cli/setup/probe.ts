@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { version } from '../../../package.json';
 import { errorCode, Problem } from '../../problem.ts';
-import { clipEnd } from '../../tools/clip.ts';
+import { clipEnd } from '../../text/clip.ts';
 import type { Launch } from './launch.ts';
 import { valueAt } from './registration.ts';
 

@@ -2,11 +2,11 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
 import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
-import type { Library } from '../../tools/tools.ts';
+import type { Library } from '../../tools/library.ts';
 import { inUrl } from './address.ts';
 import { Exchange } from './exchange.ts';
+import { GrantedLibrary } from './granted-library.ts';
 import { Intake } from './intake.ts';
-import { OwnTimePacer } from './own-time-pacer.ts';
 import { Refusal, sendJson } from './refusal.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Grant, Tokens } from './tokens.ts';
@@ -34,7 +34,7 @@ export class Endpoint {
   ) {
     const { grants } = access.tokens;
     for (const grant of grants.length > 0 ? grants : [undefined]) {
-      this.exchanges.set(grant, new Exchange(limitedTo(grant, library, this.scheduler)));
+      this.exchanges.set(grant, new Exchange(new GrantedLibrary(library, this.scheduler, grant)));
     }
   }
 
@@ -86,23 +86,12 @@ export class Endpoint {
   private reportHealth(response: ServerResponse): void {
     let indexLoaded = false;
     try {
-      indexLoaded = this.library.reader.current() !== undefined;
+      indexLoaded = this.library.index.projectNames() !== undefined;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
     }
     sendJson(response, indexLoaded ? 200 : 503, { indexLoaded }, { 'cache-control': 'no-store' });
   }
-}
-
-function limitedTo(grant: Grant | undefined, library: Library, scheduler: Scheduler): Library {
-  const { projects, onCall } = library;
-  const served = projects?.map((name) => name.normalize('NFC'));
-  return {
-    ...library,
-    projects: grant?.projects?.filter((name) => served?.includes(name.normalize('NFC')) ?? true) ?? projects,
-    pacerFor: (signal) => new OwnTimePacer(scheduler, signal),
-    onCall: onCall && ((record) => onCall({ caller: grant?.env, ...record })),
-  };
 }
 
 /** A reply that is queued behind another on its connection is never told that the client has gone. */

@@ -1,9 +1,9 @@
-import { MATCHED, type Needs, START, stepNeeding } from './prefilter.ts';
+import { MATCHED, type Prefilter, START, stepRequiring } from './prefilter.ts';
 
 export const NEWLINE = 0x0a;
 
 export interface LineMatcher {
-  needs: Needs;
+  prefilter: Prefilter;
   /** The places, counted from 0, of the lines of a block that match. A block is whole lines. */
   matchesIn(block: Buffer): number[];
   /** Roughly where in a matching line the match is. */
@@ -15,7 +15,7 @@ export interface LineMatcher {
 export function exactMatcher(query: string): LineMatcher {
   const needle = Buffer.from(query);
   return {
-    needs: new Map([[START, stepNeeding([query], [MATCHED])]]),
+    prefilter: new Map([[START, stepRequiring([query], [MATCHED])]]),
     abandonedLines: 0,
     focusIn: (line) => Math.max(0, line.indexOf(query)),
     matchesIn(block) {

@@ -5,7 +5,7 @@ import { rowBytes, rowsOf } from '../../store/signatures.ts';
  * What a block must hold for a pattern to match in it, as a graph. A match follows steps from node 0 to a step that
  * leads to `MATCHED`, and a step can be taken only in blocks that have all of its literals.
  */
-export type Needs = Map<number, Step>;
+export type Prefilter = Map<number, Step>;
 
 export interface Step {
   rows: number[];
@@ -18,21 +18,21 @@ export const MATCHED = -1;
 /** More rows cost a read each and remove next to nothing. */
 const MOST_ROWS = 12;
 
-export function stepNeeding(literals: readonly string[], next: number[]): Step {
+export function stepRequiring(literals: readonly string[], next: number[]): Step {
   const rows = [...new Set(literals.flatMap((literal) => rowsOf(Buffer.from(literal))))];
   const stride = Math.max(1, rows.length / MOST_ROWS);
   return { rows: Array.from(rows.slice(0, MOST_ROWS), (_, at) => rows[Math.floor(at * stride)]), next };
 }
 
 /** A bit for each block of the shard in which a match is possible. */
-export function candidateBlocks(shard: Shard, needs: Needs): Uint8Array {
+export function candidateBlocks(shard: Shard, prefilter: Prefilter): Uint8Array {
   const width = rowBytes(shard.column('blockOffsets').length - 1);
   const reached = new Map([[START, new Uint8Array(width).fill(0xff)]]);
   // A Set visits what is added to it meanwhile, so this runs until no node gains a block.
   const waiting = new Set([START]);
   for (const node of waiting) {
     waiting.delete(node);
-    const step = needs.get(node);
+    const step = prefilter.get(node);
     const blocks = reached.get(node)?.slice();
     if (!step || !blocks || !step.rows.every((row) => keepCommon(blocks, shard.signatureRow(row)))) continue;
     for (const next of step.next) {

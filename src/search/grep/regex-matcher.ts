@@ -1,12 +1,11 @@
 import { type Context, createContext, runInContext } from 'node:vm';
 import { RE2JS, RE2JSException, RE2JSSyntaxException } from 're2js';
-import { UsageProblem } from '../../problem.ts';
-import { clipEnd } from '../../tools/clip.ts';
+import { MAX_REGEX_STEPS } from '../../limits.ts';
 import type { LineMatcher } from './line-matcher.ts';
-import type { Needs } from './prefilter.ts';
-import { needsOf } from './regex-prefilter.ts';
+import { PatternError } from './pattern-error.ts';
+import type { Prefilter } from './prefilter.ts';
+import { prefilterOf } from './regex-prefilter.ts';
 
-const MAX_INSTRUCTIONS = 5000;
 /** Time is linear in characters times instructions. Up to this product, a block cannot hold other calls up for long. */
 const SAFE_COST = 2_000_000;
 /** Repeats multiply a pattern by 1,000 at most, so one of up to this length compiles quickly. */
@@ -15,16 +14,8 @@ const COSTLY_STEP_MS = 250;
 /** For all the lines of a page together. */
 const FOCUS_MS = 500;
 
-const UNSUPPORTED: [RegExp, string][] = [
-  [/^\(\?<?[=!]/, 'look-ahead and look-behind are not supported'],
-  [/^\\[1-9k]|^\(\?P=/, 'back-references are not supported'],
-  [/^\(\?>/, 'atomic groups are not supported'],
-  [/^[*+?}]\+$|\}\+$/, 'possessive quantifiers are not supported'],
-  [/^\\u/, 'write a code point as \\x{3042}'],
-];
-
 export class RegexMatcher implements LineMatcher {
-  readonly needs: Needs;
+  readonly prefilter: Prefilter;
   abandonedLines = 0;
   private pattern: RE2JS;
   private readonly longestSafeText: number;
@@ -33,13 +24,9 @@ export class RegexMatcher implements LineMatcher {
   constructor(private readonly source: string) {
     const mayExplode = source.length > SAFE_SOURCE_LENGTH && /\{\d/.test(source);
     const pattern = mayExplode ? withinTime(() => compile(source), COSTLY_STEP_MS) : compile(source);
-    if (!pattern || pattern.programSize() > MAX_INSTRUCTIONS) {
-      throw new UsageProblem(
-        `The regex expands to over ${MAX_INSTRUCTIONS} steps. Lower its {n} repeat counts, or use + or *.`,
-      );
-    }
+    if (!pattern || pattern.programSize() > MAX_REGEX_STEPS) throw new PatternError();
     this.pattern = pattern;
-    this.needs = needsOf(pattern);
+    this.prefilter = prefilterOf(pattern);
     this.longestSafeText = SAFE_COST / pattern.programSize();
   }
 
@@ -100,11 +87,10 @@ function compile(source: string): RE2JS {
     return RE2JS.compile(source);
   } catch (error) {
     if (!(error instanceof RE2JSException)) throw error;
-    const piece = error instanceof RE2JSSyntaxException ? (error.getPattern() ?? '') : '';
-    const cause =
-      UNSUPPORTED.find(([construct]) => construct.test(piece))?.[1] ??
-      (error instanceof RE2JSSyntaxException ? error.getDescription() : error.message);
-    const place = piece === '' ? '' : ` at \`${clipEnd(piece, 80)}\``;
-    throw new UsageProblem(`Invalid regex${place}: ${cause}. The syntax is RE2's; for plain text use mode=exact.`);
+    const isSyntax = error instanceof RE2JSSyntaxException;
+    throw new PatternError({
+      description: isSyntax ? error.getDescription() : error.message,
+      piece: (isSyntax && error.getPattern()) || '',
+    });
   }
 }

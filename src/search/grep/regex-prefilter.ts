@@ -1,5 +1,5 @@
 import type { RE2JS } from 're2js';
-import { MATCHED, type Needs, START, stepNeeding } from './prefilter.ts';
+import { MATCHED, type Prefilter, START, stepRequiring } from './prefilter.ts';
 
 /** re2js's compiled program, which it exposes but does not export the types of. Its version is pinned for that. */
 interface Instruction {
@@ -12,13 +12,13 @@ const Op = { alt: 1, altMatch: 2, capture: 3, emptyWidth: 4, fail: 5, match: 6, 
 const CONSUMES_NOTHING = [Op.capture, Op.emptyWidth, Op.nop];
 
 /** Reads a pattern's literals off its program, so that no second parser can disagree about the syntax. */
-export function needsOf(pattern: RE2JS): Needs {
+export function prefilterOf(pattern: RE2JS): Prefilter {
   const { inst, start }: { inst: Instruction[]; start: number } = pattern.re2().prog;
   // Instruction 0 is always `fail`, which leaves its number free for the start.
-  const needs: Needs = new Map([[START, stepNeeding([], start === 0 ? [] : [start])]]);
-  for (const { next } of needs.values()) {
+  const prefilter: Prefilter = new Map([[START, stepRequiring([], start === 0 ? [] : [start])]]);
+  for (const { next } of prefilter.values()) {
     for (const node of next) {
-      if (node === MATCHED || needs.has(node)) continue;
+      if (node === MATCHED || prefilter.has(node)) continue;
       const literals = [''];
       let at = inst[node];
       for (; ![Op.alt, Op.altMatch, Op.match, Op.fail].includes(at.op); at = inst[at.out]) {
@@ -28,10 +28,10 @@ export function needsOf(pattern: RE2JS): Needs {
       }
       const onward =
         at.op === Op.match ? [MATCHED] : at.op === Op.fail ? [] : [at.out, at.arg].filter((to) => to !== 0);
-      needs.set(node, stepNeeding(literals, onward));
+      prefilter.set(node, stepRequiring(literals, onward));
     }
   }
-  return needs;
+  return prefilter;
 }
 
 /** Signatures ignore ASCII case only, and without case `k` and `s` also match the Kelvin sign and the long s. */

@@ -5,12 +5,12 @@ import { Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import type { Project } from '../../store/snapshot.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
 import { type Intent, intentOf } from './intent.ts';
-import { FUNCTION_WORDS } from './stop-words.ts';
+import { STOP_WORDS } from './stop-words.ts';
 import { synonymsOf } from './synonyms.ts';
 import type { Term } from './term.ts';
 
 /** A query, understood. */
-export interface Question {
+export interface Query {
   /** In NFKC. */
   text: string;
   terms: Term[];
@@ -29,8 +29,8 @@ const QUOTED = /"([^"]+)"|“([^”]+)”/g;
 const ASCII_SPAN = /[-.@$]*\w([\w./:$-]*\w)?/g;
 const LOOKS_LIKE_CODE = /_|\w[./:]+\w|^\W|[a-z][A-Z]|[A-Z]{2}\d/;
 /** In `Server.run`, the query is after `run`. */
-const OWNER_NAMENESS = 0.3;
-const CAPITALISED_NAMENESS = 0.5;
+const OWNER_SYMBOL_WEIGHT = 0.3;
+const CAPITALISED_SYMBOL_WEIGHT = 0.5;
 
 const KIND_WEIGHTS: Record<number, keyof typeof TERM_WEIGHTS> = {
   [TokenKind.kanji]: 'kanji',
@@ -46,8 +46,8 @@ export function comparable(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 }
 
-export function analyse(query: string, projects: readonly Project[]): Question {
-  const { text, count, keys, kinds, starts, ends } = tokenizer.scan(query.trim());
+export function parseQuery(source: string, projects: readonly Project[]): Query {
+  const { text, count, keys, kinds, starts, ends } = tokenizer.scan(source.trim());
   const quotes = [...text.matchAll(QUOTED)].filter(([quote]) => quote.slice(1, -1).trim() !== '');
   const mentions = projects.length > 1 ? projects.flatMap((project) => mentionOf(project, text)) : [];
   const intent = intentOf(text);
@@ -93,23 +93,27 @@ function mentionOf(project: Project, query: string): { project: Project; start: 
   return [];
 }
 
-type Description = Pick<Term, 'keys' | 'text' | 'weight' | 'nameness'>;
+type Description = Pick<Term, 'keys' | 'text' | 'weight' | 'symbolWeight'>;
 
 function describe(query: string, kind: number, start: number, end: number, intent: Intent): Description {
   const text = query.slice(start, end);
-  if (kind === TokenKind.kana) return { keys: [], text, weight: 0, nameness: 0 };
-  if (kind in KIND_WEIGHTS) return { keys: [], text, weight: TERM_WEIGHTS[KIND_WEIGHTS[kind]], nameness: 0 };
+  if (kind === TokenKind.kana) return { keys: [], text, weight: 0, symbolWeight: 0 };
+  if (kind in KIND_WEIGHTS) return { keys: [], text, weight: TERM_WEIGHTS[KIND_WEIGHTS[kind]], symbolWeight: 0 };
   const [before, after] = [query.slice(0, start), query.slice(end)];
   const isPart = /[^\W_]_*$/.test(before) || /^_*[^\W_]/.test(after);
-  if (isPart) return { keys: [], text, weight: TERM_WEIGHTS.part, nameness: 0 };
+  if (isPart) return { keys: [], text, weight: TERM_WEIGHTS.part, symbolWeight: 0 };
 
   const word = foldWord(text);
   const whole = { keys: [keyOfFolded(word), keyOfFolded(stem(word))], text, weight: 1 };
   const isWrittenAsCode = /(\w(\.|::)|[`_])$/.test(before) || /^([(`_]|(\.|::)\w)/.test(after);
   if (kind === TokenKind.identifier || intent === 'name' || isWrittenAsCode) {
-    return { ...whole, weight: TERM_WEIGHTS.name, nameness: /^(\.|::|#|->)\w/.test(after) ? OWNER_NAMENESS : 1 };
+    return {
+      ...whole,
+      weight: TERM_WEIGHTS.name,
+      symbolWeight: /^(\.|::|#|->)\w/.test(after) ? OWNER_SYMBOL_WEIGHT : 1,
+    };
   }
-  if (FUNCTION_WORDS.has(word)) return { ...whole, weight: 0, nameness: 0 };
-  const nameness = start > 0 && /^[A-Z][a-z]/.test(text) ? CAPITALISED_NAMENESS : 0;
-  return { ...whole, nameness };
+  if (STOP_WORDS.has(word)) return { ...whole, weight: 0, symbolWeight: 0 };
+  const symbolWeight = start > 0 && /^[A-Z][a-z]/.test(text) ? CAPITALISED_SYMBOL_WEIGHT : 0;
+  return { ...whole, symbolWeight };
 }

@@ -1,5 +1,5 @@
-/** Words that carry a sentence rather than its subject. Code has few of them, so rarity would overrate them. */
-export const FUNCTION_WORDS = new Set(
+/** Words that carry a sentence rather than its subject. Code has few of them, so IDF would overrate them. */
+export const STOP_WORDS = new Set(
   `a an the i me my mine we us our you your it its they them their he she this that these those there here
    am is are was were be been being do does did doing done have has had having can could may might must shall should
    will would s t m d ll ve re don doesn didn isn aren wasn won couldn shouldn cannot

@@ -48,7 +48,7 @@ export function synonymsOf(query: string, terms: readonly Term[], isJapanese: bo
     for (const text of entries.flatMap(({ group }) => group)) {
       const keys = isEnglish(text) ? [keyOfFolded(stem(text))] : isJapanese ? keysOfJapanese(text) : [];
       const isTranslated = isEnglish(text) !== isEnglish(entries[0].word);
-      const term = { text, kind: TokenKind.word, start, end, nameness: 0, required: false, isSynonym: true };
+      const term = { text, kind: TokenKind.word, start, end, symbolWeight: 0, required: false, isSynonym: true };
       for (const key of keys.filter((key) => !taken.has(key))) {
         taken.add(key);
         synonyms.push({
@@ -64,7 +64,7 @@ export function synonymsOf(query: string, terms: readonly Term[], isJapanese: bo
 
 function englishUses(terms: readonly Term[]): Use[] {
   return terms
-    .filter(({ kind, nameness }) => kind === TokenKind.word && nameness < 1)
+    .filter(({ kind, symbolWeight }) => kind === TokenKind.word && symbolWeight < 1)
     .map(({ text, start, end, weight }) => {
       const root = stem(foldWord(text));
       const entries = entriesLike(root).filter(({ word }) => word.startsWith(root.slice(0, -1)) && stem(word) === root);

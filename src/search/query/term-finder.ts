@@ -1,10 +1,10 @@
 import { foldWord } from '../../analysis/characters.ts';
 import { KeyTable } from '../../analysis/key-table.ts';
 import { initialBit, Tokenizer } from '../../analysis/tokenizer.ts';
-import type { WeighedTerm } from './term.ts';
+import type { WeightedTerm } from './term.ts';
 
 /** One of the query's terms, where it stands in some text. */
-export interface Sighting {
+export interface TermMatch {
   term: number;
   /** In the text's NFKC form. */
   start: number;
@@ -20,42 +20,42 @@ export class TermFinder {
   /** A stem keeps its word's first letter, so other words need no stemming. */
   private readonly initials: number;
 
-  constructor(readonly terms: readonly WeighedTerm[]) {
+  constructor(readonly terms: readonly WeightedTerm[]) {
     this.initials = terms.reduce((bits, { text }) => bits | initialBit(foldWord(text).charCodeAt(0)), 0);
     terms.forEach(({ keys }, term) => {
       for (const key of keys) this.termOfKey[this.keys.numberOf(key)] ??= term;
     });
   }
 
-  find(source: string): { text: string; sightings: Sighting[] } {
+  find(source: string): { text: string; matches: TermMatch[] } {
     const { text, keys, starts, ends, count } = tokenizer.scan(source, this.initials);
-    const sightings: Sighting[] = [];
+    const matches: TermMatch[] = [];
     for (let at = 0; at < count; at++) {
       const number = this.keys.find(keys[at]);
-      if (number >= 0) sightings.push({ term: this.termOfKey[number], start: starts[at], end: ends[at] });
+      if (number >= 0) matches.push({ term: this.termOfKey[number], start: starts[at], end: ends[at] });
     }
-    return { text, sightings };
+    return { text, matches };
   }
 
   /** The share of the query that these make up. A word and its synonyms together may count for more than the word. */
-  shareOf(sightings: readonly Sighting[]): number {
+  shareOf(matches: readonly TermMatch[]): number {
     let share = 0;
-    for (const term of new Set(sightings.map((sighting) => sighting.term))) share += this.terms[term].share;
+    for (const term of new Set(matches.map((match) => match.term))) share += this.terms[term].share;
     return share;
   }
 
   /** The share of the query in the best window of `width` characters, and where that window starts. */
-  densest(sightings: readonly Sighting[], width: number): { share: number; start: number } {
+  densest(matches: readonly TermMatch[], width: number): { share: number; start: number } {
     const inWindow = new Int32Array(this.terms.length);
     const best = { share: 0, start: 0 };
     let share = 0;
     let from = 0;
-    for (const { term, start } of sightings) {
+    for (const { term, start } of matches) {
       if (inWindow[term]++ === 0) share += this.terms[term].share;
-      for (; sightings[from].start < start - width; from++) {
-        if (--inWindow[sightings[from].term] === 0) share -= this.terms[sightings[from].term].share;
+      for (; matches[from].start < start - width; from++) {
+        if (--inWindow[matches[from].term] === 0) share -= this.terms[matches[from].term].share;
       }
-      if (share > best.share + 1e-9) Object.assign(best, { share, start: sightings[from].start });
+      if (share > best.share + 1e-9) Object.assign(best, { share, start: matches[from].start });
     }
     return best;
   }

@@ -3,13 +3,13 @@ export interface Term {
   keys: number[];
   text: string;
   kind: number;
-  /** How much it counts, before its rarity is known. */
+  /** How much it counts, before its IDF is known. */
   weight: number;
   /** Where it stands in the query. */
   start: number;
   end: number;
   /** How surely the query means it as the name of a symbol, from 0 to 1. */
-  nameness: number;
+  symbolWeight: number;
   /** It is part of a quoted phrase. */
   required: boolean;
   /** The query does not have it: it stands in for the word from `start` to `end`. */
@@ -17,9 +17,9 @@ export interface Term {
 }
 
 /** A term as it counts in docs, or in code. */
-export interface WeighedTerm extends Term {
-  /** Its share of the query, by its weight and its rarity among passages: 0 if none has it. Synonyms aside, they add up to 1. */
+export interface WeightedTerm extends Term {
+  /** Its share of the query, by its weight and its IDF among passages: 0 if none has it. Synonyms aside, they add up to 1. */
   share: number;
-  /** The same by its rarity among files. */
+  /** The same by its IDF among files. */
   fileShare: number;
 }

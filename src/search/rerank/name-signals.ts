@@ -2,39 +2,39 @@
 import { foldWord } from '../../analysis/characters.ts';
 import { TokenKind } from '../../analysis/tokenizer.ts';
 import { definedName } from '../../text/section.ts';
-import type { Sighting } from '../query/term-finder.ts';
-import type { Evidence } from './passage-matches.ts';
+import type { TermMatch } from '../query/term-finder.ts';
+import type { PassageMatches } from './passage-matches.ts';
 
 /** Such a file goes by its folder's name. */
 const NAMELESS = /^(index|mod|main|__init__|readme)$/i;
 const SHORTEST_BEGINNING = 4;
 
 /** For the best title: the share of the query in it, times the share of it that is in the query. */
-export function titleMatch({ named, finder }: Evidence): number {
-  const matches = named.map(({ name }) => {
-    const { text, sightings } = finder.find(name.replace(/(?<=\w)\(.*/, ''));
-    return sightings.length > 0 ? finder.shareOf(sightings) * coveredShare(text, sightings) : 0;
+export function titleMatch({ named, finder }: PassageMatches): number {
+  const scores = named.map(({ name }) => {
+    const { text, matches } = finder.find(name.replace(/(?<=\w)\(.*/, ''));
+    return matches.length > 0 ? finder.shareOf(matches) * coveredShare(text, matches) : 0;
   });
-  return Math.max(0, ...matches);
+  return Math.max(0, ...scores);
 }
 
 /** For a query that is only a name, a title of that name is the answer. */
-export function namedTitle(evidence: Evidence): number {
-  return evidence.question.intent === 'name' ? titleMatch(evidence) : 0;
+export function namedTitle(passage: PassageMatches): number {
+  return passage.query.intent === 'name' ? titleMatch(passage) : 0;
 }
 
 /** Whether it defines a name just as the query spells it: `Router`, not `router`. */
-export function exactDefinition({ named, finder }: Evidence): number {
+export function exactDefinition({ named, finder }: PassageMatches): number {
   const names = new Set(named.map(definedName));
-  return Math.max(0, ...finder.terms.map(({ text, nameness }) => (names.has(text) ? nameness : 0)));
+  return Math.max(0, ...finder.terms.map(({ text, symbolWeight }) => (names.has(text) ? symbolWeight : 0)));
 }
 
 /** The share of a file's name that the query's words, or their beginnings, spell: `routergroup`, `config`. */
-export function nameCoverage({ path, finder }: Evidence): number {
+export function nameCoverage({ path, finder }: PassageMatches): number {
   const steps = path.replace(/(?<=[^/])\.[^/]*$/, '').split('/');
-  const { text, sightings } = finder.find(steps.at(NAMELESS.test(steps[steps.length - 1]) ? -2 : -1) ?? '');
+  const { text, matches } = finder.find(steps.at(NAMELESS.test(steps[steps.length - 1]) ? -2 : -1) ?? '');
   const name = text.toLowerCase();
-  const spans: Omit<Sighting, 'term'>[] = sightings;
+  const spans: Omit<TermMatch, 'term'>[] = matches;
   for (const term of finder.terms) {
     if (term.kind > TokenKind.identifier || term.isSynonym) continue;
     const word = foldWord(term.text);
@@ -49,7 +49,7 @@ export function nameCoverage({ path, finder }: Evidence): number {
 }
 
 /** Punctuation does not count. */
-function coveredShare(name: string, spans: readonly Omit<Sighting, 'term'>[]): number {
+function coveredShare(name: string, spans: readonly Omit<TermMatch, 'term'>[]): number {
   const covered = new Uint8Array(name.length);
   for (const { start, end } of spans) covered.fill(1, start, end);
   const letters = name.replace(/[\s!-/:-@[-`]/g, '').length || 1;

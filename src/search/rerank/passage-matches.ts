@@ -1,12 +1,12 @@
-import type { Question } from '../query/parse.ts';
-import type { Sighting, TermFinder } from '../query/term-finder.ts';
-import type { PassageContent } from './passage-reader.ts';
+import type { Passage } from '../passage.ts';
+import type { Query } from '../query/parse.ts';
+import type { TermFinder, TermMatch } from '../query/term-finder.ts';
 
-/** What the second round knows of a passage. */
-export interface Evidence extends PassageContent {
+/** What re-ranking knows of a passage. */
+export interface PassageMatches extends Passage {
   path: string;
-  question: Question;
+  query: Query;
   finder: TermFinder;
   /** In `text`, which is in NFKC here. */
-  sightings: Sighting[];
+  matches: TermMatch[];
 }

@@ -1,7 +1,7 @@
 /** Signals from where, and how, a passage has the query's words. */
 
-import type { Sighting } from '../query/term-finder.ts';
-import type { Evidence } from './passage-matches.ts';
+import type { TermMatch } from '../query/term-finder.ts';
+import type { PassageMatches } from './passage-matches.ts';
 
 /** A term this far in counts half. */
 const HALFWAY_CHARS = { english: 200, japanese: 80 };
@@ -11,11 +11,11 @@ const CLOSE_CHARS = 30;
 const NOT_PROSE = /^ *```[\s\S]*?^ *```|^ {4}.*|\]\([^()\s]*\)/gm;
 
 /** The share of the query in the passage, each term counting less the later it first comes. */
-export function earliness({ sightings, finder, question }: Evidence): number {
-  const halfway = question.isJapanese ? HALFWAY_CHARS.japanese : HALFWAY_CHARS.english;
+export function earliness({ matches, finder, query }: PassageMatches): number {
+  const halfway = query.isJapanese ? HALFWAY_CHARS.japanese : HALFWAY_CHARS.english;
   const seen = new Set<number>();
   let sum = 0;
-  for (const { term, start } of sightings) {
+  for (const { term, start } of matches) {
     if (!seen.has(term)) sum += finder.terms[term].share / (1 + start / halfway);
     seen.add(term);
   }
@@ -23,30 +23,30 @@ export function earliness({ sightings, finder, question }: Evidence): number {
 }
 
 /** The share of the query outside code samples and the targets of links. */
-export function prose({ text, sightings, finder }: Evidence): number {
+export function prose({ text, matches, finder }: PassageMatches): number {
   const isAside = new Uint8Array(text.length);
   for (const { index, 0: aside } of text.matchAll(NOT_PROSE)) isAside.fill(1, index, index + aside.length);
-  return finder.shareOf(sightings.filter(({ start }) => !isAside[start]));
+  return finder.shareOf(matches.filter(({ start }) => !isAside[start]));
 }
 
-/** Calls back for each two sightings that do not overlap and have at most `gap` characters between them. */
+/** Calls back for each two matches that do not overlap and have at most `gap` characters between them. */
 function eachPair(
-  sightings: readonly Sighting[],
+  matches: readonly TermMatch[],
   gap: number,
-  visit: (first: Sighting, second: Sighting) => void,
+  visit: (first: TermMatch, second: TermMatch) => void,
 ): void {
-  for (let at = 1; at < sightings.length; at++) {
-    const second = sightings[at];
-    for (let back = at - 1; back >= 0 && second.start - sightings[back].end <= gap; back--) {
-      if (second.start >= sightings[back].end) visit(sightings[back], second);
+  for (let at = 1; at < matches.length; at++) {
+    const second = matches[at];
+    for (let back = at - 1; back >= 0 && second.start - matches[back].end <= gap; back--) {
+      if (second.start >= matches[back].end) visit(matches[back], second);
     }
   }
 }
 
 /** The share of the query whose terms stand side by side, as they do in the query. */
-export function neighbours({ sightings, finder }: Evidence): number {
-  const paired: Sighting[] = [];
-  eachPair(sightings, NEIGHBOUR_GAP, (first, second) => {
+export function neighbours({ matches, finder }: PassageMatches): number {
+  const paired: TermMatch[] = [];
+  eachPair(matches, NEIGHBOUR_GAP, (first, second) => {
     const gapInQuery = finder.terms[second.term].start - finder.terms[first.term].end;
     if (gapInQuery >= 0 && gapInQuery <= NEIGHBOUR_GAP) paired.push(first, second);
   });
@@ -54,9 +54,9 @@ export function neighbours({ sightings, finder }: Evidence): number {
 }
 
 /** How much of the query comes together in pairs, in any order, and how often. */
-export function closeness({ sightings, finder: { terms } }: Evidence): number {
+export function closeness({ matches, finder: { terms } }: PassageMatches): number {
   const counts = new Map<number, number>();
-  eachPair(sightings, CLOSE_CHARS, ({ term: first }, { term: second }) => {
+  eachPair(matches, CLOSE_CHARS, ({ term: first }, { term: second }) => {
     if (terms[first].start === terms[second].start) return;
     const pair = Math.min(first, second) * terms.length + Math.max(first, second);
     counts.set(pair, (counts.get(pair) ?? 0) + 1);
@@ -69,6 +69,6 @@ export function closeness({ sightings, finder: { terms } }: Evidence): number {
 }
 
 /** The share of the query's code-like spans that the passage has letter for letter. */
-export function verbatim({ text, question: { codeSpans } }: Evidence): number {
+export function verbatim({ text, query: { codeSpans } }: PassageMatches): number {
   return codeSpans.filter((span) => text.includes(span)).length / (codeSpans.length || 1);
 }

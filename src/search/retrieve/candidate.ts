@@ -13,7 +13,7 @@ export interface Candidate {
   passage: number;
   kind: 'docs' | 'code';
   signals: Partial<Record<Signal, number>>;
-  /** Spelt out for the leaders only. */
+  /** Filled in only for candidates that are re-ranked. */
   priors: PriorPowers;
   score: number;
 }
@@ -38,18 +38,18 @@ export function repeatInFile(kind: Candidate['kind']): number {
 export class Pool {
   /** A lower score cannot get in, except as a project's best. */
   floor = Number.MIN_VALUE;
-  readonly champions = new Map<Project, Candidate>();
+  readonly bestByProject = new Map<Project, Candidate>();
   private candidates: Candidate[] = [];
 
   constructor(private readonly size: number) {}
 
   leastFor(project: Project): number {
-    return Math.min(this.floor, this.champions.get(project)?.score ?? 0);
+    return Math.min(this.floor, this.bestByProject.get(project)?.score ?? 0);
   }
 
   add(candidate: Candidate): void {
     const { score, project } = candidate;
-    if (score > (this.champions.get(project)?.score ?? 0)) this.champions.set(project, candidate);
+    if (score > (this.bestByProject.get(project)?.score ?? 0)) this.bestByProject.set(project, candidate);
     if (score >= this.floor && this.candidates.push(candidate) >= 2 * this.size)
       this.floor = this.best()[this.size - 1].score;
   }

@@ -1,6 +1,6 @@
 import { Field } from '../../analysis/term-key.ts';
 import { BM25 } from '../weights.ts';
-import type { Occurrences, Run, ShardOccurrences } from './postings.ts';
+import type { QueryPostings, Run, ShardPostings } from './postings.ts';
 import { scratchColumns } from './scratch.ts';
 import { layoutOf, type ShardLayout } from './shard-layout.ts';
 
@@ -29,8 +29,8 @@ export class IndexSignals {
   private readonly fileCounts: Float32Array;
 
   constructor(
-    private readonly found: Occurrences,
-    { shard, runs }: ShardOccurrences,
+    private readonly found: QueryPostings,
+    { shard, runs }: ShardPostings,
   ) {
     this.layout = layoutOf(shard);
     this.lengths = shard.column('passageLengths');
@@ -43,9 +43,9 @@ export class IndexSignals {
     const [inCode, inDocs] = found.terms;
     const names = Math.max(
       1,
-      inCode.reduce((sum, { nameness, share }) => sum + (share > 0 ? nameness : 0), 0),
+      inCode.reduce((sum, { symbolWeight, share }) => sum + (share > 0 ? symbolWeight : 0), 0),
     );
-    for (const [term, { nameness, required }] of inCode.entries()) {
+    for (const [term, { symbolWeight, required }] of inCode.entries()) {
       const shares = [inCode[term].share, inDocs[term].share];
       for (const run of runs[term]) {
         if (run.field === Field.body) this.count(run);
@@ -53,7 +53,7 @@ export class IndexSignals {
         else if (run.field === Field.trail) this.addToPassages(run, 'trail', shares);
         else if (run.field === Field.fileName) this.addToFiles(run, this.fileName, shares);
         else if (run.field === Field.folder) this.addToFiles(run, this.folder, shares);
-        else if (nameness > 0) this.addToPassages(run, 'definition', [nameness / names, nameness / names]);
+        else if (symbolWeight > 0) this.addToPassages(run, 'definition', [symbolWeight / names, symbolWeight / names]);
       }
       for (const run of runs[term]) {
         if (run.field <= Field.title)

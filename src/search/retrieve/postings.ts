@@ -1,7 +1,7 @@
 import { Field } from '../../analysis/term-key.ts';
 import { PostingList } from '../../store/postings.ts';
 import type { Shard } from '../../store/shard.ts';
-import type { Call } from '../../tools/call.ts';
+import type { SearchContext } from '../context.ts';
 import type { Term } from '../query/term.ts';
 import type { Scope } from '../scope.ts';
 import { layoutOf, type ShardLayout } from './shard-layout.ts';
@@ -10,14 +10,14 @@ import { type Statistics, statisticsOf, Tally } from './statistics.ts';
 /** The rest of a search's time is for scoring what was found. */
 const SHARE_OF_TIME = 0.6;
 
-/** A stretch of `Occurrences.postings`: where one term stands in one field of one shard. */
+/** A stretch of `QueryPostings.postings`: where one term stands in one field of one shard. */
 export interface Run {
   field: number;
   start: number;
   end: number;
 }
 
-export interface ShardOccurrences {
+export interface ShardPostings {
   shard: Shard;
   firstFile: number;
   /** By term. */
@@ -25,18 +25,18 @@ export interface ShardOccurrences {
 }
 
 /** Where a query's terms stand. All is counted within the scope, so what is out of sight moves no score. */
-export interface Occurrences extends Statistics {
+export interface QueryPostings extends Statistics {
   postings: PostingList;
-  shards: ShardOccurrences[];
+  shards: ShardPostings[];
 }
 
-export async function findOccurrences(
-  { view, pacer }: Call,
+export async function readPostings(
+  { view, pacer }: SearchContext,
   scope: Scope,
   terms: readonly Term[],
-): Promise<Occurrences> {
+): Promise<QueryPostings> {
   const postings = new PostingList();
-  const shards: ShardOccurrences[] = [];
+  const shards: ShardPostings[] = [];
   const whole = new Tally();
   const tallies = terms.map(() => new Tally());
   for (const index of scope.shards) {

@@ -1,7 +1,7 @@
 import type { IndexedFile, Project } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { Intent } from '../query/intent.ts';
-import type { Question } from '../query/parse.ts';
+import type { Query } from '../query/parse.ts';
 import { PRIORS, type Prior } from '../weights.ts';
 
 /** How many times each prior applies. */
@@ -34,18 +34,18 @@ const DOCS_PRIORS: Record<Exclude<Intent, 'name'>, Prior> = {
 /** The size, in tokens, at which a code file's size neither helps nor hurts. */
 const USUAL_FILE_TOKENS = 1000;
 
-/** How likely a file is to answer one question, whatever words it has. */
+/** How likely a file is to answer one query, whatever words it has. */
 export class FilePriors {
   private readonly logLargeFile = Math.log(PRIORS.largeFile);
   private readonly factors = new Map<number, number>();
 
-  constructor(private readonly question: Question) {}
+  constructor(private readonly query: Query) {}
 
   powersOf({ project, shard, slot }: Pick<IndexedFile, 'project' | 'shard' | 'slot'>): PriorPowers {
     const traits = shard.traits(slot);
     const powers = this.powersOfTraits(traits);
     powers.largeFile = largeness(traits, shard.column('fileLengths')[slot]);
-    powers.namedProject = Number(this.question.projects.includes(project));
+    powers.namedProject = Number(this.query.projects.includes(project));
     return powers;
   }
 
@@ -59,12 +59,12 @@ export class FilePriors {
     return (
       factor *
       Math.exp(this.logLargeFile * largeness(traits, tokens)) *
-      (this.question.projects.includes(project) ? PRIORS.namedProject : 1)
+      (this.query.projects.includes(project) ? PRIORS.namedProject : 1)
     );
   }
 
   private powersOfTraits(traits: number): PriorPowers {
-    const { text, intent, isJapanese } = this.question;
+    const { text, intent, isJapanese } = this.query;
     const powers: PriorPowers = {};
     for (const [prior, trait, askedFor] of SIDE_MATTER) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
     if (traits & Trait.foreignEdition || (traits & Trait.japaneseEdition && !isJapanese)) powers.translation = 1;

@@ -1,42 +1,42 @@
 import type { Snapshot } from '../../store/snapshot.ts';
-import type { Call } from '../../tools/call.ts';
-import type { Question } from '../query/parse.ts';
+import type { SearchContext } from '../context.ts';
+import type { Query } from '../query/parse.ts';
 import { SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
 import { type Candidate, Pool, repeatFactor, repeatInFile } from './candidate.ts';
 import { IndexSignals } from './index-signals.ts';
-import type { Occurrences, ShardOccurrences } from './postings.ts';
+import type { QueryPostings, ShardPostings } from './postings.ts';
 import type { FilePriors } from './priors.ts';
 import { KINDS, layoutOf } from './shard-layout.ts';
 
-/** The first round discounts repeats only this much, so that the second can still choose among a file's passages. */
+/** Retrieval discounts repeats only this much, so that re-ranking can still choose among a file's passages. */
 const REPEAT_SOFTNESS = 0.2;
 /** Leeway for sums that are added up in another order. */
 const ROUNDING = 1e-9;
 
-export interface Selection {
-  question: Question;
+export interface Retrieval {
+  query: Query;
   priors: FilePriors;
   size: number;
   /** Only passages with every term of the quoted phrases. */
   strict: boolean;
 }
 
-/** The first round: the best passages by what the postings tell. */
-export async function select(
-  { view, pacer }: Call,
-  found: Occurrences,
-  { question, priors, size, strict }: Selection,
+/** Retrieval: the best passages by what the postings tell. */
+export async function retrieve(
+  { view, pacer }: SearchContext,
+  found: QueryPostings,
+  { query, priors, size, strict }: Retrieval,
 ): Promise<Pool> {
   const pool = new Pool(size);
   const weights = { docs: weightsFor('docs'), code: weightsFor('code') };
-  const requiredTerms = strict ? question.terms.filter(({ required }) => required).length : 0;
-  for (const occurrences of found.shards) {
+  const requiredTerms = strict ? query.terms.filter(({ required }) => required).length : 0;
+  for (const postings of found.shards) {
     if (pacer.due && !(await pacer.proceed())) break;
-    if (occurrences.runs.every((runs) => runs.length === 0)) continue;
+    if (postings.runs.every((runs) => runs.length === 0)) continue;
     offerShard(
       view.snapshot,
-      occurrences,
-      new ShardScores(new IndexSignals(found, occurrences), weights, requiredTerms),
+      postings,
+      new ShardScores(new IndexSignals(found, postings), weights, requiredTerms),
       priors,
       pool,
     );
@@ -53,7 +53,7 @@ function weightsFor(kind: Candidate['kind']): Record<Signal, number> {
 
 function offerShard(
   snapshot: Snapshot,
-  { shard, firstFile }: ShardOccurrences,
+  { shard, firstFile }: ShardPostings,
   scores: ShardScores,
   priors: FilePriors,
   pool: Pool,
@@ -88,7 +88,7 @@ function offerShard(
   }
 }
 
-/** The weighted sum of the first round's signals. It is spelt out, since it runs for every passage that matches. */
+/** The weighted sum of retrieval's signals. It is spelt out, since it runs for every passage that matches. */
 class ShardScores {
   /** Of the passages of the file last scored. */
   readonly sums: number[] = [];

@@ -1,4 +1,4 @@
-import type { Term, WeighedTerm } from '../query/term.ts';
+import type { Term, WeightedTerm } from '../query/term.ts';
 import { BM25 } from '../weights.ts';
 import { KINDS } from './shard-layout.ts';
 
@@ -12,7 +12,7 @@ export class Tally {
 
 /** Each is by kind: a word that fills the tests may be rare, and telling, in the docs. */
 export interface Statistics {
-  terms: WeighedTerm[][];
+  terms: WeightedTerm[][];
   /** Means, in tokens. */
   passageLength: number[];
   fileLength: number[];
@@ -33,7 +33,7 @@ export function statisticsOf(terms: readonly Term[], tallies: readonly Tally[], 
       const source = term.isSynonym
         ? terms.findIndex(({ start, end }) => start === term.start && end === term.end)
         : at;
-      return term.weight * burstiness(tallies[at]) * rarity(Math.max(having[at], having[source]), size);
+      return term.weight * burstiness(tallies[at]) * idf(Math.max(having[at], having[source]), size);
     });
     const own = weights.reduce((sum, weight, at) => sum + (terms[at].isSynonym ? 0 : weight), 0);
     return weights.map((weight) => weight / (own || 1));
@@ -49,7 +49,7 @@ export function statisticsOf(terms: readonly Term[], tallies: readonly Tally[], 
 }
 
 /** BM25's inverse document frequency. */
-function rarity(having: number, size: number): number {
+function idf(having: number, size: number): number {
   return Math.log(1 + (Math.max(size - having, 0) + 0.5) / (having + 0.5));
 }
 

@@ -24,13 +24,13 @@ export function factsOf({ files, commit, builtAt }: Project, state: string | und
   return [...facts, indexed, state].filter(Boolean).join(', ');
 }
 
-export async function projectList({ view, checker }: Call): Promise<Readable> {
-  const states = await checker?.statesOf(view.projects);
-  const lines = view.projects.map((project) => {
+export async function projectList({ searcher: { projects }, checker }: Call): Promise<Readable> {
+  const states = await checker?.statesOf(projects);
+  const lines = projects.map((project) => {
     const about = project.description ? `${printableLine(project.description)}; ` : '';
     return `${project.name}  ${about}${factsOf(project, states?.get(project))}`;
   });
-  return { path: '.', title: 'projects', lines, remarks: unreadRemarks(view.projects) };
+  return { path: '.', title: 'projects', lines, remarks: unreadRemarks(projects) };
 }
 
 /** A folder's own entries, each with the files that it stands for. A subfolder's path ends with `/`. */

@@ -1,9 +1,10 @@
 import { lookUp } from '../../search/paths.ts';
-import type { Project, Snapshot } from '../../store/snapshot.ts';
+import type { Place, Searcher } from '../../search/searcher.ts';
+import type { Project } from '../../store/snapshot.ts';
+import { bytesOf, clipEnd } from '../../text/clip.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { printableLine } from '../../text/printable.ts';
 import type { Call } from '../call.ts';
-import { bytesOf, clipEnd } from '../clip.ts';
 import { counted, unreadRemarks } from '../remarks.ts';
 import { entriesOf, factsOf } from './listings.ts';
 import type { Readable } from './page.ts';
@@ -20,13 +21,11 @@ const SIDE_MATTER =
   Trait.test | Trait.example | Trait.vendored | Trait.generated | Trait.changelog | Trait.foreignEdition;
 
 /** What a project is, where to start reading, and how it is laid out. */
-export async function overviewOf({ view, checker }: Call, project: Project): Promise<Readable> {
-  const { snapshot } = view;
-  const main = project.files
-    .map((path, at) => {
-      const { shard, slot } = snapshot.file(project.firstFile + at);
-      return { path, traits: shard.traits(slot), depth: path.split('/').length };
-    })
+export async function overviewOf({ searcher, checker }: Call, place: Place): Promise<Readable> {
+  const { project } = place;
+  const main = searcher
+    .list(place)
+    .map(({ relativePath: path, traits }) => ({ path, traits, depth: path.split('/').length }))
     .filter(({ traits, path }) => !(traits & SIDE_MATTER) && !/(^|\/)(\.|licen[cs]e|copying)/i.test(path))
     .sort((a, b) => a.depth - b.depth);
   const docs = main.filter(({ traits }) => traits & Trait.docs).map(({ path }) => path);
@@ -34,12 +33,12 @@ export async function overviewOf({ view, checker }: Call, project: Project): Pro
   const code = main.filter(({ traits }) => !(traits & Trait.docs)).map(({ path }) => path);
   const entryPoints = [
     ...code.filter((path) => MANIFEST.test(path)).slice(0, 2),
-    ...namedByPackage(snapshot, project),
+    ...namedByPackage(searcher, project),
     ...code.filter((path) => ENTRY_POINT.test(path) || path.replace(/^.*\/|\.\w+$/g, '') === project.name),
   ];
   const about = [
     project.description,
-    readmes.length > 0 ? openingOf(textOf(snapshot, project, readmes[0])) : packageOf(snapshot, project).description,
+    readmes.length > 0 ? openingOf(textOf(searcher, project, readmes[0])) : packageOf(searcher, project).description,
   ];
   const named = (entries: string[]): string[] => [...new Set(entries)].map((entry) => `${project.name}/${entry}`);
   const lines = [
@@ -65,11 +64,9 @@ function part(heading: string, lines: readonly string[], room: number): string[]
   return shown.length > 0 ? [heading, ...shown] : [];
 }
 
-function textOf(snapshot: Snapshot, project: Project, path: string): string {
+function textOf(searcher: Searcher, project: Project, path: string): string {
   const place = lookUp(project, path);
-  if (place?.kind !== 'file') return '';
-  const { shard, slot } = snapshot.file(place.start);
-  return shard.text(slot);
+  return place?.kind === 'file' ? searcher.read(searcher.list(place)[0]).join('\n') : '';
 }
 
 /** A README's first paragraph of prose, past its headings, badges and logos. */
@@ -92,17 +89,17 @@ function openingOf(readme: string): string | undefined {
     .find((paragraph) => bytesOf(paragraph) >= 30 && !/^[|-]| [|·•] /.test(paragraph));
 }
 
-function packageOf(snapshot: Snapshot, project: Project): Record<string, unknown> {
+function packageOf(searcher: Searcher, project: Project): Record<string, unknown> {
   try {
-    return { ...JSON.parse(textOf(snapshot, project, 'package.json')) };
+    return { ...JSON.parse(textOf(searcher, project, 'package.json')) };
   } catch (error) {
     if (error instanceof SyntaxError) return {};
     throw error;
   }
 }
 
-function namedByPackage(snapshot: Snapshot, project: Project): string[] {
-  const { main, bin } = packageOf(snapshot, project);
+function namedByPackage(searcher: Searcher, project: Project): string[] {
+  const { main, bin } = packageOf(searcher, project);
   return [main, ...(typeof bin === 'object' && bin ? Object.values(bin) : [bin])]
     .flatMap((path) => (typeof path === 'string' ? [path.replace(/^\.\//, '')] : []))
     .filter((path) => lookUp(project, path)?.kind === 'file');

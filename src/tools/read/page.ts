@@ -1,6 +1,6 @@
 import { UsageProblem } from '../../problem.ts';
+import { bytesOf, bytesOfLines, startWithin } from '../../text/clip.ts';
 import type { ReadArguments } from '../arguments.ts';
-import { bytesOf, bytesOfLines, startWithin } from '../clip.ts';
 import { counted, moreRemark, remark } from '../remarks.ts';
 import { withTitle } from '../title.ts';
 

@@ -1,6 +1,6 @@
 import { UsageProblem } from '../../problem.ts';
-import { findPlace, isTop, type Place, splitRange, tidyPath } from '../../search/paths.ts';
-import type { IndexedFile } from '../../store/snapshot.ts';
+import { isTop, splitRange, tidyPath } from '../../search/paths.ts';
+import type { FileInfo, Place } from '../../search/searcher.ts';
 import type { ReadArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
 import { notFound } from '../not-found.ts';
@@ -27,13 +27,13 @@ export async function read(call: Call, args: ReadArguments): Promise<Page> {
   };
   if (path === HELP_PATH) return show(HELP, lines);
   if (isTop(path)) return show(await projectList(call), lines);
-  const place = findPlace(call.view, args.path ?? '');
-  if (!place) throw await notFound(call.view, path);
-  if (place.kind === 'project') return show(await overviewOf(call, place.project), place.lines);
+  const place = call.searcher.locate(args.path ?? '');
+  if (!place) throw await notFound(call.searcher, path);
+  if (place.kind === 'project') return show(await overviewOf(call, place), place.lines);
   if (place.kind === 'folder') return show(folderListing(place), place.lines);
   return readFile(
     call,
-    call.view.snapshot.file(place.start),
+    call.searcher.list(place)[0],
     args.section,
     rangeOf(args, args.section ? undefined : place.lines),
   );
@@ -51,10 +51,10 @@ function rangeOf({ start_line, end_line, start_column }: ReadArguments, pasted: 
   };
 }
 
-async function readFile(call: Call, file: IndexedFile, name: string | undefined, asked: Range): Promise<Page> {
-  const lines = file.shard.text(file.slot).split('\n').slice(0, -1);
-  const { outline } = file.shard.details(file.slot);
-  const found = name === undefined ? undefined : await findSection(outline, name);
+async function readFile(call: Call, file: FileInfo, name: string | undefined, asked: Range): Promise<Page> {
+  const lines = call.searcher.read(file);
+  const { outline } = call.searcher.details(file);
+  const found = name === undefined ? undefined : await findSection(call.searcher, file, name);
   const range = {
     ...asked,
     start_line: asked.start_line ?? found?.section.first,

@@ -1,11 +1,14 @@
 import { DEFAULT_MATCHING_LINES, DEFAULT_RANKED_HITS, MAX_PAGE_SIZE, SEARCH_TIME_MS } from '../../limits.ts';
-import { findMatchingLines } from '../../search/grep/grep.ts';
-import { scopeOf } from '../../search/scope.ts';
+import { Problem } from '../../problem.ts';
+import { tidyPath } from '../../search/paths.ts';
+import type { Searcher } from '../../search/searcher.ts';
+import { bytesOfLines } from '../../text/clip.ts';
 import type { SearchArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
-import { bytesOfLines } from '../clip.ts';
-import { fitFindings, type Hit, hitLines } from '../hits.ts';
+import { notFound } from '../not-found.ts';
 import { absenceRemarks, moreRemark, remark, sourceRemarks } from '../remarks.ts';
+import { fitFindings, type Hit, hitLines } from './hits.ts';
+import { findMatchingLines } from './matching-lines.ts';
 import { findPassages } from './ranked.ts';
 
 export interface SearchResult {
@@ -22,12 +25,14 @@ export async function search(call: Call, args: SearchArguments): Promise<SearchR
     args.limit ?? (mode === 'ranked' ? DEFAULT_RANKED_HITS : DEFAULT_MATCHING_LINES),
     MAX_PAGE_SIZE,
   );
-  const scope = await scopeOf(call, args.path, args.kind);
+  const { searcher } = call;
+  const scope = await searcher.scope(args);
+  if (!scope) throw await noScope(searcher, tidyPath(args.path ?? ''));
   const page = { offset, limit };
   const findings =
     mode === 'ranked'
-      ? await findPassages(call, scope, query, page)
-      : await findMatchingLines(call, scope, query, mode, page);
+      ? await findPassages(searcher, scope, query, page)
+      : await findMatchingLines(searcher, scope, query, mode, page);
 
   const remarks = [...findings.remarks];
   if (call.pacer.timedOut) {
@@ -50,6 +55,13 @@ export async function search(call: Call, args: SearchArguments): Promise<SearchR
 
 export function searchText({ hits, remarks }: SearchResult): string {
   return [...hits.flatMap(hitLines), ...remarks].join('\n');
+}
+
+async function noScope(searcher: Searcher, path: string): Promise<Problem> {
+  if (!/[*?]/.test(path)) return notFound(searcher, path);
+  return new Problem(
+    'No indexed file matches that path. A glob starts with a project\'s name or "*/", or has no "/" at all.',
+  );
 }
 
 const LOST_IN_PIPE = remark(

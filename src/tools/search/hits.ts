@@ -1,6 +1,6 @@
-import type { IndexedFile } from '../store/snapshot.ts';
-import { bytesOfLines } from './clip.ts';
-import { withTitle } from './title.ts';
+import type { FileInfo } from '../../search/searcher.ts';
+import { bytesOfLines } from '../../text/clip.ts';
+import { withTitle } from '../title.ts';
 
 export interface Hit {
   path: string;
@@ -10,16 +10,11 @@ export interface Hit {
   lines: { number: number; text: string }[];
 }
 
-export interface PageRequest {
-  offset: number;
-  limit: number;
-}
-
 /** One page of results, before it is fitted to the reply. Its items are passages when ranked, and otherwise lines. */
 export interface Findings {
   count: number;
   hasMore: boolean;
-  files: IndexedFile[];
+  files: FileInfo[];
   remarks: string[];
   /** The first `count` items as hits, with `scale` times the usual room for each excerpt. */
   show(count: number, scale: number): Hit[];

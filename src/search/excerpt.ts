@@ -1,12 +1,10 @@
 /** Chooses the lines of a passage that answer. */
-import { definedName } from '../../text/section.ts';
-import { bytesOf } from '../../tools/clip.ts';
-import type { Sighting, TermFinder } from '../query/term-finder.ts';
-import type { PassageContent } from '../rerank/passage-reader.ts';
+import { EXCERPT_LINE_BYTES } from '../limits.ts';
+import { bytesOf } from '../text/clip.ts';
+import { definedName } from '../text/section.ts';
+import type { Passage } from './passage.ts';
+import type { TermFinder, TermMatch } from './query/term-finder.ts';
 
-export const LINE_BYTES = 200;
-/** A line cut shorter than this says too little to be worth its tokens. */
-export const LEAST_LINE_BYTES = 60;
 const MOST_LINES = 4;
 /** What a term is still worth in a further line once an earlier one has shown it. */
 const SHOWN_AGAIN = 0.25;
@@ -18,21 +16,24 @@ const INHERITED = 0.8;
 const ONLY_MARKUP = /^(```|~~~|\.\. _|(<[^<>]*>|[^\p{L}\p{N}<])*$)/u;
 const ENDS_SENTENCE = /[.。!?！？:;|}>]$/;
 
-export interface Line {
+export interface ExcerptLine {
   number: number;
   /** Without its indentation. */
   text: string;
   /** Where its best stretch starts. */
   focus: number;
+}
+
+interface Line extends ExcerptLine {
   /** How fully it has each of the query's terms. */
   terms: Map<number, number>;
   factor: number;
 }
 
 /** The best line first. A heading is left to the title. */
-export function chooseLines(content: PassageContent, finder: TermFinder): Line[] {
-  const { all, telling } = describeLines(content, finder);
-  const lines = telling.length > 0 ? telling : all;
+export function chooseLines(content: Passage, finder: TermFinder): ExcerptLine[] {
+  const { all, informative } = describeLines(content, finder);
+  const lines = informative.length > 0 ? informative : all;
   const chosen: Line[] = [];
   const shown = new Set<number>();
   const worthOf = ({ terms, factor }: Line): number =>
@@ -58,12 +59,12 @@ export function chooseLines(content: PassageContent, finder: TermFinder): Line[]
       chosen.length === 1 && !ENDS_SENTENCE.test(best.text) && left.find(({ number }) => number === best.number + 1);
     if (rest) choose(rest);
   }
-  return chosen.length > 0 ? chosen : lines.slice(0, 2);
+  return (chosen.length > 0 ? chosen : lines.slice(0, 2)).map(({ number, text, focus }) => ({ number, text, focus }));
 }
 
-function describeLines({ text, first, named }: PassageContent, finder: TermFinder): { all: Line[]; telling: Line[] } {
+function describeLines({ text, first, named }: Passage, finder: TermFinder): { all: Line[]; informative: Line[] } {
   const sections = new Map(named.map((section) => [section.line, section]));
-  const [all, telling]: Line[][] = [[], []];
+  const [all, informative]: Line[][] = [[], []];
   let isInSample = false;
   let heading: Line | undefined;
   for (const [at, raw] of text.split('\n').entries()) {
@@ -73,24 +74,25 @@ function describeLines({ text, first, named }: PassageContent, finder: TermFinde
     all.push(line);
     if (line.text.startsWith('```')) isInSample = !isInSample;
     if (section?.kind === 'heading') heading = line;
-    else if (!ONLY_MARKUP.test(line.text.slice(0, LINE_BYTES))) {
+    else if (!ONLY_MARKUP.test(line.text.slice(0, EXCERPT_LINE_BYTES.ranked))) {
       line.factor = section && definedName(section) ? FACTORS.definition : isInSample ? FACTORS.codeSample : 1;
       for (const term of heading?.terms.keys() ?? []) if (!line.terms.has(term)) line.terms.set(term, INHERITED);
       heading = undefined;
-      telling.push(line);
+      informative.push(line);
     }
   }
-  return { all, telling };
+  return { all, informative };
 }
 
 function describeLine(text: string, number: number, finder: TermFinder): Line {
-  const { text: normal, sightings } = finder.find(text);
-  const focus = sightings.length > 0 && bytesOf(text) > LEAST_LINE_BYTES ? focusOf(text, normal, sightings, finder) : 0;
-  return { number, text, focus, terms: new Map(sightings.map(({ term }) => [term, 1])), factor: 1 };
+  const { text: normal, matches } = finder.find(text);
+  const focus =
+    matches.length > 0 && bytesOf(text) > EXCERPT_LINE_BYTES.least ? focusOf(text, normal, matches, finder) : 0;
+  return { number, text, focus, terms: new Map(matches.map(({ term }) => [term, 1])), factor: 1 };
 }
 
-function focusOf(text: string, normal: string, sightings: readonly Sighting[], finder: TermFinder): number {
-  const { start } = finder.densest(sightings, (LINE_BYTES / 2) * (text.length / bytesOf(text)));
+function focusOf(text: string, normal: string, matches: readonly TermMatch[], finder: TermFinder): number {
+  const { start } = finder.densest(matches, (EXCERPT_LINE_BYTES.ranked / 2) * (text.length / bytesOf(text)));
   if (normal === text) return start;
   // NFKC changes lengths, so look for the start of the text whose normal form is that long.
   let low = 0;

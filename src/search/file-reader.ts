@@ -1,0 +1,45 @@
+import type { FileDetails, Stamp } from '../store/shard-format.ts';
+import type { Project, Snapshot } from '../store/snapshot.ts';
+
+/** A served file, as code outside the engine knows it. */
+export interface FileInfo {
+  /** Its number in the snapshot. */
+  id: number;
+  project: Project;
+  /** Within the project. */
+  relativePath: string;
+  /** As replies print it. */
+  path: string;
+  /** Bits of `Trait`. */
+  traits: number;
+  stamp: Stamp;
+}
+
+/** Reads a snapshot's files for one call. A file's details are parsed once. */
+export class FileReader {
+  private readonly parsed = new Map<number, FileDetails>();
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  info(id: number): FileInfo {
+    const { project, relativePath, path, shard, slot } = this.snapshot.file(id);
+    return { id, project, relativePath, path, traits: shard.traits(slot), stamp: shard.stamp(slot) };
+  }
+
+  details(id: number): FileDetails {
+    let details = this.parsed.get(id);
+    if (!details) {
+      const { shard, slot } = this.snapshot.file(id);
+      details = shard.details(slot);
+      this.parsed.set(id, details);
+    }
+    return details;
+  }
+
+  /** The lines `first` to `last`, counted from 1, as far as the file has them. */
+  lines(id: number, first = 1, last = Number.POSITIVE_INFINITY): string[] {
+    const { shard, slot } = this.snapshot.file(id);
+    const [from, to] = [Math.max(first, 1), Math.min(last, shard.lineCount(slot))];
+    return from <= to ? shard.lines(slot, from, to) : [];
+  }
+}

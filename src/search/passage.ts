@@ -1,0 +1,21 @@
+import type { Section } from '../text/section.ts';
+import type { FileReader } from './file-reader.ts';
+import type { Candidate } from './retrieve/candidate.ts';
+
+export interface Passage {
+  text: string;
+  /** Its first line in its file. */
+  first: number;
+  /** Of its whole file. */
+  outline: Section[];
+  /** The sections whose names stand in it. */
+  named: Section[];
+}
+
+export function readPassage(files: FileReader, { shard, slot, passage, file }: Candidate): Passage {
+  const { outline } = files.details(file);
+  const [lines, fileStart] = [shard.column('passageLines'), shard.column('fileLines')[slot]];
+  const [first, last] = [lines[passage] - fileStart + 1, lines[passage + 1] - fileStart];
+  const named = outline.filter(({ line, kind }) => line >= first && line <= last && kind !== 'table');
+  return { text: shard.passageText(passage), first, outline, named };
+}

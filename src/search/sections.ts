@@ -1,0 +1,58 @@
+import { type NestedSection, nest, type Section, TRAIL_SEPARATOR } from '../text/section.ts';
+import { nearNames } from './near-names.ts';
+
+export interface SectionMatches {
+  /** The sections of that name, the outermost first. */
+  matches: NestedSection[];
+  /** If there are none, those with a similar name. */
+  near: Section[];
+}
+
+const HEADING_NUMBER = /^(第\s*\S{1,4}\s*[章節条項部編]|\d+([.-]\d+)*[.)]?(?=\s)|\d+(\.\d+)*\.)\s*/;
+
+function loose(name: string): string {
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/^#+\s*|[`*]|\(\)$/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** `A > b`, `A.b`, `A::b` and `A#b` are the same steps. */
+function stepsOf(name: string): string {
+  return `.${loose(name)
+    .replace(/(^| > )(impl|extension) (.* for )?/g, '$1')
+    .replace(/ > |::|#|->/g, '.')}`;
+}
+
+/** From the strictest way to match a name to the loosest. */
+function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
+  const [plain, steps] = [loose(wanted), stepsOf(wanted)];
+  const clipped = wanted.endsWith('…') ? wanted.slice(0, -1) : undefined;
+  return [
+    ({ section }) => section.name === wanted,
+    ({ trail }) => `${TRAIL_SEPARATOR}${trail.join(TRAIL_SEPARATOR)}`.endsWith(TRAIL_SEPARATOR + wanted),
+    ({ section }) => section.name.endsWith(`.${wanted}`),
+    ({ section }) => loose(section.name) === plain,
+    ({ trail }) => stepsOf(trail.join(TRAIL_SEPARATOR)).endsWith(steps),
+    ({ section }) => {
+      const name = loose(section.name);
+      const number = HEADING_NUMBER.exec(name)?.[0] ?? '';
+      // Without its number, by its number alone, or without what follows: `inject(options)`, `Slide 3: Costs`.
+      return [name.slice(number.length), number.trim(), name.split(/\s*[(:]/)[0], name.split(': ')[1]].includes(plain);
+    },
+    ({ section }) => clipped !== undefined && section.name.startsWith(clipped),
+  ];
+}
+
+export async function findSections(outline: readonly Section[], name: string): Promise<SectionMatches> {
+  const nested = nest(outline);
+  for (const test of testsFor(name.normalize('NFC').trim())) {
+    const matches = nested.filter(test).sort((a, b) => a.trail.length - b.trail.length);
+    if (matches.length > 0) return { matches, near: [] };
+  }
+  const sections = nested.map(({ section }) => section);
+  const names = sections.map((section) => section.name);
+  return { matches: [], near: (await nearNames(name, names, 8)).map((near) => sections[names.indexOf(near)]) };
+}

@@ -1,0 +1,69 @@
+import { DEFAULT_REPLY_BYTES, SEARCH_TIME_MS } from '../limits.ts';
+import { Pacer } from '../pacer.ts';
+import { Problem } from '../problem.ts';
+import { Searcher } from '../search/searcher.ts';
+import type { Call } from './call.ts';
+import type { ServedIndex } from './served-index.ts';
+
+export interface CallRecord {
+  /** Over HTTP, the name of the variable that holds the caller's token. */
+  caller?: string;
+  tool: string;
+  /** Absent if they were refused, since they may then be of any size. */
+  arguments?: object;
+  served: { path: string; first: number; last: number }[];
+  error?: string;
+}
+
+export interface LibrarySettings {
+  /** Only these projects. Default: all. */
+  projects?: readonly string[];
+  /** Overrides the setting that the index records. */
+  maxReplyBytes?: number;
+  /** Told of each call before its reply leaves. If it throws, the reply is withheld. */
+  log?: (record: CallRecord) => void;
+}
+
+/** An index as one caller may use it. */
+export class Library {
+  constructor(
+    readonly index: ServedIndex,
+    readonly settings: LibrarySettings = {},
+  ) {}
+
+  /** The projects that the caller may see, or will once the index is built. It never waits or fails. */
+  projectNames(): readonly string[] {
+    const allowed = this.settings.projects?.map((name) => name.normalize('NFC'));
+    try {
+      const names = this.index.projectNames();
+      return names?.filter((name) => allowed?.includes(name) ?? true) ?? allowed ?? this.index.expectedProjects;
+    } catch (error) {
+      // The server starts all the same, and each call names the cause.
+      if (error instanceof Problem) return [];
+      throw error;
+    }
+  }
+
+  /** Runs `work` against one snapshot. */
+  withCall<T>(signal: AbortSignal | undefined, work: (call: Call) => Promise<T>): Promise<T> {
+    return this.index.use((snapshot) => {
+      const pacer = this.pacerFor(signal);
+      const searcher = new Searcher(snapshot, pacer, this.settings.projects);
+      if (searcher.projects.length === 0) {
+        throw new Problem(
+          'The index has none of the projects that this server is limited to. Build them, or correct the names.',
+        );
+      }
+      const maxReplyBytes = this.settings.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
+      return work({ searcher, pacer, maxReplyBytes, checker: this.index.checkerFor(searcher, snapshot) });
+    });
+  }
+
+  record(record: CallRecord): void {
+    this.settings.log?.(record);
+  }
+
+  protected pacerFor(signal: AbortSignal | undefined): Pacer {
+    return new Pacer(signal, SEARCH_TIME_MS);
+  }
+}
