@@ -1,6 +1,5 @@
 import { on } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { errorCode, Problem } from '../problem.ts';
 import type { ShardJob, ShardResult } from './shard-job.ts';
@@ -10,12 +9,6 @@ import type { WorkerMessage } from './shard-worker.ts';
 const MEMORY_PER_WORKER = 1024 ** 3;
 
 export const WORKER_COUNT = Math.max(1, Math.min(availableParallelism(), Math.floor(totalmem() / MEMORY_PER_WORKER)));
-
-/**
- * Each worker's code is optimised anew, on the cores that the build needs: by default that took 30% of a build of Go's
- * tree. These keep the compiler to the small, hot functions.
- */
-const COMPILER_LIMITS = '--max-inlined-bytecode-size-cumulative=150 --max-optimized-bytecode-size=3000';
 
 /** A worker could not finish its shard. `code` is the system's, if it gave one. */
 export class WorkerFailure extends Problem {
@@ -35,7 +28,6 @@ export async function runShardJobs(
 ): Promise<Map<ShardJob, ShardResult>> {
   const results = new Map<ShardJob, ShardResult>();
   const waiting = [...jobs];
-  setFlagsFromString(COMPILER_LIMITS);
   const workers = jobs.slice(0, WORKER_COUNT).map(() => new Worker(new URL('./shard-worker.js', import.meta.url)));
 
   async function keepBusy(worker: Worker): Promise<void> {
