@@ -76,7 +76,13 @@ export const LINUX = {
 kmalloc
 TCP congestion window reduction
 ext4 journal commit
-page cache readahead`),
+page cache readahead
+what happens when a process forks
+copy_from_user
+interrupt handler shared between devices
+out of memory killer picks a victim
+where are signals delivered to a thread
+rcu grace period`),
   exact: lines(`Out of memory: Killed process
 kmalloc_array(
 spin_lock_irqsave

@@ -4,7 +4,6 @@ import { median } from '../support/statistics.ts';
 
 /** Loaded into a process, it reports the peak memory of all its threads. */
 const PEAK_PROBE = `data:text/javascript,process.on('exit',()=>console.log('peak',process.resourceUsage().maxRSS*1024))`;
-const STARTS = 7;
 export const ROUNDS = 3;
 
 export function timeCommand(command: string, ...args: string[]): { ms: number; stdout: string } {
@@ -25,20 +24,14 @@ export function warm(...folders: string[]): void {
   timeCommand('rg', '--no-ignore', '--hidden', '--text', '-lF', 'no file has this', ...folders);
 }
 
-const shardsOf = (index: string): string => index.replace(/json$/, 'shards');
-
 export function timeBuild(index: string, ...args: string[]): { ms: number; peak: number } {
   const { ms, stdout } = timeCommand(process.execPath, '--import', PEAK_PROBE, CLI, 'build', '--index', index, ...args);
   return { ms, peak: Math.max(...[...stdout.matchAll(/^peak (\d+)/gm)].map(([, bytes]) => Number(bytes))) };
 }
 
-export function timeBareNode(): number {
-  return median(Array.from({ length: STARTS }, () => timeCommand(process.execPath, '-e', '0').ms));
-}
-
-/** The median time to list the files that have each string. */
+/** The median time to count each string's lines in every file. */
 export function timeRipgrep(root: string, strings: readonly string[]): number {
-  const search = (string: string): number => timeCommand('rg', '--no-ignore', '--hidden', '-lF', '--', string, root).ms;
+  const search = (string: string): number => timeCommand('rg', '--no-ignore', '--hidden', '-cF', '--', string, root).ms;
   warm(root);
   return median(strings.map(search));
 }
@@ -48,9 +41,8 @@ export async function timeStarts(
   index: string,
   queries: readonly string[],
 ): Promise<{ toolList: number; answer: number }> {
-  warm(shardsOf(index));
   const [toolList, answer]: number[][] = [[], []];
-  for (const query of queries.slice(0, STARTS)) {
+  for (const query of queries) {
     const started = performance.now();
     const server = new Server('--index', index);
     await server.open();
@@ -72,9 +64,9 @@ export interface Session {
 }
 
 /** The median of several sessions' times, and the worst of their other figures. */
-export async function timeSession(index: string, queries: Record<string, string[]>): Promise<Session> {
+export async function timeSession(index: string, queries: Record<string, string[]>, path?: string): Promise<Session> {
   const sessions: Session[] = [];
-  while (sessions.length < ROUNDS) sessions.push(await runSession(index, queries));
+  while (sessions.length < ROUNDS) sessions.push(await runSession(index, queries, path));
   const worst = (key: 'peak' | 'openFiles' | 'incomplete'): number =>
     Math.max(...sessions.map((session) => session[key]));
   const times = Object.keys(queries).map((mode) => [mode, median(sessions.map(({ times }) => times[mode]))]);
@@ -88,8 +80,7 @@ export async function timeSession(index: string, queries: Record<string, string[
 }
 
 /** One new server, each query asked once. */
-async function runSession(index: string, queries: Record<string, string[]>): Promise<Session> {
-  warm(shardsOf(index));
+export async function runSession(index: string, queries: Record<string, string[]>, path?: string): Promise<Session> {
   const server = new Server('--index', index);
   await server.open();
   const times: Session['times'] = {};
@@ -98,7 +89,7 @@ async function runSession(index: string, queries: Record<string, string[]>): Pro
     const each: number[] = [];
     for (const query of texts) {
       const started = performance.now();
-      if (/^\[incomplete: /m.test(await server.call('search_files', { query, mode }))) incomplete++;
+      if (/^\[incomplete: /m.test(await server.call('search_files', { query, mode, path }))) incomplete++;
       each.push(performance.now() - started);
     }
     times[mode] = median(each);
