@@ -42,8 +42,6 @@ const LOWER_S = 0x73;
 const LOWER_Z = 0x7a;
 
 const STEM_SLOTS = 1 << 16;
-/** Pairs of a word's key and its stem's. A word takes its slot from whichever word had it. */
-const stems = new Float64Array(2 * STEM_SLOTS);
 
 const EVERY_INITIAL = -1;
 
@@ -51,7 +49,7 @@ export function initialBit(foldedCode: number): number {
   return 1 << (foldedCode & 31);
 }
 
-/** The one tokenizer, for files and queries alike. It reuses its arrays: read the tokens before the next `scan`. */
+/** Turns files and queries alike into terms. It reuses its arrays: read the tokens before the next `scan`. */
 export class Tokenizer {
   /** What was scanned, in NFKC. `starts` and `ends` point into it. */
   text = '';
@@ -64,6 +62,8 @@ export class Tokenizer {
   /** The text's code units and a separator after them. A typed array reads twice as fast as a string. */
   private units = new Uint16Array(1024);
   private unitBytes = Buffer.from(this.units.buffer);
+  /** A cache: pairs of a word's key and its stem's. A word takes its slot from whichever word had it. */
+  private readonly stems = new Float64Array(2 * STEM_SLOTS);
 
   /** A word is stemmed only if `initials` has the `initialBit` of its first character. */
   scan(source: string, initials = EVERY_INITIAL): this {
@@ -85,6 +85,16 @@ export class Tokenizer {
     }
     this.stemWords(initials);
     return this;
+  }
+
+  /** The key of a word or an identifier as a whole, unstemmed. */
+  keyOfWord(word: string): number {
+    return keyOfFolded(foldWord(word));
+  }
+
+  /** The key that `scan` gives an English word. */
+  keyOfStem(word: string): number {
+    return keyOfFolded(stem(foldWord(word)));
   }
 
   private scanWord(units: Uint16Array, start: number): number {
@@ -174,7 +184,7 @@ export class Tokenizer {
 
   /** Puts English stems in place of words. The stemmer is too slow to ask each time, so its answers are remembered. */
   private stemWords(initials: number): void {
-    const { keys, kinds, starts, ends, units, count } = this;
+    const { keys, kinds, starts, ends, units, count, stems } = this;
     for (let at = 0; at < count; at++) {
       const length = ends[at] - starts[at];
       if (
@@ -188,7 +198,7 @@ export class Tokenizer {
       const slot = 2 * (keys[at] & (STEM_SLOTS - 1));
       if (stems[slot] !== keys[at]) {
         stems[slot] = keys[at];
-        stems[slot + 1] = keyOfFolded(stem(foldWord(this.text.slice(starts[at], ends[at]))));
+        stems[slot + 1] = this.keyOfStem(this.text.slice(starts[at], ends[at]));
       }
       keys[at] = stems[slot + 1];
     }

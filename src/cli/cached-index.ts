@@ -8,11 +8,12 @@ import { DiskVisit } from '../freshness/disk-visit.ts';
 import { type Wanted, wantedProjects } from '../indexer/project-specs.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
-import { FORMAT_VERSION } from '../store/manifest-signature.ts';
 import { CACHE_FOLDER } from './user-folders.ts';
 
 /** The handshake waits no longer than this for the folders. */
 const CHECK_WAIT_MS = 200;
+/** Not the format's version: a cached index of an older format must be found, so that it is served and upgraded. */
+const KEY_VERSION = 1;
 
 type Folders = Exclude<Wanted, { config: unknown }>;
 
@@ -21,7 +22,7 @@ export async function cachedIndexOf(wanted: Folders): Promise<{ location: IndexL
   const { include, exclude, files } = wanted.flags;
   const projects = wanted.folders.map(asWritten);
   const asSet = (items: readonly unknown[]): string[] => [...new Set(items.map((item) => JSON.stringify(item)))].sort();
-  const key = JSON.stringify([FORMAT_VERSION, asSet(projects), asSet(include), asSet(exclude), files]);
+  const key = JSON.stringify([KEY_VERSION, asSet(projects), asSet(include), asSet(exclude), files]);
   const folder = createHash('sha256').update(key).digest('hex').slice(0, 32);
   const location = locateIndex(join(CACHE_FOLDER, folder, DEFAULT_INDEX_NAME));
   if (!existsSync(location.manifest) && (await allAnswer(projects.map(({ root }) => root)))) refuseMistakes(wanted);

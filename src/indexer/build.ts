@@ -1,8 +1,9 @@
 import { Problem } from '../problem.ts';
+import { IndexDamage } from '../store/damage.ts';
 import { IndexWriter } from '../store/index-writer.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { Manifest } from '../store/manifest.ts';
-import { FORMAT_NAME, FORMAT_VERSION } from '../store/manifest-signature.ts';
+import { newManifest } from '../store/new-manifest.ts';
 import { encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
@@ -45,8 +46,8 @@ export async function buildIndex(options: BuildOptions): Promise<BuildReport> {
     return await buildAndPublish(options, writer).catch(async (error) => {
       // A build that took over has removed shards from under this one, and that is the cause to name.
       await writer.confirmLock();
-      // The worker may have met damage in a trusted shard. Once verified, that shard's files are read again.
-      if (!(options.trustShards && error instanceof WorkerFailure)) throw error;
+      // It may have met damage in a trusted shard. Once verified, that shard's files are read again.
+      if (!(options.trustShards && (error instanceof WorkerFailure || error instanceof IndexDamage))) throw error;
       return buildAndPublish({ ...options, trustShards: false }, writer);
     });
   } catch (error) {
@@ -109,7 +110,7 @@ async function buildShards(options: BuildOptions, previous: PreviousIndex): Prom
   const maxReplyBytes =
     'config' in wanted ? wanted.config.maxReplyBytes : wanted.replace ? undefined : previous.manifest?.maxReplyBytes;
   return {
-    manifest: { format: FORMAT_NAME, version: FORMAT_VERSION, maxReplyBytes, projects, shards },
+    manifest: newManifest({ maxReplyBytes, projects, hiddenProjects: [], shards }, location.shards),
     filesRead,
     departures,
     warnings: [...warnings, ...encodingWarnings(projects, garbled)],

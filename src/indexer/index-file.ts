@@ -1,6 +1,6 @@
-import { foldWord } from '../analysis/characters.ts';
-import { Field, inField, keyOfFolded } from '../analysis/term-key.ts';
-import { Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
+import { Field, inField } from '../analysis/term-key.ts';
+import { type Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
+import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizers.ts';
 import type { PostingsWriter } from '../store/postings.ts';
 import { type FileDetails, packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
@@ -20,7 +20,7 @@ const MARKUP: [name: RegExp, markup: RegExp][] = [
   [/\.(mdx?|markdown)$/i, /(?<=\])\([^()\s]*\)/g],
 ];
 
-const tokenizer = new Tokenizer();
+const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 
 /** Adds a file to a shard: its text, its passages, and the terms of each field. */
 export function indexFile(writer: ShardWriter, project: string, path: string, stamp: Stamp, file: PreparedFile): void {
@@ -51,7 +51,7 @@ function addSections(terms: PostingsWriter, { named, around }: Passage): void {
   addField(terms, Field.trail, namesOf(named.length > 0 ? around : around.slice(0, -1)));
   for (const section of named) {
     const name = definedName(section);
-    if (name) terms.add(inField(keyOfFolded(foldWord(name.normalize('NFKC'))), Field.definition), 1);
+    if (name) terms.add(inField(tokenizer.keyOfWord(name.normalize('NFKC')), Field.definition), 1);
   }
 }
 

@@ -1,7 +1,13 @@
 import { Pacer } from '../pacer.ts';
 import { IndexDamage } from '../store/damage.ts';
 import type { IndexLocation } from '../store/location.ts';
-import { type Manifest, type ProjectRecord, readManifest, UnusableManifest } from '../store/manifest.ts';
+import {
+  isCurrentFormat,
+  type Manifest,
+  type ProjectRecord,
+  readManifestToUpdate,
+  UnusableManifest,
+} from '../store/manifest.ts';
 import type { Stamp } from '../store/shard-format.ts';
 import { Snapshot } from '../store/snapshot.ts';
 import type { Wanted } from './project-specs.ts';
@@ -27,7 +33,7 @@ export class PreviousIndex {
     wanted: Wanted,
   ) {
     try {
-      this.manifest = readManifest(location);
+      this.manifest = readManifestToUpdate(location);
     } catch (error) {
       // Its recorded rules are lost, which is safe only if this build gives them all anew.
       if (!(error instanceof UnusableManifest && ('config' in wanted || wanted.replace))) throw error;
@@ -36,8 +42,13 @@ export class PreviousIndex {
     }
   }
 
+  /** In an older format they count as of revision 0, so that every file is indexed again and no old shard or term stays. */
   get projects(): ProjectRecord[] {
-    return this.manifest?.projects ?? [];
+    const { manifest } = this;
+    if (!manifest) return [];
+    return isCurrentFormat(manifest)
+      ? manifest.projects
+      : manifest.projects.map((project) => ({ ...project, analysis: 0 }));
   }
 
   file(project: string, path: string): StoredFile | undefined {

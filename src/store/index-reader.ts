@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { IndexDamage } from './damage.ts';
 import type { IndexLocation } from './location.ts';
 import { readManifest } from './manifest.ts';
+import { type ProjectSummary, readSummaries } from './manifest-head.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** Builds that may finish, one after another, during a single call. */
@@ -25,6 +26,11 @@ export class IndexReader {
     this.loadedStamp = stamp;
     if (previous && !this.users.has(previous)) previous.close(this.snapshot, ...this.users.keys());
     return this.snapshot;
+  }
+
+  /** What the tool list says of the projects. A large manifest takes too long to parse, so only its head is read. */
+  summaries(): readonly ProjectSummary[] | undefined {
+    return (this.snapshot ? undefined : readSummaries(this.location)) ?? this.current()?.projects;
   }
 
   /** Runs `work` on the newest snapshot, and again on a newer one if a build removes a shard from under it. */

@@ -8,6 +8,7 @@ import { Problem } from '../problem.ts';
 import type { IndexLocation } from './location.ts';
 import { acquireLock } from './lock.ts';
 import { type Manifest, readManifestText } from './manifest.ts';
+import { manifestText } from './manifest-head.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
 
 const WINDOWS_RETRY_MS = 7500;
@@ -61,7 +62,7 @@ export class IndexWriter {
     readManifestText(this.location);
     await this.confirmLock();
     // As a stream: given a string, the library takes a short write on a filling disk for a whole one.
-    const json = Readable.from([`${JSON.stringify(manifest, null, '\t')}\n`]);
+    const json = Readable.from([manifestText(manifest)]);
     await writeAtomically(this.location.manifest, json, {
       mode: 0o600,
       // Only on Windows does a refusal pass by itself, when a reader or a virus scanner lets go of the file.

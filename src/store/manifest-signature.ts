@@ -1,5 +1,6 @@
 export const FORMAT_NAME = 'project-index';
-export const FORMAT_VERSION = 1;
+/** The format that a build writes, and the newest that is read. */
+export const FORMAT_VERSION = 2;
 
 const SIGNATURE = new RegExp(`^\\s*\\{\\s*"format":\\s*"${FORMAT_NAME}"`);
 

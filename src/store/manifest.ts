@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
+import { CURRENT_TOKENIZER, TOKENIZERS } from '../analysis/tokenizers.ts';
 import { errorCode, Problem } from '../problem.ts';
+import { upgradeFormat1Manifest } from './format-1.ts';
 import type { IndexLocation } from './location.ts';
 import { FORMAT_NAME, FORMAT_VERSION, looksLikeManifest } from './manifest-signature.ts';
 import { FILES_MODES } from './rules.ts';
@@ -15,7 +17,7 @@ const skipped = z.object({
   reason: z.string(),
   detail: z.string().optional(),
   /** Present where the file had to be read to be refused, so that it is not read again. */
-  stamp: z.tuple([z.number(), z.number(), z.number()]).optional(),
+  stamp: z.tuple([z.number(), z.number(), z.number(), z.string().optional()]).optional(),
 });
 
 const project = z.object({
@@ -54,25 +56,45 @@ const project = z.object({
   skipped: z.array(skipped),
 });
 
+/** Text that is served only to a call that names it: a project at another ref, or its commit messages. */
+const hiddenProject = project.extend({ parent: z.string(), kind: z.enum(['version', 'history']) });
+
+const shard = z.object({
+  name: z.string().regex(SHARD_NAME),
+  version: z.int().min(1).max(FORMAT_VERSION),
+  files: count,
+  bytes: z.uint32(),
+  checksum: z.uint32(),
+});
+
+/** Keys that it does not know are ignored, so one can be added without a new format. */
 const manifest = z
   .object({
     format: z.literal(FORMAT_NAME),
-    version: z.literal(FORMAT_VERSION),
+    /** The oldest reader that can open it. */
+    version: z.int().min(1),
+    /** The oldest build that can update it without losing a rule that it records. */
+    oldestWriter: z.int().min(1),
+    tokenizer: z.string(),
     maxReplyBytes: count.optional(),
+    /** The projects whose docs are mostly Japanese. */
+    japaneseDocs: strings,
     /** Sorted by name. */
     projects: z.array(project),
-    shards: z.array(
-      z.object({ name: z.string().regex(SHARD_NAME), files: count, bytes: z.uint32(), checksum: z.uint32() }),
-    ),
+    /** Their files come after those of `projects`. */
+    hiddenProjects: z.array(hiddenProject),
+    shards: z.array(shard),
   })
   .refine(
-    ({ projects, shards }) =>
-      projects.reduce((sum, { files }) => sum + files.length, 0) === shards.reduce((sum, { files }) => sum + files, 0),
+    ({ projects, hiddenProjects, shards }) =>
+      [...projects, ...hiddenProjects].reduce((sum, { files }) => sum + files.length, 0) ===
+      shards.reduce((sum, { files }) => sum + files, 0),
     'its paths do not agree with its shards',
   );
 
 export type Skipped = z.infer<typeof skipped>;
 export type ProjectRecord = z.infer<typeof project>;
+export type HiddenProjectRecord = z.infer<typeof hiddenProject>;
 export type Manifest = z.infer<typeof manifest>;
 
 /** A manifest of ours that this version cannot use. A build that is told all the rules anew may replace it. */
@@ -102,20 +124,39 @@ export function readManifestText(location: IndexLocation): string | undefined {
 export function readManifest(location: IndexLocation): Manifest | undefined {
   const text = readManifestText(location);
   if (text === undefined) return undefined;
-  let json: { version?: unknown };
+  let json: Record<string, unknown>;
   try {
     json = JSON.parse(text);
   } catch {
     throw new UnusableManifest(`The index is damaged: its JSON is cut short or broken. To mend it, ${START_AFRESH}.`);
   }
-  if (typeof json.version === 'number' && json.version > FORMAT_VERSION) {
-    throw new UnusableManifest(
-      `The index has format version ${json.version}, and this project-index reads up to ${FORMAT_VERSION}. ` +
-        `Upgrade project-index, or ${START_AFRESH}.`,
-    );
+  const { version, tokenizer } = json;
+  if (typeof version === 'number' && version > FORMAT_VERSION) {
+    throw tooNew(`has format version ${version}, and this project-index reads up to ${FORMAT_VERSION}`);
   }
-  const parsed = manifest.safeParse(json, { jitless: true });
+  if (typeof tokenizer === 'string' && !TOKENIZERS.has(tokenizer)) {
+    throw tooNew('was built with a tokenizer that this project-index does not have');
+  }
+  const parsed = manifest.safeParse(version === 1 ? upgradeFormat1Manifest(json) : json, { jitless: true });
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   throw new UnusableManifest(`The index is damaged: ${[...path, message].join(': ')}. To mend it, ${START_AFRESH}.`);
+}
+
+/** For a build, which also refuses an index that it could read but not carry on. */
+export function readManifestToUpdate(location: IndexLocation): Manifest | undefined {
+  const found = readManifest(location);
+  if (found && found.oldestWriter > FORMAT_VERSION) {
+    throw tooNew('records settings of a newer project-index, which a build by this one would lose');
+  }
+  return found;
+}
+
+/** Whether a build may keep its shards, or copy terms out of them. */
+export function isCurrentFormat({ version, tokenizer }: Manifest): boolean {
+  return version === FORMAT_VERSION && tokenizer === CURRENT_TOKENIZER;
+}
+
+function tooNew(cause: string): UnusableManifest {
+  return new UnusableManifest(`The index ${cause}. Upgrade project-index, or ${START_AFRESH}.`);
 }

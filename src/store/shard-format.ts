@@ -7,6 +7,8 @@ export const SHARD_NAME = /^[0-9a-f]{32}\.shard$/;
 /** A shard, as the manifest lists it. It holds the next `files` of the manifest's paths. */
 export interface ShardEntry extends Seal {
   name: string;
+  /** The format of its header. */
+  version: number;
   files: number;
 }
 
@@ -34,62 +36,65 @@ export const COLUMNS = {
 export type ColumnName = keyof typeof COLUMNS;
 export type Column<Name extends ColumnName> = (typeof COLUMNS)[Name]['prototype'];
 
-/** Large byte strings, read by position. */
-export type BlobName = 'text' | 'details' | 'postings' | 'signatures';
-export type PartName = ColumnName | BlobName;
-
-/** The parts in their order on disk. The header is the magic, then each part's length. */
-export const PARTS = [...Object.keys(COLUMNS), 'details', 'postings', 'signatures', 'text'] as PartName[];
-export const HEADER_BYTES = SHARD_MAGIC.length + 4 * PARTS.length;
-
-/** Each part starts on a multiple of 8, so that a column can be used where it was read. */
-export function aligned(offset: number): number {
-  return Math.ceil(offset / 8) * 8;
-}
+/** Byte strings, read by position. `blobIds` has a line for each file, and is left out if no file came from git. */
+export type BytesName = 'text' | 'details' | 'postings' | 'signatures' | 'blobIds';
+export type PartName = ColumnName | BytesName;
 
 /** Ties a shard to its stretch of the manifest's paths, so that an edited manifest cannot shift them. */
 export function checksumOfPaths(paths: readonly string[]): number {
   return checksumOf(Buffer.from(paths.join('\n')));
 }
 
-/** How a source file looked when it was read. If any of the three differs, it is read again. */
-export type Stamp = [size: number, modified: number, changed: number];
+/** The version of a source file that was read. If any element differs, it is read again. */
+export type Stamp = [size: number, modified: number, changed: number, blobId?: string];
+
+/** A file in a git tree has no times. Its object id tells its versions apart. */
+export function blobStamp(size: number, blobId: string): Stamp {
+  return [size, 0, 0, blobId];
+}
 
 export function stampOf(stats: { size: number; mtimeMs: number; ctimeMs: number }): Stamp {
   return [stats.size, stats.mtimeMs, stats.ctimeMs];
 }
 
 export function sameStamp(a: Stamp, b: Stamp): boolean {
-  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
+  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
 }
 
 export interface FileDetails {
   outline: Section[];
   masked: { line: number; rule: string }[];
+  /** What a document has at a line and its text does not show, such as pictures. */
+  leftOut?: { line: number; kind: string; count: number }[];
 }
 
-/** JSON: the names, four small numbers for each of them, and what was masked. */
-type PackedDetails = [names: string[], numbers: number[], masked: FileDetails['masked']];
+/** Details that few files have. They are stored by name, so that one can be added without a new format. */
+type OptionalDetails = Omit<FileDetails, 'outline' | 'masked'>;
 
-export function packDetails({ outline, masked }: FileDetails): Buffer {
+/** JSON: the section names, four small numbers for each of them, what was masked, and any other details. */
+type PackedDetails = [names: string[], numbers: number[], masked: FileDetails['masked'], optional?: OptionalDetails];
+
+export function packDetails({ outline, masked, leftOut }: FileDetails): Buffer {
   const numbers: number[] = [];
   let previous = 0;
   for (const { kind, first, line, last } of outline) {
     numbers.push(SECTION_KINDS.indexOf(kind), first - previous, line - first, last - line);
     previous = first;
   }
-  return Buffer.from(JSON.stringify([outline.map(({ name }) => name), numbers, masked] satisfies PackedDetails));
+  const packed: PackedDetails = [outline.map(({ name }) => name), numbers, masked];
+  if (leftOut?.length) packed.push({ leftOut });
+  return Buffer.from(JSON.stringify(packed));
 }
 
 export function unpackDetails(bytes: Buffer): FileDetails {
-  const [names, numbers, masked]: PackedDetails = JSON.parse(bytes.toString());
+  const [names, numbers, masked, optional]: PackedDetails = JSON.parse(bytes.toString());
   let first = 0;
   const outline = names.map((name, index): Section => {
     first += numbers[4 * index + 1];
     const line = first + numbers[4 * index + 2];
     return { kind: SECTION_KINDS[numbers[4 * index]], name, first, line, last: line + numbers[4 * index + 3] };
   });
-  return { outline, masked };
+  return { outline, masked, ...optional };
 }
 
 /** A file's section names as one string, without the cost of parsing them. */

@@ -1,20 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
+import { FORMAT_VERSION } from './manifest-signature.ts';
 import { writePagedFile } from './paged-file.ts';
 import { PostingsWriter } from './postings.ts';
-import {
-  aligned,
-  type BlobName,
-  COLUMNS,
-  type ColumnName,
-  checksumOfPaths,
-  HEADER_BYTES,
-  PARTS,
-  type PartName,
-  SHARD_MAGIC,
-  type ShardEntry,
-  type Stamp,
-} from './shard-format.ts';
+import { COLUMNS, type ColumnName, checksumOfPaths, type ShardEntry, type Stamp } from './shard-format.ts';
+import { joinParts } from './shard-parts.ts';
 import { buildSignatures } from './signatures.ts';
 
 const MAX_PASSAGE_LENGTH = 0xffff;
@@ -66,8 +56,9 @@ export class ShardWriter {
     const text = Buffer.concat(files.map((file) => file.text));
     const { signatures, ...blockColumns } = buildSignatures(text);
     const { postings, buckets } = this.terms.finish();
-    const content = joinParts(
-      {
+    const blobIds = files.map(({ stamp }) => stamp[3] ?? '');
+    const content = joinParts({
+      ...packColumns({
         pathsChecksum: [checksumOfPaths(files.map((file) => file.path))],
         fileOffsets: offsetsOf(files.map((file) => file.text)),
         fileLines: [...this.fileLines, this.passageLines[passageCount]],
@@ -75,17 +66,21 @@ export class ShardWriter {
         fileDetails: offsetsOf(files.map((file) => file.details)),
         fileLengths: this.fileLengths,
         fileTraits: files.map((file) => file.traits),
-        fileStamps: files.flatMap((file) => file.stamp),
+        fileStamps: files.flatMap(({ stamp: [size, modified, changed] }) => [size, modified, changed]),
         passageOffsets: this.passageOffsets,
         passageLines: this.passageLines,
         passageLengths: this.passageLengths,
         ...blockColumns,
         buckets,
-      },
-      { text, postings, signatures, details: Buffer.concat(files.map((file) => file.details)) },
-    );
+      }),
+      ...(blobIds.some(Boolean) && { blobIds: Buffer.from(blobIds.join('\n')) }),
+      details: Buffer.concat(files.map((file) => file.details)),
+      postings,
+      signatures,
+      text,
+    });
     const name = `${randomBytes(16).toString('hex')}.shard`;
-    return { name, files: files.length, ...writePagedFile(join(folder, name), content) };
+    return { name, version: FORMAT_VERSION, files: files.length, ...writePagedFile(join(folder, name), content) };
   }
 }
 
@@ -94,20 +89,7 @@ function offsetsOf(pieces: Buffer[]): number[] {
   return [0, ...pieces.map((piece) => (end += piece.length))];
 }
 
-function isColumn(name: PartName): name is ColumnName {
-  return name in COLUMNS;
-}
-
-function joinParts(columns: Record<ColumnName, ArrayLike<number>>, blobs: Record<BlobName, Buffer>): Buffer {
-  const parts = PARTS.map((name) =>
-    isColumn(name) ? Buffer.from(new COLUMNS[name](columns[name]).buffer) : blobs[name],
-  );
-  const content = Buffer.alloc(parts.reduce((end, part) => aligned(end) + part.length, HEADER_BYTES));
-  SHARD_MAGIC.copy(content);
-  let end = HEADER_BYTES;
-  parts.forEach((part, index) => {
-    content.writeUInt32LE(part.length, SHARD_MAGIC.length + 4 * index);
-    end = aligned(end) + part.copy(content, aligned(end));
-  });
-  return content;
+function packColumns(columns: Record<ColumnName, ArrayLike<number>>): Record<string, Buffer> {
+  const names = Object.keys(COLUMNS) as ColumnName[];
+  return Object.fromEntries(names.map((name) => [name, Buffer.from(new COLUMNS[name](columns[name]).buffer)]));
 }

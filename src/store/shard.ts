@@ -4,26 +4,24 @@ import { floorIndex } from './floor-index.ts';
 import { PagedFile } from './paged-file.ts';
 import { BucketCursor, bucketOf } from './postings.ts';
 import {
-  aligned,
-  type BlobName,
+  type BytesName,
   COLUMNS,
   type Column,
   type ColumnName,
   type FileDetails,
-  HEADER_BYTES,
-  PARTS,
   type PartName,
-  SHARD_MAGIC,
   type ShardEntry,
   type Stamp,
   unpackDetails,
 } from './shard-format.ts';
+import { locateParts, type PartPlaces } from './shard-parts.ts';
 import { rowBytes } from './signatures.ts';
 
 /** Reads one shard. Nothing is opened until it is asked for; files and passages are numbered within the shard. */
 export class Shard {
   readonly file: PagedFile;
-  private places?: Map<PartName, [start: number, end: number]>;
+  private places?: PartPlaces;
+  private blobIds?: string[];
   private readonly columns = new Map<ColumnName, Column<ColumnName>>();
 
   constructor(
@@ -45,13 +43,13 @@ export class Shard {
   }
 
   /** Valid until the next `peek`. */
-  peek(blob: BlobName, start: number, end: number): Buffer {
-    const [base] = this.placeOf(blob);
+  peek(part: BytesName, start: number, end: number): Buffer {
+    const [base] = this.placeOf(part);
     return this.file.peek(base + start, base + end);
   }
 
-  read(blob: BlobName): Buffer {
-    return this.file.read(...this.placeOf(blob));
+  read(part: BytesName): Buffer {
+    return this.file.read(...this.placeOf(part));
   }
 
   text(file: number): string {
@@ -92,7 +90,10 @@ export class Shard {
 
   stamp(file: number): Stamp {
     const stamps = this.column('fileStamps');
-    return [stamps[3 * file], stamps[3 * file + 1], stamps[3 * file + 2]];
+    const stamp: Stamp = [stamps[3 * file], stamps[3 * file + 1], stamps[3 * file + 2]];
+    this.blobIds ??= this.read('blobIds').toString().split('\n');
+    if (this.blobIds[file]) stamp.push(this.blobIds[file]);
+    return stamp;
   }
 
   details(file: number): FileDetails {
@@ -118,20 +119,9 @@ export class Shard {
     return this.peek('signatures', row * width, (row + 1) * width);
   }
 
+  /** A part that the shard lacks is empty. */
   private placeOf(name: PartName): [start: number, end: number] {
-    this.places ??= this.readHeader();
+    this.places ??= locateParts(this.file, this.entry.version);
     return this.places.get(name) ?? [0, 0];
-  }
-
-  private readHeader(): Map<PartName, [number, number]> {
-    const header = this.file.read(0, HEADER_BYTES);
-    let end = HEADER_BYTES;
-    return new Map(
-      PARTS.map((name, index) => {
-        const start = aligned(end);
-        end = start + header.readUInt32LE(SHARD_MAGIC.length + 4 * index);
-        return [name, [start, end]];
-      }),
-    );
   }
 }

@@ -1,13 +1,18 @@
+import type { Tokenizer } from '../analysis/tokenizer.ts';
+import { tokenizerNamed } from '../analysis/tokenizers.ts';
 import { IndexDamage } from './damage.ts';
 import { floorIndex } from './floor-index.ts';
-import type { Manifest, ProjectRecord } from './manifest.ts';
+import type { HiddenProjectRecord, Manifest, ProjectRecord } from './manifest.ts';
 import { Shard } from './shard.ts';
 import { checksumOfPaths } from './shard-format.ts';
 
 export interface Project extends ProjectRecord {
   /** The number of its first file. */
   firstFile: number;
+  japaneseDocs: boolean;
 }
+
+export type HiddenProject = Project & HiddenProjectRecord;
 
 export interface IndexedFile {
   project: Project;
@@ -23,10 +28,13 @@ export interface IndexedFile {
 /** One published state of the index. Files are numbered in the manifest's order, which is also the shards'. */
 export class Snapshot {
   readonly projects: Project[];
+  /** Versions and histories, which a call covers only if it names them. */
+  readonly hiddenProjects: HiddenProject[];
   readonly fileCount: number;
   /** The number of each shard's first file, and then `fileCount`. */
   readonly shardStarts = [0];
   readonly allShards: Shard[];
+  private readonly allProjects: Project[];
   private readonly projectStarts: number[];
   private readonly matched = new Set<number>();
 
@@ -37,12 +45,16 @@ export class Snapshot {
     previous?: Snapshot,
   ) {
     let fileCount = 0;
-    this.projects = manifest.projects.map((record) => {
+    const japanese = new Set(manifest.japaneseDocs);
+    const numbered = <T extends ProjectRecord>(record: T): T & Project => {
       fileCount += record.files.length;
-      return { ...record, firstFile: fileCount - record.files.length };
-    });
+      return { ...record, firstFile: fileCount - record.files.length, japaneseDocs: japanese.has(record.name) };
+    };
+    this.projects = manifest.projects.map(numbered);
+    this.hiddenProjects = manifest.hiddenProjects.map(numbered);
+    this.allProjects = [...this.projects, ...this.hiddenProjects];
     this.fileCount = fileCount;
-    this.projectStarts = this.projects.map((project) => project.firstFile);
+    this.projectStarts = this.allProjects.map((project) => project.firstFile);
     const known = new Map(previous?.allShards.map((shard) => [shard.entry.name, shard]));
     this.allShards = manifest.shards.map((entry, index) => {
       this.shardStarts.push(this.shardStarts[index] + entry.files);
@@ -53,12 +65,21 @@ export class Snapshot {
     });
   }
 
+  /** The one that made this index's terms. Queries must be tokenized with it. */
+  get tokenizer(): Tokenizer {
+    return tokenizerNamed(this.manifest.tokenizer);
+  }
+
   /** A shard, once it is known to hold the files that the manifest says. */
   shard(index: number): Shard {
     const shard = this.allShards[index];
     if (!this.matched.has(index)) {
       const [start, end] = [this.shardStarts[index], this.shardStarts[index + 1]];
-      const paths = this.projects.flatMap(({ name, files, firstFile }) => {
+      const projects = this.allProjects.slice(
+        floorIndex(this.projectStarts, start),
+        floorIndex(this.projectStarts, end - 1) + 1,
+      );
+      const paths = projects.flatMap(({ name, files, firstFile }) => {
         const own = files.slice(Math.max(start - firstFile, 0), Math.max(end - firstFile, 0));
         return own.length > 0 ? [`${name}/${own.join(`\n${name}/`)}`] : [];
       });
@@ -71,7 +92,7 @@ export class Snapshot {
   }
 
   projectOf(file: number): Project {
-    return this.projects[floorIndex(this.projectStarts, file)];
+    return this.allProjects[floorIndex(this.projectStarts, file)];
   }
 
   pathOf(file: number): string {

@@ -1,28 +1,85 @@
-import { cpSync, readFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { REPOSITORY, sandbox } from '../support/sandbox.ts';
+import { describe, expect, test } from 'vitest';
+import { ANALYSIS_REVISION } from '../../src/indexer/analysis-revision.ts';
+import { FORMAT_VERSION } from '../../src/store/manifest-signature.ts';
+import { REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
 
-/** Built once, by the release that brought the format, from roots that no longer exist. Never rebuild it. */
-const SAMPLE = join(REPOSITORY, 'test/data/index-v1');
+const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);
 
-function expectWhole(box) {
-  const texts = JSON.parse(readFileSync(join(SAMPLE, 'texts.json'), 'utf8'));
-  for (const [path, text] of Object.entries(texts)) expect(box.read(path).text, path).toBe(text);
-  const firstHit = (...args) => box.search(...args).hits[0];
-  expect(firstHit('督促メール')).toMatchObject({ path: '請求/docs/payments.md', title: '入金 > 督促' });
-  for (const query of ['applyCoupon', 'coupons']) expect(firstHit(query, '--kind', 'code').path).toBe('shop/cart.py');
-  expect(firstHit('BL-1002', '--mode', 'exact').title).toContain('エラーコード');
-  expect(firstHit('(?i)free_shipping', '--mode', 'regex').first).toBe(4);
-  expect(box.read('shop/cart.py', '--section', 'Cart.total').first).toBe(18);
-  expect(box.ok('status')).toMatch(/exclude: hr.*sensitive name.*shop\/app\.ini:2 +mask\[0\]/s);
-}
+// Each sample was built once, by the release that brought its format, from roots that do not exist.
+describe.each(VERSIONS)('an index of format %i', (version) => {
+  const sample = join(REPOSITORY, `test/data/index-v${version}`);
+  const texts = JSON.parse(readFileSync(join(sample, 'texts.json'), 'utf8'));
 
-test('an index of format 1 opens whole, and a build carries it on', () => {
+  function copy() {
+    const box = sandbox();
+    cpSync(sample, box.dir, { recursive: true });
+    expect(box.manifest().version).toBe(version);
+    return box;
+  }
+
+  /** One server answers all the calls, as `user` if one is given. */
+  function expectWhole(box, user) {
+    const searches = [
+      [{ query: '督促メール' }, /^請求\/docs\/payments\.md:.*入金 > 督促/],
+      [{ query: 'applyCoupon', kind: 'code' }, /^shop\/cart\.py:/],
+      [{ query: 'coupons', kind: 'code' }, /^shop\/cart\.py:/],
+      [{ query: 'BL-1002', mode: 'exact' }, /^請求\/docs\/請求システム仕様書\.xlsx:.*エラーコード/],
+      [{ query: '(?i)free_shipping', mode: 'regex' }, /^shop\/cart\.py:4\b/],
+    ];
+    const calls = [
+      ...searches.map(([args, reply]) => ['search_files', args, reply]),
+      ['read_file', { path: 'shop/cart.py', section: 'Cart.total' }, /^shop\/cart\.py:18-/],
+      ...Object.entries(texts).map(([path, text]) => ['read_file', { path }, text]),
+    ];
+    const input = calls.map(([name, args], id) => `${toolCall(id, name, args)}\n`).join('');
+    const { stdout } = box.spawn(['serve'], { ...user, input });
+    const replies = stdout.trim().split('\n').map(JSON.parse);
+    expect(replies).toHaveLength(calls.length);
+    for (const { id, result } of replies) {
+      expect(result.isError, result.content[0].text).toBeFalsy();
+      expect(result.content[0].text).toMatch(calls[id][2]);
+    }
+    expect(box.spawn(['status'], user).stdout).toMatch(/exclude: hr.*sensitive name.*shop\/app\.ini:2 +mask\[0\]/s);
+  }
+
+  test('opens whole from a read-only folder, and is left unchanged', () => {
+    const box = copy();
+    const before = box.indexBytes();
+    // Root may write anywhere.
+    const user = process.getuid?.() === 0 ? box.asNobody() : undefined;
+    const folders = [box.dir, box.path('index.shards')];
+    const files = ['index.json', ...readdirSync(folders[1]).map((name) => `index.shards/${name}`)];
+    for (const file of files) chmodSync(box.path(file), 0o444);
+    for (const folder of folders) chmodSync(folder, 0o555);
+    try {
+      expectWhole(box, user);
+    } finally {
+      for (const folder of folders) chmodSync(folder, 0o755);
+    }
+    for (const [path, text] of Object.entries(texts)) expect(box.read(path).text, path).toBe(text);
+    expect(box.indexBytes().equals(before)).toBe(true);
+  });
+
+  test('is carried into the current format by a build that cannot reach its roots', () => {
+    const box = copy();
+    expect(box.write({ 'new/a.md': 'new' }).run('build', 'new').stderr).toContain('marked stale');
+    const manifest = box.manifest();
+    expect(manifest).toMatchObject({ version: FORMAT_VERSION, maxReplyBytes: 9000, japaneseDocs: ['請求'] });
+    expect(manifest.shards.map((shard) => shard.version)).toEqual([FORMAT_VERSION]);
+    expect(box.read('new/a.md').text).toBe('new');
+    expectWhole(box);
+  });
+});
+
+test('a build with nothing new to read still upgrades every shard of format 1', () => {
   const box = sandbox();
-  cpSync(SAMPLE, box.dir, { recursive: true });
-  expectWhole(box);
-  expect(box.write({ 'new/a.md': 'new' }).run('build', 'new').stderr).toContain('marked stale');
-  expect(box.read('new/a.md').text).toBe('new');
-  expectWhole(box);
+  cpSync(join(REPOSITORY, 'test/data/index-v1'), box.dir, { recursive: true });
+  // So that only the format calls for new shards.
+  const json = readFileSync(box.path('index.json'), 'utf8');
+  box.write({ 'index.json': json.replaceAll('"analysis": 1', `"analysis": ${ANALYSIS_REVISION}`) }).run('build');
+  const { shards } = box.manifest();
+  expect(shards).toMatchObject([{ version: FORMAT_VERSION, files: 5 }]);
+  expect(readdirSync(box.path('index.shards')).sort()).toEqual(['.gitignore', shards[0].name]);
 });

@@ -1,0 +1,45 @@
+/** All that differs in reading format 1. It describes files that exist, so it never changes. */
+import type { PagedFile } from './paged-file.ts';
+import { SHARD_MAGIC } from './shard-format.ts';
+import type { ShardHeader } from './shard-parts.ts';
+
+const PARTS = [
+  'pathsChecksum',
+  'fileOffsets',
+  'fileLines',
+  'filePassages',
+  'fileDetails',
+  'fileLengths',
+  'fileTraits',
+  'fileStamps',
+  'passageOffsets',
+  'passageLines',
+  'passageLengths',
+  'blockOffsets',
+  'blockLines',
+  'buckets',
+  'details',
+  'postings',
+  'signatures',
+  'text',
+];
+
+/** The parts have no tags: the header is the magic, then their lengths in a fixed order. */
+export function readFormat1Header(file: PagedFile): ShardHeader {
+  const end = SHARD_MAGIC.length + 4 * PARTS.length;
+  const lengths = file.peek(SHARD_MAGIC.length, end);
+  return { end, parts: PARTS.map((tag, index) => [tag, lengths.readUInt32LE(4 * index)]) };
+}
+
+/** Adds what format 1 left unsaid, in memory only. The result is yet to be validated. */
+export function upgradeFormat1Manifest(json: Record<string, unknown>): Record<string, unknown> {
+  const { shards } = json;
+  return {
+    ...json,
+    oldestWriter: 1,
+    tokenizer: 'words-bigrams-1',
+    japaneseDocs: [],
+    hiddenProjects: [],
+    shards: Array.isArray(shards) ? shards.map((shard) => ({ ...shard, version: 1 })) : shards,
+  };
+}

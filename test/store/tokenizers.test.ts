@@ -1,0 +1,40 @@
+import { createHash } from 'node:crypto';
+import { expect, onTestFinished, test } from 'vitest';
+import { Tokenizer } from '../../src/analysis/tokenizer.ts';
+import { CURRENT_TOKENIZER, TOKENIZERS } from '../../src/analysis/tokenizers.ts';
+import { PreviousIndex } from '../../src/indexer/previous-index.ts';
+import { locateIndex } from '../../src/store/location.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const TEXT = `Reserved reservations, parseHTTP2Server(URLs) issue_invoice __init__ 0x1F café Ｆｕｌｌ ${'aB'.repeat(60)}
+サーバーのポートをｲﾝﾎﾟｰﾄする。請求書𠮷野家 한국어 ภาษาไทย Привет`;
+
+/** A released tokenizer's line never changes. Other terms need a new name in the registry, and a line of their own. */
+const DIGESTS = { 'words-bigrams-1': '12320c9beb3e88ae' };
+
+test.each([...TOKENIZERS])('%s gives the terms that its indexes hold', (name, tokenizer) => {
+  const { keys, kinds, count } = tokenizer.scan(TEXT);
+  const terms = [...keys.subarray(0, count), ...kinds.subarray(0, count), tokenizer.keyOfWord('Issue_Invoices')];
+  expect(createHash('sha256').update(terms.join()).digest('hex').slice(0, 16)).toBe(DIGESTS[name]);
+});
+
+/** An index that names a tokenizer to which `zebra` is `refund`. */
+function indexWithOtherTokenizer() {
+  class Other extends Tokenizer {
+    scan(source, initials) {
+      return super.scan(source.replaceAll('zebra', 'refund'), initials);
+    }
+  }
+  TOKENIZERS.set('other', new Other());
+  onTestFinished(() => TOKENIZERS.delete('other'));
+  const box = sandbox({ 'p/a.md': 'A refund takes five days.\n' }).build('p');
+  expect(box.search('zebra').hits).toEqual([]);
+  expect(box.manifest().tokenizer).toBe(CURRENT_TOKENIZER);
+  box.write({ 'index.json': JSON.stringify({ ...box.manifest(), tokenizer: 'other' }) });
+  return locateIndex(box.path('index.json'));
+}
+
+test("a build takes over none of another tokenizer's terms", () => {
+  const previous = new PreviousIndex(indexWithOtherTokenizer(), { folders: [] });
+  expect(previous.projects).toMatchObject([{ name: 'p', analysis: 0 }]);
+});
