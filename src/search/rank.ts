@@ -34,7 +34,8 @@ export async function rank(
   wanted: number,
   rerankDepth = RERANK_DEPTH,
 ): Promise<Ranking> {
-  const query = parseQuery(text, scope.projects);
+  const { tokenizer } = context.view.snapshot;
+  const query = parseQuery(text, scope.projects, tokenizer);
   const found = await readPostings(context, scope, query.terms);
   const priors = new FilePriors(query);
   const size = Math.min(wanted + rerankDepth, MAX_CANDIDATES);
@@ -46,7 +47,7 @@ export async function rank(
   const bestByProject = [...(pool?.bestByProject.values() ?? [])].sort(byScore).slice(0, PROJECTS_RERANKED);
   const shortlist = new Set([...candidates.slice(0, rerankDepth), ...bestByProject]);
 
-  const finders = { code: new TermFinder(found.terms[0]), docs: new TermFinder(found.terms[1]) };
+  const finders = { code: new TermFinder(found.terms[0], tokenizer), docs: new TermFinder(found.terms[1], tokenizer) };
   for (const candidate of shortlist) {
     const content = readPassage(context.files, candidate);
     candidate.priors = priors.powersOf(candidate);

@@ -15,7 +15,7 @@ export class ServedIndex {
 
   /** The names of its projects, with no waiting. Undefined if there is no index yet. */
   projectNames(): readonly string[] | undefined {
-    return this.reader.current()?.projects.map(({ name }) => name);
+    return this.reader.summaries()?.map(({ name }) => name);
   }
 
   /** The projects that a first build will bring. */

@@ -3,7 +3,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { Tokenizer } from '../../src/analysis/tokenizer.ts';
 import { CURRENT_TOKENIZER, TOKENIZERS } from '../../src/analysis/tokenizers.ts';
 import { PreviousIndex } from '../../src/indexer/previous-index.ts';
+import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
+import { Library } from '../../src/tools/library.ts';
+import { ServedIndex } from '../../src/tools/served-index.ts';
+import { searchTool } from '../../src/tools/tools.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const TEXT = `Reserved reservations, parseHTTP2Server(URLs) issue_invoice __init__ 0x1F café Ｆｕｌｌ ${'aB'.repeat(60)}
@@ -33,6 +37,13 @@ function indexWithOtherTokenizer() {
   box.write({ 'index.json': JSON.stringify({ ...box.manifest(), tokenizer: 'other' }) });
   return locateIndex(box.path('index.json'));
 }
+
+test('a query is tokenized as the index names', async () => {
+  const reader = new IndexReader(indexWithOtherTokenizer());
+  const { text } = await searchTool.run(new Library(new ServedIndex(reader)), { query: 'zebra' });
+  reader.current().close();
+  expect(text).toContain('p/a.md:1');
+});
 
 test("a build takes over none of another tokenizer's terms", () => {
   const previous = new PreviousIndex(indexWithOtherTokenizer(), { folders: [] });

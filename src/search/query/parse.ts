@@ -1,7 +1,5 @@
-import { stem } from 'porter2';
 import { foldWord } from '../../analysis/characters.ts';
-import { keyOfFolded } from '../../analysis/term-key.ts';
-import { Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
+import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import type { Project } from '../../store/snapshot.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
 import { type Intent, intentOf } from './intent.ts';
@@ -24,7 +22,6 @@ export interface Query {
   projects: Project[];
 }
 
-const tokenizer = new Tokenizer();
 const QUOTED = /"([^"]+)"|“([^”]+)”/g;
 const ASCII_SPAN = /[-.@$]*\w([\w./:$-]*\w)?/g;
 const LOOKS_LIKE_CODE = /_|\w[./:]+\w|^\W|[a-z][A-Z]|[A-Z]{2}\d/;
@@ -46,7 +43,7 @@ export function comparable(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 }
 
-export function parseQuery(source: string, projects: readonly Project[]): Query {
+export function parseQuery(source: string, projects: readonly Project[], tokenizer: Tokenizer): Query {
   const { text, count, keys, kinds, starts, ends } = tokenizer.scan(source.trim());
   const quotes = [...text.matchAll(QUOTED)].filter(([quote]) => quote.slice(1, -1).trim() !== '');
   const mentions = projects.length > 1 ? projects.flatMap((project) => mentionOf(project, text)) : [];
@@ -57,7 +54,14 @@ export function parseQuery(source: string, projects: readonly Project[]): Query 
     const isQuoted = quotes.some(({ index, 0: quote }) => index < start && end < index + quote.length);
     // In the text, quoted katakana may be part of a longer word.
     const required = isQuoted && kind !== TokenKind.katakanaWord;
-    const term = { ...describe(text, kind, start, end, intent), kind, start, end, required, isSynonym: false };
+    const term = {
+      ...describe(text, kind, start, end, intent, tokenizer),
+      kind,
+      start,
+      end,
+      required,
+      isSynonym: false,
+    };
     term.keys = [...new Set([keys[at], ...term.keys])];
     // A project's name says where to look, and little about what to find there.
     if (mentions.some((mention) => mention.start <= start && end <= mention.end))
@@ -73,7 +77,7 @@ export function parseQuery(source: string, projects: readonly Project[]): Query 
     : all.map((term) => ({ ...term, weight: 1 }));
   return {
     text,
-    terms: intent === 'name' ? terms : [...terms, ...synonymsOf(text, terms, isJapanese)],
+    terms: intent === 'name' ? terms : [...terms, ...synonymsOf(text, terms, isJapanese, tokenizer)],
     phrases: quotes.map(([quote]) => comparable(quote.slice(1, -1)).trim()),
     codeSpans: (text.match(ASCII_SPAN) ?? []).filter((span) => LOOKS_LIKE_CODE.test(span)),
     intent,
@@ -95,7 +99,14 @@ function mentionOf(project: Project, query: string): { project: Project; start: 
 
 type Description = Pick<Term, 'keys' | 'text' | 'weight' | 'symbolWeight'>;
 
-function describe(query: string, kind: number, start: number, end: number, intent: Intent): Description {
+function describe(
+  query: string,
+  kind: number,
+  start: number,
+  end: number,
+  intent: Intent,
+  tokenizer: Tokenizer,
+): Description {
   const text = query.slice(start, end);
   if (kind === TokenKind.kana) return { keys: [], text, weight: 0, symbolWeight: 0 };
   if (kind in KIND_WEIGHTS) return { keys: [], text, weight: TERM_WEIGHTS[KIND_WEIGHTS[kind]], symbolWeight: 0 };
@@ -104,7 +115,7 @@ function describe(query: string, kind: number, start: number, end: number, inten
   if (isPart) return { keys: [], text, weight: TERM_WEIGHTS.part, symbolWeight: 0 };
 
   const word = foldWord(text);
-  const whole = { keys: [keyOfFolded(word), keyOfFolded(stem(word))], text, weight: 1 };
+  const whole = { keys: [tokenizer.keyOfWord(text), tokenizer.keyOfStem(text)], text, weight: 1 };
   const isWrittenAsCode = /(\w(\.|::)|[`_])$/.test(before) || /^([(`_]|(\.|::)\w)/.test(after);
   if (kind === TokenKind.identifier || intent === 'name' || isWrittenAsCode) {
     return {

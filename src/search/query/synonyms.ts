@@ -1,7 +1,6 @@
 import { stem } from 'porter2';
 import { foldWord } from '../../analysis/characters.ts';
-import { keyOfFolded } from '../../analysis/term-key.ts';
-import { Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
+import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
 import type { Term } from './term.ts';
 import { THESAURUS } from './thesaurus.ts';
@@ -23,7 +22,6 @@ interface Use {
   entries: Entry[];
 }
 
-const tokenizer = new Tokenizer();
 const byOpening = new Map<string, Entry[]>();
 const isEnglish = (word: string): boolean => word.charCodeAt(0) < 0x80;
 
@@ -40,13 +38,13 @@ function entriesLike(text: string): Entry[] {
 }
 
 /** Terms that the answer may have in place of the query's. A Japanese word also brings its English, for the code. */
-export function synonymsOf(query: string, terms: readonly Term[], isJapanese: boolean): Term[] {
+export function synonymsOf(query: string, terms: readonly Term[], isJapanese: boolean, tokenizer: Tokenizer): Term[] {
   const taken = new Set(terms.flatMap(({ keys }) => keys));
   const uses = [...englishUses(terms), ...(isJapanese ? japaneseUses(query) : [])].sort((a, b) => b.weight - a.weight);
   const synonyms: Term[] = [];
   for (const { start, end, weight, entries } of uses) {
     for (const text of entries.flatMap(({ group }) => group)) {
-      const keys = isEnglish(text) ? [keyOfFolded(stem(text))] : isJapanese ? keysOfJapanese(text) : [];
+      const keys = isEnglish(text) ? [tokenizer.keyOfStem(text)] : isJapanese ? keysOfJapanese(text, tokenizer) : [];
       const isTranslated = isEnglish(text) !== isEnglish(entries[0].word);
       const term = { text, kind: TokenKind.word, start, end, symbolWeight: 0, required: false, isSynonym: true };
       for (const key of keys.filter((key) => !taken.has(key))) {
@@ -97,7 +95,7 @@ function japaneseUses(query: string): Use[] {
 }
 
 /** A katakana word whole, and any other by its pairs. */
-function keysOfJapanese(word: string): number[] {
+function keysOfJapanese(word: string, tokenizer: Tokenizer): number[] {
   const { keys, kinds, count } = tokenizer.scan(word);
   const ofKinds = (...wanted: number[]): number[] =>
     [...keys.subarray(0, count)].filter((_, at) => wanted.includes(kinds[at]));

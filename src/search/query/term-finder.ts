@@ -1,6 +1,6 @@
 import { foldWord } from '../../analysis/characters.ts';
 import { KeyTable } from '../../analysis/key-table.ts';
-import { initialBit, Tokenizer } from '../../analysis/tokenizer.ts';
+import { initialBit, type Tokenizer } from '../../analysis/tokenizer.ts';
 import type { WeightedTerm } from './term.ts';
 
 /** One of the query's terms, where it stands in some text. */
@@ -11,8 +11,6 @@ export interface TermMatch {
   end: number;
 }
 
-const tokenizer = new Tokenizer();
-
 /** Finds a query's terms in text, by the same tokenizer that indexed it. */
 export class TermFinder {
   private readonly keys = new KeyTable();
@@ -20,7 +18,10 @@ export class TermFinder {
   /** A stem keeps its word's first letter, so other words need no stemming. */
   private readonly initials: number;
 
-  constructor(readonly terms: readonly WeightedTerm[]) {
+  constructor(
+    readonly terms: readonly WeightedTerm[],
+    private readonly tokenizer: Tokenizer,
+  ) {
     this.initials = terms.reduce((bits, { text }) => bits | initialBit(foldWord(text).charCodeAt(0)), 0);
     terms.forEach(({ keys }, term) => {
       for (const key of keys) this.termOfKey[this.keys.numberOf(key)] ??= term;
@@ -28,7 +29,7 @@ export class TermFinder {
   }
 
   find(source: string): { text: string; matches: TermMatch[] } {
-    const { text, keys, starts, ends, count } = tokenizer.scan(source, this.initials);
+    const { text, keys, starts, ends, count } = this.tokenizer.scan(source, this.initials);
     const matches: TermMatch[] = [];
     for (let at = 0; at < count; at++) {
       const number = this.keys.find(keys[at]);
