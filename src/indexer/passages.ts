@@ -1,7 +1,7 @@
 import { MAX_PASSAGE_LINES } from '../limits.ts';
 import type { Section } from '../text/section.ts';
 
-/** A stretch of a file that is ranked as one. Lines are 1-based and inclusive; `start` and `end` index the text. */
+/** A range of lines that is ranked as one. Lines are 1-based and inclusive; `start` and `end` index the text. */
 export interface Passage {
   first: number;
   last: number;
@@ -13,10 +13,10 @@ export interface Passage {
   around: Section[];
 }
 
-/** Longer stretches are split. Characters count too, since a line of prose may be a whole paragraph. */
+/** Longer ranges are split. Characters count too, since a line of prose may be a whole paragraph. */
 const LONGEST = { lines: 60, chars: 4000 };
 /** Short definitions that follow each other share a passage up to this size. */
-const GATHERED = { lines: 24, chars: 1500 };
+const MERGED = { lines: 24, chars: 1500 };
 /** A type or a key up to this many lines is not cut at its members. */
 const WHOLE_PARENT_LINES = 40;
 
@@ -24,7 +24,7 @@ const WHOLE_PARENT_LINES = 40;
 export function cutPassages(text: string, outline: readonly Section[]): Passage[] {
   const lines = new Lines(text);
   const sections = outline.filter(({ kind }) => kind !== 'table');
-  const starts = gather(boundaries(sections, lines.count), lines).flatMap((first, index, all) =>
+  const starts = mergeShort(boundaries(sections, lines.count), lines).flatMap((first, index, all) =>
     split(first, all[index + 1] ?? lines.count + 1, lines),
   );
   let open: Section[] = [];
@@ -64,15 +64,15 @@ class Lines {
     return length === 1 || (length < 12 && this.text.slice(this.starts[line - 1], this.starts[line]).trim() === '');
   }
 
-  /** How many times the lines from `first` up to `end` fill a size. */
-  fill(first: number, end: number, size: typeof LONGEST): number {
+  /** The size of the lines from `first` up to `end`, as a multiple of `size`. */
+  relativeSize(first: number, end: number, size: typeof LONGEST): number {
     return Math.max((end - first) / size.lines, (this.startOf(end) - this.startOf(first)) / size.chars);
   }
 
-  filledLines(first: number, end: number): number {
-    let filled = 0;
-    for (let line = first; line < end; line++) if (!this.isBlank(line)) filled++;
-    return filled;
+  nonBlankLines(first: number, end: number): number {
+    let count = 0;
+    for (let line = first; line < end; line++) if (!this.isBlank(line)) count++;
+    return count;
   }
 }
 
@@ -97,7 +97,7 @@ function boundaries(sections: readonly Section[], lineCount: number): Boundary[]
 }
 
 /** The boundaries that start a passage. */
-function gather(found: readonly Boundary[], lines: Lines): number[] {
+function mergeShort(found: readonly Boundary[], lines: Lines): number[] {
   const starts: number[] = [];
   found.forEach(({ line, heading }, index) => {
     const start = starts[starts.length - 1];
@@ -105,8 +105,8 @@ function gather(found: readonly Boundary[], lines: Lines): number[] {
     const end = found[index + 1]?.line ?? lines.count + 1;
     const joins = heading
       ? // A heading with nothing under it but the next one would be a hit with nothing to show.
-        index > 0 && lines.filledLines(before ? before.line + 1 : start, line) === 0
-      : index > 0 && lines.fill(start, end, GATHERED) <= 1;
+        index > 0 && lines.nonBlankLines(before ? before.line + 1 : start, line) === 0
+      : index > 0 && lines.relativeSize(start, end, MERGED) <= 1;
     if (!joins) starts.push(line);
   });
   return starts;
@@ -115,11 +115,11 @@ function gather(found: readonly Boundary[], lines: Lines): number[] {
 /** Splits the lines from `first` up to `end` into even pieces, each after a blank line if one is near. */
 function split(first: number, end: number, lines: Lines): number[] {
   const starts = [first];
-  for (let start = first; end - start > 1 && lines.fill(start, end, LONGEST) > 1; starts.push(start)) {
-    const whole = lines.fill(start, end, LONGEST);
+  for (let start = first; end - start > 1 && lines.relativeSize(start, end, LONGEST) > 1; starts.push(start)) {
+    const whole = lines.relativeSize(start, end, LONGEST);
     const share = whole / Math.ceil(whole);
     let even = start + 1;
-    while (even < end - 1 && lines.fill(start, even, LONGEST) < share) even++;
+    while (even < end - 1 && lines.relativeSize(start, even, LONGEST) < share) even++;
     start = afterBlankNear(even, (even - start) >> 2, Math.min(end - 1, start + MAX_PASSAGE_LINES), lines);
   }
   return starts;

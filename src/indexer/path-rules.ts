@@ -2,8 +2,13 @@ import { Glob } from '../config/globs.ts';
 import { isDocument, oldFormatAdvice } from '../documents/formats.ts';
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
 import type { Rules } from '../store/rules.ts';
-import { hasBinaryExtension, hasSensitiveName, isOfficeLock } from './file-names.ts';
+import { hasControls } from '../text/printable.ts';
+import { hasBinaryExtension, hasSensitiveName, isNeverEntered, isOfficeLock } from './file-names.ts';
 import type { Refusal } from './skip-reasons.ts';
+
+export function sizeLimitOf(path: string, { maxDocumentBytes, maxFileBytes }: Rules): number {
+  return isDocument(path) ? (maxDocumentBytes ?? DEFAULT_DOCUMENT_BYTES) : (maxFileBytes ?? DEFAULT_FILE_BYTES);
+}
 
 /** The part of the whitelist that needs only a path and a size, and so holds even for a root that cannot be read. */
 export class PathRules {
@@ -24,7 +29,17 @@ export class PathRules {
     this.encodings = encodings.map(([glob, label]) => [Glob.wide(glob), label]);
   }
 
+  /** The rules for files and folders alike. The folders above it are taken to have passed. */
+  entryRefusal(path: string): Refusal | undefined {
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    if (hasControls(name) || name.includes('\\')) {
+      return { reason: 'bad name', detail: 'it has a control character or a backslash' };
+    }
+    return this.exclusionOf(path) ?? (isNeverEntered(name) ? { reason: 'never indexed' } : undefined);
+  }
+
   exclusionOf(path: string): Refusal | undefined {
+    // Every glob is tried, so that none is later reported as matching nothing.
     const [glob] = this.exclude.filter((glob) => glob.covers(path));
     return glob && { reason: 'excluded', detail: `"${glob.source}"` };
   }
@@ -47,14 +62,8 @@ export class PathRules {
   }
 
   sizeRefusal(path: string, size: number): Refusal | undefined {
-    const limit = this.sizeLimit(path);
+    const limit = sizeLimitOf(path, this.rules);
     return size > limit ? { reason: 'too large', detail: `${size} bytes, over ${limit}` } : undefined;
-  }
-
-  sizeLimit(path: string): number {
-    return isDocument(path)
-      ? (this.rules.maxDocumentBytes ?? DEFAULT_DOCUMENT_BYTES)
-      : (this.rules.maxFileBytes ?? DEFAULT_FILE_BYTES);
   }
 
   /** A glob in the config outranks what git's attributes declare, and that outranks a setting for the whole project. */

@@ -1,11 +1,11 @@
 import { isDocument } from '../documents/formats.ts';
 import { type BuildOptions, type Plan, planBuild } from './build.ts';
 import { PreviousIndex } from './previous-index.ts';
-import type { WeighedFile } from './shard-plan.ts';
-import { readSource } from './source-file.ts';
+import type { PlannedFile } from './planned-file.ts';
+import { SourceReader } from './sources/source-reader.ts';
 import { textOf } from './text-rules.ts';
 
-/** How one project on disk differs from the index. */
+/** How one project's source differs from the index. */
 export interface Changes {
   name: string;
   added: string[];
@@ -26,16 +26,17 @@ export async function previewBuild(
     ...previous.projects.map(({ name }) => name).filter((name) => only?.includes(name) ?? true),
     ...plan.surveys.map(({ record }) => record.name),
   ]);
+  const refused = await refusedForContent(plan.surveys.flatMap(({ files }) => files));
   const changes = [...names].sort().map((name) => {
     const survey = plan.surveys.find(({ record }) => record.name === name);
     const before = new Set(previous.projects.find((project) => project.name === name)?.files);
-    const served = survey?.files.filter(wouldBeServed) ?? [];
+    const served = survey?.files.filter((file) => !refused.has(file)) ?? [];
     const after = new Set(served.map(({ path }) => path));
     return {
       name,
       added: [...after].filter((path) => !before.has(path)),
       changed: served
-        .filter(({ path, source }) => before.has(path) && (!('slot' in source) || source.maskAgain))
+        .filter(({ path, from }) => before.has(path) && (!('slot' in from) || from.maskAgain))
         .map(({ path }) => path),
       removed: [...before].filter((path) => !after.has(path)),
       stale: survey?.record.stale,
@@ -44,8 +45,14 @@ export async function previewBuild(
   return { ...plan, changes };
 }
 
-function wouldBeServed({ path, source }: WeighedFile): boolean {
-  if ('slot' in source || isDocument(path)) return true;
-  const bytes = readSource(source);
-  return !('reason' in bytes) && !('reason' in textOf(path, bytes, source.encoding));
+async function refusedForContent(files: readonly PlannedFile[]): Promise<Set<PlannedFile>> {
+  const reader = new SourceReader();
+  const refused = new Set<PlannedFile>();
+  for (const file of files) {
+    const { path, from } = file;
+    if ('slot' in from || isDocument(path)) continue;
+    const bytes = await reader.read(from.address, from.sizeLimit);
+    if ('reason' in bytes || 'reason' in textOf(path, bytes, from.encoding)) refused.add(file);
+  }
+  return refused;
 }

@@ -11,22 +11,9 @@ import { printableLine, printableText } from '../text/printable.ts';
 import type { Section } from '../text/section.ts';
 import { indexFile, type PreparedFile } from './index-file.ts';
 import type { Refusal } from './skip-reasons.ts';
-import { readSource, type SourceFile } from './source-file.ts';
+import type { FromSource, PlannedFile } from './planned-file.ts';
+import { SourceReader } from './sources/source-reader.ts';
 import { textOf, UNDECODED_WORD } from './text-rules.ts';
-
-export interface StoredSource {
-  shard: ShardEntry;
-  slot: number;
-  /** Its root cannot be read, and yet new mask patterns must reach it. */
-  maskAgain?: boolean;
-}
-
-export interface PlannedFile {
-  project: string;
-  path: string;
-  mask: string[];
-  source: SourceFile | StoredSource;
-}
 
 export interface ShardJob {
   folder: string;
@@ -36,9 +23,9 @@ export interface ShardJob {
 export interface ShardResult {
   /** Absent if every file was refused. */
   shard?: ShardEntry;
-  /** By place in the job's files. */
-  refused: [place: number, Refusal][];
-  garbled: number[];
+  /** By index in the job's files. */
+  refused: [index: number, Refusal][];
+  withStrayBytes: number[];
 }
 
 type Masker = ReturnType<typeof createMasker>;
@@ -49,26 +36,27 @@ const extractor = new DocumentExtractor();
 /** Writes one shard, reading the files that are new or changed and carrying the others over from older shards. */
 export async function runShardJob({ folder, files }: ShardJob, onFile: () => void): Promise<ShardResult> {
   const writer = new ShardWriter();
-  const result: ShardResult = { refused: [], garbled: [] };
+  const result: ShardResult = { refused: [], withStrayBytes: [] };
+  const reader = new SourceReader();
   let copier: ShardCopier | undefined;
-  for (const [place, file] of files.entries()) {
-    const { project, path, source } = file;
-    if ('slot' in source) {
-      if (copier?.shard.entry.name !== source.shard.name) {
+  for (const [index, file] of files.entries()) {
+    const { project, path, from } = file;
+    if ('slot' in from) {
+      if (copier?.shard.entry.name !== from.shard.name) {
         copier?.shard.file.close();
-        copier = new ShardCopier(new Shard(folder, source.shard));
+        copier = new ShardCopier(new Shard(folder, from.shard));
       }
       const { shard } = copier;
-      if (!source.maskAgain) copier.copy(source.slot, `${project}/${path}`, writer);
-      else if (UNDECODED_WORD.test(shard.text(source.slot))) result.refused.push([place, { reason: 'encoding' }]);
-      else indexFile(writer, project, path, shard.stamp(source.slot), await maskStored(file, shard, source.slot));
+      if (!from.maskAgain) copier.copy(from.slot, `${project}/${path}`, writer);
+      else if (UNDECODED_WORD.test(shard.text(from.slot))) result.refused.push([index, { reason: 'encoding' }]);
+      else indexFile(writer, project, path, shard.stamp(from.slot), await maskStored(file, shard, from.slot));
       continue;
     }
-    const content = await contentOf(path, source);
-    if ('reason' in content) result.refused.push([place, content]);
+    const content = await contentOf(path, from, reader);
+    if ('reason' in content) result.refused.push([index, content]);
     else {
-      if (content.garbled) result.garbled.push(place);
-      indexFile(writer, project, path, source.stamp, await prepare(file, content));
+      if (content.hasStrayBytes) result.withStrayBytes.push(index);
+      indexFile(writer, project, path, from.stamp, await prepare(file, content));
     }
     onFile();
   }
@@ -80,22 +68,22 @@ interface Content {
   text: string;
   /** A document comes with its outline. */
   sections?: Section[];
-  garbled?: boolean;
+  hasStrayBytes?: boolean;
 }
 
-async function contentOf(path: string, source: SourceFile): Promise<Content | Refusal> {
-  const bytes = readSource(source);
+async function contentOf(path: string, from: FromSource, reader: SourceReader): Promise<Content | Refusal> {
+  const bytes = await reader.read(from.address, from.sizeLimit);
   if ('reason' in bytes) return bytes;
   if (isDocument(path)) {
     const extraction = await extractor.extract(path, bytes);
     return 'problem' in extraction
-      ? { reason: extraction.problem, detail: extraction.advice, stamp: source.stamp }
+      ? { reason: extraction.problem, detail: extraction.advice, stamp: from.stamp }
       : extraction;
   }
-  const decoded = textOf(path, bytes, source.encoding);
+  const decoded = textOf(path, bytes, from.encoding);
   return 'reason' in decoded
-    ? { ...decoded, stamp: source.stamp }
-    : { text: decoded.text, garbled: decoded.hasStrayBytes };
+    ? { ...decoded, stamp: from.stamp }
+    : decoded;
 }
 
 /** Masking comes before the outline and the tokenizer, so that neither ever sees a secret. */

@@ -25,9 +25,11 @@ export const SKIP_ADVICE = {
 export interface Refusal {
   reason: keyof typeof SKIP_ADVICE;
   detail?: string;
-  /** Set where the verdict holds for as long as the file is unchanged. */
+  /** Set if the file had to be read to be refused. It is not read again until its stamp changes. */
   stamp?: Stamp;
 }
+
+export const SAME_NAME: Refusal = { reason: 'bad name', detail: 'another file has the same name in another Unicode form' };
 
 export function explainSkip({ reason, detail }: { reason: string; detail?: string }): string {
   const advice = Object.entries(SKIP_ADVICE).find(([known]) => known === reason)?.[1];

@@ -4,40 +4,38 @@ import { realRootOf } from '../config/roots.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
-import { FILES_MODES, type Rules } from '../store/rules.ts';
+import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { ANALYSIS_REVISION } from './analysis-revision.ts';
-import { gitSettingsAfter } from './git.ts';
-import { PathRules } from './path-rules.ts';
+import { PathRules, sizeLimitOf } from './path-rules.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import { sameFolder, type WantedProject } from './project-specs.ts';
-import type { WeighedFile } from './shard-plan.ts';
+import type { PlannedFile } from './planned-file.ts';
 import type { Refusal } from './skip-reasons.ts';
-import { type Walk, walkProject } from './walk.ts';
+import type { Listing } from './sources/source.ts';
+import { WorkingTree } from './sources/working-tree/working-tree.ts';
 
-/** A project as it stands now, beside what the index has of it. */
+/** What the next index will have of a project. */
 export interface Survey {
   /** All but its `files`, and the refusals that reading will add to `skipped`. */
   record: Omit<ProjectRecord, 'files'>;
-  files: WeighedFile[];
+  files: PlannedFile[];
   /** Whether the index had this project already. */
   isKnown: boolean;
   warnings: string[];
 }
 
-/** Walks a project and says which files must be read. Throws if it cannot be read and has no earlier text to keep. */
+/** Lists a project and says which files must be read. Throws if it cannot be read and has no earlier text to keep. */
 export async function surveyProject(
   project: WantedProject,
   previous: PreviousIndex,
   { location, unattended, signal }: { location: IndexLocation; unattended?: boolean; signal?: AbortSignal },
 ): Promise<Survey> {
   const before = previous.projects.find(({ name, root }) => name === project.name && sameFolder(root, project.root));
-  const ownPaths = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
   const builtAt = new Date().toISOString();
-  const gitSettings = gitSettingsAfter(before?.gitSettings);
-  let walk: Walk;
   try {
-    walk = await walkProject(project, { ownPaths, admittedBefore: before?.admitted, gitSettings, signal });
+    const listing = await new WorkingTree(project, before, location).list(signal);
+    return compareWithIndex(project, listing, before, previous, builtAt);
   } catch (error) {
     signal?.throwIfAborted();
     if (before) return keepLastText(project, before, previous, errorMessage(error));
@@ -45,26 +43,29 @@ export async function surveyProject(
     const place = project.origin ? `${project.origin}: ` : '';
     throw new Problem(`${place}${project.name} (${project.root}): ${errorMessage(error)}`);
   }
+}
 
-  const { name, root, description, rules } = project;
-  const { realRoot, admitted, commit, attributes, skipped, warnings } = walk;
-  const readsAlike = before !== undefined && isReadAlike(before, rules) && before.attributes === attributes;
-  const refusedBefore = new Map(readsAlike ? before.skipped.map((entry) => [entry.path, entry]) : []);
-  const pathRules = new PathRules(rules);
-  const files: WeighedFile[] = [];
-  for (const { path, diskPath, stamp, declaredEncoding } of walk.files) {
-    const stored = readsAlike ? previous.file(name, path) : undefined;
+/** A file whose stamp is as in the last build is carried over, or stays skipped. Any other is to be read. */
+function compareWithIndex(
+  { name, root, description, rules }: ProjectSpec,
+  { files: listed, skipped, facts, warnings }: Listing,
+  before: ProjectRecord | undefined,
+  previous: PreviousIndex,
+  builtAt: string,
+): Survey {
+  const canReuse = before !== undefined && isTextReusable(before, rules) && before.attributes === facts.attributes;
+  const refusedBefore = new Map(canReuse ? before.skipped.map((entry) => [entry.path, entry]) : []);
+  const files: PlannedFile[] = [];
+  for (const { path, ...source } of listed) {
+    const stored = canReuse ? previous.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
     const file = { project: name, path, mask: rules.mask };
-    if (stored && sameStamp(stored.stamp, stamp)) files.push({ ...file, source: stored.source, bytes: stored.bytes });
-    else if (refused?.stamp && sameStamp(refused.stamp, stamp)) skipped.push(refused);
-    else {
-      const reading = { sizeLimit: pathRules.sizeLimit(path), encoding: pathRules.encodingOf(path, declaredEncoding) };
-      files.push({ ...file, source: { realRoot, diskPath, stamp, ...reading }, bytes: stamp[0] });
-    }
+    if (stored && sameStamp(stored.stamp, source.stamp)) files.push({ ...file, from: stored.source, bytes: stored.bytes });
+    else if (refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
+    else files.push({ ...file, from: { ...source, sizeLimit: sizeLimitOf(path, rules) }, bytes: source.stamp[0] });
   }
-  const record = { name, root, realRoot, description, rules, admitted, commit, builtAt, analysis: ANALYSIS_REVISION };
-  return { record: { ...record, gitSettings, attributes, skipped }, files, isKnown: before !== undefined, warnings };
+  const record = { name, root, description, rules, ...facts, builtAt, analysis: ANALYSIS_REVISION, skipped };
+  return { record, files, isKnown: before !== undefined, warnings };
 }
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
@@ -75,7 +76,7 @@ function withoutText({ name, root, description, rules }: WantedProject, builtAt:
 }
 
 /** Whether an unchanged file would give the text that the index has. */
-function isReadAlike(before: ProjectRecord, rules: Rules): boolean {
+function isTextReusable(before: ProjectRecord, rules: Rules): boolean {
   return (
     before.analysis === ANALYSIS_REVISION &&
     !before.rereadAll &&
@@ -85,7 +86,7 @@ function isReadAlike(before: ProjectRecord, rules: Rules): boolean {
 }
 
 const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was damaged' };
-const ADMISSION_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
+const TRACKING_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
 
 /** The text stays, but rules that have grown stricter still apply to it. */
 function keepLastText(project: WantedProject, before: ProjectRecord, previous: PreviousIndex, cause: string): Survey {
@@ -98,21 +99,21 @@ function keepLastText(project: WantedProject, before: ProjectRecord, previous: P
   const maskAgain =
     before.analysis !== ANALYSIS_REVISION || rules.mask.some((pattern) => !before.rules.mask.includes(pattern));
   const skipped = [...before.skipped];
-  const files: WeighedFile[] = [];
+  const files: PlannedFile[] = [];
   for (const path of before.files) {
     const stored = previous.file(name, path);
     const refusal =
       pathRules.exclusionOf(path) ??
       pathRules.fileRefusal(path) ??
       pathRules.sizeRefusal(path, stored?.stamp[0] ?? 0) ??
-      (admitsLess ? ADMISSION_UNKNOWN : undefined);
+      (admitsLess ? TRACKING_UNKNOWN : undefined);
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
     else {
-      const source = { ...stored.source, maskAgain };
-      files.push({ project: name, path, mask: rules.mask, source, bytes: stored.bytes });
+      const from = { ...stored.source, maskAgain };
+      files.push({ project: name, path, mask: rules.mask, from, bytes: stored.bytes });
     }
   }
-  const rereadAll = !isReadAlike(before, rules) || undefined;
+  const rereadAll = !isTextReusable(before, rules) || undefined;
   const { files: _, ...record } = before;
   return {
     record: { ...record, description, rules, analysis: ANALYSIS_REVISION, rereadAll, skipped, stale: cause },

@@ -1,11 +1,12 @@
 import type { ProjectRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
-import { outwaitClockTick } from './clock-tick.ts';
-import type { PlannedFile, ShardJob } from './shard-job.ts';
+import type { PlannedFile } from './planned-file.ts';
+import { waitUntilReadable } from './sources/source-reader.ts';
+import type { ShardJob } from './shard-job.ts';
 import { planShards } from './shard-plan.ts';
 import type { Refusal } from './skip-reasons.ts';
 import type { Survey } from './survey.ts';
-import { byPath } from './walk.ts';
+import { byPath } from './sources/source.ts';
 import { runShardJobs, WORKER_COUNT } from './worker-pool.ts';
 
 export interface Written {
@@ -24,12 +25,12 @@ export async function writeShards(
   signal?: AbortSignal,
 ): Promise<Written> {
   const files = surveys.flatMap((survey) => survey.files);
-  const toRead = files.flatMap(({ source }) => ('slot' in source ? [] : [source]));
-  await outwaitClockTick(toRead.map(({ stamp }) => stamp));
+  const toRead = files.flatMap(({ from }) => ('slot' in from ? [] : [from]));
+  await waitUntilReadable(toRead);
 
-  const stretches = planShards(files, WORKER_COUNT).map(({ kept, files }) => kept ?? { folder, files });
+  const planned = planShards(files, WORKER_COUNT).map(({ kept, files }) => kept ?? { folder, files });
   let filesRead = 0;
-  const jobs = stretches.filter((stretch) => 'folder' in stretch);
+  const jobs = planned.filter((shard) => 'folder' in shard);
   const countRead = (count: number): void => {
     filesRead += count;
     onProgress?.(filesRead, toRead.length);
@@ -40,13 +41,13 @@ export async function writeShards(
   const refusals = new Map<PlannedFile, Refusal>();
   const garbled: string[] = [];
   for (const [job, result] of results) {
-    for (const [place, refusal] of result.refused) refusals.set(job.files[place], refusal);
-    for (const place of result.garbled) garbled.push(`${job.files[place].project}/${job.files[place].path}`);
+    for (const [index, refusal] of result.refused) refusals.set(job.files[index], refusal);
+    for (const index of result.withStrayBytes) garbled.push(`${job.files[index].project}/${job.files[index].path}`);
   }
-  const shardOf = (stretch: ShardEntry | ShardJob): ShardEntry | [] =>
-    'folder' in stretch ? (results.get(stretch)?.shard ?? []) : stretch;
+  const shardOf = (shard: ShardEntry | ShardJob): ShardEntry | [] =>
+    'folder' in shard ? (results.get(shard)?.shard ?? []) : shard;
   const projects = surveys.map((survey) => recordOf(survey, refusals));
-  return { projects, shards: stretches.flatMap(shardOf), filesRead, garbled: garbled.sort() };
+  return { projects, shards: planned.flatMap(shardOf), filesRead, garbled: garbled.sort() };
 }
 
 function recordOf({ record, files }: Survey, refusals: Map<PlannedFile, Refusal>): ProjectRecord {

@@ -116,13 +116,13 @@ test('after any series of changes the answers equal a fresh build, scores includ
 });
 
 test('many small updates leave at most a fifth more shards than a fresh build has', () => {
-  const fresh = (path, bytes) => ({ path, bytes, source: {} });
+  const fresh = (path, bytes) => ({ path, bytes, from: {} });
   const store = (files) =>
     planShards(files, 2).flatMap(({ kept, files }) => {
       const shard = kept ?? { files: files.length };
-      return files.map((file, slot) => ({ ...file, source: { shard, slot } }));
+      return files.map((file, slot) => ({ ...file, from: { shard, slot } }));
     });
-  const countOf = (files) => new Set(files.map(({ source }) => source.shard)).size;
+  const countOf = (files) => new Set(files.map(({ from }) => from.shard)).size;
   let files = store(Array.from({ length: 2000 }, (_, at) => fresh(`${at}`, 100_000)));
   for (const [at, removed, added] of fc.sample(fc.tuple(fc.nat(1900), fc.nat(6), fc.nat(6)), {
     seed: 3,

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readSource } from '../../src/indexer/source-file.ts';
+import { readFile } from '../../src/indexer/sources/working-tree/read-file.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const PRIVATE = 'quetzalcoatl';
@@ -50,7 +50,7 @@ posixTest('nothing outside a root, and no link, is served; each is refused like 
 
 posixTest('a file or a folder swapped for a link after the walk is not read', () => {
   const box = sandbox({ 'repo/docs/a.md': 'public', 'repo/b.md': 'public', 'private/a.md': PRIVATE });
-  const read = (diskPath) => readSource({ realRoot: realpathSync(box.path('repo')), diskPath, sizeLimit: 100 });
+  const read = (path) => readFile({ kind: 'disk', folder: realpathSync(box.path('repo')), path }, 100);
   expect(read('docs/a.md').toString()).toBe('public');
 
   renameSync(box.path('repo/docs'), box.path('old'));

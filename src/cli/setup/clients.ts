@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { checkoutAround } from '../../indexer/git.ts';
+import { checkoutAround } from '../../indexer/git/git.ts';
 import { sameFolder } from '../../indexer/project-specs.ts';
 import { Problem } from '../../problem.ts';
 import type { ClientId } from './flags.ts';

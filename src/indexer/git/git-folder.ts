@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
-import { errorCode } from '../problem.ts';
-import { decodeText } from '../text/decode.ts';
+import { errorCode } from '../../problem.ts';
+import { decodeText } from '../../text/decode.ts';
 
 /** An ignore or attributes file. Empty if it is missing, or is a device or a FIFO, which may never end. */
 export function readRulesFile(file: string): string {

@@ -1,14 +1,14 @@
-import { NAMES_IGNORE_CASE } from '../config/globs.ts';
-import { Problem } from '../problem.ts';
-import type { FilesMode } from '../store/rules.ts';
-import { Git, type GitSettings } from './git.ts';
-import { IgnoreRules } from './ignore-rules.ts';
-import type { Refusal } from './skip-reasons.ts';
+import { NAMES_IGNORE_CASE } from '../../../config/globs.ts';
+import { Problem } from '../../../problem.ts';
+import type { FilesMode } from '../../../store/rules.ts';
+import { Git, type GitSettings } from '../../git/git.ts';
+import { IgnoreRules } from '../../git/ignore-rules.ts';
+import type { Refusal } from '../../skip-reasons.ts';
 
 const comparable = (path: string): string => (NAMES_IGNORE_CASE ? path.toLowerCase() : path);
 
-/** A project's `files` setting at work. A folder's path ends with `/`. */
-export class Admission {
+/** Applies a project's `files` setting: tracked, unignored or all. A folder's path ends with `/`. */
+export class FilesSetting {
   /** Each tracked file, and each folder that has one. */
   private readonly tracked = new Set<string>();
 
@@ -27,24 +27,24 @@ export class Admission {
     }
   }
 
-  /** `before` is the mode of the last build: a default that was `tracked` never widens unasked. */
+  /** `before` is the mode of the last build: if the default was `tracked` then, it does not fall back to a wider one. */
   static async of(
     root: string,
     setting: FilesMode | undefined,
     before: FilesMode | undefined,
     gitSettings: readonly GitSettings[],
     warn: (warning: string) => void,
-  ): Promise<Admission> {
-    if (setting === 'all') return new Admission('all', []);
+  ): Promise<FilesSetting> {
+    if (setting === 'all') return new FilesSetting('all', []);
     const tracked = await new Git(root, gitSettings.at(-1)).trackedFiles(warn).catch((error: unknown) => {
       if (setting === 'unignored') return [];
       throw error;
     });
-    if (setting !== 'unignored' && tracked.length > 0) return new Admission('tracked', tracked);
+    if (setting !== 'unignored' && tracked.length > 0) return new FilesSetting('tracked', tracked);
     if ((setting ?? before) === 'tracked') {
       throw new Problem('git tracks no file there. Pass --untracked to index files that git does not track.');
     }
-    return new Admission('unignored', tracked, await IgnoreRules.above(root, gitSettings));
+    return new FilesSetting('unignored', tracked, await IgnoreRules.above(root, gitSettings));
   }
 
   refusalOf(path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {

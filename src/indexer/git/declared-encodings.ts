@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
-import { NAMES_IGNORE_CASE } from '../config/globs.ts';
+import { NAMES_IGNORE_CASE } from '../../config/globs.ts';
 
 interface Declaration {
   /** The folder of its `.gitattributes`: empty, or ending with `/`. */

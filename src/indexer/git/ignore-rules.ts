@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { NAMES_IGNORE_CASE } from '../config/globs.ts';
+import { NAMES_IGNORE_CASE } from '../../config/globs.ts';
 import { checkoutAround, Git, type GitSettings } from './git.ts';
 import { commonGitFolderOf, foldersAbove, prefixWithin, readRulesFile } from './git-folder.ts';
 

@@ -1,24 +1,16 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { errorCode } from '../problem.ts';
-import type { Stamp } from '../store/shard-format.ts';
-import type { Refusal } from './skip-reasons.ts';
-
-/** A file that the walk admitted, with the rules for reading it. */
-export interface SourceFile {
-  realRoot: string;
-  diskPath: string;
-  stamp: Stamp;
-  sizeLimit: number;
-  encoding?: string;
-}
+import { errorCode } from '../../../problem.ts';
+import type { Stamp } from '../../../store/shard-format.ts';
+import type { DiskAddress } from '../source.ts';
+import type { Refusal } from '../../skip-reasons.ts';
 
 /** Non-blocking, in case a FIFO has taken the file's place. Windows has neither flag. */
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 
 /** Reads a file, unless it or a folder above it has become a link since the walk. */
-export function readSource({ realRoot, diskPath, sizeLimit }: SourceFile): Buffer | Refusal {
-  const path = join(realRoot, diskPath);
+export function readFile(address: DiskAddress, sizeLimit: number): Buffer | Refusal {
+  const path = join(address.folder, address.path);
   let descriptor: number | undefined;
   try {
     descriptor = openSync(path, OPEN_FLAGS);

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { errorCode, errorMessage, Problem } from '../problem.ts';
+import { errorCode, errorMessage, Problem } from '../../problem.ts';
 
 /** The environment variables that say where the user's own git settings are, as far as they are set. */
 export type GitSettings = Record<string, string>;

@@ -1,0 +1,26 @@
+import type { ShardEntry } from '../store/shard-format.ts';
+import type { SourceFile } from './sources/source.ts';
+
+/** A file that is new or changed, and so is read from its source. */
+export interface FromSource extends Omit<SourceFile, 'path'> {
+  sizeLimit: number;
+}
+
+/** A file whose text and terms are carried over from a shard. */
+export interface FromShard {
+  shard: ShardEntry;
+  slot: number;
+  /** Its source cannot be read, and yet new masks must reach it. */
+  maskAgain?: boolean;
+}
+
+/** A file that the next index will have, unless its content is refused. */
+export interface PlannedFile {
+  project: string;
+  path: string;
+  /** The project's own patterns to mask. */
+  mask: string[];
+  from: FromSource | FromShard;
+  /** Of its stored text, or else of its source. */
+  bytes: number;
+}

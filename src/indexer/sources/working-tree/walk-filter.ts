@@ -1,0 +1,120 @@
+import { type Dirent, lstatSync, readdir, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import fastGlob from 'fast-glob';
+import { Pacer } from '../../../pacer.ts';
+import { errorCode, Problem } from '../../../problem.ts';
+import type { Skipped } from '../../../store/manifest.ts';
+import type { FilesMode, ProjectSpec } from '../../../store/rules.ts';
+import { SHARD_NAME, type Stamp, stampOf } from '../../../store/shard-format.ts';
+import { hasControls, printableLine } from '../../../text/printable.ts';
+import { FilesSetting } from './files-setting.ts';
+import { DeclaredEncodings } from '../../git/declared-encodings.ts';
+import { isNeverEntered } from '../../file-names.ts';
+import { checkoutAround, Git, type GitSettings } from '../../git/git.ts';
+import { commonGitFolderOf, foldersAbove, isLinkedWorktree, prefixWithin, readRulesFile } from '../../git/git-folder.ts';
+import type { IgnoreRules } from '../../git/ignore-rules.ts';
+import { PathRules } from '../../path-rules.ts';
+import type { Refusal } from '../../skip-reasons.ts';
+
+type Entry = Pick<Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
+
+/** On Windows a listing calls every reparse point a link, OneDrive's files and folders among them. `lstat` does not. */
+function withTrueType(folder: string, entry: Dirent): Entry {
+  try {
+    return entry.isSymbolicLink() ? Object.assign(lstatSync(join(folder, entry.name)), { name: entry.name }) : entry;
+  } catch {
+    return entry;
+  }
+}
+
+/** Shows fast-glob only what the whitelist admits, so that a refused folder is never entered, and lists the rest. */
+export class WalkFilter {
+  readonly skipped: Skipped[] = [];
+  readonly encodings = new DeclaredEncodings();
+  private readonly rootPrefix: string;
+  private readonly ownPaths: Set<string>;
+  private readonly ignoreRulesIn = new Map<string, IgnoreRules | undefined>();
+
+  constructor(
+    private readonly root: string,
+    readonly rules: PathRules,
+    private readonly filesSetting: FilesSetting,
+    ownPaths: readonly string[],
+  ) {
+    this.ownPaths = new Set(ownPaths.map((path) => this.keyOf(path)));
+    const top = checkoutAround(root) ?? root;
+    this.rootPrefix = prefixWithin(top, root);
+    for (const { folder, base } of foldersAbove(top, root)) this.readAttributes(folder, base, base === '');
+  }
+
+  readonly readdir = (folder: string, _: unknown, done: (error: null, entries: Entry[]) => void): void => {
+    readdir(folder, { withFileTypes: true }, async (error, entries) => {
+      const prefix = this.keyOf(folder).replace(/.$/, '$&/');
+      let admitted: Entry[] = [];
+      try {
+        if (error) throw error;
+        admitted = await this.admit(
+          resolve(folder),
+          prefix,
+          entries.map((entry) => withTrueType(folder, entry)),
+        );
+      } catch (failure) {
+        this.skip(prefix, { reason: 'unreadable', detail: errorCode(failure) });
+      }
+      done(null, admitted);
+    });
+  };
+
+  skip(path: string, refusal: Refusal): void {
+    this.skipped.push({ path: printableLine(path), ...refusal });
+  }
+
+  declaredEncodingOf(path: string): string | undefined {
+    return this.encodings.of(this.rootPrefix + path);
+  }
+
+  private async admit(folder: string, prefix: string, entries: Entry[]): Promise<Entry[]> {
+    const names = entries.map(({ name }) => name);
+    if (prefix !== '' && names.includes('.git') && isLinkedWorktree(folder)) {
+      this.skip(prefix, { reason: 'never indexed', detail: 'a nested worktree' });
+      return [];
+    }
+    if (prefix.endsWith('shards/') && names.some((name) => SHARD_NAME.test(name))) {
+      this.skip(prefix, { reason: 'never indexed', detail: 'the shards of an index' });
+      return [];
+    }
+    const inherited = prefix === '' ? this.filesSetting.ignoreRules : this.ignoreRulesIn.get(dirname(folder));
+    const ignoreRules = await inherited?.inside(folder, prefix, names);
+    if (names.includes('.gitattributes') || names.includes('.git'))
+      this.readAttributes(folder, this.rootPrefix + prefix, names.includes('.git'));
+    this.ignoreRulesIn.set(folder, ignoreRules);
+    return entries.filter((entry) => {
+      const path = prefix + entry.name.normalize('NFC');
+      if (this.ownPaths.has(path) || entry.name === '.git') return false;
+      const refusal = this.refusalOf(entry, path, ignoreRules);
+      if (refusal) this.skip(entry.isDirectory() ? `${path}/` : path, refusal);
+      return !refusal;
+    });
+  }
+
+  private readAttributes(folder: string, base: string, isRepository: boolean): void {
+    this.encodings.add(base, readRulesFile(join(folder, '.gitattributes')));
+    if (!isRepository) return;
+    this.encodings.addRepository(base);
+    this.encodings.add(base, readRulesFile(join(commonGitFolderOf(folder), 'info', 'attributes')), true);
+  }
+
+  private refusalOf(entry: Entry, path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
+    const refusal =
+      this.rules.entryRefusal(path) ??
+      this.filesSetting.refusalOf(entry.isDirectory() ? `${path}/` : path, ignoreRules);
+    if (refusal) return refusal;
+    if (entry.isDirectory()) return this.rules.folderRefusal(path);
+    if (entry.isFile()) return this.rules.fileRefusal(path);
+    return { reason: entry.isSymbolicLink() ? 'link' : 'not a regular file' };
+  }
+
+  private keyOf(absolute: string): string {
+    return relative(this.root, absolute).replaceAll(sep, '/').normalize('NFC');
+  }
+}
