@@ -8,7 +8,7 @@ import { encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
 import { type Survey, surveyProject } from './survey.ts';
-import { WorkerFailure } from './worker-pool.ts';
+import { WorkerFailure, WorkerPool } from './worker-pool.ts';
 import { writeShards } from './write-shards.ts';
 
 export interface BuildOptions {
@@ -61,7 +61,8 @@ async function buildAndPublish(options: BuildOptions, writer: IndexWriter): Prom
   const previous = new PreviousIndex(options.location, options.wanted);
   let published = previous.manifest;
   try {
-    const report = await buildShards(options, previous);
+    const pool = new WorkerPool(options.signal);
+    const report = await buildShards(options, previous, pool).finally(() => pool.close());
     await writer.publish(report.manifest);
     published = report.manifest;
     return report;
@@ -83,8 +84,8 @@ export async function planBuild(
   previous: PreviousIndex,
   only?: readonly string[],
 ): Promise<Plan> {
-  const isInSight = ({ name }: { name: string }): boolean => only?.includes(name) ?? true;
-  const projects = wantedProjects(wanted, previous.projects).filter(isInSight);
+  const isChosen = ({ name }: { name: string }): boolean => only?.includes(name) ?? true;
+  const projects = wantedProjects(wanted, previous.projects).filter(isChosen);
   await previous.loadFiles(!trustShards, signal);
   const surveys: Survey[] = [];
   for (const project of projects)
@@ -92,17 +93,17 @@ export async function planBuild(
   const warnings = surveys.flatMap(({ record, warnings }) => warnings.map((warning) => `${record.name}: ${warning}`));
   return {
     surveys,
-    departures: departures(previous.projects.filter(isInSight), projects),
+    departures: departures(previous.projects.filter(isChosen), projects),
     warnings: [...previous.warnings, ...overlapWarnings(projects), ...warnings],
   };
 }
 
-async function buildShards(options: BuildOptions, previous: PreviousIndex): Promise<BuildReport> {
-  const { location, wanted, unattended, onProgress, signal } = options;
+async function buildShards(options: BuildOptions, previous: PreviousIndex, pool: WorkerPool): Promise<BuildReport> {
+  const { location, wanted, unattended, onProgress } = options;
   // A retry can take minutes, so a watcher makes one only in its first build of the day.
   previous.forgetCostlyRefusals(unattended ? new Date().toISOString().slice(0, 10) : undefined);
   const { surveys, departures, warnings } = await planBuild(options, previous);
-  const { projects, shards, filesRead, garbled } = await writeShards(surveys, location.shards, onProgress, signal);
+  const { projects, shards, filesRead, withStrayBytes } = await writeShards(surveys, location.shards, pool, onProgress);
   const newAndEmpty = projects.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
   const isAllEmpty = !previous.manifest && newAndEmpty.length === projects.length;
   if (unattended ? isAllEmpty : newAndEmpty.length > 0) throw new Problem(failureOf(newAndEmpty[0]).join());
@@ -113,7 +114,7 @@ async function buildShards(options: BuildOptions, previous: PreviousIndex): Prom
     manifest: newManifest({ maxReplyBytes, projects, hiddenProjects: [], shards }, location.shards),
     filesRead,
     departures,
-    warnings: [...warnings, ...encodingWarnings(projects, garbled)],
+    warnings: [...warnings, ...encodingWarnings(projects, withStrayBytes)],
     failures: projects.flatMap(failureOf),
   };
 }

@@ -1,7 +1,7 @@
 import { isDocument } from '../documents/formats.ts';
 import { type BuildOptions, type Plan, planBuild } from './build.ts';
-import { PreviousIndex } from './previous-index.ts';
 import type { PlannedFile } from './planned-file.ts';
+import { PreviousIndex } from './previous-index.ts';
 import { SourceReader } from './sources/source-reader.ts';
 import { textOf } from './text-rules.ts';
 

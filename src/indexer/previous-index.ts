@@ -10,11 +10,11 @@ import {
 } from '../store/manifest.ts';
 import type { Stamp } from '../store/shard-format.ts';
 import { Snapshot } from '../store/snapshot.ts';
+import type { FromShard } from './planned-file.ts';
 import type { Wanted } from './project-specs.ts';
-import type { StoredSource } from './shard-job.ts';
 
 export interface StoredFile {
-  source: StoredSource;
+  from: FromShard;
   stamp: Stamp;
   bytes: number;
 }
@@ -75,7 +75,7 @@ export class PreviousIndex {
         const shard = snapshot.shard(index);
         if (verify) for (const _ of shard.file.verify()) await pacer.proceed();
         for (let slot = 0; slot < entry.files; slot++) {
-          const file = { source: { shard: entry, slot }, stamp: shard.stamp(slot), bytes: shard.textBytes(slot) };
+          const file = { from: { shard: entry, slot }, stamp: shard.stamp(slot), bytes: shard.textBytes(slot) };
           this.files.set(snapshot.pathOf(snapshot.shardStarts[index] + slot), file);
         }
       } catch (error) {

@@ -10,8 +10,8 @@ import { Trait } from '../text/file-traits.ts';
 import { printableLine, printableText } from '../text/printable.ts';
 import type { Section } from '../text/section.ts';
 import { indexFile, type PreparedFile } from './index-file.ts';
-import type { Refusal } from './skip-reasons.ts';
 import type { FromSource, PlannedFile } from './planned-file.ts';
+import type { Refusal } from './skip-reasons.ts';
 import { SourceReader } from './sources/source-reader.ts';
 import { textOf, UNDECODED_WORD } from './text-rules.ts';
 
@@ -81,9 +81,7 @@ async function contentOf(path: string, from: FromSource, reader: SourceReader): 
       : extraction;
   }
   const decoded = textOf(path, bytes, from.encoding);
-  return 'reason' in decoded
-    ? { ...decoded, stamp: from.stamp }
-    : decoded;
+  return 'reason' in decoded ? { ...decoded, stamp: from.stamp } : decoded;
 }
 
 /** Masking comes before the outline and the tokenizer, so that neither ever sees a secret. */

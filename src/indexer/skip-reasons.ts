@@ -29,7 +29,10 @@ export interface Refusal {
   stamp?: Stamp;
 }
 
-export const SAME_NAME: Refusal = { reason: 'bad name', detail: 'another file has the same name in another Unicode form' };
+export const SAME_NAME: Refusal = {
+  reason: 'bad name',
+  detail: 'another file has the same name in another Unicode form',
+};
 
 export function explainSkip({ reason, detail }: { reason: string; detail?: string }): string {
   const advice = Object.entries(SKIP_ADVICE).find(([known]) => known === reason)?.[1];

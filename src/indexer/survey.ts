@@ -1,6 +1,4 @@
-import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { realRootOf } from '../config/roots.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
@@ -8,9 +6,9 @@ import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
+import type { PlannedFile } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import { sameFolder, type WantedProject } from './project-specs.ts';
-import type { PlannedFile } from './planned-file.ts';
 import type { Refusal } from './skip-reasons.ts';
 import type { Listing } from './sources/source.ts';
 import { WorkingTree } from './sources/working-tree/working-tree.ts';
@@ -60,7 +58,8 @@ function compareWithIndex(
     const stored = canReuse ? previous.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
     const file = { project: name, path, mask: rules.mask };
-    if (stored && sameStamp(stored.stamp, source.stamp)) files.push({ ...file, from: stored.source, bytes: stored.bytes });
+    if (stored && sameStamp(stored.stamp, source.stamp))
+      files.push({ ...file, from: stored.from, bytes: stored.bytes });
     else if (refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
     else files.push({ ...file, from: { ...source, sizeLimit: sizeLimitOf(path, rules) }, bytes: source.stamp[0] });
   }
@@ -109,7 +108,7 @@ function keepLastText(project: WantedProject, before: ProjectRecord, previous: P
       (admitsLess ? TRACKING_UNKNOWN : undefined);
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
     else {
-      const from = { ...stored.source, maskAgain };
+      const from = { ...stored.from, maskAgain };
       files.push({ project: name, path, mask: rules.mask, from, bytes: stored.bytes });
     }
   }

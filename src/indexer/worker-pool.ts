@@ -20,36 +20,41 @@ export class WorkerFailure extends Problem {
   }
 }
 
-/** Runs the jobs on every core. Even a single job gets a worker, so that this thread can keep the lock alive. */
-export async function runShardJobs(
-  jobs: readonly ShardJob[],
-  onFilesRead: (count: number) => void,
-  signal?: AbortSignal,
-): Promise<Map<ShardJob, ShardResult>> {
-  const results = new Map<ShardJob, ShardResult>();
-  const waiting = [...jobs];
-  const workers = jobs.slice(0, WORKER_COUNT).map(() => new Worker(new URL('./shard-worker.js', import.meta.url)));
+/** Runs shard jobs on every core. Even a single job gets a worker, so that this thread can keep the lock alive. */
+export class WorkerPool {
+  /** Started when first needed, and kept for later jobs, since a new one runs slowly at first. */
+  private readonly workers: { worker: Worker; messages: AsyncIterator<WorkerMessage[]> }[] = [];
 
-  async function keepBusy(worker: Worker): Promise<void> {
-    const messages: AsyncIterator<WorkerMessage[]> = on(worker, 'message', { signal });
-    for (let job = waiting.shift(); job; job = waiting.shift()) {
-      worker.postMessage(job);
-      while (!results.has(job)) {
-        const [message]: WorkerMessage[] = (await messages.next()).value;
-        if ('failure' in message) throw new WorkerFailure(message.failure, message.code);
-        onFilesRead(message.filesRead);
-        if (message.result) results.set(job, message.result);
+  constructor(private readonly signal?: AbortSignal) {}
+
+  async run(jobs: readonly ShardJob[], onFilesRead: (count: number) => void): Promise<Map<ShardJob, ShardResult>> {
+    while (this.workers.length < Math.min(jobs.length, WORKER_COUNT)) {
+      const worker = new Worker(new URL('./shard-worker.js', import.meta.url));
+      this.workers.push({ worker, messages: on(worker, 'message', { signal: this.signal }) });
+    }
+    const results = new Map<ShardJob, ShardResult>();
+    const waiting = [...jobs];
+    const runs = this.workers.map(async ({ worker, messages }) => {
+      for (let job = waiting.shift(); job; job = waiting.shift()) {
+        worker.postMessage(job);
+        while (!results.has(job)) {
+          const [message]: WorkerMessage[] = (await messages.next()).value;
+          if ('failure' in message) throw new WorkerFailure(message.failure, message.code);
+          onFilesRead(message.filesRead);
+          if (message.result) results.set(job, message.result);
+        }
       }
+    });
+    try {
+      await Promise.all(runs);
+      return results;
+    } catch (error) {
+      if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+      throw new WorkerFailure('it ran out of memory. Exclude the largest files, or lower maxFileBytes.');
     }
   }
 
-  try {
-    await Promise.all(workers.map(keepBusy));
-    return results;
-  } catch (error) {
-    if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
-    throw new WorkerFailure('it ran out of memory. Exclude the largest files, or lower maxFileBytes.');
-  } finally {
-    await Promise.all(workers.map((worker) => worker.terminate()));
+  async close(): Promise<void> {
+    await Promise.all(this.workers.map(({ worker }) => worker.terminate()));
   }
 }

@@ -1,28 +1,28 @@
 import type { ProjectRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import type { PlannedFile } from './planned-file.ts';
-import { waitUntilReadable } from './sources/source-reader.ts';
 import type { ShardJob } from './shard-job.ts';
 import { planShards } from './shard-plan.ts';
 import type { Refusal } from './skip-reasons.ts';
-import type { Survey } from './survey.ts';
 import { byPath } from './sources/source.ts';
-import { runShardJobs, WORKER_COUNT } from './worker-pool.ts';
+import { waitUntilReadable } from './sources/source-reader.ts';
+import type { Survey } from './survey.ts';
+import { WORKER_COUNT, type WorkerPool } from './worker-pool.ts';
 
 export interface Written {
   projects: ProjectRecord[];
   shards: ShardEntry[];
   filesRead: number;
   /** Files with characters that could not be decoded, as `project/path`. */
-  garbled: string[];
+  withStrayBytes: string[];
 }
 
 /** Reads what is new or changed into new shards. Nothing uses them until a manifest lists them. */
 export async function writeShards(
   surveys: readonly Survey[],
   folder: string,
+  pool: WorkerPool,
   onProgress?: (filesRead: number, filesToRead: number) => void,
-  signal?: AbortSignal,
 ): Promise<Written> {
   const files = surveys.flatMap((survey) => survey.files);
   const toRead = files.flatMap(({ from }) => ('slot' in from ? [] : [from]));
@@ -36,18 +36,19 @@ export async function writeShards(
     onProgress?.(filesRead, toRead.length);
   };
   countRead(0);
-  const results = await runShardJobs(jobs, countRead, signal);
+  const results = await pool.run(jobs, countRead);
 
   const refusals = new Map<PlannedFile, Refusal>();
-  const garbled: string[] = [];
+  const withStrayBytes: string[] = [];
   for (const [job, result] of results) {
     for (const [index, refusal] of result.refused) refusals.set(job.files[index], refusal);
-    for (const index of result.withStrayBytes) garbled.push(`${job.files[index].project}/${job.files[index].path}`);
+    for (const index of result.withStrayBytes)
+      withStrayBytes.push(`${job.files[index].project}/${job.files[index].path}`);
   }
   const shardOf = (shard: ShardEntry | ShardJob): ShardEntry | [] =>
     'folder' in shard ? (results.get(shard)?.shard ?? []) : shard;
   const projects = surveys.map((survey) => recordOf(survey, refusals));
-  return { projects, shards: planned.flatMap(shardOf), filesRead, garbled: garbled.sort() };
+  return { projects, shards: planned.flatMap(shardOf), filesRead, withStrayBytes: withStrayBytes.sort() };
 }
 
 function recordOf({ record, files }: Survey, refusals: Map<PlannedFile, Refusal>): ProjectRecord {

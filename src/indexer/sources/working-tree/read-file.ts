@@ -1,9 +1,8 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { errorCode } from '../../../problem.ts';
-import type { Stamp } from '../../../store/shard-format.ts';
-import type { DiskAddress } from '../source.ts';
 import type { Refusal } from '../../skip-reasons.ts';
+import type { DiskAddress } from '../source.ts';
 
 /** Non-blocking, in case a FIFO has taken the file's place. Windows has neither flag. */
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);

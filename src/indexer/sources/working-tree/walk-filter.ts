@@ -1,20 +1,22 @@
-import { type Dirent, lstatSync, readdir, readdirSync, realpathSync } from 'node:fs';
+import { type Dirent, lstatSync, readdir } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import fastGlob from 'fast-glob';
-import { Pacer } from '../../../pacer.ts';
-import { errorCode, Problem } from '../../../problem.ts';
+import { errorCode } from '../../../problem.ts';
 import type { Skipped } from '../../../store/manifest.ts';
-import type { FilesMode, ProjectSpec } from '../../../store/rules.ts';
-import { SHARD_NAME, type Stamp, stampOf } from '../../../store/shard-format.ts';
-import { hasControls, printableLine } from '../../../text/printable.ts';
-import { FilesSetting } from './files-setting.ts';
+import { SHARD_NAME } from '../../../store/shard-format.ts';
+import { printableLine } from '../../../text/printable.ts';
 import { DeclaredEncodings } from '../../git/declared-encodings.ts';
-import { isNeverEntered } from '../../file-names.ts';
-import { checkoutAround, Git, type GitSettings } from '../../git/git.ts';
-import { commonGitFolderOf, foldersAbove, isLinkedWorktree, prefixWithin, readRulesFile } from '../../git/git-folder.ts';
+import { checkoutAround } from '../../git/git.ts';
+import {
+  commonGitFolderOf,
+  foldersAbove,
+  isLinkedWorktree,
+  prefixWithin,
+  readRulesFile,
+} from '../../git/git-folder.ts';
 import type { IgnoreRules } from '../../git/ignore-rules.ts';
-import { PathRules } from '../../path-rules.ts';
+import type { PathRules } from '../../path-rules.ts';
 import type { Refusal } from '../../skip-reasons.ts';
+import type { FilesSetting } from './files-setting.ts';
 
 type Entry = Pick<Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
 

@@ -88,7 +88,12 @@ async function stampFiles(
       if (refusal) filter.skip(path, refusal);
       else {
         const encoding = rules.encodingOf(path, filter.declaredEncodingOf(path));
-        files.set(path, { path, stamp: stampOf(stats), address: { kind: 'disk', folder: root, path: diskPath }, encoding });
+        files.set(path, {
+          path,
+          stamp: stampOf(stats),
+          address: { kind: 'disk', folder: root, path: diskPath },
+          encoding,
+        });
       }
     } catch (error) {
       if (path.includes('\uFFFD')) filter.skip(path, { reason: 'bad name', detail: 'it is not UTF-8' });
