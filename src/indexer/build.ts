@@ -1,29 +1,21 @@
 import { Problem } from '../problem.ts';
 import { IndexDamage } from '../store/damage.ts';
 import { IndexWriter } from '../store/index-writer.ts';
-import type { IndexLocation } from '../store/location.ts';
 import type { Manifest } from '../store/manifest.ts';
 import { newManifest } from '../store/new-manifest.ts';
 import { encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
-import { type Survey, surveyProject } from './survey.ts';
+import { type Survey, type SurveyOptions, surveyProject } from './survey.ts';
 import { WorkerFailure, WorkerPool } from './worker-pool.ts';
 import { writeShards } from './write-shards.ts';
 
-export interface BuildOptions {
-  location: IndexLocation;
+export interface BuildOptions extends SurveyOptions {
   wanted: Wanted;
   /** Reuse shards without reading them through. For frequent rebuilds; a damaged shard then stays damaged until it is rewritten. */
   trustShards?: boolean;
-  /**
-   * For a watcher, where nobody would see a build fail while the index went on serving what the new rules exclude. A new
-   * project that is unreadable or empty is then recorded with no files, and does not stop the others.
-   */
-  unattended?: boolean;
   onProgress?: (filesRead: number, filesToRead: number) => void;
   onWaitForLock?: () => void;
-  signal?: AbortSignal;
 }
 
 export interface BuildReport {
@@ -80,16 +72,16 @@ export interface Plan {
 
 /** All that a build does before it reads a file. It writes nothing. With `only`, no other project is looked at. */
 export async function planBuild(
-  { location, wanted, trustShards, unattended, signal }: BuildOptions,
+  options: BuildOptions,
   previous: PreviousIndex,
   only?: readonly string[],
 ): Promise<Plan> {
+  const { wanted, trustShards, signal } = options;
   const isChosen = ({ name }: { name: string }): boolean => only?.includes(name) ?? true;
   const projects = wantedProjects(wanted, previous.projects).filter(isChosen);
   await previous.loadFiles(!trustShards, signal);
   const surveys: Survey[] = [];
-  for (const project of projects)
-    surveys.push(await surveyProject(project, previous, { location, unattended, signal }));
+  for (const project of projects) surveys.push(await surveyProject(project, previous, options));
   const warnings = surveys.flatMap(({ record, warnings }) => warnings.map((warning) => `${record.name}: ${warning}`));
   return {
     surveys,

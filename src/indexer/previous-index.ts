@@ -8,10 +8,11 @@ import {
   readManifestToUpdate,
   UnusableManifest,
 } from '../store/manifest.ts';
+import type { ProjectSpec } from '../store/rules.ts';
 import type { Stamp } from '../store/shard-format.ts';
 import { Snapshot } from '../store/snapshot.ts';
 import type { FromShard } from './planned-file.ts';
-import type { Wanted } from './project-specs.ts';
+import { sameFolder, type Wanted } from './project-specs.ts';
 
 export interface StoredFile {
   from: FromShard;
@@ -27,6 +28,7 @@ export class PreviousIndex {
   readonly warnings: string[] = [];
   /** By `project/path`. Files in a damaged shard are not here, so they are read again. */
   private readonly files = new Map<string, StoredFile>();
+  private byName?: Map<string, ProjectRecord>;
 
   constructor(
     private readonly location: IndexLocation,
@@ -49,6 +51,13 @@ export class PreviousIndex {
     return isCurrentFormat(manifest)
       ? manifest.projects
       : manifest.projects.map((project) => ({ ...project, analysis: 0 }));
+  }
+
+  /** A project of the same name with another root is another project. */
+  recordOf({ name, root }: ProjectSpec): ProjectRecord | undefined {
+    this.byName ??= new Map(this.projects.map((project) => [project.name, project]));
+    const record = this.byName.get(name);
+    return record && sameFolder(record.root, root) ? record : undefined;
   }
 
   file(project: string, path: string): StoredFile | undefined {

@@ -71,7 +71,7 @@ function parseFolder(argument: string): { root: string; givenName?: string } {
 }
 
 export function sameFolder(a: string, b: string): boolean {
-  return relative(realRootOf(a), realRootOf(b)) === '';
+  return a === b || relative(realRootOf(a), realRootOf(b)) === '';
 }
 
 function withFlags(rules: Rules, flags: RuleFlags): Rules {

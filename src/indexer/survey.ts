@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
 import { errorMessage, Problem } from '../problem.ts';
-import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
@@ -8,10 +7,10 @@ import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
 import type { PlannedFile } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
-import { sameFolder, type WantedProject } from './project-specs.ts';
+import type { WantedProject } from './project-specs.ts';
 import type { Refusal } from './skip-reasons.ts';
+import { listProject, type SourceOptions } from './sources/list-project.ts';
 import type { Listing } from './sources/source.ts';
-import { WorkingTree } from './sources/working-tree/working-tree.ts';
 
 /** What the next index will have of a project. */
 export interface Survey {
@@ -23,17 +22,34 @@ export interface Survey {
   warnings: string[];
 }
 
+export interface SurveyOptions extends SourceOptions {
+  /**
+   * For a watcher, where nobody would see a build fail while the index went on serving what the new rules exclude. A new
+   * project that is unreadable or empty is then recorded with no files, and does not stop the others.
+   */
+  unattended?: boolean;
+  /**
+   * In place of `listProject`. Where it gives nothing, the project is carried over with no look at its root, and so
+   * are its versions and its history. Stricter rules still apply to them.
+   */
+  list?: (project: WantedProject, before: ProjectRecord | undefined) => Promise<Listing | undefined>;
+}
+
+const NOT_LISTED = 'it has not been read yet. Run "project-index build".';
+
 /** Lists a project and says which files must be read. Throws if it cannot be read and has no earlier text to keep. */
 export async function surveyProject(
   project: WantedProject,
   previous: PreviousIndex,
-  { location, unattended, signal }: { location: IndexLocation; unattended?: boolean; signal?: AbortSignal },
+  options: SurveyOptions,
 ): Promise<Survey> {
-  const before = previous.projects.find(({ name, root }) => name === project.name && sameFolder(root, project.root));
+  const { unattended, signal, list = (...given) => listProject(...given, options) } = options;
+  const before = previous.recordOf(project);
   const builtAt = new Date().toISOString();
   try {
-    const listing = await new WorkingTree(project, before, location).list(signal);
-    return compareWithIndex(project, listing, before, previous, builtAt);
+    const listing = await list(project, before);
+    if (listing) return compareWithIndex(project, listing, before, previous, builtAt);
+    return before ? keepLastText(project, before, previous, before.stale) : withoutText(project, builtAt, NOT_LISTED);
   } catch (error) {
     signal?.throwIfAborted();
     if (before) return keepLastText(project, before, previous, errorMessage(error));
@@ -84,11 +100,16 @@ function isTextReusable(before: ProjectRecord, rules: Rules): boolean {
   );
 }
 
+export function isSameRules(a: Rules, b: Rules): boolean {
+  // By way of JSON, which drops settings that are undefined.
+  return isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
+}
+
 const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was damaged' };
 const TRACKING_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
 
 /** The text stays, but rules that have grown stricter still apply to it. */
-function keepLastText(project: WantedProject, before: ProjectRecord, previous: PreviousIndex, cause: string): Survey {
+function keepLastText(project: WantedProject, before: ProjectRecord, previous: PreviousIndex, cause?: string): Survey {
   const { name, description, rules } = project;
   const pathRules = new PathRules(rules, [...before.files, ...before.skipped.map(({ path }) => path)]);
   // Only the root can tell what git tracks or ignores, so until it is back, any file may be one that should go.
@@ -97,15 +118,17 @@ function keepLastText(project: WantedProject, before: ProjectRecord, previous: P
     FILES_MODES.indexOf(rules.files ?? 'tracked') < FILES_MODES.indexOf(before.admitted);
   const maskAgain =
     before.analysis !== ANALYSIS_REVISION || rules.mask.some((pattern) => !before.rules.mask.includes(pattern));
+  const hasSameRules = isSameRules(before.rules, rules) && !maskAgain;
   const skipped = [...before.skipped];
   const files: PlannedFile[] = [];
   for (const path of before.files) {
     const stored = previous.file(name, path);
-    const refusal =
-      pathRules.exclusionOf(path) ??
-      pathRules.fileRefusal(path) ??
-      pathRules.sizeRefusal(path, stored?.stamp[0] ?? 0) ??
-      (admitsLess ? TRACKING_UNKNOWN : undefined);
+    const refusal = hasSameRules
+      ? undefined
+      : (pathRules.exclusionOf(path) ??
+        pathRules.fileRefusal(path) ??
+        pathRules.sizeRefusal(path, stored?.stamp[0] ?? 0) ??
+        (admitsLess ? TRACKING_UNKNOWN : undefined));
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
     else {
       const from = { ...stored.from, maskAgain };

@@ -35,10 +35,20 @@ const project = z.object({
     encoding: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
     maxFileBytes: count.optional(),
     maxDocumentBytes: count.optional(),
+    ref: z.string().optional(),
+    versions: strings.optional(),
+    history: count.optional(),
   }),
   /** The `files` setting in force, which is the default where the rules give none. */
   admitted: z.enum(FILES_MODES),
   commit: z.string().optional(),
+  /** Present if it is read from git's objects: the branch, tag or commit. */
+  ref: z.string().optional(),
+  /** A working tree's branch, and the commits that it lacks of the remote's default branch, as last fetched. */
+  branch: z.string().optional(),
+  behind: z.object({ commits: count, of: z.string() }).optional(),
+  /** When a URL was last fetched. */
+  fetchedAt: z.iso.datetime().optional(),
   builtAt: z.iso.datetime(),
   /** Why the last build could not read the root. The text is then that of `builtAt`. */
   stale: z.string().optional(),
@@ -57,7 +67,21 @@ const project = z.object({
 });
 
 /** Text that is served only to a call that names it: a project at another ref, or its commit messages. */
-const hiddenProject = project.extend({ parent: z.string(), kind: z.enum(['version', 'history']) });
+const hiddenProject = project.extend({
+  parent: z.string(),
+  kind: z.enum(['version', 'history']),
+  /** A history has a file for each commit, named by its short id. */
+  log: z
+    .object({
+      /** Those names, newest first, joined by spaces. */
+      order: z.string(),
+      /** For the commit of each version, in base 64, a bit for each of them: 1 if the version lacks it. */
+      lacking: z.record(z.string(), z.string()),
+      /** The served paths that they touch, by which a build tells that the rules still leave the same ones. */
+      paths: strings,
+    })
+    .optional(),
+});
 
 const shard = z.object({
   name: z.string().regex(SHARD_NAME),

@@ -11,6 +11,12 @@ export interface Rules {
   encoding?: string | Record<string, string>;
   maxFileBytes?: number;
   maxDocumentBytes?: number;
+  /** A branch, tag or commit that is served instead of the working tree. */
+  ref?: string;
+  /** Globs of the tags and branches that are served too. */
+  versions?: string[];
+  /** How many of the last commits' messages are served. */
+  history?: number;
 }
 
 export interface ProjectSpec {

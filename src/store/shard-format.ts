@@ -66,6 +66,8 @@ export interface FileDetails {
   masked: { line: number; rule: string }[];
   /** What a document has at a line and its text does not show, such as pictures. */
   leftOut?: { line: number; kind: string; count: number }[];
+  /** For a commit in a history: its date, and the served files that it touched, each with git's letter for how. */
+  commit?: { date: string; files: [status: string, path: string][] };
 }
 
 /** Details that few files have. They are stored by name, so that one can be added without a new format. */
@@ -74,7 +76,7 @@ type OptionalDetails = Omit<FileDetails, 'outline' | 'masked'>;
 /** JSON: the section names, four small numbers for each of them, what was masked, and any other details. */
 type PackedDetails = [names: string[], numbers: number[], masked: FileDetails['masked'], optional?: OptionalDetails];
 
-export function packDetails({ outline, masked, leftOut }: FileDetails): Buffer {
+export function packDetails({ outline, masked, leftOut, commit }: FileDetails): Buffer {
   const numbers: number[] = [];
   let previous = 0;
   for (const { kind, first, line, last } of outline) {
@@ -82,7 +84,7 @@ export function packDetails({ outline, masked, leftOut }: FileDetails): Buffer {
     previous = first;
   }
   const packed: PackedDetails = [outline.map(({ name }) => name), numbers, masked];
-  if (leftOut?.length) packed.push({ leftOut });
+  if (leftOut?.length || commit) packed.push({ leftOut, commit });
   return Buffer.from(JSON.stringify(packed));
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { errorCode } from '../../problem.ts';
 import { decodeText } from '../../text/decode.ts';
@@ -36,8 +36,16 @@ function firstLine(file: string): string | undefined {
   }
 }
 
+/** Also true of the `.git` folder of a checkout. */
+export function isBareRepository(folder: string): boolean {
+  return (
+    ['objects', 'refs', 'HEAD'].every((name) => existsSync(join(folder, name))) && !existsSync(join(folder, '.git'))
+  );
+}
+
 /** Where a checkout keeps its HEAD and its index. In a worktree or a submodule, `.git` is a file that says where. */
 export function gitFolderOf(checkout: string): string {
+  if (isBareRepository(checkout)) return checkout;
   return resolve(checkout, firstLine(join(checkout, '.git'))?.replace(/^gitdir: /, '') ?? '.git');
 }
 

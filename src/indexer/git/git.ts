@@ -4,6 +4,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode, errorMessage, Problem } from '../../problem.ts';
+import { isBareRepository } from './git-folder.ts';
 
 /** The environment variables that say where the user's own git settings are, as far as they are set. */
 export type GitSettings = Record<string, string>;
@@ -49,6 +50,11 @@ export function gitSettingsAfter(recorded: readonly GitSettings[] = []): GitSett
 export function checkoutAround(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
+}
+
+/** The top of the repository that a root is in: the root itself if it is bare. */
+export function repositoryAround(root: string): string | undefined {
+  return isBareRepository(root) ? root : checkoutAround(root);
 }
 
 /** Git in one folder. Whatever the repository's config says, it runs no other program and makes no connection. */
