@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function withIndexOptions(command: Command): Command {
   return command

@@ -1,12 +1,5 @@
 import type { Command } from 'commander';
 import { withProjectOptions, withRuleOptions } from './flags.ts';
-import type { IndexOptions, RuleOptions } from './options.ts';
-
-export interface ServeOptions extends IndexOptions, RuleOptions {
-  watch?: boolean;
-  http?: string;
-  log?: string;
-}
 
 export function defineServe(command: Command): void {
   withRuleOptions(withProjectOptions(command))

@@ -4,7 +4,7 @@ import { UsageProblem } from '../problem.ts';
 import { Library } from '../tools/library.ts';
 import { callLog } from './call-log.ts';
 import { libraryOf } from './library.ts';
-import type { ServeOptions } from './serve-flags.ts';
+import type { ServeOptions } from './serve-options.ts';
 
 /** It starts wherever its client is, so unlike the other commands it never looks for a config. */
 export async function serve(folders: string[], options: ServeOptions): Promise<void> {

@@ -6,7 +6,7 @@ import { UsageProblem } from '../problem.ts';
 import { IndexReader } from '../store/index-reader.ts';
 import { cachedIndexOf } from './cached-index.ts';
 import { locationOf, wantedBy } from './options.ts';
-import type { ServeOptions } from './serve-flags.ts';
+import type { ServeOptions } from './serve-options.ts';
 
 export async function watchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex> {
   if (process.permission) {

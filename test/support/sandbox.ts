@@ -20,6 +20,9 @@ export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(REPOSITORY, 'dist', 'cli.js');
 export const FIXTURES = ['billing', 'shop'].map((name) => join(REPOSITORY, 'fixtures', name));
 
+/** The user's own settings; and extra certificates, which Node takes longer to load than the program takes to run. */
+const NOT_INHERITED = /^(npm_|GIT_|XDG_|INIT_CWD|NODE_EXTRA_CA_CERTS)/i;
+
 /** A folder of its own, with its own home, in which a test runs the built program. It goes when the test ends. */
 export function sandbox(files = {}) {
   const box = new Sandbox();
@@ -30,7 +33,7 @@ export function sandbox(files = {}) {
 export class Sandbox {
   dir = realpathSync.native(mkdtempSync(join(tmpdir(), 'project-index-')));
   env = {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|GIT_|XDG_|INIT_CWD)/i.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name))),
     ...Object.fromEntries(['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA'].map((name) => [name, this.path('home')])),
   };
   clients = [];

@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { checkoutAround } from '../../indexer/git/git.ts';
 import { sameFolder } from '../../indexer/project-specs.ts';
 import { Problem } from '../../problem.ts';
-import type { ClientId } from './flags.ts';
 import { type Launch, wordsOf } from './launch.ts';
+import type { ClientId } from './options.ts';
 import {
   type Client,
   CommandMissing,
@@ -26,8 +26,8 @@ function jsonSnippet(key: string, name: string, { command, args }: Launch): stri
   return JSON.stringify({ [key]: { [name]: { type: 'stdio', command, args } } }, null, 2);
 }
 
-function registrationIn(entry: unknown, place: string, isForeign = false): Registration | undefined {
-  return entry === undefined ? undefined : { launch: launchIn(entry), place, isForeign };
+function registrationIn(entry: unknown, place: string, isFromRepository = false): Registration | undefined {
+  return entry === undefined ? undefined : { launch: launchIn(entry), place, isFromRepository };
 }
 
 function codexFile(scope: Scope): string {
@@ -50,7 +50,10 @@ function codexEntry(name: string, folder: string): unknown {
 
 const codex: Client = {
   title: 'Codex',
-  patience: { ms: 1000, cure: (name) => `Add "required = true" under [mcp_servers.${name}], and Codex waits for it.` },
+  startupLimit: {
+    ms: 1000,
+    cure: (name) => `Add "required = true" under [mcp_servers.${name}], and Codex waits for it.`,
+  },
   find(name, scope) {
     if (scope === 'here' && !existsSync(codexFile(scope))) return undefined;
     const forUser = codexEntry(name, tmpdir());

@@ -2,12 +2,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { Problem } from '../../problem.ts';
 import { commandLine } from '../shell.ts';
 import { DATA_FOLDER } from '../user-folders.ts';
+import { checkServer } from './check-server.ts';
 import { CLIENTS } from './clients.ts';
-import { examine, failure, reportFindings } from './examine.ts';
-import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, SERVER_NAME } from './flags.ts';
-import { keptConfigOf } from './kept-config.ts';
-import { pinnedBy, wordsOf } from './launch.ts';
+import { failure, reportFindings } from './findings.ts';
+import { serveFlagsOf, wordsOf } from './launch.ts';
+import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, SERVER_NAME } from './options.ts';
 import type { Registration, Scope } from './registration.ts';
+import { savedConfigOf } from './saved-config.ts';
 
 export async function doctor(only: ClientId | undefined, options: { name?: string }): Promise<void> {
   const ids = only ? [only] : CLIENT_IDS;
@@ -15,7 +16,7 @@ export async function doctor(only: ClientId | undefined, options: { name?: strin
   let examined = 0;
   for (const id of ids) {
     try {
-      for (const name of names) if (await checkServer(id, name)) examined++;
+      for (const name of names) if (await checkClient(id, name)) examined++;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       examined++;
@@ -36,13 +37,13 @@ function namesInUse(): string[] {
 }
 
 /** False if the client has no such server. A repository's own entry hides the user's. */
-async function checkServer(id: ClientId, name: string): Promise<boolean> {
+async function checkClient(id: ClientId, name: string): Promise<boolean> {
   const client = CLIENTS[id];
   for (const scope of ['here', 'user'] as const) {
     const registration = client.find(name, scope);
     if (!registration) continue;
     const { launch, place } = registration;
-    const findings = await examine(client, name, registration, setupAgain(id, name, scope, registration));
+    const findings = await checkServer(client, name, registration, setupAgain(id, name, scope, registration));
     const command = launch ? `\n  command  ${commandLine(wordsOf(launch))}` : '';
     reportFindings(`${client.title}: "${name}" in ${place}${command}`, findings);
     return true;
@@ -52,12 +53,12 @@ async function checkServer(id: ClientId, name: string): Promise<boolean> {
 
 /** The command that registers the same projects anew. */
 function setupAgain(id: ClientId, name: string, scope: Scope, { launch }: Registration): string {
-  const { config, projects = [] } = launch ? pinnedBy(launch) : {};
+  const { config, projects = [] } = launch ? serveFlagsOf(launch) : {};
   const words = ['project-index', 'setup', id];
   if (name !== DEFAULT_SERVER_NAME) words.push('--name', name);
   if (scope === 'here') words.push('--here');
   if (!config || !existsSync(config))
     words.push('--replace', 'DIR...', ...projects.flatMap((each) => ['--project', each]));
-  else if (![name, DEFAULT_SERVER_NAME].map(keptConfigOf).includes(config)) words.push('--config', config);
+  else if (![name, DEFAULT_SERVER_NAME].map(savedConfigOf).includes(config)) words.push('--config', config);
   return `Register it again: ${commandLine(words)}`;
 }

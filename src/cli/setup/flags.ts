@@ -1,19 +1,6 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import { withRuleOptions } from '../flags.ts';
-import type { IndexOptions, RuleOptions } from '../options.ts';
-
-export const CLIENT_IDS = ['codex', 'claude', 'cursor', 'vscode'] as const;
-export type ClientId = (typeof CLIENT_IDS)[number];
-
-export const DEFAULT_SERVER_NAME = 'project-index';
-/** What every client accepts. It is also the name of a folder. */
-export const SERVER_NAME = /^[A-Za-z0-9][\w-]{0,39}$/;
-
-export interface SetupOptions extends Omit<IndexOptions, 'index'>, RuleOptions {
-  name: string;
-  here?: boolean;
-  print?: boolean;
-}
+import { repeatable, withRuleOptions } from '../flags.ts';
+import { CLIENT_IDS, DEFAULT_SERVER_NAME, SERVER_NAME } from './options.ts';
 
 function serverName(name: string): string {
   if (SERVER_NAME.test(name)) return name;
@@ -21,7 +8,6 @@ function serverName(name: string): string {
 }
 
 export function defineSetup(command: Command): void {
-  const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   withRuleOptions(command)
     .description('build an index, register the server with a client, and check that it answers')
     .addArgument(new Argument('<client>').choices(CLIENT_IDS))

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { CLI_PATH } from '../shell.ts';
 
@@ -10,31 +11,45 @@ export interface Launch {
 }
 
 /** The flags of `serve` that setup decides or carries over. */
-export interface Pinned {
+export interface ServeFlags {
   config?: string;
   index?: string;
   projects: string[];
   log?: string;
 }
 
+const type = 'string';
+const VALUE_FLAGS = { config: { type }, index: { type }, log: { type }, project: { type, multiple: true } } as const;
+
 /** Absolute throughout: a client starts the server in any folder, and often without the shell's PATH. */
-export function launchOf({ config, index, projects, log }: Pinned): Launch {
+export function launchOf({ config, index, projects, log }: ServeFlags): Launch {
   const flag = (name: string, value?: string): string[] => (value === undefined ? [] : [name, value]);
-  const flags = [
+  const words = [
     ...flag('--config', config),
     ...flag('--index', index),
     ...projects.flatMap((project) => flag('--project', project)),
     ...flag('--log', log),
   ];
-  return { command: process.execPath, args: [CLI_PATH, 'serve', '--watch', ...flags] };
+  return { command: process.execPath, args: [CLI_PATH, 'serve', '--watch', ...words] };
 }
 
-export function pinnedBy({ args }: Launch): Pinned {
-  const type = 'string';
-  const options = { config: { type }, index: { type }, log: { type }, project: { type, multiple: true } } as const;
-  const { config, index, log, project = [] } = parseArgs({ args, options, strict: false }).values;
+export function serveFlagsOf({ args }: Launch): ServeFlags {
+  const { config, index, log, project = [] } = parseArgs({ args, options: VALUE_FLAGS, strict: false }).values;
   const text = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
   return { config: text(config), index: text(index), log: text(log), projects: project.map(String) };
+}
+
+/** The config and index as the server will find them. */
+export function filesOf(launch: Launch): Pick<ServeFlags, 'config' | 'index'> {
+  const { config, index } = serveFlagsOf(launch);
+  const absolute = (file?: string): string | undefined => file && resolve(launch.cwd ?? '.', file);
+  return { config: absolute(config), index: absolute(index) };
+}
+
+/** Whether the server builds its own index: with `--watch`, or as `serve DIR...`. */
+export function isWatching({ args }: Launch): boolean {
+  const { values, positionals } = parseArgs({ args, options: VALUE_FLAGS, strict: false });
+  return values.watch === true || (positionals.includes('serve') && positionals.at(-1) !== 'serve');
 }
 
 export function wordsOf({ command, args }: Launch): string[] {

@@ -7,22 +7,22 @@ import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { someOf } from '../../tools/remarks.ts';
 import { wantedBy } from '../options.ts';
 import { commandLine } from '../shell.ts';
-import { DEFAULT_SERVER_NAME, type SetupOptions } from './flags.ts';
-import { extendedConfig, keptConfigOf } from './kept-config.ts';
-import { type Pinned, pinnedBy, wordsOf } from './launch.ts';
+import { type ServeFlags, serveFlagsOf, wordsOf } from './launch.ts';
+import { DEFAULT_SERVER_NAME, type SetupOptions } from './options.ts';
 import type { Registration } from './registration.ts';
+import { extendedConfig, savedConfigOf } from './saved-config.ts';
 
 /** What one `setup` comes to. Making it writes nothing. */
 export interface Plan {
   config: Config;
-  pinned: Pinned & { config: string; index: string };
+  flags: ServeFlags & { config: string; index: string };
   /** Absent where the config is the user's own. */
   save?: { afresh: boolean };
 }
 
 export async function planSetup(folders: string[], options: SetupOptions, existing?: Registration): Promise<Plan> {
   const source = await sourceOf(folders, options);
-  const earlier = existing?.launch && pinnedBy(existing.launch);
+  const earlier = existing?.launch && serveFlagsOf(existing.launch);
   if (existing && !options.replace && earlier?.config !== source.file) {
     const what = existing.launch ? commandLine(wordsOf(existing.launch)) : 'a server that is reached by URL';
     throw new Problem(
@@ -39,15 +39,15 @@ export async function planSetup(folders: string[], options: SetupOptions, existi
     throw new Problem(`The server would be limited to "${unknown}". Give --project one of: ${someOf(names, 20)}.`);
   }
   const { config, file, index, save } = source;
-  return { config, save, pinned: { config: file, index, projects, log: kept?.log } };
+  return { config, save, flags: { config: file, index, projects, log: kept?.log } };
 }
 
 async function sourceOf(
   folders: string[],
   options: SetupOptions,
-): Promise<Omit<Plan, 'pinned'> & { file: string; index: string }> {
+): Promise<Omit<Plan, 'flags'> & { file: string; index: string }> {
   const wanted = await wantedBy(folders, options);
-  const own = keptConfigOf(options.name);
+  const own = savedConfigOf(options.name);
   if ('config' in wanted) {
     const file = resolve(options.config ?? '');
     // Two clients may use one name with different configs, and their servers must not overwrite each other's index.
@@ -62,7 +62,7 @@ async function sourceOf(
         'With --here, add --name NAME to keep them apart, or give only --project.',
     );
   }
-  const file = changesConfig || existsSync(own) ? own : keptConfigOf(DEFAULT_SERVER_NAME);
+  const file = changesConfig || existsSync(own) ? own : savedConfigOf(DEFAULT_SERVER_NAME);
   if (folders.length === 0 && !existsSync(file)) {
     throw new UsageProblem('Nothing to index. Name a folder, as in "project-index setup codex ../billing".');
   }

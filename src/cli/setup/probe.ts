@@ -47,8 +47,12 @@ export class Probe {
     const clientInfo = { name: 'project-index-doctor', version };
     await this.request('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo });
     this.send({ method: 'notifications/initialized' });
-    const tools = valueAt(await this.request('tools/list', {}), 'tools');
-    return Array.isArray(tools) ? tools.map((tool) => String(valueAt(tool, 'name'))) : [];
+    return namesIn(valueAt(await this.request('tools/list', {}), 'tools'));
+  }
+
+  /** The server lists one resource for each project. */
+  async projectNames(): Promise<string[]> {
+    return namesIn(valueAt(await this.request('resources/list', {}), 'resources'));
   }
 
   async call(name: string, args: object): Promise<string> {
@@ -90,6 +94,10 @@ export class Probe {
       return valueAt(message, 'result');
     }
   }
+}
+
+function namesIn(list: unknown): string[] {
+  return Array.isArray(list) ? list.map((item) => String(valueAt(item, 'name'))) : [];
 }
 
 function parseMessage(line: string): unknown {

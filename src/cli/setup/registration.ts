@@ -19,7 +19,7 @@ export interface Registration {
   place: string;
   disabled?: boolean;
   /** It came with the current repository, so anybody may have written it. */
-  isForeign?: boolean;
+  isFromRepository?: boolean;
 }
 
 /** How a server gets into a client. */
@@ -32,7 +32,7 @@ export interface Steps {
 export interface Client {
   title: string;
   /** A server that takes longer to list its tools is missed, and what to do about it. */
-  patience?: { ms: number; cure(name: string): string };
+  startupLimit?: { ms: number; cure(name: string): string };
   find(name: string, scope: Scope): Registration | undefined;
   steps(name: string, launch: Launch, scope: Scope): Steps;
 }

@@ -5,13 +5,14 @@ import { locateIndex } from '../../store/location.ts';
 import { buildAndSummarise } from '../build.ts';
 import { withDefaultConfig } from '../options.ts';
 import { CLI_PATH, commandLine } from '../shell.ts';
+import { checkServer } from './check-server.ts';
 import { CLIENTS } from './clients.ts';
-import { examine, reportFindings } from './examine.ts';
-import type { ClientId, SetupOptions } from './flags.ts';
-import { makeFolderFor, saveConfig } from './kept-config.ts';
+import { reportFindings } from './findings.ts';
 import { type Launch, launchOf, wordsOf } from './launch.ts';
+import type { ClientId, SetupOptions } from './options.ts';
 import { type Plan, planSetup } from './plan.ts';
 import { type Client, CommandMissing, type Registration, runCommand, type Steps } from './registration.ts';
+import { makeFolderFor, saveConfig } from './saved-config.ts';
 
 export async function setup(id: ClientId, folders: string[], given: SetupOptions): Promise<void> {
   const options = withDefaultConfig(given, folders);
@@ -20,7 +21,7 @@ export async function setup(id: ClientId, folders: string[], given: SetupOptions
   const scope = here ? 'here' : 'user';
   const existing = print ? undefined : client.find(name, scope);
   const plan = await planSetup(folders, options, existing);
-  const launch = launchOf(plan.pinned);
+  const launch = launchOf(plan.flags);
   const steps = client.steps(name, launch, scope);
   if (CLI_PATH.split(/[\\/]/).includes('_npx')) {
     log("warning: this copy lies in npx's cache, which npm may empty. Install the package, and run setup from there.");
@@ -29,14 +30,17 @@ export async function setup(id: ClientId, folders: string[], given: SetupOptions
 
   makeFolderFor(name);
   // Built before the config is saved, so that a mistyped folder does not stay in it.
-  await buildAndSummarise({ location: locateIndex(plan.pinned.index), wanted: { config: plan.config } });
-  if (plan.save) saveConfig(plan.pinned.config, plan.config, plan.save.afresh);
-  report([`The config is ${plan.pinned.config}.`, '']);
+  await buildAndSummarise({ location: locateIndex(plan.flags.index), wanted: { config: plan.config } });
+  if (plan.save) saveConfig(plan.flags.config, plan.config, plan.save.afresh);
+  report([`The config is ${plan.flags.config}.`, '']);
 
   const outcome = register(client, name, launch, steps, existing);
   report([...outcome, reachOf(plan, here), '']);
   const cure = `Mend that, then run "project-index doctor ${id}".`;
-  reportFindings('Starting the server as the client will', await examine(client, name, { launch, place: '' }, cure));
+  reportFindings(
+    'Starting the server as the client will',
+    await checkServer(client, name, { launch, place: '' }, cure),
+  );
 }
 
 function show({ commands, paste }: Steps): void {
@@ -67,7 +71,7 @@ function register(client: Client, name: string, launch: Launch, steps: Steps, ex
   ];
 }
 
-function reachOf({ config, pinned: { projects } }: Plan, here?: boolean): string {
+function reachOf({ config, flags: { projects } }: Plan, here?: boolean): string {
   const all = config.projects.map(({ name }) => name);
   const what = projects.length > 0 ? `only ${projects.join(', ')}` : `all of that config (${all.join(', ')})`;
   const hint = projects.length > 0 && !here ? ' Add --here to register for the current repository only.' : '';

@@ -16,7 +16,7 @@ import { DATA_FOLDER } from '../user-folders.ts';
 
 const SCHEMA_URL = pathToFileURL(join(dirname(CLI_PATH), 'config.schema.json')).href;
 
-export function keptConfigOf(name: string): string {
+export function savedConfigOf(name: string): string {
   return join(DATA_FOLDER, name, DEFAULT_CONFIG_NAME);
 }
 

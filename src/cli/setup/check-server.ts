@@ -1,0 +1,90 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { Problem } from '../../problem.ts';
+import { clipEnd } from '../../text/clip.ts';
+import { CLI_PATH } from '../shell.ts';
+import { checkIndex, rebuildCure } from './check-index.ts';
+import { type Finding, failure, ok, warning } from './findings.ts';
+import { isWatching, type Launch, serveFlagsOf } from './launch.ts';
+import { Probe } from './probe.ts';
+import type { Client, Registration } from './registration.ts';
+
+const SHOWN_REPLY_BYTES = 100;
+
+/** Checks one registration from end to end. `registerAgain` is the cure for a command that does not start. */
+export async function checkServer(
+  client: Client,
+  name: string,
+  { launch, place, disabled, isFromRepository }: Registration,
+  registerAgain: string,
+): Promise<Finding[]> {
+  if (disabled) return [failure('It is switched off.', `Remove "enabled = false" from its entry in ${place}.`)];
+  if (!launch) return [warning('It has no command to start, so it was not checked.', 'For a URL, ask in the client.')];
+  if (isFromRepository && !isThisProgram(launch)) {
+    const text = 'It was not started: it comes with this repository, and is not plainly this copy of project-index.';
+    return [failure(text, registerAgain)];
+  }
+  const { config } = serveFlagsOf(launch);
+  const missing = [launch.command, launch.args[0], config].find(
+    (file) => file && isAbsolute(file) && !existsSync(file),
+  );
+  if (missing) return [failure(`${missing} no longer exists.`, registerAgain)];
+
+  const findings: Finding[] = [];
+  const probe = new Probe(launch);
+  try {
+    findings.push(await checkStartup(probe, client, name));
+    for await (const finding of checkAnswers(probe, launch)) findings.push(finding);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const log = probe.stderr.trim();
+    const startCure = log ? `Mend what it names. Failing that: ${registerAgain}` : registerAgain;
+    findings.push(failure(`${error.message}\n${log}`.trim(), findings.length > 0 ? rebuildCure(launch) : startCure));
+  } finally {
+    await probe.stop();
+  }
+  return [...findings, ...relativePaths(launch, registerAgain)];
+}
+
+async function checkStartup(probe: Probe, { title, startupLimit }: Client, name: string): Promise<Finding> {
+  const started = performance.now();
+  const tools = await probe.toolNames();
+  if (!tools.includes('search_files')) throw new Problem(`It is another server, with the tools ${tools.join(', ')}.`);
+  const ms = Math.round(performance.now() - started);
+  return startupLimit && ms > startupLimit.ms
+    ? warning(`tool list in ${ms} ms, too late for ${title}'s first request`, startupLimit.cure(name))
+    : ok(`tool list in ${ms} ms`);
+}
+
+async function* checkAnswers(probe: Probe, launch: Launch): AsyncGenerator<Finding> {
+  const names = await probe.projectNames();
+  // A build that had failed would have said so on stderr.
+  if (names.length === 0 && isWatching(launch) && probe.stderr === '') {
+    yield warning('The index is being built.', 'Let a client or "build" finish the index.');
+    return;
+  }
+  // Fails with the server's own explanation if there is no index, or if its text cannot be read.
+  await probe.call('search_files', { query: '\\S', mode: 'regex', limit: 1 });
+  if (names.length === 0) throw new Problem('It lists no project.');
+  yield* await checkIndex(launch, names);
+  for (const name of serveFlagsOf(launch).projects.filter((name) => !names.includes(name.normalize('NFC')))) {
+    yield failure(`--project ${name} is not in the index.`, 'Add that project, or run setup with the right --project.');
+  }
+
+  const query = `What is ${names[0]}?`;
+  const asked = performance.now();
+  const [firstLine] = (await probe.call('search_files', { query, limit: 1 })).split('\n');
+  const ms = Math.round(performance.now() - asked);
+  yield ok(`"${query}" answered in ${ms} ms: ${clipEnd(firstLine, SHOWN_REPLY_BYTES)}`);
+}
+
+function isThisProgram({ command, args, env }: Launch): boolean {
+  return command === process.execPath && args[0] === CLI_PATH && args[1] === 'serve' && !Object.keys(env ?? {}).length;
+}
+
+function relativePaths(launch: Launch, cure: string): Finding[] {
+  const { config, index } = serveFlagsOf(launch);
+  const script = /\.js$/.test(launch.args[0] ?? '') ? launch.args[0] : undefined;
+  const relative = launch.cwd ? [] : [script, config, index].filter((path) => path && !isAbsolute(path));
+  return relative.map((path) => warning(`${path} is relative, so it works only from one folder.`, cure));
+}

@@ -1,0 +1,14 @@
+import type { IndexOptions, RuleOptions } from '../options.ts';
+
+export const CLIENT_IDS = ['codex', 'claude', 'cursor', 'vscode'] as const;
+export type ClientId = (typeof CLIENT_IDS)[number];
+
+export const DEFAULT_SERVER_NAME = 'project-index';
+/** What every client accepts. It is also the name of a folder. */
+export const SERVER_NAME = /^[A-Za-z0-9][\w-]{0,39}$/;
+
+export interface SetupOptions extends Omit<IndexOptions, 'index'>, RuleOptions {
+  name: string;
+  here?: boolean;
+  print?: boolean;
+}
