@@ -3,6 +3,10 @@ const MIB = 1024 * 1024;
 export const MAX_MESSAGE_BYTES = MIB;
 export const MAX_ARGUMENT_CHARS = 1000;
 export const MAX_PAGE_SIZE = 50;
+export const MAX_LISTED_FILES = 200;
+export const MAX_CONTEXT_LINES = 10;
+/** A total is counted up to here. */
+export const MAX_TOTAL_LINES = 10_000;
 export const MAX_PASSAGE_LINES = 80;
 export const SEARCH_TIME_MS = 2000;
 export const MAX_REGEX_STEPS = 5000;

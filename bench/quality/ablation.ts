@@ -28,8 +28,8 @@ const SWITCHES: Switch[] = [
 
 async function bestPassages({ searcher }: Call, query: string): Promise<Located[]> {
   const scope = await searcher.scope();
-  const { passages } = scope ? await searcher.rank(scope, query, { offset: 0, limit: 10 }) : { passages: [] };
-  return passages.map(({ file, first, last }) => ({ path: file.relativePath, first, last }));
+  const { items } = scope ? await searcher.rank(scope, query, { offset: 0, limit: 10 }) : { items: [] };
+  return items.map(({ file, first, last }) => ({ path: file.relativePath, first, last }));
 }
 
 /** Prints what each group of sets loses when one signal is switched off. It ranks in this process, to reach the weights. */

@@ -1,11 +1,12 @@
 /** Chooses the lines of a passage that answer. */
 import { EXCERPT_LINE_BYTES } from '../limits.ts';
 import { bytesOf } from '../text/clip.ts';
-import { definedName } from '../text/section.ts';
+import { definedName, sectionsAround } from '../text/section.ts';
 import type { Passage } from './passage.ts';
 import type { TermFinder, TermMatch } from './query/term-finder.ts';
 
 const MOST_LINES = 4;
+const SHORT_PASSAGE_LINES = 8;
 /** What a term is still worth in a further line once an earlier one has shown it. */
 const SHOWN_AGAIN = 0.25;
 /** A line worth less than this share of the best is left out. */
@@ -30,10 +31,24 @@ interface Line extends ExcerptLine {
   factor: number;
 }
 
-/** The best line first. A heading is left to the title. */
-export function chooseLines(content: Passage, finder: TermFinder): ExcerptLine[] {
+/**
+ * The lines to show, the most wanted first. A heading is left to the title. The best hit of a search is worth more
+ * lines, since they often save a read: all of it if it is short, and otherwise the line after its best one.
+ */
+export function chooseLines(content: Passage, finder: TermFinder, isBestHit: boolean): ExcerptLine[] {
   const { all, informative } = describeLines(content, finder);
   const lines = informative.length > 0 ? informative : all;
+  const [best, ...others] = answeringLines(lines, finder);
+  if (!best) return [];
+  const definition = sectionsAround(content.named, best.number).findLast(({ kind }) => kind === 'symbol');
+  const signature = lines.filter(({ number }) => number === definition?.line);
+  const isShort = lines.length <= SHORT_PASSAGE_LINES;
+  const extra = isBestHit ? lines.filter(({ number }) => isShort || number === best.number + 1) : [];
+  const chosen = new Set([best, ...signature, ...others, ...extra]);
+  return [...chosen].map(({ number, text, focus }) => ({ number, text, focus }));
+}
+
+function answeringLines(lines: readonly Line[], finder: TermFinder): Line[] {
   const chosen: Line[] = [];
   const shown = new Set<number>();
   const worthOf = ({ terms, factor }: Line): number =>
@@ -59,7 +74,7 @@ export function chooseLines(content: Passage, finder: TermFinder): ExcerptLine[]
       chosen.length === 1 && !ENDS_SENTENCE.test(best.text) && left.find(({ number }) => number === best.number + 1);
     if (rest) choose(rest);
   }
-  return (chosen.length > 0 ? chosen : lines.slice(0, 2)).map(({ number, text, focus }) => ({ number, text, focus }));
+  return chosen.length > 0 ? chosen : lines.slice(0, 2);
 }
 
 function describeLines({ text, first, named }: Passage, finder: TermFinder): { all: Line[]; informative: Line[] } {

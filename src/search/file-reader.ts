@@ -1,4 +1,4 @@
-import type { FileDetails, Stamp } from '../store/shard-format.ts';
+import { type FileDetails, namesIn, type Stamp } from '../store/shard-format.ts';
 import type { Project, Snapshot } from '../store/snapshot.ts';
 
 /** A served file, as code outside the engine knows it. */
@@ -24,6 +24,18 @@ export class FileReader {
   info(id: number): FileInfo {
     const { project, relativePath, path, shard, slot } = this.snapshot.file(id);
     return { id, project, relativePath, path, traits: shard.traits(slot), stamp: shard.stamp(slot) };
+  }
+
+  traits(id: number): number {
+    const { shard, slot } = this.snapshot.file(id);
+    return shard.traits(slot);
+  }
+
+  /** The names of its sections as one string, which costs far less than its details. */
+  sectionNames(id: number): string {
+    const { shard, slot } = this.snapshot.file(id);
+    const offsets = shard.column('fileDetails');
+    return namesIn(shard.peek('details', offsets[slot], offsets[slot + 1]));
   }
 
   details(id: number): FileDetails {

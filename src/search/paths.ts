@@ -33,6 +33,10 @@ export function splitRange(path: string): { path: string; lines?: Place['lines']
   return { path: bare, lines: { first: Number(first), last: last === undefined ? undefined : Number(last) } };
 }
 
+export function isGlob(path: string): boolean {
+  return /[*?[{]/.test(path);
+}
+
 /** Whether a tidy path means all the projects. */
 export function isTop(path: string): boolean {
   return /^\.?\/?$/.test(path);
@@ -44,6 +48,17 @@ export function findPlace(view: View, given: string): Place | undefined {
   const { path, lines } = splitRange(tidyPath(given));
   const place = lines && findWithoutRange(view, path);
   return place && { ...place, lines };
+}
+
+export function findEndings(view: View, given: string): Place[] {
+  const { path, lines } = splitRange(tidyPath(given));
+  const ending = `/${path.replace(/^\.\//, '')}`;
+  return view.projects.flatMap((project) =>
+    project.files
+      .filter((file) => file.endsWith(ending) || file === ending.slice(1))
+      .flatMap((file) => lookUp(project, file) ?? [])
+      .map((place) => ({ ...place, lines })),
+  );
 }
 
 function findWithoutRange(view: View, path: string): Place | undefined {

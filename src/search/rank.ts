@@ -5,7 +5,7 @@ import { comparable, parseQuery, type Query } from './query/parse.ts';
 import { TermFinder } from './query/term-finder.ts';
 import { addTextSignals } from './rerank/text-signals.ts';
 import { byScore, type Candidate, repeatFactor, repeatInFile } from './retrieve/candidate.ts';
-import { readPostings } from './retrieve/postings.ts';
+import { type QueryPostings, readPostings } from './retrieve/postings.ts';
 import { FilePriors, productOf } from './retrieve/priors.ts';
 import { retrieve } from './retrieve/retrieve.ts';
 import type { Kind, Scope } from './scope.ts';
@@ -20,6 +20,7 @@ export interface Ranking {
   /** Best first: at least the number wanted, if there are that many. */
   candidates: Candidate[];
   query: Query;
+  postings: QueryPostings;
   finders: Record<Kind, TermFinder>;
   /** No passage has the quoted words, so they were taken as ordinary ones. */
   relaxed: boolean;
@@ -73,6 +74,7 @@ export async function rank(
   return {
     candidates: [...ordered.sort(byScore), ...candidates.filter((candidate) => !shortlist.has(candidate))],
     query,
+    postings: found,
     finders,
     relaxed: query.phrases.length > 0 && quoting.length === 0,
     capped:

@@ -6,8 +6,10 @@ import { findPlace, isTop, readingsOf, tidyPath } from './paths.ts';
 export type Kind = 'docs' | 'code';
 
 export interface Filter {
-  /** A project, folder, file or glob. */
+  /** A project, folder, file or glob. After a `!`, one to leave out. */
   path?: string;
+  /** Read as `path` is, and taken away from it. */
+  exclude?: string;
   kind?: Kind;
 }
 
@@ -18,17 +20,30 @@ export interface Scope {
   /** The shards and projects that have any. */
   shards: number[];
   projects: Project[];
+  /** The exclusions that matched no file. */
+  idleExclusions: string[];
 }
 
-export async function scopeOf(context: SearchContext, { path, kind }: Filter): Promise<Scope | undefined> {
+/** Undefined if `path` matches no file. */
+export async function scopeOf(
+  context: SearchContext,
+  { path = '', exclude, kind }: Filter,
+): Promise<Scope | undefined> {
   const { snapshot, projects } = context.view;
-  const files = new Uint8Array(snapshot.fileCount);
-  if (path === undefined || isTop(tidyPath(path))) {
-    for (const project of projects) files.fill(1, project.firstFile, project.firstFile + project.files.length);
-  } else {
-    const place = findPlace(context.view, path);
-    if (place) files.fill(1, place.start, place.end);
-    else if (!(await markGlob(context, tidyPath(path), files))) return undefined;
+  const exclusions = exclude === undefined ? [] : [exclude];
+  let files = await filesNamed(context, path);
+  if (!files && /^!./.test(tidyPath(path))) {
+    exclusions.push(tidyPath(path).slice(1));
+    files = await filesNamed(context, '');
+  }
+  if (!files) return undefined;
+  const idleExclusions: string[] = [];
+  for (const exclusion of exclusions) {
+    // In `exclude`, a `!` in the manner of ripgrep's globs can only mean the same again.
+    const excluded =
+      (await filesNamed(context, exclusion)) ?? (await filesNamed(context, exclusion.replace(/^!(?=.)/, '')));
+    if (excluded) for (let file = excluded.indexOf(1); file >= 0; file = excluded.indexOf(1, file + 1)) files[file] = 0;
+    else idleExclusions.push(exclusion);
   }
   const hasAny = (start: number, end: number): boolean => files.subarray(start, end).includes(1);
   const { shardStarts } = snapshot;
@@ -46,13 +61,40 @@ export async function scopeOf(context: SearchContext, { path, kind }: Filter): P
   return {
     files,
     shards,
-    projects: projects.filter(({ firstFile, files }) => hasAny(firstFile, firstFile + files.length)),
+    // A project whose root could not be read has no files, and an empty result must still say so.
+    projects: projects.filter((project) =>
+      project.files.length > 0
+        ? hasAny(project.firstFile, project.firstFile + project.files.length)
+        : isTop(tidyPath(path)) || findPlace(context.view, path)?.project === project,
+    ),
+    idleExclusions,
   };
 }
 
-/** Returns whether it matches any file. */
-async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uint8Array): Promise<boolean> {
+/** 1 for each file that a path or a glob stands for. Undefined if there is none. */
+export async function filesNamed(context: SearchContext, given: string): Promise<Uint8Array | undefined> {
+  const { view } = context;
+  const files = new Uint8Array(view.snapshot.fileCount);
+  const path = tidyPath(given);
+  const mark = ({ firstFile, files: { length } }: Project): unknown => files.fill(1, firstFile, firstFile + length);
+  const place = isTop(path) ? undefined : findPlace(view, given);
+  if (isTop(path)) view.projects.forEach(mark);
+  else if (place) files.fill(1, place.start, place.end);
+  else {
+    await markGlob(context, path, files);
+    const listed = /^\{([^{}]*)\}$/.exec(path)?.[1].split(',') ?? [];
+    for (const name of listed) {
+      const project = view.project(name.trim());
+      if (project) mark(project);
+    }
+    if (!files.includes(1) && !context.pacer.timedOut) return undefined;
+  }
+  return files;
+}
+
+async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uint8Array): Promise<void> {
   const { globMatcher } = await import('./glob.ts');
+  /** Returns whether to look no further. */
   const mark = async (projects: readonly Project[], pattern: string, isNamed: boolean): Promise<boolean> => {
     const matches = globMatcher(pattern);
     for (const project of projects) {
@@ -65,8 +107,16 @@ async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uin
   };
   const [reading, ...others] = glob.includes('/') ? readingsOf(view, glob) : [];
   // A project's name may itself look like a glob, so it is looked up before it is matched.
-  if (reading && (await mark([reading[0]], `/${reading[1]}`, false))) return true;
-  if (await mark(view.projects, glob.replace(/^\.\//, ''), true)) return true;
-  for (const [project, inside] of others) if (await mark([project], `/${inside}`, false)) return true;
-  return false;
+  if (reading && (await mark([reading[0]], `/${reading[1]}`, false))) return;
+  if (await mark(view.projects, glob.replace(/^\.\//, ''), true)) return;
+  for (const [project, inside] of others) if (await mark([project], `/${inside}`, false)) return;
+}
+
+/** The projects whose names a glob with no `/` fits, although it stands for file names. */
+export async function projectsLike({ view }: SearchContext, given: string): Promise<Project[]> {
+  const glob = tidyPath(given);
+  // A bare `*`, or an extension, was plainly meant for files.
+  if (!/[*?]/.test(glob) || /\/|^\*+(\.|$)/.test(glob)) return [];
+  const matches = (await import('./glob.ts')).globMatcher(glob);
+  return view.projects.filter(({ name }) => matches(name));
 }

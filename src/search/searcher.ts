@@ -3,21 +3,25 @@ import type { FileDetails } from '../store/shard-format.ts';
 import type { Project, Snapshot } from '../store/snapshot.ts';
 import type { PageRequest, SearchContext } from './context.ts';
 import { type FileInfo, FileReader } from './file-reader.ts';
-import { type GrepResult, grep, type Pattern } from './grep/grep.ts';
+import { type FileCount, type FileMatches, grep, grepFiles, type MatchPage, type Pattern } from './grep/grep.ts';
+import { otherSpellings } from './grep/other-spellings.ts';
 import { nearPaths } from './near-names.ts';
-import { findPlace, type Place } from './paths.ts';
-import { type RankResult, rankedPage } from './ranked-page.ts';
-import { type Filter, type Scope, scopeOf } from './scope.ts';
+import { findEndings, findPlace, type Place } from './paths.ts';
+import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './ranked-page.ts';
+import { type Filter, filesNamed, projectsLike, type Scope, scopeOf } from './scope.ts';
 import { findSections, type SectionMatches } from './sections.ts';
+import { type Usage, usageFiles, usages } from './usages/usages.ts';
 import { View } from './view.ts';
 
 export type { PageRequest } from './context.ts';
 export type { FileInfo } from './file-reader.ts';
-export type { MatchingLine } from './grep/grep.ts';
+export type { FileCount, FileMatches, MatchingLine, MatchPage } from './grep/grep.ts';
 export { PatternError } from './grep/pattern-error.ts';
+export type { Total } from './grep/total.ts';
 export type { Place } from './paths.ts';
-export type { RankedPassage } from './ranked-page.ts';
+export type { RankedPassage, RankResult } from './ranked-page.ts';
 export type { Scope } from './scope.ts';
+export type { Usage } from './usages/usages.ts';
 
 /**
  * The engine's whole interface, over one snapshot and for one call. It returns plain data and words nothing. Projects
@@ -39,6 +43,24 @@ export class Searcher {
     return findPlace(this.context.view, path);
   }
 
+  /** The files whose paths end with these steps. */
+  locateByEnd(path: string): Place[] {
+    return findEndings(this.context.view, path);
+  }
+
+  /** The paths that a glob matches. */
+  async glob(glob: string): Promise<string[]> {
+    const files = (await filesNamed(this.context, glob)) ?? [];
+    return Array.from(files.keys())
+      .filter((file) => files[file])
+      .map((file) => this.context.view.snapshot.pathOf(file));
+  }
+
+  /** The projects whose names fit a glob that stands for file names. */
+  projectsLike(glob: string): Promise<Project[]> {
+    return projectsLike(this.context, glob);
+  }
+
   /** Served paths that resemble one that `locate` did not find. */
   nearPaths(path: string): Promise<string[]> {
     return nearPaths(this.context.view, path);
@@ -49,13 +71,35 @@ export class Searcher {
     return scopeOf(this.context, filter);
   }
 
-  rank(scope: Scope, query: string, page: PageRequest): Promise<RankResult> {
-    return rankedPage(this.context, scope, query, page);
+  rank(scope: Scope, query: string, page: PageRequest): Promise<RankResult<RankedPassage>> {
+    return rankPassages(this.context, scope, query, page);
   }
 
-  /** Throws a `PatternError` for a regex that cannot be run. */
-  grep(scope: Scope, pattern: Pattern, page: PageRequest): Promise<GrepResult> {
+  rankFiles(scope: Scope, query: string, page: PageRequest): Promise<RankResult<FileInfo>> {
+    return rankFiles(this.context, scope, query, page);
+  }
+
+  /** Throws a `PatternError` for a regex that cannot be run, as `grepFiles` does. */
+  grep(scope: Scope, pattern: Pattern, page: PageRequest): Promise<MatchPage<FileMatches>> {
     return grep(this.context, scope, pattern, page);
+  }
+
+  grepFiles(scope: Scope, pattern: Pattern, page: PageRequest): Promise<MatchPage<FileCount>> {
+    return grepFiles(this.context, scope, pattern, page);
+  }
+
+  /** `padding` is how many lines will be shown on each side of a match. */
+  usages(scope: Scope, name: string, page: PageRequest, padding = 0): Promise<MatchPage<Usage>> {
+    return usages(this.context, scope, name, page, padding);
+  }
+
+  usageFiles(scope: Scope, name: string, page: PageRequest): Promise<MatchPage<FileCount>> {
+    return usageFiles(this.context, scope, name, page);
+  }
+
+  /** How the files write a text that was not found, if they differ from it only in case or character width. */
+  otherSpellings(scope: Scope, text: string): Promise<string[]> {
+    return otherSpellings(this.context, scope, text);
   }
 
   list({ start, end }: Pick<Place, 'start' | 'end'>): FileInfo[] {

@@ -1,17 +1,57 @@
-import { Problem } from '../problem.ts';
-import type { Searcher } from '../search/searcher.ts';
-import { someOf } from './remarks.ts';
-
 /**
- * The one refusal for any path that is not in the whitelist. It depends on the whitelist alone, so it cannot tell an
- * excluded file from a missing one, and it does not repeat the path, which may spell out a root.
+ * The refusals for a path that is not in the whitelist. They depend on the whitelist alone, so they cannot tell an
+ * excluded file from a missing one, and they do not repeat the path, which may spell out a root.
  */
-export async function notFound(searcher: Searcher, path: string): Promise<Problem> {
+import { Problem, UsageProblem } from '../problem.ts';
+import { tidyPath } from '../search/paths.ts';
+import type { Searcher } from '../search/searcher.ts';
+import { listWithin, remark, someOf } from './remarks.ts';
+
+const LIST_BYTES = 160;
+export const ANY_DEPTH = 'To match at any depth, put "**/" before it.';
+
+export async function noFileMatches(searcher: Searcher, given: string): Promise<Problem> {
+  const path = tidyPath(given);
+  assertWellFormed(path);
+  const otherForm = await projectGlobAdvice(searcher, path);
+  if (otherForm) return new Problem(`No indexed file matches that path. ${otherForm}`);
+  const isDeeper = !path.startsWith('/') && (await matchesAtDepth(searcher, path));
+  const hint = isDeeper ? ` ${ANY_DEPTH}` : '';
+  if (/[*?]/.test(path)) {
+    return new Problem(
+      `No indexed file matches that path. A glob starts with a project's name or "*/", or has no "/" at all.${hint}`,
+    );
+  }
   const suggestions = await searcher.nearPaths(path);
   const names = searcher.projects.map(({ name }) => name);
   return new Problem(
     suggestions.length > 0
-      ? `No such path in the index. Did you mean: ${suggestions.join(', ')}`
-      : `No such path in the index. A path starts with a project's name (${someOf(names, 8)}); read "NAME/" to list one.`,
+      ? `No such path in the index.${hint} Did you mean: ${suggestions.join(', ')}`
+      : `No such path in the index. A path starts with a project's name (${someOf(names, 8)}); read "NAME/" to list one.${hint}`,
   );
+}
+
+export async function matchesAtDepth(searcher: Searcher, path: string): Promise<boolean> {
+  const scope = await searcher.scope({ path: `**/${path}` });
+  return scope !== undefined && scope.projects.length > 0;
+}
+
+/** For a glob that matched nothing. Until then, a lone bracket may be part of a file's name. */
+export function assertWellFormed(glob: string): void {
+  for (const [open, close] of ['{}', '[]']) {
+    if (glob.split(open).length === glob.split(close).length) continue;
+    throw new UsageProblem(`The glob's ${open} and ${close} do not pair up. Write it as in *.{md,txt} or v[12]/**.`);
+  }
+}
+
+export async function projectGlobRemarks(searcher: Searcher, path: string): Promise<string[]> {
+  const advice = await projectGlobAdvice(searcher, path);
+  return advice ? [remark(advice)] : [];
+}
+
+async function projectGlobAdvice(searcher: Searcher, path: string): Promise<string | undefined> {
+  const names = (await searcher.projectsLike(path)).map(({ name }) => name);
+  if (names.length === 0) return undefined;
+  const projects = listWithin(names, LIST_BYTES, 'so named');
+  return `A glob with no "/" matches file names. For the projects ${projects}, use path="${tidyPath(path)}/".`;
 }

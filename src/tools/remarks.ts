@@ -1,3 +1,4 @@
+import { SEARCH_TIME_MS } from '../limits.ts';
 import type { FileInfo } from '../search/searcher.ts';
 import type { Project } from '../store/snapshot.ts';
 import { bytesOf } from '../text/clip.ts';
@@ -9,6 +10,10 @@ import type { Call } from './call.ts';
 export function remark(words: string): string {
   return `[${printableLine(words)}]`;
 }
+
+export const TIMED_OUT = remark(
+  `incomplete: stopped at the ${SEARCH_TIME_MS / 1000} s limit; search again with a narrower path`,
+);
 
 export function moreRemark(position: Record<string, number | undefined>): string {
   const pairs = Object.entries(position).filter(([, value]) => value !== undefined);
@@ -22,6 +27,11 @@ export function shortDate(iso: string): string {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Not by toLocaleString, whose first use adds 15 ms to the server's start. */
+export function withCommas(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 /** The first few names, and how many more there are. */
@@ -42,8 +52,8 @@ export function unreadRemarks(projects: Iterable<Project>): string[] {
 }
 
 /** What a reader should know about where the text of these files came from. */
-export async function sourceRemarks(call: Call, files: readonly FileInfo[]): Promise<string[]> {
-  const isExtracted = files.some(({ traits }) => traits & Trait.extracted);
+export async function sourceRemarks(call: Call, files: readonly FileInfo[], hasLines = true): Promise<string[]> {
+  const isExtracted = hasLines && files.some(({ traits }) => traits & Trait.extracted);
   return [
     ...(isExtracted ? [remark('Text extracted from a document; line numbers count that text.')] : []),
     ...unreadRemarks(files.map(({ project }) => project)),

@@ -1,7 +1,7 @@
 import { bytesOf, clipEnd } from '../text/clip.ts';
 import { type Section, sectionsAround, TRAIL_SEPARATOR } from '../text/section.ts';
 
-const TITLE_BYTES = 110;
+export const TITLE_BYTES = 110;
 
 /** The trail of sections around some lines. A long one loses its outer steps first. */
 export function titleOf(outline: readonly Section[], first: number, last = first): string {

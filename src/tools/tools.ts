@@ -30,7 +30,7 @@ function defineTool<Schema extends z.ZodObject>(
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
       const { text, data } = await library.withCall(signal, (call) => answer(call, args));
-      record.served = ('hits' in data ? data.hits : [data]).map(({ path, first, last }) => ({ path, first, last }));
+      record.served = servedIn(data);
       return { text, data };
     } catch (error) {
       record.error = errorMessage(error);
@@ -42,11 +42,18 @@ function defineTool<Schema extends z.ZodObject>(
   return { ...definition, run };
 }
 
+/** A file that is only named is logged with no lines. */
+function servedIn(data: Answer['data']): CallRecord['served'] {
+  const listed = 'hits' in data ? (data.files ?? []).map(({ path }) => ({ path, first: 1, last: 0 })) : [];
+  const spans = 'hits' in data ? data.hits : [data];
+  return [...spans.map(({ path, first, last }) => ({ path, first, last })), ...listed];
+}
+
 export const searchTool = defineTool(
   {
     name: 'search_files',
     description:
-      'Search the indexed projects. Ask a question or give keywords or a name, in their language; "quoted words" must appear. exact and regex list matching lines.',
+      'Search the indexed projects. Ask a question or give keywords or a name, in their language; "quoted words" must appear. usages: a name\'s definition and uses, in any naming style. exact and regex list matching lines.',
     arguments: searchArguments,
   },
   async (call, args) => {
@@ -59,7 +66,7 @@ export const readTool = defineTool(
   {
     name: 'read_file',
     description:
-      'Read a hit (path:first-last), a file or its section, or list a folder. A project gives its overview, no path all projects, :help the manual.',
+      'Read a file (its name alone will do), path:first-last or a section, or list a folder or glob. A project gives its overview, no path all projects, :help the manual.',
     arguments: readArguments,
   },
   async (call, args) => {

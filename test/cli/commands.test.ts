@@ -64,8 +64,9 @@ test('search and read print what the tools answer', async () => {
 test('--json gives the data, with the arguments that continue', () => {
   const box = sandbox({ 'p/a.md': '# Title\n\nneedle\n', 'p/b.md': 'needle and more\n'.repeat(1000) }).build('p');
   expect(box.search('needle', '--mode', 'exact', '--limit', '1')).toEqual({
-    hits: [{ path: 'p/a.md', first: 3, last: 3, title: '', lines: [{ number: 3, text: 'needle' }] }],
-    remarks: ['[more: offset=1]'],
+    hits: [{ path: 'p/a.md', first: 3, last: 3, title: 'Title', lines: [{ number: 3, text: 'needle' }] }],
+    total: { lines: 1001, files: 2, isPartial: false, groups: [{ name: '.', files: 2 }] },
+    remarks: ['[total: 1001 lines in 2 files; . 2]', '[more: offset=1]'],
     next: { query: 'needle', mode: 'exact', limit: 1, offset: 1 },
   });
   expect(box.read('p/a.md')).toEqual({

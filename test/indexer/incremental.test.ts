@@ -52,10 +52,10 @@ async function answersOf(index) {
   const library = new Library(new ServedIndex(reader));
   const answers = [];
   for (const query of ['refund', 'issueInvoice', 'how is the invoice refund approved', '請求書の発行']) {
-    const { passages } = await library.withCall(undefined, async ({ searcher }) =>
+    const { items } = await library.withCall(undefined, async ({ searcher }) =>
       searcher.rank(await searcher.scope(), query, { offset: 0, limit: 80 }),
     );
-    answers.push(passages.map(({ file, score }) => [file.path, score]));
+    answers.push(items.map(({ file, score }) => [file.path, score]));
     for (const mode of ['ranked', 'exact'])
       answers.push((await searchTool.run(library, { query, mode, limit: 50 })).text);
   }

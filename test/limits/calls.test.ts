@@ -91,7 +91,7 @@ test.each(EXPLODING_REGEXES)('a regex that expands without bound is refused (%#)
 });
 
 test.each(COSTLY_GLOBS)('a glob made to blow up is answered (%#)', async (path) => {
-  expect(await search('needle', { path })).toMatch(/^\[(No indexed file matches|incomplete)/);
+  expect(await search('needle', { path })).toMatch(/^\[(No indexed file matches|The glob's|incomplete)/);
 });
 
 test('a long wrong name gets its suggestions', async () => {
@@ -153,7 +153,10 @@ test('any path gives what the whitelist has, or a refusal', async () => {
         const reply = await tool.run(library, args).catch((error) => error);
         if (reply instanceof Error) expect(reply).toBeInstanceOf(Problem);
         else answers++;
-        expect(reply.text ?? reply.message).not.toMatch(/closed|pay\.md|private|project-index-/);
+        // A listing repeats its own glob.
+        expect(
+          reply.data?.path && reply.text.includes('  files\n') ? reply.data.text : (reply.text ?? reply.message),
+        ).not.toMatch(/closed|pay\.md|private|project-index-/);
       }
     }),
     { seed: 1, numRuns: 2000 },

@@ -30,7 +30,7 @@ export function hostileFiles(): Record<string, string> {
     'p/long/a.txt': `${noise(2 * MIB - 3)}!1\n`,
     'p/long/same.txt': `${'a'.repeat(2 * MIB - 3)}!1\n`,
     'p/lines.txt': Array.from({ length: 5000 }, () => `${noise(380)}!1\n`).join(''),
-    ...Object.fromEntries(names.map((name) => [name, 'needle\n'])),
+    ...Object.fromEntries(names.map((name, at) => [name, `needle ${at}\n`])),
   };
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseSearch, readWhole, searchPages } from '../support/replies.ts';
+import { countsByFile, listedFiles, parseSearch, readWhole, searchPages } from '../support/replies.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const WORDS = [
@@ -78,7 +78,7 @@ const regexQuery = fc
     ([flags, start, pieces, last, end]) => `${flags}${start}${pieces.join('')}${pieces.length > 1 ? '' : last}${end}`,
   );
 
-test('all pages of an exact or regex search, joined, equal a plain scan of the served text', async () => {
+test('all pages of an exact or regex search, joined, equal a plain scan, as do its total and its files', async () => {
   const box = sandbox(corpus()).build('p', 'q');
   const server = await box.connect();
   const served = [];
@@ -112,6 +112,10 @@ test('all pages of an exact or regex search, joined, equal a plain scan of the s
       expect(
         pages.flatMap(({ hits }) => hits.flatMap(({ path, lines }) => lines.map((line) => ({ path, ...line })))),
       ).toEqual(expected);
+      const counts = countsByFile(expected);
+      const total = new RegExp(`^\\[total: ${expected.length} lines in ${counts.length} files?; `, 'm');
+      expect(pages.map(({ text }) => total.test(text))).toEqual(pages.map((_, at) => at === 0 && pages.length > 1));
+      expect(await listedFiles(server, text, { mode, limit, ...args })).toEqual(counts);
       matches += expected.length;
     },
   );

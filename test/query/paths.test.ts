@@ -108,7 +108,7 @@ test('a near miss gets suggestions, from the whitelist only', async () => {
     'q/a.md': 'x',
   });
   const server = await box.build('p', 'q', '--exclude', 'hr').connect();
-  for (const path of ['p/docs/deploymnet.md', 'deployment.md', 'p/doc/Deploy.txt', 'p/hr/deployments.md']) {
+  for (const path of ['p/docs/deploymnet.md', 'deploymnet.md', 'p/doc/Deploy.txt', 'p/hr/deployments.md']) {
     expect(await server.refusal('read_file', { path }), path).toBe(
       '[No such path in the index. Did you mean: p/docs/deployment.md]',
     );
@@ -118,7 +118,7 @@ test('a near miss gets suggestions, from the whitelist only', async () => {
 
 test('path narrows a search to a project, a folder, a file or a glob', async () => {
   const paths = ['p/a.md', 'p/docs/a.md', 'p/docs/b.txt', 'p/docs2/c.md', 'q/docs/d.md'];
-  const server = await sandbox(Object.fromEntries(paths.map((path) => [path, 'needle'])))
+  const server = await sandbox(Object.fromEntries(paths.map((path) => [path, `needle in ${path}`])))
     .build('p', 'q')
     .connect();
   const expected = {

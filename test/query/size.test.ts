@@ -65,7 +65,7 @@ test.each([10_000, 1000])(
 test('excerpts shrink before a hit is dropped', async () => {
   const files = Array.from({ length: 60 }, (_, at) => [
     `p/${at}.md`,
-    `needle ${'and a long sentence about it '.repeat(10)}\n`.repeat(3),
+    `needle ${'and a long sentence about it '.repeat(10)}${at}\n`.repeat(3),
   ]);
   const box = sandbox(Object.fromEntries(files));
   const server = await box

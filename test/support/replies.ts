@@ -4,9 +4,12 @@ export function parseSearch(text) {
   const hits = [];
   const remarks = [];
   for (const line of text.split('\n')) {
-    const excerpt = /^(\d+): (.*)$/.exec(line);
+    const excerpt = /^(\d+)([:-]) (.*)$/.exec(line);
     const header = /^(.+?):(\d+)-(\d+)(?: {2}(.*))?$/.exec(line);
-    if (excerpt) hits.at(-1).lines.push({ number: Number(excerpt[1]), text: excerpt[2] });
+    if (excerpt)
+      hits
+        .at(-1)
+        .lines.push({ number: Number(excerpt[1]), text: excerpt[3], ...(excerpt[2] === '-' && { context: true }) });
     else if (/^\[.*\]$/.test(line)) remarks.push(line);
     else
       hits.push({
@@ -66,4 +69,22 @@ export async function readWhole(server, path, args = {}) {
     text += page.lines.join('\n') + (more?.start_column ? '' : '\n');
   }
   return { text, replies };
+}
+
+/** Follows `[more: …]` to the end of a search with `files_only`. */
+export async function listedFiles(server, query, args = {}) {
+  const files = [];
+  for (let more = {}; more; ) {
+    const lines = (await server.search(query, { ...args, ...more, files_only: true })).split('\n');
+    files.push(...lines.filter((line) => !line.startsWith('[')));
+    more = moreOf(lines);
+  }
+  return files;
+}
+
+/** What `files_only` should print for these lines. */
+export function countsByFile(lines) {
+  const counts = new Map();
+  for (const { path } of lines) counts.set(path, (counts.get(path) ?? 0) + 1);
+  return [...counts].map(([path, count]) => `${path}  ${count}`);
 }

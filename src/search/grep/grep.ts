@@ -3,8 +3,9 @@ import { bytesOf } from '../../text/clip.ts';
 import type { PageRequest, SearchContext } from '../context.ts';
 import type { FileInfo } from '../file-reader.ts';
 import type { Scope } from '../scope.ts';
-import { exactMatcher } from './line-matcher.ts';
+import { exactMatcher, type LineMatcher } from './line-matcher.ts';
 import { scan } from './scan.ts';
+import { LineCounts, type Total } from './total.ts';
 
 export interface Pattern {
   syntax: 'exact' | 'regex';
@@ -12,37 +13,95 @@ export interface Pattern {
 }
 
 export interface MatchingLine {
-  file: FileInfo;
   number: number;
   text: string;
   /** Roughly where in the line the match is. */
   focus: number;
 }
 
-export interface GrepResult {
-  lines: MatchingLine[];
+/** One page of a search that matches lines. */
+export interface MatchPage<Item> {
+  items: Item[];
   hasMore: boolean;
+  /** Only on the first page. */
+  total?: Total;
   /** Lines on which matching had to be given up. */
   abandonedLines: number;
 }
 
-/** Exact and regex search: matching lines in the order of their paths. It stops once the page is full. */
+export interface FileMatches {
+  file: FileInfo;
+  lines: MatchingLine[];
+}
+
+export interface FileCount {
+  file: FileInfo;
+  count: number;
+}
+
+/** Exact and regex search: a page of matching lines, in the order of their paths. */
 export async function grep(
   context: SearchContext,
   scope: Scope,
   pattern: Pattern,
   { offset, limit }: PageRequest,
-): Promise<GrepResult> {
-  const matcher =
-    pattern.syntax === 'exact'
-      ? exactMatcher(pattern.text)
-      : new (await import('./regex-matcher.ts')).RegexMatcher(pattern.text);
-  const found = await scan(context, scope, matcher, offset, limit + 1);
-  const lines = found.slice(0, limit).map(({ file, number, text }) => ({
-    file: context.files.info(file),
-    number,
-    text,
-    focus: bytesOf(text) > EXCERPT_LINE_BYTES.least ? matcher.focusIn(text) : 0,
-  }));
-  return { lines, hasMore: found.length > limit, abandonedLines: matcher.abandonedLines };
+): Promise<MatchPage<FileMatches>> {
+  const matcher = await matcherFor(pattern);
+  const counts = new LineCounts();
+  const page = new Map<number, number[]>();
+  const isWanted = (): boolean => counts.lines <= offset + limit || (offset === 0 && counts.isUnderLimit);
+  await scan(context, scope, matcher, (file, line) => {
+    counts.add(file);
+    if (counts.lines > offset && counts.lines <= offset + limit) page.set(file, [...(page.get(file) ?? []), line]);
+    return isWanted();
+  });
+  return {
+    items: [...page].map(([file, numbers]) => ({
+      file: context.files.info(file),
+      lines: matchingLines(context, matcher, file, numbers),
+    })),
+    hasMore: counts.lines > offset + limit,
+    total: offset === 0 ? counts.total(context, scope, !isWanted()) : undefined,
+    abandonedLines: matcher.abandonedLines,
+  };
+}
+
+/** The same search, as a page of files. */
+export async function grepFiles(
+  context: SearchContext,
+  scope: Scope,
+  pattern: Pattern,
+  { offset, limit }: PageRequest,
+): Promise<MatchPage<FileCount>> {
+  const matcher = await matcherFor(pattern);
+  const counts = new LineCounts();
+  const isWanted = (): boolean => counts.byFile.length <= offset + limit || (offset === 0 && counts.isUnderLimit);
+  await scan(context, scope, matcher, (file) => {
+    counts.add(file);
+    return isWanted();
+  });
+  return {
+    items: counts.byFile
+      .slice(offset, offset + limit)
+      .map(({ file, count }) => ({ file: context.files.info(file), count })),
+    hasMore: counts.byFile.length > offset + limit,
+    total: offset === 0 ? counts.total(context, scope, !isWanted()) : undefined,
+    abandonedLines: matcher.abandonedLines,
+  };
+}
+
+export function matchingLines(
+  { files }: SearchContext,
+  matcher: LineMatcher,
+  file: number,
+  numbers: readonly number[],
+): MatchingLine[] {
+  return numbers.map((number) => {
+    const [text] = files.lines(file, number, number);
+    return { number, text, focus: bytesOf(text) > EXCERPT_LINE_BYTES.least ? matcher.focusIn(text) : 0 };
+  });
+}
+
+async function matcherFor({ syntax, text }: Pattern): Promise<LineMatcher> {
+  return syntax === 'exact' ? exactMatcher(text) : new (await import('./regex-matcher.ts')).RegexMatcher(text);
 }

@@ -1,11 +1,18 @@
-import { MATCHED, type Prefilter, START, stepRequiring } from './prefilter.ts';
+import { type Prefilter, prefilterForAny } from './prefilter.ts';
 
-export const NEWLINE = 0x0a;
+const NEWLINE = 0x0a;
+
+export interface LineMatch {
+  /** Counted from 0 in its block. */
+  line: number;
+  /** The matching text, from a matcher that accepts several spellings. */
+  spelling?: string;
+}
 
 export interface LineMatcher {
   prefilter: Prefilter;
-  /** The places, counted from 0, of the lines of a block that match. A block is whole lines. */
-  matchesIn(block: Buffer): number[];
+  /** The lines of a block that match, in order. A block is whole lines. */
+  matchesIn(block: Buffer): LineMatch[];
   /** Roughly where in a matching line the match is. */
   focusIn(line: string): number;
   /** Lines on which matching had to be given up. */
@@ -15,19 +22,49 @@ export interface LineMatcher {
 export function exactMatcher(query: string): LineMatcher {
   const needle = Buffer.from(query);
   return {
-    prefilter: new Map([[START, stepRequiring([query], [MATCHED])]]),
+    prefilter: prefilterForAny([query]),
     abandonedLines: 0,
     focusIn: (line) => Math.max(0, line.indexOf(query)),
     matchesIn(block) {
-      const lines: number[] = [];
+      const matches: LineMatch[] = [];
       let line = 0;
       let at = 0;
       for (let match = block.indexOf(needle); match >= 0; match = block.indexOf(needle, at)) {
         for (; at < match; at++) if (block[at] === NEWLINE) line++;
-        lines.push(line++);
+        matches.push({ line: line++ });
         at = block.indexOf(NEWLINE, match) + 1 || block.length;
       }
-      return lines;
+      return matches;
+    },
+  };
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+/**
+ * Finds any of a few `spellings` with `pattern`, a regex of ours that needs no backtracking to speak of. Where a line
+ * has several, it reports `preferred` if that is among them.
+ */
+export function spellingsMatcher(spellings: readonly string[], pattern: RegExp, preferred?: string): LineMatcher {
+  const everywhere = new RegExp(pattern, `${pattern.flags}g`);
+  return {
+    prefilter: prefilterForAny(spellings),
+    abandonedLines: 0,
+    focusIn: (line) => Math.max(0, line.search(pattern)),
+    matchesIn(block) {
+      const text = block.toString();
+      const matches: LineMatch[] = [];
+      let line = 0;
+      let lineEnd = text.indexOf('\n');
+      for (let found = everywhere.exec(text); found; found = everywhere.exec(text)) {
+        for (; lineEnd < found.index; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
+        const last = matches.at(-1);
+        if (last?.line !== line) matches.push({ line, spelling: found[0] });
+        else if (found[0] === preferred) last.spelling = preferred;
+      }
+      return matches;
     },
   };
 }

@@ -24,6 +24,12 @@ export function stepRequiring(literals: readonly string[], next: number[]): Step
   return { rows: Array.from(rows.slice(0, MOST_ROWS), (_, at) => rows[Math.floor(at * stride)]), next };
 }
 
+export function prefilterForAny(literals: readonly string[]): Prefilter {
+  const steps = literals.map((literal, at): [number, Step] => [at + 1, stepRequiring([literal], [MATCHED])]);
+  const nodes = steps.map(([node]) => node);
+  return new Map([[START, stepRequiring([], nodes)], ...steps]);
+}
+
 /** A bit for each block of the shard in which a match is possible. */
 export function candidateBlocks(shard: Shard, prefilter: Prefilter): Uint8Array {
   const width = rowBytes(shard.column('blockOffsets').length - 1);

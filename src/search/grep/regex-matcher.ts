@@ -1,7 +1,7 @@
 import { type Context, createContext, runInContext } from 'node:vm';
 import { RE2JS, RE2JSException, RE2JSSyntaxException } from 're2js';
 import { MAX_REGEX_STEPS } from '../../limits.ts';
-import type { LineMatcher } from './line-matcher.ts';
+import type { LineMatch, LineMatcher } from './line-matcher.ts';
 import { PatternError } from './pattern-error.ts';
 import type { Prefilter } from './prefilter.ts';
 import { prefilterOf } from './regex-prefilter.ts';
@@ -30,14 +30,14 @@ export class RegexMatcher implements LineMatcher {
     this.longestSafeText = SAFE_COST / pattern.programSize();
   }
 
-  matchesIn(block: Buffer): number[] {
+  matchesIn(block: Buffer): LineMatch[] {
     const text = block.toString();
-    const lines: number[] = [];
+    const lines: LineMatch[] = [];
     let start = 0;
     this.limited(text, COSTLY_STEP_MS, () => {
       for (let place = 0; start < text.length; place++) {
         const end = text.indexOf('\n', start);
-        if (this.pattern.test(text.slice(start, end))) lines.push(place);
+        if (this.pattern.test(text.slice(start, end))) lines.push({ line: place });
         start = end + 1;
       }
       return true;

@@ -4,23 +4,18 @@ import type { Scope } from '../scope.ts';
 import type { LineMatcher } from './line-matcher.ts';
 import { candidateBlocks } from './prefilter.ts';
 
-interface FoundLine {
-  file: number;
-  number: number;
-  text: string;
-}
+/** Told of a matching line by its file's number and its own. It returns whether to go on. */
+export type Visitor = (file: number, line: number, spelling?: string) => boolean;
 
+/** Visits the matching lines in the order of their paths, until the visitor or the time limit stops it. */
 export async function scan(
   { pacer, view }: SearchContext,
   scope: Scope,
   matcher: LineMatcher,
-  skip: number,
-  most: number,
-): Promise<FoundLine[]> {
-  const found: FoundLine[] = [];
-  let toSkip = skip;
+  visit: Visitor,
+): Promise<void> {
   for (const index of scope.shards) {
-    if (pacer.due && !(await pacer.proceed())) break;
+    if (pacer.due && !(await pacer.proceed())) return;
     const shard = view.snapshot.shard(index);
     const firstFile = view.snapshot.shardStarts[index];
     const candidates = candidateBlocks(shard, matcher.prefilter);
@@ -28,25 +23,17 @@ export async function scan(
     for (let block = 0; block + 1 < offsets.length; block++) {
       if (!(candidates[block >> 3] & (1 << (block & 7)))) continue;
       const [blockLines, fileLines] = [shard.column('blockLines'), shard.column('fileLines')];
-      const slotOf = (line: number): number => floorIndex(fileLines, line);
-      const inScope = scope.files.subarray(
-        firstFile + slotOf(blockLines[block]),
-        firstFile + slotOf(blockLines[block + 1] - 1) + 1,
-      );
-      if (!inScope.includes(1)) continue;
-      if (pacer.due && !(await pacer.proceed())) return found;
+      let slot = floorIndex(fileLines, blockLines[block]);
+      const lastSlot = floorIndex(fileLines, blockLines[block + 1] - 1);
+      if (!scope.files.subarray(firstFile + slot, firstFile + lastSlot + 1).includes(1)) continue;
+      if (pacer.due && !(await pacer.proceed())) return;
 
-      const bytes = shard.peek('text', offsets[block], offsets[block + 1]);
-      let texts: string[] | undefined;
-      for (const place of matcher.matchesIn(bytes)) {
-        const line = blockLines[block] + place;
-        const slot = slotOf(line);
-        if (!scope.files[firstFile + slot] || toSkip-- > 0) continue;
-        texts ??= bytes.toString().split('\n');
-        if (found.push({ file: firstFile + slot, number: line - fileLines[slot] + 1, text: texts[place] }) === most)
-          return found;
+      for (const match of matcher.matchesIn(shard.peek('text', offsets[block], offsets[block + 1]))) {
+        const line = blockLines[block] + match.line;
+        while (fileLines[slot + 1] <= line) slot++;
+        const file = firstFile + slot;
+        if (scope.files[file] && !visit(file, line - fileLines[slot] + 1, match.spelling)) return;
       }
     }
   }
-  return found;
 }

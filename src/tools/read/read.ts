@@ -3,13 +3,14 @@ import { isTop, splitRange, tidyPath } from '../../search/paths.ts';
 import type { FileInfo, Place } from '../../search/searcher.ts';
 import type { ReadArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
-import { notFound } from '../not-found.ts';
-import { sourceRemarks } from '../remarks.ts';
+import { sourceRemarks, TIMED_OUT } from '../remarks.ts';
 import { titleOf } from '../title.ts';
 import { HELP, HELP_PATH } from './help.ts';
 import { folderListing, projectList } from './listings.ts';
+import { OUTLINE_SECTION, outlineLines } from './outline.ts';
 import { overviewOf } from './overview.ts';
 import { type Page, pageOf, type Range, type Readable } from './page.ts';
+import { needsOneFile, pathList } from './path-lists.ts';
 import { findSection, outlineRemarks } from './sections.ts';
 
 /** The share of a reply that the outline of a long file may take. */
@@ -27,16 +28,24 @@ export async function read(call: Call, args: ReadArguments): Promise<Page> {
   };
   if (path === HELP_PATH) return show(HELP, lines);
   if (isTop(path)) return show(await projectList(call), lines);
-  const place = call.searcher.locate(args.path ?? '');
-  if (!place) throw await notFound(call.searcher, path);
+  const { searcher } = call;
+  const located = searcher.locate(args.path ?? '');
+  const endings = located ? [] : searcher.locateByEnd(args.path ?? '');
+  const place = endings.length === 1 ? endings[0] : located;
+  if (!place) {
+    const list = await pathList(searcher, path, endings);
+    if (args.section !== undefined) throw needsOneFile(list);
+    // A range that came with a file's name is one of its lines, not of this list.
+    return show(
+      { ...list, remarks: [...(list.remarks ?? []), ...(call.pacer.timedOut ? [TIMED_OUT] : [])] },
+      endings.length > 0 ? undefined : lines,
+    );
+  }
   if (place.kind === 'project') return show(await overviewOf(call, place), place.lines);
   if (place.kind === 'folder') return show(folderListing(place), place.lines);
-  return readFile(
-    call,
-    call.searcher.list(place)[0],
-    args.section,
-    rangeOf(args, args.section ? undefined : place.lines),
-  );
+  const [file] = searcher.list(place);
+  if (args.section?.trim() === OUTLINE_SECTION) return readOutline(call, file, rangeOf(args, undefined));
+  return readFile(call, file, args.section, rangeOf(args, args.section ? undefined : place.lines));
 }
 
 /** Arguments win over a range that was pasted with the path. */
@@ -49,6 +58,13 @@ function rangeOf({ start_line, end_line, start_column }: ReadArguments, pasted: 
     end_line: end_line ?? ((start_line ?? 0) > last ? undefined : last),
     start_column,
   };
+}
+
+async function readOutline(call: Call, file: FileInfo, range: Range): Promise<Page> {
+  const lines = outlineLines(call.searcher, file);
+  const readable = { path: file.path, title: 'outline', lines, remarks: await sourceRemarks(call, [file]) };
+  const page = pageOf(readable, range, call.maxReplyBytes);
+  return { ...page, next: page.next && { ...page.next, section: OUTLINE_SECTION } };
 }
 
 async function readFile(call: Call, file: FileInfo, name: string | undefined, asked: Range): Promise<Page> {

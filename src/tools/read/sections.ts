@@ -8,13 +8,17 @@ const NAME_BYTES = 60;
 
 const label = ({ name, first, last }: Section): string => `${clipEnd(name, NAME_BYTES)} ${first}-${last}`;
 
+export function assertHasSections(nested: readonly NestedSection[]): void {
+  if (nested.length === 0) throw new Problem('That file has no sections. Read it with start_line and end_line.');
+}
+
 export async function findSection(
   searcher: Searcher,
   file: FileInfo,
   name: string,
 ): Promise<{ section: Section; remarks: string[] }> {
   const nested = nest(searcher.details(file).outline);
-  if (nested.length === 0) throw new Problem('That file has no sections. Read it with start_line and end_line.');
+  assertHasSections(nested);
   const { matches, near } = await searcher.sections(file, name);
   const [best, ...others] = matches;
   if (!best) {

@@ -1,59 +1,87 @@
 import { EXCERPT_LINE_BYTES } from '../../limits.ts';
-import { UsageProblem } from '../../problem.ts';
-import type { FileInfo, PageRequest, Scope, Searcher } from '../../search/searcher.ts';
-import { clipEnd, clipLine } from '../../text/clip.ts';
-import { Trait } from '../../text/file-traits.ts';
+import type { FileMatches, MatchingLine, MatchPage, Scope, Searcher, Usage } from '../../search/searcher.ts';
+import { clipLine } from '../../text/clip.ts';
 import { counted, remark } from '../remarks.ts';
-import { headerRowOf, titleOf } from '../title.ts';
-import type { Findings, Hit } from './hits.ts';
+import { type Findings, fileFindings, type Hit, type HitLine } from './hits.ts';
 import { explainPatternError } from './pattern-errors.ts';
+import { titleOfLines } from './places.ts';
+import type { SearchRequest } from './request.ts';
 
-/** Exact and regex search. A hit is a file, with its matching lines. */
-export async function findMatchingLines(
-  searcher: Searcher,
-  scope: Scope,
-  text: string,
-  syntax: 'exact' | 'regex',
-  page: PageRequest,
-): Promise<Findings> {
-  if (/[\r\n]/.test(text))
-    throw new UsageProblem(`${syntax} search matches within one line. Search for a single line.`);
-  const { lines, hasMore, abandonedLines } = await searcher
-    .grep(scope, { syntax, text }, page)
-    .catch(explainPatternError);
-  const files = [...new Map(lines.map(({ file }) => [file.id, file])).values()];
-  const abandoned = `incomplete: ${counted(abandonedLines, 'line')} took too long to match; simplify the pattern`;
+/** Exact and regex search, where a hit is a file; and usages, where it is a definition or a section. */
+export async function findMatchingLines(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Findings> {
+  const { query, mode, page, context } = request;
+  const pattern = { syntax: mode === 'regex' ? mode : 'exact', text: query } as const;
+  if (request.filesOnly) {
+    const search =
+      mode === 'usages' ? searcher.usageFiles(scope, query, page) : searcher.grepFiles(scope, pattern, page);
+    const result = await search.catch(explainPatternError);
+    return { ...outcomeOf(result), ...fileFindings(result.items) };
+  }
+  const search = mode === 'usages' ? searcher.usages(scope, query, page, context) : searcher.grep(scope, pattern, page);
+  const result: MatchPage<FileMatches | Usage> = await search.catch(explainPatternError);
+  const drafts = result.items.map((item) => new HitDraft(searcher, item, context));
   return {
-    count: lines.length,
-    hasMore,
-    files,
-    remarks: abandonedLines > 0 ? [remark(abandoned)] : [],
-    show: (count, scale) =>
-      files.flatMap((file): Hit[] => {
-        const shown = lines
-          .slice(0, count)
-          .filter((line) => line.file.id === file.id)
-          .map(({ number, text, focus }) => ({
-            number,
-            text: clipLine(text, focus, EXCERPT_LINE_BYTES.exact * scale),
-          }));
-        if (shown.length === 0) return [];
-        const [first, last] = [shown[0].number, shown[shown.length - 1].number];
-        const title = file.traits & Trait.extracted ? placesIn(searcher, file, shown) : '';
-        return [{ path: file.path, first, last, title, lines: shown }];
-      }),
+    ...outcomeOf(result),
+    count: result.items.reduce((sum, { lines }) => sum + lines.length, 0),
+    files: result.items.map(({ file }) => file),
+    show(count, scale) {
+      let left = count;
+      const hits = drafts.flatMap((draft) => {
+        const shown = Math.min(left, draft.item.lines.length);
+        left -= shown;
+        return shown > 0 ? [draft.hit(shown, scale)] : [];
+      });
+      return { hits };
+    },
   };
 }
 
-/** A document's line numbers mean nothing to a person, so its hit names the sheets, slides or pages, and the columns. */
-function placesIn(searcher: Searcher, file: FileInfo, lines: Hit['lines']): string {
-  const { outline } = searcher.details(file);
-  const places = new Map<string, number>();
-  for (const { number } of lines)
-    if (!places.has(titleOf(outline, number))) places.set(titleOf(outline, number), number);
-  const names = [...places].map(([title, number]) => (places.size > 1 ? `${title} (from ${number})` : title));
-  const headers = new Set(lines.map(({ number }) => headerRowOf(outline, number)));
-  const [header] = headers.size === 1 ? headers : [];
-  const columns = header === undefined ? [] : [`header ${searcher.read(file, header, header)[0]}`];
-  return clipEnd([...names, ...columns].filter(Boolean).join('; '), 2 * EXCERPT_LINE_BYTES.exact);
+function outcomeOf({
+  hasMore,
+  total,
+  abandonedLines,
+}: MatchPage<unknown>): Pick<Findings, 'hasMore' | 'total' | 'remarks'> {
+  const abandoned = `incomplete: ${counted(abandonedLines, 'line')} took too long to match; simplify the pattern`;
+  return { hasMore, total, remarks: abandonedLines > 0 ? [remark(abandoned)] : [] };
+}
+
+/** A hit with its surroundings read once, to be shown at whatever size fits. */
+class HitDraft {
+  private readonly around = new Map<number, string>();
+
+  constructor(
+    private readonly searcher: Searcher,
+    readonly item: FileMatches | Usage,
+    private readonly context: number,
+  ) {
+    for (const { number } of context > 0 ? item.lines : []) {
+      const first = Math.max(1, number - context);
+      for (const [at, text] of searcher.read(item.file, first, number + context).entries())
+        this.around.set(first + at, text);
+    }
+  }
+
+  hit(count: number, scale: number): Hit {
+    const { item, context } = this;
+    const matches = item.lines.slice(0, count);
+    const numbers = matches.map(({ number }) => number);
+    const isUsage = 'first' in item;
+    // Indentation says nothing about a line that stands alone under its definition's name.
+    const shown = isUsage && context === 0 ? matches.map(withoutIndentation) : matches;
+    const bytes = EXCERPT_LINE_BYTES.exact * scale;
+    const lines: HitLine[] = shown.map(({ number, text, focus }) => ({ number, text: clipLine(text, focus, bytes) }));
+    for (const [number, text] of this.around) {
+      if (numbers.includes(number) || number > numbers[count - 1] + context) continue;
+      lines.push({ number, text: clipLine(text, 0, bytes), context: true });
+    }
+    lines.sort((a, b) => a.number - b.number);
+    const ends = [lines[0].number, lines[lines.length - 1].number, ...(isUsage ? [item.first, item.last] : [])];
+    const title = titleOfLines(this.searcher, item.file, numbers);
+    return { path: item.file.path, first: Math.min(...ends), last: Math.max(...ends), title, lines };
+  }
+}
+
+function withoutIndentation({ number, text, focus }: MatchingLine): MatchingLine {
+  const bare = text.trimStart();
+  return { number, text: bare, focus: Math.max(0, focus - (text.length - bare.length)) };
 }

@@ -1,0 +1,78 @@
+/** Tells when what a query is about is in no file, so that weak hits are not taken for an answer. */
+import { foldWord } from '../analysis/characters.ts';
+import { TokenKind } from '../analysis/tokenizer.ts';
+import type { Query } from './query/parse.ts';
+import { STOP_WORDS } from './query/stop-words.ts';
+import type { WeightedTerm } from './query/term.ts';
+import type { Scope } from './scope.ts';
+
+interface Word {
+  text: string;
+  start: number;
+  isAbsent: boolean;
+}
+
+/** Words that frame a request, and forms that no stemmer leads back to their verb. They are never its subject. */
+const FILLERS = new Set(
+  `explain describe tell show find list give look search help want need know understand wonder someone anyone something
+   anything anywhere somewhere thing things way ways really actually exactly currently maybe not no any all some each
+   get got gotten go goes went gone make made take took taken use used using work works happen happens mean means meant
+   became began begun bought broke broken brought built came caught chose chosen drew drawn fell felt forgot forgotten found
+   froze frozen gave given grew held hid hidden kept knew known left lost paid ran said saw seen sent shown sold spent
+   stuck thought threw thrown told woke wrote written
+   方法 場合 場所 箇所 部分 意味 理由 説明 必要 可能 出来 一体 具体的 簡単 実際 何故 何処 全部 自分 今回 仕方`.split(
+    /\s+/,
+  ),
+);
+const WORD =
+  /(?<latin>[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}_][\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_]+)|(?<kanji>\p{sc=Han}{2,})|[\p{sc=Katakana}ー]{3,}/gu;
+const QUOTED = /"[^"]+"|“[^”]+”|「[^」]+」|`[^`]+`/g;
+/** From this many words on, a query is a list of guesses, of which several are bound to be absent. */
+const LIST_WORDS = 7;
+
+/** The query's names that no file in scope has; or all such words, if they are most of the query. Otherwise none. */
+export function absentSubjects({ text }: Query, terms: readonly WeightedTerm[], scope: Scope): string[] {
+  const missing = terms.filter(({ share, weight, isSynonym }) => share === 0 && weight > 0 && !isSynonym);
+  if (missing.length === 0) return [];
+  const projectNames = new Set(scope.projects.flatMap(({ name }) => name.split(/[-. ]/).map(foldWord)));
+  const words = wordsOf(text, missing).filter((word) =>
+    [STOP_WORDS, FILLERS, projectNames].every((ignored) => !ignored.has(foldWord(word.text))),
+  );
+  const absent = words.filter(({ isAbsent }) => isAbsent);
+  const quotes = [...text.matchAll(QUOTED)];
+  const isName = ({ text: word, start }: Word): boolean => {
+    if (quotes.some(({ index, 0: quote }) => index < start && start < index + quote.length)) return true;
+    // The capital that opens a sentence does not make a name of a verb or an adverb.
+    if (/^[A-Z][a-z]+$/.test(word)) return start > 0 || !/(ing|ed|ly)$/.test(word);
+    return /[A-Z_]/.test(word) && (words.length < LIST_WORDS || start === words[0].start);
+  };
+  const subjects = absent.length > words.length / 2 ? absent : absent.filter(isName);
+  return [...new Set(subjects.map((word) => word.text))];
+}
+
+function wordsOf(query: string, missing: readonly WeightedTerm[]): Word[] {
+  const isMissing = (start: number, end: number): boolean =>
+    missing.some((term) => term.start === start && term.end === end);
+  return [...query.matchAll(WORD)].flatMap(({ 0: text, index: start, groups }): Word[] => {
+    const end = start + text.length;
+    if (groups?.latin) return [{ text, start, isAbsent: isMissing(start, end) }];
+    if (groups?.kanji) return splitKanji(text, start, (at) => isMissing(start + at, start + at + 2));
+    // A katakana word may stand inside a longer one, unless a pair of its letters is missing too.
+    const lacksPair = missing.some(
+      (term) => term.kind === TokenKind.katakanaPair && term.start >= start && term.end <= end,
+    );
+    return [{ text, start, isAbsent: lacksPair && isMissing(start, end) }];
+  });
+}
+
+/** A run of kanji is often several words. A character is absent if no file has it beside either of its neighbours. */
+function splitKanji(run: string, start: number, lacksPairAt: (at: number) => boolean): Word[] {
+  const marks = Array.from({ length: run.length }, (_, at) =>
+    (at === 0 || lacksPairAt(at - 1)) && (at === run.length - 1 || lacksPairAt(at)) ? '-' : '+',
+  );
+  return [...marks.join('').matchAll(/-{2,}|\++/g)].map(({ 0: stretch, index }) => ({
+    text: run.slice(index, index + stretch.length),
+    start: start + index,
+    isAbsent: stretch.startsWith('-'),
+  }));
+}

@@ -1,0 +1,63 @@
+import { escapeRegExp, type LineMatcher, spellingsMatcher } from '../grep/line-matcher.ts';
+
+/** What a usages search looks for. */
+export interface Name {
+  /** As the query spells it, without its owner. */
+  spelling: string;
+  /** Finds it in a line, or in the name of a section. */
+  pattern: RegExp;
+  matcher: LineMatcher;
+  /** For `Owner.name`: finds the owner, even inside a longer name. */
+  owner?: { pattern: RegExp; matcher: LineMatcher };
+}
+
+const IDENTIFIER = /^_*[A-Za-z]\w*(-\w+)*$/;
+const QUALIFIER = /\.|::|#|->/;
+/** The words of `parseHTTPServerURLs`, each with the digits after it. */
+const WORD = /[A-Z]{2,}s(?![a-z])\d*|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
+/** Underscores at its ends, as in `_startDate`, do not make a name another one. */
+const [NAME_START, NAME_END] = ['(?<![A-Za-z0-9]_{0,4})', '(?!_{0,4}[A-Za-z0-9])'];
+
+export function parseName(query: string): Name {
+  const text = query.trim().replace(/^(["'`])(.+)\1$/, '$2');
+  const steps = text.replace(/\(\)?$/, '').split(QUALIFIER);
+  if (!steps.every((step) => IDENTIFIER.test(step))) return literalName(text);
+  const [spelling, owner] = steps.toReversed();
+  const styles = stylesOf(spelling);
+  // A hyphen may join the words of a longer name, or subtract one name from another. Only the first kind is left out.
+  const choices = styles.map((style) =>
+    style.includes('-') && style !== spelling.toLowerCase() ? `(?<![A-Za-z0-9]-)${style}(?!-[A-Za-z0-9])` : style,
+  );
+  const pattern = new RegExp(`${NAME_START}(?:${choices.join('|')})${NAME_END}`, 'i');
+  return {
+    spelling,
+    pattern,
+    matcher: spellingsMatcher(styles, pattern, spelling),
+    owner: owner ? ownerOf(owner) : undefined,
+  };
+}
+
+/** A route, a key with other punctuation, or Japanese. */
+function literalName(text: string): Name {
+  const start = /^[A-Za-z0-9]/.test(text) ? '(?<![A-Za-z0-9])' : '';
+  const end = /[A-Za-z0-9]$/.test(text) ? '(?![A-Za-z0-9])' : '';
+  const pattern = new RegExp(start + escapeRegExp(text) + end);
+  return { spelling: text, pattern, matcher: spellingsMatcher([text], pattern) };
+}
+
+function ownerOf(name: string): Name['owner'] {
+  const styles = stylesOf(name);
+  const pattern = new RegExp(styles.join('|'), 'i');
+  return { pattern, matcher: spellingsMatcher(styles, pattern) };
+}
+
+/** An identifier in lower case: as it is, and with its words run together or joined by `_` or `-`. */
+function stylesOf(identifier: string): string[] {
+  const [, before, after] = /^(_*).*?(_*)$/.exec(identifier) ?? [];
+  const words = identifier.match(WORD) ?? [];
+  const withDigitsApart = words.flatMap((word) => word.match(/\d+|\D+/g) ?? []);
+  const joined = [words, withDigitsApart].flatMap((parts) =>
+    ['', '_', '-'].map((joint) => before + parts.join(joint) + after),
+  );
+  return [...new Set([identifier, ...joined].map((style) => style.toLowerCase()))];
+}

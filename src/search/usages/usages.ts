@@ -1,0 +1,161 @@
+/** Where a name is defined and used. It goes by text and outlines, not by types. */
+import { MAX_PASSAGE_LINES } from '../../limits.ts';
+import { Trait } from '../../text/file-traits.ts';
+import { definedName } from '../../text/section.ts';
+import type { PageRequest, SearchContext } from '../context.ts';
+import { type FileCount, type FileMatches, type MatchPage, matchingLines } from '../grep/grep.ts';
+import { scan } from '../grep/scan.ts';
+import { LineCounts, type Total } from '../grep/total.ts';
+import type { Scope } from '../scope.ts';
+import { groupLines, type LineGroup } from './groups.ts';
+import { type Name, parseName } from './name.ts';
+
+/** One definition or section, with its matching lines. */
+export interface Usage extends FileMatches {
+  first: number;
+  last: number;
+}
+
+interface FileUses {
+  file: number;
+  traits: number;
+  lines: number[];
+  /** Those that have the query's own spelling. */
+  spelledAlike: Set<number>;
+}
+
+/** Their uses are many, and seldom the ones that were asked for. */
+const SECONDARY = Trait.test | Trait.generated | Trait.vendored;
+const NOT_CODE = Trait.docs | Trait.data;
+
+/** `padding` is how many lines the caller will show on each side of a match, and so must fit in a hit. */
+export async function usages(
+  context: SearchContext,
+  scope: Scope,
+  query: string,
+  { offset, limit }: PageRequest,
+  padding: number,
+): Promise<MatchPage<Usage>> {
+  const name = parseName(query);
+  const found = await findUses(context, scope, name);
+  const primary = found.filter(({ traits }) => !(traits & SECONDARY));
+  const end = Math.min(offset + limit, offset === 0 && primary.length > 0 ? countLines(primary) : Infinity);
+  const items: Usage[] = [];
+  let passed = 0;
+  for (const [file, { first, last, lines }] of inOrder(context, name, found, MAX_PASSAGE_LINES - 2 * padding)) {
+    const onPage = lines.slice(Math.max(offset - passed, 0), end - passed);
+    if (onPage.length > 0) {
+      const shown = matchingLines(context, name.matcher, file, onPage);
+      items.push({ file: context.files.info(file), first, last, lines: shown });
+    }
+    passed += lines.length;
+    if (passed >= end || (context.pacer.due && !(await context.pacer.proceed()) && items.length > 0)) break;
+  }
+  const total = offset === 0 ? totalOf(context, scope, found) : undefined;
+  return { items, hasMore: countLines(found) > Math.min(passed, end), total, abandonedLines: 0 };
+}
+
+/** The same search, as a page of files: code, then configuration and docs, then the secondary files. */
+export async function usageFiles(
+  context: SearchContext,
+  scope: Scope,
+  query: string,
+  { offset, limit }: PageRequest,
+): Promise<MatchPage<FileCount>> {
+  const name = parseName(query);
+  const found = await findUses(context, scope, name);
+  const ordered = tiersOf(context, name, found).flatMap(({ defining, others }) => [...defining, ...others.flat()]);
+  return {
+    items: [...new Set(ordered)]
+      .slice(offset, offset + limit)
+      .map(({ file, lines }) => ({ file: context.files.info(file), count: lines.length })),
+    hasMore: found.length > offset + limit,
+    total: offset === 0 ? totalOf(context, scope, found) : undefined,
+    abandonedLines: 0,
+  };
+}
+
+async function findUses(context: SearchContext, scope: Scope, name: Name): Promise<FileUses[]> {
+  const found: FileUses[] = [];
+  await scan(context, await withOwner(context, scope, name), name.matcher, (file, line, spelling) => {
+    if (found.at(-1)?.file !== file) {
+      found.push({ file, traits: context.files.traits(file), lines: [], spelledAlike: new Set() });
+    }
+    const uses = found[found.length - 1];
+    uses.lines.push(line);
+    if (spelling === name.spelling) uses.spelledAlike.add(line);
+    return true;
+  });
+  return found;
+}
+
+/** The files that have the name's owner. A module is often named only by its path, so that counts too. */
+async function withOwner(context: SearchContext, scope: Scope, { owner }: Name): Promise<Scope> {
+  if (!owner) return scope;
+  const files = new Uint8Array(scope.files.length);
+  for (const project of scope.projects) {
+    project.files.forEach((path, at) => {
+      if (scope.files[project.firstFile + at] && owner.pattern.test(path)) files[project.firstFile + at] = 1;
+    });
+  }
+  await scan(context, scope, owner.matcher, (file) => {
+    files[file] = 1;
+    return true;
+  });
+  return { ...scope, files };
+}
+
+/** The primary files, then the secondary. In each: those that may define the name; and all, as code and the rest. */
+function tiersOf(
+  { files }: SearchContext,
+  { pattern }: Name,
+  found: readonly FileUses[],
+): { defining: FileUses[]; others: FileUses[][] }[] {
+  return [false, true].map((isSecondary) => {
+    const tier = found.filter(({ traits }) => Boolean(traits & SECONDARY) === isSecondary);
+    const code = tier.filter(({ traits }) => !(traits & NOT_CODE));
+    return {
+      defining: code.filter(({ file }) => pattern.test(files.sectionNames(file))),
+      others: [code, tier.filter(({ traits }) => traits & NOT_CODE)],
+    };
+  });
+}
+
+/** Every group once, in the order of the hits. A file's outline is read only when the order reaches it. */
+function* inOrder(
+  context: SearchContext,
+  name: Name,
+  found: readonly FileUses[],
+  mostLines: number,
+): Generator<[file: number, group: LineGroup]> {
+  const waiting = new Map<FileUses, LineGroup[]>();
+  function* take(files: readonly FileUses[], test: (group: LineGroup, uses: FileUses) => boolean) {
+    for (const uses of files) {
+      const groups = waiting.get(uses) ?? groupLines(context.files.details(uses.file).outline, uses.lines, mostLines);
+      const left = groups.filter((group) => !test(group, uses));
+      waiting.set(uses, left);
+      for (const group of groups) if (test(group, uses)) yield [uses.file, group] satisfies [number, LineGroup];
+    }
+  }
+  const definedBy = ({ section, lines }: LineGroup): string =>
+    (section && lines.includes(section.line) && definedName(section)) || '';
+  for (const { defining, others } of tiersOf(context, name, found)) {
+    yield* take(defining, (group) => definedBy(group) === name.spelling);
+    yield* take(defining, (group) => name.pattern.test(definedBy(group)));
+    for (const files of others) {
+      const alike = files.filter(({ spelledAlike }) => spelledAlike.size > 0);
+      yield* take(alike, ({ lines }, { spelledAlike }) => lines.some((line) => spelledAlike.has(line)));
+      yield* take(files, () => true);
+    }
+  }
+}
+
+function countLines(found: readonly FileUses[]): number {
+  return found.reduce((sum, { lines }) => sum + lines.length, 0);
+}
+
+function totalOf(context: SearchContext, scope: Scope, found: readonly FileUses[]): Total {
+  const counts = new LineCounts();
+  for (const { file, lines } of found) counts.add(file, lines.length);
+  return counts.total(context, scope, false);
+}

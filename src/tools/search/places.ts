@@ -1,0 +1,28 @@
+import { EXCERPT_LINE_BYTES } from '../../limits.ts';
+import type { FileInfo, Searcher } from '../../search/searcher.ts';
+import { clipEnd } from '../../text/clip.ts';
+import { Trait } from '../../text/file-traits.ts';
+import { sectionsAround } from '../../text/section.ts';
+import { headerRowOf, TITLE_BYTES, titleOf } from '../title.ts';
+
+/** Names the sections that hold some lines of a file, so that the reader can ask for one of them. */
+export function titleOfLines(searcher: Searcher, file: FileInfo, numbers: readonly number[]): string {
+  const { outline } = searcher.details(file);
+  const firstLines = new Map<string, number>();
+  for (const number of numbers) {
+    const title = titleOf(outline, number);
+    if (!firstLines.has(title)) firstLines.set(title, number);
+  }
+  const places = [...firstLines];
+  if (!(file.traits & Trait.extracted)) {
+    if (places.length === 1) return places[0][0];
+    const names = places.flatMap(([, number]) => sectionsAround(outline, number).at(-1)?.name ?? []);
+    return clipEnd([...new Set(names)].join('; '), TITLE_BYTES);
+  }
+  // A document's line numbers mean nothing to a person, so its hit names the sheets, slides or pages, and the columns.
+  const names = places.map(([title, number]) => (places.length > 1 ? `${title} (from ${number})` : title));
+  const headers = new Set(numbers.map((number) => headerRowOf(outline, number)));
+  const [header] = headers.size === 1 ? headers : [];
+  const columns = header === undefined ? [] : [`header ${searcher.read(file, header, header)[0]}`];
+  return clipEnd([...names, ...columns].filter(Boolean).join('; '), 2 * EXCERPT_LINE_BYTES.exact);
+}
