@@ -242,3 +242,8 @@ function pairKind(first: number, second: number): TokenKind {
   if (first === KANJI) return TokenKind.kanjiPair;
   return first === HIRAGANA ? TokenKind.hiraganaPair : TokenKind.katakanaPair;
 }
+
+/** A length counts words and pairs of characters only, so that Japanese is not longer for being indexed twice over. */
+export function countsInLength(kind: number): boolean {
+  return kind === TokenKind.word || (kind >= TokenKind.kanjiPair && kind <= TokenKind.mixedPair);
+}

@@ -1,7 +1,6 @@
 import { Field, inField } from '../analysis/term-key.ts';
-import { type Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
 import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizers.ts';
-import type { PostingsWriter } from '../store/postings.ts';
+import type { PostingsWriter } from '../store/postings-writer.ts';
 import { type FileDetails, packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
 import { Trait, traitsOf } from '../text/file-traits.ts';
@@ -32,47 +31,26 @@ export function indexFile(writer: ShardWriter, project: string, path: string, st
   const isAscii = text.length === file.text.length;
   for (const passage of cutPassages(file.text, file.outline)) {
     const body = file.text.slice(passage.start, passage.end);
-    tokenizer.scan(markup ? body.replace(markup, ' ') : body);
-    writer.addPassage(
-      isAscii ? body.length : Buffer.byteLength(body),
-      passage.last - passage.first + 1,
-      lengthOf(tokenizer),
-    );
-    writer.terms.addAll(tokenizer.keys, tokenizer.count, Field.body);
+    const tokens = writer.terms.addText(markup ? body.replace(markup, ' ') : body, Field.body);
     addSections(writer.terms, passage);
     if (passage.first === 1) addPath(writer.terms, path);
+    writer.addPassage(isAscii ? body.length : Buffer.byteLength(body), passage.last - passage.first + 1, tokens);
   }
 }
 
 function addSections(terms: PostingsWriter, { named, around }: Passage): void {
   const namesOf = (sections: Section[]): string => sections.map(({ name }) => name).join(' ');
   // The rest of a long section still goes by that section's name.
-  addField(terms, Field.title, namesOf(named.length > 0 ? named : around.slice(-1)));
-  addField(terms, Field.trail, namesOf(named.length > 0 ? around : around.slice(0, -1)));
+  terms.addText(namesOf(named.length > 0 ? named : around.slice(-1)), Field.title);
+  terms.addText(namesOf(named.length > 0 ? around : around.slice(0, -1)), Field.trail);
   for (const section of named) {
     const name = definedName(section);
-    if (name) terms.add(inField(tokenizer.keyOfWord(name.normalize('NFKC')), Field.definition), 1);
+    if (name) terms.add(terms.numberOf(inField(tokenizer.keyOfWord(name.normalize('NFKC')), Field.definition)), 1);
   }
 }
 
 function addPath(terms: PostingsWriter, path: string): void {
   const nameStart = path.lastIndexOf('/') + 1;
-  addField(terms, Field.fileName, path.slice(nameStart).replace(/(.)\.[^.]*$/, '$1'));
-  addField(terms, Field.folder, path.slice(0, nameStart));
-}
-
-function addField(terms: PostingsWriter, field: Field, words: string): void {
-  if (words === '') return;
-  const { keys, count } = tokenizer.scan(words);
-  terms.addAll(keys, count, field);
-}
-
-/** Counts words and pairs of characters only, so that Japanese is not longer for being indexed twice over. */
-function lengthOf({ kinds, count }: Tokenizer): number {
-  let length = 0;
-  for (let at = 0; at < count; at++) {
-    const kind = kinds[at];
-    if (kind === TokenKind.word || (kind >= TokenKind.kanjiPair && kind <= TokenKind.mixedPair)) length++;
-  }
-  return length;
+  terms.addText(path.slice(nameStart).replace(/(.)\.[^.]*$/, '$1'), Field.fileName);
+  terms.addText(path.slice(0, nameStart), Field.folder);
 }

@@ -1,29 +1,36 @@
 import { doubled } from '../analysis/key-table.ts';
 import { BucketCursor, PostingList } from './postings.ts';
+import type { PostingsWriter } from './postings-writer.ts';
 import type { Shard } from './shard.ts';
 import type { ShardWriter } from './shard-writer.ts';
 
-/** Carries unchanged files from an old shard into a new one, terms and all, so that they are not indexed again. */
+const UNNUMBERED = -1;
+
+/** Carries unchanged files from an old shard into new ones, terms and all, so that they are not indexed again. */
 export class ShardCopier {
   private readonly text: Buffer;
   private readonly details: Buffer;
-  private readonly postings = new PostingList();
-  private keyAt = new Float64Array(1024);
-  /** The places of the postings, sorted by passage, and where each passage's begin. */
-  private readonly byPassage: Int32Array;
+  /** The old shard's terms, and where each one's postings end. */
+  private keys = new Float64Array(1 << 17);
+  private listEnds = new Int32Array(1 << 17);
+  private termCount = 0;
+  /** The postings in the order of their passages, and where each passage's begin. */
+  private readonly terms: Int32Array;
+  private readonly counts: Int32Array;
   private readonly passageStarts: Int32Array;
+  /** Each old term's number in the shard that is being written. */
+  private readonly numbers: Int32Array;
+  private numberedFor?: PostingsWriter;
 
   constructor(readonly shard: Shard) {
     this.text = shard.read('text');
     this.details = shard.read('details');
-    this.readPostings();
-    const { passages, length } = this.postings;
-    const starts = new Int32Array(shard.column('passageLengths').length + 1);
-    for (let at = 0; at < length; at++) starts[passages[at] + 1]++;
-    for (let passage = 1; passage < starts.length; passage++) starts[passage] += starts[passage - 1];
-    this.passageStarts = starts.slice();
-    this.byPassage = new Int32Array(length);
-    for (let at = 0; at < length; at++) this.byPassage[starts[passages[at]]++] = at;
+    const postings = this.readPostings();
+    this.terms = new Int32Array(postings.length);
+    this.counts = new Int32Array(postings.length);
+    this.numbers = new Int32Array(this.termCount);
+    this.passageStarts = startsOfPassages(postings, shard.column('passageLengths').length);
+    this.sortByPassage(postings);
   }
 
   copy(file: number, path: string, writer: ShardWriter): void {
@@ -36,30 +43,60 @@ export class ShardCopier {
       text: slice(this.text, shard.column('fileOffsets')),
       details: slice(this.details, shard.column('fileDetails')),
     });
+    if (this.numberedFor !== writer.terms) this.numbers.fill(UNNUMBERED);
+    this.numberedFor = writer.terms;
     const passages = shard.column('filePassages');
     const offsets = shard.column('passageOffsets');
     const lines = shard.column('passageLines');
     const lengths = shard.column('passageLengths');
     for (let passage = passages[file]; passage < passages[file + 1]; passage++) {
+      this.copyTerms(passage, writer.terms);
       writer.addPassage(offsets[passage + 1] - offsets[passage], lines[passage + 1] - lines[passage], lengths[passage]);
-      for (let place = this.passageStarts[passage]; place < this.passageStarts[passage + 1]; place++) {
-        const at = this.byPassage[place];
-        writer.terms.add(this.keyAt[at], this.postings.counts[at]);
-      }
     }
   }
 
-  private readPostings(): void {
+  private copyTerms(passage: number, writer: PostingsWriter): void {
+    const { terms, counts, numbers, passageStarts } = this;
+    for (let at = passageStarts[passage]; at < passageStarts[passage + 1]; at++) {
+      const term = terms[at];
+      if (numbers[term] === UNNUMBERED) numbers[term] = writer.numberOf(this.keys[term]);
+      writer.add(numbers[term], counts[at]);
+    }
+  }
+
+  private readPostings(): PostingList {
     const bytes = this.shard.read('postings');
     const buckets = this.shard.column('buckets');
+    // A posting takes at least a byte.
+    const postings = new PostingList(bytes.length);
     for (let bucket = 0; bucket + 1 < buckets.length; bucket++) {
       const cursor = new BucketCursor(bytes.subarray(buckets[bucket], buckets[bucket + 1]), bucket);
       while (cursor.next()) {
-        const start = this.postings.length;
-        cursor.appendTo(this.postings);
-        while (this.keyAt.length < this.postings.length) this.keyAt = doubled(this.keyAt);
-        for (let at = start; at < this.postings.length; at++) this.keyAt[at] = cursor.key;
+        if (this.termCount === this.keys.length)
+          [this.keys, this.listEnds] = [doubled(this.keys), doubled(this.listEnds)];
+        cursor.appendTo(postings);
+        this.keys[this.termCount] = cursor.key;
+        this.listEnds[this.termCount++] = postings.length;
+      }
+    }
+    return postings;
+  }
+
+  private sortByPassage({ passages, counts }: PostingList): void {
+    const ends = this.passageStarts.slice();
+    for (let term = 0, at = 0; term < this.termCount; term++) {
+      for (; at < this.listEnds[term]; at++) {
+        const place = ends[passages[at]]++;
+        this.terms[place] = term;
+        this.counts[place] = counts[at];
       }
     }
   }
+}
+
+function startsOfPassages({ passages, length }: PostingList, passageCount: number): Int32Array {
+  const starts = new Int32Array(passageCount + 1);
+  for (let at = 0; at < length; at++) starts[passages[at] + 1]++;
+  for (let passage = 1; passage <= passageCount; passage++) starts[passage] += starts[passage - 1];
+  return starts;
 }

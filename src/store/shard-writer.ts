@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { FORMAT_VERSION } from './manifest-signature.ts';
 import { writePagedFile } from './paged-file.ts';
-import { PostingsWriter } from './postings.ts';
+import { PostingsWriter } from './postings-writer.ts';
 import { COLUMNS, type ColumnName, checksumOfPaths, type ShardEntry, type Stamp } from './shard-format.ts';
 import { joinParts } from './shard-parts.ts';
 import { buildSignatures } from './signatures.ts';
@@ -18,7 +18,7 @@ export interface StoredFile {
   details: Buffer;
 }
 
-/** Takes a file, then each of its passages in order, each followed by its terms. */
+/** Takes a file, then each of its passages in order, each after its terms. */
 export class ShardWriter {
   readonly terms = new PostingsWriter();
   private readonly files: StoredFile[] = [];
@@ -47,7 +47,7 @@ export class ShardWriter {
     this.passageLines.push(this.passageLines[passage] + lines);
     this.passageLengths.push(Math.min(tokens, MAX_PASSAGE_LENGTH));
     this.fileLengths[this.files.length - 1] += this.passageLengths[passage];
-    this.terms.startPassage();
+    this.terms.endPassage();
   }
 
   write(folder: string): ShardEntry {

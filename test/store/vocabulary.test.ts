@@ -1,0 +1,35 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Field, inField } from '../../src/analysis/term-key.ts';
+import { countsInLength } from '../../src/analysis/tokenizer.ts';
+import { CURRENT_TOKENIZER, tokenizerNamed } from '../../src/analysis/tokenizers.ts';
+import { Vocabulary } from '../../src/analysis/vocabulary.ts';
+
+const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
+
+function expectAsTokenizer(vocabulary, text, field) {
+  const length = vocabulary.numberText(text, field);
+  const found = Array.from(vocabulary.numbers.subarray(0, vocabulary.count), (term) => vocabulary.terms.keys[term]);
+  const { keys, kinds, count } = tokenizer.scan(text);
+  expect(found.join()).toBe(Array.from(keys.subarray(0, count), (key) => inField(key, field)).join());
+  expect(length).toBe(kinds.subarray(0, count).filter(countsInLength).length);
+}
+
+test('remembered words give the terms and the length that the tokenizer gives', () => {
+  const vocabulary = new Vocabulary(tokenizer);
+  const word = fc.constantFrom('parse', 'Parsed', 'HTTP', 'URLs', '_', '2', ' ', 'é', '請求', '😀', 'aB'.repeat(51));
+  const piece = fc.oneof(word, fc.string({ unit: 'binary-ascii', maxLength: 3 }));
+  const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''));
+  const property = fc.property(text, fc.constantFrom(...Object.values(Field)), (text, field) =>
+    expectAsTokenizer(vocabulary, text, field),
+  );
+  fc.assert(property, { seed: 1, numRuns: 3000 });
+});
+
+test('words are still known once there are more than it has room for', () => {
+  const vocabulary = new Vocabulary(tokenizer);
+  const words = (from, count) => Array.from({ length: count }, (_, at) => `w${from + at}`).join(' ');
+  expectAsTokenizer(vocabulary, words(0, 1000), Field.body);
+  for (let from = 0; from < 140_000; from += 10_000) vocabulary.numberText(words(from, 10_000), Field.body);
+  expectAsTokenizer(vocabulary, `${words(0, 1000)} ${words(139_500, 1000)}`, Field.body);
+});
