@@ -1,12 +1,15 @@
 import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build.ts';
 import { previewBuild } from '../indexer/preview.ts';
+import { NOT_LISTED } from '../indexer/survey.ts';
 import { log, report } from '../log.ts';
-import type { ProjectRecord } from '../store/manifest.ts';
+import type { HiddenProjectRecord, ProjectRecord } from '../store/manifest.ts';
+import { isGitUrl } from '../store/source-kind.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultConfig } from './options.ts';
 import { progressBar } from './progress.ts';
-import { projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
+import { CLONES_FOLDER } from './user-folders.ts';
 
 export async function build(
   folders: string[],
@@ -29,10 +32,11 @@ export async function buildAndSummarise(request: BuildOptions): Promise<BuildRep
   const started = performance.now();
   const bar = progressBar();
   const onWaitForLock = (): void => log('Waiting for another build of this index to finish.');
-  const built = await buildIndex({ ...request, onProgress: bar.update, onWaitForLock }).finally(bar.stop);
+  const clones = { folder: CLONES_FOLDER, fetch: true, onFetch: (url: string) => log(`Fetching ${url}`) };
+  const built = await buildIndex({ ...request, clones, onProgress: bar.update, onWaitForLock }).finally(bar.stop);
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   report([
-    ...built.manifest.projects.flatMap(summaryOf),
+    ...built.manifest.projects.flatMap((project) => summaryOf(project, built.manifest.hiddenProjects)),
     ...built.departures,
     `Wrote ${request.location.manifest} in ${seconds} s; read ${counted(built.filesRead, 'new or changed file')}.`,
   ]);
@@ -42,7 +46,7 @@ export async function buildAndSummarise(request: BuildOptions): Promise<BuildRep
   return built;
 }
 
-function summaryOf(project: ProjectRecord): string[] {
+function summaryOf(project: ProjectRecord, hidden: readonly HiddenProjectRecord[]): string[] {
   const skipped = [...skippedByReason(project)].map(
     ([reason, entries]) =>
       `  skipped  ${entries.length} ${reason}: ${someOf(
@@ -51,21 +55,42 @@ function summaryOf(project: ProjectRecord): string[] {
       )}`,
   );
   const stale = project.stale === undefined ? '' : ', stale';
-  return [...projectHeading(project), `  indexed  ${counted(project.files.length, 'file')}${stale}`, ...skipped];
+  return [
+    ...projectHeading(project),
+    `  indexed  ${counted(project.files.length, 'file')}${stale}`,
+    ...skipped,
+    ...hidden.filter(({ parent }) => parent === project.name).flatMap(hiddenSummary),
+  ];
 }
 
 async function dryRun(request: BuildOptions): Promise<void> {
-  const { changes, surveys, departures, warnings } = await previewBuild(request);
-  const lines = changes.flatMap(({ name, added, changed, removed }) => [
-    `${name}: ${added.length} newly served, ${removed.length} no longer served, ${changed.length} changed`,
-    ...surveys.filter(({ record }) => record.name === name).map(({ record }) => `  rules  ${rulesInForce(record)}`),
-    ...added.map((path) => `+ ${name}/${path}`),
-    ...removed.map((path) => `- ${name}/${path}`),
-  ]);
+  const clones = { folder: CLONES_FOLDER, fetch: false };
+  const { changes, surveys, departures, warnings, failures } = await previewBuild({ ...request, clones });
+  const surveyOf = new Map(surveys.map((survey) => [survey.record.name, survey]));
+  const lines = changes.flatMap(({ name, parent, kind, added, changed, removed }) => {
+    const { record } = surveyOf.get(name) ?? {};
+    // Of a version, only the files that the project itself lacks call for a second look.
+    const own = new Set(surveyOf.get(parent ?? '')?.files.map(({ path }) => path));
+    const listed = (sign: string, paths: string[]): string[] =>
+      paths.filter((path) => kind !== 'history' && !own.has(path)).map((path) => `${sign} ${name}/${path}`);
+    const what = kind === 'history' ? ' commits' : '';
+    return [
+      `${name}: ${added.length}${what} newly served, ${removed.length} no longer served, ${changed.length} changed`,
+      ...(record ? [`  rules  ${rulesInForce(record)}`] : []),
+      ...(record && isGitUrl(record.root)
+        ? ['  A dry run makes no connection: this is as of the last fetch, if any.']
+        : []),
+      ...listed('+', added),
+      ...listed('-', removed),
+    ];
+  });
   report([...lines, ...departures, 'Nothing was written.']);
   for (const warning of warnings) log(`warning: ${warning}`);
-  for (const { name, stale } of changes.filter(({ stale }) => stale !== undefined)) {
-    log(`error: ${name}: ${stale}`);
+  const unreadable = surveys.flatMap(({ record: { name, root, stale } }) =>
+    stale === undefined || (isGitUrl(root) && stale === NOT_LISTED) ? [] : `${name}: ${stale}`,
+  );
+  for (const failure of [...unreadable, ...failures]) {
+    log(`error: ${failure}`);
     process.exitCode = 1;
   }
 }

@@ -19,10 +19,12 @@ type Folders = Exclude<Wanted, { config: unknown }>;
 
 /** The cache has one index for each set of folders and rules. Its place is found without the folders, which may be offline. */
 export async function cachedIndexOf(wanted: Folders): Promise<{ location: IndexLocation; names: string[] }> {
-  const { include, exclude, files } = wanted.flags;
+  const { include, exclude, files, ref, versions, history } = wanted.flags;
+  // Left out where unused, so that such a cache stays where an earlier release put it.
+  const fromGit = ref || versions?.length || history ? [ref, versions, history] : [];
   const projects = wanted.folders.map(asWritten);
   const asSet = (items: readonly unknown[]): string[] => [...new Set(items.map((item) => JSON.stringify(item)))].sort();
-  const key = JSON.stringify([KEY_VERSION, asSet(projects), asSet(include), asSet(exclude), files]);
+  const key = JSON.stringify([KEY_VERSION, asSet(projects), asSet(include), asSet(exclude), files, ...fromGit]);
   const folder = createHash('sha256').update(key).digest('hex').slice(0, 32);
   const location = locateIndex(join(CACHE_FOLDER, folder, DEFAULT_INDEX_NAME));
   if (!existsSync(location.manifest) && (await allAnswer(projects.map(({ root }) => root)))) refuseMistakes(wanted);

@@ -1,17 +1,19 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { CLONE_NAME } from '../indexer/git/clone.ts';
 import { log, report } from '../log.ts';
 import { errorCode } from '../problem.ts';
 import { IndexWriter } from '../store/index-writer.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
 import { looksLikeManifest } from '../store/manifest-signature.ts';
 import { SHARD_NAME } from '../store/shard-format.ts';
+import { counted } from '../tools/remarks.ts';
 import { DEFAULT_CONFIG_NAME } from './options.ts';
-import { CACHE_FOLDER } from './user-folders.ts';
+import { CACHE_FOLDER, CLONES_FOLDER } from './user-folders.ts';
 
 const CACHE_KEY = /^[0-9a-f]{32}$/;
 
-/** Deletes file by file, and only the kinds that a build writes. Links are not followed. */
+/** Deletes only what a build writes: an index file by file, and the clones of URLs. Links are not followed. */
 export async function clean(): Promise<void> {
   let deleted = 0;
   let bytes = 0;
@@ -31,8 +33,28 @@ export async function clean(): Promise<void> {
       process.exitCode = 1;
     }
   }
+  const clones = deleteClones();
   const what = deleted === 1 ? '1 cached index' : `${deleted} cached indexes`;
-  report([`Deleted ${what} (${(bytes / 1e6).toFixed(1)} MB) in ${CACHE_FOLDER}.`]);
+  report([
+    `Deleted ${what} (${(bytes / 1e6).toFixed(1)} MB)${clones > 0 ? ` and ${counted(clones, 'clone')}` : ''} in ${CACHE_FOLDER}.`,
+  ]);
+}
+
+/** Returns how many. The indexes that were built from them go on working, and the next build fetches them anew. */
+function deleteClones(): number {
+  const clones = entriesIn(CLONES_FOLDER).filter((entry) => entry.isDirectory() && CLONE_NAME.test(entry.name));
+  const deleted = clones.filter(({ name }) => {
+    try {
+      rmSync(join(CLONES_FOLDER, name), { recursive: true, maxRetries: 5 });
+      return true;
+    } catch (error) {
+      log(`error: cannot delete ${join(CLONES_FOLDER, name)} (${errorCode(error)}). Check its permissions.`);
+      process.exitCode = 1;
+      return false;
+    }
+  });
+  if (deleted.length > 0) removeIfEmpty(CLONES_FOLDER);
+  return deleted.length;
 }
 
 function entriesIn(folder: string): Dirent[] {

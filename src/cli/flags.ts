@@ -17,5 +17,14 @@ export function withRuleOptions(command: Command): Command {
     .option('--include <glob>', "only what matches, from a project's root (repeatable)", repeatable)
     .option('--exclude <glob>', 'never what matches (repeatable)', repeatable)
     .option('--untracked', 'also files that git neither tracks nor ignores')
-    .option('--no-ignore', 'also files that git ignores');
+    .option('--no-ignore', 'also files that git ignores')
+    .option('--ref <ref>', 'this branch, tag or commit instead of the working tree')
+    .option('--no-ref', 'the working tree again')
+    .option(
+      '--versions <glob>',
+      'also these tags or branches, as NAME@REF (repeatable)',
+      (glob, earlier: string[] | false | undefined) => repeatable(glob, earlier || []),
+    )
+    .option('--no-versions', 'no other version')
+    .option('--history <n>', "also the last N commits' messages, as NAME@history");
 }

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Config } from '../config/config-file.ts';
-import type { Wanted } from '../indexer/project-specs.ts';
+import { MAX_HISTORY } from '../config/git-names.ts';
+import type { RuleFlags, Wanted } from '../indexer/project-specs.ts';
 import { UsageProblem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
 
@@ -19,6 +20,11 @@ export interface RuleOptions {
   untracked?: boolean;
   /** False with --no-ignore. */
   ignore?: boolean;
+  /** False with --no-ref. */
+  ref?: string | false;
+  /** False with --no-versions. */
+  versions?: string[] | false;
+  history?: string;
   replace?: boolean;
 }
 
@@ -39,14 +45,38 @@ export async function configOf({ config }: IndexOptions): Promise<Config | undef
   return config === undefined ? undefined : (await import('../config/config-file.ts')).readConfig(config);
 }
 
+export function hasRuleFlags({ include, exclude, untracked, ignore, ref, versions, history }: RuleOptions): boolean {
+  return ignore === false || [include, exclude, untracked, ref, versions, history].some((flag) => flag !== undefined);
+}
+
+function ruleFlagsOf({
+  include = [],
+  exclude = [],
+  untracked,
+  ignore,
+  ref,
+  versions,
+  history,
+}: RuleOptions): RuleFlags {
+  if (history !== undefined && !(/^\d+$/.test(history) && Number(history) <= MAX_HISTORY)) {
+    throw new UsageProblem(`--history takes a number of commits, from 0 to ${MAX_HISTORY}.`);
+  }
+  return {
+    include,
+    exclude,
+    files: ignore === false ? 'all' : untracked ? 'unignored' : undefined,
+    ref,
+    versions: versions === false ? [] : versions,
+    history: history === undefined ? undefined : Number(history),
+  };
+}
+
 export async function wantedBy(folders: string[], options: IndexOptions & RuleOptions): Promise<Wanted> {
-  const { include = [], exclude = [], untracked, ignore, replace = false } = options;
-  const files = ignore === false ? 'all' : untracked ? 'unignored' : undefined;
-  if (options.config !== undefined && (folders.length > 0 || include.length + exclude.length > 0 || files)) {
+  if (options.config !== undefined && (folders.length > 0 || hasRuleFlags(options))) {
     throw new UsageProblem(
       `The config ${options.config} is the whole truth, so folders and rule flags cannot be added to it. Edit it instead.`,
     );
   }
   const config = await configOf(options);
-  return config ? { config } : { folders, flags: { include, exclude, files }, replace };
+  return config ? { config } : { folders, flags: ruleFlagsOf(options), replace: options.replace ?? false };
 }

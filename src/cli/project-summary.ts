@@ -1,6 +1,6 @@
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
-import type { ProjectRecord, Skipped } from '../store/manifest.ts';
-import { counted } from '../tools/remarks.ts';
+import type { HiddenProjectRecord, ProjectRecord, Skipped } from '../store/manifest.ts';
+import { counted, someOf } from '../tools/remarks.ts';
 
 const MODE_WORDS = {
   tracked: 'tracked (what git tracks)',
@@ -9,11 +9,14 @@ const MODE_WORDS = {
 };
 
 export function rulesInForce({ rules, admitted }: Pick<ProjectRecord, 'rules' | 'admitted'>): string {
-  const { include, exclude, allow, mask, encoding, maxFileBytes, maxDocumentBytes } = rules;
+  const { include, exclude, allow, mask, encoding, maxFileBytes, maxDocumentBytes, ref, versions, history } = rules;
   return [
     `files: ${MODE_WORDS[admitted]}`,
     `include: ${include.join(', ') || 'everything'}`,
     `exclude: ${exclude.join(', ') || 'nothing'}`,
+    ref && `ref: ${ref}`,
+    versions?.length && `versions: ${versions.join(', ')}`,
+    history && `history: ${history}`,
     allow.length > 0 && `allow: ${allow.join(', ')}`,
     mask.length > 0 && `mask: ${counted(mask.length, 'pattern')}`,
     encoding && `encoding: ${JSON.stringify(encoding)}`,
@@ -31,5 +34,26 @@ export function skippedByReason({ skipped }: ProjectRecord): Map<string, Skipped
 }
 
 export function projectHeading(project: ProjectRecord): string[] {
-  return [`${project.name}  ${project.root}`, `  rules    ${rulesInForce(project)}`];
+  const at = project.ref === undefined ? '' : `  at ${project.ref} (${project.commit?.slice(0, 7)})`;
+  return [`${project.name}  ${project.root}${at}`, `  rules    ${rulesInForce(project)}`];
+}
+
+/** What the working tree may well serve, and a version cannot. */
+const ONLY_IN_VERSIONS = ['submodule', 'LFS pointer', 'no longer tracked'];
+
+/** A version or a history, under its project. */
+export function hiddenSummary(hidden: HiddenProjectRecord): string[] {
+  const { name, kind, files, commit, stale } = hidden;
+  const state = stale === undefined ? '' : ', stale';
+  if (kind === 'history') return [`  history  ${name}: ${counted(files.length, 'commit')}${state}`];
+  const skipped = [...skippedByReason(hidden)]
+    .filter(([reason]) => ONLY_IN_VERSIONS.includes(reason))
+    .map(
+      ([reason, entries]) =>
+        `    skipped  ${entries.length} ${reason}: ${someOf(
+          entries.map(({ path }) => path),
+          3,
+        )}`,
+    );
+  return [`  version  ${name} (${commit?.slice(0, 7)}): ${counted(files.length, 'file')}${state}`, ...skipped];
 }

@@ -1,9 +1,11 @@
 import { leaveHungDisksBehind } from '../freshness/disk-visit.ts';
 import { serveOverStdio } from '../mcp/stdio.ts';
 import { UsageProblem } from '../problem.ts';
+import { isGitUrl } from '../store/source-kind.ts';
 import { Library } from '../tools/library.ts';
 import { callLog } from './call-log.ts';
 import { libraryOf } from './library.ts';
+import { hasRuleFlags } from './options.ts';
 import type { ServeOptions } from './serve-options.ts';
 
 /** It starts wherever its client is, so unlike the other commands it never looks for a config. */
@@ -31,7 +33,12 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
 }
 
 function checkUsage(folders: string[], options: ServeOptions): void {
-  const { index, config, watch, include, exclude, untracked, ignore } = options;
+  const { index, config, watch } = options;
+  if (folders.some((folder) => isGitUrl(folder.replace(/^[^=/\\]+=/, '')))) {
+    throw new UsageProblem(
+      'A server makes no connection, so it cannot serve a URL. Run "project-index build URL --index FILE", then serve that index.',
+    );
+  }
   const isIndexNamed = index !== undefined || config !== undefined;
   if (folders.length > 0) {
     if (!isIndexNamed) return;
@@ -40,7 +47,7 @@ function checkUsage(folders: string[], options: ServeOptions): void {
         'To choose its place, build the index first, then use serve --watch --index FILE.',
     );
   }
-  if (include || exclude || untracked || ignore === false) {
+  if (hasRuleFlags(options)) {
     throw new UsageProblem(
       'Rule flags need folders, as in "serve ../billing --exclude hr". An index keeps the rules that it was built with.',
     );

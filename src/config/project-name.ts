@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { isGitUrl } from '../store/source-kind.ts';
 import { hasControls } from '../text/printable.ts';
 
 const MAX_NAME_CHARS = 100;
@@ -12,7 +13,8 @@ export function nameProblem(name: string): string | undefined {
 }
 
 export function defaultName(root: string, nameOf: (path: string) => string = basename): string {
-  return nameOf(root)
-    .normalize('NFC')
-    .replace(/^\[(.*?)\]/, '($1)');
+  const last = isGitUrl(root) ? root.replace(/\/+$/, '').replace(/.*[/:]/, '') : nameOf(root);
+  // Git's own folder is named after its checkout, and `plug.git` is `plug`.
+  const name = last === '.git' ? nameOf(root.replace(/[\\/]+\.git[\\/]*$/, '')) : last.replace(/\.git$/, '');
+  return name.normalize('NFC').replace(/^\[(.*?)\]/, '($1)');
 }

@@ -1,10 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { isGitUrl } from '../store/source-kind.ts';
 
-/** A root as people write it, on any platform: with backslashes, a trailing slash, or `~`. */
+/** A root as people write it, on any platform: with backslashes, a trailing slash, or `~`. A URL stays as it is. */
 export function resolveRoot(root: string, base: string): string {
   const asWritten = resolve(base, root);
+  if (isGitUrl(root)) return root;
   if (existsSync(asWritten)) return asWritten;
   // cmd.exe and Windows PowerShell 5.1 turn the end of "C:\my dir\" into a quotation mark.
   const tidy = root

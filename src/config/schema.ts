@@ -2,7 +2,9 @@ import * as z from 'zod';
 import { DEFAULT_REPLY_BYTES, MAX_FILE_BYTES, MIN_REPLY_BYTES } from '../limits.ts';
 import { patternProblem } from '../secrets/project-patterns.ts';
 import { FILES_MODES } from '../store/rules.ts';
+import { isGitUrl } from '../store/source-kind.ts';
 import { hasControls } from '../text/printable.ts';
+import { MAX_HISTORY, refProblem, urlProblem } from './git-names.ts';
 import { globProblem } from './globs.ts';
 import { nameProblem } from './project-name.ts';
 
@@ -32,12 +34,17 @@ function hostNameProblem(name: string): string | undefined {
   return isName ? undefined : 'is not a host name. Write one such as index.example.com, with no scheme, port or *';
 }
 
+const root = z.string().superRefine((value, context) => {
+  const problem = isGitUrl(value) ? urlProblem(value) : rootProblem(value);
+  // A URL may hold a secret, so it is not repeated.
+  if (problem) context.addIssue(`${isGitUrl(value) ? 'the URL' : JSON.stringify(value)} ${problem}`);
+});
 const globs = z.array(checked(globProblem)).default([]);
 const encoding = checked(encodingProblem);
 const size = z.int().min(1).max(MAX_FILE_BYTES).optional();
 
 const project = z.strictObject({
-  root: checked(rootProblem).describe('The folder to index, relative to this file.'),
+  root: root.describe('The folder or bare repository to index, relative to this file, or a git URL.'),
   description: z.string().max(500).optional().describe('What the project is, in a line. The agent sees it.'),
   include: globs.describe('Serve only what these globs match. Default: everything.'),
   exclude: globs.describe('Never serve what these globs match. One without a / matches at any depth.'),
@@ -56,6 +63,21 @@ const project = z.strictObject({
     .default([])
     .describe('More RE2 patterns to mask. With a capture group, only the first group is masked.'),
   allow: globs.describe('Serve these in spite of a sensitive name.'),
+  ref: checked(refProblem)
+    .optional()
+    .describe(
+      'A branch, tag or commit to serve instead of the working tree. Default for a bare repository or a URL: HEAD.',
+    ),
+  versions: z
+    .array(checked(refProblem))
+    .optional()
+    .describe('Globs of tags or branches to serve too, as NAME@REF. Each takes its 10 newest matches.'),
+  history: z
+    .int()
+    .min(0)
+    .max(MAX_HISTORY)
+    .optional()
+    .describe("Serve this many of the last commits' messages, as NAME@history. Default: 0."),
 });
 
 const hostNames = z.array(checked(hostNameProblem)).default([]);

@@ -1,4 +1,4 @@
-import type { ShardEntry } from '../store/shard-format.ts';
+import type { ShardEntry, Stamp } from '../store/shard-format.ts';
 import type { SourceFile } from './sources/source.ts';
 
 /** A file that is new or changed, and so is read from its source. */
@@ -10,6 +10,9 @@ export interface FromSource extends Omit<SourceFile, 'path'> {
 export interface FromShard {
   shard: ShardEntry;
   slot: number;
+  stamp: Stamp;
+  /** The shard has it under the name of another version of its project, and so cannot stay as it is. */
+  isOfAnotherProject?: boolean;
   /** Its source cannot be read, and yet new masks must reach it. */
   maskAgain?: boolean;
 }

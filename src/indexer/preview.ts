@@ -1,12 +1,17 @@
 import { isDocument } from '../documents/formats.ts';
+import type { HiddenProjectRecord, ProjectRecord } from '../store/manifest.ts';
 import { type BuildOptions, type Plan, planBuild } from './build.ts';
 import type { PlannedFile } from './planned-file.ts';
 import { PreviousIndex } from './previous-index.ts';
+import type { Refusal } from './skip-reasons.ts';
 import { SourceReader } from './sources/source-reader.ts';
+import type { Survey } from './survey.ts';
 import { textOf } from './text-rules.ts';
+import { writeHiddenProjects } from './versions/hidden-projects.ts';
+import { recordOf } from './write-shards.ts';
 
-/** How one project's source differs from the index. */
-export interface Changes {
+/** How one project, version or history differs from the index. */
+export interface Changes extends Partial<Pick<HiddenProjectRecord, 'parent' | 'kind'>> {
   name: string;
   added: string[];
   changed: string[];
@@ -19,40 +24,66 @@ export interface Changes {
 export async function previewBuild(
   options: BuildOptions,
   only?: readonly string[],
-): Promise<Plan & { changes: Changes[] }> {
+): Promise<Plan & { changes: Changes[]; failures: string[] }> {
   const previous = new PreviousIndex(options.location, options.wanted);
   const plan = await planBuild(options, previous, only);
-  const names = new Set([
-    ...previous.projects.map(({ name }) => name).filter((name) => only?.includes(name) ?? true),
-    ...plan.surveys.map(({ record }) => record.name),
-  ]);
-  const refused = await refusedForContent(plan.surveys.flatMap(({ files }) => files));
-  const changes = [...names].sort().map((name) => {
-    const survey = plan.surveys.find(({ record }) => record.name === name);
-    const before = new Set(previous.projects.find((project) => project.name === name)?.files);
-    const served = survey?.files.filter((file) => !refused.has(file)) ?? [];
-    const after = new Set(served.map(({ path }) => path));
+  const { projects } = await simulate(plan.surveys);
+  const hiddenSurveys: Survey[] = [];
+  const hidden = await writeHiddenProjects(
+    plan.surveys,
+    { projects, shards: [] },
+    previous,
+    (round) => {
+      hiddenSurveys.push(...round);
+      return simulate(round);
+    },
+    options.unattended,
+  );
+  const isChosen = (name: string): boolean => only?.includes(name) ?? true;
+  const recorded = [
+    ...previous.projects.filter(({ name }) => isChosen(name)),
+    ...previous.hiddenProjects.filter(({ parent }) => isChosen(parent)),
+  ];
+  const byName = <T extends { name: string }>(records: T[]): Map<string, T> =>
+    new Map(records.map((record) => [record.name, record]));
+  const [before, after] = [byName(recorded), byName([...projects, ...hidden.projects])];
+  const planned = new Map([...plan.surveys, ...hiddenSurveys].map(({ record, files }) => [record.name, files]));
+  const changes = [...new Set([...before.keys(), ...after.keys()])].sort().map((name): Changes => {
+    const [had, has] = [new Set(before.get(name)?.files), new Set(after.get(name)?.files)];
+    const { parent, kind }: Partial<HiddenProjectRecord> = after.get(name) ?? before.get(name) ?? {};
     return {
       name,
-      added: [...after].filter((path) => !before.has(path)),
-      changed: served
-        .filter(({ path, from }) => before.has(path) && (!('slot' in from) || from.maskAgain))
+      parent,
+      kind,
+      added: [...has].filter((path) => !had.has(path)),
+      changed: (planned.get(name) ?? [])
+        .filter(
+          ({ path, from }) =>
+            had.has(path) && has.has(path) && (!('slot' in from) || from.maskAgain || from.isOfAnotherProject),
+        )
         .map(({ path }) => path),
-      removed: [...before].filter((path) => !after.has(path)),
-      stale: survey?.record.stale,
+      removed: [...had].filter((path) => !has.has(path)),
+      stale: after.get(name)?.stale,
     };
   });
-  return { ...plan, changes };
+  return { ...plan, warnings: [...plan.warnings, ...hidden.warnings], changes, failures: hidden.failures };
 }
 
-async function refusedForContent(files: readonly PlannedFile[]): Promise<Set<PlannedFile>> {
+/** The records that writing these would give. */
+async function simulate(surveys: readonly Survey[]): Promise<{ projects: ProjectRecord[]; shards: [] }> {
   const reader = new SourceReader();
-  const refused = new Set<PlannedFile>();
-  for (const file of files) {
-    const { path, from } = file;
-    if ('slot' in from || isDocument(path)) continue;
-    const bytes = await reader.read(from.address, from.sizeLimit);
-    if ('reason' in bytes || 'reason' in textOf(path, bytes, from.encoding)) refused.add(file);
+  const refusals = new Map<PlannedFile, Refusal>();
+  try {
+    for (const file of surveys.flatMap(({ files }) => files)) {
+      const { path, from } = file;
+      if ('slot' in from || from.address.kind === 'commit' || (isDocument(path) && from.address.kind === 'disk'))
+        continue;
+      const bytes = await reader.read(from);
+      const content = 'reason' in bytes || isDocument(path) ? bytes : textOf(path, bytes, from.encoding);
+      if ('reason' in content) refusals.set(file, { ...content, stamp: from.stamp });
+    }
+  } finally {
+    reader.close();
   }
-  return refused;
+  return { projects: surveys.map((survey) => recordOf(survey, refusals)), shards: [] };
 }

@@ -2,6 +2,7 @@ import { Pacer } from '../pacer.ts';
 import { IndexDamage } from '../store/damage.ts';
 import type { IndexLocation } from '../store/location.ts';
 import {
+  type HiddenProjectRecord,
   isCurrentFormat,
   type Manifest,
   type ProjectRecord,
@@ -9,14 +10,12 @@ import {
   UnusableManifest,
 } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
-import type { Stamp } from '../store/shard-format.ts';
 import { Snapshot } from '../store/snapshot.ts';
 import type { FromShard } from './planned-file.ts';
 import { sameFolder, type Wanted } from './project-specs.ts';
 
 export interface StoredFile {
   from: FromShard;
-  stamp: Stamp;
   bytes: number;
 }
 
@@ -53,6 +52,12 @@ export class PreviousIndex {
       : manifest.projects.map((project) => ({ ...project, analysis: 0 }));
   }
 
+  get hiddenProjects(): HiddenProjectRecord[] {
+    const { manifest } = this;
+    if (!manifest || isCurrentFormat(manifest)) return manifest?.hiddenProjects ?? [];
+    return manifest.hiddenProjects.map((project) => ({ ...project, analysis: 0 }));
+  }
+
   /** A project of the same name with another root is another project. */
   recordOf({ name, root }: ProjectSpec): ProjectRecord | undefined {
     this.byName ??= new Map(this.projects.map((project) => [project.name, project]));
@@ -69,7 +74,7 @@ export class PreviousIndex {
    * read again. With `builtBefore`, an ISO date, only in projects that were last built before then.
    */
   forgetCostlyRefusals(builtBefore?: string): void {
-    for (const { builtAt, skipped } of this.projects) {
+    for (const { builtAt, skipped } of [...this.projects, ...this.hiddenProjects]) {
       if (builtBefore !== undefined && builtAt >= builtBefore) continue;
       for (const entry of skipped) if (entry.reason === 'too-costly') entry.stamp = undefined;
     }
@@ -84,7 +89,7 @@ export class PreviousIndex {
         const shard = snapshot.shard(index);
         if (verify) for (const _ of shard.file.verify()) await pacer.proceed();
         for (let slot = 0; slot < entry.files; slot++) {
-          const file = { from: { shard: entry, slot }, stamp: shard.stamp(slot), bytes: shard.textBytes(slot) };
+          const file = { from: { shard: entry, slot, stamp: shard.stamp(slot) }, bytes: shard.textBytes(slot) };
           this.files.set(snapshot.pathOf(snapshot.shardStarts[index] + slot), file);
         }
       } catch (error) {

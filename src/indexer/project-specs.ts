@@ -1,16 +1,22 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Config } from '../config/config-file.ts';
+import { refProblem, urlProblem } from '../config/git-names.ts';
 import { globProblem, tidyGlob } from '../config/globs.ts';
 import { defaultName, nameProblem } from '../config/project-name.ts';
 import { realRootOf, resolveRoot } from '../config/roots.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
+import { isGitUrl } from '../store/source-kind.ts';
 
 export interface RuleFlags {
   include: string[];
   exclude: string[];
   files?: FilesMode;
+  /** `false`, an empty list and 0 take the recorded setting back. */
+  ref?: string | false;
+  versions?: string[];
+  history?: number;
 }
 
 /** What to index: a config, or folders (`DIR` or `NAME=DIR`) and flags on top of what the index records. */
@@ -37,13 +43,22 @@ function withFolders(
     const problem = globProblem(glob);
     if (problem) throw new UsageProblem(`The glob ${JSON.stringify(glob)} ${problem}.`);
   }
+  for (const ref of [...(typeof flags.ref === 'string' ? [flags.ref] : []), ...(flags.versions ?? [])]) {
+    const problem = refProblem(ref);
+    if (problem) throw new UsageProblem(`The ref ${JSON.stringify(ref)} ${problem}.`);
+  }
   const projects = new Map<string, ProjectSpec>(
     recorded.map(({ name, root, description, rules }) => [name, { name, root, description, rules }]),
   );
   const named = new Set<string>();
+  const identities = new Map<string, string>();
+  const identityOf = (root: string): string =>
+    identities.get(root) ?? identities.set(root, rootIdentity(root)).get(root) ?? root;
   for (const folder of folders) {
     const { root, givenName } = parseFolder(folder);
-    const known = [...projects.values()].filter((project) => sameFolder(project.root, root)).map(({ name }) => name);
+    const known = [...projects.values()]
+      .filter((project) => identityOf(project.root) === identityOf(root))
+      .map(({ name }) => name);
     for (const name of givenName !== undefined ? [givenName] : known.length > 0 ? known : [defaultName(root)]) {
       const problem = nameProblem(name);
       if (problem) throw new UsageProblem(`The project name "${name}" ${problem}. Give another as NAME=${root}.`);
@@ -65,13 +80,22 @@ function withFolders(
 function parseFolder(argument: string): { root: string; givenName?: string } {
   const [, name, folder] = /^([^=/\\]+)=(.+)$/.exec(argument) ?? [];
   if (argument.trim() === '') throw new UsageProblem('A folder argument is empty. Use "." for the current folder.');
-  return name === undefined || existsSync(resolve(argument))
-    ? { root: resolveRoot(argument, '.') }
-    : { root: resolveRoot(folder, '.'), givenName: name.normalize('NFC') };
+  const isUnnamed = name === undefined || existsSync(resolve(argument));
+  const root = resolveRoot(isUnnamed ? argument : folder, '.');
+  const problem = isGitUrl(root) && urlProblem(root);
+  if (problem) throw new UsageProblem(`The URL ${problem}.`);
+  return { root, givenName: isUnnamed ? undefined : name.normalize('NFC') };
 }
 
 export function sameFolder(a: string, b: string): boolean {
-  return a === b || relative(realRootOf(a), realRootOf(b)) === '';
+  return a === b || rootIdentity(a) === rootIdentity(b);
+}
+
+/** The same for all the ways to write one root. */
+function rootIdentity(root: string): string {
+  if (isGitUrl(root)) return root.replace(/(\.git)?\/*$/, '');
+  const real = resolve(realRootOf(root));
+  return process.platform === 'win32' ? real.toLowerCase() : real;
 }
 
 function withFlags(rules: Rules, flags: RuleFlags): Rules {
@@ -80,6 +104,9 @@ function withFlags(rules: Rules, flags: RuleFlags): Rules {
     files: flags.files ?? rules.files,
     include: flags.include.length > 0 ? flags.include : rules.include,
     exclude: [...new Set([...rules.exclude, ...flags.exclude])],
+    ref: (flags.ref ?? rules.ref) || undefined,
+    versions: flags.versions?.length === 0 ? undefined : (flags.versions ?? rules.versions),
+    history: (flags.history ?? rules.history) || undefined,
   };
 }
 
@@ -96,6 +123,11 @@ export function departures(recorded: readonly ProjectSpec[], projects: readonly 
     const masks = rules.mask.filter((pattern) => !next.mask.includes(pattern)).length;
     return [...gone('exclude'), ...gone('include'), ...(masks > 0 ? [`${name}: mask patterns removed: ${masks}`] : [])];
   });
+}
+
+export function hiddenDepartures(recorded: readonly ProjectSpec[], hidden: readonly ProjectSpec[]): string[] {
+  const names = new Set(hidden.map(({ name }) => name));
+  return recorded.filter(({ name }) => !names.has(name)).map(({ name }) => `${name}: removed from the index`);
 }
 
 /** Exclusions belong to a project, so a second project over the same files does not inherit them. */

@@ -14,6 +14,7 @@ import type { FromSource, PlannedFile } from './planned-file.ts';
 import type { Refusal } from './skip-reasons.ts';
 import { SourceReader } from './sources/source-reader.ts';
 import { textOf, UNDECODED_WORD } from './text-rules.ts';
+import { servedCommit } from './versions/commit-text.ts';
 
 export interface ShardJob {
   folder: string;
@@ -30,6 +31,8 @@ export interface ShardResult {
 
 type Masker = ReturnType<typeof createMasker>;
 
+const MAX_COPIERS = 4;
+
 const maskers = new Map<string, Masker>();
 const extractor = new DocumentExtractor();
 
@@ -38,30 +41,53 @@ export async function runShardJob({ folder, files }: ShardJob, onFile: () => voi
   const writer = new ShardWriter();
   const result: ShardResult = { refused: [], withStrayBytes: [] };
   const reader = new SourceReader();
-  let copier: ShardCopier | undefined;
-  for (const [index, file] of files.entries()) {
-    const { project, path, from } = file;
-    if ('slot' in from) {
-      if (copier?.shard.entry.name !== from.shard.name) {
-        copier?.shard.file.close();
-        copier = new ShardCopier(new Shard(folder, from.shard));
+  const copiers = new Copiers(folder);
+  try {
+    for (const [index, file] of files.entries()) {
+      const { project, path, from } = file;
+      if ('slot' in from) {
+        const copier = copiers.of(from.shard);
+        if (!from.maskAgain) copier.copy(from.slot, `${project}/${path}`, writer);
+        else if (UNDECODED_WORD.test(copier.shard.text(from.slot)))
+          result.refused.push([index, { reason: 'encoding' }]);
+        else indexFile(writer, project, path, from.stamp, await maskStored(file, copier.shard, from.slot));
+        continue;
       }
-      const { shard } = copier;
-      if (!from.maskAgain) copier.copy(from.slot, `${project}/${path}`, writer);
-      else if (UNDECODED_WORD.test(shard.text(from.slot))) result.refused.push([index, { reason: 'encoding' }]);
-      else indexFile(writer, project, path, shard.stamp(from.slot), await maskStored(file, shard, from.slot));
-      continue;
+      const content = await contentOf(path, from, reader);
+      if ('reason' in content) result.refused.push([index, content]);
+      else {
+        if (content.hasStrayBytes) result.withStrayBytes.push(index);
+        const prepared = await prepare(file, content);
+        const served = from.address.kind === 'commit' ? servedCommit(prepared, from.address) : prepared;
+        indexFile(writer, project, path, from.stamp, served);
+      }
+      onFile();
     }
-    const content = await contentOf(path, from, reader);
-    if ('reason' in content) result.refused.push([index, content]);
-    else {
-      if (content.hasStrayBytes) result.withStrayBytes.push(index);
-      indexFile(writer, project, path, from.stamp, await prepare(file, content));
-    }
-    onFile();
+  } finally {
+    reader.close();
+    copiers.close();
   }
-  copier?.shard.file.close();
   return writer.isEmpty ? result : { ...result, shard: writer.write(folder) };
+}
+
+/** A copier is costly to make, and a version's files come by turns from the shards of a few other versions. */
+class Copiers {
+  private open: ShardCopier[] = [];
+
+  constructor(private readonly folder: string) {}
+
+  of(entry: ShardEntry): ShardCopier {
+    if (this.open[0]?.shard.entry.name === entry.name) return this.open[0];
+    const copier =
+      this.open.find(({ shard }) => shard.entry.name === entry.name) ?? new ShardCopier(new Shard(this.folder, entry));
+    this.open = [copier, ...this.open.filter((other) => other !== copier)];
+    for (const oldest of this.open.splice(MAX_COPIERS)) oldest.shard.file.close();
+    return copier;
+  }
+
+  close(): void {
+    for (const { shard } of this.open) shard.file.close();
+  }
 }
 
 interface Content {
@@ -72,8 +98,9 @@ interface Content {
 }
 
 async function contentOf(path: string, from: FromSource, reader: SourceReader): Promise<Content | Refusal> {
-  const bytes = await reader.read(from.address, from.sizeLimit);
+  const bytes = await reader.read(from);
   if ('reason' in bytes) return bytes;
+  if (from.address.kind === 'commit') return { text: bytes.toString(), sections: [] };
   if (isDocument(path)) {
     const extraction = await extractor.extract(path, bytes);
     return 'problem' in extraction
@@ -102,8 +129,8 @@ async function prepare({ path, mask: patterns }: PlannedFile, content: Content):
 }
 
 async function maskStored(file: PlannedFile, shard: Shard, slot: number): Promise<PreparedFile> {
-  const { outline, masked } = shard.details(slot);
+  const { outline, masked, ...others } = shard.details(slot);
   const sections = shard.traits(slot) & Trait.extracted ? outline : undefined;
   const prepared = await prepare(file, { text: shard.text(slot), sections });
-  return { ...prepared, masked: [...masked, ...prepared.masked] };
+  return { ...prepared, ...others, masked: [...masked, ...prepared.masked] };
 }

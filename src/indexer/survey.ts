@@ -4,6 +4,7 @@ import type { ProjectRecord } from '../store/manifest.ts';
 import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { ANALYSIS_REVISION } from './analysis-revision.ts';
+import { RefProblem } from './git/repository.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
 import type { PlannedFile } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
@@ -19,6 +20,8 @@ export interface Survey {
   files: PlannedFile[];
   /** Whether the index had this project already. */
   isKnown: boolean;
+  /** Whether its source was read. If not, it has what the last build had. */
+  isListed: boolean;
   warnings: string[];
 }
 
@@ -35,7 +38,7 @@ export interface SurveyOptions extends SourceOptions {
   list?: (project: WantedProject, before: ProjectRecord | undefined) => Promise<Listing | undefined>;
 }
 
-const NOT_LISTED = 'it has not been read yet. Run "project-index build".';
+export const NOT_LISTED = 'it has not been read yet. Run "project-index build".';
 
 /** Lists a project and says which files must be read. Throws if it cannot be read and has no earlier text to keep. */
 export async function surveyProject(
@@ -52,7 +55,11 @@ export async function surveyProject(
     return before ? keepLastText(project, before, previous, before.stale) : withoutText(project, builtAt, NOT_LISTED);
   } catch (error) {
     signal?.throwIfAborted();
-    if (before) return keepLastText(project, before, previous, errorMessage(error));
+    // A ref that is new stops the build, so that a mistyped one is never recorded.
+    const isMistake = error instanceof RefProblem && !unattended && before?.rules.ref !== project.rules.ref;
+    // An earlier release took a bare repository for a folder, and what it served of that must go.
+    const isOfFolder = error instanceof RefProblem && before?.ref === undefined && project.rules.ref === undefined;
+    if (before && !isMistake && !isOfFolder) return keepLastText(project, before, previous, errorMessage(error));
     if (unattended) return withoutText(project, builtAt, errorMessage(error));
     const place = project.origin ? `${project.origin}: ` : '';
     throw new Problem(`${place}${project.name} (${project.root}): ${errorMessage(error)}`);
@@ -60,12 +67,12 @@ export async function surveyProject(
 }
 
 /** A file whose stamp is as in the last build is carried over, or stays skipped. Any other is to be read. */
-function compareWithIndex(
+export function compareWithIndex(
   { name, root, description, rules }: ProjectSpec,
   { files: listed, skipped, facts, warnings }: Listing,
   before: ProjectRecord | undefined,
   previous: PreviousIndex,
-  builtAt: string,
+  builtAt = new Date().toISOString(),
 ): Survey {
   const canReuse = before !== undefined && isTextReusable(before, rules) && before.attributes === facts.attributes;
   const refusedBefore = new Map(canReuse ? before.skipped.map((entry) => [entry.path, entry]) : []);
@@ -74,24 +81,24 @@ function compareWithIndex(
     const stored = canReuse ? previous.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
     const file = { project: name, path, mask: rules.mask };
-    if (stored && sameStamp(stored.stamp, source.stamp))
+    if (stored && sameStamp(stored.from.stamp, source.stamp))
       files.push({ ...file, from: stored.from, bytes: stored.bytes });
     else if (refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
     else files.push({ ...file, from: { ...source, sizeLimit: sizeLimitOf(path, rules) }, bytes: source.stamp[0] });
   }
   const record = { name, root, description, rules, ...facts, builtAt, analysis: ANALYSIS_REVISION, skipped };
-  return { record, files, isKnown: before !== undefined, warnings };
+  return { record, files, isKnown: before !== undefined, isListed: true, warnings };
 }
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
 function withoutText({ name, root, description, rules }: WantedProject, builtAt: string, cause: string): Survey {
   const unread = { realRoot: root, admitted: rules.files ?? 'tracked', analysis: ANALYSIS_REVISION, skipped: [] };
   const record = { name, root, description, rules, builtAt, stale: cause, ...unread };
-  return { record, files: [], isKnown: false, warnings: [] };
+  return { record, files: [], isKnown: false, isListed: false, warnings: [] };
 }
 
 /** Whether an unchanged file would give the text that the index has. */
-function isTextReusable(before: ProjectRecord, rules: Rules): boolean {
+export function isTextReusable(before: ProjectRecord, rules: Rules): boolean {
   return (
     before.analysis === ANALYSIS_REVISION &&
     !before.rereadAll &&
@@ -109,7 +116,12 @@ const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was da
 const TRACKING_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
 
 /** The text stays, but rules that have grown stricter still apply to it. */
-function keepLastText(project: WantedProject, before: ProjectRecord, previous: PreviousIndex, cause?: string): Survey {
+export function keepLastText(
+  project: ProjectSpec,
+  before: ProjectRecord,
+  previous: PreviousIndex,
+  cause?: string,
+): Survey {
   const { name, description, rules } = project;
   const pathRules = new PathRules(rules, [...before.files, ...before.skipped.map(({ path }) => path)]);
   // Only the root can tell what git tracks or ignores, so until it is back, any file may be one that should go.
@@ -118,16 +130,17 @@ function keepLastText(project: WantedProject, before: ProjectRecord, previous: P
     FILES_MODES.indexOf(rules.files ?? 'tracked') < FILES_MODES.indexOf(before.admitted);
   const maskAgain =
     before.analysis !== ANALYSIS_REVISION || rules.mask.some((pattern) => !before.rules.mask.includes(pattern));
-  const hasSameRules = isSameRules(before.rules, rules) && !maskAgain;
+  // The files of a history are commits, to which rules on paths do not apply.
+  const isAllKept = 'log' in before || (isSameRules(before.rules, rules) && !maskAgain);
   const skipped = [...before.skipped];
   const files: PlannedFile[] = [];
   for (const path of before.files) {
     const stored = previous.file(name, path);
-    const refusal = hasSameRules
+    const refusal = isAllKept
       ? undefined
       : (pathRules.exclusionOf(path) ??
         pathRules.fileRefusal(path) ??
-        pathRules.sizeRefusal(path, stored?.stamp[0] ?? 0) ??
+        pathRules.sizeRefusal(path, stored?.from.stamp[0] ?? 0) ??
         (admitsLess ? TRACKING_UNKNOWN : undefined));
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
     else {
@@ -141,6 +154,7 @@ function keepLastText(project: WantedProject, before: ProjectRecord, previous: P
     record: { ...record, description, rules, analysis: ANALYSIS_REVISION, rereadAll, skipped, stale: cause },
     files,
     isKnown: true,
+    isListed: false,
     warnings: [],
   };
 }

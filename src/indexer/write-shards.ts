@@ -51,7 +51,7 @@ export async function writeShards(
   return { projects, shards: planned.flatMap(shardOf), filesRead, withStrayBytes: withStrayBytes.sort() };
 }
 
-function recordOf({ record, files }: Survey, refusals: Map<PlannedFile, Refusal>): ProjectRecord {
+export function recordOf({ record, files }: Survey, refusals: Map<PlannedFile, Refusal>): ProjectRecord {
   const { skipped, ...rest } = record;
   const refused = files.flatMap((file) => {
     const refusal = refusals.get(file);

@@ -12,3 +12,11 @@ export function isGitUrl(root: string): boolean {
 export function sourceKindOf({ root, ref }: Pick<ProjectRecord, 'root' | 'ref'>): SourceKind {
   return isGitUrl(root) ? 'url' : ref === undefined ? 'working tree' : 'ref';
 }
+
+/** What follows the `@` in the name of a project's history. */
+export const HISTORY = 'history';
+
+/** The name of a project's version, or of its history. */
+export function hiddenName(project: string, label: string): string {
+  return `${project}@${label}`;
+}

@@ -5,7 +5,7 @@ import type { Config } from '../../config/config-file.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { someOf } from '../../tools/remarks.ts';
-import { wantedBy } from '../options.ts';
+import { hasRuleFlags, wantedBy } from '../options.ts';
 import { commandLine } from '../shell.ts';
 import { type ServeFlags, serveFlagsOf, wordsOf } from './launch.ts';
 import { DEFAULT_SERVER_NAME, type SetupOptions } from './options.ts';
@@ -54,8 +54,7 @@ async function sourceOf(
     const suffix = `-${createHash('sha256').update(file).digest('hex').slice(0, 8)}.json`;
     return { config: wanted.config, file, index: join(dirname(own), DEFAULT_INDEX_NAME.replace('.json', suffix)) };
   }
-  const { include, exclude, files } = wanted.flags;
-  const changesConfig = folders.length + include.length + exclude.length > 0 || files !== undefined;
+  const changesConfig = folders.length > 0 || hasRuleFlags(options);
   if (changesConfig && options.here && options.name === DEFAULT_SERVER_NAME) {
     throw new UsageProblem(
       'Folders and rules without --name go into the config that all your repositories share. ' +

@@ -58,3 +58,9 @@ export function commonGitFolderOf(checkout: string): string {
 export function isLinkedWorktree(checkout: string): boolean {
   return /[\\/]worktrees[\\/][^\\/]+$/.test(gitFolderOf(checkout));
 }
+
+/** False only if there are none for sure. It saves running git in a repository with no remote. */
+export function mayHaveRemoteBranches(checkout: string): boolean {
+  const common = commonGitFolderOf(checkout);
+  return ['refs/remotes', 'packed-refs', 'reftable'].some((name) => existsSync(join(common, name)));
+}

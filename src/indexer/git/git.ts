@@ -1,4 +1,9 @@
-import { execFile } from 'node:child_process';
+import {
+  type ChildProcessWithoutNullStreams,
+  execFile,
+  type SpawnOptionsWithoutStdio,
+  spawn,
+} from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
@@ -66,19 +71,20 @@ export class Git {
 
   /** Throws a `Problem` with git's own message. */
   async run(...args: string[]): Promise<string> {
-    const inherited = Object.entries(process.env).filter(
-      ([name]) => KEPT_VARIABLES.test(name) && !SETTINGS_VARIABLES.includes(name),
-    );
+    return (await this.bytes(args)).toString();
+  }
+
+  async bytes(args: readonly string[], input?: string): Promise<Buffer> {
+    const limits = { maxBuffer: Number.POSITIVE_INFINITY, timeout: TIME_LIMIT_S * 1000 };
     try {
-      const { stdout } = await promisify(execFile)('git', ['-C', this.folder, '-c', 'core.fsmonitor=', ...args], {
-        env: { ...Object.fromEntries(inherited), ...this.settings, ...OFFLINE_AND_READ_ONLY },
-        // Windows would run a git.exe that lies in the current folder.
-        cwd: dirname(process.execPath),
-        maxBuffer: Number.POSITIVE_INFINITY,
-        timeout: TIME_LIMIT_S * 1000,
-        windowsHide: true,
+      const running = promisify(execFile)('git', this.argsFor(args), {
+        ...this.options(),
+        ...limits,
+        encoding: 'buffer',
       });
-      return stdout;
+      // If git ends before it has read its input, its own message says why.
+      running.child.stdin?.on('error', () => {}).end(input);
+      return (await running).stdout;
     } catch (error) {
       if (errorCode(error) === 'ENOENT') throw new Problem('git is not on the PATH');
       if (error instanceof Error && 'killed' in error && error.killed) {
@@ -90,6 +96,11 @@ export class Git {
           .trim(),
       );
     }
+  }
+
+  /** For a command that answers as it is asked. */
+  start(...args: string[]): ChildProcessWithoutNullStreams {
+    return spawn('git', this.argsFor(args), this.options());
   }
 
   /** The command's one line, or nothing if it fails. */
@@ -118,16 +129,30 @@ export class Git {
     }
   }
 
-  async headCommit(): Promise<string | undefined> {
-    return checkoutAround(this.folder) && this.ask('rev-parse', '--verify', '--quiet', 'HEAD');
-  }
-
   /** The user's own ignore file. A relative `core.excludesFile` starts at the top of the checkout. */
   async userIgnoreFile(): Promise<string> {
     const { XDG_CONFIG_HOME, HOME = homedir() } = this.settings;
     const file =
       (await this.ask('config', '--path', 'core.excludesFile')) ??
       join(XDG_CONFIG_HOME ?? join(HOME, '.config'), 'git', 'ignore');
-    return resolve(checkoutAround(this.folder) ?? this.folder, file);
+    return resolve(repositoryAround(this.folder) ?? this.folder, file);
+  }
+
+  private argsFor(args: readonly string[]): string[] {
+    // `safe.bareRepository` guards against one that is entered by accident, and this one has been named as a root.
+    const bare = isBareRepository(this.folder) ? ['-c', 'safe.bareRepository=all'] : [];
+    return ['-C', this.folder, '-c', 'core.fsmonitor=', ...bare, ...args];
+  }
+
+  private options(): Pick<SpawnOptionsWithoutStdio, 'env' | 'cwd' | 'windowsHide'> {
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => KEPT_VARIABLES.test(name) && !SETTINGS_VARIABLES.includes(name),
+    );
+    return {
+      env: { ...Object.fromEntries(inherited), ...this.settings, ...OFFLINE_AND_READ_ONLY },
+      // Windows would run a git.exe that lies in the current folder.
+      cwd: dirname(process.execPath),
+      windowsHide: true,
+    };
   }
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { NAMES_IGNORE_CASE } from '../../config/globs.ts';
-import { checkoutAround, Git, type GitSettings } from './git.ts';
+import { Git, type GitSettings, repositoryAround } from './git.ts';
 import { commonGitFolderOf, foldersAbove, prefixWithin, readRulesFile } from './git-folder.ts';
 
 interface Context {
@@ -23,7 +23,7 @@ export class IgnoreRules {
 
   /** The rules that reach a root from outside it: the user's, the repository's and those of the folders above. */
   static async above(root: string, gitSettings: readonly GitSettings[]): Promise<IgnoreRules> {
-    const top = checkoutAround(root) ?? root;
+    const top = repositoryAround(root) ?? root;
     const ignoresCase = await new Git(root, gitSettings.at(-1)).ask('config', '--bool', 'core.ignoreCase');
     const context = {
       rootPrefix: prefixWithin(top, root),
@@ -44,6 +44,11 @@ export class IgnoreRules {
     return names.includes('.gitignore') ? rules.with(join(folder, '.gitignore'), base, `${prefix}.gitignore`) : rules;
   }
 
+  /** The rules inside the folder `prefix`, given the text of its `.gitignore`. */
+  withGitignore(prefix: string, text: string): IgnoreRules {
+    return this.withText(text, this.context.rootPrefix + prefix, `${prefix}.gitignore`);
+  }
+
   /** The rule that ignores a path, in words. A folder's path ends with `/`. */
   ruleAgainst(path: string): string | undefined {
     const { ignored, rule } = this.matcher.test(this.context.rootPrefix + path);
@@ -60,7 +65,10 @@ export class IgnoreRules {
   }
 
   private with(file: string, base: string, shownAs: string): IgnoreRules {
-    const text = readRulesFile(file);
+    return this.withText(readRulesFile(file), base, shownAs);
+  }
+
+  private withText(text: string, base: string, shownAs: string): IgnoreRules {
     if (text === '') return this;
     const matcher = newMatcher(this.context).add(this.matcher);
     text.split(/\r\n?|\n/).forEach((line, index) => {

@@ -1,11 +1,22 @@
+import { existsSync } from 'node:fs';
 import type { IndexLocation } from '../../store/location.ts';
 import type { ProjectRecord } from '../../store/manifest.ts';
-import type { ProjectSpec } from '../../store/rules.ts';
+import type { ProjectSpec, Rules } from '../../store/rules.ts';
+import { isGitUrl } from '../../store/source-kind.ts';
+import { cloneOf, fetchClone } from '../git/clone.ts';
+import { gitSettingsAfter } from '../git/git.ts';
+import { isBareRepository } from '../git/git-folder.ts';
+import { Repository } from '../git/repository.ts';
+import { CurrentIgnores } from './git-objects/current-ignores.ts';
+import { GitTree } from './git-objects/git-tree.ts';
+import { TreeFilter } from './git-objects/tree-filter.ts';
 import type { Listing } from './source.ts';
-import { WorkingTree } from './working-tree/working-tree.ts';
+import { openRoot, WorkingTree } from './working-tree/working-tree.ts';
 
 export interface SourceOptions {
   location: IndexLocation;
+  /** Where the clones of URLs are kept, and whether to fetch them. Without it, such projects are left alone. */
+  clones?: { folder: string; fetch: boolean; onFetch?: (url: string) => void };
   signal?: AbortSignal;
 }
 
@@ -13,7 +24,30 @@ export interface SourceOptions {
 export async function listProject(
   project: ProjectSpec,
   before: ProjectRecord | undefined,
-  { location, signal }: SourceOptions,
+  { location, clones, signal }: SourceOptions,
 ): Promise<Listing | undefined> {
-  return new WorkingTree(project, before, location).list(signal);
+  const { root, rules } = project;
+  if (!isGitUrl(root)) {
+    const isAtRef = rules.ref !== undefined || isBareRepository(root);
+    return isAtRef ? listRef(openRoot(root), rules, before) : new WorkingTree(project, before, location).list(signal);
+  }
+  if (!clones) return undefined;
+  const clone = cloneOf(root, clones.folder);
+  if (clones.fetch) {
+    clones.onFetch?.(root);
+    await fetchClone(root, clone);
+  } else if (!existsSync(clone)) return undefined;
+  const listing = await listRef(clone, rules, before);
+  const fetchedAt = clones.fetch ? new Date().toISOString() : before?.fetchedAt;
+  return { ...listing, facts: { ...listing.facts, fetchedAt } };
+}
+
+async function listRef(folder: string, rules: Rules, before: ProjectRecord | undefined): Promise<Listing> {
+  const repository = new Repository(folder, gitSettingsAfter(before?.gitSettings));
+  const commit = await repository.resolve(rules.ref ?? 'HEAD');
+  const [name, ignores] = await Promise.all([
+    rules.ref ?? repository.headName(commit),
+    CurrentIgnores.of(repository, commit),
+  ]);
+  return new GitTree(repository, { name, commit }, rules, new TreeFilter(rules, ignores, [])).list();
 }

@@ -3,7 +3,8 @@
  * bytes are read in the workers, so a file's address is plain data that only its own kind of source looks into.
  */
 import type { ProjectRecord, Skipped } from '../../store/manifest.ts';
-import type { Stamp } from '../../store/shard-format.ts';
+import type { FileDetails, Stamp } from '../../store/shard-format.ts';
+import type { GitSettings } from '../git/git.ts';
 
 export interface DiskAddress {
   kind: 'disk';
@@ -13,7 +14,22 @@ export interface DiskAddress {
   path: string;
 }
 
-export type Address = DiskAddress;
+export interface BlobAddress {
+  kind: 'blob';
+  /** A folder of the repository. */
+  folder: string;
+  settings?: GitSettings;
+  id: string;
+}
+
+/** A commit is small, and is read with the list of them, so its address holds all of it. */
+export interface CommitAddress extends NonNullable<FileDetails['commit']> {
+  kind: 'commit';
+  author: string;
+  message: string;
+}
+
+export type Address = DiskAddress | BlobAddress | CommitAddress;
 
 export interface SourceFile {
   /** The whitelist's key: NFC, with `/`. */
@@ -26,7 +42,10 @@ export interface SourceFile {
 }
 
 /** What a source says of itself, for the manifest. */
-export type SourceFacts = Pick<ProjectRecord, 'realRoot' | 'admitted' | 'commit' | 'attributes' | 'gitSettings'>;
+export type SourceFacts = Pick<
+  ProjectRecord,
+  'realRoot' | 'admitted' | 'commit' | 'attributes' | 'gitSettings' | 'ref' | 'branch' | 'behind' | 'fetchedAt'
+>;
 
 export interface Listing {
   /** Sorted by path. They have passed every rule that does not need their content. */

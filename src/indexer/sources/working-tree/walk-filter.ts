@@ -9,6 +9,7 @@ import { checkoutAround } from '../../git/git.ts';
 import {
   commonGitFolderOf,
   foldersAbove,
+  isBareRepository,
   isLinkedWorktree,
   prefixWithin,
   readRulesFile,
@@ -79,6 +80,10 @@ export class WalkFilter {
     const names = entries.map(({ name }) => name);
     if (prefix !== '' && names.includes('.git') && isLinkedWorktree(folder)) {
       this.skip(prefix, { reason: 'never indexed', detail: 'a nested worktree' });
+      return [];
+    }
+    if (names.includes('HEAD') && isBareRepository(folder)) {
+      this.skip(prefix, { reason: 'never indexed', detail: 'a bare repository' });
       return [];
     }
     if (prefix.endsWith('shards/') && names.some((name) => SHARD_NAME.test(name))) {

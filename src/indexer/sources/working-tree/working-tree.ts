@@ -8,6 +8,7 @@ import type { IndexLocation } from '../../../store/location.ts';
 import type { ProjectRecord } from '../../../store/manifest.ts';
 import type { ProjectSpec } from '../../../store/rules.ts';
 import { stampOf } from '../../../store/shard-format.ts';
+import { headStateOf } from '../../git/branch.ts';
 import { Git, gitSettingsAfter } from '../../git/git.ts';
 import { PathRules } from '../../path-rules.ts';
 import { SAME_NAME } from '../../skip-reasons.ts';
@@ -29,9 +30,9 @@ export class WorkingTree implements Source {
     const root = openRoot(project.root);
     const gitSettings = gitSettingsAfter(before?.gitSettings);
     const warnings: string[] = [];
-    const [filesSetting, commit] = await Promise.all([
+    const [filesSetting, head] = await Promise.all([
       FilesSetting.of(root, project.rules.files, before?.admitted, gitSettings, (warning) => warnings.push(warning)),
-      new Git(root, gitSettings.at(-1)).headCommit(),
+      headStateOf(new Git(root, gitSettings.at(-1))),
     ]);
     const own = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
     const filter = new WalkFilter(root, new PathRules(project.rules), filesSetting, own);
@@ -50,7 +51,7 @@ export class WorkingTree implements Source {
     return {
       files,
       skipped: filter.skipped,
-      facts: { realRoot: root, admitted: filesSetting.mode, commit, gitSettings, attributes: filter.encodings.digest },
+      facts: { realRoot: root, admitted: filesSetting.mode, ...head, gitSettings, attributes: filter.encodings.digest },
       warnings: [...warnings, ...rules.unusedGlobs('include'), ...filter.rules.unusedGlobs('exclude')],
     };
   }

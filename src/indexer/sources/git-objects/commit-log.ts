@@ -1,0 +1,60 @@
+import { isUtf8 } from 'node:buffer';
+import { RefProblem, type Repository } from '../../git/repository.ts';
+import { textOf } from '../../text-rules.ts';
+
+export interface Commit {
+  id: string;
+  /** The author's, as `2025-01-31`. */
+  date: string;
+  author: string;
+  message: string;
+  /** Against its first parent. `modes` are git's, before and after. */
+  changes: { status: string; path: string; modes: string[] }[];
+}
+
+/**
+ * The last commits up to `tip`, newest first. It uses git's plumbing, since a repository's config can make `git log`
+ * run programs.
+ */
+export async function readLog(repository: Repository, tip: string, count: number): Promise<Commit[]> {
+  const format = '--format=%x00%H %aI %P%x00%an%x00%B%x00';
+  const output = await repository.read(['rev-list', `--max-count=${count}`, '--encoding=UTF-8', format, tip, '--']);
+  const fields = output.toString('latin1').split('\0');
+  const commits = new Map<string, Commit>();
+  const pairs: string[] = [];
+  for (let at = 1; at + 2 < fields.length; at += 4) {
+    const [id, time, parent] = fields[at].split(' ');
+    if (!parent) await refuseShallowEnd(repository, id, commits.size);
+    const [author, message] = [fields[at + 1], fields[at + 2]].map(decoded);
+    commits.set(id, { id, date: time.slice(0, 10), author, message, changes: [] });
+    pairs.push(`${`${id} ${parent}`.trim()}\n`);
+  }
+
+  const options = ['--stdin', '-r', '-z', '--raw', '--root', '--no-renames', '--relative', '--ignore-submodules'];
+  const words = (await repository.read(['diff-tree', ...options], pairs.join(''))).toString().split('\0');
+  let commit: Commit | undefined;
+  for (let at = 0; at < words.length; at++) {
+    if (!words[at].startsWith(':')) commit = commits.get(words[at]);
+    else {
+      const [before, after, , , status] = words[at].slice(1).split(' ');
+      commit?.changes.push({ status, path: words[++at].normalize('NFC'), modes: [before, after] });
+    }
+  }
+  return [...commits.values()];
+}
+
+/** Old commits may be in a local encoding that they do not declare. */
+function decoded(raw: string): string {
+  const bytes = Buffer.from(raw, 'latin1');
+  if (isUtf8(bytes)) return bytes.toString();
+  const file = textOf('', bytes);
+  return 'reason' in file ? '(in an encoding that is not recognised)' : file.text;
+}
+
+/** Git shows the oldest commit of a shallow clone with no parent, as if it had added every file. */
+async function refuseShallowEnd(repository: Repository, id: string, newer: number): Promise<void> {
+  if (!/^tree \w+\nparent /.test((await repository.read(['cat-file', 'commit', id])).toString('latin1'))) return;
+  throw new RefProblem(
+    `this shallow clone lacks the history that is asked for. Run "git fetch --unshallow" there, or use --history ${newer}.`,
+  );
+}

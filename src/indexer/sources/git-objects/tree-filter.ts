@@ -1,0 +1,61 @@
+import type { Skipped } from '../../../store/manifest.ts';
+import type { Rules } from '../../../store/rules.ts';
+import { printableLine } from '../../../text/printable.ts';
+import { PathRules } from '../../path-rules.ts';
+import type { Refusal } from '../../skip-reasons.ts';
+import type { CurrentIgnores } from './current-ignores.ts';
+
+const KINDS: Record<string, Refusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
+
+/** The whitelist for paths out of git's trees: the rules of a walk, step by step along each path. */
+export class TreeFilter {
+  readonly rules: PathRules;
+  private readonly known = new Map<string, Skipped | undefined>();
+
+  /** `paths` are those that it will be asked about, which decide how brackets in a glob are read. */
+  constructor(
+    private readonly settings: Rules,
+    private readonly ignores: CurrentIgnores,
+    private readonly paths: readonly string[],
+  ) {
+    this.rules = new PathRules(settings, paths);
+  }
+
+  /** A filter for further paths. It is this one, with what it has worked out, unless they could be read differently. */
+  including(paths: readonly string[]): TreeFilter {
+    const hasBrackets = [...this.settings.include, ...this.settings.allow].some((glob) => glob.includes('['));
+    return hasBrackets ? new TreeFilter(this.settings, this.ignores, [...this.paths, ...paths]) : this;
+  }
+
+  /** Why a file is not served, as an entry for it or for a folder above it. `mode` is git's. */
+  async skipOf(path: string, mode = '100644'): Promise<Skipped | undefined> {
+    if (!this.known.has(path)) this.known.set(path, await this.skipByName(path));
+    const kind: Refusal | undefined = KINDS[mode];
+    return this.known.get(path) ?? (kind && { path: kind.reason === 'submodule' ? `${path}/` : path, ...kind });
+  }
+
+  private async skipByName(path: string): Promise<Skipped | undefined> {
+    const above = this.skipOfFolder(path.slice(0, path.lastIndexOf('/') + 1));
+    if (above) return above;
+    const refusal = stepRefusal(path) ?? this.rules.entryRefusal(path) ?? this.rules.fileRefusal(path);
+    if (refusal) return { path: printableLine(path), ...refusal };
+    const rule = await this.ignores.ruleAgainst(path);
+    return rule === undefined ? undefined : { path, reason: 'no longer tracked', detail: rule };
+  }
+
+  private skipOfFolder(prefix: string): Skipped | undefined {
+    if (prefix === '' || this.known.has(prefix)) return this.known.get(prefix);
+    const folder = prefix.slice(0, -1);
+    const above = this.skipOfFolder(folder.slice(0, folder.lastIndexOf('/') + 1));
+    const refusal = stepRefusal(folder) ?? this.rules.entryRefusal(folder) ?? this.rules.folderRefusal(folder);
+    const skip = above ?? (refusal && { path: printableLine(prefix), ...refusal });
+    this.known.set(prefix, skip);
+    return skip;
+  }
+}
+
+/** Names that a tree can hold and a disk cannot, or that lost their bytes in decoding. */
+function stepRefusal(path: string): Refusal | undefined {
+  if (path.includes('\uFFFD')) return { reason: 'bad name', detail: 'it is not UTF-8' };
+  return /(^|\/)\.{0,2}$/.test(path) ? { reason: 'bad name' } : undefined;
+}

@@ -1,0 +1,35 @@
+import type { PreparedFile } from '../index-file.ts';
+import type { CommitAddress } from '../sources/source.ts';
+
+const ADDRESS = /[\p{L}\p{N}._%+'[\]-]{1,64}@(?:[\p{L}\p{N}_-]+\.)+(?:\p{L}{2,}|\(none\))/gu;
+const IN_BRACKETS = / ?<[^<>\s@]*@[^<>\s]*>/g;
+/** In a trailer, even `root@localhost` is an address. */
+const IN_TRAILER = /^(\s*(?:[\w-]+-(?:by|to)|cc|from|author):.*?)[^\s@]+@\S+/gim;
+const PATCH = /^(diff --git a\/|# -+ >8 -+$|--- a\/.*\n\+\+\+ b\/)[\s\S]*/m;
+
+/** What is masked of a commit: its subject, its date and author, and the rest of its message. */
+export function messageText({ date, author, message }: CommitAddress): string {
+  const [subject, ...body] = message.replace(PATCH, '').trim().split('\n');
+  return [subject, `${date}  ${author}`, ...body].join('\n');
+}
+
+/**
+ * A commit as it is served. E-mail addresses go only after masking, which needs to see all of `user:password@host`.
+ * Paths are never masked, so they are added after it too.
+ */
+export function servedCommit(masked: PreparedFile, { date, files }: CommitAddress): PreparedFile {
+  const message = withoutAddresses(masked.text);
+  const text = `${message}\n${files.map(([status, path]) => `${status} ${path}\n`).join('')}`;
+  const name = `${date} ${text.slice(0, text.indexOf('\n'))}`.slice(0, 120);
+  const outline = [{ kind: 'heading' as const, name, first: 1, line: 1, last: text.split('\n').length - 1 }];
+  return { text, outline, masked: masked.masked, extracted: true, commit: { date, files } };
+}
+
+function withoutAddresses(text: string): string {
+  const clean = (line: string): string =>
+    line.replace(IN_BRACKETS, '').replace(ADDRESS, '[e-mail]').replace(IN_TRAILER, '$1[e-mail]');
+  return text
+    .split('\n')
+    .map((line) => (line.includes('@') ? clean(line) : line))
+    .join('\n');
+}

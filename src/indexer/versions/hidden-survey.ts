@@ -1,0 +1,190 @@
+import picomatch from 'picomatch';
+import { errorMessage, Problem } from '../../problem.ts';
+import type { HiddenProjectRecord, ProjectRecord } from '../../store/manifest.ts';
+import type { ProjectSpec, Rules } from '../../store/rules.ts';
+import { HISTORY, hiddenName } from '../../store/source-kind.ts';
+import { type Ref, Repository } from '../git/repository.ts';
+import type { PreviousIndex } from '../previous-index.ts';
+import { CurrentIgnores } from '../sources/git-objects/current-ignores.ts';
+import { GitTree } from '../sources/git-objects/git-tree.ts';
+import { TreeFilter } from '../sources/git-objects/tree-filter.ts';
+import { compareWithIndex, isSameRules, isTextReusable, keepLastText, type Survey } from '../survey.ts';
+import { History, type Log } from './history.ts';
+
+const VERSIONS_PER_GLOB = 10;
+
+export interface HiddenSurvey extends Survey {
+  record: Omit<HiddenProjectRecord, 'files'>;
+}
+
+/** Surveys the versions and the history of one project, once the project itself has been read. */
+export class HiddenSurveyor {
+  readonly warnings: string[] = [];
+  /** What could not be read, although the last build was asked for the same. */
+  readonly failures: string[] = [];
+  /** In the last build. */
+  readonly before: HiddenProjectRecord[];
+  private opened?: Promise<{ repository: Repository; filter: TreeFilter }>;
+
+  /** Without `isListed`, the project was carried over with no look at its root, and so are these. */
+  constructor(
+    readonly project: ProjectRecord,
+    private readonly isListed: boolean,
+    private readonly previous: PreviousIndex,
+    private readonly unattended = false,
+  ) {
+    this.before = previous.recordOf(project)
+      ? previous.hiddenProjects.filter(({ parent }) => parent === project.name)
+      : [];
+  }
+
+  /** Newest first, glob by glob. */
+  async versions(): Promise<HiddenSurvey[]> {
+    const refs = new Map<string, Ref>();
+    for (const glob of this.project.rules.versions ?? []) {
+      for (const ref of await this.refsOf(glob)) if (!refs.has(ref.name)) refs.set(ref.name, ref);
+    }
+    const surveys = await Promise.all(
+      [...refs.values()].map((ref) =>
+        this.orLastText('version', ref.name, (before) => this.surveyVersion(ref, before)),
+      ),
+    );
+    return surveys.flat();
+  }
+
+  /** `versions` are as the next index will have them. */
+  history(versions: readonly ProjectRecord[]): Promise<HiddenSurvey[]> | HiddenSurvey[] {
+    if (!this.project.rules.history) return [];
+    return this.orLastText('history', HISTORY, (before) => this.surveyHistory(versions, before));
+  }
+
+  private async refsOf(glob: string): Promise<Ref[]> {
+    try {
+      const refs = this.isListed ? await (await this.open()).repository.matching(glob) : undefined;
+      if (refs && refs.length > VERSIONS_PER_GLOB) {
+        const newest = `the newest ${VERSIONS_PER_GLOB} are served. Name an older one with a glob of its own`;
+        this.warnings.push(`${this.project.name}: versions "${glob}" matches ${refs.length}, and ${newest}`);
+      }
+      if (refs) return refs.slice(0, VERSIONS_PER_GLOB);
+    } catch (error) {
+      this.fail(error, ({ versions }) => versions?.includes(glob));
+    }
+    const matches = picomatch(glob, { dot: true, windows: false, nonegate: true });
+    return this.before.flatMap(({ kind, ref = '', commit = '' }) =>
+      kind === 'version' && (ref === glob || matches(ref)) ? [{ name: ref, commit }] : [],
+    );
+  }
+
+  private async surveyVersion(ref: Ref, before?: HiddenProjectRecord): Promise<Survey> {
+    const { repository, filter } = await this.open();
+    const spec = this.specOf(ref.name);
+    if (this.isUnmoved(before, ref.commit) && (await admitsTheSame(filter, before))) {
+      return keepLastText(spec, before, this.previous);
+    }
+    const listing = await new GitTree(repository, ref, spec.rules, filter).list();
+    return compareWithIndex(spec, listing, before, this.previous);
+  }
+
+  private async surveyHistory(versions: readonly ProjectRecord[], before?: HiddenProjectRecord): Promise<Survey> {
+    const { repository, filter } = await this.open();
+    const { rules, realRoot, commit, ref = 'HEAD' } = this.project;
+    const tip = commit ?? (await repository.resolve('HEAD'));
+    const history = new History(repository, tip, rules.history ?? 0, filter, unservedIn([this.project, ...versions]));
+    const spec = this.specOf(HISTORY);
+    const withLog = async (survey: Survey, { order, paths, lacking: known }: Log): Promise<Survey> => {
+      const lacking = await Promise.all(
+        versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.lackedBy(commit, order))]),
+      );
+      const record = { ...survey.record, log: { order, paths, lacking: Object.fromEntries(lacking) } };
+      return { ...survey, record };
+    };
+    if (this.isUnmoved(before, tip) && before.log && (await history.stillHolds(before))) {
+      return withLog(keepLastText(spec, before, this.previous), before.log);
+    }
+    const { order, paths, ...listing } = await history.list();
+    const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref };
+    return withLog(compareWithIndex(spec, { ...listing, facts }, before, this.previous), { order, paths, lacking: {} });
+  }
+
+  private async orLastText(
+    kind: HiddenProjectRecord['kind'],
+    label: string,
+    survey: (before?: HiddenProjectRecord) => Promise<Survey>,
+  ): Promise<HiddenSurvey[]> {
+    const spec = this.specOf(label);
+    const before = this.before.find((hidden) => hidden.name === spec.name && hidden.kind === kind);
+    const hidden = (survey: Survey): HiddenSurvey[] => [
+      { ...survey, record: { ...survey.record, parent: this.project.name, kind } },
+    ];
+    let cause = this.project.stale;
+    try {
+      if (this.isListed) return hidden(await survey(before));
+    } catch (error) {
+      const { versions, history } = this.project.rules;
+      this.fail(error, (rules) =>
+        kind === 'history' ? rules.history === history : `${rules.versions}` === `${versions}`,
+      );
+      cause = errorMessage(error);
+    }
+    // Only the repository can tell what other rules would leave of a history.
+    const withoutMasks = (rules: Rules): Rules => ({ ...rules, mask: [], versions: undefined });
+    const isKept = before && (kind === 'version' || isSameRules(withoutMasks(before.rules), withoutMasks(spec.rules)));
+    return isKept ? hidden(keepLastText(spec, before, this.previous, cause)) : [];
+  }
+
+  /** A setting that is new stops the build, so that a mistyped one is never recorded. */
+  private fail(error: unknown, wasAskedBefore: (rules: Rules) => boolean | undefined): void {
+    if (!(error instanceof Problem)) throw error;
+    const { name, root } = this.project;
+    const message = `${name} (${root}): ${error.message}`;
+    const before = this.previous.recordOf(this.project);
+    if (!this.unattended && !(before && wasAskedBefore(before.rules))) throw new Problem(message);
+    if (!this.failures.includes(message)) this.failures.push(message);
+  }
+
+  private isUnmoved(before: HiddenProjectRecord | undefined, commit: string): before is HiddenProjectRecord {
+    const { rules } = this.specOf('');
+    return (
+      before?.commit === commit &&
+      isTextReusable(before, rules) &&
+      isSameRules(before.rules, rules) &&
+      before.files.every((path) => this.previous.file(before.name, path)) &&
+      !before.skipped.some(({ reason, stamp }) => reason === 'unreadable' || (reason === 'too-costly' && !stamp))
+    );
+  }
+
+  private specOf(label: string): ProjectSpec {
+    const { name, root, rules } = this.project;
+    return { name: hiddenName(name, label), root, rules: { ...rules, files: undefined } };
+  }
+
+  private open(): Promise<{ repository: Repository; filter: TreeFilter }> {
+    this.opened ??= openRepository(this.project);
+    return this.opened;
+  }
+}
+
+async function openRepository(project: ProjectRecord): Promise<{ repository: Repository; filter: TreeFilter }> {
+  const { realRoot, gitSettings = [], rules, ref, commit, files, skipped } = project;
+  const repository = new Repository(realRoot, gitSettings);
+  const ignores = await CurrentIgnores.of(repository, ref && commit);
+  return { repository, filter: new TreeFilter(rules, ignores, [...files, ...skipped.map(({ path }) => path)]) };
+}
+
+/** Under the same rules, only the ignore rules of today can change what a commit's tree gives. */
+async function admitsTheSame(filter: TreeFilter, { files, skipped }: ProjectRecord): Promise<boolean> {
+  const own = filter.including(files);
+  for (const path of files) if (await own.skipOf(path)) return false;
+  for (const { path, reason } of skipped) if (reason === 'no longer tracked' && !(await own.skipOf(path))) return false;
+  return true;
+}
+
+/** The files that were refused for their size or content, and that no version serves. */
+function unservedIn(projects: readonly ProjectRecord[]): Map<string, ProjectRecord['skipped'][number]> {
+  const refused = projects.flatMap(({ skipped }) =>
+    skipped.filter(({ reason, stamp }) => stamp || ['too large', 'too-costly'].includes(reason)),
+  );
+  const unserved = new Map(refused.map((skip) => [skip.path, skip]));
+  for (const { files } of projects) for (const path of files) unserved.delete(path);
+  return unserved;
+}
