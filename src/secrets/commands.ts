@@ -3,7 +3,7 @@ import { isExpression, isSecret, JUDGED_LENGTH, type Strength } from './values.t
 
 const QUOTED = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})")`;
 const EARLIER_ARGUMENT = String.raw`[^,()\n]{1,200},\s{0,40}`;
-const USER = String.raw`(?:["'][\w.@\\-]{1,80}["']|[\w.$]{0,40}(?:user(?:name)?|mail))`;
+const USER = String.raw`(?:["'][\w.@\\-]{1,80}["']|[\w.$]{0,40}(?:user|name|mail))`;
 const ARGUMENT = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"\x60;]{1,200}))`;
 
 /** Statements, headers and commands that carry a secret under no name: what opens them, and what follows. */
@@ -37,8 +37,8 @@ const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string
   ],
   [
     'command-password',
-    'connect |conn |exp |imp ',
-    String.raw`\w{1,40}/"?([^\s@"'/;]{1,200})(?="?@\w|"? as sys|(?<=(?:^|\n)(?:SQL> )?conn\S{0,3} \S{1,240})"?;?(?:\n|$))`,
+    'connect|conn |exp |imp ',
+    String.raw`(?:(?<= )| |\(["'])\w{1,40}/"?(?!\[MASKED)([^\s"'/;]{1,200})(?="?@\w|(?<!@\S{0,200})"? as sys|(?<!@\S{0,200})(?<=(?:^|\n)(?:SQL> )?conn\S{0,3} \S{1,240})"?;?(?:\n|$))`,
     'password',
   ],
   ['command-password', 'securestring ', `(?:-string )?${QUOTED}`, 'password'],
@@ -65,6 +65,7 @@ export const COMMAND_WORDS = COMMANDS.flatMap(([, openings]) => openings.split('
 const RULES = COMMANDS.map(([rule, openings, rest, strength]) => ({
   rule,
   strength,
+  initials: openings.split('|').map((word) => word.charAt(0)),
   pattern: new RegExp(`(?:${openings})${rest}`, 'diy'),
 }));
 
@@ -73,7 +74,9 @@ export function findCommandSecrets(text: string, starts: readonly number[]): Spa
   const spans: Span[] = [];
   for (const at of starts) {
     if (at < (spans.at(-1)?.end ?? 0)) continue;
-    for (const { rule, pattern, strength } of RULES) {
+    const initial = text.charAt(at).toLowerCase();
+    for (const { rule, initials, pattern, strength } of RULES) {
+      if (!initials.includes(initial)) continue;
       const range = matchAt(pattern, text, at)?.indices?.slice(1).find(Boolean);
       if (!range) continue;
       const [start, end] = range;

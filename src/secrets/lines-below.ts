@@ -1,57 +1,101 @@
+import type { Cue } from './cues.ts';
 import type { Range, Syntax } from './literals.ts';
 
-const MOST_LINES = 40;
-/** A value may be this many lines below its name, past a type or a description. */
-const MOST_LINES_TO_VALUE = 5;
+const MOST_BLOCK_LINES = 40;
+/** How far a value may be below its name, past a type, a description or other arguments. */
+const MOST_LINES_TO_VALUE = 6;
 const LONGEST_LINE = 1000;
 
-/** What follows a name that opens a block or a call: `passwords:`, `"tokens": {`, `<Passwords>`, `Credentials(a,`. */
-const OPENS_BLOCK = /^["'\]]?(?: ?[:=]>?[^\n=:"']{0,40}?[{[(]|:(?: [|>]-?)?|>| ?[={]|\((?:[^()]*,)?)\s*$/;
+/** What follows a name that opens a block: `passwords:`, `"tokens": {`, `KEYS = [`, `<Passwords>`. */
+const OPENS_BLOCK = /^["'\]]?(?: ?[:=]>?[^\n=:"']{0,40}?[{[(]|:(?: [|>]-?)?|>| ?[={])\s*$/;
+const DECLARATION = /^\s*(?:func|def|class|type|if|case|public|private)\b[^=]*$/;
 /** What follows a name that is all that its line says: a heading, a caption or a prompt. */
 const ENDS_CAPTION = /^[^!-~]{0,20}(?:\([^()]{0,30}\))?[\]"'*:： )=]{0,6}(?:<\/\w+>)*$/;
 const VALUE_KEY =
-  /^(?:[^:=]{0,30}?|\s*<[^>]{0,60}?)(?:value|default|値)\w{0,8}["']? {0,20}[:=>：]|^\s*<(?:string|td|dd)\b/i;
-const NAME_KEY = /^\W{0,40}(?:name|key)["']? {0,20}[:=>]|^\s*[}\]]|^\s*$/i;
+  /^(?:[^:=]{0,30}?|\s*<[^>]{0,60}?)(?:value|default|example|値)\w{0,8}["']? {0,20}[:=>：]|^\s*<(?:string|td|dd)\b/i;
+/** The next entry of a list of names and values, or the end of this one. */
+const NEXT_ENTRY = /^\W{0,40}(?:name|key)["']? {0,20}[:=>]|^\s*[}\]]|^\s*$/i;
 /** One literal, with at most markup or a command such as `send` before it. */
-const LONE_VALUE = /^[\s\u3000*>・-]*(?:\w+[ (](?=["']))?\S+\s*$/;
+const LONE_VALUE = /^[\s\u3000*>・-]{0,80}(?:\w+[ (](?=["']))?(?![\w.-]+[=:].)\S+\s*$/;
+/** An empty line, a code fence or a heading's underline. */
+const FILLER = /^\s*(?:$|```|~~~|[=-]{3})/;
+const HEADING = /^\s*(?:[#■]|\[[^\]]*\]$)/;
 
-const indentOf = (line: string) => line.search(/\S/);
+interface Line {
+  text: string;
+  range: Range;
+}
+
+function* linesAfter(text: string, end: number, most: number): Generator<Line> {
+  for (let count = 0, from = end + 1; count < most && from < text.length; count++) {
+    const head = text.slice(from, from + LONGEST_LINE);
+    const length = head.indexOf('\n');
+    const line = length < 0 ? head : head.slice(0, length);
+    yield { text: line, range: [from, from + line.length] };
+    if (length < 0) return;
+    from += length + 1;
+  }
+}
 
 /**
- * The lines below a secret's name that may hold its value: the block that it opens, the paragraph under a caption, or
- * else the next line with a key such as `value`.
+ * The lines below a cue that belong to it: the rest of its statement, the block that it opens, the paragraph under a
+ * caption, or the line with the value for its name.
  */
-export function linesBelow(text: string, [start, end]: Range, nameEnd: number, syntax: Syntax): Range[] {
-  const rest = text.slice(nameEnd, end);
+export function linesBelow(text: string, [start, end]: Range, cue: Cue, syntax: Syntax): Range[] {
   const line = text.slice(start, end);
-  const opensBlock =
-    OPENS_BLOCK.test(rest) &&
-    !(syntax === 'code' && /^\s*(?:func|def|class|type|if|case|public|private)\b[^=]*$/.test(line));
+  const rest = text.slice(cue.end, end);
+  if (OPENS_BLOCK.test(rest) && !(syntax === 'code' && DECLARATION.test(line))) {
+    const lines = block(text, end, line.search(/\S/));
+    if (lines.length > 0) return lines;
+  }
+  if (goesOn(line)) return restOfStatement(text, end);
+  if (!cue.isName) return [];
   const isCaption = ENDS_CAPTION.test(rest) && (syntax !== 'code' || /["']/.test(rest));
-  const isNameOfPair = /^["'<,]|^$/.test(rest) && /name|key|<t[hd]|<dt/i.test(line);
-  if (!opensBlock && !isCaption && !isNameOfPair) return [];
+  if (isCaption && (syntax === 'prose' || HEADING.test(line))) return paragraph(text, end);
+  const isEntry = /^["'<,]|^$/.test(rest) && /name|key|label|description|<t[hd]|<dt/i.test(line);
+  if (!isCaption && !isEntry) return [];
+  for (const below of linesAfter(text, end, isEntry ? MOST_LINES_TO_VALUE : 1)) {
+    const isNext = below.range[0] === end + 1;
+    if (VALUE_KEY.test(below.text) || (isCaption && isNext && LONE_VALUE.test(below.text))) return [below.range];
+    if (NEXT_ENTRY.test(below.text)) break;
+  }
+  return [];
+}
 
-  const depth = indentOf(line);
-  const isHeading = isCaption && (syntax === 'prose' || /^\s*[[#]/.test(line));
+/** Whether a command goes on, or a call has arguments, on the next line. */
+function goesOn(line: string): boolean {
+  const last = line.at(-1);
+  if (last === ',') return line.lastIndexOf('(') > line.lastIndexOf(')') || /^\s*["'][^"']*["'],$/.test(line);
+  return last === '(' || last === '\\' || line.endsWith(' ^');
+}
+
+function restOfStatement(text: string, end: number): Range[] {
   const found: Range[] = [];
-  let from = end + 1;
-  for (let count = 0; count < MOST_LINES && from < text.length; count++) {
-    const next = text.slice(from, from + LONGEST_LINE).split('\n', 1)[0] ?? '';
-    const range: Range = [from, from + next.length];
-    from += next.length + 1;
-    const indent = indentOf(next);
-    if (indent < 0 || /^\s*(?:```|~~~|[=-]{3})/.test(next)) {
-      if (!opensBlock && (found.length > 0 || !isCaption || count > 3)) break;
-    } else if (opensBlock && (indent > depth || (indent === depth && next[indent] === '-'))) found.push(range);
-    else if (isHeading && !/^\s*[[#■]/.test(next)) found.push(range);
-    else if (found.length > 0) break;
-    else if (
-      VALUE_KEY.test(next) ||
-      (isCaption && count < 2 && LONE_VALUE.test(next) && !/\w[=:]./.test(next.slice(0, 40)))
-    )
-      return [range];
-    else if (!isNameOfPair || count >= MOST_LINES_TO_VALUE || NAME_KEY.test(next)) break;
-    if (next.length === LONGEST_LINE) break;
+  for (const line of linesAfter(text, end, MOST_LINES_TO_VALUE)) {
+    found.push(line.range);
+    if (!/(?:[^)],|[(\\^])$/.test(line.text.slice(-2))) break;
+  }
+  return found;
+}
+
+/** The lines that are indented deeper than `depth`, or are YAML's list items at that depth. */
+function block(text: string, end: number, depth: number): Range[] {
+  const found: Range[] = [];
+  for (const line of linesAfter(text, end, MOST_BLOCK_LINES)) {
+    const indent = line.text.search(/\S/);
+    if (indent > depth || (indent === depth && line.text.startsWith('- ', indent))) found.push(line.range);
+    else if (indent >= 0) break;
+  }
+  return found;
+}
+
+function paragraph(text: string, end: number): Range[] {
+  const found: Range[] = [];
+  let fillers = 0;
+  for (const line of linesAfter(text, end, MOST_BLOCK_LINES)) {
+    if (HEADING.test(line.text)) break;
+    if (!FILLER.test(line.text)) found.push(line.range);
+    else if (found.length > 0 || ++fillers > 4) break;
   }
   return found;
 }

@@ -1,5 +1,5 @@
 import { COMMAND_WORDS, findCommandSecrets } from './commands.ts';
-import { CUE_WORDS } from './cues.ts';
+import { CUE_WORDS, PAIR_SEPARATORS } from './cues.ts';
 import { findNamedSecrets } from './named-secrets.ts';
 import { findPrivateKeys, KEY_OPENINGS } from './private-keys.ts';
 import { projectPatternFinder } from './project-patterns.ts';
@@ -18,7 +18,15 @@ export interface Masked {
 // A mask can change how its neighbours read, so masking repeats until it settles. The cap keeps the cost linear.
 const MAX_PASSES = 8;
 
-const scan = wordScanner([KEY_OPENINGS, TOKEN_PREFIXES, ['://'], COMMAND_WORDS, NAME_WORDS, CUE_WORDS]);
+const scan = wordScanner([
+  KEY_OPENINGS,
+  TOKEN_PREFIXES,
+  ['://'],
+  COMMAND_WORDS,
+  NAME_WORDS,
+  CUE_WORDS,
+  PAIR_SEPARATORS,
+]);
 
 /**
  * Returns a function that replaces each secret value in a file's text with `[MASKED]`, keeping every line in place.
@@ -32,12 +40,12 @@ export function createMasker(
     let text = original;
     const masked = new Map<string, Masked>();
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      const [keys = [], tokens = [], urls = [], commands = [], names = [], cues = []] = scan(text);
+      const [keys = [], tokens = [], urls = [], commands = [], names = [], cues = [], pairs = []] = scan(text);
       const found = findPrivateKeys(text, keys).concat(
         await findVendorTokens(text, tokens),
         findUrlSecrets(text, urls),
         findCommandSecrets(text, commands),
-        findNamedSecrets(path, text, names, cues),
+        findNamedSecrets(path, text, { names, cues, pairs }),
         findProjectSecrets(text),
       );
       const spans = merge(found).flatMap((span) => unmaskedParts(text, span));

@@ -12,17 +12,21 @@ const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py[ix]?|rb|erb|rake|php|go|rs|java|jsp|kts?|scala|groovy|gradle|cs|cshtml|fs|vb[sa]?|bas|cls|frm|[ch](?:c|h|pp|xx)?|mm?|s|asm|swift|dart|lua|p[lm]|r|exs?|erl|hs|ml|clj|zig|pas|sql|ps[dm]?1|tf|proto|graphql|s?css|cbl|cob)$/i;
 const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
 
-/** Finds the values that only the words around them mark as secrets, given where `NAME_WORDS` and `CUE_WORDS` start. */
-export function findNamedSecrets(
-  path: string,
-  text: string,
-  nameStarts: readonly number[],
-  cueStarts: readonly number[],
-): Span[] {
-  const all = findSecretNames(text, nameStarts);
+/** Where `NAME_WORDS`, `CUE_WORDS` and `PAIR_SEPARATORS` start. */
+interface Starts {
+  names: number[];
+  cues: number[];
+  pairs: number[];
+}
+
+/** Finds the values that only the words around them mark as secrets. */
+export function findNamedSecrets(path: string, text: string, starts: Starts): Span[] {
+  const all = findSecretNames(text, starts.names);
+  const cues = findCues(text, starts.names.concat(starts.cues), starts.pairs, all);
+  if (all.length === 0 && cues.length === 0) return [];
   const syntax: Syntax = CODE.test(path) ? 'code' : PROSE.test(path) ? 'prose' : 'settings';
   // A bare `key` in code is a map's or a test vector's far more often than a credential.
-  const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /_KEY|private/i.test(name.text));
+  const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /\wkey|private/i.test(name.text));
   const spans: Span[] = [];
   let done = 0;
   for (const name of names) {
@@ -38,10 +42,6 @@ export function findNamedSecrets(
     findInsertedSecrets(text, names),
     findKubernetesSecrets(text, names),
     // PowerShell and SQL have commands, whose arguments need no quotes.
-    findNearbySecrets(
-      text,
-      findCues(text, nameStarts.concat(cueStarts), all),
-      /\.(?:ps1|sql)$/i.test(path) ? 'settings' : syntax,
-    ),
+    findNearbySecrets(text, cues, /\.(?:ps1|sql)$/i.test(path) ? 'settings' : syntax),
   );
 }

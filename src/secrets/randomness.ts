@@ -4,11 +4,16 @@ const CONSONANT_PAIRS =
 const RARE_PAIRS_WITH_A_VOWEL =
   /q[^u]|[aiouy][hjq]|[eiuy][jz]|[iuy][wy]|[uy][kvx]|y[bcdfg]|x[ouy]|aa|ii|uu|vu|wu|[jvz]y/;
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
-const COMMON_PAIRS = new Set(
-  LETTERS.flatMap((first) => LETTERS.map((second) => first + second)).filter((pair) =>
-    /[aeiouy]/.test(pair) ? !RARE_PAIRS_WITH_A_VOWEL.test(pair) : CONSONANT_PAIRS.includes(pair),
-  ),
-);
+/** By the low five bits of two letters, which ignore case. */
+const COMMON_PAIRS = LETTERS.flatMap((first) => LETTERS.map((second) => first + second)).reduce((table, pair) => {
+  const isCommon = /[aeiouy]/.test(pair) ? !RARE_PAIRS_WITH_A_VOWEL.test(pair) : CONSONANT_PAIRS.includes(pair);
+  table[pairIndex(pair, 0)] = Number(isCommon);
+  return table;
+}, new Uint8Array(1024));
+
+function pairIndex(text: string, at: number): number {
+  return ((text.charCodeAt(at) & 31) << 5) | (text.charCodeAt(at + 1) & 31);
+}
 
 /** Names of algorithms and encodings, which mix letters and digits as no word does. */
 const TECHNICAL_TERM =
@@ -23,8 +28,8 @@ const isDigit = (character: string) => character >= '0' && character <= '9';
 
 /** How many neighbouring characters would be unusual in a word, a number or an identifier made of them. */
 function countOddPairs(text: string): number {
-  const lower = text.toLowerCase();
-  const isCommon = (at: number) => COMMON_PAIRS.has(lower.slice(at, at + 2));
+  const isLetter = (at: number) => isLower(text.charAt(at)) || isUpper(text.charAt(at));
+  const isCommon = (at: number) => isLetter(at) && isLetter(at + 1) && COMMON_PAIRS[pairIndex(text, at)] === 1;
   const hasLower = /[a-z]/.test(text);
   let odd = 0;
   for (let at = 0; at + 1 < text.length; at++) {
@@ -44,6 +49,13 @@ function countOddPairs(text: string): number {
 export const isHex = (value: string) => /^(?:[\da-f]+|[\dA-F]+)$/.test(value);
 export const isUuid = (value: string) => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
 
+/** Whether every small letter is in a capitalised word, as in `W11AC04Action` or `FreeBSDNumCPU`. */
+function isWordsAndCapitals(text: string): boolean {
+  const words = text.match(/[A-Z]?[a-z]+/g) ?? [];
+  const isWord = (word: string) => /^[A-Z]../.test(word) && countOddPairs(word) === 0;
+  return words.some((word) => word.length >= 4) && words.every(isWord);
+}
+
 /** Whether a text looks drawn by a generator: too many of its neighbouring characters are unusual together. */
 export function isRandom(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
@@ -54,8 +66,9 @@ export function isRandom(value: string): boolean {
   const hasBothCases = /[a-z]/.test(sample) && /[A-Z]/.test(sample);
   // Abbreviations and codes such as `W11AC0101` have a few odd pairs too.
   const fewest = hasDigit && hasBothCases ? 3.5 : hasDigit && /[a-z]/.test(sample) ? 4 : hasBothCases ? 5 : 6;
-  const odd = countOddPairs(sample.replace(TECHNICAL_TERM, '_'));
-  return odd >= Math.max(fewest, sample.length * (hasDigit ? 0.33 : 0.42));
+  const enough = Math.max(fewest, sample.length * (hasDigit ? 0.33 : 0.42));
+  const plain = sample.replace(TECHNICAL_TERM, '_');
+  return countOddPairs(plain) >= enough && !isWordsAndCapitals(plain);
 }
 
 /** Whether half of a text or more is in words, as in `FreeBSDNumCPU` or `addr2LinerNM`. */
@@ -71,7 +84,7 @@ export function hasPolicyShape(value: string): boolean {
   return (
     /^(?=.*\d)(?=.*[!#$%&*@?])(?=.*[a-z]{2})[a-z\d][\w!#$%&*@?^+-]{7,31}$/i.test(value) &&
     // A user at a host, a package at a version, a method, an issue, and a format or a variable.
-    !/^[a-z_-]{2,}@(?:[a-z][a-z-]*\d+|v?\d{1,2})$|^[A-Z]\w+#[a-z]|^[a-z-]+#\d+$|_\$|&#|%[\dA-F]{2}|%\d*[sdvx]|\$\d$/.test(
+    !/^[a-z_-]{2,}@(?:[a-z][a-z-]*\d+|v?\d{1,2})$|^[A-Z]\w+#[A-Za-z][a-z]{3}|^[a-z-]+@0\d+$|^[a-z-]+#\d+$|_\$|&#|%[\dA-F]{2}|%\d*[sdvx]|\$\d$/.test(
       value,
     )
   );

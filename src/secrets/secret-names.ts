@@ -24,7 +24,10 @@ const JAPANESE_WORD =
 
 /** The first row that a name, up to the end of its last secret word, matches. */
 const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
-  [/(?:public|pub|site|host|primary|foreign|cache)[_.-]?key(?:token)?$|(?:existing|pull|tls)[_-]?secret$/i, undefined],
+  [
+    /(?:public|pub|site|host|primary|foreign|cache|idempotency|partition|sort|row|object|recv)[_.-]?key(?:token)?$|(?:existing|pull|tls)[_-]?secret$/i,
+    undefined,
+  ],
   [/(?:pass(?:word|wd|phrase|code)|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
   [
     /(?:db|sql|admin|user|root|login|smtp|mail|ftp|ssh|redis|proxy|auth|store|key|require)[_.-]?p(?:ass|wd?)$/i,
@@ -36,12 +39,12 @@ const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
   [/[a-z]P(?:ass|wd?)$/, 'token'],
   [/(?:access|account|auth|app|client|consumer|encryption|license|master|signing|subscription)[_.-]?key$/i, 'token'],
   [/(?:private|shared)[_.-]?key$|(?:^|[_.-])(?:key|auth)$/i, 'key'],
-  [/[a-z]Key$/, 'key'],
+  [/[a-z]key$/i, 'key'],
 ];
 
 /** The last words of names whose values identify, locate or describe something, and so are no secret. */
 const DESCRIPTIVE_WORD =
-  /^(?:[gu]{0,2}ids?|name|username|label|title|message|msg|text|description|type|kind|class|format|pattern|regexp?|chars|alphabet|charset|algorithm|alg|method|policy|length|len|size|count|version|rev|revision|ref|commit|sha\d*|md5|h1|hash|hashed|digest|checksum|integrity|fingerprint|thumbprint|etag|arn|ur[il]|href|src|endpoint|host|server|file|path|dir|image|tag|build|header|field|param|column|prefix|error|code|at|date|time|expiry|color|icon|public)$/i;
+  /^(?:[gu]{0,2}ids?|name|username|label|title|message|msg|description|type|kind|class|format|pattern|regexp?|chars|alphabet|charset|algorithm|alg|method|policy|length|len|size|count|version|rev|revision|ref|commit|sha\d*|md5|h1|hash|hashed|digest|checksum|integrity|fingerprint|thumbprint|etag|arn|ur[il]|href|src|endpoint|host|server|file|path|dir|image|tag|build|header|field|param|column|prefix|error|code|at|date|time|expiry|color|icon|public|constraint|index)$/i;
 
 /** Whether a name ends in a word such as `id`, `file` or `length`. */
 export function isDescriptive(name: string): boolean {

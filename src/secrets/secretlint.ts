@@ -4,7 +4,7 @@ import type { Span } from './span.ts';
 
 // The rules are driven directly. @secretlint/core keeps every profiling entry for the life of the process and
 // compares each message with all the others. Leaving out the filter rule leaves out `secretlint-disable`.
-const scanners = rules.filter((rule) => rule.meta.type === 'scanner');
+const scanners = rules.filter((rule) => !rule.meta.id.endsWith('filter-comments'));
 
 /** Runs secretlint's recommended rules on one line of text. */
 export async function lint(line: string): Promise<Span[]> {

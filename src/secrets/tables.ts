@@ -84,6 +84,7 @@ function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, heading
     for (const heading of headings.values()) heading.takesWords = false;
   }
   const labels = labelsOf(cells, names);
+  if (labels.size === 0 && headings.size === 0) return;
   const others = cells.filter((cell) => !labels.has(cell));
   const isSpecification = others.some((cell) => SPECIFICATION.test(cell.text));
   const namesAccounts = others.some((cell) => ACCOUNT_HEADING.test(cell.text));
@@ -113,8 +114,12 @@ function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, heading
     } else if (isSurelyHeading || mayBeHeading) {
       headings.set(cell.column, {
         name: isField ? { ...name, strength: 'possible' } : name,
-        takesWords: isSurelyHeading,
+        takesWords: isSurelyHeading && name.strength !== 'possible',
       });
+      // A merged heading leaves empty cells over its other columns.
+      for (let column = cell.column + 1; column < (cells[index + 1]?.column ?? 0); column++) {
+        headings.set(column, { name: { ...name, strength: 'possible' }, takesWords: false });
+      }
     }
   }
 }
@@ -149,6 +154,9 @@ function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
       const isWords =
         (isJapanese(name) || /^(?:[\w .-]* )?[A-Za-z_./\u0080-\uffff-]*$/.test(before)) && !/[a-z]\d/i.test(name.text);
       if (isWords && /^\s?(?:[(（【[].*[)）】\]]|[※*＊].*)?[:：]?$/.test(after)) labels.set(cell, name);
+      else if (isWords && /^(?:[(（]|\s?[^!-~]|s$)[^。、]{0,16}$/.test(after) && !labels.has(cell)) {
+        labels.set(cell, { ...name, strength: 'possible' });
+      }
     }
   }
   return labels;

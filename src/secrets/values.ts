@@ -1,4 +1,4 @@
-import { hasPolicyShape, isRandom, isWordAndNumber } from './randomness.ts';
+import { hasPolicyShape, isHex, isRandom, isWordAndNumber } from './randomness.ts';
 import { MASK } from './span.ts';
 
 /**
@@ -82,7 +82,8 @@ export function isSecret(literal: string, name: string, strength: Strength): boo
   if (value.length < 3 || DESCRIPTION.test(value) || PATH_OR_URL.test(value) || isFiller(value)) return false;
   if (isPlaceholder(value) || PATTERN.test(value) || COMMAND.test(value)) return false;
   if (strength === 'possible') return isRandom(value) || hasPolicyShape(value) || isWordAndNumber(value);
-  if (strength === 'key') return value.length >= 16 && /^(?:base64:)?[\w+/=-]+$/.test(value) && isRandom(value);
+  if (strength === 'key')
+    return value.length >= (isHex(value) ? 16 : 12) && /^(?:base64:)?[\w+/=-]+$/.test(value) && isRandom(value);
   if (strength === 'token') {
     if (value.length < 8 || !/^[!-~]+$/.test(value) || value.includes('\\')) return false;
     return (isMixed(value) && /\d/.test(value)) || (/^[\w+/=.~-]+$/.test(value) && isRandom(value));

@@ -12,11 +12,16 @@ const bytes = Buffer.alloc(CHUNK + 4);
 const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 const hits = new Int32Array(CHUNK / 2);
 
+const NO_ENTRIES: Entry[] = [];
+
 interface Entry {
   list: number;
   codes: number[];
   /** Which character of the word the four bytes start with: -1 is the one before it. */
   from: number;
+  /** The bits of those four bytes that the word decides, and their values. */
+  known: number;
+  expected: number;
 }
 
 /**
@@ -24,7 +29,7 @@ interface Entry {
  * all that most text ever meets, and it costs the same however many words there are.
  */
 export function wordScanner(lists: readonly (readonly string[])[]): (text: string) => number[][] {
-  const entries = new Map<number, Entry[]>();
+  const entries = Array.from({ length: HASHES }, (): Entry[] => NO_ENTRIES);
   // For each hash of three characters, one bit for each character that may come fourth.
   const fourths = new Int32Array(HASHES);
   for (const [list, words] of lists.entries()) {
@@ -33,9 +38,18 @@ export function wordScanner(lists: readonly (readonly string[])[]): (text: strin
       // Only every second position is looked at, so each word is entered twice, one character apart.
       for (const from of [0, codes.length > 3 ? 1 : -1]) {
         const fourth = codes[from + 3];
+        const pack = (byteOf: (code: number) => number) =>
+          [0, 1, 2, 3].reduce((four, place) => four | (byteOf(codes[from + place] ?? 0) << (8 * place)), 0);
+        const entry = {
+          list,
+          codes,
+          from,
+          known: pack((code) => code && 0xff ^ FOLD),
+          expected: pack((code) => code & ~FOLD),
+        };
         for (const hash of hashesOf(codes, from)) {
           fourths[hash] = (fourths[hash] ?? 0) | (fourth === undefined ? -1 : 1 << fourth);
-          entries.set(hash, [...(entries.get(hash) ?? []), { list, codes, from }]);
+          entries[hash] = [...(entries[hash] ?? []), entry];
         }
       }
     }
@@ -46,13 +60,9 @@ export function wordScanner(lists: readonly (readonly string[])[]): (text: strin
     for (let offset = 0; offset < text.length; offset += CHUNK) {
       bytes.write(text.slice(offset, offset + bytes.length), 'latin1');
       const count = scanChunk(fourths, view, Math.min(CHUNK, text.length - offset));
-      for (const at of hits.subarray(0, count)) {
-        for (const { list, codes, from } of entries.get(hashOf(view.getInt32(at, true))) ?? []) {
-          if (hasWordAt(text, offset + at - from, codes)) found[list]?.push(offset + at - from);
-        }
-      }
+      collectWords(entries, text, offset, count, found);
     }
-    return found.map((starts) => (starts.length > 1 ? [...new Set(starts)].sort((a, b) => a - b) : starts));
+    return found;
   };
 }
 
@@ -75,6 +85,24 @@ function scanChunk(fourths: Int32Array, input: DataView, length: number): number
     if (((fourths[hashOf(four)] ?? 0) >>> (four >>> 24)) & 1) hits[count++] = at;
   }
   return count;
+}
+
+/** Adds to `found` the words that the first `count` of `hits` are in, keeping each list sorted and free of repeats. */
+function collectWords(entries: Entry[][], text: string, offset: number, count: number, found: number[][]): void {
+  for (let hit = 0; hit < count; hit++) {
+    const at = hits[hit] ?? 0;
+    const four = view.getInt32(at, true);
+    for (const entry of entries[hashOf(four)] ?? NO_ENTRIES) {
+      const start = offset + at - entry.from;
+      if ((four & entry.known) !== entry.expected || !hasWordAt(text, start, entry.codes)) continue;
+      const starts = found[entry.list] ?? [];
+      let place = starts.length;
+      while (place > 0 && (starts[place - 1] ?? 0) > start) place--;
+      if (place > 0 && starts[place - 1] === start) continue;
+      if (place === starts.length) starts.push(start);
+      else starts.splice(place, 0, start);
+    }
+  }
 }
 
 function hasWordAt(text: string, start: number, codes: number[]): boolean {

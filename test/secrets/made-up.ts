@@ -220,6 +220,7 @@ const vendorTokens = (draw: Draw): Record<string, string> => ({
   vercel: `vcp_${draw(40)}`,
   databricks: `dapi${draw(32, HEX)}`,
   docker: `dckr_pat_${draw(27)}`,
+  figma: `figd_${draw(40)}`,
   jwt: `${btoa('{"alg":"HS256"}')}.eyJ${draw(60, URL_SAFE)}.${draw(43, URL_SAFE)}`,
   google: `AIza${draw(35, URL_SAFE)}`,
   'google-oauth': `GOCSPX-${draw(28, URL_SAFE)}`,

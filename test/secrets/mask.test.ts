@@ -74,6 +74,31 @@ test.each([
   ['a.xlsx', 'A1:C1 | ID | パスワード | 備考\nA2:C2 | admin | «sakura» | v2-only\nA3:B3 | guest | «1234»'],
   ['a.md', '| User | Password |\n|--|--|\n| admin | «hunter» |\n\n| Host | Name |\n|--|--|\n| a | web01 |'],
   ['a.csv', 'id,password\n1,"«a,b-123»"\n2,«hunter»'],
+  ['a.env', 'DB_PASSWORD_READONLY=«Xk9mQ2vLp7Zr»\nAPI_KEY_STRIPE=«q8Zt3NwB1xLc»'],
+  ['a.properties', 'db.password.admin=«Xk9(mQ2;vLp7Zr»'],
+  ['a.yml', 'passwords:\n  app: «Xk9mQ2vLp7Zr»\n  batch: «Winter2024!»\nbuild: q8Zt3NwB1xLc'],
+  ['a.xlsx', 'A1:D1 | 項目 | 開発 | 検証 | 本番\nA2:D2 | パスワード | «devpass» | «abc123» | «Xk9mQ2vLp7Zr»'],
+  ['a.md', '| 項目 | 開発 | 検証 | 本番 |\n|-|-|-|-|\n| パスワード | «abc123» | - | «def456» |'],
+  ['a.xlsx', 'A2:C2 | パスワード | DBに接続するときに使う | «Xk9mQ2vLp7Zr»'],
+  ['a.xlsx', 'A1:B1 | ユーザー | 初期パスワード ※変更必須\nA2:B2 | admin | «Xk9mQ2vLp7Zr»'],
+  ['a.csv', 'user;password;role\nadmin;«hunter»;owner'],
+  ['a.config', '<setting name="DbPassword" serializeAs="String">\n  <value>«hunter»</value>\n</setting>'],
+  ['a.yml', 'DbPassword:\n  Type: String\n  NoEcho: true\n  Default: «hunter»\nSize:\n  Default: large'],
+  ['a.yml', '- name: DB_PASSWORD\n  value: «hunter»\n- name: BUILD\n  value: q8Zt3NwB1xLc'],
+  [
+    'a.yml',
+    'kind: Secret\ndata:\n  user: «YWRtaW4=»\n  db: "«aHVudGVy»"\n---\nkind: ConfigMap\ndata:\n  mode: ZmFzdA==',
+  ],
+  ['a.yml', 'data:\n  db: «aHVudGVy»\nkind: Secret\nmetadata:\n  name: db'],
+  ['a.sql', 'CONNECT scott/«Xk9mQ2vLp7Zr»@ORCL\nconn scott/«tiger»\n'],
+  [
+    'a.sql',
+    "INSERT INTO users (name, password, role) VALUES ('a,b', '«tiger»', 'owner'), (f(1, 2), '«lion»', 'guest');",
+  ],
+  ['a.bat', 'net use Z: \\\\nas\\share «Xk9mQ2vLp7Zr» /user:svc'],
+  ['a.ps1', '$secure = "«Xk9mQ2vLp7Zr»" | ConvertTo-SecureString -AsPlainText -Force'],
+  ['a.py', 'requests.get(url, auth=("svc", "«hunter»"))'],
+  ['a.py', 'Client("db01", "svc", "«Xk9mQ2vLp7Zr»")'],
 ])('masks only the value in %s: %j', async (file, marked) => {
   const { text } = await mask(file, marked.replace(/[«»]/g, ''));
   expect(text).toBe(marked.replace(/«.*?»/g, '[MASKED]'));
@@ -132,6 +157,28 @@ test.each([
   ['a.xlsx', 'B5:D5 | User | Password | Host'],
   ['a.md', "| Name | Type | Note |\n|--|--|--|\n| password | string | The user's password |\n| email | string | |"],
   ['a.go', `if strings.HasPrefix(text, "${armour('BEGIN')}") {\n\treturn parsePrivateKeyFromText(text)\n}`],
+  ['a.md', 'Tests pass: `./gradlew test`'],
+  ['a.md', 'Tests pass: `pytest`'],
+  ['a.php', "$arguments = '--password='.$connection['password'];"],
+  ['a.php', "        '--password='.$connection['password'],"],
+  ['a.json', '{\n  "security.password": false,\n  "port": 1\n}'],
+  ['a.md', 'It looks for the terms `password` or `secret` in a name.'],
+  ['a.rst', 'If "<password>(.+?)</password>" is the pattern'],
+  ['A.java', ' * 暗号化後のパスワードは、 {@link #keyLength} の長さとなる。'],
+  [
+    'a.md',
+    '| No. | Field | Meaning |\n|---|---|---|\n| 1 | email | Address |\n| 2 | password | Chosen by the user |\n| 3 | lastLoginAt | When |',
+  ],
+  [
+    'a.md',
+    '| Field | Meaning |\n|---|---|\n| email | Address |\n| password | Chosen by the user |\n| address1 | Where |',
+  ],
+  ['a.xlsx', 'A2:C2 | 1 | email | アカウント\nA3:C3 | 2 | password | アカウント\nA4:C4 | 3 | lastSeenAt | アカウント'],
+  [
+    'a.xlsx',
+    'A1 | members\nA2:C2 | member_id | mail | password\nA3 | parcels\nA4:C4 | parcel_no | weight | carrier_code',
+  ],
+  ['a.go', 'want := "e3b0c44298fc1c149afbf4c8996fb924"\nid := "3f2b8c1a-9d4e-4f6a-b7c8-1a2b3c4d5e6f"'],
 ])('leaves alone in %s: %j', async (file, text) => {
   expect(await mask(file, text)).toEqual({ text, masked: [] });
 });

@@ -1,0 +1,120 @@
+import type { Cue } from './cues.ts';
+import { IN_STRING_OR_COMMENT, type Range, type Syntax } from './literals.ts';
+import { hasPolicyShape, isHex, isMostlyWords, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
+import { isDescriptive } from './secret-names.ts';
+import { MASK, textBefore } from './span.ts';
+import { isExpression, isSecret, JUDGED_LENGTH } from './values.ts';
+
+/** A word near a cue that has the shape of a secret, and what stands around it. */
+interface Candidate {
+  value: string;
+  /** `word` is a word and a number, the weakest shape. */
+  shape: 'random' | 'policy' | 'word';
+  before: string;
+  after: string;
+  /** The word before the value, and the signs between the two. */
+  name: string;
+  joint: string;
+  isQuoted: boolean;
+  followsCue: boolean;
+}
+
+const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
+
+/** What may open a word without being part of its value. */
+const PREFIX = anyOf(
+  /^(?:[([]|\*\*|!\[CDATA\[|\{[a-z]+\})/, // brackets, bold, {noop}
+  /^-p(?=[^-=:]{8,}$)/,
+  /^(?:[-/$]{0,2}[A-Za-z_][\w.-]*|\d{2,5})[=:](?=[^=]{6})/, // name=, user:, 5432:
+  /^[\w.$]+\((?=.*\)\.?$)/,
+  /^[a-z_]{2,}\d{0,2}[/%](?=[^/]{8,24}$)/, // user/, user%
+);
+/** What may close it: Oracle's `@ORCL`, bold, brackets, a full stop. */
+const SUFFIX = /(?:(?<=.{8})@[A-Z]{2,}\d?|\*\*|[)\]}]+)?[.:]?$/;
+const NOT_A_SECRET = anyOf(
+  /^\/\/|^[~.]{0,2}\/[a-z._-]+\/|\.[a-z]{2,5}(?:[/:#?]|$)|^[a-z\d_-]+(?:\.[a-z\d_*-]+)+$|\]\(/, // paths, hosts, links
+  /^[\^~v]?\d+\.\d|@[v^~]?\d+\.\d|@[\da-f]{40}$|^(?:sha\d+|GHSA)-|^AAAA[BCE]/, // versions, digests, SSH public keys
+  /^0x[\dA-Fa-f_.px+-]+$|^[\d.]+[eE][+-]?\d+i?$|^\d{4}-\d\d-\d\d|[yY]{4}-?MM|HH:?mm/, // numbers, dates
+  /\$[{(]|\{\{|%[\w:~]+%|^[$@%][A-Za-z_]+\d*$/, // variables
+  /&#|&[a-z]{2,4}$|(?:%[\dA-F]{2}){2}/, // escapes
+  /[=!]=[^=]|\.\.|\[\w-\w|\w-\w\w-\w\w-\w\]/, // operators, character classes
+);
+/** Brackets and signs, which only a whole quoted literal may have without being code. */
+const CODE = /[()[\]{}]|=[^=]/;
+const OWN_NAME =
+  /((?<![\w.-])[\w.-]{1,60}|ユーザー?名?)(["'`\]*]{0,2} {0,8}(?:[:=：]=?>?|[>(,/%])?)[\s\u3000]{0,8}["'`([「]{0,2}$/;
+const USER_LABEL = /^(?:user|account|ユーザー?名?)$/i;
+
+/** The part of a word near `cue` that is a secret, if any is. */
+export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, syntax: Syntax): Range | undefined {
+  const word = text.slice(wordStart, Math.min(wordEnd, wordStart + JUDGED_LENGTH));
+  if (text[wordStart - 1] === '\\' || word.includes('://') || word.includes(MASK)) return undefined;
+  let value = word;
+  for (let prefix = PREFIX.exec(value)?.[0]; prefix && !isRandom(prefix); prefix = PREFIX.exec(value)?.[0]) {
+    value = value.slice(prefix.length);
+  }
+  const start = wordStart + word.length - value.length;
+  const isQuoted = /["'`]/.test(text.charAt(wordEnd));
+  const suffix = isQuoted || word.length === JUDGED_LENGTH ? 0 : (SUFFIX.exec(value)?.[0].length ?? 0);
+  const end = wordEnd - suffix;
+  value = value.slice(0, value.length - suffix);
+
+  const shape = hasPolicyShape(value) ? 'policy' : isRandom(value) ? 'random' : isWordAndNumber(value) && 'word';
+  if (!shape || NOT_A_SECRET.test(value) || isExpression(value) || !isSecret(value, '', 'password')) return undefined;
+  const before = textBefore(text, start);
+  const after = text.slice(end, end + 12);
+  if (CODE.test(value) && !(isQuoted && /["'`]$/.test(before) && /\d/.test(value))) return undefined;
+  if (syntax === 'code' && !isQuoted && (isMostlyWords(value) || !IN_STRING_OR_COMMENT.test(before))) return undefined;
+  // A word that a sign follows is a name itself, and one with the cue in it is an identifier.
+  const hasCue = start <= cue.start && cue.start < end && shape === 'random';
+  if (hasCue || /^["']?(?: ?=|: ["'[{]|\()/.test(after)) return undefined;
+  const [, name = '', joint = ''] = OWN_NAME.exec(before.slice(-80)) ?? [];
+  const isLabelled = /[:=：>]/.test(joint) || joint.trim() === '';
+  if (
+    isLabelled &&
+    (isDescriptive(name) || /checksum\/\S+ $/.test(before) || (USER_LABEL.test(name) && !/\w:$/.test(before)))
+  )
+    return undefined;
+
+  const candidate: Candidate = { value, shape, before, after, name, joint, isQuoted, followsCue: start > cue.start };
+  return (cue.kind === 'login' ? suitsLogin(candidate, cue) : suitsSecret(candidate, cue)) ? [start, end] : undefined;
+}
+
+const AFTER_ARGUMENT = /(?:[\w"'], ?|^\s+)["']$/;
+const ENDS_PHRASE = /^(?:$|\n| ?[|\t<,;)）」])/;
+const BEFORE_COMMIT = /(?:[([@#]|\b(?:in|of|by|since|see|from) ) ?$|commit|changeset|revert/i;
+
+function suitsSecret({ value, shape, before, after, joint, isQuoted, followsCue }: Candidate, { kind }: Cue): boolean {
+  if (shape === 'word') {
+    // In a sentence it could be a product and its year, so it must stand apart, as a literal or a cell does.
+    const followsUser = joint === ':' || AFTER_ARGUMENT.test(before);
+    return (followsUser || (kind === 'password' && followsCue)) && (isQuoted || ENDS_PHRASE.test(after));
+  }
+  if (isUuid(value)) return kind === 'password' && followsCue;
+  if (isHex(value)) {
+    // Logs, lists of checksums and project files put an id at the start of a line.
+    if (!followsCue && !isQuoted && !/echo $/.test(before)) return false;
+    if ([12, 40].includes(value.length) && (!followsCue || BEFORE_COMMIT.test(before))) return false;
+  }
+  return kind === 'password' || shape === 'policy' || value.length >= 10;
+}
+
+const AFTER_FLAG = / (?:-[pwak][ :]?|\/r?p[ :])["']?$/i;
+/** A literal that could be a user's name, among a call's arguments and not in an array or a table of tests. */
+const AFTER_USER_ARGUMENT = /(?:\w\([^{[]*|^\s*(?!case)[\w.]+ [^{[(]*)["'][A-Za-z][\w.@\\-]+["'], ?["']$/;
+/** Ids are hexadecimal, in capitals, or have a prefix such as `cus_`, `UK_` or `web-`. */
+const ID = /^(?:[\da-f-]+|[A-Z\d_-]+|[a-z]{2,}_\w{12,}|[A-Za-z]+[_-][a-z\d_-]+|.*-.*-.*)$/;
+
+/** A login's password is short, is no id, and comes after a user's name or a flag. */
+function suitsLogin({ value, shape, before, after, name, joint, isQuoted }: Candidate, cue: Cue): boolean {
+  if (/log[io]n$/i.test(name) && /^[ =]?$/.test(joint)) return shape !== 'word' && !isUuid(value);
+  if (ID.test(value) || (shape === 'word' && !/^[A-Z]|123/.test(value))) return false;
+  if (AFTER_FLAG.test(before)) return true;
+  if (value.length > 32 || /[/=:]/.test(value)) return false;
+  if (cue.isPair) return AFTER_USER_ARGUMENT.test(before) && (shape !== 'random' || !isMostlyWords(value));
+  if (shape === 'policy' || /\w ?[/／] ?$/.test(before) || AFTER_ARGUMENT.test(before)) return true;
+  if (shape === 'word')
+    return name !== '' && (/^["']?:/.test(joint) ? isQuoted : !/[=(]/.test(joint) && /^$|^\n|^ [-/]/.test(after));
+  // What a call takes first, or a long value under a name of its own, is more often a user's id.
+  return !joint.includes('(') && (!/[=:]/.test(joint) || value.length <= 20) && !isMostlyWords(value);
+}
