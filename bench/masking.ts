@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import glob from 'fast-glob';
 import { createMasker } from '../src/secrets/mask.ts';
+import { BATCHES, filledForms, isVisible, readForms } from '../test/secrets/forms.ts';
 import { madeUpSecrets } from '../test/secrets/made-up.ts';
 
 const SEEDS = 100;
@@ -74,6 +75,29 @@ async function measureMisses(): Promise<void> {
   if (missed > 0) process.exitCode = 1;
 }
 
+async function measureForms(batch: string): Promise<void> {
+  const samples = Array.from({ length: SEEDS }, (_, seed) => filledForms(`secrets${batch}`, seed)).flat();
+  let masked = 0;
+  for (const { file, text, secrets } of samples) {
+    const served = (await mask(file, text)).text;
+    if (!secrets.some((secret) => isVisible(secret, served))) masked++;
+    else if (values.show) console.log(`missed in ${file}: ${JSON.stringify(served)}`);
+  }
+  const harmless = readForms(`harmless${batch}`);
+  let altered = 0;
+  for (const { file, text } of harmless) {
+    const served = (await mask(file, text)).text;
+    if (served === text) continue;
+    altered++;
+    if (values.show) console.log(`altered in ${file}: ${JSON.stringify(served)}`);
+  }
+  const share = ((100 * masked) / samples.length).toFixed(1);
+  console.log(
+    `secrets${batch}: ${samples.length / SEEDS} forms, ${share}% masked; look-alikes: ${altered} of ${harmless.length} altered`,
+  );
+}
+
 // The folders go first, so that their time includes loading secretlint and compiling the patterns.
 if (positionals.length > 0) await measureAlteredLines(positionals);
 await measureMisses();
+for (const batch of BATCHES) await measureForms(batch);

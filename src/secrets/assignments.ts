@@ -154,7 +154,7 @@ const FORMS: readonly Form[] = [
 const NOT_A_NAME = /(?<=--- |["[])PASS(?::|\]) |(?<=\? ["'])\w+["'] :|(?<=checksum\/)/y;
 
 /** What follows the name of a method or a place, in `パスワードは PBKDF2 で…` or `… Base64 形式`. */
-const DESCRIBES = /^ ?(?:で(?!す|あ|ログ|OK|、|。|お願|入)|形式|方式|によ|を(?:使|用|利用|参照)|クラス)/;
+const DESCRIBES = /^[`」"]? ?(?:で(?!す|あ|ログ|OK|、|。|お願|入)|形式|方式|によ|を(?:使|用|利用|参照)|クラス)/;
 
 /** The secret that `name` introduces, if it does. */
 export function findAssignedValue(text: string, name: SecretName, syntax: Syntax): Span | undefined {
@@ -167,6 +167,7 @@ export function findAssignedValue(text: string, name: SecretName, syntax: Syntax
     if (!range) continue;
     const [start, end] = range;
     const firstLine = text.slice(start, end).trim().split('\n', 1)[0] ?? '';
+    if (form.rule === 'sentence' && DESCRIBES.test(text.slice(end, end + 6)) && !isRandom(firstLine)) continue;
     if (isSecret(firstLine, name.text, name.strength)) return { start, end, rule: `${name.strength}-${form.rule}` };
   }
   return findValueBeforeName(text, name);
@@ -189,7 +190,6 @@ function readWithoutQuotes(text: string, at: number, name: SecretName, form: For
     form.loose && (syntax !== 'settings' || form.rule !== 'argument' || /^\s*#/.test(textBefore(text, at)));
   return readByPattern(text, at, form.unquoted, (head) => {
     const after = text.slice(at + head.length, at + head.length + 4);
-    if (form.rule === 'sentence' && DESCRIBES.test(after) && !isRandom(head)) return false;
     if (isLoose && (!isPasswordLike(head, after) || isExpression(head))) return false;
     return isSecret(head, name.text, name.strength);
   });

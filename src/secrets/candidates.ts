@@ -25,7 +25,7 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 const PREFIX = anyOf(
   /^(?:[([]|\*\*|!\[CDATA\[|\{[a-z]+\})/, // brackets, bold, {noop}
   /^-p(?=[^-=:]{8,}$)/,
-  /^(?:[-/$]{0,2}[A-Za-z_][\w.-]*|\d{2,5})[=:](?=[^=]{6})/, // name=, user:, 5432:
+  /^(?:[-/$]{0,2}[A-Za-z_][\w.-]*|\d{2,5})[=:](?=[^=].{5})/, // name=, user:, 5432:
   /^[\w.$]+\((?=.*\)\.?$)/,
   /^[a-z_]{2,}\d{0,2}[/%](?=[^/]{8,24}$)/, // user/, user%
 );
@@ -108,6 +108,7 @@ const ID = /^(?:[\da-f-]+|[A-Z\d_-]+|[a-z]{2,}_\w{12,}|[A-Za-z]+[_-][a-z\d_-]+|.
 /** A login's password is short, is no id, and comes after a user's name or a flag. */
 function suitsLogin({ value, shape, before, after, name, joint, isQuoted }: Candidate, cue: Cue): boolean {
   if (/log[io]n$/i.test(name) && /^[ =]?$/.test(joint)) return shape !== 'word' && !isUuid(value);
+  if (AFTER_FLAG.test(before) && isHex(value)) return value.length === 32 || value.length === 64;
   if (ID.test(value) || (shape === 'word' && !/^[A-Z]|123/.test(value))) return false;
   if (AFTER_FLAG.test(before)) return true;
   if (value.length > 32 || /[/=:]/.test(value)) return false;

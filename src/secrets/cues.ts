@@ -49,7 +49,7 @@ const IN_OTHER_WORD =
 const OTHER_SCRIPT =
   /(密[码碼]|비밀번호|[Пп]ароль|認証情報|資格情報)|(接続情報|鍵|キー(?![ァ-ヶ])|密钥)|ログイン|ユーザ|アカウント/g;
 /** A second literal of a password's length, with a digit or with capitals inside. */
-const PAIR = /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,32}["'][,)])/y;
+const PAIR = /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,32}["'](?:[,);\n]|$))/y;
 
 /** Every cue in the text, in order, given where its words and `PAIR_SEPARATORS` start, and the secrets' names. */
 export function findCues(text: string, words: number[], pairs: number[], names: readonly SecretName[]): Cue[] {

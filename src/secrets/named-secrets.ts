@@ -12,6 +12,13 @@ const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py[ix]?|rb|erb|rake|php|go|rs|java|jsp|kts?|scala|groovy|gradle|cs|cshtml|fs|vb[sa]?|bas|cls|frm|[ch](?:c|h|pp|xx)?|mm?|s|asm|swift|dart|lua|p[lm]|r|exs?|erl|hs|ml|clj|zig|pas|sql|ps[dm]?1|tf|proto|graphql|s?css|cbl|cob)$/i;
 const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
 
+/**
+ * Most words such as `key` and `token` in code are variables, and this one test spares them all the others: the rest
+ * of the line has no quote, no long word with a digit, no long value, and opens nothing. A password's words never pass.
+ */
+const NO_LITERAL_FOLLOWS =
+  /(?![ps]|(?<=(?:api|secret)[_.-]?)key|\w*[:=] ?[\w-]{16})(?:[^\n"'`\d]|(?<![!-~]{4})\d(?![!-~]{3})){1,200}(?<![([,=:\\]|[^\w)] \{|\S\{)\n/iy;
+
 /** Where `NAME_WORDS`, `CUE_WORDS` and `PAIR_SEPARATORS` start. */
 interface Starts {
   names: number[];
@@ -21,10 +28,17 @@ interface Starts {
 
 /** Finds the values that only the words around them mark as secrets. */
 export function findNamedSecrets(path: string, text: string, starts: Starts): Span[] {
-  const all = findSecretNames(text, starts.names);
-  const cues = findCues(text, starts.names.concat(starts.cues), starts.pairs, all);
-  if (all.length === 0 && cues.length === 0) return [];
   const syntax: Syntax = CODE.test(path) ? 'code' : PROSE.test(path) ? 'prose' : 'settings';
+  // PowerShell and SQL have commands, whose arguments need no quotes.
+  const wordSyntax = /\.(?:ps1|sql)$/i.test(path) ? 'settings' : syntax;
+  const mayMatter = (at: number) => {
+    NO_LITERAL_FOLLOWS.lastIndex = at;
+    return wordSyntax !== 'code' || !NO_LITERAL_FOLLOWS.test(text);
+  };
+  const nameStarts = starts.names.filter(mayMatter);
+  const all = findSecretNames(text, nameStarts);
+  const cues = findCues(text, nameStarts.concat(starts.cues.filter(mayMatter)), starts.pairs, all);
+  if (all.length === 0 && cues.length === 0) return [];
   // A bare `key` in code is a map's or a test vector's far more often than a credential.
   const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /\wkey|private/i.test(name.text));
   const spans: Span[] = [];
@@ -41,7 +55,6 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
     findTableSecrets(path, text, labels),
     findInsertedSecrets(text, names),
     findKubernetesSecrets(text, names),
-    // PowerShell and SQL have commands, whose arguments need no quotes.
-    findNearbySecrets(text, cues, /\.(?:ps1|sql)$/i.test(path) ? 'settings' : syntax),
+    findNearbySecrets(text, cues, wordSyntax),
   );
 }

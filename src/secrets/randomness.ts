@@ -59,7 +59,7 @@ function isWordsAndCapitals(text: string): boolean {
 /** Whether a text looks drawn by a generator: too many of its neighbouring characters are unusual together. */
 export function isRandom(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
-  if (sample.length < 8 || !/[a-z]/i.test(sample) || /[^!-~]|(.)\1{5}|abcdef|123456/i.test(sample)) return false;
+  if (sample.length < 8 || !/[a-z]/i.test(sample) || /[^!-~]|(.)\1{5}|abcdefg|12345678/i.test(sample)) return false;
   // A shorter one is a colour or a commit.
   if (isHex(sample) || isUuid(sample)) return sample.length >= 12 && /\d/.test(sample);
   const hasDigit = /\d/.test(sample);

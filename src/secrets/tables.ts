@@ -107,7 +107,9 @@ function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, heading
     if (!name) continue;
     // Beside a Japanese label, even a plain Latin word is a value and not the next heading.
     const takesWords = !isSurelyHeading || (!isFirstRow && isJapanese(name));
-    if (mask(cells[index + 1], { name, takesWords })) {
+    // In a row of results, `pass` is a verdict.
+    const label = name.text === 'pass' && index > 0 && index < 2 ? { ...name, strength: 'possible' as const } : name;
+    if (mask(cells[index + 1], { name: label, takesWords })) {
       // A row may go on with one value for each environment.
       const rest = { name, takesWords: false };
       for (let at = index + 2; mask(cells[at], rest) || NO_VALUE.test(cells[at]?.text ?? ''); at++);
