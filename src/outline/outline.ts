@@ -1,4 +1,5 @@
 import type { Section } from '../text/section.ts';
+import { cobolOutline } from './code/cobol.ts';
 import { definitionsOutline } from './code/definitions.ts';
 import { LANGUAGES } from './code/languages.ts';
 import { jsonOutline } from './keys/json.ts';
@@ -13,6 +14,8 @@ import { plainTextOutline } from './prose/plain-text.ts';
 import { restructuredTextOutline } from './prose/restructured-text.ts';
 
 type Reader = (text: string) => Section[];
+
+const VBA_CLASS = /^(VERSION [\d.]+ CLASS|Attribute VB_|Option Explicit|End (Sub|Function|Property)\b)/im;
 
 const noOutline: Reader = () => [];
 
@@ -29,6 +32,9 @@ const FORMATS: [files: string, reader: Reader][] = [
   ['yaml yml /.clang-format', yamlOutline],
   ['json jsonc /.babelrc /.eslintrc /composer.lock', jsonOutline],
   ['toml /pipfile', tomlOutline],
+  ['cbl cob cobol cpy pco', cobolOutline],
+  // LaTeX and Apex have classes with this extension too.
+  ['cls', (text) => (VBA_CLASS.test(text) ? outlineOf('class.vba', text) : [])],
   ...LANGUAGES.map((language): [string, Reader] => [language.files, (text) => definitionsOutline(text, language)]),
 ];
 

@@ -194,3 +194,59 @@ instance Priced Item where
     'Item 3-4 | total 5-9@6 | Priced 10-11 | cost 11-11 | instance Priced Item 12-13',
   );
 });
+
+test('a VBA class, but no other file with its extension', () => {
+  const sample = `
+VERSION 1.0 CLASS
+BEGIN
+  MultiUse = -1
+END
+Attribute VB_Name = "Parcel"
+
+Public Function Weight() As Long
+    Weight = 1
+End Function
+`;
+  expect(summary('Parcel.cls', sample)).toBe('Weight 7-9');
+  expect(summary('Parcel.cls', '\npublic class Parcel {\n}\n')).toBe('');
+});
+
+test('a C++ type behind an export macro or an attribute', () => {
+  const sample = `
+enum class GEO_API Winding {
+  Cw
+};
+enum [[nodiscard]] Status : int {
+  Ok
+};
+struct [[deprecated]] GEO_API Point {
+};
+enum RGB {
+  Red
+};
+`;
+  expect(summary('geo.h', sample)).toBe('Winding 1-3 | Status 4-6 | Point 7-8 | RGB 9-11');
+});
+
+test('COBOL, in fixed and in free form', () => {
+  const code = [
+    ' IDENTIFICATION DIVISION.',
+    ' PROGRAM-ID. BILL01.',
+    ' DATA DIVISION.',
+    ' WORKING-STORAGE SECTION.',
+    ' 01  請求-REC.',
+    '     05  AMOUNT PIC 9(7).',
+    ' PROCEDURE DIVISION.',
+    '*> Adds the tax.',
+    ' CALC-TAX.',
+    '     PERFORM ROUND-DOWN',
+    '     EXIT.',
+    ' ROUND-DOWN.',
+    '     GOBACK.',
+  ];
+  const expected =
+    'BILL01 2-13 | DATA DIVISION 3-6 | WORKING-STORAGE 4-6 | 請求-REC 5-6 | PROCEDURE DIVISION 7-13 | CALC-TAX 8-11@9 | ROUND-DOWN 12-13';
+  const fixed = code.map((line, at) => `${String(at * 10).padStart(6, '0')}${line.padEnd(66)}BILL01`);
+  expect(summary('a.cbl', `\n${fixed.join('\n')}\n`)).toBe(expected);
+  expect(summary('a.cob', `\n${code.map((line) => line.trimStart()).join('\n')}\n`)).toBe(expected);
+});

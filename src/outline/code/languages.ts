@@ -44,16 +44,16 @@ const C_FAMILY: Omit<Language, 'files' | 'syntax'> = {
       WRAPPER,
     ],
     [
-      /typedef\s+(?:const )?(?:struct|union|enum)\b\s*(NAME)?\s*\{?$/,
+      /typedef\s+(?:const )?(?:struct|union|enum)\b\s*SPECIFIERS(NAME)?\s*\{?$/,
       { needsBody: true, nameAtEnd: /^\}[\s*]*(?:__\w+(?:\(.*\))? )*(\w+)/ },
     ],
     [
       /typedef\b(?:[^(]*\([\w\s]*\*\s*(NAME)\)|[^(]*[\s*&}](NAME)\s*(?:\(|(?:\[.*\])?;))|using (NAME) =|concept (NAME) =/,
       TOP,
     ],
-    [/MODIFIERSenum\s+(?:class |struct )?(NAME)\s*(?:[:{]|$)/, { needsBody: true }],
+    [/MODIFIERSenum\s+(?:class |struct )?SPECIFIERS(?:NAME::)*(NAME)\s*(?:[:{]|$)/, { needsBody: true }],
     [
-      /MODIFIERS(?:class|struct|union)\s+(?:(?:[A-Z][A-Z\d_]+|alignas|__\w+)(?:\([^{]*?\))?\s+(?!final\b))*(?:(NAME)::)*(NAME)\s*(?:<[^{]*)?(?:final\s*)?(?:\{|:(?!:)|$)/,
+      /MODIFIERS(?:class|struct|union)\s+SPECIFIERS(?:(NAME)::)*(NAME)\s*(?:<[^{]*)?(?:final\s*)?(?:\{|:(?!:)|$)/,
       { ...CLASS, needsBody: true },
     ],
     [/(?:COMPAT_)?SYSCALL_DEFINE\d\((\w+)/],
@@ -164,7 +164,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'vb vbs bas frm',
+    files: 'vb vbs vba bas frm ctl dsr',
     syntax: syntax.VB_SYNTAX,
     blocks: 'indentation',
     attribute: /^(?:<|_$)/,

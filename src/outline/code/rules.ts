@@ -1,8 +1,12 @@
 import type { Rule } from './language.ts';
 
+/** What may stand between `class` or `enum` and the name in C and C++: export macros and attributes. */
+const SPECIFIERS = String.raw`(?:(?:(?:[A-Z][A-Z\d_]+|alignas|__\w+)(?:\([^{]*?\))?|\[\[[^\]]*\]\])\s+(?!final\b|[:{]))*`;
+
 /** Anchors a pattern at the start of the code. `NAME` is an identifier, and `MODIFIERS` any run of the given words. */
 function anchored(source: RegExp, modifiers = ''): RegExp {
   const expanded = source.source
+    .replaceAll('SPECIFIERS', SPECIFIERS)
     .replaceAll('NAME', String.raw`[A-Za-z_$\u00c0-\u167f\u3005-\ud7ff][\w$\u00c0-\u167f\u3005-\ud7ff]*`)
     .replaceAll('MODIFIERS', String.raw`(?:(?:${modifiers.replaceAll(' ', '|')})\s+)*`);
   return new RegExp(`^(?:${expanded})`, source.flags);
