@@ -99,7 +99,7 @@ test('a hit spans at most 80 lines, its context included', async () => {
 });
 
 test('a hit in a workbook names its sheet and its columns', async () => {
-  const { hits } = await usages('請求番号', { path: 'billing/**/*.xlsx' });
+  const { hits } = await usages('SC-02', { path: 'billing/**/*.xlsx' });
   expect(hits.length).toBeGreaterThan(0);
   expect(hits.map(({ title }) => title)).toContainEqual(expect.stringContaining('; header '));
 });

@@ -26,17 +26,29 @@ export function exactMatcher(query: string): LineMatcher {
     abandonedLines: 0,
     focusIn: (line) => Math.max(0, line.indexOf(query)),
     matchesIn(block) {
-      const matches: LineMatch[] = [];
-      let line = 0;
-      let at = 0;
-      for (let match = block.indexOf(needle); match >= 0; match = block.indexOf(needle, at)) {
-        for (; at < match; at++) if (block[at] === NEWLINE) line++;
-        matches.push({ line: line++ });
-        at = block.indexOf(NEWLINE, match) + 1 || block.length;
+      const offsets: number[] = [];
+      for (
+        let at = block.indexOf(needle);
+        at >= 0;
+        at = block.indexOf(needle, block.indexOf(NEWLINE, at) + 1 || block.length)
+      ) {
+        offsets.push(at);
       }
-      return matches;
+      return linesAt(block, offsets);
     },
   };
+}
+
+/** The lines that hold these ascending places. */
+export function linesAt(block: Buffer, offsets: readonly number[]): LineMatch[] {
+  const matches: LineMatch[] = [];
+  let line = 0;
+  let at = 0;
+  for (const offset of offsets) {
+    for (; at < offset; at++) if (block[at] === NEWLINE) line++;
+    matches.push({ line });
+  }
+  return matches;
 }
 
 export function escapeRegExp(text: string): string {

@@ -1,9 +1,12 @@
 import { type Context, createContext, runInContext } from 'node:vm';
 import { RE2JS, RE2JSException, RE2JSSyntaxException } from 're2js';
 import { MAX_REGEX_STEPS } from '../../limits.ts';
-import type { LineMatch, LineMatcher } from './line-matcher.ts';
+import { Dfa, DfaTooLarge } from './dfa.ts';
+import { matchOffsets } from './dfa-scan.ts';
+import { type LineMatch, type LineMatcher, linesAt } from './line-matcher.ts';
 import { PatternError } from './pattern-error.ts';
 import type { Prefilter } from './prefilter.ts';
+import { programOf } from './program.ts';
 import { prefilterOf } from './regex-prefilter.ts';
 
 /** Time is linear in characters times instructions. Up to this product, a block cannot hold other calls up for long. */
@@ -18,6 +21,8 @@ export class RegexMatcher implements LineMatcher {
   readonly prefilter: Prefilter;
   abandonedLines = 0;
   private pattern: RE2JS;
+  /** Dropped once it has grown too large. */
+  private dfa?: Dfa;
   private readonly longestSafeText: number;
   private focusMsLeft = FOCUS_MS;
 
@@ -26,11 +31,22 @@ export class RegexMatcher implements LineMatcher {
     const pattern = mayExplode ? withinTime(() => compile(source), COSTLY_STEP_MS) : compile(source);
     if (!pattern || pattern.programSize() > MAX_REGEX_STEPS) throw new PatternError();
     this.pattern = pattern;
-    this.prefilter = prefilterOf(pattern);
+    this.prefilter = prefilterOf(programOf(pattern));
+    this.dfa = new Dfa(programOf(pattern));
     this.longestSafeText = SAFE_COST / pattern.programSize();
   }
 
   matchesIn(block: Buffer): LineMatch[] {
+    try {
+      if (this.dfa) return linesAt(block, matchOffsets(this.dfa, block));
+    } catch (error) {
+      if (!(error instanceof DfaTooLarge)) throw error;
+      this.dfa = undefined;
+    }
+    return this.testEachLine(block);
+  }
+
+  private testEachLine(block: Buffer): LineMatch[] {
     const text = block.toString();
     const lines: LineMatch[] = [];
     let start = 0;

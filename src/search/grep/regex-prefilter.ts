@@ -1,19 +1,10 @@
-import type { RE2JS } from 're2js';
 import { MATCHED, type Prefilter, START, stepRequiring } from './prefilter.ts';
+import { type Instruction, Op, type Program } from './program.ts';
 
-/** re2js's compiled program, which it exposes but does not export the types of. Its version is pinned for that. */
-interface Instruction {
-  op: number;
-  out: number;
-  arg: number;
-  runes: ArrayLike<number>;
-}
-const Op = { alt: 1, altMatch: 2, capture: 3, emptyWidth: 4, fail: 5, match: 6, nop: 7, rune: 8, rune1: 9 };
 const CONSUMES_NOTHING = [Op.capture, Op.emptyWidth, Op.nop];
 
 /** Reads a pattern's literals off its program, so that no second parser can disagree about the syntax. */
-export function prefilterOf(pattern: RE2JS): Prefilter {
-  const { inst, start }: { inst: Instruction[]; start: number } = pattern.re2().prog;
+export function prefilterOf({ inst, start }: Program): Prefilter {
   // Instruction 0 is always `fail`, which leaves its number free for the start.
   const prefilter: Prefilter = new Map([[START, stepRequiring([], start === 0 ? [] : [start])]]);
   for (const { next } of prefilter.values()) {

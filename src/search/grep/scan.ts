@@ -1,39 +1,64 @@
 import { floorIndex } from '../../store/floor-index.ts';
+import type { Shard } from '../../store/shard.ts';
 import type { SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
 import type { LineMatcher } from './line-matcher.ts';
-import { candidateBlocks } from './prefilter.ts';
+import { candidateBlocks, type Prefilter } from './prefilter.ts';
 
-/** Told of a matching line by its file's number and its own. It returns whether to go on. */
+/** Told of a matching line by its file's number and its own. It returns whether to go on, and must read no text. */
 export type Visitor = (file: number, line: number, spelling?: string) => boolean;
+
+/** Neighbouring blocks are read together, up to this many. */
+const BLOCKS_PER_READ = 16;
 
 /** Visits the matching lines in the order of their paths, until the visitor or the time limit stops it. */
 export async function scan(
-  { pacer, view }: SearchContext,
+  { pacer, view: { snapshot } }: SearchContext,
   scope: Scope,
   matcher: LineMatcher,
   visit: Visitor,
 ): Promise<void> {
   for (const index of scope.shards) {
     if (pacer.due && !(await pacer.proceed())) return;
-    const shard = view.snapshot.shard(index);
-    const firstFile = view.snapshot.shardStarts[index];
-    const candidates = candidateBlocks(shard, matcher.prefilter);
-    const offsets = shard.column('blockOffsets');
-    for (let block = 0; block + 1 < offsets.length; block++) {
-      if (!(candidates[block >> 3] & (1 << (block & 7)))) continue;
-      const [blockLines, fileLines] = [shard.column('blockLines'), shard.column('fileLines')];
-      let slot = floorIndex(fileLines, blockLines[block]);
-      const lastSlot = floorIndex(fileLines, blockLines[block + 1] - 1);
-      if (!scope.files.subarray(firstFile + slot, firstFile + lastSlot + 1).includes(1)) continue;
+    const shard = snapshot.shard(index);
+    const firstFile = snapshot.shardStarts[index];
+    const inScope = scope.files.subarray(firstFile, firstFile + shard.entry.files);
+    const blocks = inScope.includes(1) ? blocksToRead(shard, matcher.prefilter, inScope) : [];
+    for (let at = 0; at < blocks.length; ) {
       if (pacer.due && !(await pacer.proceed())) return;
-
-      for (const match of matcher.matchesIn(shard.peek('text', offsets[block], offsets[block + 1]))) {
-        const line = blockLines[block] + match.line;
-        while (fileLines[slot + 1] <= line) slot++;
-        const file = firstFile + slot;
-        if (scope.files[file] && !visit(file, line - fileLines[slot] + 1, match.spelling)) return;
-      }
+      const [offsets, blockLines, fileLines] = [
+        shard.column('blockOffsets'),
+        shard.column('blockLines'),
+        shard.column('fileLines'),
+      ];
+      let end = at + 1;
+      while (end - at < BLOCKS_PER_READ && blocks[end] === blocks[end - 1] + 1) end++;
+      const base = offsets[blocks[at]];
+      const text = shard.peek('text', base, offsets[blocks[end - 1] + 1]);
+      // Another call may overwrite the text during a pause, so what is left of it then is read again.
+      do {
+        const block = blocks[at++];
+        for (const match of matcher.matchesIn(text.subarray(offsets[block] - base, offsets[block + 1] - base))) {
+          const line = blockLines[block] + match.line;
+          const slot = floorIndex(fileLines, line);
+          if (inScope[slot] && !visit(firstFile + slot, line - fileLines[slot] + 1, match.spelling)) return;
+        }
+      } while (at < end && !pacer.due);
     }
   }
+}
+
+/** The blocks in which a match is possible, and that hold some of a file in scope. */
+function blocksToRead(shard: Shard, prefilter: Prefilter, inScope: Uint8Array): number[] {
+  const candidates = candidateBlocks(shard, prefilter);
+  const count = shard.column('blockOffsets').length - 1;
+  const blocks: number[] = [];
+  for (let block = 0; block < count; block++) if (candidates[block >> 3] & (1 << (block & 7))) blocks.push(block);
+  if (blocks.length === 0 || !inScope.includes(0)) return blocks;
+  const [blockLines, fileLines] = [shard.column('blockLines'), shard.column('fileLines')];
+  return blocks.filter((block) =>
+    inScope
+      .subarray(floorIndex(fileLines, blockLines[block]), floorIndex(fileLines, blockLines[block + 1] - 1) + 1)
+      .includes(1),
+  );
 }

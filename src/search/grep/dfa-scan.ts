@@ -1,0 +1,104 @@
+import { isAscii } from 'node:buffer';
+import { type Dfa, LINE_START, MATCH } from './dfa.ts';
+
+const NEWLINE = 0x0a;
+const LANES = 4;
+
+/** A stretch of whole lines, and how far the DFA has come in it. */
+interface Lane {
+  at: number;
+  end: number;
+  state: number;
+}
+
+/** A place in each line of the block that matches, in order. The block is UTF-8, and ends with a line end. */
+export function matchOffsets(dfa: Dfa, block: Buffer): number[] {
+  const offsets: number[] = [];
+  if (!isAscii(block)) {
+    advance(dfa, block, { at: 0, end: block.length, state: LINE_START }, block.length, offsets);
+    return offsets;
+  }
+  if (!dfa.canMatchAscii) return offsets;
+  const lanes = lanesOf(block);
+  while (lanes.every(({ at, end }) => at < end)) {
+    advanceTogether(dfa.table, block, lanes);
+    for (const lane of lanes) advance(dfa, block, lane, Math.min(lane.at + 1, lane.end), offsets);
+  }
+  for (const lane of lanes) advance(dfa, block, lane, lane.end, offsets);
+  return offsets.sort((a, b) => a - b);
+}
+
+function lanesOf(block: Buffer): Lane[] {
+  const lanes: Lane[] = [];
+  for (let at = 0; lanes.length < LANES; at = lanes[lanes.length - 1].end) {
+    const even = Math.floor((block.length * (lanes.length + 1)) / LANES);
+    lanes.push({ at, end: block.indexOf(NEWLINE, Math.max(at, even - 1)) + 1 || block.length, state: LINE_START });
+  }
+  return lanes;
+}
+
+/**
+ * Steps four lanes of ASCII until one ends, matches or needs a new state. Each look-up waits for the one before it in
+ * its lane, so the processor can work on four lanes in little more than the time of one.
+ */
+function advanceTogether(table: Int32Array, block: Buffer, [a, b, c, d]: Lane[]): void {
+  const most = Math.min(a.end - a.at, b.end - b.at, c.end - c.at, d.end - d.at);
+  const atA = a.at;
+  const atB = b.at;
+  const atC = c.at;
+  const atD = d.at;
+  let stateA = a.state;
+  let stateB = b.state;
+  let stateC = c.state;
+  let stateD = d.state;
+  let step = 0;
+  for (; step < most; step++) {
+    const nextA = table[(stateA + block[(atA + step) | 0]) | 0];
+    const nextB = table[(stateB + block[(atB + step) | 0]) | 0];
+    const nextC = table[(stateC + block[(atC + step) | 0]) | 0];
+    const nextD = table[(stateD + block[(atD + step) | 0]) | 0];
+    if ((nextA | nextB | nextC | nextD) < 0) break;
+    stateA = nextA;
+    stateB = nextB;
+    stateC = nextC;
+    stateD = nextD;
+  }
+  a.at += step;
+  b.at += step;
+  c.at += step;
+  d.at += step;
+  a.state = stateA;
+  b.state = stateB;
+  c.state = stateC;
+  d.state = stateD;
+}
+
+/** Steps one lane at least as far as `stop`, through any text. After a match it goes on with the next line. */
+function advance(dfa: Dfa, block: Buffer, lane: Lane, stop: number, offsets: number[]): void {
+  const { columns } = dfa;
+  let { table } = dfa;
+  let { at, state } = lane;
+  while (at < stop) {
+    const start = at;
+    let rune = block[at++];
+    let next: number;
+    if (rune < 0x80) next = table[state + rune];
+    else {
+      const following = rune < 0xe0 ? 1 : rune < 0xf0 ? 2 : 3;
+      for (rune &= 0x3f >> following; at <= start + following; at++) rune = (rune << 6) | (block[at] & 0x3f);
+      next = rune < columns.length && columns[rune] !== 0 ? table[state + columns[rune]] : -1;
+    }
+    if (next < 0) {
+      next = dfa.next(state, rune);
+      table = dfa.table;
+      if (next === MATCH) {
+        offsets.push(start);
+        at = block.indexOf(NEWLINE, start) + 1 || block.length;
+        next = LINE_START;
+      }
+    }
+    state = next;
+  }
+  lane.at = at;
+  lane.state = state;
+}
