@@ -19,6 +19,7 @@ export function rulesInForce({ rules, admitted }: Pick<ProjectRecord, 'rules' | 
     history && `history: ${history}`,
     allow.length > 0 && `allow: ${allow.join(', ')}`,
     mask.length > 0 && `mask: ${counted(mask.length, 'pattern')}`,
+    rules.comments && 'comments: served',
     encoding && `encoding: ${JSON.stringify(encoding)}`,
     maxFileBytes && maxFileBytes !== DEFAULT_FILE_BYTES && `maxFileBytes: ${maxFileBytes}`,
     maxDocumentBytes && maxDocumentBytes !== DEFAULT_DOCUMENT_BYTES && `maxDocumentBytes: ${maxDocumentBytes}`,

@@ -57,7 +57,11 @@ const project = z.strictObject({
     .optional()
     .describe('An encoding name, or globs to names. Default: UTF-8, UTF-16 and the Japanese encodings are recognised.'),
   maxFileBytes: size.describe('Larger text files are skipped. Default: 2 MiB.'),
-  maxDocumentBytes: size.describe('Larger Office, PDF and notebook files are skipped. Default: 32 MiB.'),
+  maxDocumentBytes: size.describe('Larger Office, PDF, notebook and draw.io files are skipped. Default: 32 MiB.'),
+  comments: z
+    .boolean()
+    .optional()
+    .describe('Serve the comments in Office and PDF files, without their authors. Default: they are only counted.'),
   mask: z
     .array(checked((pattern) => patternProblem(pattern)?.replace(/^/, 'is not a valid pattern: ')))
     .default([])

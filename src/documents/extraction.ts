@@ -1,8 +1,15 @@
+import type { LeftOut } from '../text/left-out.ts';
 import type { Section } from '../text/section.ts';
 
 export interface DocumentText {
   text: string;
   sections: Section[];
+  leftOut: LeftOut[];
+}
+
+export interface ReadOptions {
+  /** Show comments, without their authors. Otherwise they are only counted. */
+  comments?: boolean;
 }
 
 export interface Refusal {
@@ -17,7 +24,7 @@ export type Extraction = DocumentText | Refusal;
 export interface Limits {
   milliseconds: number;
   memoryBytes: number;
-  /** The XML parts of an Office file, together. */
+  /** The XML parts of an Office file, or the pages of a diagram, together. */
   unpackedBytes: number;
   /** A small file can yield much text, since many cells may share one long string. */
   textCharacters: number;
@@ -32,7 +39,7 @@ export const DEFAULT_LIMITS: Limits = {
   textCharacters: 50_000_000,
 };
 
-export type Reader = (bytes: Uint8Array, limits: Limits) => DocumentText | Promise<DocumentText>;
+export type Reader = (bytes: Uint8Array, limits: Limits, options?: ReadOptions) => DocumentText | Promise<DocumentText>;
 
 /** Thrown by a reader that knows why it cannot go on. Any other error means a corrupt file. */
 export class Unreadable extends Error {
@@ -57,4 +64,8 @@ export const CORRUPT: Refusal = {
 
 export function tooCostly(excess: string): Refusal {
   return { problem: 'too-costly', advice: `It ${excess}. Split it into smaller files, or exclude it.` };
+}
+
+export function unpacksTooLarge({ unpackedBytes }: Limits): Unreadable {
+  return new Unreadable(tooCostly(`unpacks to more than ${unpackedBytes / MEBIBYTE} MiB`));
 }

@@ -1,6 +1,14 @@
 import { Worker } from 'node:worker_threads';
 import type { Job, Report } from './document-worker.ts';
-import { CORRUPT, DEFAULT_LIMITS, type Extraction, type Limits, MEBIBYTE, tooCostly } from './extraction.ts';
+import {
+  CORRUPT,
+  DEFAULT_LIMITS,
+  type Extraction,
+  type Limits,
+  MEBIBYTE,
+  type ReadOptions,
+  tooCostly,
+} from './extraction.ts';
 import { oldFormatAdvice } from './formats.ts';
 
 export type { Extraction, Limits };
@@ -20,13 +28,13 @@ export class DocumentExtractor {
   }
 
   /** `path` only selects the format. Rejects if there is no reader to run, never because of the bytes. */
-  extract(path: string, bytes: Uint8Array): Promise<Extraction> {
+  extract(path: string, bytes: Uint8Array, options: ReadOptions = {}): Promise<Extraction> {
     const advice = oldFormatAdvice(path);
     if (advice) return Promise.resolve({ problem: 'old-format', advice });
     return this.#inTurn(async () => {
       let healthy = false;
       try {
-        const extraction = await this.#run(path, bytes);
+        const extraction = await this.#run(path, bytes, options);
         healthy = !('problem' in extraction) || !['corrupt', 'too-costly'].includes(extraction.problem);
         return extraction;
       } finally {
@@ -68,7 +76,7 @@ export class DocumentExtractor {
     await worker?.terminate();
   }
 
-  #run(path: string, bytes: Uint8Array): Promise<Extraction> {
+  #run(path: string, bytes: Uint8Array, options: ReadOptions): Promise<Extraction> {
     const limits = this.#limits;
     const tooSlow = tooCostly(`takes more than ${limits.milliseconds / 1000} s to read`);
     const tooLarge = tooCostly(`needs more than ${limits.memoryBytes / MEBIBYTE} MiB of memory to read`);
@@ -76,7 +84,7 @@ export class DocumentExtractor {
     const worker = this.#worker;
     const copy = new Uint8Array(bytes);
     const ceiling = process.memoryUsage.rss() + limits.memoryBytes;
-    worker.postMessage({ path, bytes: copy, limits } satisfies Job, [copy.buffer]);
+    worker.postMessage({ path, bytes: copy, limits, options } satisfies Job, [copy.buffer]);
 
     return new Promise((resolve, reject) => {
       let reading = false;

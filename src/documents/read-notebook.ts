@@ -16,7 +16,8 @@ const Folding = z.partial(z.object({ source_hidden: z.boolean(), outputs_hidden:
 const Cell = z.object({
   cell_type: z.string(),
   source: Multiline,
-  metadata: z.optional(z.object({ jupyter: z.optional(Folding) })),
+  metadata: z.optional(z.partial(z.object({ jupyter: Folding, collapsed: z.unknown() }))),
+  attachments: z.optional(z.nullable(z.record(z.string(), z.unknown()))),
   outputs: z.optional(z.array(Output)),
 });
 const Notebook = z.union([z.object({ cells: z.array(Cell) }), z.object({ worksheets: z.array(z.unknown()) })]);
@@ -34,8 +35,12 @@ export function readNotebook(bytes: Uint8Array, limits: Limits): DocumentText {
     if (!folding?.source_hidden) {
       const lines = linesOf(cell.source);
       output.embed(lines, cell.cell_type === 'markdown' ? markdownOutline(lines.join('\n')) : []);
+      for (const _ of Object.keys(cell.attachments ?? {})) output.leaveOut('picture');
     }
-    const results = folding?.outputs_hidden ? [] : (cell.outputs ?? []).flatMap(outputLines);
+    // The format has two keys for collapsed outputs, and the classic Notebook writes only `collapsed`.
+    const outputs = folding?.outputs_hidden || cell.metadata?.collapsed === true ? [] : (cell.outputs ?? []);
+    for (const _ of outputs.filter(isPicture)) output.leaveOut('picture');
+    const results = outputs.filter((result) => !isPicture(result)).flatMap(outputLines);
     if (results.length === 0) continue;
     // All or nothing: a secret that was cut short might no longer be recognised and masked.
     if (results.length > MAX_OUTPUT_LINES || results.join('').length > MAX_OUTPUT_CHARACTERS) {
@@ -45,10 +50,13 @@ export function readNotebook(bytes: Uint8Array, limits: Limits): DocumentText {
   return output.finish();
 }
 
+/** Beside a picture, the plain text is only a stand-in such as `<Figure size 640x480>`. */
+function isPicture({ data = {} }: z.infer<typeof Output>): boolean {
+  return Object.keys(data).some((type) => type.startsWith('image/'));
+}
+
 function outputLines({ text, data = {}, ename, evalue }: z.infer<typeof Output>): string[] {
   if (ename) return linesOf(`${ename}: ${evalue ?? ''}`);
-  // Beside an image, the plain text is only a stand-in such as `<Figure size 640x480>`.
-  if (Object.keys(data).some((type) => type.startsWith('image/'))) return [];
   const printed = [text ?? Multiline.safeParse(data['text/plain']).data ?? ''].flat().join('');
   // A progress bar redraws its line after each carriage return: only the last state shows.
   return linesOf(printed.split(/\r*\n/).map((line) => `${line.slice(line.trimEnd().lastIndexOf('\r') + 1)}\n`));

@@ -1,5 +1,6 @@
+import type { LeftOut, LeftOutKind } from '../text/left-out.ts';
 import type { Section } from '../text/section.ts';
-import { type DocumentText, type Limits, tooCostly, Unreadable } from './extraction.ts';
+import { type DocumentText, type Limits, type ReadOptions, tooCostly, Unreadable } from './extraction.ts';
 
 export const CELL_SEPARATOR = ' | ';
 
@@ -15,25 +16,13 @@ export function oneLine(text: string): string {
   return printable(text).trim();
 }
 
-/** A stretch of text in one style. */
-export interface Run {
-  text: string;
-  struck: boolean;
-}
+/** What belongs to a line without being part of its text. */
+export type Aside = { leftOut: LeftOutKind } | { comment: string };
 
-/** Joins runs, with one pair of `~~` around each struck stretch of a line. */
-export function joinRuns(runs: Run[]): string {
-  let joined = '';
-  let struck = '';
-  const marked = () => struck.replace(/\S(?:.*\S)?/g, '~~$&~~');
-  for (const run of runs) {
-    if (run.struck) struck += run.text;
-    else if (run.text) {
-      joined += (struck && marked()) + run.text;
-      struck = '';
-    }
-  }
-  return joined + marked();
+export interface Table {
+  rows: { cells: string[]; asides?: Aside[] }[];
+  /** The index of the row that names the columns, or -1. */
+  header: number;
 }
 
 /** Collects a document's lines and keeps its outline in step with them. */
@@ -41,10 +30,15 @@ export class TextBuilder {
   readonly #lines: string[] = [];
   readonly #sections: Section[] = [];
   readonly #open: { level: number; section: Section }[] = [];
+  readonly #leftOut = new Map<string, LeftOut>();
+  /** They wait for the end of their section: between a label and its value, one would hide the value from masking. */
+  readonly #comments: string[] = [];
   readonly #maxCharacters: number;
+  readonly showsComments: boolean;
   #characters = 0;
 
-  constructor(limits: Limits) {
+  constructor(limits: Limits, options: ReadOptions = {}) {
+    this.showsComments = options.comments === true;
     this.#maxCharacters = limits.textCharacters;
   }
 
@@ -66,9 +60,26 @@ export class TextBuilder {
     for (const line of text.split('\n')) if (oneLine(line)) this.line(line);
   }
 
+  /** Counts something that the text does not show, at the latest line. */
+  leaveOut(kind: LeftOutKind): void {
+    const line = Math.max(this.lineCount, 1);
+    const entry = this.#leftOut.get(line + kind) ?? { line, kind, count: 0 };
+    entry.count++;
+    this.#leftOut.set(line + kind, entry);
+  }
+
+  /** Notes what belongs to the latest line. */
+  aside(aside: Aside): void {
+    if ('leftOut' in aside) this.leaveOut(aside.leftOut);
+    else if (!this.showsComments) this.leaveOut('comment');
+    else if (oneLine(aside.comment)) {
+      this.#comments.push(`Comment on line ${Math.max(this.lineCount, 1)}: ${aside.comment}`);
+    }
+  }
+
   /** Adds a line that opens a section, which runs to the next heading of the same or a lower level. */
   heading(text: string, level = 1, name = text): void {
-    this.#closeHeadings(level);
+    this.#endSections(level);
     this.line(oneLine(text));
     const line = this.lineCount;
     const section: Section = { kind: 'heading', name: oneLine(name), first: line, line, last: line };
@@ -76,14 +87,15 @@ export class TextBuilder {
     this.#open.push({ level, section });
   }
 
-  /** Adds rows of cells, the first of which is the header. */
-  table(rows: string[][]): void {
-    const filled = rows.map((row) => row.map(oneLine)).filter((row) => row.some(Boolean));
-    const first = this.lineCount + 1;
-    for (const row of filled) this.line(row.slice(0, row.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR));
-    // Above the header there may be a title, in one cell as wide as the table.
-    const header = filled.findIndex((row) => row.length > 1);
-    if (header >= 0) this.markTable(first + header);
+  table({ rows, header }: Table): void {
+    let headerLine: number | undefined;
+    for (const [index, row] of rows.entries()) {
+      const cells = row.cells.map(oneLine);
+      if (cells.some(Boolean)) this.line(cells.slice(0, cells.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR));
+      if (index === header) headerLine = this.lineCount;
+      for (const aside of row.asides ?? []) this.aside(aside);
+    }
+    if (headerLine) this.markTable(headerLine);
   }
 
   /** Marks the lines from `header` to the latest as a table, if there are any under it. */
@@ -103,11 +115,13 @@ export class TextBuilder {
   }
 
   finish(): DocumentText {
-    this.#closeHeadings(0);
-    return { text: this.lineCount ? `${this.#lines.join('\n')}\n` : '', sections: this.#sections };
+    this.#endSections(0);
+    const text = this.lineCount ? `${this.#lines.join('\n')}\n` : '';
+    return { text, sections: this.#sections, leftOut: [...this.#leftOut.values()] };
   }
 
-  #closeHeadings(level: number): void {
+  #endSections(level: number): void {
+    for (const comment of this.#comments.splice(0)) this.line(comment);
     for (let top = this.#open.at(-1); top && top.level >= level; top = this.#open.at(-1)) {
       top.section.last = this.lineCount;
       this.#open.pop();

@@ -58,7 +58,7 @@ export class PathRules {
     if (isOfficeLock(name)) return { reason: 'never indexed' };
     const advice = oldFormatAdvice(path);
     if (advice) return { reason: 'old-format', detail: advice };
-    return hasBinaryExtension(name) ? { reason: 'binary' } : undefined;
+    return hasBinaryExtension(name) && !isDocument(name) ? { reason: 'binary' } : undefined;
   }
 
   sizeRefusal(path: string, size: number): Refusal | undefined {

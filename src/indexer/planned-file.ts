@@ -23,6 +23,8 @@ export interface PlannedFile {
   path: string;
   /** The project's own patterns to mask. */
   mask: string[];
+  /** Whether a document's comments are served. */
+  comments?: boolean;
   from: FromSource | FromShard;
   /** Of its stored text, or else of its source. */
   bytes: number;

@@ -7,6 +7,7 @@ import { ShardCopier } from '../store/shard-copier.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import { ShardWriter } from '../store/shard-writer.ts';
 import { Trait } from '../text/file-traits.ts';
+import type { LeftOut } from '../text/left-out.ts';
 import { printableLine, printableText } from '../text/printable.ts';
 import type { Section } from '../text/section.ts';
 import { indexFile, type PreparedFile } from './index-file.ts';
@@ -53,7 +54,7 @@ export async function runShardJob({ folder, files }: ShardJob, onFile: () => voi
         else indexFile(writer, project, path, from.stamp, await maskStored(file, copier.shard, from.slot));
         continue;
       }
-      const content = await contentOf(path, from, reader);
+      const content = await contentOf(file, from, reader);
       if ('reason' in content) result.refused.push([index, content]);
       else {
         if (content.hasStrayBytes) result.withStrayBytes.push(index);
@@ -94,15 +95,20 @@ interface Content {
   text: string;
   /** A document comes with its outline. */
   sections?: Section[];
+  leftOut?: LeftOut[];
   hasStrayBytes?: boolean;
 }
 
-async function contentOf(path: string, from: FromSource, reader: SourceReader): Promise<Content | Refusal> {
+async function contentOf(
+  { path, comments }: PlannedFile,
+  from: FromSource,
+  reader: SourceReader,
+): Promise<Content | Refusal> {
   const bytes = await reader.read(from);
   if ('reason' in bytes) return bytes;
   if (from.address.kind === 'commit') return { text: bytes.toString(), sections: [] };
   if (isDocument(path)) {
-    const extraction = await extractor.extract(path, bytes);
+    const extraction = await extractor.extract(path, bytes, { comments });
     return 'problem' in extraction
       ? { reason: extraction.problem, detail: extraction.advice, stamp: from.stamp }
       : extraction;
@@ -125,7 +131,7 @@ async function prepare({ path, mask: patterns }: PlannedFile, content: Content):
     // A reader may have turned an escape such as \u001b into the character.
     return { ...section, name: printableLine(name) };
   });
-  return { text, masked, outline, extracted: content.sections !== undefined };
+  return { text, masked, outline, leftOut: content.leftOut, extracted: content.sections !== undefined };
 }
 
 async function maskStored(file: PlannedFile, shard: Shard, slot: number): Promise<PreparedFile> {

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { mayHaveComments } from '../documents/formats.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
@@ -80,7 +81,7 @@ export function compareWithIndex(
   for (const { path, ...source } of listed) {
     const stored = canReuse ? previous.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
-    const file = { project: name, path, mask: rules.mask };
+    const file = { project: name, path, mask: rules.mask, comments: rules.comments };
     if (stored && sameStamp(stored.from.stamp, source.stamp))
       files.push({ ...file, from: stored.from, bytes: stored.bytes });
     else if (refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
@@ -103,6 +104,7 @@ export function isTextReusable(before: ProjectRecord, rules: Rules): boolean {
     before.analysis === ANALYSIS_REVISION &&
     !before.rereadAll &&
     isDeepStrictEqual(before.rules.mask, rules.mask) &&
+    !before.rules.comments === !rules.comments &&
     JSON.stringify(before.rules.encoding) === JSON.stringify(rules.encoding)
   );
 }
@@ -114,6 +116,7 @@ export function isSameRules(a: Rules, b: Rules): boolean {
 
 const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was damaged' };
 const TRACKING_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
+const HAS_COMMENTS: Refusal = { reason: 'unreadable', detail: 'leaving its comments out needs the root' };
 
 /** The text stays, but rules that have grown stricter still apply to it. */
 export function keepLastText(
@@ -141,6 +144,7 @@ export function keepLastText(
       : (pathRules.exclusionOf(path) ??
         pathRules.fileRefusal(path) ??
         pathRules.sizeRefusal(path, stored?.from.stamp[0] ?? 0) ??
+        (before.rules.comments && !rules.comments && mayHaveComments(path) ? HAS_COMMENTS : undefined) ??
         (admitsLess ? TRACKING_UNKNOWN : undefined));
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
     else {

@@ -35,6 +35,7 @@ const project = z.object({
     encoding: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
     maxFileBytes: count.optional(),
     maxDocumentBytes: count.optional(),
+    comments: z.boolean().optional(),
     ref: z.string().optional(),
     versions: strings.optional(),
     history: count.optional(),

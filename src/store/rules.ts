@@ -11,6 +11,8 @@ export interface Rules {
   encoding?: string | Record<string, string>;
   maxFileBytes?: number;
   maxDocumentBytes?: number;
+  /** Serve the comments in documents. */
+  comments?: boolean;
   /** A branch, tag or commit that is served instead of the working tree. */
   ref?: string;
   /** Globs of the tags and branches that are served too. */

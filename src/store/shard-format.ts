@@ -1,3 +1,4 @@
+import type { LeftOut } from '../text/left-out.ts';
 import { SECTION_KINDS, type Section } from '../text/section.ts';
 import { checksumOf, type Seal } from './paged-file.ts';
 
@@ -64,8 +65,7 @@ export function sameStamp(a: Stamp, b: Stamp): boolean {
 export interface FileDetails {
   outline: Section[];
   masked: { line: number; rule: string }[];
-  /** What a document has at a line and its text does not show, such as pictures. */
-  leftOut?: { line: number; kind: string; count: number }[];
+  leftOut?: LeftOut[];
   /** For a commit in a history: its date, and the served files that it touched, each with git's letter for how. */
   commit?: { date: string; files: [status: string, path: string][] };
 }

@@ -43,7 +43,7 @@ describe('a file that cannot be read', () => {
   ])('%s is %s, and the next file is read', async (path, problem, bytes) => {
     const [refused, next] = await Promise.all([extractor.extract(path, bytes), extractor.extract('a.docx', HELLO)]);
     expect(refused).toEqual({ problem, advice: expect.stringMatching(/save/i) });
-    expect(next).toEqual({ text: 'hello\n', sections: [] });
+    expect(next).toEqual({ text: 'hello\n', sections: [], leftOut: [] });
   });
 
   test.each(['workbook.xlsx', 'word.docx', 'slides.pptx', 'pages.pdf'])('damage to %s never throws', async (name) => {

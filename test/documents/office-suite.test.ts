@@ -24,7 +24,7 @@ test('a workbook is its visible rows as they are shown, with a table under each 
     'B2:H2 | パスワード | example-only',
     'B4:R4 | 部品 | 種別 | 動作',
     'B5:R5 | 検索 | ボタン | 一覧を更新する',
-    'C6:R6 | 件数 |  | 右に寄せる',
+    'B6:R6 | 件数 |  | 右に寄せる',
     'E8 | 承認後に 発行する',
   ]);
   expect(outline).toEqual(['項目定義 1-10', 'table 3-9', '方眼紙 11-17', 'table 14-16']);

@@ -49,10 +49,7 @@ test("a hit in a table shows its cells and the table's header row", async () => 
   const server = await documents().build('p').connect();
   const header = 'B4:E4 | コード | HTTP | メッセージ | 対処';
   const [ranked] = parseSearch(await server.search('BL-1002')).hits;
-  expect(ranked.lines.slice(0, 2).map(({ text }) => text)).toEqual([
-    header,
-    expect.stringMatching(/^B\d:E\d \| BL-100/),
-  ]);
+  expect(ranked.lines.map(({ text }) => text).join('\n')).toContain(`${header}\nB5:E5 | BL-100`);
   const [exact] = parseSearch(await server.search('BL-1002', { mode: 'exact' })).hits;
   expect(exact).toMatchObject({
     title: `エラーコード; header ${header}`,

@@ -1,33 +1,96 @@
-import { joinRuns, type Run } from '../text-builder.ts';
+import type { LeftOutKind } from '../../text/left-out.ts';
+import type { Connector } from '../diagram/arrows.ts';
+import { type Box, boxAround } from '../diagram/geometry.ts';
+import type { Shape } from '../diagram/names.ts';
+import { bodyText, smartArtTexts } from './drawing-text.ts';
 import type { Part } from './office-file.ts';
-import { child, children, descendants, type Element, isTrue, prefixed } from './xml.ts';
+import { PAGE, placementOf, routeOf, type Space, spaceOfGroup } from './placement.ts';
+import { child, type Element, isTrue } from './xml.ts';
 
-/** The shapes and frames under an element, in drawing order, with groups opened and hidden ones left out. */
-export function visibleShapes(parent: Element | undefined): Element[] {
-  return (parent?.children ?? []).flatMap((shape) => {
-    if (!['sp', 'cxnSp', 'graphicFrame', 'grpSp'].includes(shape.name)) return [];
-    const properties = shape.children.find(({ name }) => name.startsWith('nv'));
-    if (isTrue(child(properties, 'cNvPr')?.attributes.hidden)) return [];
-    return shape.name === 'grpSp' ? visibleShapes(shape) : [shape];
-  });
+export interface DrawnShape extends Shape {
+  element: Element;
+  /** Each node's text, if it is SmartArt. */
+  nodes?: string[];
+  /** What it is, if its text does not show that. */
+  leftOut?: LeftOutKind;
 }
 
-/** The text of a DrawingML text body, a line for each paragraph. */
-export function bodyText(body: Element | undefined): string {
-  return children(body, 'p')
-    .map((paragraph) => joinRuns(paragraph.children.map(runOf)))
-    .join('\n');
+export interface DrawnConnector extends Connector {
+  shape: DrawnShape;
 }
 
-function runOf(element: Element): Run {
-  const strike = child(element, 'rPr')?.attributes.strike ?? 'noStrike';
-  const texts = descendants(element, 't').map(({ text }) => text);
-  return { text: element.name === 'br' ? '\n' : texts.join(''), struck: strike !== 'noStrike' };
+const GROUPS = ['grpSp', 'wgp', 'wpc', 'lockedCanvas'];
+const SHAPES = ['sp', 'wsp', 'cxnSp', 'pic', 'graphicFrame', 'contentPart'];
+const LINE = /^line(Inv)?$|^(straight|bent|curved)Connector|^arc$/;
+const BLOCK_ARROW = /Arrow$/;
+
+/** Collects the visible shapes and the connectors of DrawingML, which Excel, Word and PowerPoint share. */
+export class Drawing {
+  /** In drawing order, with groups opened. */
+  readonly shapes: DrawnShape[] = [];
+  readonly connectors: DrawnConnector[] = [];
+  readonly #owner: Part;
+  readonly #textOf: (shape: Element) => string;
+
+  constructor(owner: Part, textOf = (shape: Element) => bodyText(child(shape, 'txBody'))) {
+    this.#owner = owner;
+    this.#textOf = textOf;
+  }
+
+  /** Adds what is under `parent`. `anchor` is where a sheet puts it, in points. */
+  add(parent: Element | undefined, anchor?: Box, space: Space = PAGE): void {
+    for (const element of parent?.children ?? []) {
+      const isGroup = GROUPS.includes(element.name);
+      if (!isGroup && !SHAPES.includes(element.name)) continue;
+      // Word has these properties in the shape itself, and the others in an element such as `nvSpPr`.
+      const properties = element.children.find(({ name }) => name.startsWith('nv')) ?? element;
+      const { id, hidden } = child(properties, 'cNvPr')?.attributes ?? {};
+      if (isTrue(hidden)) continue;
+      const placement = placementOf(element, anchor ? (point) => point : space, anchor);
+      const box = placement && boxAround(placement({ x: 0, y: 0 }), placement({ x: 1, y: 1 }));
+      if (isGroup) {
+        this.shapes.push({ element, id, box, text: '', type: 'group' });
+        this.add(element, undefined, spaceOfGroup(element, placement, space));
+        continue;
+      }
+      const geometry = child(element, 'spPr', 'prstGeom');
+      const preset = geometry?.attributes.prst ?? '';
+      const nodes = smartArtTexts(element, this.#owner);
+      const text = nodes?.join('\n') ?? this.#textOf(element);
+      const leftOut = BLOCK_ARROW.test(preset) ? 'loose arrow' : leftOutKind(element);
+      const type = leftOut && !BLOCK_ARROW.test(preset) ? leftOut : preset.replace(/Connector\d$/, ' line') || 'shape';
+      const shape = { element, id, box, text, nodes, type, leftOut, isBareText: !hasOutline(element) };
+      this.shapes.push(shape);
+
+      const ends = child(properties, 'cNvCxnSpPr') ?? child(properties, 'cNvCnPr');
+      const hasHead = (name: string) => (child(element, 'spPr', 'ln', name)?.attributes.type ?? 'none') !== 'none';
+      // A closed shape may carry arrowheads, which are not drawn.
+      const isOpen = !geometry || LINE.test(preset);
+      if (!ends && !(isOpen && (hasHead('headEnd') || hasHead('tailEnd')))) continue;
+      this.connectors.push({
+        shape,
+        start: child(ends, 'stCxn')?.attributes.id,
+        end: child(ends, 'endCxn')?.attributes.id,
+        startHead: hasHead('headEnd'),
+        endHead: hasHead('tailEnd'),
+        label: text,
+        path: placement && routeOf(geometry, placement),
+      });
+    }
+  }
 }
 
-/** The texts of a shape: its own, or one for each node of its SmartArt, which `owner` keeps in another part. */
-export function shapeTexts(shape: Element, owner: Part): string[] {
-  const diagram = owner.linked(prefixed(child(shape, 'graphic', 'graphicData', 'relIds'), 'dm'), 'diagramData');
-  if (!diagram) return [bodyText(child(shape, 'txBody'))];
-  return children(child(diagram.read('dataModel'), 'ptLst'), 'pt').map((node) => bodyText(child(node, 't')));
+function hasOutline(shape: Element): boolean {
+  const line = child(shape, 'spPr', 'ln');
+  if (child(line, 'noFill')) return false;
+  const isFilled = line?.children.some(({ name }) => name.endsWith('Fill'));
+  return isFilled || Number(child(shape, 'style', 'lnRef')?.attributes.idx ?? 0) > 0;
+}
+
+/** For a picture, or for a frame that holds something other than text. */
+export function leftOutKind(shape: Element): LeftOutKind | undefined {
+  if (shape.name === 'pic' || shape.name === 'contentPart' || child(shape, 'spPr', 'blipFill')) return 'picture';
+  const content = child(shape, 'graphic', 'graphicData')?.children[0]?.name;
+  if (!content || [...GROUPS, ...SHAPES, 'tbl', 'relIds'].includes(content)) return undefined;
+  return content === 'chart' ? 'chart' : 'embedded object';
 }

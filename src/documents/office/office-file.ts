@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { unzipSync } from 'fflate';
-import { ENCRYPTED, type Limits, MEBIBYTE, tooCostly, Unreadable } from '../extraction.ts';
+import { ENCRYPTED, type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
 import { type Element, parseXml, type Streaming } from './xml.ts';
 
 const OLE_SIGNATURE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
-const XML_PART = /\.(xml|rels)$/i;
+const XML_PART = /\.(xml|rels|vml)$/i;
 // Often larger than all the rest, and never read.
 const CACHE_PART = /[/\\](pivotCache|externalLinks|charts|calcChain)\b/i;
 
@@ -20,7 +20,7 @@ export function openOfficeFile(bytes: Uint8Array, limits: Limits): Part {
       if (!XML_PART.test(name) || CACHE_PART.test(name)) return false;
       unpacked += Math.max(size, originalSize);
       if (unpacked <= limits.unpackedBytes) return true;
-      throw new Unreadable(tooCostly(`unpacks to more than ${limits.unpackedBytes / MEBIBYTE} MiB`));
+      throw unpacksTooLarge(limits);
     },
   });
   const parts = new Map(Object.entries(files).map(([name, data]) => [partPath('/', name), data]));
@@ -61,6 +61,11 @@ export class Part {
     const element = bytes && parseXml(bytes, streaming);
     if (element?.name !== root) throw new Error(`A part is missing, or its root is not ${root}.`);
     return element;
+  }
+
+  /** For a part that need not be well-formed XML. */
+  text(): string {
+    return new TextDecoder().decode(this.#parts.get(this.#path));
   }
 
   /** The parts that this one links to with a type such as `styles`. */

@@ -50,7 +50,8 @@ export function parseXml(bytes: Uint8Array, streaming?: Streaming): Element {
 
 /** Office writes newer content twice, once for older programs. Reading both would double its text. */
 function chosenAlternative({ children }: Element): Element[] {
-  return (children.find((branch) => descendants(branch, 't').length > 0) ?? children.at(-1))?.children ?? [];
+  const hasContent = (branch: Element) => ['t', 'graphic'].some((name) => descendants(branch, name).length > 0);
+  return (children.find(hasContent) ?? children.findLast((branch) => branch.children.length > 0))?.children ?? [];
 }
 
 /** Follows a path of names, taking the first match at each step. */

@@ -1,3 +1,5 @@
+import { joinRuns, type Run, type Script } from '../runs.ts';
+
 /** A piece of text as PDF.js reports it. */
 export interface TextItem {
   str: string;
@@ -28,6 +30,9 @@ const VARIANT_FORMS = /[\u2f00-\u2fd5\ufe10-\ufe19\ufe30-\ufe48]/g;
 const WORD_GAP = 0.15;
 const UNSPACED_WORD_GAP = 0.45;
 const COLUMN_GAP = 1.5;
+const MAX_SCRIPT_SIZE = 0.85;
+const MIN_RISE = 0.25;
+const MIN_DROP = 0.12;
 
 /** Joins a page's items, which come in the order that they were drawn, into fragments. */
 export function fragmentsOf(items: TextItem[]): Fragment[] {
@@ -48,20 +53,31 @@ export function fragmentsOf(items: TextItem[]): Fragment[] {
   }
 
   const fragments: Fragment[] = [];
+  const runs: Run[][] = [];
   for (const piece of withoutFurigana(pieces)) {
     const last = fragments.at(-1);
     const size = Math.max(piece.size, last?.size ?? 0);
     const gap = last ? (piece.left - last.right) / size : 0;
     if (!last || Math.abs(piece.baseline - last.baseline) > size * 0.6 || gap > COLUMN_GAP || gap < -1) {
       fragments.push(piece);
+      runs.push([{ text: piece.text }]);
       continue;
     }
     const unspaced = UNSPACED.test(last.text.slice(-1)) && UNSPACED.test(piece.text[0]);
-    last.text += (gap > (unspaced ? UNSPACED_WORD_GAP : WORD_GAP) ? ' ' : '') + piece.text;
+    const text = (gap > (unspaced ? UNSPACED_WORD_GAP : WORD_GAP) ? ' ' : '') + piece.text;
+    last.text += text;
+    runs[runs.length - 1].push({ text, script: text === piece.text ? scriptOf(piece, last) : undefined });
     last.right = Math.max(last.right, piece.right);
     if (piece.size > last.size) Object.assign(last, { size, baseline: piece.baseline });
   }
+  for (const [index, fragment] of fragments.entries()) fragment.text = joinRuns(runs[index]);
   return fragments;
+}
+
+function scriptOf(piece: Fragment, line: Fragment): Script | undefined {
+  if (piece.size > line.size * MAX_SCRIPT_SIZE || UNSPACED.test(piece.text)) return undefined;
+  const rise = (line.baseline - piece.baseline) / line.size;
+  return rise >= MIN_RISE ? '^' : rise <= -MIN_DROP ? '_' : undefined;
 }
 
 /** Measures an item in the direction of its own text, so that rotated and vertical writing need no rules of their own. */

@@ -2,7 +2,7 @@ import { type getDocumentProxy, getResolvedPDFJS } from 'unpdf';
 import type { TextItem } from './fragments.ts';
 
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-type Page = Awaited<ReturnType<Pdf['getPage']>>;
+export type Page = Awaited<ReturnType<Pdf['getPage']>>;
 
 // PDF.js needs this to list a page's operations, and Node 20 lacks it. Only the worker's globals are touched.
 if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
@@ -15,13 +15,18 @@ if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
   });
 }
 
+export interface PageContent {
+  items: TextItem[];
+  pictures: number;
+}
+
 const comparable = (text: string) => text.normalize('NFKD').replace(/\s/g, '');
 
 /**
  * Gives a page's text without the layers that are switched off. PDF.js's text items do not say which layer they are
  * on, but its drawing operations do, so an item is kept only if visible operations spell it.
  */
-export async function visibleItemReader(pdf: Pdf): Promise<(page: Page) => Promise<TextItem[]>> {
+export async function visibleContentReader(pdf: Pdf): Promise<(page: Page) => Promise<PageContent>> {
   const { OPS, AnnotationMode } = await getResolvedPDFJS();
   const layers = await pdf.getOptionalContentConfig();
   const hasHiddenLayer = [...layers].some(([, layer]) => !layer.visible);
@@ -30,7 +35,9 @@ export async function visibleItemReader(pdf: Pdf): Promise<(page: Page) => Promi
     // Marked content keeps an item from running across the edge of a layer.
     const content = await page.getTextContent({ includeMarkedContent: hasHiddenLayer });
     const items = content.items.filter((item) => 'str' in item);
-    if (!hasHiddenLayer) return items;
+    // scripts/pdfjs-patches.ts adds these items.
+    const pictures = content.items.filter((item) => 'type' in item && item.type === 'picture').length;
+    if (!hasHiddenLayer) return { items, pictures };
 
     const { fnArray, argsArray } = await page.getOperatorList({ annotationMode: AnnotationMode.DISABLE });
     const open: boolean[] = [];
@@ -45,6 +52,6 @@ export async function visibleItemReader(pdf: Pdf): Promise<(page: Page) => Promi
       }
     }
     const shown = comparable(drawn);
-    return items.filter(({ str }) => shown.includes(comparable(str)));
+    return { items: items.filter(({ str }) => shown.includes(comparable(str))), pictures };
   };
 }

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { getDocumentProxy } from 'unpdf';
-import { type DocumentText, ENCRYPTED, type Limits, Unreadable } from '../extraction.ts';
-import { oneLine, TextBuilder } from '../text-builder.ts';
+import { type DocumentText, ENCRYPTED, type Limits, type ReadOptions, Unreadable } from '../extraction.ts';
+import { type Aside, oneLine, TextBuilder } from '../text-builder.ts';
+import { annotationsOf } from './annotations.ts';
 import { type Fragment, fragmentsOf } from './fragments.ts';
-import { type Pdf, visibleItemReader } from './layers.ts';
+import { type Pdf, visibleContentReader } from './layers.ts';
 import { paragraphsOf, vocabularyOf } from './paragraphs.ts';
 
 interface Bookmark {
@@ -21,15 +22,18 @@ class BundledCMaps {
   }
 }
 
-export async function readPdf(bytes: Uint8Array, limits: Limits): Promise<DocumentText> {
+export async function readPdf(bytes: Uint8Array, limits: Limits, options?: ReadOptions): Promise<DocumentText> {
   const pdf = await open(bytes);
   try {
-    const visibleItems = await visibleItemReader(pdf);
+    const visibleContent = await visibleContentReader(pdf);
     const pages: Fragment[][] = [];
+    const asides: Aside[][] = [];
     const pageIndexes = new Map<number | undefined, number>();
     for (let index = 0; index < pdf.numPages; index++) {
       const page = await pdf.getPage(index + 1);
-      pages.push(fragmentsOf(await visibleItems(page)));
+      const { items, pictures } = await visibleContent(page);
+      pages.push(fragmentsOf(items));
+      asides.push([...Array<Aside>(pictures).fill({ leftOut: 'picture' }), ...(await annotationsOf(page))]);
       pageIndexes.set(page.ref?.num, index);
       page.cleanup();
     }
@@ -39,9 +43,10 @@ export async function readPdf(bytes: Uint8Array, limits: Limits): Promise<Docume
     }
     const titles = await bookmarkTitles(pdf, pageIndexes);
     const vocabulary = vocabularyOf(pages);
-    const output = new TextBuilder(limits);
+    const output = new TextBuilder(limits, options);
     for (const [index, fragments] of pages.entries()) {
       output.heading(titles.has(index) ? `Page ${index + 1}: ${titles.get(index)}` : `Page ${index + 1}`);
+      for (const aside of asides[index]) output.aside(aside);
       for (const paragraph of paragraphsOf(fragments, vocabulary)) output.paragraph(paragraph);
     }
     return output.finish();

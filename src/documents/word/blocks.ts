@@ -1,11 +1,17 @@
-import { shapeTexts } from '../office/drawing.ts';
+import { mathText } from '../office/math.ts';
 import type { Part } from '../office/office-file.ts';
+import { inFont } from '../office/symbols.ts';
+import { type GridRow, layOutTable } from '../office/table.ts';
 import { child, type Element, isTrue, prefixed, switchedOn } from '../office/xml.ts';
-import { joinRuns, oneLine, type Run } from '../text-builder.ts';
+import { joinRuns, type Run, scriptOf } from '../runs.ts';
+import { type Aside, oneLine, type Table } from '../text-builder.ts';
+import { commentReader } from './comments.ts';
+import { formFieldText, markCheckBox } from './form-fields.ts';
+import { graphicBlocks, legacyGraphicBlocks } from './graphics.ts';
 import { Numbering } from './numbering.ts';
 import { headingLevel, isContentsEntry, Styles, setting } from './styles.ts';
 
-export type Block = { text: string; heading?: { level: number; name: string } } | { rows: string[][] };
+export type Block = { text: string; heading?: { level: number; name: string } } | Table | Aside;
 
 /** A paragraph being read, with the text boxes and notes that will follow it. */
 interface Paragraph {
@@ -13,6 +19,9 @@ interface Paragraph {
   runs: Run[];
   attached: Block[];
 }
+
+/** How the run that is being read looks. */
+type Format = Omit<Run, 'text'> & { font?: string };
 
 const WRAPPERS = ['sdt', 'sdtContent', 'customXml', 'ins', 'moveTo'];
 // Tracked deletions, furigana, and properties, whose tab stops and revisions would pass for content.
@@ -32,6 +41,8 @@ export class BlockReader {
   readonly #styles: Styles;
   readonly #numbering: Numbering;
   readonly #notes = new Map<string, Element>();
+  readonly #commentText: ReturnType<typeof commentReader>;
+  readonly #textBoxes = new WeakMap<Element, string>();
   #noteCount = 0;
   /** For each open field, whether its code is still being read rather than its result. */
   readonly #fields: boolean[] = [];
@@ -41,14 +52,17 @@ export class BlockReader {
     this.#document = document;
     this.#styles = new Styles(part('styles'));
     this.#numbering = new Numbering(part('numbering'));
+    this.#commentText = commentReader(document, (content) => textOf(this.read(content)));
     for (const note of ['footnotes', 'endnotes'].flatMap((name) => part(name)?.children ?? [])) {
       this.#notes.set(`${note.name}Reference ${prefixed(note, 'id')}`, note);
     }
   }
 
   read(elements: Element[]): Block[] {
-    return unwrapped(elements).flatMap((element) => {
+    return unwrapped(elements).flatMap((element): Block[] => {
       if (element.name === 'p') return this.#paragraph(element);
+      // Another file, such as HTML or RTF, that Word merges in when it opens this one.
+      if (element.name === 'altChunk') return [{ leftOut: 'embedded object' }];
       return element.name === 'tbl' ? this.#table(element) : [];
     });
   }
@@ -56,7 +70,7 @@ export class BlockReader {
   #paragraph(element: Element): Block[] {
     const paragraph: Paragraph = { styles: this.#styles.ofParagraph(element), runs: [], attached: [] };
     const { styles, runs, attached } = paragraph;
-    this.#collect(element, paragraph, false);
+    this.#collect(element, paragraph, {});
     // A table of contents repeats the headings, and would be found before them.
     if (isContentsEntry(styles)) return [];
     const plain = oneLine(runs.map(({ text }) => text).join(''));
@@ -73,29 +87,51 @@ export class BlockReader {
     ];
   }
 
-  #collect(parent: Element, paragraph: Paragraph, struck: boolean): void {
+  #collect(parent: Element, paragraph: Paragraph, format: Format): void {
+    const { attached } = paragraph;
     for (const element of parent.children) {
       const { name } = element;
       if (NOT_CONTENT.includes(name) || isHiddenShape(element)) continue;
-      const text = name === 't' ? element.text : CHARACTERS.get(name);
+      const text = inlineText(element, format.font);
       if (text !== undefined) {
-        if (!this.#fields.includes(true)) paragraph.runs.push({ text, struck });
-      } else if (name === 'r') {
-        const isOn = (property: string) => this.#styles.isOn(property, element, paragraph.styles);
-        for (const mark of element.children) if (mark.name === 'fldChar') this.#passFieldMark(mark);
-        if (!isOn('vanish')) this.#collect(element, paragraph, struck || isOn('strike') || isOn('dstrike'));
-      } else if (name === 'txbxContent') paragraph.attached.push(...this.read(element.children));
-      else if (name === 'footnoteReference' || name === 'endnoteReference') this.#attachNote(element, paragraph);
-      else if (child(element, 'graphic', 'graphicData', 'relIds')) {
-        paragraph.attached.push({ text: shapeTexts(element, this.#document).join('\n') });
-      } else this.#collect(element, paragraph, struck);
+        if (!this.#fields.includes(true)) paragraph.runs.push({ text, struck: format.struck, script: format.script });
+      } else if (name === 'r') this.#collectRun(element, paragraph, format);
+      else if (name === 'txbxContent') {
+        const blocks = this.read(element.children);
+        this.#textBoxes.set(element, textOf(blocks));
+        attached.push(...blocks);
+      } else if (name === 'footnoteReference' || name === 'endnoteReference') this.#attachNote(element, paragraph);
+      else if (name === 'commentReference') {
+        const comment = this.#commentText(prefixed(element, 'id'));
+        if (comment !== undefined) attached.push({ comment });
+      } else if (name === 'object') attached.push(...legacyGraphicBlocks(element));
+      else {
+        if (name === 'sdt') markCheckBox(element);
+        this.#collect(element, paragraph, format);
+        const isFrame = (name === 'inline' || name === 'anchor') && child(element, 'graphic');
+        attached.push(
+          ...(isFrame ? graphicBlocks(element, this.#document, this.#textBoxes) : legacyGraphicBlocks(element)),
+        );
+      }
     }
   }
 
-  #passFieldMark(mark: Element): void {
-    const type = prefixed(mark, 'fldCharType');
-    if (type !== 'begin') this.#fields.pop();
-    if (type !== 'end') this.#fields.push(type === 'begin');
+  #collectRun(run: Element, paragraph: Paragraph, outer: Format): void {
+    const property = this.#styles.ofRun(run, paragraph.styles);
+    const isHidden = switchedOn(property('vanish'));
+    for (const mark of run.children) {
+      if (mark.name !== 'fldChar') continue;
+      const type = prefixed(mark, 'fldCharType');
+      if (type !== 'begin') this.#fields.pop();
+      else if (!isHidden && !this.#fields.includes(true)) paragraph.runs.push({ text: formFieldText(mark) });
+      if (type !== 'end') this.#fields.push(type === 'begin');
+    }
+    if (isHidden) return;
+    this.#collect(run, paragraph, {
+      struck: outer.struck || switchedOn(property('strike')) || switchedOn(property('dstrike')),
+      script: scriptOf(setting(property('vertAlign'))),
+      font: prefixed(property('rFonts'), 'ascii'),
+    });
   }
 
   #attachNote(reference: Element, paragraph: Paragraph): void {
@@ -104,8 +140,9 @@ export class BlockReader {
     if (!note) return;
     this.#notes.delete(key);
     const mark = `[^${++this.#noteCount}]`;
-    paragraph.runs.push({ text: mark, struck: false });
-    paragraph.attached.push({ text: `${mark}: ${flattened(this.read(note.children))}` });
+    const blocks = this.read(note.children);
+    paragraph.runs.push({ text: mark });
+    paragraph.attached.push({ text: `${mark}: ${oneLine(textOf(blocks))}` }, ...asidesOf(blocks));
   }
 
   #table(table: Element): Block[] {
@@ -118,29 +155,42 @@ export class BlockReader {
 
     const columns = (value: string | undefined) => Math.min(Number(value ?? 0), MAX_COLUMNS);
     const above: string[] = [];
-    const placed = rows.map((row, index) => {
+    const placed = rows.map((row, index): GridRow => {
       let column = columns(setting(row, 'trPr', 'gridBefore'));
-      return cells[index].map((cell) => {
+      const asides: Aside[] = [];
+      const placedCells = cells[index].map((cell) => {
         const merge = child(cell, 'tcPr', 'vMerge');
+        const isRepeated = merge !== undefined && setting(merge) !== 'restart';
         const start = column;
-        if (!merge || setting(merge) === 'restart') above[start] = flattened(this.read(cell.children));
+        if (!isRepeated) {
+          const blocks = this.read(cell.children);
+          above[start] = oneLine(textOf(blocks));
+          asides.push(...asidesOf(blocks));
+        }
         column += columns(setting(cell, 'tcPr', 'gridSpan')) || 1;
-        return { start, end: column, text: above[start] ?? '' };
+        return { start, end: column, text: above[start] ?? '', isRepeated };
       });
+      return { cells: placedCells, asides, isHeader: switchedOn(child(row, 'trPr', 'tblHeader')) };
     });
-    // A cell that spans several of the header's keeps their places, so that later cells stay under their own.
-    const header = placed.find((row) => row.length > 1) ?? [];
-    const padded = ({ start, end, text }: (typeof header)[number]) => [
-      text,
-      ...header.filter((cell) => cell.start > start && cell.start < end).map(() => ''),
-    ];
-    return [{ rows: placed.map((row) => (row.length > 1 ? row.flatMap(padded) : row.map(({ text }) => text))) }];
+    return [layOutTable(placed)];
   }
+}
+
+/** The text of an element that is itself a piece of a line. */
+function inlineText(element: Element, font: string | undefined): string | undefined {
+  const { name } = element;
+  if (name === 't') return inFont(element.text, font);
+  if (name === 'oMath' || name === 'oMathPara') return mathText(element);
+  if (name !== 'sym') return CHARACTERS.get(name);
+  return inFont(String.fromCharCode(Number.parseInt(prefixed(element, 'char') ?? '', 16)), prefixed(element, 'font'));
 }
 
 /** Content controls and tracked insertions may wrap paragraphs, rows and cells alike. */
 function unwrapped(elements: Element[]): Element[] {
-  return elements.flatMap((element) => (WRAPPERS.includes(element.name) ? unwrapped(element.children) : element));
+  return elements.flatMap((element) => {
+    if (element.name === 'sdt') markCheckBox(element);
+    return WRAPPERS.includes(element.name) ? unwrapped(element.children) : element;
+  });
 }
 
 function contents(parent: Element, name: string): Element[] {
@@ -152,7 +202,18 @@ function isHiddenShape(element: Element): boolean {
   return isTrue(properties?.attributes.hidden) || /visibility:\s*hidden/.test(element.attributes.style ?? '');
 }
 
-function flattened(blocks: Block[]): string {
-  const texts = blocks.flatMap((block) => ('rows' in block ? block.rows.map((row) => row.join(' | ')) : block.text));
-  return oneLine(texts.join(' '));
+function textOf(blocks: Block[]): string {
+  return blocks
+    .flatMap((block) => {
+      if ('rows' in block) return block.rows.map(({ cells }) => cells.join(' | '));
+      return 'text' in block ? block.text : [];
+    })
+    .join('\n');
+}
+
+function asidesOf(blocks: Block[]): Aside[] {
+  return blocks.flatMap((block) => {
+    if ('rows' in block) return block.rows.flatMap(({ asides = [] }) => asides);
+    return 'text' in block ? [] : block;
+  });
 }

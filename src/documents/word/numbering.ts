@@ -1,26 +1,14 @@
-import { child, children, type Element, prefixed } from '../office/xml.ts';
+import { inFont } from '../office/symbols.ts';
+import { child, children, type Element, prefixed, switchedOn } from '../office/xml.ts';
+import { numeral } from './numerals.ts';
 import { setting } from './styles.ts';
 
-const LATIN = 'abcdefghijklmnopqrstuvwxyz';
-const ROMAN = 'i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx'.split(' ');
-const KANJI = '一 二 三 四 五 六 七 八 九 十 十一 十二 十三 十四 十五 十六 十七 十八 十九 二十'.split(' ');
-
-/** Other formats, and numbers past the end of a series, are shown as digits. */
-const SERIES = new Map<string | undefined, ArrayLike<string>>([
-  ['lowerLetter', LATIN],
-  ['upperLetter', LATIN.toUpperCase()],
-  ['lowerRoman', ROMAN],
-  ['upperRoman', ROMAN.map((numeral) => numeral.toUpperCase())],
-  ['japaneseCounting', KANJI],
-  ['decimalEnclosedCircle', '①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳'],
-  ['aiueoFullWidth', 'アイウエオカキクケコサシスセソタチツテト'],
-  ['irohaFullWidth', 'イロハニホヘトチリヌルヲワカヨタレソツネ'],
-]);
+const LEVELS = 9;
 
 interface List {
   levels: (Element | undefined)[];
   /** Shared by all lists of one definition, which continue one another. */
-  counts: number[];
+  counts: (number | undefined)[];
   /** Levels that start anew when this list first uses them. */
   restarts: Map<number, number>;
 }
@@ -30,17 +18,25 @@ export class Numbering {
   readonly #lists = new Map<string | undefined, List>();
 
   constructor(root: Element | undefined) {
-    const depthOf = (element: Element) => Number(prefixed(element, 'ilvl'));
+    const depthOf = (element: Element) => Math.min(Number(prefixed(element, 'ilvl')), LEVELS);
+    const abstracts = children(root, 'abstractNum');
     const definitions = new Map<string | undefined, Omit<List, 'restarts'>>();
-    for (const definition of children(root, 'abstractNum')) {
-      const levels: Element[] = [];
-      for (const level of children(definition, 'lvl')) levels[depthOf(level)] = level;
-      definitions.set(prefixed(definition, 'abstractNumId'), { levels, counts: [] });
+    const byStyle = new Map<string | undefined, Omit<List, 'restarts'>>();
+    for (const element of abstracts) {
+      const definition: Omit<List, 'restarts'> = { levels: [], counts: [] };
+      for (const level of children(element, 'lvl')) definition.levels[depthOf(level)] = level;
+      definitions.set(prefixed(element, 'abstractNumId'), definition);
+      if (child(element, 'styleLink')) byStyle.set(setting(element, 'styleLink'), definition);
+    }
+    // A definition may only name a list style, which another one defines.
+    for (const element of abstracts) {
+      const linked = byStyle.get(setting(element, 'numStyleLink'));
+      if (linked) definitions.set(prefixed(element, 'abstractNumId'), linked);
     }
     for (const instance of children(root, 'num')) {
       const definition = definitions.get(setting(instance, 'abstractNumId'));
       if (!definition) continue;
-      const list: List = { levels: definition.levels.slice(0, 9), counts: definition.counts, restarts: new Map() };
+      const list: List = { levels: [...definition.levels], counts: definition.counts, restarts: new Map() };
       for (const override of children(instance, 'lvlOverride')) {
         const depth = depthOf(override);
         list.levels[depth] = child(override, 'lvl') ?? list.levels[depth];
@@ -56,24 +52,28 @@ export class Numbering {
     const inherited = (name: string) => paragraph.map((source) => setting(source, 'pPr', 'numPr', name)).find(Boolean);
     const list = this.#lists.get(inherited('numId'));
     const depth = Number(inherited('ilvl') ?? 0);
-    if (!list?.levels[depth]) return '';
+    const level = list?.levels[depth];
+    if (!list || !level) return '';
     const { levels, counts, restarts } = list;
-    for (let at = 0; at <= depth; at++) counts[at] ??= Number(setting(levels[at], 'start') ?? 0) - Number(at === depth);
-    counts[depth] = restarts.get(depth) ?? counts[depth] + 1;
+    const startOf = (at: number) => Number(setting(levels[at], 'start') ?? 0);
+    for (let at = 0; at < depth; at++) counts[at] ??= startOf(at);
+    counts[depth] = restarts.get(depth) ?? (counts[depth] ?? startOf(depth) - 1) + 1;
     restarts.delete(depth);
-    counts.length = depth + 1;
-    if (setting(levels[depth], 'numFmt') === 'bullet') return '-';
-    return (setting(levels[depth], 'lvlText') ?? '').replace(/%([1-9])/g, (_, place: string) => {
+    // `lvlRestart` is the deepest level, counted from 1, after which a level starts anew. With 0 it never does.
+    for (let at = depth + 1; at < counts.length; at++) {
+      if (depth < Number(setting(levels[at], 'lvlRestart') ?? at)) counts[at] = undefined;
+    }
+    const pattern = setting(level, 'lvlText') ?? '';
+    if (setting(level, 'numFmt') === 'bullet') {
+      // A box is a checklist's state. Any other bullet is decoration.
+      const bullet = inFont(pattern, prefixed(child(level, 'rPr', 'rFonts'), 'ascii'));
+      return /^[☐☑☒]$/.test(bullet) ? bullet : '-';
+    }
+    const isLegal = switchedOn(child(level, 'isLgl'));
+    return pattern.replace(/%([1-9])/g, (_, place: string) => {
       const at = Number(place) - 1;
-      return numeral(counts[at] ?? 1, setting(levels[at], 'numFmt'));
+      const format = setting(levels[at], 'numFmt');
+      return numeral(counts[at] ?? 1, isLegal && format !== 'decimalZero' ? 'decimal' : format);
     });
   }
-}
-
-function numeral(count: number, format: string | undefined): string {
-  if (format === 'none') return '';
-  if (format === 'decimalZero') return String(count).padStart(2, '0');
-  if (format === 'decimalFullWidth')
-    return String(count).replace(/\d/g, (digit) => '０１２３４５６７８９'[Number(digit)]);
-  return SERIES.get(format)?.[count - 1] ?? String(count);
 }

@@ -1,4 +1,4 @@
-import { child, children, type Element, isTrue, prefixed, switchedOn } from '../office/xml.ts';
+import { child, children, type Element, isTrue, prefixed } from '../office/xml.ts';
 
 const BODY_TEXT_LEVEL = 9;
 
@@ -24,13 +24,11 @@ export class Styles {
     return [paragraph, ...this.#lineage(setting(paragraph, 'pPr', 'pStyle') ?? this.#defaultId)];
   }
 
-  /** Whether a switch such as `vanish` is on for a run, given what `ofParagraph` returned for its paragraph. */
-  isOn(name: string, run: Element, paragraph: Element[]): boolean {
-    for (const source of [run, ...this.#lineage(setting(run, 'rPr', 'rStyle')), ...paragraph]) {
-      const value = switchedOn(child(source, 'rPr', name));
-      if (value !== undefined) return value;
-    }
-    return false;
+  /** Looks up a run's properties, such as `vanish`, given what `ofParagraph` returned for its paragraph. */
+  ofRun(run: Element, paragraph: Element[]): (name: string) => Element | undefined {
+    const sources = [run, ...this.#lineage(setting(run, 'rPr', 'rStyle')), ...paragraph];
+    const properties = sources.flatMap((source) => child(source, 'rPr')?.children ?? []);
+    return (name) => properties.find((property) => property.name === name);
   }
 
   #lineage(id: string | undefined): Element[] {

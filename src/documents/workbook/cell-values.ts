@@ -1,7 +1,9 @@
 import { parseDate } from 'numfmt';
 import type { Part } from '../office/office-file.ts';
-import { child, children, type Element, switchedOn } from '../office/xml.ts';
-import { joinRuns, oneLine } from '../text-builder.ts';
+import { inFont } from '../office/symbols.ts';
+import { child, children, descendants, type Element, switchedOn } from '../office/xml.ts';
+import { CHECKED, joinRuns, type Run, scriptOf, UNCHECKED } from '../runs.ts';
+import { oneLine } from '../text-builder.ts';
 import { builtInPattern, type ValueFormat, valueFormat } from './number-format.ts';
 
 export interface CellValue {
@@ -11,16 +13,22 @@ export interface CellValue {
   look: string;
 }
 
-interface Style {
-  format: ValueFormat;
-  struck: boolean;
-  look: string;
+interface Font extends Omit<Run, 'text'> {
+  name?: string;
 }
 
-/** A run without a font of its own leaves `struck` to the cell's style. */
-type RichText = string | { text: string; struck: boolean | undefined }[];
+interface Style {
+  format: ValueFormat;
+  font: Font;
+  look: string;
+  /** The cell shows TRUE or FALSE as a check box. */
+  isCheckBox?: boolean;
+}
 
-const PLAIN: Style = { format: valueFormat('General', false), struck: false, look: '' };
+/** A run without a font of its own has the cell's. */
+type RichText = string | { text: string; font?: Font }[];
+
+const PLAIN: Style = { format: valueFormat('General', false), font: {}, look: '' };
 
 /** Resolves cells against the workbook's shared strings and styles. */
 export class CellValues {
@@ -36,12 +44,17 @@ export class CellValues {
   }
 
   of(cell: Element): CellValue {
-    const { format, struck, look } = this.#styles[Number(cell.attributes.s ?? 0)] ?? PLAIN;
+    const { format, font, look, isCheckBox } = this.#styles[Number(cell.attributes.s ?? 0)] ?? PLAIN;
     const content = this.#contentOf(cell);
+    const runIn = (text: string, { name, struck, script } = font): Run => ({
+      text: inFont(text, name),
+      struck,
+      script,
+    });
     let text: string;
-    if (typeof content === 'object') {
-      text = format(joinRuns(content.map((run) => ({ text: run.text, struck: run.struck ?? struck }))));
-    } else text = struck ? joinRuns([{ text: format(content), struck }]) : format(content);
+    if (isCheckBox && cell.attributes.t === 'b') text = content === 'TRUE' ? CHECKED : UNCHECKED;
+    else if (typeof content === 'object') text = format(joinRuns(content.map((run) => runIn(run.text, run.font))));
+    else text = font.struck ? joinRuns([runIn(format(content))]) : inFont(format(content), font.name);
     return { text: oneLine(text), isNumber: typeof content === 'number', look };
   }
 
@@ -67,13 +80,21 @@ function richText(item: Element | undefined): RichText {
   const text = unescaped(child(item, 't')?.text ?? '');
   const runs = children(item, 'r').map((run) => {
     const font = child(run, 'rPr');
-    return { text: unescaped(child(run, 't')?.text ?? ''), struck: font && !!switchedOn(child(font, 'strike')) };
+    return { text: unescaped(child(run, 't')?.text ?? ''), font: font && fontOf(font) };
   });
-  return runs.length === 0 ? text : [{ text, struck: undefined }, ...runs];
+  return runs.length === 0 ? text : [{ text }, ...runs];
+}
+
+function fontOf(font: Element | undefined): Font {
+  return {
+    name: (child(font, 'rFont') ?? child(font, 'name'))?.attributes.val,
+    struck: switchedOn(child(font, 'strike')),
+    script: scriptOf(child(font, 'vertAlign')?.attributes.val),
+  };
 }
 
 /** Excel writes a character that XML cannot hold as `_x000D_`. */
-function unescaped(text: string): string {
+export function unescaped(text: string): string {
   return text.replace(/_x([0-9A-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
@@ -84,13 +105,15 @@ function readStyles(sheet: Element | undefined, date1904: boolean): Style[] {
   const formats = new Map<string, ValueFormat>();
   const fonts = children(child(sheet, 'fonts'), 'font');
   const fills = children(child(sheet, 'fills'), 'fill');
-  return children(child(sheet, 'cellXfs'), 'xf').map(({ attributes: { numFmtId = '0', fontId = 0, fillId = 0 } }) => {
+  return children(child(sheet, 'cellXfs'), 'xf').map((style) => {
+    const { numFmtId = '0', fontId = 0, fillId = 0 } = style.attributes;
     const format =
       formats.get(numFmtId) ?? valueFormat(patterns.get(numFmtId) ?? builtInPattern(Number(numFmtId)), date1904);
     formats.set(numFmtId, format);
     const font = fonts[Number(fontId)];
     const look = (isColoured(fills[Number(fillId)]) ? fillId : '') + (switchedOn(child(font, 'b')) ? 'bold' : '');
-    return { format, struck: !!switchedOn(child(font, 'strike')), look };
+    // This extension points to a cell control, and the check box is the only one.
+    return { format, font: fontOf(font), look, isCheckBox: descendants(style, 'xfComplement').length > 0 };
   });
 }
 

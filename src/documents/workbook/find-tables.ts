@@ -1,8 +1,12 @@
 import type { Area } from './address.ts';
+import { isNumberedHeading } from './headings.ts';
 import type { Row } from './sheet.ts';
 
 /** Indexes into a sheet's rows. */
 export interface Table {
+  /** The header's first tier. */
+  first: number;
+  /** Its last tier, which names the columns. */
   header: number;
   last: number;
 }
@@ -18,27 +22,38 @@ export function findTables(rows: Row[], declared: Area[]): Table[] {
   const declaredBottoms = new Map(declared.map(({ top, bottom }) => [top, bottom]));
   const emphasised = emphasisedHeaders(rows);
   const tables: Table[] = [];
-  for (let header = 0; header < rows.length - 1; header++) {
-    const bottom = declaredBottoms.get(rows[header].number);
-    const certain = bottom !== undefined || emphasised.has(header);
-    if (!certain && !isPlainHeader(rows[header], rows[header + 1])) continue;
+  for (let first = 0; first < rows.length - 1; first++) {
+    const bottom = declaredBottoms.get(rows[first].number);
+    let header = bottom === undefined ? (emphasised.get(first) ?? first) : first;
+    while (
+      header - first + 1 < MAX_HEADER_ROWS &&
+      header + 2 < rows.length &&
+      subdivides(rows[header + 1], rows[header])
+    ) {
+      header++;
+    }
+    const certain = bottom !== undefined || emphasised.has(first);
+    const columns = columnsOf(rows.slice(first, header + 1));
+    if (!certain && !isPlainHeader(rows[first], rows[header + 1], columns)) continue;
 
+    const left = Math.min(...columns);
     const continues = (index: number) => {
       const row = rows[index];
       if (declaredBottoms.has(row.number)) return false;
       if (bottom !== undefined && row.number <= bottom) return true;
+      if (row.cells[0].column < left && isNumberedHeading(row)) return false;
       // A row in another colour that keeps to the columns is a highlighted item, not a new header.
-      if (emphasised.has(index) && (!certain || row.gap > 0 || lookOf(row) === lookOf(rows[header]))) return false;
-      if (emphasised.has(index) || (lookOf(row) && emphasised.has(index + 1))) return linesUp(row, rows[header]);
-      return row.gap === 0 || (row.gap === 1 && certain && linesUp(row, rows[header]));
+      if (emphasised.has(index) && (!certain || row.gap > 0 || lookOf(row) === lookOf(rows[first]))) return false;
+      if (emphasised.has(index) || (lookOf(row) && emphasised.has(index + 1))) return linesUp(row, columns);
+      return row.gap === 0 || (row.gap === 1 && certain && linesUp(row, columns));
     };
     let last = header;
     while (last + 1 < rows.length && continues(last + 1)) last++;
     // A lone text at the left edge, below the last item, is a note or the next table's title.
-    const isNote = ({ cells }: Row) => cells.length === 1 && cells[0].column <= rows[header].cells[0].column;
+    const isNote = ({ cells }: Row) => cells.length === 1 && cells[0].column <= left;
     while (last > header && isNote(rows[last]) && rows[last].number > (bottom ?? 0)) last--;
-    if (last > header) tables.push({ header, last });
-    header = last;
+    if (last > header) tables.push({ first, header, last });
+    first = last;
   }
   return tables;
 }
@@ -50,12 +65,15 @@ function lookOf({ cells }: Row): string {
 
 /** Numbers may head columns, as in a calendar, but a header starts with a word. */
 function hasLabels({ cells }: Row): boolean {
-  return !cells[0].isNumber && cells.every(({ text }) => text.length <= MAX_LABEL_LENGTH && !text.startsWith('~~'));
+  return (
+    !cells[0].isNumber &&
+    cells.every(({ text, isCheckBox }) => text.length <= MAX_LABEL_LENGTH && !text.startsWith('~~') && !isCheckBox)
+  );
 }
 
-/** Of a header in tiers, the one that names the most columns. A longer run of one look is just a coloured block. */
-function emphasisedHeaders(rows: Row[]): Set<number> {
-  const headers = new Set<number>();
+/** From the first tier of each header to its last. A longer run of one look is just a coloured block. */
+function emphasisedHeaders(rows: Row[]): Map<number, number> {
+  const headers = new Map<number, number>();
   for (let first = 0, end = 1; first < rows.length; first = end++) {
     const look = lookOf(rows[first]);
     if (!look) continue;
@@ -63,20 +81,39 @@ function emphasisedHeaders(rows: Row[]): Set<number> {
     for (; end < rows.length && rows[end].gap === 0 && lookOf(rows[end]) === look; end++) {
       if (rows[end].cells.length >= rows[widest].cells.length) widest = end;
     }
-    if (end - first <= MAX_HEADER_ROWS && hasLabels(rows[widest])) headers.add(widest);
+    if (end - first <= MAX_HEADER_ROWS && hasLabels(rows[widest])) headers.set(first, widest);
   }
   return headers;
 }
 
-/** Emphasised labels beside plain values make a form, whose first row explains none of the others. */
-function isPlainHeader(row: Row, next: Row): boolean {
-  const { cells } = row;
-  const uniform = cells.every(({ look, isNumber }) => !isNumber && look === cells[0].look);
-  return uniform && hasLabels(row) && next.gap === 0 && linesUp(next, row);
+/** Whether `lower` is another tier of a header: it splits a heading of `upper`, and has nothing new under the others. */
+function subdivides(lower: Row, upper: Row): boolean {
+  const own = lower.cells.filter(({ isRepeated }) => !isRepeated);
+  const isEmphasised = own.every(({ look }) => look) && lookOf(upper) !== '';
+  if (lower.gap > 0 || !hasLabels(lower) || (!isEmphasised && own.length === lower.cells.length)) return false;
+  // A heading that is not merged reaches as far as the next one.
+  const counts = upper.cells.map(({ column, right = column }, index) => {
+    const end = isEmphasised ? (upper.cells[index + 1]?.column ?? Number.POSITIVE_INFINITY) : right + 1;
+    return own.filter((cell) => cell.column >= column && cell.column < end).length;
+  });
+  const isSplit = counts.some((count) => count > 1);
+  if (isEmphasised)
+    return isSplit || (own.length > 0 && own.length < lower.cells.length && lookOf(lower) === lookOf(upper));
+  return isSplit && counts.reduce((sum, count) => sum + (count > 1 ? count : 0), 0) === own.length;
 }
 
-function linesUp(row: Row, header: Row): boolean {
-  const columns = new Set(header.cells.map(({ column }) => column));
+/** Emphasised labels beside plain values make a form, whose first row explains none of the others. */
+function isPlainHeader(row: Row, next: Row, columns: Set<number>): boolean {
+  const { cells } = row;
+  const uniform = cells.every(({ look, isNumber }) => !isNumber && look === cells[0].look);
+  return uniform && hasLabels(row) && next.gap === 0 && linesUp(next, columns);
+}
+
+export function columnsOf(tiers: Row[]): Set<number> {
+  return new Set(tiers.flatMap(({ cells }) => cells.map(({ column }) => column)));
+}
+
+function linesUp(row: Row, columns: Set<number>): boolean {
   const aligned = row.cells.filter(({ column }) => columns.has(column)).length;
   return aligned >= 2 && aligned * 3 > row.cells.length * 2;
 }

@@ -1,12 +1,19 @@
-import { shapeTexts, visibleShapes } from '../office/drawing.ts';
 import type { Part } from '../office/office-file.ts';
 import { child, children, type Element, isTrue } from '../office/xml.ts';
-import { oneLine } from '../text-builder.ts';
 import { type Area, parseArea } from './address.ts';
 import type { CellValue, CellValues } from './cell-values.ts';
+import { type CellComment, readComments } from './comments.ts';
+import { type CheckBox, type Floating, inReadingOrder, readFloating } from './floating.ts';
+import { type Grid, gridOf } from './grid.ts';
 
 export interface Cell extends CellValue {
   column: number;
+  /** The last column of its merge. */
+  right?: number;
+  /** It is merged with the cell above, whose text it repeats. */
+  isRepeated?: boolean;
+  /** A check box or an option button that lies over the cell. */
+  isCheckBox?: boolean;
 }
 
 export interface Row {
@@ -17,41 +24,39 @@ export interface Row {
   gap: number;
 }
 
-export interface Shape {
-  row: number;
-  column: number;
-  text: string;
-}
-
 /** What a person sees of a sheet, from the top down. */
 export interface Sheet {
   rows: Row[];
-  shapes: Shape[];
+  floating: Floating[];
+  comments: CellComment[];
   /** The tables and filter ranges that the author declared, each from its header row. */
   declaredTables: Area[];
 }
 
-type IsHidden = (index: number) => boolean;
-
-export function readSheet(part: Part, values: CellValues): Sheet {
+export function readSheet(part: Part, values: CellValues, people: string[]): Sheet {
   const rows: Row[] = [];
-  const hiddenRows = new Set<number>();
+  const heights = new Map<number, number>();
+  const pictures: Floating[] = [];
   let number = 0;
   const root = part.read('worksheet', {
     parent: 'sheetData',
     each: (row) => {
-      number = Number(row.attributes.r ?? number + 1);
-      if (isTrue(row.attributes.hidden) || Number(row.attributes.ht) === 0) hiddenRows.add(number);
-      const cells = cellsOf(row, values);
+      const { r, ht, hidden } = row.attributes;
+      number = Number(r ?? number + 1);
+      if (isTrue(hidden)) heights.set(number, 0);
+      else if (ht) heights.set(number, Number(ht));
+      const cells = cellsOf(row, values, (column) => pictures.push({ row: number, column, leftOut: 'picture' }));
       if (cells.length > 0) rows.push({ number, cells, gap: 0 });
     },
   });
-  const rowHidden: IsHidden = (row) => hiddenRows.has(row);
-  const columnHidden = hiddenColumns(root);
+  const grid = gridOf(root, heights);
+  const { floating, checkBoxes } = readFloating(part, root, grid);
   const tables = part.related('table').map((table) => table.read('table'));
+  const merges = areasOf(children(child(root, 'mergeCells'), 'mergeCell'));
   return {
-    rows: visibleRows(rows, areasOf(children(child(root, 'mergeCells'), 'mergeCell')), rowHidden, columnHidden),
-    shapes: readShapes(part, rowHidden, columnHidden),
+    rows: visibleRows(withCheckBoxes(rows, checkBoxes), merges, grid),
+    floating: [...floating, ...pictures.filter(({ row }) => !grid.rows.isHidden(row))].sort(inReadingOrder),
+    comments: readComments(part, grid, people),
     declaredTables: areasOf([
       ...tables.filter((table) => table.attributes.headerRowCount !== '0'),
       ...children(root, 'autoFilter'),
@@ -63,35 +68,34 @@ function areasOf(elements: Element[]): Area[] {
   return elements.flatMap(({ attributes }) => parseArea(attributes.ref) ?? []);
 }
 
-function cellsOf(row: Element, values: CellValues): Cell[] {
+function cellsOf(row: Element, values: CellValues, onPicture: (column: number) => void): Cell[] {
   const cells: Cell[] = [];
   let column = 0;
   for (const cell of children(row, 'c')) {
     column = parseArea(cell.attributes.r)?.left ?? column + 1;
     if (cell.children.length === 0) continue;
     const { text, isNumber, look } = values.of(cell);
-    if (text) cells.push({ text, isNumber, look, column });
+    // A picture in a cell is value metadata, with this error in its place for older programs.
+    if (text === '#VALUE!' && cell.attributes.vm) onPicture(column);
+    else if (text) cells.push({ text, isNumber, look, column });
   }
   return cells;
 }
 
-function hiddenColumns(root: Element): IsHidden {
-  const hidden = new Uint8Array(16_385);
-  for (const { attributes } of children(root, 'cols').flatMap((group) => group.children)) {
-    if (isTrue(attributes.hidden) || Number(attributes.width) === 0) {
-      hidden.fill(1, Number(attributes.min), Number(attributes.max) + 1);
-    }
+function withCheckBoxes(rows: Row[], checkBoxes: CheckBox[]): Row[] {
+  if (checkBoxes.length === 0) return rows;
+  const byNumber = new Map(rows.map((row) => [row.number, row]));
+  // A box comes before the text of its cell, which is often its label.
+  for (const { row: number, column, text } of checkBoxes.toReversed()) {
+    const row = byNumber.get(number) ?? { number, cells: [], gap: 0 };
+    row.cells.unshift({ text, column, isNumber: false, look: '', isCheckBox: true });
+    byNumber.set(number, row);
   }
-  return (column) => hidden[column] === 1;
-}
-
-function allHidden(first: number, last: number, hidden: IsHidden): boolean {
-  for (let index = first; index <= last; index++) if (!hidden(index)) return false;
-  return true;
+  return [...byNumber.values()].sort((a, b) => a.number - b.number);
 }
 
 /** Drops what is hidden or lies under a merge, and repeats a merged value on each row that has something of its own. */
-function visibleRows(rows: Row[], merges: Area[], rowHidden: IsHidden, columnHidden: IsHidden): Row[] {
+function visibleRows(rows: Row[], merges: Area[], grid: Grid): Row[] {
   const waiting = merges.toSorted((a, b) => b.top - a.top);
   let open: { area: Area; cell: Cell | undefined }[] = [];
   let lastOccupied = 0;
@@ -99,41 +103,26 @@ function visibleRows(rows: Row[], merges: Area[], rowHidden: IsHidden, columnHid
   for (const { number, cells } of rows) {
     for (let area = waiting.at(-1); area && area.top <= number; area = waiting.at(-1)) {
       const { top, left, right } = area;
-      const shown = top === number && !allHidden(left, right, columnHidden);
-      open.push({ area, cell: shown ? cells.find(({ column }) => column === left) : undefined });
+      const shown = top === number && !grid.columns.allHidden(left, right);
+      const cell = shown ? cells.find(({ column, isCheckBox }) => column === left && !isCheckBox) : undefined;
+      if (cell) cell.right = right;
+      open.push({ area, cell });
       waiting.pop();
     }
     open = open.filter(({ area }) => area.bottom >= number);
-    if (rowHidden(number)) continue;
-    const unmerged = cells.filter(
-      ({ column }) => !columnHidden(column) && !open.some(({ area }) => area.left <= column && column <= area.right),
-    );
+    if (grid.rows.isHidden(number)) continue;
+    const isCovered = (column: number) =>
+      grid.columns.isHidden(column) || open.some(({ area }) => area.left <= column && column <= area.right);
+    const unmerged = cells.filter(({ column, isCheckBox }) => isCheckBox || !isCovered(column));
     const starting = open.filter(({ area, cell }) => cell && area.top === number);
     if (unmerged.length + starting.length === 0) continue;
     let gap = 0;
-    for (let above = number - 1; above > lastOccupied && gap < 2; above--) if (!rowHidden(above)) gap++;
+    for (let above = number - 1; above > lastOccupied && gap < 2; above--) if (!grid.rows.isHidden(above)) gap++;
     lastOccupied = starting.reduce((last, { area }) => Math.max(last, area.bottom), Math.max(lastOccupied, number));
-    const merged = open.flatMap(({ cell }) => cell ?? []);
+    const merged = open.flatMap(({ area, cell }) =>
+      cell && area.top < number ? { ...cell, isRepeated: true } : (cell ?? []),
+    );
     visible.push({ number, gap, cells: [...unmerged, ...merged].sort((a, b) => a.column - b.column) });
   }
   return visible;
-}
-
-function readShapes(sheet: Part, rowHidden: IsHidden, columnHidden: IsHidden): Shape[] {
-  const shapes: Shape[] = [];
-  for (const drawing of sheet.related('drawing')) {
-    for (const anchor of drawing.read('wsDr').children) {
-      const position = (corner: string, axis: string) => Number(child(anchor, corner, axis)?.text ?? 0) + 1;
-      const [row, column] = [position('from', 'row'), position('from', 'col')];
-      // A shape that is sized with its cells collapses when they are hidden, and then ends at the next cell's edge.
-      const collapsed = (axis: string, first: number, hidden: IsHidden) => {
-        const last = position('to', axis) - (position('to', `${axis}Off`) === 1 ? 1 : 0);
-        return allHidden(first, Math.max(first, last), hidden);
-      };
-      if (collapsed('row', row, rowHidden) || collapsed('col', column, columnHidden)) continue;
-      const texts = visibleShapes(anchor).flatMap((shape) => shapeTexts(shape, drawing));
-      for (const text of texts.map(oneLine)) if (text) shapes.push({ row, column, text });
-    }
-  }
-  return shapes.sort((a, b) => a.row - b.row || a.column - b.column);
 }

@@ -1,0 +1,14 @@
+/** Stands for a person whom a comment mentions. */
+export const MENTION = '@…';
+
+/** Google Sheets exports a thread as one note, with a line for each id and author, or a signature under each post. */
+const EXPORTED_BYLINE = /^(?:={6}|-{6}|ID#\S+|.* {4}\(\d{4}-\d\d-\d\d [\d:]+\)|\t-.*)$/gm;
+
+/** Removes the bylines and mentions of the people that a file lists. Names within a sentence stay. */
+export function withoutPeople(comment: string, people: readonly string[]): string {
+  let text = comment.replaceAll('\r', '').replace(EXPORTED_BYLINE, '');
+  for (const name of people.filter(Boolean).sort((a, b) => b.length - a.length)) {
+    text = `\n${text}`.replaceAll(`\n${name}:`, '\n').replaceAll(`@${name}`, MENTION);
+  }
+  return text.replace(/(?<![\w.])[@+][\w.+-]+@[\w-]+(?:\.[\w-]+)+/g, MENTION).trim();
+}

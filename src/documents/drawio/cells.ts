@@ -1,0 +1,113 @@
+import { decodeHTML } from 'entities/decode';
+import type { Shape } from '../diagram/names.ts';
+import { child, type Element } from '../office/xml.ts';
+import { joinRuns, type Run } from '../runs.ts';
+
+/** A layer, a shape or a connector. draw.io calls each a cell. */
+export interface Cell extends Shape {
+  attributes: Record<string, string>;
+  style: Map<string, string>;
+  parent?: Cell;
+  children: Cell[];
+}
+
+const STRUCK_FONT_BIT = 8;
+const BLOCK_TAG = /^(?:br|div|p|li|tr|h\d|hr|pre|blockquote)$/;
+/** Real diagrams nest a few groups deep. */
+const MAX_DEPTH = 100;
+
+/** The visible cells of a page, each before its children. */
+export function visibleCells(model: Element | undefined): Cell[] {
+  const byParent = new Map<string | undefined, Element[]>();
+  for (const element of child(model, 'root')?.children ?? []) {
+    // A cell with a link or data of its own is wrapped in an element that holds its id and label.
+    const { parent } = (child(element, 'mxCell') ?? element).attributes;
+    const siblings = byParent.get(parent) ?? [];
+    siblings.push(element);
+    byParent.set(parent, siblings);
+  }
+  const cells: Cell[] = [];
+  const visit = (parent: Cell | undefined, depth: number) => {
+    const elements = byParent.get(parent?.id) ?? [];
+    byParent.delete(parent?.id);
+    if (depth > MAX_DEPTH) throw new Error('The cells nest too deeply.');
+    for (const element of elements) {
+      const cell = cellOf(element, parent);
+      if (cell.attributes.visible === '0') continue;
+      cells.push(cell);
+      parent?.children.push(cell);
+      visit(cell, depth + 1);
+    }
+  };
+  visit(undefined, 0);
+  return cells;
+}
+
+function cellOf(element: Element, parent: Cell | undefined): Cell {
+  const inner = child(element, 'mxCell') ?? element;
+  const attributes = { ...element.attributes, ...inner.attributes };
+  const entries = (attributes.style ?? '').split(';').map((entry): [string, string] => {
+    const [key, ...value] = entry.split('=');
+    return [key, value.join('=')];
+  });
+  const style = new Map(entries);
+  const named = style.get('resIcon') ?? style.get('shape') ?? entries.find(([key, value]) => key && !value)?.[0];
+  const cell: Cell = {
+    id: element.attributes.id,
+    text: '',
+    type: named?.replace(/^mxgraph\./, '').replace(/^stencil\(.*/, 'shape') ?? 'rectangle',
+    isBareText: style.has('text'),
+    attributes,
+    style,
+    parent,
+    children: [],
+  };
+  const geometry = child(inner, 'mxGeometry')?.attributes;
+  if (attributes.vertex === '1' && geometry) {
+    const [x, y, width, height] = ['x', 'y', 'width', 'height'].map((key) => Number(geometry[key]) || 0);
+    const outer = parent?.box ?? { x: 0, y: 0, width: 0, height: 0 };
+    const [across, down] = geometry.relative === '1' ? [x * outer.width, y * outer.height] : [x, y];
+    cell.box = { x: outer.x + across, y: outer.y + down, width, height };
+  }
+  // A layer's name is not on the page.
+  if ((attributes.vertex === '1' || attributes.edge === '1') && style.get('noLabel') !== '1') cell.text = labelOf(cell);
+  return cell;
+}
+
+function labelOf(cell: Cell): string {
+  const { attributes, style } = cell;
+  let label = attributes.label ?? attributes.value ?? '';
+  if (attributes.placeholders === '1')
+    label = label.replace(/%([^%\s]+)%/g, (whole, name) => dataOf(cell, name) ?? whole);
+  const struck = (Number(style.get('fontStyle')) & STRUCK_FONT_BIT) !== 0;
+  return joinRuns(style.get('html') === '1' ? htmlRuns(label, struck) : [{ text: label, struck }]);
+}
+
+function dataOf(cell: Cell | undefined, name: string): string | undefined {
+  return cell && (Object.hasOwn(cell.attributes, name) ? cell.attributes[name] : dataOf(cell.parent, name));
+}
+
+function htmlRuns(html: string, struck: boolean): Run[] {
+  const runs: Run[] = [];
+  const open = new Set<string>();
+  let hasCell = false;
+  for (const [index, piece] of html.split(/(<[/!a-z][^<>]*>)/i).entries()) {
+    if (index % 2 === 0) {
+      if (open.has('style') || open.has('script')) continue;
+      const script = open.has('sup') ? '^' : open.has('sub') ? '_' : undefined;
+      const text = decodeHTML(piece).replaceAll('\xa0', ' ');
+      runs.push({ text, script, struck: struck || ['s', 'strike', 'del'].some((tag) => open.has(tag)) });
+      continue;
+    }
+    const [, closing, name = ''] = /^<(\/?)(\w*)/.exec(piece.toLowerCase()) ?? [];
+    if (closing) open.delete(name);
+    else open.add(name);
+    if (name === 'tr') hasCell = false;
+    if (BLOCK_TAG.test(name)) runs.push({ text: '\n' });
+    else if ((name === 'td' || name === 'th') && !closing) {
+      if (hasCell) runs.push({ text: ' | ' });
+      hasCell = true;
+    }
+  }
+  return runs;
+}

@@ -1,0 +1,90 @@
+import { arrowsOf, type Connector, isRule } from '../diagram/arrows.ts';
+import type { Shape } from '../diagram/names.ts';
+import type { DocumentText, Limits } from '../extraction.ts';
+import { CELL_SEPARATOR, oneLine, TextBuilder } from '../text-builder.ts';
+import { type Cell, visibleCells } from './cells.ts';
+import { pagesOf } from './pages.ts';
+
+const HEAD = /^(?:classic|block|open|async)/;
+/** Line ends that say something other than a direction. */
+const END_MEANINGS = new Map([
+  ['ERone', '1'],
+  ['ERmandOne', '1'],
+  ['ERzeroToOne', '0..1'],
+  ['ERmany', '*'],
+  ['ERoneToMany', '1..*'],
+  ['ERzeroToMany', '0..*'],
+]);
+
+export function readDrawio(bytes: Uint8Array, limits: Limits): DocumentText {
+  const output = new TextBuilder(limits);
+  let number = 0;
+  for (const { name, model } of pagesOf(bytes, limits)) {
+    number++;
+    output.heading(oneLine(name ?? '') || `Page ${number}`);
+    const cells = visibleCells(model);
+    const { arrows, loose } = arrowsOf(cells.map(asEnd), cells.filter(isConnector).map(connectorOf));
+    const attached = new Set(arrows.map(({ connector }) => connector.cell));
+    const roots = cells.filter(({ parent }) => !parent);
+    addShapes(output, roots, '', attached);
+    for (const { text } of arrows) output.line(text);
+    for (const line of loose) if (!isRule(line)) output.leaveOut('loose arrow');
+  }
+  return output.finish();
+}
+
+const isConnector = ({ attributes }: Cell) => attributes.edge === '1';
+
+/** A table's row is a cell whose children are the table's cells. */
+function isTableRow(cell: Cell): boolean {
+  return cell.parent?.style.get('childLayout') === 'tableLayout' || cell.style.get('shape') === 'tableRow';
+}
+
+function textsIn(cell: Cell): string[] {
+  return [oneLine(cell.text), ...cell.children.flatMap(textsIn)];
+}
+
+/** From the top down, with the contents of a container indented under its name. */
+function addShapes(output: TextBuilder, cells: Cell[], indent: string, attached: Set<Cell>): void {
+  const ordered = cells.toSorted((a, b) => (a.box?.y ?? 0) - (b.box?.y ?? 0) || (a.box?.x ?? 0) - (b.box?.x ?? 0));
+  for (const cell of ordered.filter((each) => !attached.has(each))) {
+    if (isTableRow(cell)) {
+      const texts = textsIn(cell).slice(oneLine(cell.text) ? 0 : 1);
+      if (texts.some(Boolean)) output.line(indent + texts.join(CELL_SEPARATOR).trim());
+      continue;
+    }
+    const text = oneLine(cell.text);
+    if (text) output.line(indent + text);
+    // An icon from draw.io's own library has a path, where a pasted picture has its data or its address.
+    if (/^(?:data|https?):/.test(cell.style.get('image') ?? '')) output.leaveOut('picture');
+    addShapes(output, cell.children, text ? `${indent}  ` : indent, attached);
+  }
+}
+
+/** A row of a table or of a class goes by its owner's name too, since many have an `id`. */
+function asEnd(cell: Cell): Shape {
+  if (isConnector(cell)) return { id: cell.id, text: '', type: 'line' };
+  const row = cell.parent && isTableRow(cell.parent) ? cell.parent : cell;
+  const isRow = isTableRow(row) || (row.style.has('text') && row.parent?.style.get('childLayout') === 'stackLayout');
+  if (!isRow) return cell;
+  const own = isTableRow(cell) ? textsIn(cell).filter(Boolean).join(CELL_SEPARATOR) : oneLine(cell.text);
+  return { ...cell, text: [oneLine(row.parent?.text ?? ''), own].filter(Boolean).join(' > ') };
+}
+
+function connectorOf(cell: Cell): Connector & { cell: Cell } {
+  const { attributes, style } = cell;
+  const [start, end] = [style.get('startArrow') ?? 'none', style.get('endArrow') ?? 'classic'];
+  const cardinality = [start, end].map((head) => END_MEANINGS.get(head));
+  const labels = [
+    ...textsIn(cell),
+    cardinality.some(Boolean) ? cardinality.map((each) => each ?? '?').join(' to ') : '',
+  ];
+  return {
+    cell,
+    start: attributes.source,
+    end: attributes.target,
+    startHead: HEAD.test(start),
+    endHead: HEAD.test(end),
+    label: labels.filter(Boolean).join(', '),
+  };
+}

@@ -1,0 +1,119 @@
+import { CELL_SEPARATOR } from '../text-builder.ts';
+import { cellAddress } from './address.ts';
+import { columnsOf } from './find-tables.ts';
+import type { Cell, Row } from './sheet.ts';
+
+/** One place of a line, between two separators. */
+export interface Place {
+  column: number;
+  text: string;
+}
+
+export function rowLine(number: number, places: Place[]): string {
+  const start = cellAddress(number, places[0].column);
+  const range = places.length === 1 ? start : `${start}:${cellAddress(number, places[places.length - 1].column)}`;
+  return [range, ...places.map(({ text }) => text)].join(CELL_SEPARATOR);
+}
+
+/** Gives the rows of a table the same places, so that each value stands under its own heading. */
+export class TableLayout {
+  /** A heading stands over every column up to the next one, since on graph paper a value may be indented. */
+  readonly #columns: number[];
+  /** How many places each heading takes: more than one if some row has several cells under it. */
+  readonly #widths: number[];
+  readonly #tiers: Row[];
+
+  constructor(tiers: Row[], body: Row[]) {
+    this.#tiers = tiers;
+    const columns = [...columnsOf(tiers)].sort((a, b) => a - b);
+    const left = body.reduce((least, { cells }) => Math.min(least, cells[0].column), columns[0]);
+    this.#columns = left < columns[0] ? [left, ...columns] : columns;
+    this.#widths = this.#columns.map(() => 1);
+    for (const { cells } of body) {
+      const isAligned = cells.every(({ column }, at) => at >= this.#columns.length || column === this.#columns[at]);
+      if (isAligned) continue;
+      for (const [at, group] of this.#grouped(cells).entries())
+        this.#widths[at] = Math.max(this.#widths[at], group.length);
+    }
+  }
+
+  placesOf(row: Row): Place[] {
+    // The last tier names every column, also those whose heading is in a tier above.
+    const cells = this.#tiers.length > 1 && row === this.#tiers.at(-1) ? this.#headings() : row.cells;
+    const groups = this.#grouped(cells);
+    const places: Place[] = [];
+    for (const [at, group] of groups.entries()) {
+      const column = this.#columns[at];
+      places.push(...group);
+      const width = at === groups.length - 1 ? 0 : this.#widths[at];
+      for (let count = group.length; count < width; count++) places.push({ column, text: '' });
+    }
+    places[0] = { column: this.#columns[0], text: places[0].text };
+    return places;
+  }
+
+  /** A heading that says too little alone, such as `Min` under both `Width` and `Height`, takes the one above it too. */
+  #headings(): Cell[] {
+    const all = this.#tiers.flatMap(({ cells }, tier) => cells.filter(({ isRepeated }) => tier === 0 || !isRepeated));
+    const lowest = this.#columns.flatMap((column) => all.findLast((cell) => cell.column === column) ?? []);
+    return lowest.map((cell) => {
+      const tier = this.#tiers.findIndex(({ cells }) => cells.includes(cell));
+      const above = this.#tiers[tier - 1]?.cells ?? [];
+      const parent = above.findLast(({ column }) => column <= cell.column);
+      if (!parent || parent.text === cell.text) return cell;
+      const end = above.find(({ column }) => column > cell.column)?.column ?? Number.POSITIVE_INFINITY;
+      const isOnlyChild = !lowest.some(
+        (other) => other !== cell && other.column >= parent.column && other.column < end,
+      );
+      const isAmbiguous = lowest.some((other) => other !== cell && other.text === cell.text);
+      return isOnlyChild || isAmbiguous || cell.isNumber ? { ...cell, text: `${parent.text} ${cell.text}` } : cell;
+    });
+  }
+
+  /** The cells under each heading, as far as the row has any. */
+  #grouped(cells: Cell[]): Cell[][] {
+    const groups: Cell[][] = [[]];
+    for (const cell of cells) {
+      while (this.#columns[groups.length] <= cell.column) groups.push([]);
+      groups[groups.length - 1].push(cell);
+    }
+    return cells.some(({ isCheckBox }) => isCheckBox) ? groups.map(joinChoices) : groups;
+  }
+}
+
+const ENDS_UNLABELLED = /[☐☑▣]$/;
+const OPENING = /^[(（]$/;
+const CLOSING = /^[)）]$/;
+
+/** Joins neighbouring check boxes, each with a label that is in a cell, or a remark that is in brackets after it. */
+export function joinChoices(cells: Cell[]): Cell[] {
+  const joined: Cell[] = [];
+  for (let at = 0; at < cells.length; at++) {
+    const cell = cells[at];
+    const last = joined.at(-1);
+    const closing = OPENING.test(cell.text) ? cells.findIndex(({ text }, end) => end > at && CLOSING.test(text)) : -1;
+    if (!last?.isCheckBox) joined.push({ ...cell });
+    else if (cell.isCheckBox) Object.assign(last, { text: `${last.text} ${cell.text}`, right: cell.column });
+    else if (closing > 0 && !cells.slice(at, closing).some(({ isCheckBox }) => isCheckBox)) {
+      const remark = cells.slice(at + 1, closing).map(({ text }) => text);
+      if (remark.length > 0) last.text += cell.text + remark.join(' ') + cells[closing].text;
+      at = closing;
+    } else if (ENDS_UNLABELLED.test(last.text) && cell.column <= (last.right ?? last.column) + 1)
+      last.text += cell.text;
+    else joined.push({ ...cell });
+  }
+  return joined;
+}
+
+/** Check boxes that go on in the next row belong to the same labels, which forms seldom merge downwards. */
+export function withLabelsAbove(row: Row, above: Row | undefined): Row {
+  if (!above || row.gap > 0 || row.cells.some(({ look }) => look)) return row;
+  if (!above.cells.some(({ isCheckBox }) => isCheckBox)) return row;
+  const labels = above.cells.filter(({ look }) => look);
+  const continued = labels.filter((label, index) =>
+    row.cells.some(
+      ({ column, isCheckBox }) => isCheckBox && column > label.column && !(column >= labels[index + 1]?.column),
+    ),
+  );
+  return { ...row, cells: [...continued, ...row.cells].sort((a, b) => a.column - b.column) };
+}

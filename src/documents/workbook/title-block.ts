@@ -1,0 +1,81 @@
+import type { Table } from './find-tables.ts';
+import type { Cell, Row } from './sheet.ts';
+
+/** A title block ends by this row of its sheet. */
+const LAST_ROW = 8;
+const MIN_SHARED_CELLS = 3;
+const MIN_SHARED_SHARE = 0.6;
+
+/** Remembers the rows at the top of each sheet, to leave out those that a later sheet repeats. */
+export class TitleBlocks {
+  readonly #shown: Row[][] = [];
+
+  /**
+   * What is left of each of the sheet's first rows: the cells that differ from an earlier sheet's, with their labels. A
+   * row that must stay whole is returned as it is.
+   */
+  remainderOf(rows: Row[], tables: Table[]): Row[] {
+    const top = topRows(rows, tables);
+    for (const earlier of this.#shown) {
+      const before = top.map((row) => counterpartOf(row, earlier));
+      const shared = top.map(({ cells }, index) => cells.filter((cell) => isAmong(cell, before[index])));
+      const block = top.slice(0, shared.findLastIndex((cells) => cells.length > 1) + 1);
+      const count = (cells: Cell[]) => cells.filter(({ isRepeated }) => !isRepeated).length;
+      const same = count(shared.slice(0, block.length).flat());
+      if (same < MIN_SHARED_CELLS || same < count(block.flatMap(({ cells }) => cells)) * MIN_SHARED_SHARE) continue;
+      const remainder = block.map((row, index) => ({ ...row, cells: differences(row.cells, before[index]) }));
+      // Where a label may be above a changed value, the rows stay whole.
+      const keep = (first: number, last: number) =>
+        remainder.splice(first, last - first + 1, ...block.slice(first, last + 1));
+      for (const { first, last } of tables.filter((table) => table.first < block.length)) {
+        if (last >= block.length || remainder.slice(first, last + 1).some(({ cells }) => cells.length > 0))
+          keep(first, last);
+      }
+      for (const [index, { cells, gap }] of [...remainder.entries()]) {
+        if (index > 0 && gap === 0 && cells.length === 1 && !/[:：]./.test(cells[0].text)) keep(index - 1, index - 1);
+      }
+      return remainder.every((row, index) => row === block[index]) ? [] : remainder;
+    }
+    if (top.length > 0) this.#shown.push(top);
+    return [];
+  }
+}
+
+/** The earlier sheet's cells in the same row. A block may be stretched over other columns to fit its sheet. */
+function counterpartOf({ number, cells }: Row, earlier: Row[]): Cell[] {
+  const before = earlier.find((row) => row.number === number)?.cells ?? [];
+  return before.length === cells.length ? before.map((cell, at) => ({ ...cell, column: cells[at].column })) : before;
+}
+
+function isAmong(cell: Cell, cells: Cell[]): boolean {
+  return cells.some(({ column, text }) => column === cell.column && text === cell.text);
+}
+
+/** The opening rows that a blank row or a table's header parts from the sheet's content. */
+function topRows(rows: Row[], tables: Table[]): Row[] {
+  const end = rows.findIndex(
+    (row, index) =>
+      row.number > LAST_ROW + 1 ||
+      (index > 0 && row.gap > 0 && rows[index - 1].cells.length > 1) ||
+      tables.some(({ first, last }) => first === index && (rows[last].number > LAST_ROW || last === rows.length - 1)),
+  );
+  const next = rows[end];
+  const isParted = next && (next.gap > 0 || tables.some(({ first }) => first === end));
+  return isParted ? rows.slice(0, end) : [];
+}
+
+/** A value keeps the label to its left, which also tells masking what it is. */
+function differences(cells: Cell[], before: Cell[]): Cell[] {
+  const emptied = before
+    .filter(({ column, isRepeated }) => !isRepeated && !cells.some((cell) => cell.column === column))
+    .map((cell) => ({ ...cell, text: '(empty)' }));
+  const all = [...cells, ...emptied].sort((a, b) => a.column - b.column);
+  const kept = new Set<Cell>();
+  for (const [index, cell] of all.entries()) {
+    if (cell.isRepeated || isAmong(cell, before)) continue;
+    const label = all.findLastIndex(({ look }, at) => at < index && look);
+    for (const each of all.slice(cell.look ? index : Math.max(label < 0 ? index - 1 : label, 0), index + 1))
+      kept.add(each);
+  }
+  return all.filter((cell) => kept.has(cell));
+}
