@@ -6,13 +6,15 @@ import { log, report } from '../log.ts';
 import { Problem } from '../problem.ts';
 import { readingsOf, tidyPath, wholeProject } from '../search/paths.ts';
 import type { Place, Searcher } from '../search/searcher.ts';
-import type { Project } from '../store/snapshot.ts';
+import { hiddenOf } from '../search/versions/names.ts';
+import type { HiddenProject, Project } from '../store/snapshot.ts';
+import { isGitUrl } from '../store/source-kind.ts';
 import { Trait } from '../text/file-traits.ts';
 import { factsOf } from '../tools/read/listings.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { libraryOf } from './library.ts';
 import { type IndexOptions, wantedBy, withDefaultConfig } from './options.ts';
-import { projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 
 /** These are expected in bulk. Any other reason is listed file by file. */
 const BULK_REASONS = ['untracked', 'ignored', 'excluded', 'not included', 'binary'];
@@ -23,19 +25,23 @@ export async function status(path: string | undefined, given: IndexOptions): Pro
   const library = await libraryOf(options);
   await library.withCall(undefined, async ({ searcher }) => {
     if (path !== undefined) return report(pathStatus(searcher, path));
-    const { changes, warnings } = await previewBuild(
+    const { changes, warnings, failures } = await previewBuild(
       { location: library.index.reader.location, wanted: await wantedBy([], options) },
       options.project?.map((name) => name.normalize('NFC')),
     );
     const changesOf = (project: Project): Changes[] => changes.filter(({ name }) => name === project.name);
-    for (const warning of warnings) log(`warning: ${warning}`);
+    for (const warning of [...warnings, ...failures]) log(`warning: ${warning}`);
     report(
       searcher.projects.flatMap((project) => [
         ...projectStatus(searcher, project),
-        ...changesOf(project).flatMap(freshness),
+        ...changesOf(project).flatMap((own) => freshness(project, own)),
+        ...hiddenOf(searcher, project).flatMap((hidden) => hiddenStatus(searcher, hidden)),
+        ...changes.filter(({ parent }) => parent === project.name).flatMap(hiddenFreshness),
       ]),
     );
-    const unbuilt = changes.filter(({ name }) => !searcher.projects.some((project) => project.name === name));
+    const unbuilt = changes.filter(
+      ({ name, parent }) => parent === undefined && !searcher.projects.some((project) => project.name === name),
+    );
     for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet`]);
   });
 }
@@ -73,8 +79,23 @@ function maskedIn(searcher: Searcher, place: Place): string[] {
     .flatMap((file) => searcher.details(file).masked.map(({ line, rule }) => `${file.path}:${line}  ${rule}`));
 }
 
-function freshness({ added, changed, removed, stale }: Changes): string[] {
+/** What a version shares with its project is not said again, so its masked values are only counted. */
+function hiddenStatus(searcher: Searcher, hidden: HiddenProject): string[] {
+  const masked = maskedIn(searcher, wholeProject(hidden)).length;
+  const where = `; "status ${hidden.name}" lists them`;
+  return [...hiddenSummary(hidden), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
+}
+
+function hiddenFreshness({ name, added, changed, removed }: Changes): string[] {
+  const counts = `${added.length} added, ${changed.length} changed, ${removed.length} removed`;
+  return added.length + changed.length + removed.length > 0
+    ? [`  out of date: ${name} (${counts}): run "project-index build"`]
+    : [];
+}
+
+function freshness({ root }: Project, { added, changed, removed, stale }: Changes): string[] {
   if (stale !== undefined) return [`  out of date, perhaps: ${stale}`];
+  if (isGitUrl(root)) return ['  not compared with the remote: only "project-index build" fetches'];
   const groups = Object.entries({ added, changed, removed }).filter(([, paths]) => paths.length > 0);
   if (groups.length === 0) return ['  up to date'];
   return [

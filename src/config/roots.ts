@@ -5,15 +5,15 @@ import { isGitUrl } from '../store/source-kind.ts';
 
 /** A root as people write it, on any platform: with backslashes, a trailing slash, or `~`. A URL stays as it is. */
 export function resolveRoot(root: string, base: string): string {
-  const asWritten = resolve(base, root);
   if (isGitUrl(root)) return root;
-  if (existsSync(asWritten)) return asWritten;
   // cmd.exe and Windows PowerShell 5.1 turn the end of "C:\my dir\" into a quotation mark.
   const tidy = root
     .replace(/"$/, '')
     .replaceAll('\\', '/')
     .replace(/^~(?=\/|$)/, homedir);
-  return resolve(base, tidy);
+  const [asWritten, asMeant] = [resolve(base, root), resolve(base, tidy)];
+  // The disk is asked only where the two differ, since a share may hang.
+  return asWritten !== asMeant && existsSync(asWritten) ? asWritten : asMeant;
 }
 
 /** With links resolved; as given if it cannot be reached. */

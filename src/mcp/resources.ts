@@ -3,6 +3,7 @@ import { type McpServer, ProtocolError, ProtocolErrorCode, type Resource } from 
 import { MAX_ARGUMENT_CHARS } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import { tidyPath } from '../search/paths.ts';
+import { isHistory } from '../search/versions/names.ts';
 import { bytesOf } from '../text/clip.ts';
 import type { Call } from '../tools/call.ts';
 import type { Library } from '../tools/library.ts';
@@ -83,11 +84,11 @@ function noneWithoutIndex(error: unknown): [] {
 }
 
 async function overviews({ searcher }: Call): Promise<Resource[]> {
-  return searcher.projects.map(({ name, description }) => ({
-    uri: URI_START + encodeURIComponent(name),
-    name,
-    title: `${name}: overview`,
-    description,
+  return [...searcher.projects, ...searcher.hidden].map((project) => ({
+    uri: URI_START + encodeURIComponent(project.name),
+    name: project.name,
+    title: `${project.name}: ${isHistory(project) ? 'commits' : 'overview'}`,
+    description: project.description,
     mimeType: TEMPLATE.mimeType,
   }));
 }
@@ -106,10 +107,12 @@ async function complete(call: Call, typed: string): Promise<{ values: string[]; 
 
 /** What continues the typed path by one step, as in a shell; failing that, the files whose path contains it. */
 async function* candidates({ searcher, pacer }: Call, typed: string): AsyncGenerator<string> {
-  const depth = typed.split('/').length;
   const containing: string[] = [];
   let step: string | undefined;
-  for (const { name, files } of searcher.projects) {
+  // A version's files are offered only once its project's name and an `@` have been typed.
+  const versions = searcher.hidden.filter(({ parent }) => typed.startsWith(`${parent.toLowerCase()}@`));
+  for (const { name, files } of [...searcher.projects, ...versions]) {
+    const depth = Math.max(typed.split('/').length, name.split('/').length);
     for (const file of files) {
       if (pacer.due && !(await pacer.proceed())) return;
       const path = `${name}/${file}`;

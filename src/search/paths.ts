@@ -1,6 +1,7 @@
 /** A client's path is only ever a key: it is looked up in the whitelist here, and never reaches the file system. */
 import { posix, win32 } from 'node:path';
 import type { Project } from '../store/snapshot.ts';
+import { commitNamed, hiddenReading, isHistory, type Projects } from './versions/names.ts';
 import type { View } from './view.ts';
 
 /** A file, a folder or a whole project: the files numbered from `start` up to `end`. */
@@ -64,14 +65,16 @@ export function findEndings(view: View, given: string): Place[] {
 function findWithoutRange(view: View, path: string): Place | undefined {
   const isFolder = path.endsWith('/');
   for (const [project, inside] of readingsOf(view, path)) {
-    const place = lookUp(project, inside) ?? lookUpIgnoringCase(project, inside);
+    const place =
+      lookUp(project, (isHistory(project) && commitNamed(project, inside)) || inside) ??
+      lookUpIgnoringCase(project, inside);
     if (place) return place.kind === 'project' && isFolder ? { ...place, kind: 'folder' } : place;
   }
   return undefined;
 }
 
 /** Each project that a path may be in, with the path inside it, the likeliest first. */
-export function readingsOf(view: { projects: readonly Project[] }, path: string): [Project, string][] {
+export function readingsOf(view: Projects, path: string): [Project, string][] {
   const steps = path.split('/').filter((step) => step !== '' && step !== '.');
   if (steps.includes('..')) return [];
   if (path.startsWith('/') || WINDOWS_ROOT.test(path)) {
@@ -84,6 +87,8 @@ export function readingsOf(view: { projects: readonly Project[] }, path: string)
   }
   const named = view.projects.filter(({ name }) => name === steps[0]);
   const readings = named.map((project): [Project, string] => [project, steps.slice(1).join('/')]);
+  const version = hiddenReading(view, steps.join('/'));
+  if (version) readings.push(version);
   return view.projects.length === 1 ? [...readings, [view.projects[0], steps.join('/')]] : readings;
 }
 

@@ -2,6 +2,8 @@ import type { Project } from '../store/snapshot.ts';
 import { Trait } from '../text/file-traits.ts';
 import type { SearchContext } from './context.ts';
 import { findPlace, isTop, readingsOf, tidyPath } from './paths.ts';
+import { hiddenReading, versionsInGlob } from './versions/names.ts';
+import { View } from './view.ts';
 
 export type Kind = 'docs' | 'code';
 
@@ -29,7 +31,7 @@ export async function scopeOf(
   context: SearchContext,
   { path = '', exclude, kind }: Filter,
 ): Promise<Scope | undefined> {
-  const { snapshot, projects } = context.view;
+  const { snapshot, projects, hidden } = context.view;
   const exclusions = exclude === undefined ? [] : [exclude];
   let files = await filesNamed(context, path);
   if (!files && /^!./.test(tidyPath(path))) {
@@ -37,15 +39,23 @@ export async function scopeOf(
     files = await filesNamed(context, '');
   }
   if (!files) return undefined;
+  const hasAny = (start: number, end: number): boolean => files.subarray(start, end).includes(1);
+  const versions = hidden.filter(({ firstFile, files }) => hasAny(firstFile, firstFile + files.length));
+  // An exclusion such as `*.md` or `test` reaches into the versions that `path` names.
+  const contexts = versions.length > 0 ? [context, { ...context, view: View.of(snapshot, versions) }] : [context];
   const idleExclusions: string[] = [];
   for (const exclusion of exclusions) {
-    // In `exclude`, a `!` in the manner of ripgrep's globs can only mean the same again.
-    const excluded =
-      (await filesNamed(context, exclusion)) ?? (await filesNamed(context, exclusion.replace(/^!(?=.)/, '')));
-    if (excluded) for (let file = excluded.indexOf(1); file >= 0; file = excluded.indexOf(1, file + 1)) files[file] = 0;
-    else idleExclusions.push(exclusion);
+    let isIdle = true;
+    for (const each of contexts) {
+      // In `exclude`, a `!` in the manner of ripgrep's globs can only mean the same again.
+      const excluded =
+        (await filesNamed(each, exclusion)) ?? (await filesNamed(each, exclusion.replace(/^!(?=.)/, '')));
+      if (!excluded) continue;
+      for (let file = excluded.indexOf(1); file >= 0; file = excluded.indexOf(1, file + 1)) files[file] = 0;
+      isIdle = false;
+    }
+    if (isIdle) idleExclusions.push(exclusion);
   }
-  const hasAny = (start: number, end: number): boolean => files.subarray(start, end).includes(1);
   const { shardStarts } = snapshot;
   const shards = snapshot.allShards
     .map((_, shard) => shard)
@@ -62,7 +72,7 @@ export async function scopeOf(
     files,
     shards,
     // A project whose root could not be read has no files, and an empty result must still say so.
-    projects: projects.filter((project) =>
+    projects: [...projects, ...versions].filter((project) =>
       project.files.length > 0
         ? hasAny(project.firstFile, project.firstFile + project.files.length)
         : isTop(tidyPath(path)) || findPlace(context.view, path)?.project === project,
@@ -84,12 +94,17 @@ export async function filesNamed(context: SearchContext, given: string): Promise
     await markGlob(context, path, files);
     const listed = /^\{([^{}]*)\}$/.exec(path)?.[1].split(',') ?? [];
     for (const name of listed) {
-      const project = view.project(name.trim());
+      const project = view.project(name.trim()) ?? wholeVersion(view, name.trim());
       if (project) mark(project);
     }
     if (!files.includes(1) && !context.pacer.timedOut) return undefined;
   }
   return files;
+}
+
+function wholeVersion(view: View, name: string): Project | undefined {
+  const [version, inside] = hiddenReading(view, name) ?? [];
+  return inside === '' ? version : undefined;
 }
 
 async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uint8Array): Promise<void> {
@@ -108,7 +123,7 @@ async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uin
   const [reading, ...others] = glob.includes('/') ? readingsOf(view, glob) : [];
   // A project's name may itself look like a glob, so it is looked up before it is matched.
   if (reading && (await mark([reading[0]], `/${reading[1]}`, false))) return;
-  if (await mark(view.projects, glob.replace(/^\.\//, ''), true)) return;
+  if (await mark([...view.projects, ...versionsInGlob(view, glob)], glob.replace(/^\.\//, ''), true)) return;
   for (const [project, inside] of others) if (await mark([project], `/${inside}`, false)) return;
 }
 

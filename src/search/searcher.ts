@@ -1,6 +1,6 @@
 import type { Pacer } from '../pacer.ts';
 import type { FileDetails } from '../store/shard-format.ts';
-import type { Project, Snapshot } from '../store/snapshot.ts';
+import type { HiddenProject, Project, Snapshot } from '../store/snapshot.ts';
 import type { PageRequest, SearchContext } from './context.ts';
 import { type FileInfo, FileReader } from './file-reader.ts';
 import { type FileCount, type FileMatches, grep, grepFiles, type MatchPage, type Pattern } from './grep/grep.ts';
@@ -11,6 +11,10 @@ import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './
 import { type Filter, filesNamed, projectsLike, type Scope, scopeOf } from './scope.ts';
 import { findSections, type SectionMatches } from './sections.ts';
 import { type Usage, usageFiles, usages } from './usages/usages.ts';
+import { type CommitLog, commitLogOf } from './versions/commits.ts';
+import { type Comparison, compare, type FilePair } from './versions/compare.ts';
+import type { LineDiff } from './versions/line-diff.ts';
+import { type ComparisonPath, comparisonIn } from './versions/names.ts';
 import { View } from './view.ts';
 
 export type { PageRequest } from './context.ts';
@@ -22,6 +26,10 @@ export type { Place } from './paths.ts';
 export type { RankedPassage, RankResult } from './ranked-page.ts';
 export type { Scope } from './scope.ts';
 export type { Usage } from './usages/usages.ts';
+export type { CommitSummary } from './versions/commits.ts';
+export type { FilePair } from './versions/compare.ts';
+export type { Edit } from './versions/line-diff.ts';
+export type { ComparisonPath } from './versions/names.ts';
 
 /**
  * The engine's whole interface, over one snapshot and for one call. It returns plain data and words nothing. Projects
@@ -36,6 +44,11 @@ export class Searcher {
 
   get projects(): readonly Project[] {
     return this.context.view.projects;
+  }
+
+  /** The projects' versions and histories. */
+  get hidden(): readonly HiddenProject[] {
+    return this.context.view.hidden;
   }
 
   /** The file, folder or project that a client's path names. */
@@ -114,6 +127,27 @@ export class Searcher {
   /** The sections of a file that go by this name, however it is written. */
   sections(file: FileInfo, name: string): Promise<SectionMatches> {
     return findSections(this.details(file).outline, name);
+  }
+
+  /** The two versions that a path such as `plug@v1..v2/lib` names. */
+  locateComparison(path: string): ComparisonPath | undefined {
+    return comparisonIn(this.context.view, path);
+  }
+
+  compare(sides: ComparisonPath): Promise<Comparison | undefined> {
+    return compare(this.context, sides);
+  }
+
+  /** The lines of each side that exists, and the edits between them. */
+  async diff(pair: FilePair): Promise<LineDiff & { before?: string[]; after?: string[] }> {
+    const { diffLines } = await import('./versions/line-diff.ts');
+    const [before, after] = [pair.before, pair.after].map((file) => file && this.read(file));
+    return { before, after, ...diffLines(before ?? [], after ?? []) };
+  }
+
+  /** The history of a project, or of the project that a version is of. */
+  commitLog(project: Project): Promise<CommitLog | undefined> {
+    return commitLogOf(this.context, project);
   }
 
   details(file: FileInfo): FileDetails {

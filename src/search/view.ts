@@ -1,8 +1,10 @@
-import type { Project, Snapshot } from '../store/snapshot.ts';
+import type { HiddenProject, Project, Snapshot } from '../store/snapshot.ts';
 
 /** The projects of a snapshot that a caller may see. Every look-up goes through one, so the others show nowhere. */
 export class View {
-  readonly projects: Project[];
+  projects: readonly Project[];
+  /** Their versions and histories, which a call covers only if its path names them. */
+  readonly hidden: readonly HiddenProject[];
 
   constructor(
     readonly snapshot: Snapshot,
@@ -10,6 +12,14 @@ export class View {
   ) {
     const wanted = names && new Set(names.map((name) => name.normalize('NFC')));
     this.projects = snapshot.projects.filter(({ name }) => wanted?.has(name) ?? true);
+    this.hidden = snapshot.hiddenProjects.filter(({ parent }) => wanted?.has(parent) ?? true);
+  }
+
+  /** A view in which these versions are the only projects. */
+  static of(snapshot: Snapshot, versions: readonly HiddenProject[]): View {
+    const view = new View(snapshot, []);
+    view.projects = versions;
+    return view;
   }
 
   project(name: string): Project | undefined {

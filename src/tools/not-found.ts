@@ -6,6 +6,7 @@ import { Problem, UsageProblem } from '../problem.ts';
 import { tidyPath } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { listWithin, remark, someOf } from './remarks.ts';
+import { versionProblem } from './versions/not-found.ts';
 
 const LIST_BYTES = 160;
 export const ANY_DEPTH = 'To match at any depth, put "**/" before it.';
@@ -13,6 +14,8 @@ export const ANY_DEPTH = 'To match at any depth, put "**/" before it.';
 export async function noFileMatches(searcher: Searcher, given: string): Promise<Problem> {
   const path = tidyPath(given);
   assertWellFormed(path);
+  const unknownVersion = versionProblem(searcher, path);
+  if (unknownVersion) return unknownVersion;
   const otherForm = await projectGlobAdvice(searcher, path);
   if (otherForm) return new Problem(`No indexed file matches that path. ${otherForm}`);
   const isDeeper = !path.startsWith('/') && (await matchesAtDepth(searcher, path));

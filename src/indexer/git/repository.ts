@@ -24,6 +24,11 @@ const ORIGIN = 'refs/remotes/origin/';
 /** Where a ref's name is looked for, in order. A clone has most branches only under its remote. */
 const NAMESPACES = ['refs/tags/', 'refs/heads/', ORIGIN, 'refs/remotes/'];
 
+export function refMatcher(glob: string): (name: string) => boolean {
+  const matches = picomatch(glob, { dot: true, windows: false, nonegate: true });
+  return (name) => name === glob || matches(name);
+}
+
 /** The refs and trees of a repository, as seen from a project's root, which may be a folder inside it. */
 export class Repository {
   readonly git: Git;
@@ -72,8 +77,8 @@ export class Repository {
 
   /** The tags and branches that a glob matches, newest first. */
   async matching(glob: string): Promise<Ref[]> {
-    const matches = picomatch(glob, { dot: true, windows: false, nonegate: true });
-    const refs = (await this.allRefs()).filter(({ name }) => name === glob || matches(name));
+    const matches = refMatcher(glob);
+    const refs = (await this.allRefs()).filter(({ name }) => matches(name));
     if (refs.length > 0) return refs.map(({ name, commit }) => ({ name, commit }));
     throw new RefProblem(`versions "${glob}" matches no tag or branch. ${await this.adviceOnRefs()}`);
   }

@@ -1,9 +1,8 @@
-import picomatch from 'picomatch';
 import { errorMessage, Problem } from '../../problem.ts';
 import type { HiddenProjectRecord, ProjectRecord } from '../../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../../store/rules.ts';
 import { HISTORY, hiddenName } from '../../store/source-kind.ts';
-import { type Ref, Repository } from '../git/repository.ts';
+import { type Ref, Repository, refMatcher } from '../git/repository.ts';
 import type { PreviousIndex } from '../previous-index.ts';
 import { CurrentIgnores } from '../sources/git-objects/current-ignores.ts';
 import { GitTree } from '../sources/git-objects/git-tree.ts';
@@ -69,9 +68,9 @@ export class HiddenSurveyor {
     } catch (error) {
       this.fail(error, ({ versions }) => versions?.includes(glob));
     }
-    const matches = picomatch(glob, { dot: true, windows: false, nonegate: true });
+    const matches = refMatcher(glob);
     return this.before.flatMap(({ kind, ref = '', commit = '' }) =>
-      kind === 'version' && (ref === glob || matches(ref)) ? [{ name: ref, commit }] : [],
+      kind === 'version' && matches(ref) ? [{ name: ref, commit }] : [],
     );
   }
 

@@ -46,6 +46,13 @@ Examples:
   {"path":"billing/**/*.md"}
 A reply is path:first-last of total, then exactly those lines. A file too long for one reply comes with an outline.
 
+Versions and history, where the list of projects shows them. A search covers them only if path names them.
+  billing@v1.2/src/tax.ts        A version is read and searched like a project.
+  billing@v1.2..v1.3             The files that differ, and the commits. Add a folder to narrow it, or a file for
+                                 its diff. An empty side is the project itself: billing@v1.2..
+  billing@history                The commits. Search it to learn why something changed; add /ID to read one.
+  section :history               The commits that touched a file.
+
 A line in square brackets is a remark of the server:
   more: ...        Call again with these arguments for the rest.
   total: ...       All the matching lines and files, with the files by project or top folder.

@@ -1,0 +1,62 @@
+import type { HiddenProject, Project } from '../../store/snapshot.ts';
+import type { SearchContext } from '../context.ts';
+import { isHidden, parentNameOf } from './names.ts';
+
+export interface CommitSummary {
+  /** Short, as it stands in a path. */
+  id: string;
+  date: string;
+  subject: string;
+  /** The served files that it touched. */
+  paths: string[];
+}
+
+/** A project's history, as one of its versions sees it. */
+export interface CommitLog {
+  history: HiddenProject;
+  /** Newest first. */
+  commits: readonly CommitSummary[];
+  /** Whether the commit at this index is one of the version's. The project itself has them all. */
+  isIn(version: Project, index: number): boolean;
+}
+
+const summaries = new WeakMap<HiddenProject, CommitSummary[]>();
+
+/** Undefined if the project's history is not served. */
+export async function commitLogOf(context: SearchContext, project: Project): Promise<CommitLog | undefined> {
+  const history = context.view.hidden.find(
+    ({ parent, kind }) => kind === 'history' && parent === parentNameOf(project),
+  );
+  if (!history) return undefined;
+  const commits = summaries.get(history) ?? (await readSummaries(context, history));
+  summaries.set(history, commits);
+  const lacking = new Map(
+    Object.entries(history.log?.lacking ?? {}).map(([commit, bits]) => [commit, Buffer.from(bits, 'base64')]),
+  );
+  const positions = new Map(history.log?.order.split(' ').map((id, at) => [id, at]));
+  const isIn = (version: Project, index: number): boolean => {
+    const bits = isHidden(version) ? lacking.get(version.commit ?? '') : undefined;
+    const at = positions.get(commits[index].id) ?? 0;
+    return !bits || (bits[at >> 3] & (1 << (at & 7))) === 0;
+  };
+  return { history, commits, isIn };
+}
+
+async function readSummaries({ view, pacer }: SearchContext, history: HiddenProject): Promise<CommitSummary[]> {
+  const byId = new Map<string, CommitSummary>();
+  for (const [at, id] of history.files.entries()) {
+    // It is done once for a snapshot, so it runs to its end.
+    if (pacer.due) await pacer.proceed();
+    const { shard, slot } = view.snapshot.file(history.firstFile + at);
+    const { outline, commit: { date = '', files = [] } = {} } = shard.details(slot);
+    const title = outline[0]?.name ?? '';
+    const subject = title.startsWith(`${date} `) ? title.slice(date.length + 1) : title;
+    byId.set(id, { id, date, subject, paths: files.map(([, path]) => path) });
+  }
+  return (history.log?.order.split(' ') ?? []).flatMap((id) => byId.get(id) ?? []);
+}
+
+/** Whether it touched this file, or one in this folder. The empty path is the whole project. */
+export function touches({ paths }: CommitSummary, path: string): boolean {
+  return path === '' || paths.some((touched) => touched === path || touched.startsWith(`${path}/`));
+}

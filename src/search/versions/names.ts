@@ -1,0 +1,96 @@
+/** The paths of versions, histories and comparisons: `plug@v1.14.0/lib`, `plug@history`, `plug@v1.14.0..v1.15.0/lib`. */
+import type { HiddenProject, Project } from '../../store/snapshot.ts';
+import { hiddenName } from '../../store/source-kind.ts';
+
+export interface Projects {
+  readonly projects: readonly Project[];
+  readonly hidden: readonly HiddenProject[];
+}
+
+export interface ComparisonPath {
+  from: Project;
+  to: Project;
+  /** A file or a folder, or empty. */
+  inside: string;
+}
+
+export function isHidden(project: Project): project is HiddenProject {
+  return 'parent' in project;
+}
+
+export function isHistory(project: Project): boolean {
+  return isHidden(project) && project.kind === 'history';
+}
+
+export function parentNameOf(project: Project): string {
+  return isHidden(project) ? project.parent : project.name;
+}
+
+/** A project's versions and its history. */
+export function hiddenOf({ hidden }: Projects, project: Project): HiddenProject[] {
+  return hidden.filter(({ parent }) => parent === project.name);
+}
+
+/** The project whose name, with an `@`, opens a path. A project's own name may have an `@` too. */
+export function projectBeforeAt({ projects }: Projects, path: string): Project | undefined {
+  if (!path.includes('@') || projects.some(({ name }) => name === path.split('/', 1)[0])) return undefined;
+  return projects.findLast(({ name }) => path.startsWith(`${name}@`));
+}
+
+/** The version or history that opens a path, and the rest of the path. A ref may have a `/`, so the longest wins. */
+export function hiddenReading(view: Projects, path: string): [Project, string] | undefined {
+  if (!path.includes('@')) return undefined;
+  const names = [
+    ...view.hidden.map((hidden): [Project, string, string] => [
+      hidden,
+      hidden.parent,
+      hidden.name.slice(hidden.parent.length + 1),
+    ]),
+    // A project that is served at a ref is that version.
+    ...view.projects.flatMap((project): [Project, string, string][] =>
+      project.ref ? [[project, project.name, project.ref]] : [],
+    ),
+  ];
+  const spellings = [
+    ...names.map(([project, parent, label]) => ({ project, name: hiddenName(parent, label) })),
+    ...names.map(([project, parent, label]) => ({
+      project,
+      name: hiddenName(parent, label.replace(/(^|[/@])v(?=\d)/, '$1')),
+    })),
+  ];
+  const [longest] = spellings
+    .filter(({ name }) => `${path}/`.startsWith(`${name}/`))
+    .sort((a, b) => b.name.length - a.name.length);
+  return longest && [longest.project, path.slice(longest.name.length + 1)];
+}
+
+/** Undefined unless both sides are known. An empty side is the project itself. */
+export function comparisonIn(view: Projects, path: string): ComparisonPath | undefined {
+  const dots = path.indexOf('..');
+  if (dots < 0) return undefined;
+  const [left, right] = [path.slice(0, dots), path.slice(dots + 2)];
+  const itself = view.projects.find(({ name }) => left === `${name}@`);
+  const [from, rest] = itself ? [itself, ''] : (hiddenReading(view, left) ?? []);
+  const project = from && view.projects.find(({ name }) => name === parentNameOf(from));
+  if (!from || !project || rest !== '') return undefined;
+  const [to, inside = ''] = /^(\/|$)/.test(right)
+    ? [project, right]
+    : (hiddenReading(view, hiddenName(project.name, right)) ?? hiddenReading(view, right) ?? []);
+  if (!to || isHistory(from) || isHistory(to) || parentNameOf(to) !== project.name) return undefined;
+  return { from, to, inside: inside.replace(/^\/+|\/+$/g, '') };
+}
+
+/** The versions that a glob may match: those of the projects that it names with an `@`. */
+export function versionsInGlob({ hidden }: Projects, glob: string): HiddenProject[] {
+  const isNamed = (parent: string): boolean =>
+    ['\0', '{', ','].some((before) => `\0${glob}`.includes(`${before}${parent}@`));
+  return glob.includes('@') ? hidden.filter(({ parent, kind }) => kind === 'version' && isNamed(parent)) : [];
+}
+
+/** A commit is found by any start of its id that only it has, and by the whole of it. */
+export function commitNamed({ files }: Project, id: string): string | undefined {
+  const wanted = id.toLowerCase();
+  if (!/^[0-9a-f]{4,64}$/.test(wanted)) return undefined;
+  const found = files.filter((name) => name.startsWith(wanted) || wanted.startsWith(name));
+  return found.length === 1 ? found[0] : undefined;
+}

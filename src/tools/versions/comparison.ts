@@ -1,0 +1,91 @@
+import { Problem } from '../../problem.ts';
+import type { ComparisonPath, FilePair } from '../../search/searcher.ts';
+import { touches } from '../../search/versions/commits.ts';
+import { isHidden, parentNameOf } from '../../search/versions/names.ts';
+import type { Project } from '../../store/snapshot.ts';
+import { bytesOf } from '../../text/clip.ts';
+import type { Call } from '../call.ts';
+import type { Readable } from '../read/page.ts';
+import { counted, remark, sourceRemarks, unreadRemarks } from '../remarks.ts';
+import { commitLine } from './history.ts';
+import { unifiedDiff } from './unified-diff.ts';
+
+/** What changed between two versions: the files and the commits, or one file's diff. */
+export async function comparisonOf(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
+  const { from, to, inside } = sides;
+  const labelOf = (side: Project): string => (isHidden(side) ? side.name.slice(side.parent.length + 1) : '');
+  const name = `${parentNameOf(from)}@${labelOf(from)}..${labelOf(to)}`;
+  const comparison = await call.searcher.compare(sides);
+  if (!comparison) throw new Problem(`Neither version has that path. Read ${name} for the files that differ.`);
+  if (call.pacer.timedOut) throw new Problem(`The comparison hit the time limit. Add a folder, as in ${name}/src.`);
+  const path = inside === '' ? name : `${name}/${inside}`;
+  if (comparison.isFile) return { path, title: 'diff', ...(await diffOf(call, comparison.pairs[0])) };
+
+  const { pairs } = comparison;
+  const added = pairs.filter(({ before }) => !before).length;
+  const removed = pairs.filter(({ after }) => !after).length;
+  const commits = await commitsBetween(call, sides);
+  const lines = [
+    `${added} added, ${removed} removed, ${pairs.length - added - removed} changed`,
+    ...(await fileLines(call, pairs, startLine - 2)),
+    ...commits,
+  ];
+  const remarks = [
+    ...(pairs.length > 0 && startLine === 1 ? [remark(`For a file's diff, read ${name}/PATH.`)] : []),
+    ...(call.pacer.timedOut
+      ? [remark('incomplete: stopped counting lines at the time limit; add a folder to the path')]
+      : []),
+    ...unreadRemarks([from, to]),
+  ];
+  return { path, title: 'changes', lines, remarks };
+}
+
+async function diffOf(call: Call, pair: FilePair): Promise<Pick<Readable, 'lines' | 'remarks'>> {
+  const { before, after, edits, isCoarse } = await call.searcher.diff(pair);
+  const lines = unifiedDiff(pair.path, before, after, edits);
+  const remarks = [
+    ...(lines.length === 0 ? [remark('The served text is the same in both.')] : []),
+    ...(isCoarse ? [remark('The texts are too unlike to align, so the diff replaces one with the other.')] : []),
+    ...(await sourceRemarks(
+      call,
+      [pair.before, pair.after].filter((file) => file !== undefined),
+    )),
+  ];
+  return { lines, remarks };
+}
+
+/** Counting a file's lines means diffing it, so only those of the page that starts at `first` are counted. */
+async function fileLines(
+  { searcher, pacer, maxReplyBytes }: Call,
+  pairs: readonly FilePair[],
+  first: number,
+): Promise<string[]> {
+  const lines: string[] = [];
+  let room = maxReplyBytes;
+  for (const [at, pair] of pairs.entries()) {
+    let line = `${!pair.before ? 'A' : !pair.after ? 'D' : 'M'} ${pair.path}`;
+    if (at >= first && room > 0 && (await pacer.proceed())) {
+      const { edits } = await searcher.diff(pair);
+      const added = edits.reduce((sum, { newStart, newEnd }) => sum + newEnd - newStart, 0);
+      const removed = edits.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0);
+      line += `  +${added} -${removed}`;
+      room -= bytesOf(line);
+    }
+    lines.push(line);
+  }
+  return lines;
+}
+
+async function commitsBetween({ searcher }: Call, { from, to, inside }: ComparisonPath): Promise<string[]> {
+  const log = await searcher.commitLog(from);
+  if (!log) return [];
+  const onlyIn = (side: Project, other: Project): string[] => {
+    const isOnlyThere = (index: number): boolean => log.isIn(side, index) && !log.isIn(other, index);
+    const lines = log.commits.filter((commit, index) => isOnlyThere(index) && touches(commit, inside)).map(commitLine);
+    const atLeast = isOnlyThere(log.commits.length - 1) ? ', as far back as it goes' : '';
+    return lines.length > 0
+      ? [`${counted(lines.length, 'commit')} of ${log.history.name} only in ${side.name}${atLeast}:`, ...lines]
+      : [];
+  };
+  return log.commits.length > 0 ? [...onlyIn(to, from), ...onlyIn(from, to)] : [];
+}

@@ -1,0 +1,31 @@
+import { hiddenOf, isHidden, type Projects } from '../../search/versions/names.ts';
+import type { Project } from '../../store/snapshot.ts';
+import { printableLine } from '../../text/printable.ts';
+import { counted, someOf } from '../remarks.ts';
+
+const VERSIONS_SHOWN = 20;
+
+/** Which state of its repository a project is: `on old-feature, 178 behind origin/main`, or `at v1.14.0`. */
+export function revisionOf(project: Project): string {
+  const { ref, branch, behind } = project;
+  const facts = [
+    ref !== undefined && !isHidden(project) && `at ${ref}`,
+    branch !== undefined && `on ${branch}`,
+    behind && `${behind.commits} behind ${behind.of}`,
+  ];
+  return printableLine(facts.filter(Boolean).join(', '));
+}
+
+/** A line for a project's versions and one for its history, as far as it has them. */
+export function versionLines(view: Projects, project: Project): string[] {
+  const hidden = hiddenOf(view, project);
+  const versions = hidden.filter(({ kind }) => kind === 'version').map(({ name }) => name);
+  return [
+    ...(versions.length > 0
+      ? [`Versions: ${someOf(versions, VERSIONS_SHOWN)}; compare as ${versions[0]}..[VERSION]`]
+      : []),
+    ...hidden.flatMap(({ kind, name, files }) =>
+      kind === 'history' ? `History: ${name}, ${counted(files.length, 'commit')}` : [],
+    ),
+  ].map(printableLine);
+}

@@ -1,0 +1,32 @@
+import type { CommitSummary, Place } from '../../search/searcher.ts';
+import { touches } from '../../search/versions/commits.ts';
+import { isHistory, parentNameOf } from '../../search/versions/names.ts';
+import type { Call } from '../call.ts';
+import type { Readable } from '../read/page.ts';
+import { remark, unreadRemarks } from '../remarks.ts';
+import { noHistory } from './not-found.ts';
+
+export const HISTORY_SECTION = ':history';
+
+export function commitLine({ id, date, subject }: CommitSummary): string {
+  return `${id}  ${date}  ${subject}`;
+}
+
+/** A history's commits; or those that touched a file, folder or project, up to its version. */
+export async function commitList({ searcher }: Call, { project, path }: Place): Promise<Readable> {
+  const log = await searcher.commitLog(project);
+  if (!log) throw noHistory(parentNameOf(project));
+  const commits = isHistory(project)
+    ? log.commits
+    : log.commits.filter((commit, index) => touches(commit, path) && log.isIn(project, index));
+  const advice =
+    commits.length > 0
+      ? `For a message and its files, read ${log.history.name}/ID.`
+      : `None of the last ${log.history.rules.history} commits touched it.`;
+  return {
+    path: path === '' || isHistory(project) ? project.name : `${project.name}/${path}`,
+    title: 'commits',
+    lines: commits.map(commitLine),
+    remarks: [remark(advice), ...unreadRemarks([log.history])],
+  };
+}
