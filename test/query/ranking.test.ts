@@ -64,7 +64,7 @@ test('a how-to question finds the guide before tests, changelogs, translations, 
   const code = (more) => `// To resume an upload, send its token again.\nresume(upload, ${more});\n`;
   const files = {
     'p/CHANGELOG.md': prose('Added.'),
-    'p/docs/fr/guide.md': prose('Voilà.'),
+    'p/docs/fr/guide.md': '# Envois\n\nPour reprendre un upload (resume), renvoyez son token à nouveau.\n',
     'p/docs/guide.md': prose('The rest of the file is then sent as usual.'),
     'p/dist/client.js': code(1),
     'p/test/client.test.js': code(2),
