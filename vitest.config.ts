@@ -7,7 +7,10 @@ export default defineConfig({
     // The tests mostly wait for the program, so the core that Vitest would leave free is better used.
     maxWorkers: '100%',
     projects: [
-      { test: { ...patient, name: 'core', include: ['test/**/*.test.ts'], exclude: ['test/system/**'] } },
+      // Files share a process, and so the loaded program of test/support/warm-cli.ts.
+      {
+        test: { ...patient, name: 'core', isolate: false, include: ['test/**/*.test.ts'], exclude: ['test/system/**'] },
+      },
       { test: { ...patient, name: 'system', include: ['test/system/**/*.test.ts'] } },
     ],
   },

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
 
-const folders = envPaths('project-index', { suffix: '' });
+const folders = (): { cache: string; data: string } => envPaths('project-index', { suffix: '' });
 
 /** Holds one folder for each index that `serve DIR...` keeps. */
-export const CACHE_FOLDER = folders.cache;
+export const CACHE_FOLDER = folders().cache;
 /** Holds a bare clone of each URL that has been built. They are not masked, so they never lie beside an index. */
-export const CLONES_FOLDER = join(folders.cache, 'clones');
+export const CLONES_FOLDER = join(folders().cache, 'clones');
 /** Holds the configs and indexes that `setup` makes. */
-export const DATA_FOLDER = folders.data;
+export const dataFolder = (): string => folders().data;

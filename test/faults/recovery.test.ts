@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, utimesSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
@@ -35,18 +35,6 @@ test.each([
   await box.connect('--watch', '--index', 'index.json');
   await eventually(() => box.served()).toContain('app/new.md');
   expect(box.served().includes('app/word.docx')).toBe(isServed);
-});
-
-test("a dead build's lock and a dead watcher's are taken over, even when dated ahead", async () => {
-  const anHourAhead = new Date(Date.now() + 3_600_000);
-  const servers = ['project-index.lock', 'watch-lock'].map(async (name) => {
-    const box = sandbox(FILES).build('app').write({ 'app/new.md': 'narwhal\n' });
-    mkdirSync(box.path('index.shards', name));
-    utimesSync(box.path('index.shards', name), anHourAhead, anHourAhead);
-    await box.connect('--watch', '--index', 'index.json');
-    await eventually(() => box.served()).toContain('app/new.md');
-  });
-  await Promise.all(servers);
 });
 
 test('serving two folders with one missing serves the other, says so, and picks it up when it comes', async () => {

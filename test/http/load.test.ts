@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { connect } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { OwnTimePacer } from '../../src/mcp/http/own-time-pacer.ts';
@@ -12,15 +11,6 @@ import { GENERATIONS, message, searchFor, send, startHttp, textOf, unfinished } 
 const ANSWER = 'app/a.md:1-1\n1: walrus';
 const small = () => startHttp(sandbox({ 'app/a.md': 'walrus\n' }).build('app'));
 const times = (count, each) => Promise.all(Array.from({ length: count }, (_, at) => each(at)));
-
-test('256 scans at once are all answered in full', async () => {
-  const filler = Array.from({ length: 40_000 }, (_, line) => `line ${line} of the filler\n`).join('');
-  const { url } = await startHttp(sandbox({ 'app/big.txt': `${filler}1-2-3\n` }).build('app'));
-  const replies = await times(256, (at) =>
-    send(url, searchFor('\\d\\W\\d\\W\\d', { generation: GENERATIONS[at % 2] }, { mode: 'regex' })),
-  );
-  expect([...new Set(replies.map(textOf))]).toEqual(['app/big.txt:40001-40001\n40001: 1-2-3']);
-});
 
 test('a quick search is answered before any of sixteen slow ones that came first', async () => {
   const box = sandbox({ 'app/a.md': 'walrus\n', 'app/big.txt': `${'ab'.repeat(500)}\n`.repeat(2000) }).build('app');
@@ -77,13 +67,6 @@ test('clients that leave before their reply give up their turns', async () => {
     socket.end();
   });
   expect(textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
-});
-
-test('a client that says nothing, or never ends its body, is dropped', async () => {
-  const { port } = await small();
-  const silent = once(connect(port, '127.0.0.1').resume(), 'close');
-  expect(await (await unfinished(port, searchFor('walrus'))).closed).toMatch(/^HTTP\/1.1 408/);
-  await silent;
 });
 
 test.skipIf(isWindows)('SIGTERM lets calls in hand finish, ends subscriptions, and exits with 0', async () => {

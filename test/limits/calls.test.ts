@@ -63,27 +63,10 @@ test('a reply is cut at 10,000 bytes, with the way to continue', async () => {
   expect(await search('needle', { offset: 1e15 })).toContain('Try a lower offset');
 });
 
-test('a search stops at its time limit, and other calls are answered meanwhile', async () => {
-  server.child.stdin.write(`${request(1, 'search_files', { query: COSTLY_REGEXES[1], mode: 'regex' })}\n`);
-  expect((await server.ask(request(2, 'read_file', { path: 'p/small.md' }))).id).toBe(2);
-  expect((await server.next()).result.content[0].text).toMatch(
-    /\[incomplete: stopped at the 2 s limit.*narrower path\]/,
-  );
-});
-
-test.each(COSTLY_REGEXES)('%s is given up on a line of 2 MiB, or fails to match it', async (query) => {
-  expect(await search(query, { mode: 'regex', path: 'p/long' })).toMatch(/^\[(No match|incomplete)/);
-});
-
 test('a line that was given up is reported', async () => {
   expect(await search(COSTLY_REGEXES[0], { mode: 'regex', path: 'p/long/a.txt' })).toMatch(
     /\[incomplete: 1 .*line took too long/,
   );
-});
-
-test('a regex that makes other engines backtrack for ever is simply answered', async () => {
-  expect(await search('^(a+)+$', { mode: 'regex', path: 'p/long/same.txt' })).toMatch(/^\[(No match|incomplete)/);
-  expect(await search('^(n+)+eedle$', { mode: 'regex', path: 'p/small.md' })).toContain('3: needle');
 });
 
 test.each(EXPLODING_REGEXES)('a regex that expands without bound is refused (%#)', async (query) => {

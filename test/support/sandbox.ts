@@ -15,6 +15,7 @@ import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
+import { canRunWarm, runWarm } from './warm-cli.ts';
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI = join(REPOSITORY, 'dist', 'cli.js');
@@ -29,6 +30,9 @@ export function sandbox(files = {}) {
   onTestFinished(() => box.dispose());
   return box.write(files);
 }
+
+/** Given its own class, the client starts a second server only to ask which revisions it speaks. */
+class SingleProcessTransport extends StdioClientTransport {}
 
 export class Sandbox {
   dir = realpathSync.native(mkdtempSync(join(tmpdir(), 'project-index-')));
@@ -82,8 +86,9 @@ export class Sandbox {
     return { status, stdout, stderr };
   }
 
+  /** As `spawn`, but without a new process where that makes no difference. */
   run(...args) {
-    return this.spawn(args);
+    return canRunWarm(args, this.env) ? runWarm(CLI, args, this.dir, this.env) : this.spawn(args);
   }
 
   /** Runs a command that must succeed, and returns its stdout. */
@@ -130,7 +135,7 @@ export class Sandbox {
   async connect(...args) {
     const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: 'auto' } });
     const server = { command: process.execPath, args: [CLI, 'serve', ...args], cwd: this.dir, env: this.env };
-    await client.connect(new StdioClientTransport(server));
+    await client.connect(new SingleProcessTransport(server));
     this.clients.push(client);
     const call = async (name, given) => {
       const { content, isError = false } = await client.callTool({ name, arguments: given });

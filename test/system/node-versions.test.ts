@@ -45,6 +45,7 @@ test('the core tests pass on the newest LTS line', { timeout: 1_800_000 }, () =>
   const env = {
     ...Object.fromEntries(inherited),
     PATH: `${dirname(node)}${delimiter}${process.env.PATH}`,
+    PROCESS_PER_COMMAND: '1',
     LD_LIBRARY_PATH: librariesOf(node),
   };
   const args = ['node_modules/vitest/vitest.mjs', 'run', '--project', 'core', '--reporter', 'dot'];

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { Problem } from '../../problem.ts';
 import { commandLine } from '../shell.ts';
-import { DATA_FOLDER } from '../user-folders.ts';
+import { dataFolder } from '../user-folders.ts';
 import { checkServer } from './check-server.ts';
 import { CLIENTS } from './clients.ts';
 import { failure, reportFindings } from './findings.ts';
@@ -32,7 +32,7 @@ export async function doctor(only: ClientId | undefined, options: { name?: strin
 }
 
 function namesInUse(): string[] {
-  const folders = existsSync(DATA_FOLDER) ? readdirSync(DATA_FOLDER).filter((name) => SERVER_NAME.test(name)) : [];
+  const folders = existsSync(dataFolder()) ? readdirSync(dataFolder()).filter((name) => SERVER_NAME.test(name)) : [];
   return [...new Set([DEFAULT_SERVER_NAME, ...folders])];
 }
 

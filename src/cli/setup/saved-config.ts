@@ -12,12 +12,12 @@ import { noRules, type ProjectSpec } from '../../store/rules.ts';
 import { decodeText } from '../../text/decode.ts';
 import { DEFAULT_CONFIG_NAME } from '../options.ts';
 import { CLI_PATH } from '../shell.ts';
-import { DATA_FOLDER } from '../user-folders.ts';
+import { dataFolder } from '../user-folders.ts';
 
 const SCHEMA_URL = pathToFileURL(join(dirname(CLI_PATH), 'config.schema.json')).href;
 
 export function savedConfigOf(name: string): string {
-  return join(DATA_FOLDER, name, DEFAULT_CONFIG_NAME);
+  return join(dataFolder(), name, DEFAULT_CONFIG_NAME);
 }
 
 /** The config as it will be once the folders and flags are added to it, by the rules of a rebuild. */
@@ -56,9 +56,9 @@ function differences(before: ProjectSpec | undefined, { name, root, rules }: Pro
 
 export function makeFolderFor(name: string): void {
   inDataFolder(() => {
-    mkdirSync(join(DATA_FOLDER, name), { recursive: true, mode: 0o700 });
+    mkdirSync(join(dataFolder(), name), { recursive: true, mode: 0o700 });
     // Some people keep their whole home folder in git.
-    const gitignore = join(DATA_FOLDER, name, '.gitignore');
+    const gitignore = join(dataFolder(), name, '.gitignore');
     if (!existsSync(gitignore)) writeFileSync(gitignore, '*\n', { mode: 0o600 });
   });
 }
@@ -67,6 +67,6 @@ function inDataFolder(write: () => void): void {
   try {
     write();
   } catch (error) {
-    throw new Problem(`Cannot write in ${DATA_FOLDER} (${errorCode(error)}). Check its permissions and free space.`);
+    throw new Problem(`Cannot write in ${dataFolder()} (${errorCode(error)}). Check its permissions and free space.`);
   }
 }
