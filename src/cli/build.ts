@@ -9,7 +9,7 @@ import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultC
 import { progressBar } from './progress.ts';
 import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
-import { CLONES_FOLDER } from './user-folders.ts';
+import { clonesFolder } from './user-folders.ts';
 
 export async function build(
   folders: string[],
@@ -32,7 +32,7 @@ export async function buildAndSummarise(request: BuildOptions): Promise<BuildRep
   const started = performance.now();
   const bar = progressBar();
   const onWaitForLock = (): void => log('Waiting for another build of this index to finish.');
-  const clones = { folder: CLONES_FOLDER, fetch: true, onFetch: (url: string) => log(`Fetching ${url}`) };
+  const clones = { folder: clonesFolder(), fetch: true, onFetch: (url: string) => log(`Fetching ${url}`) };
   const built = await buildIndex({ ...request, clones, onProgress: bar.update, onWaitForLock }).finally(bar.stop);
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   report([
@@ -64,7 +64,7 @@ function summaryOf(project: ProjectRecord, hidden: readonly HiddenProjectRecord[
 }
 
 async function dryRun(request: BuildOptions): Promise<void> {
-  const clones = { folder: CLONES_FOLDER, fetch: false };
+  const clones = { folder: clonesFolder(), fetch: false };
   const { changes, surveys, departures, warnings, failures } = await previewBuild({ ...request, clones });
   const surveyOf = new Map(surveys.map((survey) => [survey.record.name, survey]));
   const lines = changes.flatMap(({ name, parent, kind, added, changed, removed }) => {

@@ -8,7 +8,7 @@ import { DiskVisit } from '../freshness/disk-visit.ts';
 import { type Wanted, wantedProjects } from '../indexer/project-specs.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
-import { CACHE_FOLDER } from './user-folders.ts';
+import { cacheFolder } from './user-folders.ts';
 
 /** The handshake waits no longer than this for the folders. */
 const CHECK_WAIT_MS = 200;
@@ -26,7 +26,7 @@ export async function cachedIndexOf(wanted: Folders): Promise<{ location: IndexL
   const asSet = (items: readonly unknown[]): string[] => [...new Set(items.map((item) => JSON.stringify(item)))].sort();
   const key = JSON.stringify([KEY_VERSION, asSet(projects), asSet(include), asSet(exclude), files, ...fromGit]);
   const folder = createHash('sha256').update(key).digest('hex').slice(0, 32);
-  const location = locateIndex(join(CACHE_FOLDER, folder, DEFAULT_INDEX_NAME));
+  const location = locateIndex(join(cacheFolder(), folder, DEFAULT_INDEX_NAME));
   if (!existsSync(location.manifest) && (await allAnswer(projects.map(({ root }) => root)))) refuseMistakes(wanted);
   return { location, names: [...new Set(projects.map(({ name }) => name))].sort() };
 }

@@ -9,7 +9,7 @@ import { looksLikeManifest } from '../store/manifest-signature.ts';
 import { SHARD_NAME } from '../store/shard-format.ts';
 import { counted } from '../tools/remarks.ts';
 import { DEFAULT_CONFIG_NAME } from './options.ts';
-import { CACHE_FOLDER, CLONES_FOLDER } from './user-folders.ts';
+import { cacheFolder, clonesFolder } from './user-folders.ts';
 
 const CACHE_KEY = /^[0-9a-f]{32}$/;
 
@@ -17,8 +17,8 @@ const CACHE_KEY = /^[0-9a-f]{32}$/;
 export async function clean(): Promise<void> {
   let deleted = 0;
   let bytes = 0;
-  for (const entry of entriesIn(CACHE_FOLDER).filter((entry) => entry.isDirectory() && CACHE_KEY.test(entry.name))) {
-    const folder = join(CACHE_FOLDER, entry.name);
+  for (const entry of entriesIn(cacheFolder()).filter((entry) => entry.isDirectory() && CACHE_KEY.test(entry.name))) {
+    const folder = join(cacheFolder(), entry.name);
     const location = locateIndex(join(folder, DEFAULT_INDEX_NAME));
     try {
       if (!isCachedIndex(folder, location)) continue;
@@ -36,24 +36,24 @@ export async function clean(): Promise<void> {
   const clones = deleteClones();
   const what = deleted === 1 ? '1 cached index' : `${deleted} cached indexes`;
   report([
-    `Deleted ${what} (${(bytes / 1e6).toFixed(1)} MB)${clones > 0 ? ` and ${counted(clones, 'clone')}` : ''} in ${CACHE_FOLDER}.`,
+    `Deleted ${what} (${(bytes / 1e6).toFixed(1)} MB)${clones > 0 ? ` and ${counted(clones, 'clone')}` : ''} in ${cacheFolder()}.`,
   ]);
 }
 
 /** Returns how many. The indexes that were built from them go on working, and the next build fetches them anew. */
 function deleteClones(): number {
-  const clones = entriesIn(CLONES_FOLDER).filter((entry) => entry.isDirectory() && CLONE_NAME.test(entry.name));
+  const clones = entriesIn(clonesFolder()).filter((entry) => entry.isDirectory() && CLONE_NAME.test(entry.name));
   const deleted = clones.filter(({ name }) => {
     try {
-      rmSync(join(CLONES_FOLDER, name), { recursive: true, maxRetries: 5 });
+      rmSync(join(clonesFolder(), name), { recursive: true, maxRetries: 5 });
       return true;
     } catch (error) {
-      log(`error: cannot delete ${join(CLONES_FOLDER, name)} (${errorCode(error)}). Check its permissions.`);
+      log(`error: cannot delete ${join(clonesFolder(), name)} (${errorCode(error)}). Check its permissions.`);
       process.exitCode = 1;
       return false;
     }
   });
-  if (deleted.length > 0) removeIfEmpty(CLONES_FOLDER);
+  if (deleted.length > 0) removeIfEmpty(clonesFolder());
   return deleted.length;
 }
 

@@ -4,8 +4,8 @@ import envPaths from 'env-paths';
 const folders = (): { cache: string; data: string } => envPaths('project-index', { suffix: '' });
 
 /** Holds one folder for each index that `serve DIR...` keeps. */
-export const CACHE_FOLDER = folders().cache;
+export const cacheFolder = (): string => folders().cache;
 /** Holds a bare clone of each URL that has been built. They are not masked, so they never lie beside an index. */
-export const CLONES_FOLDER = join(folders().cache, 'clones');
+export const clonesFolder = (): string => join(cacheFolder(), 'clones');
 /** Holds the configs and indexes that `setup` makes. */
 export const dataFolder = (): string => folders().data;
