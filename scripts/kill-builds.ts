@@ -1,7 +1,8 @@
 /** Kills builds at seeded moments, and checks the index after each: npx tsx scripts/kill-builds.ts [KILLS] [SEED] */
-import { firstBuild, killAndMend } from '../test/system/kill-build.ts';
+
 import { seeded } from '../test/support/generations.ts';
 import { inScratchFolder } from '../test/support/processes.ts';
+import { firstBuild, killAndMend } from '../test/system/kill-build.ts';
 
 const PROJECT_KIB = 2048;
 
