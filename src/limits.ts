@@ -26,3 +26,7 @@ export const DEFAULT_DOCUMENT_BYTES = 32 * MIB;
 export const MIN_REPLY_BYTES = 1000;
 /** A file's text must fit in one JavaScript string. */
 export const MAX_FILE_BYTES = 256 * MIB;
+
+/** In all the projects of one index. Past these a search of all of them takes too long, and a build too much memory. */
+export const MAX_INDEX_FILES = 1_500_000;
+export const MAX_INDEX_BYTES = 16e9;

@@ -6,6 +6,7 @@ import { newManifest } from '../store/new-manifest.ts';
 import { encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
+import { SizeLimit } from './size-limit.ts';
 import { type Survey, type SurveyOptions, surveyProject } from './survey.ts';
 import { WorkerFailure, WorkerPool } from './worker-pool.ts';
 import { writeShards } from './write-shards.ts';
@@ -38,9 +39,9 @@ export async function buildIndex(options: BuildOptions): Promise<BuildReport> {
     return await buildAndPublish(options, writer).catch(async (error) => {
       // A build that took over has removed shards from under this one, and that is the cause to name.
       await writer.confirmLock();
-      // It may have met damage in a trusted shard. Once verified, that shard's files are read again.
-      if (!(options.trustShards && (error instanceof WorkerFailure || error instanceof IndexDamage))) throw error;
-      return buildAndPublish({ ...options, trustShards: false }, writer);
+      // A shard is damaged, or a worker may have met damage in a trusted one. Its files are then read again.
+      if (!(error instanceof IndexDamage || (options.trustShards && error instanceof WorkerFailure))) throw error;
+      return buildAndPublish(options, writer, true);
     });
   } catch (error) {
     throw writeProblem(error, location) ?? error;
@@ -49,12 +50,12 @@ export async function buildIndex(options: BuildOptions): Promise<BuildReport> {
   }
 }
 
-async function buildAndPublish(options: BuildOptions, writer: IndexWriter): Promise<BuildReport> {
+async function buildAndPublish(options: BuildOptions, writer: IndexWriter, verifyFirst = false): Promise<BuildReport> {
   const previous = new PreviousIndex(options.location, options.wanted);
   let published = previous.manifest;
   try {
     const pool = new WorkerPool(options.signal);
-    const report = await buildShards(options, previous, pool).finally(() => pool.close());
+    const report = await buildShards(options, previous, pool, verifyFirst).finally(() => pool.close());
     await writer.publish(report.manifest);
     published = report.manifest;
     return report;
@@ -81,7 +82,12 @@ export async function planBuild(
   const projects = wantedProjects(wanted, previous.projects).filter(isChosen);
   await previous.loadFiles(!trustShards, signal);
   const surveys: Survey[] = [];
-  for (const project of projects) surveys.push(await surveyProject(project, previous, options));
+  const sizeLimit = new SizeLimit();
+  for (const project of projects) {
+    const survey = await surveyProject(project, previous, options);
+    sizeLimit.add(survey);
+    surveys.push(survey);
+  }
   const warnings = surveys.flatMap(({ record, warnings }) => warnings.map((warning) => `${record.name}: ${warning}`));
   return {
     surveys,
@@ -90,11 +96,22 @@ export async function planBuild(
   };
 }
 
-async function buildShards(options: BuildOptions, previous: PreviousIndex, pool: WorkerPool): Promise<BuildReport> {
+async function buildShards(
+  options: BuildOptions,
+  previous: PreviousIndex,
+  pool: WorkerPool,
+  verifyFirst: boolean,
+): Promise<BuildReport> {
   const { location, wanted, unattended, onProgress } = options;
   // A retry can take minutes, so a watcher makes one only in its first build of the day.
   previous.forgetCostlyRefusals(unattended ? new Date().toISOString().slice(0, 10) : undefined);
-  const { surveys, departures, warnings } = await planBuild(options, previous);
+  pool.start(1);
+  // The workers verify the old shards during the walk, which meanwhile takes them on trust.
+  const [isIntact, { surveys, departures, warnings }] = await Promise.all([
+    options.trustShards || verifyFirst || pool.verify(location.shards, previous.manifest?.shards ?? []),
+    planBuild({ ...options, trustShards: !verifyFirst }, previous),
+  ]);
+  if (!isIntact) throw new IndexDamage('a shard fails its checksum');
   const { projects, shards, filesRead, withStrayBytes } = await writeShards(surveys, location.shards, pool, onProgress);
   const newAndEmpty = projects.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
   const isAllEmpty = !previous.manifest && newAndEmpty.length === projects.length;

@@ -63,8 +63,17 @@ function weightOf(files: readonly PlannedFile[]): number {
   return files.reduce((sum, file) => sum + weigh(file), 0);
 }
 
-function weigh({ path, from, bytes }: PlannedFile): number {
-  return BYTES_PER_FILE + (!('slot' in from) && isDocument(path) ? BYTES_PER_DOCUMENT : bytes);
+function weigh(file: PlannedFile): number {
+  return BYTES_PER_FILE + (isUnreadDocument(file) ? BYTES_PER_DOCUMENT : file.bytes);
+}
+
+/** In bytes. Most of a large document is pictures. */
+export function estimatedText(file: PlannedFile): number {
+  return isUnreadDocument(file) ? Math.min(file.bytes, BYTES_PER_DOCUMENT) : file.bytes;
+}
+
+function isUnreadDocument({ path, from }: PlannedFile): boolean {
+  return !('slot' in from) && isDocument(path);
 }
 
 function splitEvenly(files: readonly PlannedFile[], workers: number): PlannedShard[] {

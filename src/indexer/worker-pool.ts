@@ -1,9 +1,12 @@
 import { on } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { errorCode, Problem } from '../problem.ts';
+import { flushFile } from '../store/paged-file.ts';
+import type { ShardEntry } from '../store/shard-format.ts';
 import type { ShardJob, ShardResult } from './shard-job.ts';
-import type { WorkerMessage } from './shard-worker.ts';
+import type { VerifyJob, WorkerMessage } from './shard-worker.ts';
 
 /** A worker holds one shard at a time, which with its garbage comes to a few hundred megabytes. */
 const MEMORY_PER_WORKER = 1024 ** 3;
@@ -20,34 +23,72 @@ export class WorkerFailure extends Problem {
   }
 }
 
-/** Runs shard jobs on every core. Even a single job gets a worker, so that this thread can keep the lock alive. */
+const SHARDS_PER_VERIFY_JOB = 16;
+
+/** Runs one series of jobs at a time, on every core. Even one job gets a worker, so that this thread can keep the lock alive. */
 export class WorkerPool {
-  /** Started when first needed, and kept for later jobs, since a new one runs slowly at first. */
-  private readonly workers: { worker: Worker; messages: AsyncIterator<WorkerMessage[]> }[] = [];
+  /** Kept for later jobs, since a new one runs slowly at first. */
+  private readonly workers: { worker: Worker; messages: AsyncIterator<unknown[]> }[] = [];
 
   constructor(private readonly signal?: AbortSignal) {}
 
-  async run(jobs: readonly ShardJob[], onFilesRead: (count: number) => void): Promise<Map<ShardJob, ShardResult>> {
-    while (this.workers.length < Math.min(jobs.length, WORKER_COUNT)) {
+  /** Starts workers until there are `count`, or one for each core. Called early, it lets them load during the walk. */
+  start(count: number): void {
+    while (this.workers.length < Math.min(count, WORKER_COUNT)) {
       const worker = new Worker(new URL('./shard-worker.js', import.meta.url));
       this.workers.push({ worker, messages: on(worker, 'message', { signal: this.signal }) });
     }
+  }
+
+  /** Resolves once the shards are on the disk. This thread waits for the disk, so that no worker has to. */
+  async run(jobs: readonly ShardJob[], onFilesRead: (count: number) => void): Promise<Map<ShardJob, ShardResult>> {
     const results = new Map<ShardJob, ShardResult>();
+    let flushed = Promise.resolve();
+    await this.runJobs(jobs, onFilesRead, (job, result: ShardResult) => {
+      results.set(job, result);
+      const { shard } = result;
+      // One at a time, which leaves Node's other file threads free for the lock.
+      if (shard) flushed = flushed.then(() => flushFile(join(job.folder, shard.name)));
+      // A failure is thrown below.
+      flushed.catch(() => {});
+    });
+    await flushed;
+    return results;
+  }
+
+  /** Reads the shards through, and says whether all are intact. */
+  async verify(folder: string, shards: readonly ShardEntry[]): Promise<boolean> {
+    const jobs: VerifyJob[] = [];
+    for (let at = 0; at < shards.length; at += SHARDS_PER_VERIFY_JOB) {
+      jobs.push({ folder, shards: shards.slice(at, at + SHARDS_PER_VERIFY_JOB) });
+    }
+    const results: boolean[] = [];
+    await this.runJobs(jobs, undefined, (_, isIntact: boolean) => results.push(isIntact));
+    return results.every(Boolean);
+  }
+
+  private async runJobs<Job, Result>(
+    jobs: readonly Job[],
+    onFilesRead: ((count: number) => void) | undefined,
+    onResult: (job: Job, result: Result) => void,
+  ): Promise<void> {
+    this.start(jobs.length);
     const waiting = [...jobs];
     const runs = this.workers.map(async ({ worker, messages }) => {
       for (let job = waiting.shift(); job; job = waiting.shift()) {
         worker.postMessage(job);
-        while (!results.has(job)) {
-          const [message]: WorkerMessage[] = (await messages.next()).value;
+        let result: Result | undefined;
+        while (result === undefined) {
+          const [message]: WorkerMessage<Result>[] = (await messages.next()).value;
           if ('failure' in message) throw new WorkerFailure(message.failure, message.code);
-          onFilesRead(message.filesRead);
-          if (message.result) results.set(job, message.result);
+          onFilesRead?.(message.filesRead);
+          result = message.result;
         }
+        onResult(job, result);
       }
     });
     try {
       await Promise.all(runs);
-      return results;
     } catch (error) {
       if (errorCode(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       throw new WorkerFailure('it ran out of memory. Exclude the largest files, or lower maxFileBytes.');

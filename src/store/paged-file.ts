@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import zlib from 'node:zlib';
 import CRC32 from 'crc-32';
@@ -17,15 +18,34 @@ export interface Seal {
   checksum: number;
 }
 
-/** Writes the content, then a table with the checksum of each of its pages. */
+/** Writes the content, then a table with the checksum of each of its pages. `flushFile` makes it durable. */
 export function writePagedFile(path: string, content: Buffer): Seal {
   const checksums = new Uint32Array(Math.ceil(content.length / PAGE_BYTES)).map((_, page) =>
     checksumOf(content.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)),
   );
   const table = new Uint8Array(checksums.buffer);
   writeFileSync(path, content, { flag: 'wx', mode: 0o600 });
-  writeFileSync(path, table, { flag: 'a', flush: true });
+  writeFileSync(path, table, { flag: 'a' });
   return { bytes: content.length, checksum: checksumOf(table) };
+}
+
+export async function flushFile(path: string): Promise<void> {
+  // Windows flushes only a file that is open for writing.
+  const file = await open(path, 'r+');
+  await file.sync().finally(() => file.close());
+}
+
+export function isIntact(path: string, seal: Seal): boolean {
+  const file = new PagedFile(path, seal);
+  try {
+    for (const _ of file.verify());
+    return true;
+  } catch (error) {
+    if (error instanceof IndexDamage) return false;
+    throw error;
+  } finally {
+    file.close();
+  }
 }
 
 /** Oldest first. */
