@@ -5,11 +5,12 @@ import type { Manifest } from '../store/manifest.ts';
 import { newManifest } from '../store/new-manifest.ts';
 import { encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
-import { departures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
+import { departures, hiddenDepartures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
 import { SizeLimit } from './size-limit.ts';
 import { type Survey, type SurveyOptions, surveyProject } from './survey.ts';
+import { writeHiddenProjects } from './versions/hidden-projects.ts';
 import { WorkerFailure, WorkerPool } from './worker-pool.ts';
-import { writeShards } from './write-shards.ts';
+import { type Written, writeShards } from './write-shards.ts';
 
 export interface BuildOptions extends SurveyOptions {
   wanted: Wanted;
@@ -67,6 +68,7 @@ async function buildAndPublish(options: BuildOptions, writer: IndexWriter, verif
 
 export interface Plan {
   surveys: Survey[];
+  sizeLimit: SizeLimit;
   departures: string[];
   warnings: string[];
 }
@@ -91,6 +93,7 @@ export async function planBuild(
   const warnings = surveys.flatMap(({ record, warnings }) => warnings.map((warning) => `${record.name}: ${warning}`));
   return {
     surveys,
+    sizeLimit,
     departures: departures(previous.projects.filter(isChosen), projects),
     warnings: [...previous.warnings, ...overlapWarnings(projects), ...warnings],
   };
@@ -107,23 +110,39 @@ async function buildShards(
   previous.forgetCostlyRefusals(unattended ? new Date().toISOString().slice(0, 10) : undefined);
   pool.start(1);
   // The workers verify the old shards during the walk, which meanwhile takes them on trust.
-  const [isIntact, { surveys, departures, warnings }] = await Promise.all([
+  const [isIntact, { surveys, sizeLimit, departures, warnings }] = await Promise.all([
     options.trustShards || verifyFirst || pool.verify(location.shards, previous.manifest?.shards ?? []),
     planBuild({ ...options, trustShards: !verifyFirst }, previous),
   ]);
   if (!isIntact) throw new IndexDamage('a shard fails its checksum');
-  const { projects, shards, filesRead, withStrayBytes } = await writeShards(surveys, location.shards, pool, onProgress);
+  let filesRead = 0;
+  const write = async (some: readonly Survey[]): Promise<Written> => {
+    const written = await writeShards(some, location.shards, pool, (read, toRead) =>
+      onProgress?.(filesRead + read, filesRead + toRead),
+    );
+    filesRead += written.filesRead;
+    return written;
+  };
+  const { projects, shards, withStrayBytes } = await write(surveys);
   const newAndEmpty = projects.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
   const isAllEmpty = !previous.manifest && newAndEmpty.length === projects.length;
   if (unattended ? isAllEmpty : newAndEmpty.length > 0) throw new Problem(failureOf(newAndEmpty[0]).join());
+  const writeHidden = (some: readonly Survey[]): Promise<Written> => {
+    for (const survey of some) sizeLimit.add(survey);
+    return write(some);
+  };
+  const hidden = await writeHiddenProjects(surveys, { projects, shards }, previous, writeHidden, unattended);
 
   const maxReplyBytes =
     'config' in wanted ? wanted.config.maxReplyBytes : wanted.replace ? undefined : previous.manifest?.maxReplyBytes;
   return {
-    manifest: newManifest({ maxReplyBytes, projects, hiddenProjects: [], shards }, location.shards),
+    manifest: newManifest(
+      { maxReplyBytes, projects, hiddenProjects: hidden.projects, shards: [...shards, ...hidden.shards] },
+      location.shards,
+    ),
     filesRead,
-    departures,
-    warnings: [...warnings, ...encodingWarnings(projects, withStrayBytes)],
-    failures: projects.flatMap(failureOf),
+    departures: [...departures, ...hiddenDepartures(previous.hiddenProjects, hidden.projects)],
+    warnings: [...warnings, ...hidden.warnings, ...encodingWarnings(projects, withStrayBytes)],
+    failures: [...projects.flatMap(failureOf), ...hidden.failures],
   };
 }

@@ -52,9 +52,8 @@ function wholeShardAt(files: readonly PlannedFile[], start: number): ShardEntry 
   if (!('slot' in first)) return undefined;
   for (let slot = 0; slot < first.shard.files; slot++) {
     const from = files.at(start + slot)?.from;
-    if (!from || !('slot' in from) || from.shard !== first.shard || from.slot !== slot || from.maskAgain) {
-      return undefined;
-    }
+    if (!from || !('slot' in from) || from.shard !== first.shard || from.slot !== slot) return undefined;
+    if (from.maskAgain || from.isOfAnotherProject) return undefined;
   }
   return first.shard;
 }

@@ -23,7 +23,7 @@ export class SizeLimit {
     throw new Problem(
       `These projects have over ${limit}, which is the most that one index holds. The largest so far is ${name}, with ` +
         `${(bytes / 1e9).toFixed(1)} GB. Exclude what nobody searches, or split the projects among several indexes. ` +
-        'Nothing was written.',
+        'The index is as it was.',
     );
   }
 }
