@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { textOf } from '../../src/indexer/text-rules.ts';
 import { ENCODINGS } from '../support/encodings.ts';
-import { parseRead, parseSearch, pathsOf } from '../support/replies.ts';
+import { listedFiles, parseRead, parseSearch } from '../support/replies.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const TEXT = '# 請求\n\n請求書を画面に表示する。\nconst total = 1;\n';
@@ -9,7 +9,7 @@ const TEXT = '# 請求\n\n請求書を画面に表示する。\nconst total = 1;
 test('every encoding is found, and read back intact with no BOM', async () => {
   const files = Object.entries(ENCODINGS).map(([name, encode]) => [`p/${name}.md`, encode(TEXT)]);
   const server = await sandbox(Object.fromEntries(files)).build('p').connect();
-  expect(pathsOf(await server.search('請求書 表示', { limit: 50 })).sort()).toEqual(files.map(([path]) => path).sort());
+  expect((await listedFiles(server, '請求書 表示')).sort()).toEqual(files.map(([path]) => path).sort());
   for (const [path] of files) expect(`${parseRead(await server.read(path)).lines.join('\n')}\n`, path).toBe(TEXT);
 });
 
@@ -36,7 +36,7 @@ test('line ends change neither hits nor line numbers', async () => {
     expect(parseSearch(await server.search('needle', { path })).hits).toMatchObject([
       { first: 5, last: 8, title: 'One > Two' },
     ]);
-    expect(await server.search('needle$', { path, mode: 'regex' })).toBe(`${path}:7-7\n7: the needle`);
+    expect(await server.search('needle$', { path, mode: 'regex' })).toBe(`${path}:7-7  One > Two\n7: the needle`);
     expect(await server.read(path)).toBe(`${path}:1-8 of 8\n${lf}`);
   }
 });

@@ -1,8 +1,11 @@
 import { isAscii } from 'node:buffer';
-import { type Dfa, LINE_START, MATCH } from './dfa.ts';
+import { type Dfa, LINE_START, MATCH, UNKNOWN } from './dfa.ts';
 
 const NEWLINE = 0x0a;
 const LANES = 4;
+/** Bytes that a lane reads at once. */
+const STRIDE = 4;
+const HIGH_BITS = 0x80808080 | 0;
 
 /** A stretch of whole lines, and how far the DFA has come in it. */
 interface Lane {
@@ -14,15 +17,22 @@ interface Lane {
 /** A place in each line of the block that matches, in order. The block is UTF-8, and ends with a line end. */
 export function matchOffsets(dfa: Dfa, block: Buffer): number[] {
   const offsets: number[] = [];
-  if (!isAscii(block)) {
-    advance(dfa, block, { at: 0, end: block.length, state: LINE_START }, block.length, offsets);
-    return offsets;
-  }
-  if (!dfa.canMatchAscii) return offsets;
+  if (!dfa.canMatchAscii && isAscii(block)) return offsets;
+  const words = new DataView(block.buffer, block.byteOffset, block.length);
   const lanes = lanesOf(block);
-  while (lanes.every(({ at, end }) => at < end)) {
-    advanceTogether(dfa.table, block, lanes);
-    for (const lane of lanes) advance(dfa, block, lane, Math.min(lane.at + 1, lane.end), offsets);
+  while (lanes.every(({ at, end }) => at + STRIDE <= end)) {
+    advanceTogether(dfa.table, words, lanes);
+    for (const lane of lanes) {
+      // Where one character is not ASCII, more of its line are likely to be so.
+      const isWide = lane.at + STRIDE <= lane.end && (words.getInt32(lane.at) & HIGH_BITS) !== 0;
+      advance(
+        dfa,
+        block,
+        lane,
+        isWide ? block.indexOf(NEWLINE, lane.at) + 1 : Math.min(lane.at + STRIDE, lane.end),
+        offsets,
+      );
+    }
   }
   for (const lane of lanes) advance(dfa, block, lane, lane.end, offsets);
   return offsets.sort((a, b) => a - b);
@@ -38,11 +48,11 @@ function lanesOf(block: Buffer): Lane[] {
 }
 
 /**
- * Steps four lanes of ASCII until one ends, matches or needs a new state. Each look-up waits for the one before it in
+ * Steps four lanes until one ends, matches, leaves ASCII or needs a new state. Each look-up waits for the one before it in
  * its lane, so the processor can work on four lanes in little more than the time of one.
  */
-function advanceTogether(table: Int32Array, block: Buffer, [a, b, c, d]: Lane[]): void {
-  const most = Math.min(a.end - a.at, b.end - b.at, c.end - c.at, d.end - d.at);
+function advanceTogether(table: Int32Array, words: DataView, [a, b, c, d]: Lane[]): void {
+  const most = Math.min(a.end - a.at, b.end - b.at, c.end - c.at, d.end - d.at) - STRIDE;
   const atA = a.at;
   const atB = b.at;
   const atC = c.at;
@@ -52,12 +62,12 @@ function advanceTogether(table: Int32Array, block: Buffer, [a, b, c, d]: Lane[])
   let stateC = c.state;
   let stateD = d.state;
   let step = 0;
-  for (; step < most; step++) {
-    const nextA = table[(stateA + block[(atA + step) | 0]) | 0];
-    const nextB = table[(stateB + block[(atB + step) | 0]) | 0];
-    const nextC = table[(stateC + block[(atC + step) | 0]) | 0];
-    const nextD = table[(stateD + block[(atD + step) | 0]) | 0];
-    if ((nextA | nextB | nextC | nextD) < 0) break;
+  for (; step <= most; step += STRIDE) {
+    const nextA = stride(table, stateA, words.getInt32(atA + step, true));
+    const nextB = stride(table, stateB, words.getInt32(atB + step, true));
+    const nextC = stride(table, stateC, words.getInt32(atC + step, true));
+    const nextD = stride(table, stateD, words.getInt32(atD + step, true));
+    if (nextA < LINE_START || nextB < LINE_START || nextC < LINE_START || nextD < LINE_START) break;
     stateA = nextA;
     stateB = nextB;
     stateC = nextC;
@@ -73,6 +83,11 @@ function advanceTogether(table: Int32Array, block: Buffer, [a, b, c, d]: Lane[])
   d.state = stateD;
 }
 
+function stride(table: Int32Array, state: number, bytes: number): number {
+  const second = table[(table[(state + (bytes & 0xff)) | 0] + ((bytes >> 8) & 0xff)) | 0];
+  return table[(table[(second + ((bytes >> 16) & 0xff)) | 0] + (bytes >>> 24)) | 0];
+}
+
 /** Steps one lane at least as far as `stop`, through any text. After a match it goes on with the next line. */
 function advance(dfa: Dfa, block: Buffer, lane: Lane, stop: number, offsets: number[]): void {
   const { columns } = dfa;
@@ -86,9 +101,9 @@ function advance(dfa: Dfa, block: Buffer, lane: Lane, stop: number, offsets: num
     else {
       const following = rune < 0xe0 ? 1 : rune < 0xf0 ? 2 : 3;
       for (rune &= 0x3f >> following; at <= start + following; at++) rune = (rune << 6) | (block[at] & 0x3f);
-      next = rune < columns.length && columns[rune] !== 0 ? table[state + columns[rune]] : -1;
+      next = rune < columns.length && columns[rune] !== 0 ? table[state + columns[rune]] : UNKNOWN;
     }
-    if (next < 0) {
+    if (next < LINE_START) {
       next = dfa.next(state, rune);
       table = dfa.table;
       if (next === MATCH) {

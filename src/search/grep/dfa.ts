@@ -4,14 +4,18 @@
  */
 import { Condition, Op, type Program } from './program.ts';
 
-/** A state is the offset of its row. A row has a column for each ASCII character, then one for each class of others. */
-const ROW = 256;
+/**
+ * A state is the offset of its row. A row has a column for each byte, of which only ASCII's are ever filled, and then
+ * one for each class of other characters.
+ */
+const ROW = 384;
+const FIRST_CLASS = 256;
 const ASCII = 128;
 const NEWLINE = 0x0a;
-export const LINE_START = 0;
-/** In place of a next state. */
-export const UNKNOWN = -1;
-export const MATCH = -2;
+/** These two stand in place of a next state. Their rows lead only to `UNKNOWN`, so several steps need one check. */
+export const UNKNOWN = 0;
+export const MATCH = ROW;
+export const LINE_START = 2 * ROW;
 
 /** Some patterns have exponentially many states. Past these, the search is left to re2js. */
 const MAX_STATES = 4096;
@@ -29,13 +33,13 @@ const isWordCharacter = (rune: number): boolean => rune < ASCII && /\w/.test(Str
 
 export class Dfa {
   /** It is replaced as it grows. */
-  table = new Int32Array(16 * ROW).fill(UNKNOWN);
+  table = new Int32Array(16 * ROW);
   /** The column of each character of the basic plane that has been met; 0 for the others. */
-  readonly columns = new Uint8Array(0x10000);
+  readonly columns = new Uint16Array(0x10000);
   /** False if every match needs a character beyond ASCII. */
   readonly canMatchAscii: boolean;
 
-  private readonly states: State[] = [{ threads: [], isAfterWord: false }];
+  private readonly states: State[] = [UNKNOWN, MATCH, LINE_START].map(() => ({ threads: [], isAfterWord: false }));
   private readonly stateByKey = new Map<string, number>();
   private readonly columnByClass = new Map<string, number>();
   private readonly seesWords: boolean;
@@ -101,7 +105,7 @@ export class Dfa {
     const offset = ROW * (this.states.push(state) - 1);
     this.stateByKey.set(key, offset);
     if (offset === this.table.length) {
-      const larger = new Int32Array(2 * offset).fill(UNKNOWN);
+      const larger = new Int32Array(2 * offset);
       larger.set(this.table);
       this.table = larger;
     }
@@ -114,7 +118,7 @@ export class Dfa {
     const { inst } = this.program;
     this.spend(inst.length);
     const key = inst.map((instruction) => Number(instruction.op >= Op.rune && instruction.matchRune(rune))).join('');
-    const column = this.columnByClass.get(key) ?? ASCII + this.columnByClass.size;
+    const column = this.columnByClass.get(key) ?? FIRST_CLASS + this.columnByClass.size;
     if (column === ROW) throw new DfaTooLarge();
     this.columnByClass.set(key, column);
     if (rune < this.columns.length) this.columns[rune] = column;
