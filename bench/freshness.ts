@@ -43,11 +43,9 @@ async function checkTimes(snapshot: Snapshot): Promise<number[]> {
       .map((at) => (round * 7919 + at * 1013) % snapshot.fileCount)
       .flatMap((start) => searcher.list({ start, end: start + 1 }));
     const started = performance.now();
-    const remarks = await new DiskChecker(searcher, snapshot.projects, locateIndex(index), {
-      onStale: () => '',
-    }).remarksOnFiles(files);
+    const differences = await new DiskChecker(locateIndex(index)).compareFiles(files, 1000);
     times.push(performance.now() - started);
-    if (remarks.length > 0) throw new Error(remarks[0]);
+    if (differences.size > 0) throw new Error('The tree differs from its index.');
   }
   return times;
 }

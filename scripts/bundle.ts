@@ -9,7 +9,7 @@ const { metafile } = await build({
     'src/cli.ts',
     'src/indexer/shard-worker.ts',
     'src/documents/document-worker.ts',
-    'src/freshness/keeper-process.ts',
+    'src/freshness/watcher-process.ts',
   ],
   entryNames: '[name]',
   outdir: 'dist',

@@ -1,5 +1,22 @@
 /** A failure whose message is written for the user: it names the cause and the next step. */
-export class Problem extends Error {}
+export class Problem extends Error {
+  /** Lines that follow the message in a tool's reply. */
+  remarks: readonly string[] = [];
+}
+
+/** A failure at a path of this machine. A client is told the rest of it, but never the path. */
+export class PathProblem extends Problem {
+  readonly withoutPath: string;
+
+  constructor(
+    subject: string,
+    readonly path: string,
+    reason: string,
+  ) {
+    super(`${subject} (${path}): ${reason}`);
+    this.withoutPath = `${subject}: ${reason}`;
+  }
+}
 
 /** A command line that cannot be right, whatever is on disk. */
 export class UsageProblem extends Problem {}

@@ -1,4 +1,4 @@
-import { leaveHungDisksBehind } from '../freshness/disk-visit.ts';
+import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { readTool, searchTool, type Tool } from '../tools/tools.ts';
 import { libraryOf } from './library.ts';
 import { type IndexOptions, withDefaultConfig } from './options.ts';

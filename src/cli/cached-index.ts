@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defaultName } from '../config/project-name.ts';
-import { DiskVisit } from '../freshness/disk-visit.ts';
+import { withTimeout } from '../freshness/disk.ts';
 import { type Wanted, wantedProjects } from '../indexer/project-specs.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
@@ -38,9 +38,8 @@ function asWritten(argument: string): { name: string; root: string } {
 }
 
 async function allAnswer(roots: readonly string[]): Promise<boolean> {
-  const visit = new DiskVisit();
   const answers = roots.map((root) =>
-    visit.look(root, () => stat(root)).then(Boolean, (error) => errorCode(error) !== undefined),
+    withTimeout(root, () => stat(root)).then(Boolean, (error) => errorCode(error) !== undefined),
   );
   const timeUp = sleep(CHECK_WAIT_MS, [false], { ref: false });
   return (await Promise.race([Promise.all(answers), timeUp])).every(Boolean);

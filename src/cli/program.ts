@@ -74,7 +74,7 @@ export async function run(argv: readonly string[]): Promise<void> {
   } catch (error) {
     if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
     else if (error instanceof Problem) {
-      log(`error: ${error.message}`);
+      log([`error: ${error.message}`, ...error.remarks].join('\n'));
       process.exitCode = error instanceof UsageProblem ? 2 : 1;
     } else throw error;
   }

@@ -1,4 +1,3 @@
-import { WatchedIndex } from '../freshness/watched-index.ts';
 import { log } from '../log.ts';
 import { isLoopback, parseAddress } from '../mcp/http/address.ts';
 import { Endpoint } from '../mcp/http/endpoint.ts';
@@ -8,6 +7,7 @@ import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
 import { errorMessage, UsageProblem } from '../problem.ts';
 import { Library } from '../tools/library.ts';
 import { ServedIndex } from '../tools/served-index.ts';
+import { WatchedIndex } from '../tools/watched-index.ts';
 import { configOf, type IndexOptions } from './options.ts';
 
 /** Checks the settings, and gives the function that serves with them. */

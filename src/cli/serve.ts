@@ -1,4 +1,4 @@
-import { leaveHungDisksBehind } from '../freshness/disk-visit.ts';
+import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { serveOverStdio } from '../mcp/stdio.ts';
 import { UsageProblem } from '../problem.ts';
 import { isGitUrl } from '../store/source-kind.ts';
@@ -21,13 +21,13 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
       ? await (await import('./watched-index.ts')).watchedIndex(folders, options)
       : undefined;
   try {
-    watched?.keeper.start();
+    watched?.watcher.start();
     const { index, settings } = watched
       ? new Library(watched, { projects: options.project })
       : await libraryOf(options);
     await service(new Library(index, { ...settings, log }));
   } finally {
-    await watched?.keeper.stop();
+    await watched?.watcher.stop();
     leaveHungDisksBehind();
   }
 }

@@ -1,23 +1,23 @@
 import { resolve } from 'node:path';
-import { Keeper } from '../freshness/keeper.ts';
-import type { Assignment } from '../freshness/keeper-messages.ts';
-import { WatchedIndex } from '../freshness/watched-index.ts';
+import { DiskChecker } from '../freshness/source-checker.ts';
+import { type Assignment, Watcher } from '../freshness/watcher.ts';
+import { wantedProjects } from '../indexer/project-specs.ts';
 import { UsageProblem } from '../problem.ts';
 import { IndexReader } from '../store/index-reader.ts';
+import { WatchedIndex } from '../tools/watched-index.ts';
 import { cachedIndexOf } from './cached-index.ts';
 import { locationOf, wantedBy } from './options.ts';
 import type { ServeOptions } from './serve-options.ts';
 
-export async function watchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex> {
+export async function watchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex<Watcher>> {
   if (process.permission) {
     throw new UsageProblem(
       "Watching builds the index, which Node's permission model does not allow. Build it first, and use a plain serve.",
     );
   }
   const { assignment, names } = await assignmentOf(folders, options);
-  const reader = new IndexReader(assignment.location);
-  const keeper = new Keeper(assignment, reader, names, options.project === undefined && options.http === undefined);
-  return new WatchedIndex(reader, keeper);
+  const { location } = assignment;
+  return new WatchedIndex(new IndexReader(location), new DiskChecker(location, true), new Watcher(assignment), names);
 }
 
 async function assignmentOf(
@@ -31,5 +31,9 @@ async function assignmentOf(
   }
   const { location, names } =
     folders.length > 0 ? await cachedIndexOf(wanted) : { location: locationOf(options), names: [] };
-  return { assignment: { location, wanted }, names };
+  // Folders are compared with one another in each build, and one of them may hang. Without a clash there is no need.
+  const projects = folders.flatMap((folder) => wantedProjects({ ...wanted, folders: [folder] }, []));
+  const isPlain = folders.length > 0 && new Set(projects.map(({ name }) => name)).size === folders.length;
+  const config = { projects: projects.map((project) => ({ ...project, origin: '' })) };
+  return { assignment: { location, wanted: isPlain ? { config } : wanted }, names };
 }

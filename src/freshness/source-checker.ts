@@ -1,133 +1,117 @@
+import { join } from 'node:path';
 import { errorCode, Problem } from '../problem.ts';
+import { wholeProject } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import type { IndexLocation } from '../store/location.ts';
+import { sameStamp, stampOf } from '../store/shard-format.ts';
 import type { Project } from '../store/snapshot.ts';
-import type { SourceChecker } from '../tools/call.ts';
-import { counted, listWithin, remark, shortDate } from '../tools/remarks.ts';
-import { DiskVisit } from './disk-visit.ts';
-import { driftOf } from './project-drift.ts';
-import { RootOnDisk } from './root-on-disk.ts';
+import type { Difference, SourceChecker } from '../tools/project-states.ts';
+import { checkoutAround } from './checkout.ts';
+import { Disk, withTimeout } from './disk.ts';
+import { hasNewFile, indexPathsIn } from './new-files.ts';
 
-/** Files that one call compares with the disk to vouch for a project list or an empty result. */
+/** Files that one call compares to vouch for whole projects. */
 const MAX_FILES_COMPARED = 1000;
-const LIST_BYTES = 160;
-const UNREACHABLE = 'its source is unreachable';
 
-/** What brings the index up to date: a person with a command, or a watcher. */
-export interface Upkeep {
-  /** Told that a reply is stale. Gives the sentence on what to do about it. */
-  onStale(visible: readonly Project[], all: readonly Project[]): string;
-  /** Present only with a watcher. */
-  watch?: {
-    /** When it last found the index to agree with the disk. */
-    readonly agreedAt: number;
-    readonly isBehind: boolean;
-  };
-}
+class OutOfTime extends Error {}
 
-/** The checker of one call. */
+/** Compares an index with its working trees, on the server's own threads. */
 export class DiskChecker implements SourceChecker {
   constructor(
-    private readonly searcher: Searcher,
-    private readonly allProjects: readonly Project[],
     private readonly location: IndexLocation,
-    private readonly upkeep: Upkeep,
+    /** A watcher does not rewrite the index for a file that it skips, so the index cannot tell which files are new. */
+    private readonly isWatched = false,
   ) {}
 
-  async remarksOnFiles(files: readonly FileInfo[]): Promise<string[]> {
-    const visit = new DiskVisit();
-    const projects = [...new Set(files.map(({ project }) => project))];
-    const distinct = [...new Map(files.map((file) => [file.path, file])).values()];
-    const fates = await Promise.all(
-      projects.map((project) => {
-        const own = distinct.filter((file) => file.project === project);
-        return fatesOf(new RootOnDisk(project.root, visit), own).catch((error) => (isUnreachable(error) ? null : []));
-      }),
-    );
-    const differing = fates.flatMap((fate) => fate ?? []);
-    const list = listWithin(differing, LIST_BYTES, `${counted(differing.length, 'file')} here changed`);
-    return [
-      ...(differing.length > 0
-        ? [remark(`stale: ${list} since indexing. ${this.upkeep.onStale(this.searcher.projects, this.allProjects)}`)]
-        : []),
-      ...unreachableRemarks(projects.filter((_, at) => fates[at] === null)),
-    ];
+  compareFiles(files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>> {
+    return compareEach([...new Set(files.map(({ project }) => project))], limitMs, async (project, disk) => {
+      const changed: { path: string; isDeleted: boolean }[] = [];
+      for (const file of files.filter((file) => file.project === project)) {
+        const change = await changeOf(disk, file);
+        if (change) changed.push({ path: file.path, isDeleted: change === 'deleted' });
+      }
+      if (changed.length === 0) return undefined;
+      return (await isEmpty(disk, project)) ? { kind: 'unreachable' } : { kind: 'files', files: changed };
+    });
   }
 
-  async statesOf(projects: readonly Project[]): Promise<Map<Project, string>> {
-    const visit = new DiskVisit();
-    const thorough = smallest(projects);
-    const states = await Promise.all(
-      projects.map(async (project): Promise<[Project, string][]> => {
-        const state = await driftOf(new RootOnDisk(project.root, visit), {
-          searcher: this.searcher,
-          project,
-          location: this.location,
-          agreedAt: this.upkeep.watch?.agreedAt,
-          isThorough: thorough.has(project),
-        }).catch((error) => (isUnreachable(error) ? UNREACHABLE : undefined));
-        return state ? [[project, state]] : [];
-      }),
-    );
-    return new Map(states.flat());
+  compareProjects(searcher: Searcher, projects: Project[], limitMs: number): Promise<Map<Project, Difference>> {
+    let filesLeft = MAX_FILES_COMPARED;
+    const smallestFirst = projects.toSorted((a, b) => a.files.length - b.files.length);
+    return compareEach(smallestFirst, limitMs, async (project, disk) => {
+      if (await isEmpty(disk, project)) return { kind: 'unreachable' };
+      const isTracked = project.admitted === 'tracked';
+      const checkout = isTracked || project.commit ? await checkoutAround(disk, project.realRoot) : undefined;
+      const { commit, branch } = checkout ?? {};
+      if (commit && commit !== project.commit) return { kind: 'commit', commit, branch };
+      filesLeft -= project.files.length;
+      for (const file of filesLeft >= 0 ? searcher.list(wholeProject(project)) : []) {
+        if (await changeOf(disk, file)) return { kind: 'edits' };
+      }
+      // Where only tracked files are served, a new file counts from the moment of `git add`.
+      const gitIndex = isTracked && checkout ? await disk.stats(join(checkout.gitFolder, 'index')) : undefined;
+      const mayHaveGrown = async (): Promise<boolean> =>
+        isTracked
+          ? Math.floor(gitIndex?.mtimeMs ?? 0) > Date.parse(project.builtAt)
+          : filesLeft >= 0 && hasNewFile(disk, project.root, this.knownPaths(project));
+      if (!this.isWatched && (await mayHaveGrown())) return { kind: 'additions' };
+      return filesLeft >= 0 ? undefined : { kind: 'unchecked' };
+    });
   }
 
-  async remarksOnAbsence(projects: readonly Project[]): Promise<string[]> {
-    const states = await this.statesOf(projects);
-    const { watch } = this.upkeep;
-    const unreachable = unreachableRemarks(projects.filter((project) => states.get(project) === UNREACHABLE));
-    const drifts = [...states].flatMap(([project, state]) =>
-      state === UNREACHABLE ? [] : [`${dated(project)}: ${state}`],
+  private knownPaths({ files, skipped, realRoot }: Project): Set<string> {
+    return new Set([...files, ...skipped.map(({ path }) => path), ...indexPathsIn(realRoot, this.location)]);
+  }
+}
+
+/** `limitMs` bounds the time spent waiting for disks that do answer. Time spent on other calls does not count. */
+async function compareEach(
+  projects: readonly Project[],
+  limitMs: number,
+  compare: (project: Project, disk: Disk) => Promise<Difference | undefined>,
+): Promise<Map<Project, Difference>> {
+  const differences = new Map<Project, Difference>();
+  let waitedMs = 0;
+  for (const project of projects) {
+    const disk = new Disk((operation) =>
+      withTimeout(project.root, async () => {
+        if (waitedMs > limitMs) throw new OutOfTime();
+        const idleBefore = performance.nodeTiming.idleTime;
+        return operation().finally(() => {
+          waitedMs += performance.nodeTiming.idleTime - idleBefore;
+        });
+      }),
     );
-    if (drifts.length > 0 || watch?.isBehind) {
-      const list = listWithin(drifts, LIST_BYTES, 'the index may lack the latest changes');
-      return [
-        remark(`stale: ${list}. ${this.upkeep.onStale(this.searcher.projects, this.allProjects)}`),
-        ...unreachable,
-      ];
+    try {
+      const difference = await compare(project, disk);
+      if (difference) differences.set(project, difference);
+    } catch (error) {
+      if (error instanceof Problem) throw error;
+      // Node's permission model may hide a root that is perfectly well, and then there is nothing to say.
+      if (errorCode(error) === 'ERR_ACCESS_DENIED') continue;
+      differences.set(project, { kind: error instanceof OutOfTime ? 'unchecked' : 'unreachable' });
     }
-    const thorough = smallest(projects);
-    const unproven = watch ? [] : projects.filter((project) => !thorough.has(project) && !states.has(project));
-    const list = listWithin(unproven.map(dated), LIST_BYTES, counted(unproven.length, 'large project'));
-    return [...(unproven.length > 0 ? [remark(`Not checked for uncommitted edits: ${list}.`)] : []), ...unreachable];
   }
+  return differences;
 }
 
-async function fatesOf(disk: RootOnDisk, files: readonly FileInfo[]): Promise<string[]> {
-  const fates: string[] = [];
-  for (const file of files) {
-    const fate = await disk.fateOf(file);
-    if (fate === 'deleted') await disk.assertReachable();
-    if (fate) fates.push(`${file.path} ${fate === 'deleted' ? 'was deleted' : 'has changed'}`);
+/** The mount point of an offline share is an empty folder. */
+async function isEmpty(disk: Disk, { root }: Project): Promise<boolean> {
+  return (await disk.names(root)).length === 0;
+}
+
+/** The index's paths are NFC. The disk may spell one otherwise, or have it in two spellings of which one is served. */
+async function changeOf(disk: Disk, file: FileInfo): Promise<'changed' | 'deleted' | undefined> {
+  const { project, relativePath, stamp } = file;
+  const direct = await disk.stats(join(project.root, relativePath));
+  if (direct && sameStamp(stampOf(direct), stamp)) return undefined;
+  let spellings = relativePath === relativePath.normalize('NFD') ? [] : [project.root];
+  for (const step of relativePath.split('/')) {
+    const within = async (folder: string): Promise<string[]> =>
+      (await disk.names(folder)).filter((name) => name.normalize('NFC') === step).map((name) => join(folder, name));
+    spellings = (await Promise.all(spellings.map(within))).flat();
   }
-  return fates;
-}
-
-/** Node's permission model may keep us from a root that is perfectly well, and then there is nothing to say. */
-function isUnreachable(error: unknown): boolean {
-  if (error instanceof Problem) throw error;
-  return errorCode(error) !== 'ERR_ACCESS_DENIED';
-}
-
-/** As many projects as can be compared file by file. */
-function smallest(projects: readonly Project[]): Set<Project> {
-  let files = 0;
-  return new Set(
-    projects
-      .toSorted((a, b) => a.files.length - b.files.length)
-      .filter((project) => {
-        files += project.files.length;
-        return files <= MAX_FILES_COMPARED;
-      }),
-  );
-}
-
-function dated({ name, builtAt }: Project): string {
-  return `${name} (indexed ${shortDate(builtAt)})`;
-}
-
-function unreachableRemarks(projects: readonly Project[]): string[] {
-  if (projects.length === 0) return [];
-  const fallback = `${counted(projects.length, 'project')} (indexed ${shortDate(projects[0].builtAt)})`;
-  return [remark(`stale: the source is unreachable for ${listWithin(projects.map(dated), LIST_BYTES, fallback)}`)];
+  const others = await Promise.all(spellings.map((path) => disk.stats(path)));
+  if (others.some((stats) => stats && sameStamp(stampOf(stats), stamp))) return undefined;
+  return direct || others.length > 0 ? 'changed' : 'deleted';
 }

@@ -1,96 +1,106 @@
-import { createHash, type Hash } from 'node:crypto';
-import { lstatSync, readdirSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
-import { realRootOf } from '../config/roots.ts';
+import { type FSWatcher, lstatSync, watch } from 'node:fs';
+import { basename, join, relative } from 'node:path';
 import { isNeverEntered } from '../indexer/file-names.ts';
-import { checkoutAround } from '../indexer/git/git.ts';
-import { commonGitFolderOf, gitFolderOf } from '../indexer/git/git-folder.ts';
-import type { Pacer } from '../pacer.ts';
-import { errorCode } from '../problem.ts';
+import type { Listing, SourceFile } from '../indexer/sources/source.ts';
+import { Pacer } from '../pacer.ts';
+import { errorCode, errorMessage } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
-import type { ProjectRecord, Skipped } from '../store/manifest.ts';
-import { stampOf } from '../store/shard-format.ts';
+import { sameStamp, stampOf } from '../store/shard-format.ts';
+import { Disk } from './disk.ts';
+import { hasNewFile, indexPathsIn, keyOf } from './new-files.ts';
 
+/** Stands for a change that only a new listing can place. */
+export const ANYWHERE = '';
 /** Whatever happens to a file that was skipped for one of these, it stays skipped until the rules change. */
-const BY_NAME = ['untracked', 'ignored', 'excluded', 'not included', 'never indexed', 'sensitive name', 'old-format'];
+const BY_NAME = ['untracked', 'ignored', 'excluded', 'not included', 'sensitive name', 'binary', 'old-format'];
+const RULES_FILE = /^\.git(ignore|attributes|modules)$/;
+/** Linux watches one folder at a time, so there each folder that a sweep enters gets a watch. */
+const IS_RECURSIVE = ['win32', 'darwin'].includes(process.platform);
 
-function isSkippedByName({ path, reason, stamp }: Skipped): boolean {
-  return !stamp && (reason === 'binary' || BY_NAME.includes(reason)) && basename(path) !== '.gitignore';
-}
-
-/** Changes whenever the file does. */
-export function markOf(path: string): string {
-  try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    return stats ? stampOf(stats).join() : '';
-  } catch (error) {
-    return errorCode(error) ?? '';
-  }
-}
-
-/** The part of a project's root in which a change can matter to the index. */
+/** Tells of the paths at which a working tree may differ from one listing of it. */
 export class WatchedTree {
-  readonly root: string;
-  /** Folders and files that cannot matter, relative to the root. */
-  readonly ignoredFolders: string[];
-  /** Files outside the tree that say what is tracked, ignored and checked out. */
-  readonly gitFiles: string[] = [];
+  private readonly root: string;
+  readonly files: Map<string, SourceFile>;
+  private readonly known: Set<string>;
   private readonly ignored: Set<string>;
+  private readonly watches = new Map<string, FSWatcher | undefined>();
 
-  constructor(project: Pick<ProjectRecord, 'root' | 'skipped'>, location: IndexLocation) {
-    this.root = realRootOf(project.root);
-    const own = [location.manifest, location.shards].map((path) =>
-      this.keyOf(join(realRootOf(dirname(path)), basename(path))),
-    );
-    const skipped = project.skipped.filter(isSkippedByName).map(({ path }) => path);
-    const folders = skipped.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1));
-    this.ignoredFolders = ['.git', ...own.filter((path) => !path.startsWith('../')), ...folders].sort();
-    this.ignored = new Set([...this.ignoredFolders, ...skipped]);
-    const checkout = checkoutAround(this.root);
-    if (checkout) this.gitFiles.push(...gitFilesOf(checkout));
-    for (let folder = this.root; checkout && folder !== checkout; folder = dirname(folder)) {
-      this.gitFiles.push(join(dirname(folder), '.gitignore'));
-    }
+  constructor(
+    { files, skipped, facts }: Listing,
+    private readonly updater: { location: IndexLocation; logOnce(line: string): void },
+    private readonly onChange: (path: string) => void,
+  ) {
+    this.root = facts.realRoot;
+    const own = indexPathsIn(this.root, updater.location);
+    const byName = skipped.filter(({ path, reason }) => BY_NAME.includes(reason) && !RULES_FILE.test(basename(path)));
+    this.files = new Map(files.map((file) => [file.path, file]));
+    this.known = new Set([...own, ...this.files.keys(), ...skipped.map(({ path }) => path)]);
+    this.ignored = new Set([...own, ...byName.map(({ path }) => path.replace(/\/$/, ''))]);
   }
 
-  matters(absolute: string): boolean {
-    const steps = this.keyOf(absolute).split('/');
-    return !steps.some((step, at) => isNeverEntered(step) || this.ignored.has(steps.slice(0, at + 1).join('/')));
-  }
-
-  /** A digest of every name and stamp that matters. It costs a small part of what a build's walk does. */
-  async fingerprint(pacer: Pacer): Promise<string> {
-    const hash = createHash('sha256');
-    await this.digest(this.root, '', hash, pacer);
-    return hash.digest('hex');
-  }
-
-  private async digest(folder: string, prefix: string, hash: Hash, pacer: Pacer): Promise<void> {
-    const marks: string[] = [];
+  /** Compares every name and stamp, at a fraction of a listing's cost. A folder is watched before it is read. */
+  async sweep(): Promise<void> {
+    const pacer = new Pacer();
     try {
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
+      if (await hasNewFile(new Disk(), this.root, this.known, (folder) => this.watch(folder))) this.onChange(ANYWHERE);
+      for (const { path, stamp } of this.files.values()) {
         if (pacer.due) await pacer.proceed();
-        const { name } = entry;
-        const path = prefix + name.normalize('NFC');
-        if (name === '.git' && prefix !== '') marks.push(...gitFilesOf(folder).map(markOf));
-        if (isNeverEntered(name) || this.ignored.has(path)) continue;
-        if (entry.isDirectory()) await this.digest(folder + sep + name, `${path}/`, hash, pacer);
-        else marks.push(path, markOf(folder + sep + name));
+        if (!sameStamp(stampOf(lstatSync(this.onDisk(path))), stamp)) this.onChange(path);
       }
-    } catch (error) {
-      if (error instanceof Error && error.name === 'AbortError') throw error;
-      marks.push(prefix, errorCode(error) ?? '');
+    } catch {
+      // What the listing could read is gone or cannot be read any more.
+      this.onChange(ANYWHERE);
     }
-    hash.update(marks.join('\0'));
   }
 
-  private keyOf(absolute: string): string {
-    return relative(this.root, absolute).replaceAll(sep, '/').normalize('NFC');
+  /** Brings the listing up to date if the change at `path` is a plain edit, and says whether that was all. */
+  async restamp(path: string): Promise<boolean> {
+    if (path === ANYWHERE || RULES_FILE.test(basename(path))) return false;
+    const file = this.files.get(path);
+    const stats = await new Disk().stats(this.onDisk(path)).catch(() => null);
+    if (file && stats?.isFile()) file.stamp = stampOf(stats);
+    if (file) return stats?.isFile() ?? false;
+    // An unknown file that has gone again was an editor's temporary one, unless the disk spells its name otherwise.
+    const isKnown = this.known.has(path) || this.watches.has(this.onDisk(path));
+    return stats === undefined && !isKnown && path === path.normalize('NFD');
   }
-}
 
-function gitFilesOf(checkout: string): string[] {
-  const folder = gitFolderOf(checkout);
-  const own = ['index', 'HEAD', 'logs/HEAD'].map((name) => join(folder, name));
-  return [...own, join(commonGitFolderOf(checkout), 'info', 'exclude')];
+  close(): void {
+    for (const watcher of this.watches.values()) watcher?.close();
+  }
+
+  private onDisk(path: string): string {
+    const address = this.files.get(path)?.address;
+    return join(this.root, address?.kind === 'disk' ? address.path : path);
+  }
+
+  private watch(folder: string): void {
+    if (this.watches.has(folder)) return;
+    this.watches.set(folder, undefined);
+    if (IS_RECURSIVE && folder !== this.root) return;
+    try {
+      const watcher = watch(folder, { recursive: IS_RECURSIVE }, (type, name) => {
+        // Windows reports a change to a folder for each change to a file in it.
+        if (name === null) this.onChange(ANYWHERE);
+        else if (type === 'rename' || !this.watches.has(join(folder, name))) this.hear(join(folder, name));
+      });
+      this.watches.set(
+        folder,
+        watcher.on('error', () => this.onChange(ANYWHERE)),
+      );
+    } catch (error) {
+      if (errorCode(error) === 'ENOENT') return;
+      this.updater.logOnce(
+        `No change events come from ${this.root}, so it is polled: ${errorMessage(error).split(',')[0]}`,
+      );
+    }
+  }
+
+  private hear(absolute: string): void {
+    const steps = keyOf(relative(this.root, absolute)).split('/');
+    const isIgnored = steps.some(
+      (step, at) => isNeverEntered(step) || this.ignored.has(steps.slice(0, at + 1).join('/')),
+    );
+    if (!isIgnored) this.onChange(steps.join('/'));
+  }
 }

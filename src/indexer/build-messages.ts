@@ -1,4 +1,4 @@
-import { errorCode, Problem } from '../problem.ts';
+import { errorCode, PathProblem, Problem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import { explainSkip } from './skip-reasons.ts';
@@ -18,8 +18,10 @@ const WRITE_FAILURES: Record<string, string> = {
 export function writeProblem(error: unknown, { manifest }: IndexLocation): Problem | undefined {
   const advice = WRITE_FAILURES[errorCode(error) ?? ''];
   if (!advice) return undefined;
-  return new Problem(
-    `Cannot write the index ${manifest}: ${advice}, or choose another place with --index. Nothing was lost.`,
+  return new PathProblem(
+    'Cannot write the index',
+    manifest,
+    `${advice}, or choose another place with --index. Nothing was lost.`,
   );
 }
 
@@ -27,18 +29,21 @@ export function failureOf(project: ProjectRecord): string[] {
   const { name, root, stale, builtAt, files } = project;
   if (stale && files.length === 0) return [`${name} (${root}): ${stale}`];
   if (stale) return [`${name} (${root}): ${stale}\nIt keeps its text of ${builtAt}, marked stale.`];
-  return files.length === 0 ? [emptyProject(project)] : [];
+  return files.length === 0 ? [emptyProject(project).message] : [];
 }
 
-function emptyProject({ name, root, skipped, rules }: ProjectRecord): string {
+/** Why a new project has no file. What git said of a root may hold any path, so that is no `PathProblem`. */
+export function emptyProjectProblem(project: ProjectRecord): Problem {
+  return project.stale ? new Problem(failureOf(project).join()) : emptyProject(project);
+}
+
+function emptyProject({ name, root, skipped, rules }: ProjectRecord): PathProblem {
   const causes = new Set(
     skipped.map(({ reason, detail }) => explainSkip({ reason, detail: reason === 'too large' ? undefined : detail })),
   );
   const include = rules.include.length > 0 ? ` (include: ${rules.include.join(', ')})` : '';
-  return [
-    `${name} (${root}): no file is left to index${include}.`,
-    ...[...causes].slice(0, 8).map((cause) => `  ${cause}`),
-  ].join('\n');
+  const lines = [`no file is left to index${include}.`, ...[...causes].slice(0, 8).map((cause) => `  ${cause}`)];
+  return new PathProblem(name, root, lines.join('\n'));
 }
 
 /** `withStrayBytes` are served with a few replacement characters. Files that would be garbled are not served. */

@@ -1,9 +1,8 @@
-import { Problem } from '../problem.ts';
 import { IndexDamage } from '../store/damage.ts';
 import { IndexWriter } from '../store/index-writer.ts';
 import type { Manifest } from '../store/manifest.ts';
 import { newManifest } from '../store/new-manifest.ts';
-import { encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
+import { emptyProjectProblem, encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, hiddenDepartures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
 import { SizeLimit } from './size-limit.ts';
@@ -16,6 +15,7 @@ export interface BuildOptions extends SurveyOptions {
   wanted: Wanted;
   /** Reuse shards without reading them through. For frequent rebuilds; a damaged shard then stays damaged until it is rewritten. */
   trustShards?: boolean;
+  pool?: WorkerPool;
   onProgress?: (filesRead: number, filesToRead: number) => void;
   onWaitForLock?: () => void;
 }
@@ -55,8 +55,12 @@ async function buildAndPublish(options: BuildOptions, writer: IndexWriter, verif
   const previous = new PreviousIndex(options.location, options.wanted);
   let published = previous.manifest;
   try {
-    const pool = new WorkerPool(options.signal);
-    const report = await buildShards(options, previous, pool, verifyFirst).finally(() => pool.close());
+    const { pool = new WorkerPool(options.signal) } = options;
+    const report = await buildShards(options, previous, pool, verifyFirst).catch(async (error) => {
+      await pool.close();
+      throw error;
+    });
+    await pool.release();
     await writer.publish(report.manifest);
     published = report.manifest;
     return report;
@@ -126,7 +130,7 @@ async function buildShards(
   const { projects, shards, withStrayBytes } = await write(surveys);
   const newAndEmpty = projects.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
   const isAllEmpty = !previous.manifest && newAndEmpty.length === projects.length;
-  if (unattended ? isAllEmpty : newAndEmpty.length > 0) throw new Problem(failureOf(newAndEmpty[0]).join());
+  if (unattended ? isAllEmpty : newAndEmpty.length > 0) throw emptyProjectProblem(newAndEmpty[0]);
   const writeHidden = (some: readonly Survey[]): Promise<Written> => {
     for (const survey of some) sizeLimit.add(survey);
     return write(some);

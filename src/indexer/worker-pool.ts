@@ -30,10 +30,17 @@ export class WorkerPool {
   /** Kept for later jobs, since a new one runs slowly at first. */
   private readonly workers: { worker: Worker; messages: AsyncIterator<unknown[]> }[] = [];
 
-  constructor(private readonly signal?: AbortSignal) {}
+  private closing?: NodeJS.Timeout;
+
+  /** With `lingerMs`, the workers outlast a build by that long, for a watcher's next one. */
+  constructor(
+    private readonly signal?: AbortSignal,
+    private readonly lingerMs = 0,
+  ) {}
 
   /** Starts workers until there are `count`, or one for each core. Called early, it lets them load during the walk. */
   start(count: number): void {
+    clearTimeout(this.closing);
     while (this.workers.length < Math.min(count, WORKER_COUNT)) {
       const worker = new Worker(new URL('./shard-worker.js', import.meta.url));
       this.workers.push({ worker, messages: on(worker, 'message', { signal: this.signal }) });
@@ -95,7 +102,13 @@ export class WorkerPool {
     }
   }
 
+  /** For when a build has succeeded. After one that failed, jobs may still be running, so the pool is closed. */
+  async release(): Promise<void> {
+    if (this.lingerMs > 0) this.closing = setTimeout(() => this.close(), this.lingerMs);
+    else await this.close();
+  }
+
   async close(): Promise<void> {
-    await Promise.all(this.workers.map(({ worker }) => worker.terminate()));
+    await Promise.all(this.workers.splice(0).map(({ worker }) => worker.terminate()));
   }
 }

@@ -4,7 +4,7 @@ import { version } from '../../package.json';
 import { MIN_REPLY_BYTES } from '../limits.ts';
 import { log } from '../log.ts';
 import { Problem } from '../problem.ts';
-import { clipEnd } from '../text/clip.ts';
+import { bytesOfLines, clipEnd } from '../text/clip.ts';
 import type { Library } from '../tools/library.ts';
 import { remark } from '../tools/remarks.ts';
 import { TOOLS, type Tool } from '../tools/tools.ts';
@@ -38,7 +38,7 @@ export function createServer(library: Library): McpServer {
     const definition = { description: tool.description, inputSchema, annotations: { readOnlyHint: true } };
     server.registerTool(tool.name, definition, (args, context) => callTool(library, tool, args, context.mcpReq.signal));
   }
-  offerResources(server, library, messageForClient);
+  offerResources(server, library, (error, signal) => [messageForClient(error, signal), ...remarksOf(error)].join('\n'));
   return server;
 }
 
@@ -47,13 +47,20 @@ async function callTool(library: Library, tool: Tool, args: object, signal: Abor
     const { text } = await tool.run(library, args, signal);
     return { content: [{ type: 'text', text }] };
   } catch (error) {
-    return { content: [{ type: 'text', text: remark(messageForClient(error, signal)) }], isError: true };
+    return {
+      content: [{ type: 'text', text: [remark(messageForClient(error, signal)), ...remarksOf(error)].join('\n') }],
+      isError: true,
+    };
   }
+}
+
+function remarksOf(error: unknown): readonly string[] {
+  return error instanceof Problem ? error.remarks : [];
 }
 
 /** Any other error's message may hold a path of this machine, so it goes to the log alone. */
 export function messageForClient(error: unknown, signal: AbortSignal): string {
-  if (error instanceof Problem) return clipEnd(error.message, MIN_REPLY_BYTES - 2);
+  if (error instanceof Problem) return clipEnd(error.message, MIN_REPLY_BYTES - 2 - bytesOfLines(error.remarks));
   if (!signal.aborted) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
   return 'The server failed unexpectedly; its log on stderr has the cause. Try again, or rebuild the index.';
 }

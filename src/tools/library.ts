@@ -3,6 +3,7 @@ import { Pacer } from '../pacer.ts';
 import { Problem } from '../problem.ts';
 import { Searcher } from '../search/searcher.ts';
 import type { Call } from './call.ts';
+import { ProjectStates } from './project-states.ts';
 import type { ServedIndex } from './served-index.ts';
 
 export interface CallRecord {
@@ -46,7 +47,8 @@ export class Library {
 
   /** Runs `work` against one snapshot. */
   withCall<T>(signal: AbortSignal | undefined, work: (call: Call) => Promise<T>): Promise<T> {
-    return this.index.use((snapshot) => {
+    const visible = this.settings.projects?.map((name) => name.normalize('NFC'));
+    return this.index.use(visible, (snapshot, sources) => {
       const pacer = this.pacerFor(signal);
       const searcher = new Searcher(snapshot, pacer, this.settings.projects);
       if (searcher.projects.length === 0) {
@@ -55,7 +57,7 @@ export class Library {
         );
       }
       const maxReplyBytes = this.settings.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
-      return work({ searcher, pacer, maxReplyBytes, checker: this.index.checkerFor(searcher, snapshot) });
+      return work({ searcher, pacer, maxReplyBytes, states: new ProjectStates(searcher, sources) });
     });
   }
 

@@ -1,10 +1,8 @@
 import { SEARCH_TIME_MS } from '../limits.ts';
 import type { FileInfo } from '../search/searcher.ts';
-import type { Project } from '../store/snapshot.ts';
 import { bytesOf } from '../text/clip.ts';
 import { Trait } from '../text/file-traits.ts';
 import { printableLine } from '../text/printable.ts';
-import type { Call } from './call.ts';
 
 /** The server's own words: one line, in square brackets. */
 export function remark(words: string): string {
@@ -45,24 +43,7 @@ export function listWithin(names: readonly string[], bytes: number, fallback: st
   return lists.findLast((list) => bytesOf(list) <= bytes) ?? fallback;
 }
 
-export function unreadRemarks(projects: Iterable<Project>): string[] {
-  const stale = [...new Set(projects)].filter((project) => project.stale !== undefined);
-  const names = stale.map(({ name, builtAt }) => `${name} (indexed ${shortDate(builtAt)})`);
-  return stale.length > 0 ? [remark(`stale: the last build could not read ${someOf(names, 3)}`)] : [];
-}
-
-/** What a reader should know about where the text of these files came from. */
-export async function sourceRemarks(call: Call, files: readonly FileInfo[], hasLines = true): Promise<string[]> {
-  const isExtracted = hasLines && files.some(({ traits }) => traits & Trait.extracted);
-  return [
-    ...(isExtracted ? [remark('Text extracted from a document; line numbers count that text.')] : []),
-    ...unreadRemarks(files.map(({ project }) => project)),
-    ...((await call.checker?.remarksOnFiles(files.filter(({ project }) => project.stale === undefined))) ?? []),
-  ];
-}
-
-/** What to say when nothing was found, so that an old index is not taken for proof. */
-export async function absenceRemarks(call: Call, projects: readonly Project[]): Promise<string[]> {
-  const read = projects.filter(({ stale }) => stale === undefined);
-  return [...unreadRemarks(projects), ...((await call.checker?.remarksOnAbsence(read)) ?? [])];
+export function extractedRemarks(files: readonly FileInfo[]): string[] {
+  const isExtracted = files.some(({ traits }) => traits & Trait.extracted);
+  return isExtracted ? [remark('Text extracted from a document; line numbers count that text.')] : [];
 }

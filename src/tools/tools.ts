@@ -3,14 +3,10 @@ import { errorMessage } from '../problem.ts';
 import { parseArguments, readArguments, searchArguments } from './arguments.ts';
 import type { Call } from './call.ts';
 import type { CallRecord, Library } from './library.ts';
-import { type ReadResult, readText } from './read/page.ts';
+import { readText } from './read/page.ts';
 import { read } from './read/read.ts';
-import { type SearchResult, search, searchText } from './search/search.ts';
-
-export interface Answer {
-  text: string;
-  data: SearchResult | ReadResult;
-}
+import { search, searchText } from './search/search.ts';
+import { type Answer, withStaleness } from './with-staleness.ts';
 
 export interface Tool {
   name: string;
@@ -20,7 +16,7 @@ export interface Tool {
   run(library: Library, given: object, signal?: AbortSignal): Promise<Answer>;
 }
 
-function defineTool<Schema extends z.ZodObject>(
+function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
   definition: { name: string; description: string; arguments: Schema },
   answer: (call: Call, args: z.infer<Schema>) => Promise<Answer>,
 ): Tool {
@@ -29,7 +25,9 @@ function defineTool<Schema extends z.ZodObject>(
     try {
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
-      const { text, data } = await library.withCall(signal, (call) => answer(call, args));
+      const { text, data } = await library.withCall(signal, (whole) =>
+        withStaleness(whole, args.path, (call) => answer(call, args)),
+      );
       record.served = servedIn(data);
       return { text, data };
     } catch (error) {

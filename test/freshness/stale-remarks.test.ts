@@ -124,7 +124,7 @@ describe('an empty result and the project list', () => {
     box.git('app', 'worktree', 'add', '-q', '--detach', '../tree');
     expect(box.build('tree/docs').ok('read')).toMatch(/\(just now\)\n$/);
     box.git('tree', 'commit', '-q', '--allow-empty', '-m', 'Next');
-    expect(box.ok('read')).toMatch(/moved on to \w{7}\n$/);
+    expect(box.ok('read')).toMatch(/moved on to \w{7}\n/);
   });
 
   test('say that a file was edited with no commit', () => {
@@ -151,7 +151,7 @@ describe('an empty result and the project list', () => {
 
   test('admit that a large project was not compared file by file', () => {
     const box = indexed(Object.fromEntries(Array.from({ length: 1001 }, (_, at) => [`app/${at}.md`, 'walrus\n'])));
-    expect(box.search('zebra').remarks[1]).toMatch(/^\[Not checked for uncommitted edits: app \(indexed /);
+    expect(box.search('zebra').remarks.at(-1)).toMatch(/^\[Not checked for uncommitted edits: app \(indexed /);
   });
 });
 

@@ -1,10 +1,8 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished } from 'vitest';
-import { CLI, REPOSITORY, toolCall } from '../support/sandbox.ts';
+import { CLI, toolCall } from '../support/sandbox.ts';
 
 export const isWindows = process.platform === 'win32';
 
@@ -41,22 +39,27 @@ export function startServer(box, args, { cli = CLI, node = [] } = {}) {
     child,
     stop,
     log: () => log,
-    keeperPid: () => Number(execFileSync('pgrep', ['-P', String(child.pid)], { encoding: 'utf8' })),
+    watcherPid: () => Number(execFileSync('pgrep', ['-P', String(child.pid)], { encoding: 'utf8' })),
     search: (query, rest = {}) => call('search_files', { query, ...rest }),
     read: (path) => call('read_file', { path }),
   };
 }
 
-/** A copy of the program beside which the watcher library is missing, or is the module given. */
-export function programWithWatcher(box, source) {
-  cpSync(join(REPOSITORY, 'dist'), box.path('program/dist'), { recursive: true });
-  box.write({ 'program/package.json': '{"type":"module"}' });
-  if (source) box.write({ 'program/node_modules/@parcel/watcher/index.js': source });
-  return box.path('program/dist/cli.js');
+/** Has every process that the box starts run `source` first, with `fs` there to be patched. */
+export function preload(box, source) {
+  box.write({
+    'preload.cjs': `const fs = require('node:fs');\n${source}\nrequire('node:module').syncBuiltinESMExports();`,
+  });
+  box.env.NODE_OPTIONS = `--require ${JSON.stringify(box.path('preload.cjs'))}`;
+  return box;
 }
 
-/** As on a network share: subscribing works, and no event ever comes. */
-export const DEAF_WATCHER = `exports.subscribe = async () => {
-  console.error('subscribed');
-  return { unsubscribe: async () => {} };
-};`;
+/** As on a network share: watching works, and no event ever comes. */
+export const NO_EVENTS = 'fs.watch = () => Object.assign(new (require("node:events"))(), { close() {} });';
+
+/** While the file `full` exists in the box, no index can be published. */
+export const FULL_DISK = `const { rename } = fs;
+  fs.rename = (from, to, done) => {
+    if (!fs.existsSync(require('node:path').join(__dirname, 'full'))) return rename(from, to, done);
+    done(Object.assign(new Error('no space left on device'), { code: 'ENOSPC' }));
+  };`;

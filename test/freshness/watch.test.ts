@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, truncateSync,
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { DEAF_WATCHER, eventually, isWindows, programWithWatcher, startServer } from './support.ts';
+import { eventually, isWindows, NO_EVENTS, preload, startServer } from './support.ts';
 
 const FILES = { 'app/a.md': 'walrus one\n', 'app/docs/b.md': 'walrus two\n' };
 const WATCH = ['--watch', '--index', 'index.json'];
@@ -10,9 +10,9 @@ const WATCH = ['--watch', '--index', 'index.json'];
 /** Reads the index and not the server, since a call would itself prompt a scan. */
 const becomes = (box, paths) => eventually(() => box.served()).toEqual(paths);
 
-async function watching(box, args = WATCH, options = {}) {
-  const server = startServer(box, args, options);
-  await eventually(() => server.search('zebra')).toMatch(/^\[No match[^\n]*$/);
+async function watching(box, args = WATCH) {
+  const server = startServer(box, args);
+  await eventually(() => server.search('zebra')).toMatch(/^\[No match(?![\s\S]*stale)/);
   return server;
 }
 
@@ -21,7 +21,7 @@ describe('serve --watch', () => {
     const box = sandbox(FILES).build('app');
     const server = await watching(box);
     box.write({ 'app/a.md': 'narwhal\n' });
-    expect(await server.read('app/a.md')).toMatch(/narwhal$|\[stale: app\/a.md has changed.*ask again/);
+    expect(await server.read('app/a.md')).toMatch(/narwhal$|\[stale: .*ask again/);
     await eventually(() => server.read('app/a.md')).toBe('app/a.md:1-1 of 1\nnarwhal');
     box.write({ 'app/new/deep/c.md': 'three\n' });
     await becomes(box, ['app/a.md', 'app/docs/b.md', 'app/new/deep/c.md']);
@@ -105,13 +105,13 @@ describe('serve --watch', () => {
 
   test('answers the handshake during a first build, and says what it waits for', async () => {
     const box = sandbox(FILES).config({ app: { root: 'app' } });
-    const lock = box.path('index.shards/watch-lock');
+    const lock = box.path('index.shards/project-index.lock');
     mkdirSync(lock, { recursive: true });
     utimesSync(lock, new Date(), new Date(Date.now() + 600_000));
     const server = await box.connect('--watch', '--config', 'project-index.config.json');
     expect(server.client.getInstructions()).toContain('(app)');
     await eventually(() => server.refusal('search_files', { query: 'walrus' })).toMatch(
-      /being built by another process .*Ask again/,
+      /being built by another process. Ask again/,
     );
     // As its holder's death leaves it.
     utimesSync(lock, 1e9, 1e9);
@@ -121,32 +121,41 @@ describe('serve --watch', () => {
 
 describe('without change events', () => {
   test.each([
-    ['the library cannot be loaded', undefined, /so it is polled/],
-    ['a share sends none', DEAF_WATCHER, /^(subscribed\n)+$/],
-  ])('it polls where %s', async (_, watcher, log) => {
-    const box = sandbox(FILES).build('app');
-    const server = await watching(box, WATCH, { cli: programWithWatcher(box, watcher) });
-    await sleep(1000);
+    [
+      'the system refuses a watch',
+      'fs.watch = () => { throw new Error("ENOSPC"); };',
+      /^No change .* polled: ENOSPC\n$/,
+    ],
+    ['a share sends none', NO_EVENTS, /^$/],
+  ])('it polls where %s', async (_, patch, log) => {
+    const box = preload(sandbox(FILES).build('app'), patch);
+    const server = await watching(box);
     box.write({ 'app/docs/c.md': 'three\n' });
     await becomes(box, ['app/a.md', 'app/docs/b.md', 'app/docs/c.md']);
     expect(server.log()).toMatch(log);
   });
 
-  test.skipIf(isWindows)('it admits to being stuck, and starts afresh on waking', async () => {
-    const box = sandbox(FILES).build('app');
-    const server = await watching(box, WATCH, { cli: programWithWatcher(box, DEAF_WATCHER) });
-    const keeper = server.keeperPid();
-    process.kill(keeper, 'SIGSTOP');
-    expect(await server.search('zebra')).toContain('[stale: the index may lack the latest changes');
-    await sleep(4000);
-    const before = server.log();
-    process.kill(keeper, 'SIGCONT');
-    // It subscribes anew only after a scan, and no change has called for that.
-    await eventually(() => server.log()).toBe(`${before}subscribed\n`);
-    await eventually(() => server.search('zebra')).not.toContain('stale');
-    process.kill(keeper, 'SIGSTOP');
-    expect(await server.stop()).toEqual([0, null]);
+  test('a reply that meets a change says so, and has it indexed', async () => {
+    const box = preload(sandbox(FILES).build('app'), NO_EVENTS);
+    const server = await watching(box);
+    box.write({ 'app/a.md': 'narwhal\n' });
+    expect(await server.search('narwhal')).toMatch(/^app\/a.md|\[stale: .*being updated/);
+    await eventually(() => server.read('app/a.md')).toMatch(/narwhal$/);
   });
+});
+
+test.skipIf(isWindows)('a watcher that is stuck has every reply say so, and does not hold up the exit', async () => {
+  const box = sandbox(FILES).build('app');
+  const server = await watching(box);
+  const watcher = server.watcherPid();
+  process.kill(watcher, 'SIGSTOP');
+  for (const query of ['zebra', 'walrus']) {
+    expect(await server.search(query)).toContain('[stale: the index may lack the latest changes');
+  }
+  process.kill(watcher, 'SIGCONT');
+  await eventually(() => server.search('zebra')).not.toContain('stale');
+  process.kill(watcher, 'SIGSTOP');
+  expect(await server.stop()).toEqual([0, null]);
 });
 
 describe.skipIf(isWindows)('servers that share an index', () => {
@@ -162,16 +171,16 @@ describe.skipIf(isWindows)('servers that share an index', () => {
 
     box.write({ 'app/d.md': 'narwhal\n' });
     for (const server of servers.slice(1)) {
-      process.kill(server.keeperPid(), 'SIGKILL');
+      process.kill(server.watcherPid(), 'SIGKILL');
       server.child.kill('SIGKILL');
     }
     await eventually(() => servers[0].search('narwhal')).toMatch(/^app\/d.md/);
-    await eventually(() => readdirSync(box.path('index.shards'))).not.toContain('watch-lock');
+    await eventually(() => readdirSync(box.path('index.shards'))).not.toContain('project-index.lock');
   });
 
   test('a server starts its watcher again if that dies', async () => {
     const box = sandbox(FILES).build('app');
-    process.kill((await watching(box)).keeperPid(), 'SIGKILL');
+    process.kill((await watching(box)).watcherPid(), 'SIGKILL');
     box.write({ 'app/c.md': 'three\n' });
     await becomes(box, ['app/a.md', 'app/c.md', 'app/docs/b.md']);
   });

@@ -1,6 +1,6 @@
 import { PREDATES_MASKS, predatesMasks } from '../../indexer/analysis-revision.ts';
 import { factsOf } from '../../tools/read/listings.ts';
-import { unreadRemarks } from '../../tools/remarks.ts';
+import { staleRemarks, stateWords } from '../../tools/stale-remarks.ts';
 import { libraryOf } from '../library.ts';
 import { commandLine } from '../shell.ts';
 import { type Finding, ok, warning } from './findings.ts';
@@ -13,14 +13,15 @@ export async function checkIndex(launch: Launch, names: string[]): Promise<Findi
   if (!config && !index) return names.map(ok);
   const cure = rebuildCure(launch);
   const library = await libraryOf({ config, index, project: names });
-  return library.withCall(undefined, async ({ searcher: { projects }, checker }) => {
-    const states = await checker?.statesOf(projects);
-    const findings = projects.map((project) => {
-      const state = states?.get(project);
+  return library.withCall(undefined, async ({ searcher: { projects }, states }) => {
+    const found = await states.ofProjects(projects);
+    const findings = projects.map((project, at) => {
+      const state = stateWords(found[at]);
       const text = `${project.name}  ${factsOf(project, state)}`;
       return state ? warning(text, cure) : ok(text);
     });
-    const warnings = [...unreadRemarks(projects), ...(projects.some(predatesMasks) ? [PREDATES_MASKS] : [])];
+    const unread = staleRemarks(found.filter(({ project }) => project?.stale !== undefined));
+    const warnings = [...unread, ...(projects.some(predatesMasks) ? [PREDATES_MASKS] : [])];
     return [...findings, ...warnings.map((text) => warning(text, cure))];
   });
 }

@@ -2,7 +2,8 @@ import type { Place } from '../../search/paths.ts';
 import type { Project } from '../../store/snapshot.ts';
 import { printableLine } from '../../text/printable.ts';
 import type { Call } from '../call.ts';
-import { counted, shortDate, unreadRemarks } from '../remarks.ts';
+import { counted, shortDate } from '../remarks.ts';
+import { stateWords } from '../stale-remarks.ts';
 import type { Readable } from './page.ts';
 
 const UNITS: [name: string, ms: number][] = [
@@ -24,13 +25,13 @@ export function factsOf({ files, commit, builtAt }: Project, state: string | und
   return [...facts, indexed, state].filter(Boolean).join(', ');
 }
 
-export async function projectList({ searcher: { projects }, checker }: Call): Promise<Readable> {
-  const states = await checker?.statesOf(projects);
-  const lines = projects.map((project) => {
+export async function projectList({ searcher: { projects }, states }: Call): Promise<Readable> {
+  const found = await states.ofProjects(projects);
+  const lines = projects.map((project, at) => {
     const about = project.description ? `${printableLine(project.description)}; ` : '';
-    return `${project.name}  ${about}${factsOf(project, states?.get(project))}`;
+    return `${project.name}  ${about}${factsOf(project, stateWords(found[at]))}`;
   });
-  return { path: '.', title: 'projects', lines, remarks: unreadRemarks(projects) };
+  return { path: '.', title: 'projects', lines };
 }
 
 /** A folder's own entries, each with the files that it stands for. A subfolder's path ends with `/`. */
@@ -55,6 +56,5 @@ export function folderListing(place: Place): Readable {
       ...folders.map(([folder, files]) => `${name}/${folder}  ${counted(files.length, 'file')}`),
       ...files.map(([file]) => `${name}/${file}`),
     ],
-    remarks: unreadRemarks([place.project]),
   };
 }

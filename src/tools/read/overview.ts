@@ -5,7 +5,8 @@ import { bytesOf, clipEnd } from '../../text/clip.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { printableLine } from '../../text/printable.ts';
 import type { Call } from '../call.ts';
-import { counted, unreadRemarks } from '../remarks.ts';
+import { counted } from '../remarks.ts';
+import { stateWords } from '../stale-remarks.ts';
 import { entriesOf, factsOf } from './listings.ts';
 import type { Readable } from './page.ts';
 
@@ -21,7 +22,7 @@ const SIDE_MATTER =
   Trait.test | Trait.example | Trait.vendored | Trait.generated | Trait.changelog | Trait.foreignEdition;
 
 /** What a project is, where to start reading, and how it is laid out. */
-export async function overviewOf({ searcher, checker }: Call, place: Place): Promise<Readable> {
+export async function overviewOf({ searcher, states }: Call, place: Place): Promise<Readable> {
   const { project } = place;
   const main = searcher
     .list(place)
@@ -47,12 +48,12 @@ export async function overviewOf({ searcher, checker }: Call, place: Place): Pro
         ? [`About: ${clipEnd(printableLine(words), ROOM.about / (project.description ? 1.5 : 1))}`]
         : [],
     ),
-    factsOf(project, (await checker?.statesOf([project]))?.get(project)),
+    factsOf(project, stateWords((await states.ofProjects([project]))[0])),
     ...part('Docs:', named([...readmes.slice(0, 1), ...docsPlaces(docs)]), ROOM.docs),
     ...part('Entry points:', named(entryPoints), ROOM.entryPoints),
     ...part(`Layout (read ${project.name}/ for all of it):`, named(layoutOf(project)), ROOM.layout),
   ];
-  return { path: project.name, title: 'overview', lines, remarks: unreadRemarks([project]) };
+  return { path: project.name, title: 'overview', lines };
 }
 
 function part(heading: string, lines: readonly string[], room: number): string[] {

@@ -3,7 +3,7 @@ import { isTop, splitRange, tidyPath } from '../../search/paths.ts';
 import type { FileInfo, Place } from '../../search/searcher.ts';
 import type { ReadArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
-import { sourceRemarks, TIMED_OUT } from '../remarks.ts';
+import { extractedRemarks, TIMED_OUT } from '../remarks.ts';
 import { titleOf } from '../title.ts';
 import { HELP, HELP_PATH } from './help.ts';
 import { folderListing, projectList } from './listings.ts';
@@ -60,9 +60,9 @@ function rangeOf({ start_line, end_line, start_column }: ReadArguments, pasted: 
   };
 }
 
-async function readOutline(call: Call, file: FileInfo, range: Range): Promise<Page> {
+function readOutline(call: Call, file: FileInfo, range: Range): Page {
   const lines = outlineLines(call.searcher, file);
-  const readable = { path: file.path, title: 'outline', lines, remarks: await sourceRemarks(call, [file]) };
+  const readable = { path: file.path, title: 'outline', lines, remarks: extractedRemarks([file]) };
   const page = pageOf(readable, range, call.maxReplyBytes);
   return { ...page, next: page.next && { ...page.next, section: OUTLINE_SECTION } };
 }
@@ -83,7 +83,7 @@ async function readFile(call: Call, file: FileInfo, name: string | undefined, as
     path: file.path,
     lines,
     title: isWhole ? '' : titleOf(outline, first, Math.min(last, lines.length)),
-    remarks: [...(found?.remarks ?? []), ...(await sourceRemarks(call, [file]))],
+    remarks: [...(found?.remarks ?? []), ...extractedRemarks([file])],
     remarksIfCut: isFirstPage ? outlineRemarks(outline, first, last, call.maxReplyBytes * OUTLINE_SHARE) : [],
   };
   return pageOf(readable, range, call.maxReplyBytes);

@@ -2,7 +2,7 @@ import type { Total } from '../../search/searcher.ts';
 import { bytesOfLines } from '../../text/clip.ts';
 import type { SearchArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
-import { absenceRemarks, moreRemark, remark, sourceRemarks, TIMED_OUT } from '../remarks.ts';
+import { extractedRemarks, moreRemark, remark, TIMED_OUT } from '../remarks.ts';
 import { fitFindings, type Listing, listingLines } from './hits.ts';
 import { findMatchingLines } from './matching-lines.ts';
 import { noMatchRemark } from './no-match.ts';
@@ -45,10 +45,9 @@ export async function search(call: Call, args: SearchArguments): Promise<SearchR
   );
   if (findings.count === 0) {
     if (!pacer.timedOut) remarks.unshift(await noMatchRemark(searcher, scope, args));
-    remarks.push(...(await absenceRemarks(call, scope.projects)));
     return { ...findings.show(0, 1), total, absent, remarks, next: null };
   }
-  remarks.push(...(await sourceRemarks(call, findings.files, !request.filesOnly)));
+  if (!request.filesOnly) remarks.push(...extractedRemarks(findings.files));
   const groups = mode === 'usages' && scope.projects.length > 1 ? Infinity : TOTAL_GROUPS;
   const totals = total ? [totalRemark(total, groups, maxReplyBytes * TOTAL_SHARE_OF_REPLY)] : [];
   const room = maxReplyBytes - bytesOfLines([...remarks, ...totals, moreRemark({ offset: page.offset + page.limit })]);

@@ -6,7 +6,7 @@ import type { Project } from '../../store/snapshot.ts';
 import { bytesOf } from '../../text/clip.ts';
 import type { Call } from '../call.ts';
 import type { Readable } from '../read/page.ts';
-import { counted, remark, sourceRemarks, unreadRemarks } from '../remarks.ts';
+import { counted, extractedRemarks, remark } from '../remarks.ts';
 import { commitLine } from './history.ts';
 import { unifiedDiff } from './unified-diff.ts';
 
@@ -35,7 +35,6 @@ export async function comparisonOf(call: Call, sides: ComparisonPath, startLine 
     ...(call.pacer.timedOut
       ? [remark('incomplete: stopped counting lines at the time limit; add a folder to the path')]
       : []),
-    ...unreadRemarks([from, to]),
   ];
   return { path, title: 'changes', lines, remarks };
 }
@@ -46,10 +45,7 @@ async function diffOf(call: Call, pair: FilePair): Promise<Pick<Readable, 'lines
   const remarks = [
     ...(lines.length === 0 ? [remark('The served text is the same in both.')] : []),
     ...(isCoarse ? [remark('The texts are too unlike to align, so the diff replaces one with the other.')] : []),
-    ...(await sourceRemarks(
-      call,
-      [pair.before, pair.after].filter((file) => file !== undefined),
-    )),
+    ...extractedRemarks([pair.before, pair.after].filter((file) => file !== undefined)),
   ];
   return { lines, remarks };
 }

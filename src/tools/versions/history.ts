@@ -3,7 +3,7 @@ import { touches } from '../../search/versions/commits.ts';
 import { isHistory, parentNameOf } from '../../search/versions/names.ts';
 import type { Call } from '../call.ts';
 import type { Readable } from '../read/page.ts';
-import { remark, unreadRemarks } from '../remarks.ts';
+import { remark } from '../remarks.ts';
 import { noHistory } from './not-found.ts';
 
 export const HISTORY_SECTION = ':history';
@@ -27,6 +27,6 @@ export async function commitList({ searcher }: Call, { project, path }: Place): 
     path: path === '' || isHistory(project) ? project.name : `${project.name}/${path}`,
     title: 'commits',
     lines: commits.map(commitLine),
-    remarks: [remark(advice), ...unreadRemarks([log.history])],
+    remarks: [remark(advice)],
   };
 }

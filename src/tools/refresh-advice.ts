@@ -4,16 +4,20 @@ import { bytesOf, clipEnd } from '../text/clip.ts';
 
 const MAX_BYTES = 200;
 
-/** The flags, with absolute paths, that make `build` refresh the index that is served. */
-export type BuildFlags = [flag: '--config' | '--index', file: string][];
+export interface BuildCommand {
+  /** The flags, with absolute paths, that make `build` refresh the index that is served. */
+  flags: [flag: '--config' | '--index', file: string][];
+  /** Quotes words for the user's shell. */
+  commandLine(words: string[]): string;
+}
 
 /** How to refresh the index, in words that never spell out a root, nor name a project that the caller may not see. */
 export function refreshAdvice(
-  flags: BuildFlags,
-  visible: readonly Project[],
+  { flags, commandLine }: BuildCommand,
   all: readonly Project[],
-  commandLine: (words: string[]) => string,
+  visibleNames?: readonly string[],
 ): string {
+  const visible = all.filter(({ name }) => visibleNames?.includes(name) ?? true);
   const command = (spell: (file: string) => string): string =>
     commandLine(['project-index', 'build', ...flags.flatMap(([flag, file]) => [flag, spell(file)])]);
   const roots = all.flatMap(({ root, realRoot }) => [root.toLowerCase(), realRoot.toLowerCase()]);

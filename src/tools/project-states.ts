@@ -1,0 +1,123 @@
+import type { FileInfo, Searcher } from '../search/searcher.ts';
+import { parentNameOf } from '../search/versions/names.ts';
+import type { Project } from '../store/snapshot.ts';
+import { sourceKindOf } from '../store/source-kind.ts';
+
+/** How a project's source stands to the index. It is `outdated` only where no watcher will update it. */
+export type State = 'current' | 'updating' | 'failed' | 'unreachable' | 'outdated';
+
+/** The first sign that a working tree is not what the index has. `unchecked`: none, but not every file was compared. */
+export type Difference =
+  | { kind: 'files'; files: { path: string; isDeleted: boolean }[] }
+  | { kind: 'commit'; commit: string; branch?: string }
+  | { kind: 'edits' | 'additions' | 'unreachable' | 'unchecked' };
+
+/** Compares the index with working trees, which queries never look at themselves. It waits up to `limitMs` for disks. */
+export interface SourceChecker {
+  compareFiles(files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>>;
+  compareProjects(searcher: Searcher, projects: Project[], limitMs: number): Promise<Map<Project, Difference>>;
+}
+
+/** What a watcher knows of one caller's projects. */
+export interface WatchReport {
+  /** Set where the state is that of the whole index, as with a broken config. */
+  all?: State;
+  /** Those that are not current, by name. A new project may not be in the index yet. */
+  states: [name: string, State][];
+  /** These two are of the whole index, and only for a caller who may see all of it. */
+  progress?: { filesRead: number; filesToRead: number } | 'waiting for another build';
+  cause?: string;
+}
+
+export interface IndexWatcher {
+  /** Waits briefly for updates that are under way. If the index is missing, it has it built. */
+  report(visible: readonly string[] | undefined, isIndexMissing: boolean): Promise<WatchReport>;
+  noteChanged(project: string): void;
+  noteDamage(): void;
+}
+
+export interface ProjectState {
+  name: string;
+  state: State;
+  /** Absent if it is not in the index yet. */
+  project?: Project;
+  difference?: Difference;
+}
+
+/** What one call can learn from. */
+export interface StateSources {
+  checker?: SourceChecker;
+  watcher?: IndexWatcher;
+  /** From before the call's snapshot was taken, so that an update in between cannot pass old text off as current. */
+  report?: WatchReport;
+  /** What a person can do about an outdated index. */
+  advice?: () => string;
+}
+
+const LIMIT_MS = 1000;
+/** A search with hits has those files compared anyway, so it spends less on the rest, and reuses a recent result. */
+const WITH_HITS = { limitMs: 100, reuseMs: 1000, projects: 50 };
+const recent = new WeakMap<Project, { at: number; difference?: Difference }>();
+
+/** The one state of each project, as one call sees it. */
+export class ProjectStates {
+  private readonly compared = new Map<Project, Difference | undefined>();
+  private readonly watched: Map<string, State>;
+
+  constructor(
+    private readonly searcher: Searcher,
+    readonly sources: StateSources,
+  ) {
+    this.watched = new Map(sources.report?.states);
+  }
+
+  /** For a reply that draws on all of these projects, and shows these files of them. */
+  async ofProjects(projects: readonly Project[], files: readonly FileInfo[] = []): Promise<ProjectState[]> {
+    const shown = await this.compareFiles(files);
+    const hasHits = files.length > 0;
+    const toCompare = (hasHits && projects.length > WITH_HITS.projects ? [] : projects).filter((project) => {
+      const last = recent.get(project);
+      if (hasHits && last && performance.now() - last.at < WITH_HITS.reuseMs)
+        this.compared.set(project, last.difference);
+      return isWorkingTree(project) && !shown.has(project) && !this.compared.has(project);
+    });
+    const limitMs = hasHits ? WITH_HITS.limitMs : LIMIT_MS;
+    const found = await this.sources.checker?.compareProjects(this.searcher, toCompare, limitMs);
+    for (const project of toCompare) {
+      this.compared.set(project, found?.get(project));
+      recent.set(project, { at: performance.now(), difference: found?.get(project) });
+    }
+    return projects.map((project) => this.stateOf(project, shown.get(project) ?? this.compared.get(project)));
+  }
+
+  /** For a reply that draws on this file alone. */
+  async ofFile(file: FileInfo): Promise<ProjectState[]> {
+    return [this.stateOf(file.project, (await this.compareFiles([file])).get(file.project))];
+  }
+
+  /** Projects that a watcher has yet to bring into the index. */
+  ofComing(): ProjectState[] {
+    const present = new Set(this.searcher.projects.map(({ name }) => name));
+    return [...this.watched].filter(([name]) => !present.has(name)).map(([name, state]) => ({ name, state }));
+  }
+
+  private async compareFiles(files: readonly FileInfo[]): Promise<Map<Project, Difference>> {
+    const onDisk = files.filter(({ project }) => isWorkingTree(project));
+    return (await this.sources.checker?.compareFiles(onDisk, LIMIT_MS)) ?? new Map();
+  }
+
+  private stateOf(project: Project, difference: Difference | undefined): ProjectState {
+    const { watcher, report } = this.sources;
+    const owner = parentNameOf(project);
+    const differs = difference !== undefined && difference.kind !== 'unchecked';
+    // On a share, this may be the first that anyone hears of the change.
+    if (differs && project.stale === undefined) watcher?.noteChanged(owner);
+    const isUnreachable = project.stale !== undefined || difference?.kind === 'unreachable';
+    const seen = isUnreachable ? 'unreachable' : differs ? (watcher ? 'updating' : 'outdated') : 'current';
+    return { name: project.name, project, difference, state: this.watched.get(owner) ?? report?.all ?? seen };
+  }
+}
+
+function isWorkingTree(project: Project): boolean {
+  return sourceKindOf(project) === 'working tree';
+}
