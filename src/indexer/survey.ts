@@ -93,7 +93,7 @@ export function compareWithIndex(
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
 function withoutText({ name, root, description, rules }: WantedProject, builtAt: string, cause: string): Survey {
-  const unread = { realRoot: root, admitted: rules.files ?? 'tracked', analysis: ANALYSIS_REVISION, skipped: [] };
+  const unread = { realRoot: root, admitted: rules.files ?? 'unignored', analysis: ANALYSIS_REVISION, skipped: [] };
   const record = { name, root, description, rules, builtAt, stale: cause, ...unread };
   return { record, files: [], isKnown: false, isListed: false, warnings: [] };
 }

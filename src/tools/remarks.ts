@@ -1,5 +1,6 @@
 import { SEARCH_TIME_MS } from '../limits.ts';
 import type { FileInfo } from '../search/searcher.ts';
+import { isHistory } from '../search/versions/names.ts';
 import { bytesOf } from '../text/clip.ts';
 import { Trait } from '../text/file-traits.ts';
 import { printableLine } from '../text/printable.ts';
@@ -44,6 +45,6 @@ export function listWithin(names: readonly string[], bytes: number, fallback: st
 }
 
 export function extractedRemarks(files: readonly FileInfo[]): string[] {
-  const isExtracted = files.some(({ traits }) => traits & Trait.extracted);
+  const isExtracted = files.some(({ traits, project }) => traits & Trait.extracted && !isHistory(project));
   return isExtracted ? [remark('Text extracted from a document; line numbers count that text.')] : [];
 }

@@ -53,6 +53,8 @@ export async function withStaleness(
 async function statesOf({ searcher, states }: Call, path = '', files: readonly FileInfo[]): Promise<ProjectState[]> {
   const bare = splitRange(tidyPath(path)).path;
   const named = searcher.locate(path)?.project ?? (bare.includes('/') ? readingsOf(searcher, bare)[0]?.[0] : undefined);
+  const sides = searcher.locateComparison(bare);
+  if (sides) return states.ofProjects([...new Set([sides.from, sides.to])]);
   const projects = new Set([...(named ? [named] : searcher.projects), ...files.map(({ project }) => project)]);
   const isOnlyThat = named !== undefined && (searcher.projects.length > 1 || bare.split('/')[0] === named.name);
   return [...(await states.ofProjects([...projects], files)), ...(isOnlyThat ? [] : states.ofComing())];

@@ -46,7 +46,7 @@ test('an index serves without its repositories, and never looks at them', async 
   expect(textOf(await send(url, searchFor('walrus')))).toBe('app/a.md:1-1\n1: walrus');
   expect(textOf(await send(url, searchFor('zebra')))).not.toContain('stale');
   const list = textOf(await send(url, message('tools/call', { name: 'read_file', arguments: {} })));
-  expect(list).toMatch(/app {2}1 file, commit \w{7}, indexed \d{4}-\d\d-\d\d \d\d:\d\d UTC \([\w ]+\)$/);
+  expect(list).toMatch(/app {2}1 file, on main, commit \w{7}, indexed \d{4}-\d\d-\d\d \d\d:\d\d UTC \([\w ]+\)$/);
   expect(box.run('build', '--config', 'team.json').stderr).toContain('Nothing to index');
 });
 

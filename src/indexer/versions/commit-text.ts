@@ -1,7 +1,7 @@
 import type { PreparedFile } from '../index-file.ts';
 import type { CommitAddress } from '../sources/source.ts';
 
-const ADDRESS = /[\p{L}\p{N}._%+'[\]-]{1,64}@(?:[\p{L}\p{N}_-]+\.)+(?:\p{L}{2,}|\(none\))/gu;
+const ADDRESS = /[\w.%+'-]{1,64}(?:\[bot\])?@(?:[\w-]+\.)+(?:[a-z]{2,}|\(none\))/gi;
 const IN_BRACKETS = / ?<[^<>\s@]*@[^<>\s]*>/g;
 /** In a trailer, even `root@localhost` is an address. */
 const IN_TRAILER = /^(\s*(?:[\w-]+-(?:by|to)|cc|from|author):.*?)[^\s@]+@\S+/gim;

@@ -4,6 +4,7 @@ import { printableLine } from '../../text/printable.ts';
 import type { Call } from '../call.ts';
 import { counted, shortDate } from '../remarks.ts';
 import { stateWords } from '../stale-remarks.ts';
+import { revisionOf, versionLines } from '../versions/facts.ts';
 import type { Readable } from './page.ts';
 
 const UNITS: [name: string, ms: number][] = [
@@ -19,17 +20,21 @@ export function ageOf(iso: string, now = Date.now()): string {
 }
 
 /** How large and how fresh a project is. `state` is what a look at its checkout found. */
-export function factsOf({ files, commit, builtAt }: Project, state: string | undefined): string {
-  const facts = [counted(files.length, 'file'), commit && `commit ${commit.slice(0, 7)}`];
-  const indexed = `indexed ${shortDate(builtAt)} (${ageOf(builtAt)})`;
+export function factsOf(project: Project, state: string | undefined): string {
+  const { files, commit, builtAt, fetchedAt } = project;
+  const facts = [counted(files.length, 'file'), revisionOf(project), commit && `commit ${commit.slice(0, 7)}`];
+  const time = fetchedAt ?? builtAt;
+  const indexed = `${fetchedAt ? 'fetched' : 'indexed'} ${shortDate(time)} (${ageOf(time)})`;
   return [...facts, indexed, state].filter(Boolean).join(', ');
 }
 
-export async function projectList({ searcher: { projects }, states }: Call): Promise<Readable> {
+export async function projectList({ searcher, states }: Call): Promise<Readable> {
+  const { projects } = searcher;
   const found = await states.ofProjects(projects);
-  const lines = projects.map((project, at) => {
+  const lines = projects.flatMap((project, at) => {
     const about = project.description ? `${printableLine(project.description)}; ` : '';
-    return `${project.name}  ${about}${factsOf(project, stateWords(found[at]))}`;
+    const versions = versionLines(searcher, project).map((line) => `  ${line}`);
+    return [`${project.name}  ${about}${factsOf(project, stateWords(found[at]))}`, ...versions];
   });
   return { path: '.', title: 'projects', lines };
 }

@@ -7,6 +7,7 @@ import { printableLine } from '../../text/printable.ts';
 import type { Call } from '../call.ts';
 import { counted } from '../remarks.ts';
 import { stateWords } from '../stale-remarks.ts';
+import { versionLines } from '../versions/facts.ts';
 import { entriesOf, factsOf } from './listings.ts';
 import type { Readable } from './page.ts';
 
@@ -49,6 +50,7 @@ export async function overviewOf({ searcher, states }: Call, place: Place): Prom
         : [],
     ),
     factsOf(project, stateWords((await states.ofProjects([project]))[0])),
+    ...versionLines(searcher, project),
     ...part('Docs:', named([...readmes.slice(0, 1), ...docsPlaces(docs)]), ROOM.docs),
     ...part('Entry points:', named(entryPoints), ROOM.entryPoints),
     ...part(`Layout (read ${project.name}/ for all of it):`, named(layoutOf(project)), ROOM.layout),

@@ -1,10 +1,13 @@
 import { UsageProblem } from '../../problem.ts';
 import { isTop, splitRange, tidyPath } from '../../search/paths.ts';
 import type { FileInfo, Place } from '../../search/searcher.ts';
+import { isHistory } from '../../search/versions/names.ts';
 import type { ReadArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
 import { extractedRemarks, TIMED_OUT } from '../remarks.ts';
 import { titleOf } from '../title.ts';
+import { comparisonOf } from '../versions/comparison.ts';
+import { commitList, HISTORY_SECTION } from '../versions/history.ts';
 import { HELP, HELP_PATH } from './help.ts';
 import { folderListing, projectList } from './listings.ts';
 import { OUTLINE_SECTION, outlineLines } from './outline.ts';
@@ -30,6 +33,8 @@ export async function read(call: Call, args: ReadArguments): Promise<Page> {
   if (isTop(path)) return show(await projectList(call), lines);
   const { searcher } = call;
   const located = searcher.locate(args.path ?? '');
+  const sides = located ? undefined : searcher.locateComparison(path);
+  if (sides) return show(await comparisonOf(call, sides, rangeOf(args, lines).start_line), lines);
   const endings = located ? [] : searcher.locateByEnd(args.path ?? '');
   const place = endings.length === 1 ? endings[0] : located;
   if (!place) {
@@ -40,6 +45,10 @@ export async function read(call: Call, args: ReadArguments): Promise<Page> {
       { ...list, remarks: [...(list.remarks ?? []), ...(call.pacer.timedOut ? [TIMED_OUT] : [])] },
       endings.length > 0 ? undefined : lines,
     );
+  }
+  if (isHistory(place.project) && place.kind !== 'file') return show(await commitList(call, place), place.lines);
+  if (args.section?.trim() === HISTORY_SECTION) {
+    return sectionPage(call, await commitList(call, place), rangeOf(args, undefined), HISTORY_SECTION);
   }
   if (place.kind === 'project') return show(await overviewOf(call, place), place.lines);
   if (place.kind === 'folder') return show(folderListing(place), place.lines);
@@ -63,8 +72,13 @@ function rangeOf({ start_line, end_line, start_column }: ReadArguments, pasted: 
 function readOutline(call: Call, file: FileInfo, range: Range): Page {
   const lines = outlineLines(call.searcher, file);
   const readable = { path: file.path, title: 'outline', lines, remarks: extractedRemarks([file]) };
+  return sectionPage(call, readable, range, OUTLINE_SECTION);
+}
+
+/** A page whose next one needs the same `section`. */
+function sectionPage(call: Call, readable: Readable, range: Range, section: string): Page {
   const page = pageOf(readable, range, call.maxReplyBytes);
-  return { ...page, next: page.next && { ...page.next, section: OUTLINE_SECTION } };
+  return { ...page, next: page.next && { ...page.next, section } };
 }
 
 async function readFile(call: Call, file: FileInfo, name: string | undefined, asked: Range): Promise<Page> {

@@ -22,7 +22,9 @@ export function versionLines(view: Projects, project: Project): string[] {
   const versions = hidden.filter(({ kind }) => kind === 'version').map(({ name }) => name);
   return [
     ...(versions.length > 0
-      ? [`Versions: ${someOf(versions, VERSIONS_SHOWN)}; compare as ${versions[0]}..[VERSION]`]
+      ? [
+          `Versions: ${someOf(versions, VERSIONS_SHOWN)}; compare as ${versions[1] ?? `${project.name}@`}..${versions[0].slice(project.name.length + 1)}`,
+        ]
       : []),
     ...hidden.flatMap(({ kind, name, files }) =>
       kind === 'history' ? `History: ${name}, ${counted(files.length, 'commit')}` : [],
