@@ -4,6 +4,8 @@ import type { Project } from '../store/snapshot.ts';
 import { commitNamed, hiddenReading, isHistory, type Projects } from './versions/names.ts';
 import type { View } from './view.ts';
 
+export * from './versions/names.ts';
+
 /** A file, a folder or a whole project: the files numbered from `start` up to `end`. */
 export interface Place {
   kind: 'file' | 'folder' | 'project';

@@ -1,5 +1,5 @@
+import { parentNameOf } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
-import { parentNameOf } from '../search/versions/names.ts';
 import type { Project } from '../store/snapshot.ts';
 import { sourceKindOf } from '../store/source-kind.ts';
 

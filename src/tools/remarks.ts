@@ -1,6 +1,6 @@
 import { SEARCH_TIME_MS } from '../limits.ts';
+import { isHistory } from '../search/paths.ts';
 import type { FileInfo } from '../search/searcher.ts';
-import { isHistory } from '../search/versions/names.ts';
 import { bytesOf } from '../text/clip.ts';
 import { Trait } from '../text/file-traits.ts';
 import { printableLine } from '../text/printable.ts';

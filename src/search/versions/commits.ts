@@ -18,6 +18,8 @@ export interface CommitLog {
   commits: readonly CommitSummary[];
   /** Whether the commit at this index is one of the version's. The project itself has them all. */
   isIn(version: Project, index: number): boolean;
+  /** Whether it touched this file, or one in this folder. The empty path is the whole project. */
+  touches(path: string, index: number): boolean;
 }
 
 const summaries = new WeakMap<HiddenProject, CommitSummary[]>();
@@ -39,7 +41,9 @@ export async function commitLogOf(context: SearchContext, project: Project): Pro
     const at = positions.get(commits[index].id) ?? 0;
     return !bits || (bits[at >> 3] & (1 << (at & 7))) === 0;
   };
-  return { history, commits, isIn };
+  const touches = (path: string, index: number): boolean =>
+    path === '' || commits[index].paths.some((touched) => `${touched}/`.startsWith(`${path}/`));
+  return { history, commits, isIn, touches };
 }
 
 async function readSummaries({ view, pacer }: SearchContext, history: HiddenProject): Promise<CommitSummary[]> {
@@ -54,9 +58,4 @@ async function readSummaries({ view, pacer }: SearchContext, history: HiddenProj
     byId.set(id, { id, date, subject, paths: files.map(([, path]) => path) });
   }
   return (history.log?.order.split(' ') ?? []).flatMap((id) => byId.get(id) ?? []);
-}
-
-/** Whether it touched this file, or one in this folder. The empty path is the whole project. */
-export function touches({ paths }: CommitSummary, path: string): boolean {
-  return path === '' || paths.some((touched) => touched === path || touched.startsWith(`${path}/`));
 }

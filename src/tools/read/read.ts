@@ -1,7 +1,6 @@
 import { UsageProblem } from '../../problem.ts';
-import { isTop, splitRange, tidyPath } from '../../search/paths.ts';
+import { isHistory, isTop, splitRange, tidyPath } from '../../search/paths.ts';
 import type { FileInfo, Place } from '../../search/searcher.ts';
-import { isHistory } from '../../search/versions/names.ts';
 import type { ReadArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
 import { extractedRemarks, TIMED_OUT } from '../remarks.ts';

@@ -1,7 +1,6 @@
 import { Problem } from '../../problem.ts';
+import { isHidden, parentNameOf } from '../../search/paths.ts';
 import type { ComparisonPath, FilePair } from '../../search/searcher.ts';
-import { touches } from '../../search/versions/commits.ts';
-import { isHidden, parentNameOf } from '../../search/versions/names.ts';
 import type { Project } from '../../store/snapshot.ts';
 import { bytesOf } from '../../text/clip.ts';
 import type { Call } from '../call.ts';
@@ -77,7 +76,7 @@ async function commitsBetween({ searcher }: Call, { from, to, inside }: Comparis
   if (!log) return [];
   const onlyIn = (side: Project, other: Project): string[] => {
     const isOnlyThere = (index: number): boolean => log.isIn(side, index) && !log.isIn(other, index);
-    const lines = log.commits.filter((commit, index) => isOnlyThere(index) && touches(commit, inside)).map(commitLine);
+    const lines = log.commits.filter((_, index) => isOnlyThere(index) && log.touches(inside, index)).map(commitLine);
     const atLeast = isOnlyThere(log.commits.length - 1) ? ', as far back as it goes' : '';
     return lines.length > 0
       ? [`${counted(lines.length, 'commit')} of ${log.history.name} only in ${side.name}${atLeast}:`, ...lines]

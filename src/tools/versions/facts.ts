@@ -1,4 +1,4 @@
-import { hiddenOf, isHidden, type Projects } from '../../search/versions/names.ts';
+import { hiddenOf, isHidden, type Projects } from '../../search/paths.ts';
 import type { Project } from '../../store/snapshot.ts';
 import { printableLine } from '../../text/printable.ts';
 import { counted, someOf } from '../remarks.ts';

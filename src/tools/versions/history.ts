@@ -1,6 +1,5 @@
+import { isHistory, parentNameOf } from '../../search/paths.ts';
 import type { CommitSummary, Place } from '../../search/searcher.ts';
-import { touches } from '../../search/versions/commits.ts';
-import { isHistory, parentNameOf } from '../../search/versions/names.ts';
 import type { Call } from '../call.ts';
 import type { Readable } from '../read/page.ts';
 import { remark } from '../remarks.ts';
@@ -18,7 +17,7 @@ export async function commitList({ searcher }: Call, { project, path }: Place): 
   if (!log) throw noHistory(parentNameOf(project));
   const commits = isHistory(project)
     ? log.commits
-    : log.commits.filter((commit, index) => touches(commit, path) && log.isIn(project, index));
+    : log.commits.filter((_, index) => log.touches(path, index) && log.isIn(project, index));
   const advice =
     commits.length > 0
       ? `For a message and its files, read ${log.history.name}/ID.`

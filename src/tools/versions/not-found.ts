@@ -6,7 +6,7 @@ import {
   isHistory,
   type Projects,
   projectBeforeAt,
-} from '../../search/versions/names.ts';
+} from '../../search/paths.ts';
 import { HISTORY, hiddenName } from '../../store/source-kind.ts';
 import { someOf } from '../remarks.ts';
 
