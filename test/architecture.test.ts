@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
+import { withArgumentTables } from '../scripts/tool-docs.ts';
 import { REPOSITORY } from './support/sandbox.ts';
 
 const read = (path) => readFileSync(join(REPOSITORY, path), 'utf8');
@@ -44,6 +45,17 @@ test('imports point one way', () => {
   expect(importsWhere(isWrong)).toEqual([]);
 });
 
+test('no file imports itself by way of others', () => {
+  const done = new Set();
+  const cyclesFrom = (file, trail) => {
+    if (trail.includes(file)) return [[...trail.slice(trail.indexOf(file)), file].join(' > ')];
+    if (done.has(file)) return [];
+    done.add(file);
+    return importsOf(file).flatMap((target) => cyclesFrom(target, [...trail, file]));
+  };
+  expect(SOURCES.flatMap((file) => cyclesFrom(file, []))).toEqual([]);
+});
+
 test('the engine is reached through the Searcher, and the syntax of paths', () => {
   const isWrong = (file, target) =>
     folderOf(target) === 'search' && folderOf(file) !== 'search' && !/^src\/search\/(searcher|paths)\.ts$/.test(target);
@@ -75,4 +87,10 @@ test('every link in the docs leads to a file, and to a heading in it', () => {
     }),
   );
   expect(broken).toEqual([]);
+});
+
+test("the manual's tables of arguments are those of the tools' schemas", () => {
+  const page = read('docs/tools.md');
+  const unpadded = (text) => text.replace(/([ -])\1+/g, '$1');
+  expect(unpadded(page), 'Run: npx tsx scripts/tool-docs.ts').toBe(unpadded(withArgumentTables(page)));
 });

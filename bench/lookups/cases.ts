@@ -5,7 +5,7 @@ export interface Lookup {
   facts: string[];
   /** With a `query` it goes to search_files, and otherwise to read_file. */
   call: Record<string, string | number | boolean>;
-  /** What someone who knows ripgrep would type, in the folder of the packages. */
+  /** What an expert would type, in the folder of the packages. Of the greps, only git's names the calling function. */
   command: string;
 }
 
@@ -21,16 +21,16 @@ const regex = (query: string, rest = {}): Lookup['call'] => ({ query, mode: 'reg
 
 export const LOOKUPS: Lookup[] = [
   lookup(
-    'Where is compileETag defined and called?',
-    ['exports.compileETag =', 'compileETag(val)'],
+    'Where is compileETag defined, and which function calls it?',
+    ['exports.compileETag =', 'compileETag(val)', 'app.set'],
     usages('compileETag'),
-    'rg -nw compileETag',
+    'git grep --no-index -pnw compileETag',
   ),
   lookup(
     'Who calls onFinished.isFinished?',
-    ['body-parser/lib/read.js', 'finalhandler/index.js', 'function isFinished'],
+    ['body-parser/lib/read.js', 'finalhandler/index.js', 'function isFinished', 'dump', 'send'],
     usages('onFinished.isFinished', { kind: 'code' }),
-    'rg -nw isFinished -t js',
+    "git grep --no-index -pnw isFinished -- '*.js'",
   ),
   lookup(
     'What raises FST_ERR_CTP_BODY_TOO_LARGE?',
@@ -40,9 +40,9 @@ export const LOOKUPS: Lookup[] = [
   ),
   lookup(
     'Who calls safeDecodeURI?',
-    ['function safeDecodeURI (', 'sanitizedUrl = safeDecodeURI('],
+    ['function safeDecodeURI (', 'sanitizedUrl = safeDecodeURI(', 'find'],
     usages('safeDecodeURI'),
-    "rg -nw safeDecodeURI -g '!test'",
+    'git grep --no-index -pnw safeDecodeURI',
   ),
   lookup(
     'Which packages read the skip-override flag?',

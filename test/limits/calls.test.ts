@@ -137,9 +137,9 @@ test('any path gives what the whitelist has, or a refusal', async () => {
         if (reply instanceof Error) expect(reply).toBeInstanceOf(Problem);
         else answers++;
         // A listing repeats its own glob.
-        expect(
-          reply.data?.path && reply.text.includes('  files\n') ? reply.data.text : (reply.text ?? reply.message),
-        ).not.toMatch(/closed|pay\.md|private|project-index-/);
+        expect(/[*?[{]/.test(reply.data?.path ?? '') ? reply.data.text : (reply.text ?? reply.message)).not.toMatch(
+          /closed|pay\.md|private|project-index-/,
+        );
       }
     }),
     { seed: 1, numRuns: 2000 },

@@ -1,26 +1,24 @@
+import type { ZodObject } from 'zod';
+import { meaningsOf, readArguments, searchArguments } from '../arguments.ts';
 import type { Readable } from './page.ts';
 
 export const HELP_PATH = ':help';
+
+function argumentLines(schema: ZodObject): string {
+  return meaningsOf(schema)
+    .map(([name, meaning]) => `  ${name}: ${meaning.replaceAll('`', '')}`)
+    .join('\n');
+}
 
 const MANUAL = `Two read-only tools over an index of other projects. Paths are project/relative/path.
 One search and one read answer most questions.
 
 search_files
-  query       Words, a question or a name, in the language of the files. Up to 1,000 characters.
-              "Quoted words" must appear. Naming a project favours it.
-  mode        ranked (default): the best passages first. Case, width and English endings do not matter.
-              usages: where a name is defined and used, in any naming style (startDate, START_DATE, start-date).
-                Also Owner.name, a key, a column or a route. Definitions come first, tests last. By text, not types.
-              exact: every line with this case-sensitive substring.
-              regex: every line that matches. RE2 syntax: no look-around or back-references; (?i) ignores case.
-  kind        docs or code. Default: both.
-  path        A project, folder or file; else a glob (* ? ** {a,b}). A glob with no / matches file names at any
-              depth. {billing,shop} lists projects, and shop-*/ is all projects so named.
-  exclude     The same, to leave out.
-  files_only  true: one line a file, with its number of matching lines.
-  context     Up to 10 lines on each side of a match. Not for ranked.
-  limit       It counts hits when ranked (default 6) and otherwise lines (default 25), at most 50; or files (200).
-  offset      Where to go on from.
+${argumentLines(searchArguments)}
+Ranked: case, width and English endings do not matter. "Quoted words" must appear. Naming a project favours it.
+Usages: a name in any style (startDate, START_DATE, start-date), Owner.name, a key, a column or a route.
+  Definitions come first, then code, then docs; tests wait for the next page. It goes by text, not by types.
+Regex: no look-around or back-references; (?i) ignores case.
 Examples:
   {"query":"refund approval limit manager","kind":"docs"}
   {"query":"請求書 発行日 締め日","path":"billing"}
@@ -32,13 +30,7 @@ A hit is path:first-last and its title, then lines of the file behind their numb
 An exact or regex hit spans a file's matches, however far apart: read a section that its title names.
 
 read_file
-  path          A file, or only the end of its path; path:41-58 for those lines. A folder gives its listing, a glob
-                its files, a project its overview, project/ its top folder, and no path the list of projects.
-  section       A heading with all under it, a symbol with its comment, a YAML, JSON or TOML key, or a sheet,
-                slide or page. A hit's title works, as does Class.method. :outline lists them, with signatures.
-  start_line    1-based. It also pages listings.
-  end_line      Inclusive.
-  start_column  1-based, in characters: continues a line that is longer than a reply.
+${argumentLines(readArguments)}
 Examples:
   {"path":"billing/docs/invoices.md:7-10"}
   {"path":"invoice.ts","section":"issueInvoice"}

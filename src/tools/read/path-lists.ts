@@ -14,7 +14,6 @@ export async function pathList(searcher: Searcher, path: string, endings: readon
   if (endings.length > 0) {
     return {
       path,
-      title: 'files',
       lines: endings.map(pathOf),
       remarks: [remark('Several files end so. Read one of them.')],
     };
@@ -24,7 +23,7 @@ export async function pathList(searcher: Searcher, path: string, endings: readon
   // A reply never spells out a root.
   const [reading] = /^([a-z]:)?\//i.test(path) ? readingsOf(searcher, path) : [];
   const shown = reading ? `${reading[0].name}/${reading[1]}` : path;
-  return { path: shown, title: 'files', lines, remarks: await projectGlobRemarks(searcher, path) };
+  return { path: shown, lines, remarks: await projectGlobRemarks(searcher, path) };
 }
 
 export function needsOneFile({ lines }: Readable): Problem {

@@ -2,7 +2,7 @@ import { EXCERPT_LINE_BYTES } from '../../limits.ts';
 import type { FileInfo, Searcher } from '../../search/searcher.ts';
 import { clipEnd } from '../../text/clip.ts';
 import { Trait } from '../../text/file-traits.ts';
-import { sectionsAround } from '../../text/section.ts';
+import { sectionsAround, TRAIL_SEPARATOR } from '../../text/section.ts';
 import { headerRowOf, TITLE_BYTES, titleOf } from '../title.ts';
 
 /** Names the sections that hold some lines of a file, so that the reader can ask for one of them. */
@@ -15,9 +15,10 @@ export function titleOfLines(searcher: Searcher, file: FileInfo, numbers: readon
   }
   const places = [...firstLines];
   if (!(file.traits & Trait.extracted)) {
-    if (places.length === 1) return places[0][0];
-    const names = places.flatMap(([, number]) => sectionsAround(outline, number).at(-1)?.name ?? []);
-    return clipEnd([...new Set(names)].join('; '), TITLE_BYTES);
+    // A lone section is named with the one around it, as a method is with its class.
+    const depth = places.length === 1 ? 2 : 1;
+    const names = places.flatMap(([, number]) => sectionsAround(outline, number).slice(-depth)).map(({ name }) => name);
+    return clipEnd(depth > 1 ? names.join(TRAIL_SEPARATOR) : [...new Set(names)].join('; '), TITLE_BYTES);
   }
   // A document's line numbers mean nothing to a person, so its hit names the sheets, slides or pages, and the columns.
   const names = places.map(([title, number]) => (places.length > 1 ? `${title} (from ${number})` : title));
