@@ -2,6 +2,7 @@
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.ts';
+import { pdfjsPatches } from './pdfjs-patches.ts';
 
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
@@ -22,7 +23,7 @@ const { metafile } = await build({
     // The SDK's shims for Node load Ajv, to check answers to elicitation, which we never ask for.
     '@modelcontextprotocol/server/_shims': './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
   },
-  external: ['@parcel/watcher'],
+  plugins: [pdfjsPatches],
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,

@@ -14,7 +14,6 @@ test('every notice has a version and the text of a licence', () => {
 });
 
 test('the notices cover every library that the source imports', () => {
-  const { dependencies: notBundled } = JSON.parse(read('package.json'));
   const imported = fastGlob
     .sync('src/**/*.ts', { cwd: REPOSITORY })
     .flatMap((file) => [
@@ -22,7 +21,7 @@ test('the notices cover every library that the source imports', () => {
     ])
     .map(([, name]) => name);
   expect(imported).toContain('commander');
-  expect(imported.filter((name) => !names.includes(name) && !(name in notBundled))).toEqual([]);
+  expect(imported.filter((name) => !names.includes(name))).toEqual([]);
 });
 
 test('they cover code that a library has bundled into itself, and no text is kept for code that has gone', () => {

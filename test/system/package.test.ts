@@ -37,8 +37,6 @@ function expectWorkingInstall(box) {
   const search = toolCall(1, 'search_files', { query: '請求書の発行' });
   expect(run(['serve'], search)).toContain('billing/docs/invoices.md:');
   expect(run(['setup', 'cursor', ...FIXTURES])).toMatch(/answered in \d+ ms/);
-  // The one native part loads from its prebuilt package.
-  execFileSync(process.execPath, ['-e', 'require("@parcel/watcher")'], { cwd: box.path('app') });
   const bytes = filesUnder(box.path('app')).reduce((sum, file) => sum + statSync(file).size, 0);
   console.log(`Installed: ${(bytes / 1e6).toFixed(1)} MB`);
   expect(bytes).toBeLessThanOrEqual(60e6);

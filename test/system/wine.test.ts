@@ -26,11 +26,10 @@ function wine(...args) {
   return readFileSync(box.path('out'), 'utf8');
 }
 
-function play(scenario, install = 'bare') {
-  const folder = `${scenario}-${install}`;
-  mkdirSync(onDriveC('作業', folder), { recursive: true });
-  const cli = `C:\\Program Files\\${install}\\dist\\cli.js`;
-  return JSON.parse(wine(NODE, 'C:\\scenarios.mjs', scenario, cli, `C:\\作業\\${folder}`));
+function play(scenario) {
+  mkdirSync(onDriveC('作業', scenario), { recursive: true });
+  const cli = 'C:\\Program Files\\project-index\\dist\\cli.js';
+  return JSON.parse(wine(NODE, 'C:\\scenarios.mjs', scenario, cli, `C:\\作業\\${scenario}`));
 }
 
 beforeAll(() => {
@@ -40,10 +39,7 @@ beforeAll(() => {
   const copy = (from, ...to) => cpSync(join(REPOSITORY, from), onDriveC(...to), { recursive: true });
   copy('.cache/windows-node/node.exe', 'Program Files', 'nodejs', 'node.exe');
   copy('test/system/wine-scenarios.mjs', 'scenarios.mjs');
-  for (const install of ['bare', 'with watcher']) {
-    for (const part of ['dist', 'package.json']) copy(part, 'Program Files', install, part);
-  }
-  copy('.cache/windows-watcher/node_modules', 'Program Files', 'with watcher', 'node_modules');
+  for (const part of ['dist', 'package.json']) copy(part, 'Program Files', 'project-index', part);
 }, 600_000);
 
 afterAll(async () => {
@@ -66,7 +62,7 @@ test('drive letters, backslashes, letter case and Japanese paths', PATIENT, () =
 });
 
 test('a build with workers and documents', PATIENT, () => {
-  cpSync(FIXTURES[0], onDriveC('作業', 'bulk-bare', 'billing'), { recursive: true });
+  cpSync(FIXTURES[0], onDriveC('作業', 'bulk', 'billing'), { recursive: true });
   const { code, documents } = play('bulk');
   expect(code).toMatch(/^p\/src\/599\.ts:/);
   expect(documents).toMatch(/^billing\/docs\/請求システム仕様書\.xlsx:/);
@@ -80,27 +76,23 @@ test('rebuilds while a server has the shards open', PATIENT, () => {
   expect(shards).toEqual(used);
 });
 
-test.each(['bare', 'with watcher'])(
-  'serve DIR follows changes, and clean removes its index: %s',
-  PATIENT,
-  (install) => {
-    const { first, added, deleted, end, cleaned, left } = play('follow', install);
-    expect(first).toContain('25日');
-    expect(added).toContain('p/資料/返金.md');
-    expect(deleted).not.toContain('25日');
-    expect(end.status, end.stderr).toBe(0);
-    expect(end.stderr.includes('so it is polled'), end.stderr).toBe(install === 'bare');
-    expect(cleaned).toContain('Deleted 1 cached index');
-    expect(left).toEqual([]);
-  },
-);
+test('serve DIR follows changes, and clean removes its index', PATIENT, () => {
+  const { first, added, deleted, end, cleaned, left } = play('follow');
+  expect(first).toContain('25日');
+  expect(added).toContain('p/資料/返金.md');
+  expect(deleted).not.toContain('25日');
+  expect(end.status, end.stderr).toBe(0);
+  expect(end.stderr).not.toContain('so it is polled');
+  expect(cleaned).toContain('Deleted 1 cached index');
+  expect(left).toEqual([]);
+});
 
 test('setup passes its arguments whole through a .cmd shim', PATIENT, () => {
-  const folder = Object.assign(Object.create(Sandbox.prototype), { dir: onDriveC('作業', 'setup-bare') });
+  const folder = Object.assign(Object.create(Sandbox.prototype), { dir: onDriveC('作業', 'setup') });
   installCommand(folder, 'codex', CODEX_STAND_IN, NODE);
   const { outputs, transport, doctor } = play('setup');
   expect(transport.command).toBe(NODE);
-  expect(transport.args[0]).toBe('C:\\Program Files\\bare\\dist\\cli.js');
+  expect(transport.args[0]).toBe('C:\\Program Files\\project-index\\dist\\cli.js');
   expect(transport.args.slice(-2)).toEqual(['--project', '請求 & 入金']);
   expect(outputs[1]).toContain('it is unchanged');
   expect(doctor).toMatch(/answered in \d+ ms: 請求 & 入金\/資料\/ガイド\.md/);
