@@ -62,9 +62,26 @@ test('the engine is reached through the Searcher, and the syntax of paths', () =
   expect(importsWhere(isWrong)).toEqual([]);
 });
 
+/** The files outside these folders in which a pattern occurs. */
+function usesOutside(folders, pattern) {
+  return SOURCES.filter((file) => !folders.includes(folderOf(file)) && pattern.test(read(file)));
+}
+
+test('only the store, the engine and the indexer know what is in a shard', () => {
+  const inside = /store\/(shard|postings|signatures)\.ts'|\bIndexedFile\b|\bshard\.\w+\(|\.(shard\(|allShards\b)/;
+  expect(usesOutside(['store', 'search', 'indexer'], inside)).toEqual([]);
+});
+
 test('only the tools word a reply', () => {
-  const words = /\bremark\(|\bnew (Usage)?Problem\(/;
-  expect(SOURCES.filter((file) => folderOf(file) === 'search' && words.test(read(file)))).toEqual([]);
+  expect(usesOutside(['tools', 'mcp'], /\bremark\(/)).toEqual([]);
+  const refuses = (file) => ['search', 'freshness'].includes(folderOf(file)) && /\bnew \w*Problem\(/.test(read(file));
+  expect(SOURCES.filter(refuses)).toEqual([]);
+});
+
+test('one file marks replies as stale', () => {
+  const marks = (file) =>
+    ['tools', 'mcp'].includes(folderOf(file)) && /(?<!function )\bstaleRemarks\(/.test(read(file));
+  expect(SOURCES.filter(marks)).toEqual(['src/tools/with-staleness.ts']);
 });
 
 test('every link in the docs leads to a file, and to a heading in it', () => {

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readConfig } from '../config/config-file.ts';
+import { type BuildOptions, buildIndex } from '../indexer/build.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
 import { type Wanted, wantedProjects } from '../indexer/project-specs.ts';
 import { listProject } from '../indexer/sources/list-project.ts';
@@ -12,14 +13,15 @@ import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/source-kind.ts';
 import type { WatchReport } from '../tools/project-states.ts';
-import { buildIfChanged, stampOfFile } from './update.ts';
+import { isUpToDate, stampOfFile } from './up-to-date.ts';
 import { WatchedProject } from './watched-project.ts';
 import type { Assignment } from './watcher.ts';
 
 /** After the rules are read, a build waits this long for every project's listing, so as to take them all at once. */
 const GATHER_MS = 1000;
 const RETRY_MS = 5000;
-/** A worker that has run before rewrites a shard in half the time, but holds memory. */
+const OVERTAKEN = new Error('Another build came first.');
+/** A worker that has run before is quicker, but holds memory. */
 const WORKERS_LINGER_MS = 300_000;
 
 /** Follows the rules, and runs one build at a time, with the listings that the projects have made outside the lock. */
@@ -42,7 +44,7 @@ export class Updater {
 
   constructor(
     private readonly assignment: Assignment,
-    private readonly wake: (inMs: number) => void,
+    readonly wake: (inMs: number) => void,
   ) {
     this.location = assignment.location;
     setMaxListeners(0, this.stop.signal);
@@ -60,7 +62,7 @@ export class Updater {
       const wanted = 'configFile' in given ? { config: readConfig(given.configFile) } : given;
       const previous = new PreviousIndex(location, wanted);
       const specs = wantedProjects(wanted, previous.projects);
-      const key = JSON.stringify([specs.map(keyOf), 'config' in wanted && wanted.config.maxReplyBytes]);
+      const key = JSON.stringify([specs.map(settingsOf), 'config' in wanted && wanted.config.maxReplyBytes]);
       this.rules = { wanted, previous, specs, key, readAt: key === before?.key ? before.readAt : Date.now() };
       if (key !== before?.key) this.follow(specs, previous);
     } catch (error) {
@@ -87,7 +89,7 @@ export class Updater {
     });
   }
 
-  fail(error: unknown): void {
+  private fail(error: unknown): void {
     this.failure = error;
     this.logOnce(`error: ${errorMessage(error)}`);
   }
@@ -102,13 +104,13 @@ export class Updater {
     this.projects = new Map();
     for (const spec of specs.filter(({ root }) => !isGitUrl(root))) {
       const kept = old.get(spec.name);
-      const isSame = kept && kept.state !== 'failed' && keyOf(kept.spec) === keyOf(spec);
-      this.projects.set(spec.name, isSame ? kept : new WatchedProject({ ...spec }, this, this.wake));
+      const isSame = kept && kept.state !== 'failed' && settingsOf(kept.spec) === settingsOf(spec);
+      this.projects.set(spec.name, isSame ? kept : new WatchedProject({ ...spec }, this));
     }
     for (const [name, project] of old) if (this.projects.get(name) !== project) project.close();
     // A project that is dropped, or stricter rules, must not wait for a root that hangs.
     const apply = (): void => void this.update().catch(() => setTimeout(apply, RETRY_MS));
-    if (previous.manifest) apply();
+    if (previous.manifest || this.projects.size === 0) apply();
   }
 
   private enqueue(work: () => Promise<void>): Promise<void> {
@@ -140,31 +142,28 @@ export class Updater {
       if (listing instanceof Error) throw listing;
       return listing && { ...listing, skipped: [...listing.skipped] };
     };
+    const options: BuildOptions = {
+      location: this.location,
+      wanted,
+      list,
+      pool: this.pool,
+      trustShards,
+      unattended: true,
+      signal: build.abort.signal,
+      onProgress: (filesRead, filesToRead) => Object.assign(build, { progress: { filesRead, filesToRead } }),
+      onWaitForLock: () => Object.assign(build, { progress: 'waiting for another build' }),
+    };
     this.build = build;
     try {
-      const report = await buildIfChanged(
-        {
-          ...{
-            location: this.location,
-            wanted,
-            list,
-            pool: this.pool,
-            trustShards,
-            unattended: true,
-            signal: build.abort.signal,
-          },
-          onProgress: (filesRead, filesToRead) => Object.assign(build, { progress: { filesRead, filesToRead } }),
-          onWaitForLock: () => Object.assign(build, { progress: 'waiting for another build' }),
-        },
-        previous.manifest,
-      );
+      const report = (await isUpToDate(options, previous)) ? undefined : await buildIndex(options);
       this.isDamaged &&= trustShards;
       if (this.failure) this.logged.clear();
       this.failure = undefined;
       if (!report) return;
       const { manifest, departures, warnings, failures } = report;
-      const notes = [...warnings.map((text) => `warning: ${text}`), ...failures.map((text) => `error: ${text}`)];
-      for (const note of [...departures, ...notes]) this.logOnce(note);
+      for (const departure of departures) log(departure);
+      for (const warning of warnings) this.logOnce(`warning: ${warning}`);
+      for (const failure of failures) this.logOnce(`error: ${failure}`);
       // A project that was carried over loses its files if the index was deleted, or its shard damaged.
       for (const record of manifest.projects) {
         const project = this.projects.get(record.name);
@@ -180,15 +179,8 @@ export class Updater {
   }
 }
 
-const OVERTAKEN = new Error('Another build came first.');
-
-function keyOf({ name, root, description, rules }: ProjectSpec): string {
-  return JSON.stringify([
-    name,
-    root,
-    description,
-    Object.entries(rules)
-      .filter(([, value]) => value !== undefined)
-      .sort(),
-  ]);
+/** The same for the same settings, in whatever order they were given. */
+function settingsOf({ name, root, description, rules }: ProjectSpec): string {
+  const settings = Object.entries(rules).filter(([, value]) => value !== undefined);
+  return JSON.stringify([name, root, description, settings.sort()]);
 }

@@ -7,12 +7,12 @@ import { commonGitFolderOf, foldersAbove, gitFolderOf } from '../indexer/git/git
 import { refFilesOf } from '../indexer/git/ref-files.ts';
 import type { Listing } from '../indexer/sources/source.ts';
 import { errorCode } from '../problem.ts';
+import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { stampOf } from '../store/shard-format.ts';
 import { sourceKindOf } from '../store/source-kind.ts';
 import type { State } from '../tools/project-states.ts';
 import { TIMEOUT_MS } from './disk.ts';
-import type { Updater } from './updater.ts';
 import { ANYWHERE, WatchedTree } from './watched-tree.ts';
 
 /** Lets a save or a checkout finish. It grows while changes keep coming. */
@@ -21,7 +21,16 @@ const RETRY_MS = { first: 5000, most: 300_000 };
 /** A file that has changed without a pause for a while, such as a log, is read at its next pause or after `everyMs`. */
 const BUSY = { afterMs: 2000, pauseMs: 1000, everyMs: 20_000 };
 /** Sweeps take at most a tenth of a slow disk's time. Every tenth is a listing, which sees what a sweep cannot. */
-const SWEEP = { leastMs: 2000, msPerFile: 4, timeShare: 0.1, perListing: 10 };
+const SWEEP = { leastMs: 2000, msPerFile: 5, timeShare: 0.1, perListing: 10 };
+
+export interface ProjectUpdater {
+  location: IndexLocation;
+  list(spec: ProjectSpec): Promise<Listing | Error | undefined>;
+  update(project: WatchedProject): Promise<void>;
+  logOnce(line: string): void;
+  /** Has `tick` called no later than this. */
+  wake(inMs: number): void;
+}
 
 /** One project's state, and the checks that change it. Nothing here waits for another project's root. */
 export class WatchedProject {
@@ -43,8 +52,7 @@ export class WatchedProject {
 
   constructor(
     readonly spec: ProjectSpec,
-    private readonly updater: Updater,
-    private readonly wake: (inMs: number) => void,
+    private readonly updater: ProjectUpdater,
   ) {
     this.probed = new Map([[spec.root, undefined]]);
   }
@@ -74,15 +82,17 @@ export class WatchedProject {
     this.behindSince ??= now;
     this.dueAt.update = Math.min(this.dueAt.update, now + (isBusy ? BUSY.everyMs : this.delayMs));
     if (isBusy) this.dueAt.pause = now + BUSY.pauseMs;
-    else this.wake(this.delayMs);
+    else this.updater.wake(this.delayMs);
   }
 
   /** Sees a replaced root and whatever git does, neither of which need cause an event. */
   probe(): Promise<void> {
     const compare = async (): Promise<void> => {
       for (const [path, before] of this.probed) {
+        // Events tell of the entries of a root that is watched, and an empty root has no watch.
+        const isWatched = path === this.spec.root && !(this.listing instanceof Error);
         const stamp = await stat(path).then(
-          (stats) => (path === this.spec.root ? [stats.dev, stats.ino] : stampOf(stats)).join(),
+          (stats) => (isWatched ? [stats.dev, stats.ino] : stampOf(stats)).join(),
           (error) => errorCode(error) ?? '',
         );
         if (before !== undefined && stamp !== before) this.notice();
@@ -108,7 +118,7 @@ export class WatchedProject {
       );
       if (!isUpdate || this.dueAt.sweep === Infinity) this.dueAt.sweep = now + restMs;
       this.checking = undefined;
-      this.wake(0);
+      this.updater.wake(0);
     });
     return true;
   }
@@ -132,8 +142,8 @@ export class WatchedProject {
       const keepsChanging = this.dueAt.update <= Date.now() + this.delayMs;
       this.delayMs = keepsChanging ? Math.min(3 * this.delayMs, DELAY_MS.most) : DELAY_MS.first;
       this.behindSince = this.changed.size > 0 ? (this.behindSince ?? now) : undefined;
-    } catch (error) {
-      this.updater.fail(error);
+    } catch {
+      // The updater has logged the cause.
       this.changed.add(ANYWHERE);
       this.behindSince = undefined;
       const retryMs = Math.min(RETRY_MS.first * 2 ** this.failures++, RETRY_MS.most);

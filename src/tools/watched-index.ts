@@ -23,7 +23,8 @@ export class WatchedIndex<Watcher extends IndexWatcher = IndexWatcher> extends S
   ): Promise<T> {
     const { watcher } = this;
     const report = await watcher.report(visible, !this.hasIndex());
-    if (!this.hasIndex()) throw new Problem(whyNoIndex(report));
+    // If the manifest is what the watcher cannot use, reading it names the cause.
+    if (!(report.all === 'failed' ? this.reader.current() : this.hasIndex())) throw new Problem(whyNoIndex(report));
     try {
       return await super.use(visible, (snapshot, sources) => work(snapshot, { ...sources, watcher, report }));
     } catch (error) {
@@ -35,7 +36,7 @@ export class WatchedIndex<Watcher extends IndexWatcher = IndexWatcher> extends S
 
   private hasIndex(): boolean {
     try {
-      return this.reader.summaries() !== undefined;
+      return this.reader.current() !== undefined;
     } catch (error) {
       if (error instanceof Problem) return false;
       throw error;

@@ -110,6 +110,8 @@ export async function playRandomChanges(seed, rounds) {
   const story = [`seed ${seed}`];
   const counts = { equal: 0, stale: 0 };
   for (let round = 0; round < rounds; round++) {
+    // However short the series, some of it meets a full disk.
+    if (round % 8 === 3 || round % 8 === 6) changes.fillOrFreeDisk();
     for (let left = pick([1, 2, 3]); left > 0; left--) {
       story.push(pick(Object.keys(changes)));
       changes[story.at(-1)]();

@@ -1,18 +1,10 @@
-import { execFileSync } from 'node:child_process';
-import { appendFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { searchFor, send, startHttp, textOf } from '../http/support.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { eventually, FULL_DISK, isWindows, preload, startServer } from './support.ts';
+import { eventually, FULL_DISK, isWindows, preload, startServer, WATCH, watching } from './support.ts';
 
 const FILES = { 'app/a.md': 'walrus one\n', 'app/docs/b.md': 'walrus two\n', 'lib/l.md': 'walrus lib\n' };
-const WATCH = ['--watch', '--index', 'index.json'];
-
-async function watching(box, args = WATCH) {
-  const server = startServer(box, args);
-  await eventually(() => server.search('zebra')).toMatch(/^\[No match(?![\s\S]*stale)/);
-  return server;
-}
 
 /** Every kind of reply that depends on the whole of `app`. */
 const repliesOf = (server) =>
@@ -61,13 +53,29 @@ describe('every reply says that a project is behind', () => {
 });
 
 test('a caller who may not see a project learns nothing of its state', async () => {
-  const box = preload(sandbox(FILES).build('app', 'lib'), FULL_DISK);
-  const [all, limited] = await Promise.all([watching(box), watching(box, [...WATCH, '--project', 'app'])]);
-  const before = await repliesOf(limited);
+  const http = { tokens: [{ env: 'APP_TOKEN', projects: ['app'] }] };
+  const box = sandbox(FILES).config({ app: { root: 'app' }, lib: { root: 'lib' } }, { http });
+  const args = ['--watch', '--config', 'project-index.config.json'];
+  preload(box.build(), FULL_DISK);
+  const [limited, { url }] = await Promise.all([
+    watching(box, [...args, '--project', 'app']),
+    startHttp(box, args, { PROJECT_INDEX_TOKEN: 'token-for-all', APP_TOKEN: 'token-for-app' }),
+  ]);
+  const overHttp = async (token) => textOf(await send(url, searchFor('walrus', { token })));
+  const seen = async () =>
+    [...(await repliesOf(limited)), await overHttp('token-for-app')].join('\n').replace(/\(.*(ago|now)\)/g, '');
+  await eventually(seen).not.toContain('stale');
+  const before = await seen();
   box.write({ full: '', 'lib/m.md': 'more\n' });
-  await eventually(() => all.search('zebra')).toContain('changes to lib. Updating the index has failed');
-  const withoutAge = (replies) => replies.join('\n').replace(/\(.*(ago|now)\)/g, '');
-  expect(withoutAge(await repliesOf(limited))).toBe(withoutAge(before));
+  await eventually(() => overHttp('token-for-all')).toContain('changes to lib. Updating the index has failed');
+  expect(await seen()).toBe(before);
+});
+
+test('a project that is served at a ref is never compared with the working tree', async () => {
+  const box = sandbox(FILES).commit('app').build('app', '--ref', 'main');
+  box.git('app', 'switch', '-q', '-c', 'feature');
+  box.write({ 'app/a.md': 'edited\n', 'app/c.md': 'new\n' }).commit('app');
+  expect((await repliesOf(startServer(box, []))).join()).not.toContain('stale');
 });
 
 test('two files whose names differ only in their Unicode form are not stale after a build', () => {
@@ -87,75 +95,4 @@ test.skipIf(isWindows)('a root that is a link is followed to where it leads next
   expect(await server.read('current/a.md')).toMatch(/second$|\[stale: /);
   box.write({ 'v2/b.md': 'narwhal\n' });
   await eventually(() => server.search('narwhal')).toMatch(/^current\/b.md[^[]*$/);
-});
-
-test('a log that never rests is not indexed for each line, and is once it rests', async () => {
-  const box = sandbox({ ...FILES, 'app/run.log': 'start\n' }).build('app');
-  const server = await watching(box);
-  const writer = setInterval(() => appendFileSync(box.path('app/run.log'), 'line\n'), 20);
-  try {
-    await eventually(async () => {
-      const { builtAt } = box.manifest().projects[0];
-      await sleep(1500);
-      return box.manifest().projects[0].builtAt === builtAt;
-    }).toBe(true);
-    box.write({ 'app/a.md': 'narwhal\n' });
-    await eventually(() => server.search('narwhal')).toMatch(/^app\/a.md[\s\S]*\[stale: /);
-  } finally {
-    clearInterval(writer);
-  }
-  appendFileSync(box.path('app/run.log'), 'beluga\n');
-  await eventually(() => server.search('beluga')).toMatch(/^app\/run.log[^[]*$/);
-});
-
-describe.skipIf(isWindows)("one project holds up no other's updates", () => {
-  const config = (rules) => ({ app: { root: 'app' }, lib: { root: 'lib', ...rules } });
-
-  test('when its root hangs, and its new rules still apply', async () => {
-    const box = sandbox({ ...FILES, 'lib/hr.md': 'salary\n' })
-      .config(config())
-      .build();
-    // While `hang` exists, a call that touches lib does not return, as on a dead share.
-    preload(
-      box,
-      `const hangs = (path) => String(path).startsWith(__dirname + '/lib') && exists(__dirname + '/hang');
-      const exists = fs.existsSync;
-      for (const name of ['stat', 'readdir']) {
-        const real = fs.promises[name];
-        fs.promises[name] = async (path, ...rest) => {
-          while (hangs(path)) await new Promise((done) => setTimeout(done, 50));
-          return real(path, ...rest);
-        };
-      }
-      for (const [owner, name] of [[fs, 'readdirSync'], [fs, 'existsSync'], [fs.realpathSync, 'native']]) {
-        const real = owner[name];
-        owner[name] = (path, ...rest) => {
-          while (hangs(path)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
-          return real(path, ...rest);
-        };
-      }`,
-    );
-    const server = await watching(box, ['--watch', '--config', 'project-index.config.json']);
-    box.write({ hang: '', 'app/c.md': 'narwhal\n' });
-    await eventually(() => server.search('narwhal')).toMatch(/^app\/c.md[\s\S]*unreachable for lib \(/);
-    expect(await server.search('narwhal', { path: 'app' })).not.toContain('stale');
-    box.config(config({ exclude: ['hr.md'] }));
-    await eventually(() => box.served()).not.toContain('lib/hr.md');
-    rmSync(box.write({ 'lib/m.md': 'beluga\n' }).path('hang'));
-    await eventually(() => server.search('beluga')).toMatch(/^lib\/m.md[^[]*$/);
-    expect(server.log()).not.toContain('watcher ended');
-  });
-
-  test('when git hangs in it', async () => {
-    const box = sandbox(FILES).commit('lib').config(config()).build();
-    execFileSync('mkfifo', [box.path('pipe')]);
-    box.git('lib', 'config', 'include.path', box.path('pipe'));
-    const server = startServer(box, ['--watch', '--config', 'project-index.config.json']);
-    box.write({ 'app/c.md': 'narwhal\n' });
-    await eventually(() => server.search('narwhal')).toMatch(/^app\/c.md[\s\S]*latest changes to lib\./);
-    // Lets the waiting git processes go.
-    renameSync(box.path('pipe'), box.path('old-pipe'));
-    execFileSync('sh', ['-c', ': 1<> old-pipe'], { cwd: box.dir });
-    await eventually(() => server.search('narwhal')).not.toContain('stale');
-  });
 });

@@ -63,3 +63,15 @@ export const FULL_DISK = `const { rename } = fs;
     if (!fs.existsSync(require('node:path').join(__dirname, 'full'))) return rename(from, to, done);
     done(Object.assign(new Error('no space left on device'), { code: 'ENOSPC' }));
   };`;
+
+export const WATCH = ['--watch', '--index', 'index.json'];
+
+/** A watching server, once it has caught up. */
+export async function watching(box, args = WATCH) {
+  const server = startServer(box, args);
+  await eventually(() => server.search('zebra')).toMatch(/^\[No match(?![\s\S]*stale)/);
+  return server;
+}
+
+/** Reads the index and not the server, since a call would itself prompt a check. */
+export const becomes = (box, paths) => eventually(() => box.served()).toEqual(paths);

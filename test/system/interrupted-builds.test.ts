@@ -74,14 +74,11 @@ test('an index.json of another program that appears during the build is not over
   expect(readFileSync(box.path('index.json'), 'utf8')).toBe('[]');
 });
 
-test("a dead build's lock and a dead watcher's are taken over, even when dated ahead", async () => {
+test("a watcher takes over a dead build's lock, even when it is dated ahead", async () => {
   const anHourAhead = new Date(Date.now() + 3_600_000);
-  const servers = ['project-index.lock', 'watch-lock'].map(async (name) => {
-    const box = sandbox({ 'app/a.md': 'walrus\n' }).build('app').write({ 'app/new.md': 'narwhal\n' });
-    mkdirSync(box.path('index.shards', name));
-    utimesSync(box.path('index.shards', name), anHourAhead, anHourAhead);
-    await box.connect('--watch', '--index', 'index.json');
-    await expect.poll(() => box.served(), { timeout: 60_000 }).toContain('app/new.md');
-  });
-  await Promise.all(servers);
+  const box = sandbox({ 'app/a.md': 'walrus\n' }).build('app').write({ 'app/new.md': 'narwhal\n' });
+  mkdirSync(box.path('index.shards/project-index.lock'));
+  utimesSync(box.path('index.shards/project-index.lock'), anHourAhead, anHourAhead);
+  await box.connect('--watch', '--index', 'index.json');
+  await expect.poll(() => box.served(), { timeout: 60_000 }).toContain('app/new.md');
 });

@@ -1,0 +1,40 @@
+import { statSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { type BuildOptions, planBuild } from '../indexer/build.ts';
+import { previewBuild } from '../indexer/preview.ts';
+import { PreviousIndex } from '../indexer/previous-index.ts';
+import type { ProjectRecord } from '../store/manifest.ts';
+import { stampOf } from '../store/shard-format.ts';
+
+/** A preview reads new files on this thread, to see if they would be refused. More than these go straight to a build. */
+const MAX_PREVIEWED = 20;
+
+/** Changes whenever the file does. */
+export function stampOfFile(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? stampOf(stats).join() : '';
+}
+
+/** Whether a build would leave alone what `previous` serves, and what it says of each project. */
+export async function isUpToDate(options: BuildOptions, previous: PreviousIndex): Promise<boolean> {
+  const { wanted } = options;
+  const { manifest } = previous;
+  if (!manifest || ('config' in wanted && wanted.config.maxReplyBytes !== manifest.maxReplyBytes)) return false;
+  const { surveys } = await planBuild(options, new PreviousIndex(options.location, wanted));
+  const facts = surveys.map(({ record }) => factsOf(record));
+  if (!isDeepStrictEqual(facts, previous.projects.map(factsOf))) return false;
+  const unread = surveys.flatMap(({ record, files }) =>
+    files.flatMap(({ path, from }) => ('slot' in from ? [] : [{ record, path }])),
+  );
+  if (
+    unread.length > MAX_PREVIEWED ||
+    unread.some(({ record, path }) => previous.recordOf(record)?.files.includes(path))
+  )
+    return false;
+  const { changes } = await previewBuild(options);
+  return changes.every(({ added, changed, removed }) => added.length + changed.length + removed.length === 0);
+}
+
+function factsOf(record: Omit<ProjectRecord, 'files'>): unknown {
+  return JSON.parse(JSON.stringify({ ...record, files: 0, skipped: 0, builtAt: 0, gitSettings: 0 }));
+}
