@@ -38,6 +38,8 @@ const ACCOUNT_HEADING =
   /user|login|account|mail|host|server|url|(?:\b|_)id\b|ユーザ|アカウント|ログイン|メール|ホスト|サーバ|接続先|環境|氏名|名前|ＩＤ/i;
 const SPECIFICATION = /必須|任意|文字|桁|^(?:string|text|n?(?:var)?char.*|required|optional|[○〇◯×])$/i;
 const NO_VALUE = /^(?:[-－―]|同左|なし)$/;
+const CHECK_BOX = /^[☐☑]/;
+const BRACKETED = /(?<=[(（])[^()（）]+(?=[)）])/g;
 const DATE_OR_RANGE = /^\d+(?:[-/.~～〜]\d+)+$/;
 
 /** Finds the cell beside a password's label, and the cells below a password's heading. */
@@ -109,10 +111,18 @@ function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, heading
     const takesWords = !isSurelyHeading || (!isFirstRow && isJapanese(name));
     // In a row of results, `pass` is a verdict.
     const label = name.text === 'pass' && index > 0 && index < 2 ? { ...name, strength: 'possible' as const } : name;
-    if (mask(cells[index + 1], { name: label, takesWords })) {
+    // In a form, check boxes may stand between a label and its value, or hold the value in brackets.
+    let next = index + 1;
+    for (; CHECK_BOX.test(cells[next]?.text ?? ''); next++) {
+      const { start, text, column } = cells[next];
+      for (const { 0: remark, index: at } of text.matchAll(BRACKETED)) {
+        mask({ start: start + at, text: remark, column }, { name: label, takesWords: false });
+      }
+    }
+    if (mask(cells[next], { name: label, takesWords })) {
       // A row may go on with one value for each environment.
       const rest = { name, takesWords: false };
-      for (let at = index + 2; mask(cells[at], rest) || NO_VALUE.test(cells[at]?.text ?? ''); at++);
+      for (let at = next + 1; mask(cells[at], rest) || NO_VALUE.test(cells[at]?.text ?? ''); at++);
     } else if (isSurelyHeading || mayBeHeading) {
       headings.set(cell.column, {
         name: isField ? { ...name, strength: 'possible' } : name,

@@ -23,5 +23,9 @@ export function checked(extraction) {
     expect(bounds).toEqual(bounds.toSorted((a, b) => a - b));
     open.push(section);
   }
-  return { lines, outline: extraction.sections.map(({ kind, name, line, last }) => `${name || kind} ${line}-${last}`) };
+  return {
+    lines,
+    outline: extraction.sections.map(({ kind, name, line, last }) => `${name || kind} ${line}-${last}`),
+    leftOut: extraction.leftOut.map(({ line, kind, count }) => `${line}: ${count} ${kind}`),
+  };
 }

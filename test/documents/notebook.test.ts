@@ -39,6 +39,12 @@ test('long outputs and folded parts are left out', async () => {
   expect(lines).toEqual(['Cell 1 (code)', 'dump()', 'Output: (long, left out)', 'Cell 2 (code)']);
 });
 
+test('outputs that the classic Notebook collapsed are left out, and pictures are counted', async () => {
+  const collapsed = { ...code('a()', { text: 'no' }), metadata: { collapsed: true } };
+  const { lines, leftOut } = await read(collapsed, code('plot()', { data: { 'image/png': 'AAAA' } }));
+  expect([lines, leftOut]).toEqual([['Cell 1 (code)', 'a()', 'Cell 2 (code)', 'plot()'], ['4: 1 picture']]);
+});
+
 test('an empty Markdown cell is only its name', async () => {
   expect((await read({ cell_type: 'markdown', source: [] })).outline).toEqual(['Cell 1 (markdown) 1-1']);
 });

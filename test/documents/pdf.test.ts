@@ -61,3 +61,18 @@ test('a page without text keeps its number, but a file without any is taken for 
     advice: expect.stringContaining('OCR'),
   });
 });
+
+test('a Japanese font with no descriptor is read', async () => {
+  expect(await read('BT /S 10 Tf 50 700 Td <90BF8B818F91> Tj ET')).toEqual(['請求書']);
+});
+
+test('raised and lowered text is marked', async () => {
+  const raised = [draw('L', 50, 700, '2'), draw('L', 55.6, 704, '31', 6), draw('L', 66, 700, 'rows of CO')];
+  expect(await read(...raised, draw('L', 116.2, 698, '2', 6))).toEqual(['2^31 rows of CO_2']);
+});
+
+test('pictures and form fields are counted at their page', async () => {
+  const annotations = ['Widget/FT/Tx', 'Link'].map((type) => `<</Subtype/${type}/Rect[0 0 9 9]>>`).join('');
+  const file = pdf(draw('L', 50, 700, 'One'), [`/Im Do ${draw('L', 50, 700, 'Two')}`, annotations]);
+  expect(checked(await extractor.extract('a.pdf', file)).leftOut).toEqual(['3: 1 picture', '3: 1 form control']);
+});

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parseRead, parseSearch } from '../support/replies.ts';
 import { FIXTURES, REPOSITORY, sandbox } from '../support/sandbox.ts';
+import { anchored, CELL_STYLES, docx, graphic, grid, merges, xlsx } from './build-files.ts';
 
 const sample = (name) => readFileSync(join(REPOSITORY, 'test/data/documents', name));
 const notebook = (...sources) =>
@@ -88,4 +89,31 @@ test('a document is read again only when it changes, and is stale until then', (
   expect(box.search('forecast').remarks).toContainEqual(expect.stringMatching(/^\[stale: /));
   expect(box.ok('build')).toContain('read 1 new or changed file.');
   expect([box.search('retention').hits.length, box.search('新聞').hits[0].title]).toEqual([1, 'Slide 3: 税率']);
+});
+
+test('a read counts what its own lines leave out, and a hit under a header in tiers shows the last', async () => {
+  const items = Array.from(
+    { length: 400 },
+    (_, at) => `item${at},-,${at === 300 ? 'marked' : '○'},a remark that takes some room`,
+  );
+  const rows = grid('1. 画面', 'text', '2. 一覧', '1#対象,1#操作,,1#備考', ',1#C,1#R', ...items);
+  const drawing = ['B2:C3', 'C2:D3', 'B400:C401'].map((range) => anchored(range, '<xdr:pic/>')).join('');
+  const server = await sandbox({
+    'p/a.xlsx': xlsx({ styles: CELL_STYLES, rows, drawing, after: merges('A4:A5', 'B4:C4') }),
+    'p/b.docx': docx(`<w:p><w:r><w:drawing><wp:inline>${graphic('<c:chart/>')}</wp:inline></w:drawing></w:r></w:p>`),
+  })
+    .build('p')
+    .connect();
+  const leftOut = async (...args) => (await server.read(...args)).match(/^\[Left out of these lines: (.*)\.\]$/m)?.[1];
+  expect(await leftOut('p/a.xlsx', { section: '画面' })).toBe('2 pictures');
+  expect(await leftOut('p/a.xlsx', { start_line: 390 })).toBe('1 picture');
+  expect(await leftOut('p/a.xlsx', { section: '一覧' })).toBeUndefined();
+  expect(await server.read('p/a.xlsx')).toMatch(/\[Left out of these lines: 2 pictures\.\]\n(.*\n)?\[more: .*$/);
+  expect(await leftOut('p/b.docx')).toBe('1 chart');
+
+  const header = 'A5:D5 | 対象 | C | R | 備考';
+  expect(parseSearch(await server.search('marked', { mode: 'exact' })).hits[0].title).toBe(
+    `S > 2. 一覧; header ${header}`,
+  );
+  expect(parseSearch(await server.search('marked')).hits[0].lines[0].text).toBe(header);
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
 import { readSlides } from '../../src/documents/read-slides.ts';
-import { officeFile, relationships, shape } from './build-files.ts';
+import { connector, graphic, officeFile, pptx, relationships, shape } from './build-files.ts';
 import { checked } from './extracting.ts';
 
 test("slides come in the presentation's order, with SmartArt but without hidden shapes or footers", () => {
@@ -25,4 +25,25 @@ test("slides come in the presentation's order, with SmartArt but without hidden 
     ),
   });
   expect(checked(readSlides(file, DEFAULT_LIMITS)).lines).toEqual(['Slide 1: Two lines', 'body', 'Slide 2', '承認']);
+});
+
+test('arrows follow the shapes of a slide, and pictures, charts and loose arrows are counted', () => {
+  const shapes = [
+    shape('p', '申請', { id: 4 }) + shape('p', '承認', { id: 5 }),
+    connector('p', 4, 5) + connector('p', 4, undefined) + connector('p', undefined, undefined, { heads: [] }),
+    `<p:pic/><p:graphicFrame>${graphic('<c:chart/>')}</p:graphicFrame><p:graphicFrame>${graphic('<p:oleObj/>')}</p:graphicFrame>`,
+  ];
+  const { lines, leftOut } = checked(readSlides(pptx(shapes.join('')), DEFAULT_LIMITS));
+  expect(lines).toEqual(['Slide 1', '申請', '承認', '申請 → 承認']);
+  expect(leftOut).toEqual(['3: 1 picture', '3: 1 chart', '3: 1 embedded object', '4: 1 loose arrow']);
+});
+
+test('raised text, symbols and equations', () => {
+  const runs = [
+    '<a:r><a:t>10</a:t></a:r><a:r><a:rPr baseline="30000"/><a:t>6</a:t></a:r>',
+    '<a:r><a:rPr><a:sym typeface="Wingdings"/></a:rPr><a:t> \uf0e0 x=</a:t></a:r>',
+    '<a14:m><m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath></a14:m>',
+  ];
+  const file = pptx(`<p:sp><p:txBody><a:p>${runs.join('')}</a:p></p:txBody></p:sp>`);
+  expect(checked(readSlides(file, DEFAULT_LIMITS)).lines[1]).toBe('10^6 → x=1/2');
 });

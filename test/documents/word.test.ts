@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
 import { readWord } from '../../src/documents/word/read-word.ts';
-import { docx } from './build-files.ts';
+import { attachments, docx, graphic } from './build-files.ts';
 import { checked } from './extracting.ts';
 
 const read = (body, parts) => checked(readWord(docx(body, parts), DEFAULT_LIMITS));
@@ -10,6 +10,11 @@ const run = (text, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${
 const paragraph = (content, properties = '') => `<w:p><w:pPr>${properties}</w:pPr>${content}</w:p>`;
 const text = (words, properties) => paragraph(run(words), properties);
 const style = (id, name, content = '') => `<w:style w:styleId="${id}">${set('name', name)}${content}</w:style>`;
+const cell = (words, properties = '') => `<w:tc><w:tcPr>${properties}</w:tcPr>${text(words)}</w:tc>`;
+const table = (...rows) => `<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join('')}</w:tbl>`;
+const level = (depth, format, pattern, rest = '', start = 1) =>
+  `<w:lvl w:ilvl="${depth}">${set('start', start)}${set('numFmt', format)}${rest}${set('lvlText', pattern)}</w:lvl>`;
+const item = ([list, depth]) => text('x', `<w:numPr>${set('ilvl', depth)}${set('numId', list)}</w:numPr>`);
 
 test('headings come from style names, inherited styles and outline levels; the table of contents is left out', () => {
   const styles = [
@@ -57,20 +62,15 @@ test('a text box is read once, and a hidden one not at all', () => {
 });
 
 test('automatic numbers count, nest and restart', () => {
-  const level = (depth, format, pattern) =>
-    `<w:lvl w:ilvl="${depth}">${set('start', 1)}${set('numFmt', format)}${set('lvlText', pattern)}</w:lvl>`;
   const numbering = `<w:abstractNum w:abstractNumId="0">
     ${level(0, 'decimalFullWidth', '%1．')}${level(1, 'decimalEnclosedCircle', '%2')}${level(2, 'bullet', 'o')}
     </w:abstractNum><w:num w:numId="1">${set('abstractNumId', 0)}</w:num><w:num w:numId="2">${set('abstractNumId', 0)}
     <w:lvlOverride w:ilvl="0">${set('startOverride', 1)}</w:lvlOverride></w:num>`;
-  const item = ([list, depth]) => text('x', `<w:numPr>${set('ilvl', depth)}${set('numId', list)}</w:numPr>`);
   const { lines } = read(['10', '11', '11', '12', '10', '11', '20', '20', '00'].map(item).join(''), { numbering });
   expect(lines).toEqual(['１． x', '① x', '② x', '- x', '２． x', '① x', '１． x', '２． x', 'x']);
 });
 
 test('a spanning cell keeps later cells in their columns, a deleted row goes, and a frame is no table', () => {
-  const cell = (words, properties = '') => `<w:tc><w:tcPr>${properties}</w:tcPr>${text(words)}</w:tc>`;
-  const table = (...rows) => `<w:tbl>${rows.map((row) => `<w:tr>${row}</w:tr>`).join('')}</w:tbl>`;
   const { lines, outline } = read(
     table(
       cell('a') + cell('b') + cell('c'),
@@ -80,4 +80,120 @@ test('a spanning cell keeps later cells in their columns, a deleted row goes, an
   );
   expect(lines).toEqual(['a | b | c', 'wide |  | z', 'one', 'two']);
   expect(outline).toEqual(['table 1-2']);
+});
+
+/** The numbers of items, each given as its list and depth, in lists of these definitions. */
+function numbers(items, ...definitions) {
+  const numbering = definitions.map(
+    (content, at) =>
+      `<w:abstractNum w:abstractNumId="${at}">${content}</w:abstractNum><w:num w:numId="${at + 1}">${set('abstractNumId', at)}</w:num>`,
+  );
+  return read(items.split(' ').map(item).join(''), { numbering: numbering.join('') })
+    .lines.map((line) => line.slice(0, -2))
+    .join(' ');
+}
+
+test('a level restarts only where lvlRestart says', () => {
+  const levels =
+    level(0, 'decimal', '%1章') +
+    level(1, 'decimal', '%2条', set('lvlRestart', 0)) +
+    level(2, 'decimal', '%3号', set('lvlRestart', 1));
+  expect(numbers('10 11 12 11 12 10 11 12', levels)).toBe('1章 1条 1号 2条 2号 2章 3条 1号');
+});
+
+test('a list style is followed, and legal numbering uses digits', () => {
+  const levels = level(0, 'upperRoman', '%1') + level(1, 'decimalZero', '%1.%2', '<w:isLgl/>');
+  expect(numbers('10 20 11', set('numStyleLink', 'L'), set('styleLink', 'L') + levels)).toBe('I II 2.01');
+});
+
+test.each([
+  ['japaneseCounting', 121, '百二十一'],
+  ['japaneseLegal', 13, '壱拾参'],
+  ['ideographDigital', 20, '二〇'],
+  ['ideographTraditional', 2, '乙'],
+  ['aiueo', 3, 'ｳ'],
+  ['irohaFullWidth', 21, 'ナ'],
+  ['lowerLetter', 28, 'bb'],
+  ['upperRoman', 49, 'XLIX'],
+  ['decimalEnclosedCircle', 21, '21'],
+])('%s shows %d as %s', (format, start, shown) => {
+  expect(numbers('10', level(0, format, '%1', '', start))).toBe(shown);
+});
+
+test('raised text and symbols', () => {
+  const symbol = (font, code) => `<w:r><w:sym w:font="${font}" w:char="${code}"/></w:r>`;
+  const content = [
+    run('2') + run('31', set('vertAlign', 'superscript')),
+    symbol('Symbol', 'F0A3') + symbol('Wingdings', 'F0FE') + symbol('Wingdings 2', '0052'),
+    run('\uf0e0', '<w:rFonts w:ascii="Wingdings"/>') + run('m', '<w:rFonts w:ascii="Symbol"/>'),
+  ];
+  expect(read(content.map((runs) => paragraph(runs)).join('')).lines).toEqual(['2^31', '≤☑☑', '→μ']);
+});
+
+const m = (name, ...content) => `<m:${name}>${content.join('')}</m:${name}>`;
+const term = (name, words) => m(name, m('r', m('t', words)));
+
+test.each([
+  ['14/365', m('f', term('num', 14), term('den', 365))],
+  ['2 (a+b)/c', m('r', m('t', '2 ')) + m('f', term('num', 'a+b'), term('den', 'c'))],
+  ['1 1/2', m('r', m('t', 1)) + m('f', term('num', 1), term('den', 2))],
+  ['x_i^(n-1)', m('sSubSup', term('e', '𝑥'), term('sub', 'i'), term('sup', 'n-1'))],
+  ['√(x+1)', m('rad', m('deg'), term('e', 'x+1'))],
+  ['∑_(i=1)^n i', m('nary', m('naryPr', '<m:chr m:val="∑"/>'), term('sub', 'i=1'), term('sup', 'n'), term('e', 'i'))],
+  ['log(n)', m('func', term('fName', 'log'), m('e', m('d', term('e', 'n'))))],
+  ['a', `${m('r', m('t', 'a'))}<w:del>${m('r', m('t', 'no'))}</w:del>`],
+])('the equation %s', (shown, content) => {
+  expect(read(paragraph(m('oMath', content))).lines).toEqual([shown]);
+});
+
+test('check boxes, as content controls and as legacy fields, and a legacy drop-down', () => {
+  const control = (state, content) =>
+    `<w:sdt><w:sdtPr><w14:checkbox><w14:checked w14:val="${state}"/></w14:checkbox></w:sdtPr><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
+  const field = (data) =>
+    `<w:r><w:fldChar w:fldCharType="begin"><w:ffData>${data}</w:ffData></w:fldChar></w:r><w:r><w:instrText>FORM</w:instrText></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>`;
+  const body = [
+    paragraph(control(1, run('☒')) + run('週次 ') + control(0, run('☐')) + run('月次')),
+    paragraph(
+      field(`<w:checkBox>${set('default', 0)}<w:checked/></w:checkBox>`) +
+        run('有 ') +
+        field(`<w:checkBox>${set('default', 0)}</w:checkBox>`),
+    ),
+    paragraph(field(`<w:ddList>${set('result', 1)}${set('listEntry', 'CSV')}${set('listEntry', 'XML')}</w:ddList>`)),
+    table(cell('暗号化') + control(1, cell('■'))),
+  ];
+  expect(read(body.join('')).lines).toEqual(['☑週次 ☐月次', '☑有 ☐', 'XML', '暗号化 | ☑']);
+});
+
+test("a canvas gives its arrows, and what is not text is counted at its paragraph or its table's row", () => {
+  const frame = (content) => `<w:r><w:drawing><wp:inline>${graphic(content)}</wp:inline></w:drawing></w:r>`;
+  const box = (id, words) =>
+    `<wps:wsp><wps:cNvPr id="${id}"/><wps:txbx><w:txbxContent>${text(words)}</w:txbxContent></wps:txbx></wps:wsp>`;
+  const line = (start, end) =>
+    `<wps:wsp><wps:cNvCnPr>${attachments(start, end)}</wps:cNvCnPr><wps:spPr><a:ln><a:tailEnd type="arrow"/></a:ln></wps:spPr></wps:wsp>`;
+  const { lines, leftOut } = read(
+    [
+      paragraph(frame(`<wpc:wpc>${box(1, '入力')}${box(2, '確認')}${line(1, 2)}${line(2)}</wpc:wpc>`)),
+      table(
+        cell('a') + cell('b'),
+        `${cell('c')}<w:tc>${paragraph(frame('<pic:pic/>') + frame('<c:chart/>'))}</w:tc>`,
+        cell('d') + cell('e'),
+      ),
+      paragraph('<w:r><w:object><v:shape><v:imagedata/></v:shape><o:OLEObject/></w:object></w:r>'),
+      '<w:altChunk r:id="rId9"/>',
+    ].join(''),
+  );
+  expect(lines.slice(0, 3)).toEqual(['入力', '確認', '入力 → 確認']);
+  expect(leftOut).toEqual(['3: 1 loose arrow', '5: 1 picture', '5: 1 chart', '6: 2 embedded object']);
+});
+
+test('the last tier of a header names every column', () => {
+  const { lines, outline } = read(
+    table(
+      cell('対象', set('vMerge', 'restart')) + cell('操作', set('gridSpan', 2)) + cell('備考'),
+      cell('', '<w:vMerge/>') + cell('C') + cell('R') + cell(''),
+      cell('倉庫') + cell('-') + cell('○') + cell('なし'),
+    ),
+  );
+  expect(lines).toEqual(['対象 | 操作 |  | 備考', '対象 | C | R | 備考', '倉庫 | - | ○ | なし']);
+  expect(outline).toEqual(['table 2-3']);
 });

@@ -1,27 +1,12 @@
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
 import { readWorkbook } from '../../src/documents/workbook/read-workbook.ts';
-import { shape, xlsx } from './build-files.ts';
+import { grid, merges, shape, CELL_STYLES as styles, xlsx } from './build-files.ts';
 import { checked } from './extracting.ts';
 
 function read(parts) {
   const { lines, outline } = checked(readWorkbook(xlsx(parts), DEFAULT_LIMITS));
   return { lines: lines.slice(1), tables: outline.slice(1) };
-}
-
-// Cell styles: 0 plain, 1 filled, 2 filled in another colour, 3 struck, 4 filled white.
-const fill = (colour) => `<fill><patternFill patternType="solid"><fgColor ${colour}/></patternFill></fill>`;
-const styles = `<fonts><font/><font><strike/></font></fonts>
-  <fills><fill/>${fill('theme="4"')}${fill('rgb="FFFFFF00"')}${fill('theme="0"')}</fills>
-  <cellXfs><xf/><xf fillId="1"/><xf fillId="2"/><xf fontId="1"/><xf fillId="3"/></cellXfs>`;
-
-/** Rows of inline strings with no addresses, which are optional. A cell such as `1#text` has style 1. */
-function grid(...rows) {
-  const cell = (written) => {
-    const [text, style = 0] = written.split('#').reverse();
-    return `<c s="${style}" t="inlineStr"><is><t>${text}</t></is></c>`;
-  };
-  return rows.map((row) => `<row>${row.split(',').map(cell).join('')}</row>`).join('');
 }
 
 describe('values', () => {
@@ -36,6 +21,23 @@ describe('values', () => {
     const strings = '<si><r><t>old</t></r><r><rPr><strike/></rPr><t>er </t></r><r><rPr/><t>new</t></r></si>';
     expect(read({ strings, styles, rows: '<row><c s="3" t="s"><v>0</v></c></row>' }).lines).toEqual([
       'A1 | ~~older~~ new',
+    ]);
+  });
+
+  test('raised and lowered text is marked, and symbol fonts are read as they look', () => {
+    const run = (text, font = '') => `<r><rPr>${font}</rPr><t>${text}</t></r>`;
+    const [up, down] = ['superscript', 'subscript'].map((place) => `<vertAlign val="${place}"/>`);
+    const items = [
+      run('2') + run('3', up) + run('1', `<b/>${up}`) + run('-1'),
+      run('H') + run('2', down) + run('O, 2') + run('n+1', up),
+      run('1') + run('st', up) + run(' 料金') + run('※1', up),
+      run('small print', up),
+      run('£', '<rFont val="Symbol"/>') + run('5'),
+    ];
+    const cells = items.map((item) => `<c t="inlineStr"><is>${item}</is></c>`).join('');
+    expect(read({ styles, rows: `<row>${cells}</row><row/>${grid('5#ü,5#þ¨')}` }).lines).toEqual([
+      'A1:E1 | 2^31-1 | H_(2)O, 2^(n+1) | 1st 料金※1 | small print | ≤5',
+      'A3:B3 | ✓ | ☑☐',
     ]);
   });
 
@@ -135,5 +137,93 @@ describe('tables', () => {
     const { lines, tables } = read({ rows, after: '<autoFilter ref="A2:C5"/>' });
     expect(tables).toEqual(['table 3-4']);
     expect(lines.at(-1)).toBe('A5:C5 |  |  | c');
+  });
+});
+
+describe('each value stands under its own heading', () => {
+  const table = (rows, ...ranges) => {
+    const { lines, tables } = read({ styles, rows: grid(...rows), after: merges(...ranges) });
+    return lines.slice(Number(/\d+/.exec(tables[0])[0]) - 2);
+  };
+
+  test('in two tiers, only partly merged', () => {
+    expect(table(['1#No,1#対象,1#操作,,1#備考', ',,1#C,1#R', '1,倉庫,-,○,参照のみ'], 'A1:A2', 'C1:D1')).toEqual([
+      'A2:E2 | No | 対象 | C | R | 備考',
+      'A3:E3 | 1 | 倉庫 | - | ○ | 参照のみ',
+    ]);
+  });
+
+  test('in plain tiers whose lower names repeat', () => {
+    expect(table(['id,width,,height', ',min,max,min,max', 'a,1,2,3,4'], 'A1:A2', 'B1:C1', 'D1:E1')[0]).toBe(
+      'A2:E2 | id | width min | width max | height min | height max',
+    );
+  });
+
+  test('a merged item is no tier', () => {
+    expect(table(['1#id,1#name,,1#type', 'a,b,c,d', ',e,f,g'], 'B1:C1', 'A2:A3')[0]).toBe(
+      'A1:D1 | id | name |  | type',
+    );
+  });
+
+  test('when a row has a cell to the left of the header, or two under one heading', () => {
+    expect(table([',1#name,,1#type', ',a,,int', 'new,b,c,text'])).toEqual([
+      'A1:D1 |  | name |  | type',
+      'A2:D2 |  | a |  | int',
+      'A3:D3 | new | b | c | text',
+    ]);
+  });
+});
+
+describe('numbered headings', () => {
+  const outline = (...rows) => read({ styles, rows: grid(...rows) }).tables;
+
+  test('nest, in any of the usual forms, and end a table', () => {
+    const rows = ['第１章 概要', '1.1. 目的', ',,1#a,1#b', ',,c,d', '１．２　範囲', ',text', '1.3,用語', ',text'];
+    expect(outline(...rows)).toEqual([
+      '第１章 概要 2-9',
+      '1.1. 目的 3-5',
+      'table 4-5',
+      '１．２　範囲 6-7',
+      '1.3 用語 8-9',
+    ]);
+  });
+
+  test.each([
+    ['a table of contents', ['1. 概要', ',1.1. 目的', '2. 仕様', '', '以上']],
+    ['versions, quantities and sentences', ['1.0版', 'x', '3 times', 'x', '1. 保存する。', 'x']],
+  ])('%s has none', (_, rows) => {
+    expect(outline(...rows)).toEqual([]);
+  });
+
+  test('steps within a section are not sections', () => {
+    expect(outline('2.1. 手順', ',1. 開く', ',,text', ',2. 閉じる', ',,text')).toEqual(['2.1. 手順 2-6']);
+  });
+});
+
+describe('a title block', () => {
+  const block = (date, system = '請求') => ['1#PJ名,販売,1#作成,2024/4/1', `1#システム,${system},1#変更,${date}`, ''];
+  const sheets = (first, others) => {
+    const rest = Object.fromEntries(Object.entries(others).map(([name, rows]) => [name, grid(...rows)]));
+    return checked(readWorkbook(xlsx({ styles, rows: grid(...first), others: rest }), DEFAULT_LIMITS));
+  };
+
+  test('is shown once, and after that only where it differs', () => {
+    const { lines, leftOut } = sheets([...block('5/1'), 'a'], {
+      Same: [...block('5/1'), 'b'],
+      Changed: [...block('6/1'), 'c'],
+      Emptied: [...block('5/1', ''), 'd'],
+    });
+    expect(lines.slice(4).join('/')).toBe(
+      'Same/A4 | b/Changed/C2:D2 | 変更 | 6/1/A4 | c/Emptied/A2:B2 | システム | (empty)/A4 | d',
+    );
+    expect(leftOut).toEqual(['5: 1 title block', '7: 1 title block', '10: 1 title block']);
+  });
+
+  test.each([
+    ["a table's header and like rows", ['1#id,1#name,1#type', 'a,b,c', 'd,e,f']],
+    ['a sheet of settings', ['1#host,db', '1#port,5432', '1#user,app']],
+  ])('is not %s', (_, rows) => {
+    const { lines } = sheets(rows, { T: rows });
+    expect(lines.slice(5)).toEqual(lines.slice(1, 4));
   });
 });

@@ -37,6 +37,8 @@ export function layOutTable(rows: GridRow[]): Table {
         (index === header && nameAbove(cell)) || cell.text,
         ...blanks(cell.start + 1, cell.end),
       ]);
+      // A line does not end in empty places, so a heading that spans the last columns is repeated over the last.
+      if (index >= first && index < header) texts[texts.length - 1] = cells[cells.length - 1].text;
       return { cells: [...blanks(0, cells[0].start), ...texts], asides };
     }),
   };

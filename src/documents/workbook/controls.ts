@@ -54,7 +54,7 @@ function vmlControls(vml: string, grid: Grid): [string, Control][] {
       .split(',')
       .map((value, at) => Number(value) * (at % 2 === 1 ? POINTS_PER_PIXEL : 1));
     const isShown = toDown >= 0 && !/visibility:\s*hidden/.test(shape.slice(0, shape.indexOf('>')));
-    const markup = (content('textbox') ?? '').replace(/[ \t\r\n]+|<br\s*\/?>/g, ' ');
+    const markup = (content('textbox') ?? '').replace(/(?:[ \t\r\n]|<br\s*\/?>)+/g, ' ');
     const control: Control = {
       type,
       label: oneLine(decodeXML(markup.replace(/<[^<>]*>/g, ''))),

@@ -23,7 +23,8 @@ export interface CheckBox extends Position {
   text: string;
 }
 
-const MARKS = { on: CHECKED, off: UNCHECKED, mixed: '▣' };
+/** The mixed state is drawn grey, and forms use it for a choice that does not apply. */
+const MIXED = ' (greyed)';
 /** How far the square is from a check box's left edge, in points. */
 const MARK_INSET = 6;
 /** Positions are rounded on their way through a group's coordinates. */
@@ -44,7 +45,9 @@ export function readFloating(sheet: Part, root: Element, grid: Grid): { floating
       const position = { row: grid.rows.indexAt(centreOf(box).y), column: grid.columns.indexAt(x) };
       // Copying cells stacks boxes on one another, and a tick in any of them shows.
       const key = `${position.row} ${position.column} ${label || Math.round(x / MARK_INSET)}`;
-      if (state !== 'off' || !checkBoxes.has(key)) checkBoxes.set(key, { ...position, text: MARKS[state] + label });
+      const text = (state === 'on' ? CHECKED : UNCHECKED) + label + (state === 'mixed' ? MIXED : '');
+      const below = checkBoxes.get(key)?.text;
+      if (!below || (state !== 'off' && !below.startsWith(CHECKED))) checkBoxes.set(key, { ...position, text });
     } else if (label) floating.push({ ...positionOf(box, grid), text: label });
     else if (type !== 'gbox') floating.push({ ...positionOf(box, grid), leftOut: leftOutKind(control) });
   }

@@ -3,6 +3,8 @@ import { cellAddress } from './address.ts';
 import { columnsOf } from './find-tables.ts';
 import type { Cell, Row } from './sheet.ts';
 
+const MAX_ROW_LABELS = 3;
+
 /** One place of a line, between two separators. */
 export interface Place {
   column: number;
@@ -26,8 +28,12 @@ export class TableLayout {
   constructor(tiers: Row[], body: Row[]) {
     this.#tiers = tiers;
     const columns = [...columnsOf(tiers)].sort((a, b) => a - b);
-    const left = body.reduce((least, { cells }) => Math.min(least, cells[0].column), columns[0]);
-    this.#columns = left < columns[0] ? [left, ...columns] : columns;
+    // The labels of rows may stand to the left of the header, as in a cross table.
+    const outside = body.flatMap(({ cells }) =>
+      cells[0].column < columns[0] ? cells.map(({ column }) => column) : [],
+    );
+    const left = [...new Set(outside)].filter((column) => column < columns[0]).sort((a, b) => a - b);
+    this.#columns = [...left.slice(0, MAX_ROW_LABELS), ...columns];
     this.#widths = this.#columns.map(() => 1);
     for (const { cells } of body) {
       const isAligned = cells.every(({ column }, at) => at >= this.#columns.length || column === this.#columns[at]);
@@ -40,7 +46,7 @@ export class TableLayout {
   placesOf(row: Row): Place[] {
     // The last tier names every column, also those whose heading is in a tier above.
     const cells = this.#tiers.length > 1 && row === this.#tiers.at(-1) ? this.#headings() : row.cells;
-    const groups = this.#grouped(cells);
+    const groups = this.#grouped(this.#tiers.includes(row) ? this.#spanningToEnd(cells) : cells);
     const places: Place[] = [];
     for (const [at, group] of groups.entries()) {
       const column = this.#columns[at];
@@ -52,22 +58,30 @@ export class TableLayout {
     return places;
   }
 
+  /** A line does not end in empty places, so a heading that spans the last columns is repeated over the last. */
+  #spanningToEnd(cells: Cell[]): Cell[] {
+    const last = cells[cells.length - 1];
+    const column = this.#columns.findLast((each) => each <= (last.right ?? last.column)) ?? last.column;
+    return column > last.column ? [...cells, { ...last, column }] : cells;
+  }
+
   /** A heading that says too little alone, such as `Min` under both `Width` and `Height`, takes the one above it too. */
   #headings(): Cell[] {
     const all = this.#tiers.flatMap(({ cells }, tier) => cells.filter(({ isRepeated }) => tier === 0 || !isRepeated));
     const lowest = this.#columns.flatMap((column) => all.findLast((cell) => cell.column === column) ?? []);
-    return lowest.map((cell) => {
+    const nameOf = (cell: Cell): string => {
       const tier = this.#tiers.findIndex(({ cells }) => cells.includes(cell));
       const above = this.#tiers[tier - 1]?.cells ?? [];
       const parent = above.findLast(({ column }) => column <= cell.column);
-      if (!parent || parent.text === cell.text) return cell;
+      if (!parent || parent.text === cell.text) return cell.text;
       const end = above.find(({ column }) => column > cell.column)?.column ?? Number.POSITIVE_INFINITY;
       const isOnlyChild = !lowest.some(
-        (other) => other !== cell && other.column >= parent.column && other.column < end,
+        (other) => other.column !== cell.column && other.column >= parent.column && other.column < end,
       );
-      const isAmbiguous = lowest.some((other) => other !== cell && other.text === cell.text);
-      return isOnlyChild || isAmbiguous || cell.isNumber ? { ...cell, text: `${parent.text} ${cell.text}` } : cell;
-    });
+      const isAmbiguous = lowest.some((other) => other.column !== cell.column && other.text === cell.text);
+      return isOnlyChild || isAmbiguous || cell.isNumber ? `${nameOf(parent)} ${cell.text}` : cell.text;
+    };
+    return lowest.map((cell) => ({ ...cell, text: nameOf(cell) }));
   }
 
   /** The cells under each heading, as far as the row has any. */
@@ -81,7 +95,9 @@ export class TableLayout {
   }
 }
 
-const ENDS_UNLABELLED = /[☐☑▣]$/;
+const ENDS_UNLABELLED = /[☐☑]$/;
+/** Masking knows a password as a cell of its own, so a single Latin word stays one. */
+const SINGLE_WORD = /^[!-~]{4,}$/;
 const OPENING = /^[(（]$/;
 const CLOSING = /^[)）]$/;
 
@@ -98,18 +114,24 @@ export function joinChoices(cells: Cell[]): Cell[] {
       const remark = cells.slice(at + 1, closing).map(({ text }) => text);
       if (remark.length > 0) last.text += cell.text + remark.join(' ') + cells[closing].text;
       at = closing;
-    } else if (ENDS_UNLABELLED.test(last.text) && cell.column <= (last.right ?? last.column) + 1)
+    } else if (
+      ENDS_UNLABELLED.test(last.text) &&
+      !SINGLE_WORD.test(cell.text) &&
+      cell.column <= (last.right ?? last.column) + 1
+    )
       last.text += cell.text;
     else joined.push({ ...cell });
   }
   return joined;
 }
 
+const isLabel = ({ look, text }: Cell) => look !== '' && /\p{L}/u.test(text);
+
 /** Check boxes that go on in the next row belong to the same labels, which forms seldom merge downwards. */
 export function withLabelsAbove(row: Row, above: Row | undefined): Row {
-  if (!above || row.gap > 0 || row.cells.some(({ look }) => look)) return row;
+  if (!above || row.gap > 0 || row.cells.some(isLabel)) return row;
   if (!above.cells.some(({ isCheckBox }) => isCheckBox)) return row;
-  const labels = above.cells.filter(({ look }) => look);
+  const labels = above.cells.filter(isLabel);
   const continued = labels.filter((label, index) =>
     row.cells.some(
       ({ column, isCheckBox }) => isCheckBox && column > label.column && !(column >= labels[index + 1]?.column),

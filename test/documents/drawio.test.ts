@@ -1,0 +1,119 @@
+import { deflateRawSync, deflateSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+import { checked, extractorWith } from './extracting.ts';
+
+const extractor = extractorWith({ unpackedBytes: 2 ** 20 });
+const extract = (name, content) => extractor.extract(name, Buffer.from(content));
+
+const escaped = (text) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('"', '&quot;');
+const vertex = (id, value, { style = '', parent = 1, y = 0, rest = '' } = {}) =>
+  `<mxCell id="${id}" value="${escaped(value)}" style="${style}" vertex="1" parent="${parent}" ${rest}><mxGeometry y="${y}" width="80" height="30" as="geometry"/></mxCell>`;
+const edge = (id, ends, style = '', value = '') =>
+  `<mxCell id="${id}" value="${value}" style="${style}" edge="1" parent="1" ${ends}/>`;
+const model = (...cells) =>
+  `<mxGraphModel><root><mxCell id="0"/><mxCell id="1" value="Layer" parent="0"/>${cells.join('')}</root></mxGraphModel>`;
+const compressed = (xml) => deflateRawSync(encodeURIComponent(xml)).toString('base64');
+const file = (...pages) =>
+  `<mxfile>${pages.map(([name, content]) => `<diagram name="${name}">${content}</diagram>`).join('')}</mxfile>`;
+
+/** Checksums are not read, and are left as zeros. */
+function png(...chunks) {
+  const chunk = ([type, data]) => {
+    const length = Buffer.alloc(4);
+    length.writeUInt32BE(data.length);
+    return [length, Buffer.from(type), data, Buffer.alloc(4)];
+  };
+  const all = [['IHDR', Buffer.alloc(13)], ...chunks, ['IEND', Buffer.alloc(0)]];
+  return Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex'), ...all.flatMap(chunk)]);
+}
+
+const FLOW = model(vertex('b', '確認', { y: 100 }), vertex('a', '入力'), edge('e', 'source="a" target="b"', '', 'OK'));
+const FILE = file(['画面遷移', FLOW], ['圧縮', compressed(FLOW)]);
+const PNG = png(['tEXt', Buffer.from(`mxfile\0${encodeURIComponent(FILE)}`)]);
+const SVG = `<?xml version="1.0"?><!DOCTYPE svg><svg content="${escaped(FILE)}"><g>入力<br></g></svg>`;
+
+test.each([
+  ['a.drawio', `\ufeff${FILE}`],
+  ['a.drawio.svg', SVG],
+  ['A.DRAWIO.PNG', PNG],
+  ['a.dio.png', png(['zTXt', Buffer.concat([Buffer.from('mxGraphModel\0\0'), deflateSync(encodeURIComponent(FILE))])])],
+])('%s has a section for each page, compressed or not', async (name, content) => {
+  const page = ['入力', '確認', '入力 → 確認 [OK]'];
+  expect(checked(await extract(name, content))).toEqual({
+    lines: ['画面遷移', ...page, '圧縮', ...page],
+    outline: ['画面遷移 1-4', '圧縮 5-8'],
+    leftOut: [],
+  });
+});
+
+test('HTML labels, containers, placeholders and hidden layers', async () => {
+  const { lines, leftOut } = checked(
+    await extract(
+      'a.drawio',
+      model(
+        vertex('v', 'VPC'),
+        vertex('a', '<b>2<sup>31</sup></b><br>R&amp;D&nbsp;<s>old</s>', { style: 'html=1', parent: 'v' }),
+        vertex('l', 'List<T>', { y: 100 }),
+        `<object id="o" label="%name% API" name="Billing" placeholders="1">${vertex('', '', { y: 200 }).replace('id="" value=""', '')}</object>`,
+        vertex('i', '', { style: 'shape=image;image=data:image/png,AAAA', y: 300 }),
+        '<mxCell id="2" parent="0" visible="0"/>',
+        vertex('h', 'no', { parent: 2 }),
+        edge('e', 'source="l" target="o"', 'startArrow=block;endArrow=none'),
+        vertex('t', 'uses', { parent: 'e' }),
+        edge('f', 'source="l" target="h"'),
+      ),
+    ),
+  );
+  expect(lines).toEqual([
+    'Page 1',
+    'VPC',
+    '  2^31 R&D ~~old~~',
+    'List<T>',
+    'Billing API',
+    'Billing API → List<T> [uses]',
+  ]);
+  expect(leftOut).toEqual(['5: 1 picture', '6: 1 loose arrow']);
+});
+
+test("an entity's rows are lines, and a relation names its rows and cardinality", async () => {
+  const entity = (name, y, ...cells) =>
+    vertex(name, name, { style: 'shape=table;childLayout=tableLayout', y }) +
+    vertex(`${name}1`, '', { style: 'shape=tableRow', parent: name }) +
+    cells.map((text) => vertex(name + text, text, { parent: `${name}1` })).join('');
+  const relation = edge('e', 'source="users1" target="orders1"', 'startArrow=ERmandOne;endArrow=ERzeroToMany');
+  const { lines } = checked(
+    await extract('a.drawio', model(entity('users', 0, 'PK', 'id'), entity('orders', 99, 'FK', 'user_id'), relation)),
+  );
+  expect(lines.slice(1)).toEqual([
+    'users',
+    '  PK | id',
+    'orders',
+    '  FK | user_id',
+    'users > PK | id — orders > FK | user_id [1 to 0..*]',
+  ]);
+});
+
+const large = compressed(model(vertex('a', 'x'.repeat(600_000))));
+
+test.each([
+  ['a cut file', 'a.drawio', FILE.slice(0, 200), 'corrupt'],
+  ['a cut page', 'a.drawio', file(['p', compressed(FLOW).slice(0, 60)]), 'corrupt'],
+  ['a cut picture', 'a.drawio.png', PNG.subarray(0, 30), 'corrupt'],
+  ['other XML', 'a.drawio', '<html/>', 'corrupt'],
+  ['a plain PNG', 'a.drawio.png', png(), 'scanned'],
+  ['a plain SVG', 'a.drawio.svg', '<svg/>', 'scanned'],
+  ['pages that together unpack past the limit', 'a.drawio', file(['1', large], ['2', large]), 'too-costly'],
+])('%s is refused', async (_, name, content, problem) => {
+  expect(await extract(name, content)).toMatchObject({ problem });
+});
+
+test('a new, empty diagram has no text', async () => {
+  expect(await extract('a.drawio.svg', '')).toMatchObject({ text: '' });
+});
+
+test('a build serves all three forms, and no other picture', () => {
+  const box = sandbox({ 'p/a.drawio': FILE, 'p/b.drawio.svg': SVG, 'p/c.drawio.png': PNG, 'p/d.png': PNG }).build('p');
+  expect(box.skipped()).toEqual({ 'd.png': 'binary' });
+  expect(box.read('p/c.drawio.png', '--section', '圧縮').text).toBe('圧縮\n入力\n確認\n入力 → 確認 [OK]');
+});
