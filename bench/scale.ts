@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, mkdtempSync, rmSync, statSync, truncateSync
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { locateIndex } from '../src/store/location.ts';
 import { writeCopy } from './scale/copies.ts';
 import { CORPORA, indexBytes, manifestOf, treeOf } from './speed/corpora.ts';
 import { LINUX } from './speed/queries.ts';
@@ -41,7 +42,9 @@ function timeRebuild(index: string, config: string, file: string): number {
 /** `project` is the one that is edited, and searched by itself. */
 async function measure(index: string, roots: readonly string[], project: string) {
   const config = writeConfig(index, roots);
+  warm(...new Set(roots.map((root) => dirname(root))));
   const build = timeBuild(index, '--config', config);
+  warm(locateIndex(index).shards);
   const rebuild = timeRebuild(index, config, join(project, EDITED));
   const start = await timeStarts(index, LINUX.ranked.slice(0, STARTS));
   const all = await runSession(index, LINUX);
@@ -58,6 +61,7 @@ const ROWS: [title: string, value: (figures: Figures) => number, format: (value:
   ['Files', ({ files }) => files, count],
   ['Index on disk', ({ bytes }) => bytes, size],
   ['Build', ({ build }) => build.ms, time],
+  ["The build's CPU time", ({ build }) => build.cpuMs, time],
   ["The build's peak memory", ({ build }) => build.peak, size],
   ['Rebuild after one edit', ({ rebuild }) => rebuild, time],
   ['Start to the tool list', ({ start }) => start.toolList, time],
@@ -72,7 +76,6 @@ const ROWS: [title: string, value: (figures: Figures) => number, format: (value:
 async function compare(copies: readonly string[][], scratch: string): Promise<void> {
   const [first] = copies;
   const project = first.find((root) => existsSync(join(root, EDITED))) ?? first[0];
-  warm(dirname(project));
   const ripgrep = timeRipgrep(dirname(project), LINUX.exact.slice(0, 9));
   const one = await measure(join(scratch, 'one.json'), first, project);
   // So that the page cache has room for the large index.
@@ -95,7 +98,7 @@ async function compare(copies: readonly string[][], scratch: string): Promise<vo
 }
 
 const tree = treeOf('linux', flags.linux);
-const projectsPerCopy = Math.round(Number(flags.projects) / Number(flags.copies));
+const projectsPerCopy = Math.ceil(Number(flags.projects) / Number(flags.copies));
 const copies = Array.from({ length: Number(flags.copies) }, (_, copy) =>
   writeCopy(tree, copy, projectsPerCopy, join(CORPORA, 'scale')),
 );

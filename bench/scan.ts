@@ -6,9 +6,11 @@ import { parseArgs } from 'node:util';
 import { treeOf } from './speed/corpora.ts';
 import { GO } from './speed/queries.ts';
 import { heading, machine, row, time, times } from './speed/table.ts';
-import { ROUNDS, timeCommand, warm } from './speed/timings.ts';
+import { timeCommand, warm } from './speed/timings.ts';
 import { build, Server } from './support/program.ts';
 import { median } from './support/statistics.ts';
+
+const ROUNDS = 3;
 
 const NAMES = `ParseDuration ErrUnexpectedEOF NewReader WaitGroup MaxIdleConnsPerHost GOMAXPROCS Shutdown KeepAlive
   DeepEqual StatusNotFound NewScanner mallocgc DecodeRuneInString Fprintf WithTimeout CompareAndSwapInt32 ReadFull

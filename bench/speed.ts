@@ -1,4 +1,4 @@
-/** `npm run bench -- [--go DIR]`, on Linux with ripgrep. docs/performance.md has the method. */
+/** `npm run bench -- [--go DIR] [--rounds N]`, on Linux with ripgrep. docs/performance.md has the method. */
 import { appendFileSync, cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -7,16 +7,7 @@ import { parseArgs } from 'node:util';
 import { bytesOf, indexBytes, manifestOf, splitTree, treeOf } from './speed/corpora.ts';
 import { GO } from './speed/queries.ts';
 import { heading, machine, row, size, time, times } from './speed/table.ts';
-import {
-  ROUNDS,
-  type Session,
-  timeBuild,
-  timeCommand,
-  timeRipgrep,
-  timeSession,
-  timeStarts,
-  warm,
-} from './speed/timings.ts';
+import { type Session, timeBuild, timeCommand, timeRipgrep, timeSession, timeStarts, warm } from './speed/timings.ts';
 import { median } from './support/statistics.ts';
 
 const YARDSTICK = fileURLToPath(new URL('./speed/yardstick.mjs', import.meta.url));
@@ -24,7 +15,7 @@ const PROJECTS = 200;
 const EDITS = 30;
 const FIRST_QUERIES = GO.ranked.slice(0, 7);
 
-const { values: flags } = parseArgs({ options: { go: { type: 'string' } } });
+const { values: flags } = parseArgs({ options: { go: { type: 'string' }, rounds: { type: 'string', default: '3' } } });
 const scratch = mkdtempSync(join(tmpdir(), 'project-index-speed-'));
 const indexOf = (name: string): string => join(scratch, `${name}.json`);
 /** A copy, since the benchmark edits it. */
@@ -49,7 +40,7 @@ function compareSearches(ours: Session, name: string, theirs: Session): void {
 /** In turns, so that a slow spell of the machine falls on both. */
 async function timeBesideMiniSearch() {
   const rounds = [];
-  while (rounds.length < ROUNDS) {
+  while (rounds.length < Number(flags.rounds)) {
     for (const old of [indexOf('go'), join(scratch, 'go.shards')]) rmSync(old, { recursive: true, force: true });
     warm(root);
     const build = timeBuild(indexOf('go'), root).ms;

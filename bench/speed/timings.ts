@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { BARE_ENV, CLI, Server } from '../support/program.ts';
 import { median } from '../support/statistics.ts';
 
-/** Loaded into a process, it reports the peak memory of all its threads. */
-const PEAK_PROBE = `data:text/javascript,process.on('exit',()=>console.log('peak',process.resourceUsage().maxRSS*1024))`;
-export const ROUNDS = 3;
+/** Loaded into a process, it reports what all its threads used. */
+const USAGE_PROBE = `data:text/javascript,process.on('exit',()=>console.log(JSON.stringify(process.resourceUsage())))`;
+const SESSIONS = 3;
 
 export function timeCommand(command: string, ...args: string[]): { ms: number; stdout: string } {
   const started = performance.now();
@@ -24,9 +24,20 @@ export function warm(...folders: string[]): void {
   timeCommand('rg', '--no-ignore', '--hidden', '--text', '-lF', 'no file has this', ...folders);
 }
 
-export function timeBuild(index: string, ...args: string[]): { ms: number; peak: number } {
-  const { ms, stdout } = timeCommand(process.execPath, '--import', PEAK_PROBE, CLI, 'build', '--index', index, ...args);
-  return { ms, peak: Math.max(...[...stdout.matchAll(/^peak (\d+)/gm)].map(([, bytes]) => Number(bytes))) };
+export function timeBuild(index: string, ...args: string[]): { ms: number; cpuMs: number; peak: number } {
+  const { ms, stdout } = timeCommand(
+    process.execPath,
+    '--import',
+    USAGE_PROBE,
+    CLI,
+    'build',
+    '--index',
+    index,
+    ...args,
+  );
+  // Workers may report too. The main thread is the last.
+  const usage: NodeJS.ResourceUsage = JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '');
+  return { ms, cpuMs: (usage.userCPUTime + usage.systemCPUTime) / 1000, peak: usage.maxRSS * 1024 };
 }
 
 /** The median time to count each string's lines in every file. */
@@ -66,7 +77,7 @@ export interface Session {
 /** The median of several sessions' times, and the worst of their other figures. */
 export async function timeSession(index: string, queries: Record<string, string[]>, path?: string): Promise<Session> {
   const sessions: Session[] = [];
-  while (sessions.length < ROUNDS) sessions.push(await runSession(index, queries, path));
+  while (sessions.length < SESSIONS) sessions.push(await runSession(index, queries, path));
   const worst = (key: 'peak' | 'openFiles' | 'incomplete'): number =>
     Math.max(...sessions.map((session) => session[key]));
   const times = Object.keys(queries).map((mode) => [mode, median(sessions.map(({ times }) => times[mode]))]);

@@ -39,8 +39,7 @@ export async function scopeOf(
     files = await filesNamed(context, '');
   }
   if (!files) return undefined;
-  const hasAny = (start: number, end: number): boolean => files.subarray(start, end).includes(1);
-  const versions = hidden.filter(({ firstFile, files }) => hasAny(firstFile, firstFile + files.length));
+  const versions = withAny(files, hidden, rangeOf);
   // An exclusion such as `*.md` or `test` reaches into the versions that `path` names.
   const contexts = versions.length > 0 ? [context, { ...context, view: View.of(snapshot, versions) }] : [context];
   const idleExclusions: string[] = [];
@@ -57,9 +56,10 @@ export async function scopeOf(
     if (isIdle) idleExclusions.push(exclusion);
   }
   const { shardStarts } = snapshot;
-  const shards = snapshot.allShards
-    .map((_, shard) => shard)
-    .filter((shard) => hasAny(shardStarts[shard], shardStarts[shard + 1]));
+  const shards = withAny(files, [...snapshot.allShards.keys()], (shard) => [
+    shardStarts[shard],
+    shardStarts[shard + 1],
+  ]);
   for (const shard of kind ? shards : []) {
     snapshot
       .shard(shard)
@@ -68,17 +68,36 @@ export async function scopeOf(
         if (Boolean(traits & Trait.docs) !== (kind === 'docs')) files[shardStarts[shard] + slot] = 0;
       });
   }
+  const covered = new Set(withAny(files, [...projects, ...versions], rangeOf));
   return {
     files,
     shards,
     // A project whose root could not be read has no files, and an empty result must still say so.
     projects: [...projects, ...versions].filter((project) =>
       project.files.length > 0
-        ? hasAny(project.firstFile, project.firstFile + project.files.length)
+        ? covered.has(project)
         : isTop(tidyPath(path)) || findPlace(context.view, path)?.project === project,
     ),
     idleExclusions,
   };
+}
+
+type FileRange = [start: number, end: number];
+
+function rangeOf({ firstFile, files }: Project): FileRange {
+  return [firstFile, firstFile + files.length];
+}
+
+/** The items, in ascending order of their ranges, that have a marked file. It skips from mark to mark, for large indexes. */
+function withAny<Item>(marks: Uint8Array, items: readonly Item[], range: (item: Item) => FileRange): Item[] {
+  // A Buffer's search is many times faster than a typed array's.
+  const bytes = Buffer.from(marks.buffer, marks.byteOffset, marks.length);
+  let next = bytes.indexOf(1);
+  return items.filter((item) => {
+    const [start, end] = range(item);
+    if (next >= 0 && next < start) next = bytes.indexOf(1, start);
+    return next >= 0 && next < end;
+  });
 }
 
 /** 1 for each file that a path or a glob stands for. Undefined if there is none. */

@@ -22,12 +22,13 @@ export function refreshAdvice(
     commandLine(['project-index', 'build', ...flags.flatMap(([flag, file]) => [flag, spell(file)])]);
   const roots = all.flatMap(({ root, realRoot }) => [root.toLowerCase(), realRoot.toLowerCase()]);
   const spellsRoot = flags.some(([, file]) => roots.some((root) => file.toLowerCase().includes(root)));
-  const fromInside = visible.flatMap(({ name, root, realRoot }) =>
-    [root, realRoot]
-      .filter((folder) => flags.every(([, file]) => isInside(folder, file)))
-      .map((folder) => `To refresh, in the folder of ${name}: ${command((file) => relative(folder, file))}`),
-  );
-  const exact = spellsRoot ? fromInside : [`To refresh: ${command((file) => file)}`];
+  const fromInside = (): string[] =>
+    visible.flatMap(({ name, root, realRoot }) =>
+      [root, realRoot]
+        .filter((folder) => flags.every(([, file]) => isInside(folder, file)))
+        .map((folder) => `To refresh, in the folder of ${name}: ${command((file) => relative(folder, file))}`),
+    );
+  const exact = spellsRoot ? fromInside() : [`To refresh: ${command((file) => file)}`];
   return (
     exact.find((advice) => bytesOf(advice) <= MAX_BYTES) ??
     clipEnd(`To refresh, in the folder of that file: ${command(basename)}`, MAX_BYTES)
