@@ -4,6 +4,8 @@ import type { SourceFile } from './sources/source.ts';
 /** A file that is new or changed, and so is read from its source. */
 export interface FromSource extends Omit<SourceFile, 'path'> {
   sizeLimit: number;
+  /** Where the index has the file under the same rules, if it may have got a new stamp and nothing else. */
+  earlier?: FromShard;
 }
 
 /** A file whose text and terms are carried over from a shard. */

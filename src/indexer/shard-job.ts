@@ -58,9 +58,15 @@ export async function runShardJob({ folder, files }: ShardJob, onFile: () => voi
       if ('reason' in content) result.refused.push([index, content]);
       else {
         if (content.hasStrayBytes) result.withStrayBytes.push(index);
-        const prepared = await prepare(file, content);
-        const served = from.address.kind === 'commit' ? servedCommit(prepared, from.address) : prepared;
-        indexFile(writer, project, path, from.stamp, served);
+        const { earlier } = from;
+        // A fresh clone gives every file a new stamp, and comparing text is far quicker than analysing it.
+        if (earlier && !content.sections && copiers.of(earlier.shard).holds(earlier.slot, content.text)) {
+          copiers.of(earlier.shard).copy(earlier.slot, `${project}/${path}`, writer, from.stamp);
+        } else {
+          const prepared = await prepare(file, content);
+          const served = from.address.kind === 'commit' ? servedCommit(prepared, from.address) : prepared;
+          indexFile(writer, project, path, from.stamp, served);
+        }
       }
       onFile();
     }

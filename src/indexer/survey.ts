@@ -85,7 +85,14 @@ export function compareWithIndex(
     if (stored && sameStamp(stored.from.stamp, source.stamp))
       files.push({ ...file, from: stored.from, bytes: stored.bytes });
     else if (refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
-    else files.push({ ...file, from: { ...source, sizeLimit: sizeLimitOf(path, rules) }, bytes: source.stamp[0] });
+    else {
+      const earlier = stored?.from.stamp[0] === source.stamp[0] ? stored.from : undefined;
+      files.push({
+        ...file,
+        from: { ...source, sizeLimit: sizeLimitOf(path, rules), earlier },
+        bytes: source.stamp[0],
+      });
+    }
   }
   const record = { name, root, description, rules, ...facts, builtAt, analysis: ANALYSIS_REVISION, skipped };
   return { record, files, isKnown: before !== undefined, isListed: true, warnings };

@@ -1,4 +1,5 @@
 import { doubled } from '../analysis/key-table.ts';
+import { Trait } from '../text/file-traits.ts';
 import { BucketCursor, PostingList } from './postings.ts';
 import type { PostingsWriter } from './postings-writer.ts';
 import type { Shard } from './shard.ts';
@@ -33,12 +34,19 @@ export class ShardCopier {
     this.sortByPassage(postings);
   }
 
-  copy(file: number, path: string, writer: ShardWriter): void {
+  /** Whether a file is stored as exactly this text, with nothing masked in it or extracted for it. */
+  holds(file: number, text: string): boolean {
+    const offsets = this.shard.column('fileOffsets');
+    const isPlain = !(this.shard.traits(file) & (Trait.masked | Trait.extracted));
+    return isPlain && this.text.toString('utf8', offsets[file], offsets[file + 1]) === text;
+  }
+
+  copy(file: number, path: string, writer: ShardWriter, stamp = this.shard.stamp(file)): void {
     const { shard } = this;
     const slice = (bytes: Buffer, offsets: Uint32Array): Buffer => bytes.subarray(offsets[file], offsets[file + 1]);
     writer.addFile({
       path,
-      stamp: shard.stamp(file),
+      stamp,
       traits: shard.traits(file),
       text: slice(this.text, shard.column('fileOffsets')),
       details: slice(this.details, shard.column('fileDetails')),

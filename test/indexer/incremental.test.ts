@@ -38,6 +38,15 @@ test('an edit that keeps the size and the modification time is seen', () => {
   expect(box.build().read('p/a.md').text).toBe('after!');
 });
 
+test('a file that only gets a new stamp answers as before, and is not read a third time', () => {
+  const files = { 'p/a.md': '# Refund\n\nrefund rules\n', 'p/b.ini': 'refund\npassword = Xk9mQ2vLp7Zr\n' };
+  const box = sandbox(files).build('p');
+  const replies = () => [box.search('refund rules'), box.read('p/a.md'), box.read('p/b.ini')];
+  const before = replies();
+  expect(filesRead(box.write(files).ok('build'))).toBe(2);
+  expect([filesRead(box.ok('build')), replies()]).toEqual([0, before]);
+});
+
 test('where times are whole seconds, a file is read only after its tick has passed', () => {
   const box = sandbox({ 'p/a.md': 'text' });
   const tick = Math.ceil(Date.now() / 1000);

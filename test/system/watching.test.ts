@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, truncateSync, utimesSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   becomes,
   eventually,
@@ -63,14 +63,15 @@ describe('serve --watch', () => {
     const box = sandbox(FILES).config({ app: { root: 'app' } });
     const lock = box.path('index.shards/project-index.lock');
     mkdirSync(lock, { recursive: true });
-    utimesSync(lock, new Date(), new Date(Date.now() + 600_000));
+    const holder = setInterval(() => utimesSync(lock, new Date(), new Date()), 500);
+    onTestFinished(() => clearInterval(holder));
     const server = await box.connect('--watch', '--config', 'project-index.config.json');
     expect(server.client.getInstructions()).toContain('(app)');
     await eventually(() => server.refusal('search_files', { query: 'walrus' })).toMatch(
       /being built by another process. Ask again/,
     );
-    // As its holder's death leaves it.
-    utimesSync(lock, 1e9, 1e9);
+    // As if its holder had died.
+    clearInterval(holder);
     await eventually(async () => (await server.call('search_files', { query: 'walrus' })).text).toContain('walrus one');
   });
 });
