@@ -150,8 +150,9 @@ const FORMS: readonly Form[] = [
   },
 ];
 
-/** A test's verdict, a Helm checksum, or the first branch of `a ? "password" : "b"`. */
-const NOT_A_NAME = /(?<=--- |["[])PASS(?::|\]) |(?<=\? ["'])\w+["'] :|(?<=checksum\/)/y;
+/** A test's verdict, a branch of `a ? "password" : "b"`, a Helm checksum, a prompt, or the system's `passwd` and `PWD`. */
+const NOT_A_NAME =
+  /(?<=--- |["[])PASS(?::|\]) |(?<=\? ["'])\w+["'] :|(?<=checksum\/|\/[Pp] \x22?)|passwd: +(?:files|compat)\b|(?<=[a-z] )PWD=[a-z%]+[ \\]/y;
 
 /** What follows the name of a method or a place, in `パスワードは PBKDF2 で…` or `… Base64 形式`. */
 const DESCRIBES = /^[`」"]? ?(?:で(?!す|あ|ログ|OK|、|。|お願|入)|形式|方式|によ|を(?:使|用|利用|参照)|クラス)/;

@@ -1,7 +1,7 @@
 import type { Cue } from './cues.ts';
 import { IN_STRING_OR_COMMENT, type Range, type Syntax } from './literals.ts';
 import { hasPolicyShape, isHex, isMostlyWords, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
-import { isDescriptive } from './secret-names.ts';
+import { isDescriptive, PUBLIC_KEY } from './secret-names.ts';
 import { MASK, textBefore } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH } from './values.ts';
 
@@ -24,10 +24,10 @@ const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) =>
 /** What may open a word without being part of its value. */
 const PREFIX = anyOf(
   /^(?:[([]|\*\*|!\[CDATA\[|\{[a-z]+\})/, // brackets, bold, {noop}
-  /^-p(?=[^-=:]{8,}$)/,
-  /^(?:[-/$]{0,2}[A-Za-z_][\w.-]*|\d{2,5})[=:](?=[^=].{5})/, // name=, user:, 5432:
+  /^-[pP](?=[^=:]{8,}$)(?![a-z-]+$)/,
+  /^(?:[-/$]{0,2}[A-Za-z_][\w.@-]*|[\d.]{2,15})?[=:]-?(?=[^=].{5})/, // name=, user@host:, 5432:
   /^[\w.$]+\((?=.*\)\.?$)/,
-  /^[a-z_]{2,}\d{0,2}[/%](?=[^/]{8,24}$)/, // user/, user%
+  /^[a-z_]{2,}\d{0,2}[a-z]?[/%](?=[^/]{8,24}$)/, // user/, user%
 );
 /** What may close it: Oracle's `@ORCL`, bold, brackets, a full stop. */
 const SUFFIX = /(?:(?<=.{8})@[A-Z]{2,}\d?|\*\*|[)\]}]+)?[.:]?$/;
@@ -35,9 +35,9 @@ const NOT_A_SECRET = anyOf(
   /^\/\/|^[~.]{0,2}\/[a-z._-]+\/|\.[a-z]{2,5}(?:[/:#?]|$)|^[a-z\d_-]+(?:\.[a-z\d_*-]+)+$|\]\(/, // paths, hosts, links
   /^[\^~v]?\d+\.\d|@[v^~]?\d+\.\d|@[\da-f]{40}$|^(?:sha\d+|GHSA)-|^AAAA[BCE]/, // versions, digests, SSH public keys
   /^0x[\dA-Fa-f_.px+-]+$|^[\d.]+[eE][+-]?\d+i?$|^\d{4}-\d\d-\d\d|[yY]{4}-?MM|HH:?mm/, // numbers, dates
-  /\$[{(]|\{\{|%[\w:~]+%|^[$@%][A-Za-z_]+\d*$/, // variables
+  /\$[{(]|\{\{|%s.*%|\{\w+\(\)|%[\w:~]+%|^[$@%][A-Za-z_]+\d*$/, // variables
   /&#|&[a-z]{2,4}$|(?:%[\dA-F]{2}){2}/, // escapes
-  /[=!]=[^=]|\.\.|\[\w-\w|\w-\w\w-\w\w-\w\]/, // operators, character classes
+  /[=!]=[^=]|:!|\.\.|\[\w-\w|\w-\w\w-\w\w-\w\]/, // operators, character classes
 );
 /** Brackets and signs, which only a whole quoted literal may have without being code. */
 const CODE = /[()[\]{}]|=[^=]/;
@@ -54,7 +54,7 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
     value = value.slice(prefix.length);
   }
   const start = wordStart + word.length - value.length;
-  const isQuoted = /["'`]/.test(text.charAt(wordEnd));
+  const isQuoted = /^(?:\\[rn]?)?["'`]/.test(text.slice(wordEnd, wordEnd + 3));
   const suffix = isQuoted || word.length === JUDGED_LENGTH ? 0 : (SUFFIX.exec(value)?.[0].length ?? 0);
   const end = wordEnd - suffix;
   value = value.slice(0, value.length - suffix);
@@ -69,20 +69,29 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
   const hasCue = start <= cue.start && cue.start < end && shape === 'random';
   if (hasCue || /^["']?(?: ?=|: ["'[{]|\()/.test(after)) return undefined;
   const [, name = '', joint = ''] = OWN_NAME.exec(before.slice(-80)) ?? [];
-  const isLabelled = /[:=：>]/.test(joint) || joint.trim() === '';
-  if (
-    isLabelled &&
-    (isDescriptive(name) || /checksum\/\S+ $/.test(before) || (USER_LABEL.test(name) && !/\w:$/.test(before)))
-  )
-    return undefined;
+  if ((/[:=：>]/.test(joint) || joint.trim() === '') && isNamedHarmless(text, start, name, before)) return undefined;
 
   const candidate: Candidate = { value, shape, before, after, name, joint, isQuoted, followsCue: start > cue.start };
-  return (cue.kind === 'login' ? suitsLogin(candidate, cue) : suitsSecret(candidate, cue)) ? [start, end] : undefined;
+  return (cue.kind === 'password' || cue.kind === 'key' ? suitsSecret : suitsHint)(candidate, cue)
+    ? [start, end]
+    : undefined;
+}
+
+/** The name of the entry whose `value` this is, on its line or the one above. */
+const ENTRY_NAME = /(?:name|key)["']? ?[:=] ?["']?([\w.-]+)["',]{0,2}\s+["']?value\W+$/i;
+
+/** Whether a value's own name says that it is an id, a digest, a public key or a user's name. */
+function isNamedHarmless(text: string, start: number, word: string, before: string): boolean {
+  const name = (/^value$/i.test(word) && ENTRY_NAME.exec(text.slice(Math.max(0, start - 120), start))?.[1]) || word;
+  // A recovery code is a secret, and so is the primary key of a cloud account.
+  if (/(?:recovery|backup|access).?code\W+$|primary.?key\W+$/i.test(before)) return false;
+  if (USER_LABEL.test(name)) return !/\w:$/.test(before);
+  return isDescriptive(name) || PUBLIC_KEY.test(name) || /checksum\/\S+ $/.test(before);
 }
 
 const AFTER_ARGUMENT = /(?:[\w"'], ?|^\s+)["']$/;
 const ENDS_PHRASE = /^(?:$|\n| ?[|\t<,;)）」])/;
-const BEFORE_COMMIT = /(?:[([@#]|\b(?:in|of|by|since|see|from) ) ?$|commit|changeset|revert/i;
+const BEFORE_COMMIT = /(?:[([@#]|\b(?:in|of|by|since|see|from) ) ?$|commit|checkout|changeset|revert/i;
 
 function suitsSecret({ value, shape, before, after, joint, isQuoted, followsCue }: Candidate, { kind }: Cue): boolean {
   if (shape === 'word') {
@@ -99,23 +108,26 @@ function suitsSecret({ value, shape, before, after, joint, isQuoted, followsCue 
   return kind === 'password' || shape === 'policy' || value.length >= 10;
 }
 
-const AFTER_FLAG = / (?:-[pwak][ :]?|\/r?p[ :])["']?$/i;
+const AFTER_FLAG = /[ "'](?:-[pwak][ :]?|\/r?p[ :])["']?$/i;
 /** A literal that could be a user's name, among a call's arguments and not in an array or a table of tests. */
 const AFTER_USER_ARGUMENT = /(?:\w\([^{[]*|^\s*(?!case)[\w.]+ [^{[(]*)["'][A-Za-z][\w.@\\-]+["'], ?["']$/;
 /** Ids are hexadecimal, in capitals, or have a prefix such as `cus_`, `UK_` or `web-`. */
-const ID = /^(?:[\da-f-]+|[A-Z\d_-]+|[a-z]{2,}_\w{12,}|[A-Za-z]+[_-][a-z\d_-]+|.*-.*-.*)$/;
+const ID = /^(?:[\da-f-]+|[a-z\d]+-[a-z]+|[A-Z\d_-]+|[a-z]{2,}_\w{12,}|[A-Za-z]+[_-][a-z\d_-]+|.*-.*-.*)$/;
 
-/** A login's password is short, is no id, and comes after a user's name or a flag. */
-function suitsLogin({ value, shape, before, after, name, joint, isQuoted }: Candidate, cue: Cue): boolean {
+/** Where little is known, a secret is unlike an id, and is a word and a number only after a user's name or a flag. */
+function suitsHint({ value, shape, before, after, name, joint, isQuoted }: Candidate, cue: Cue): boolean {
   if (/log[io]n$/i.test(name) && /^[ =]?$/.test(joint)) return shape !== 'word' && !isUuid(value);
   if (AFTER_FLAG.test(before) && isHex(value)) return value.length === 32 || value.length === 64;
-  if (ID.test(value) || (shape === 'word' && !/^[A-Z]|123/.test(value))) return false;
+  if (ID.test(value) || value.length > 100 || (shape === 'word' && !/^[A-Z]|123/.test(value))) return false;
   if (AFTER_FLAG.test(before)) return true;
-  if (value.length > 32 || /[/=:]/.test(value)) return false;
-  if (cue.isPair) return AFTER_USER_ARGUMENT.test(before) && (shape !== 'random' || !isMostlyWords(value));
+  if (shape === 'random' && ((value.length < 10 && !isQuoted) || isMostlyWords(value) || before.endsWith('(')))
+    return false;
+  if (cue.kind === 'pair') return AFTER_USER_ARGUMENT.test(before);
   if (shape === 'policy' || /\w ?[/／] ?$/.test(before) || AFTER_ARGUMENT.test(before)) return true;
-  if (shape === 'word')
-    return name !== '' && (/^["']?:/.test(joint) ? isQuoted : !/[=(]/.test(joint) && /^$|^\n|^ [-/]/.test(after));
-  // What a call takes first, or a long value under a name of its own, is more often a user's id.
-  return !joint.includes('(') && (!/[=:]/.test(joint) || value.length <= 20) && !isMostlyWords(value);
+  if (shape === 'word') {
+    if (cue.start < 0 || name === '') return false;
+    return /^["']?:/.test(joint) ? isQuoted : !/[=(]/.test(joint) && /^$|^\n|^ [-/]/.test(after);
+  }
+  // What a call takes first is more often an id, unless it is a password's length.
+  return !joint.includes('(') || value.length <= 16;
 }

@@ -1,81 +1,93 @@
-import { continuesWord, isDescriptive, type SecretName } from './secret-names.ts';
+import { isDescriptive, NAME_WORDS, PUBLIC_KEY, type SecretName } from './secret-names.ts';
 import { matchAt } from './span.ts';
 
 /**
  * What a word suggests of the literals around it. Near a `password` they may be short, or chosen by a person. Near a
- * `key` they must look generated. A `login` says least: a password may follow the user's name.
+ * `key` they must look generated. A `hint` says least, so they must also be unlike an id. A `pair` is no word, but the
+ * comma between two literals that may be a user and a password.
  */
-export type CueKind = 'password' | 'key' | 'login';
+export type CueKind = 'password' | 'key' | 'hint' | 'pair';
 
 /** A word near which a secret may stand. */
 export interface Cue {
   start: number;
   end: number;
   kind: CueKind;
-  /** Whether it is a secret's name, whose value may be on a line below. */
-  isName: boolean;
-  /** Whether it is no word, but the comma between two literals that may be a user and a password. */
-  isPair: boolean;
 }
 
+const WORDS = {
+  password: `password passwd passphrase passcode passwort pass passe passin passout pwd pw psk secret cred credential
+    securestring kennwort contrase senha`,
+  key: `key keystore token auth authenticate authentication authenticator authorization salt pepper otp crypt crypto
+    cryption cipher hmac jwt fernet sign signing signature cookie sessid sessionid community recovery license licence`,
+  hint: `login logon signin user username useradd admin root account connect connection ssid wifi sudo protect unlock
+    tochararray smtp ldap`,
+};
+const KINDS = new Map(
+  (['password', 'key', 'hint'] as const).flatMap((kind) => WORDS[kind].split(/\s+/).map((word) => [word, kind])),
+);
+/** A command's flags for a user or a password. */
+const FLAGS = [' -p', ' -u', ' -w ', ' -a ', ' -k ', ' /p', ' /u', ' /rp'];
 /** How the cues begin, apart from `NAME_WORDS`. */
-export const CUE_WORDS = [
-  ...'psk securestring kennwort contrase senha salt otp crypt hmac jwt fernet sign( sess cookie community'.split(' '),
-  ...'login logon signin user admin connect ssid wifi sudo openssl'.split(' '),
-  ...['"root', "'root", ' -p', ' -u', ' -w', ' -a', ' /p', ' /u', ' /rp'],
-];
+export const CUE_WORDS = [...KINDS.keys()]
+  .filter((word, _, all) => ![...all, ...NAME_WORDS].some((stem) => stem !== word && word.startsWith(stem)))
+  .filter((word) => !NAME_WORDS.includes(word))
+  .concat(FLAGS);
 export const PAIR_SEPARATORS = ['", "', "', '", '","', "','"];
 
-const PASSWORD_NAME =
-  /pass(?:words?(?!less)|wd|phrases?|codes?|wort)|passe(?<=de passe)|pass(?:in|out)?(?<!(?:by|com|sur)pass)|pwd(?<!\$pwd)|pw|psk|secrets?|securestring|cred(?:ential)?s?|keys?(?<=api[ _.-]?keys?)|kennwort|contraseña|senha/;
-const KEY_NAME =
-  /keys?(?<=(?:access|account|auth|app|client|consumer|crypt(?:ion|o)?|aes|hmac|jwt|licen[cs]e|master|private|shared|sign(?:ing)?|subscription|service|product)[ _.-]?keys?)|tokens?(?<!(?:publickey|page|next)_?tokens?)|salt|otp(?<![a-gi-su-z]otp)/;
-/** What takes a key as an argument. */
-const KEY_USE =
-  /auth(?<!oauth)(?:enticat(?:e|ion|or)|orization)?|crypt(?<=(?:en|de|b|s)crypt)|keystore|hmac|jwt|fernet|sign(?<![a-z]sign)(?=\()|sess(?:ion)?_?id(?==)|cookie|community/;
-const LOGIN_WORD =
-  /log[io]n|signin|user(?:s|name|add)?|admin|["']root(?=["'])|connect(?:ion)?|ssid|wifi|key(?<=\skey)(?= )|sudo(?= -S)|openssl(?= enc)/;
-/** A command's flag for a user or a password. */
-const LOGIN_FLAG = / -[pu]| -[wa] | \/r?[pu][ :]/;
-const CUE = new RegExp(
-  [PASSWORD_NAME, KEY_NAME, KEY_USE, LOGIN_WORD, LOGIN_FLAG].map(({ source }) => `(${source})`).join('|'),
-  'iy',
-);
-const REST_OF_NAME = /[\w.-]{0,60}/y;
-/** In a URL or a package's path, in base64 or in an opcode such as `CMPW`, the letters are no cue. */
+/** A word of a name in any style, and the rest of the name. */
+const NAME_PART =
+  /((?:[Pp]assword|PASSWORD)(?!less)|[Ss]ecureString|toCharArray|[Ss]ession_?[Ii]d|[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]*)([\w.-]{0,60})/y;
+/** In a URL or a package's path, in base64, in an opcode such as `CMPW` or in `assign`, the letters are no cue. */
 const IN_OTHER_WORD =
-  /(?<=\.[a-z]{2,3}\/[\w./-]{0,80})|(?=[Pp][WwSs]|[JjOo])(?:(?<=[A-Za-z\d+/]{20})|(?=[A-Za-z\d+/]{24}))|(?<=[A-Z])(?<!DB|ROOT|ADMIN)PW\b|token\.[A-Z]/y;
+  /(?<=\.[a-z]{2,3}\/[\w./-]{0,80})|(?=[Pp][WwSs]|[JjOo])(?:(?<=[A-Za-z\d+/]{20})|(?=[A-Za-z\d+/]{24}))|(?<=[A-Z])(?<!DB|ROOT|ADMIN)PW\b|token\.[A-Z]|(?<=\$)PWD|(?<=[a-z])sign|[Ss]ign(?:[ -]?[Ee]xt| bit)|(?<![\x22\x27])root|Root|(?<=(?:[Kk]ey|[Pp]age|[Nn]ext)_?)[Tt]oken/y;
 /** Beside the names that `findSecretNames` knows: passwords in other scripts, keys, and logins. */
 const OTHER_SCRIPT =
-  /(密[码碼]|비밀번호|[Пп]ароль|認証情報|資格情報)|(接続情報|鍵|キー(?![ァ-ヶ])|密钥)|ログイン|ユーザ|アカウント/g;
+  /(密[码碼]|비밀번호|[Пп]ароль|認証情報|資格情報)|(接続情報|認証|鍵|キー(?![ァ-ヶ])|密钥)|ログイン|ユーザ|アカウント/g;
 /** A second literal of a password's length, with a digit or with capitals inside. */
-const PAIR = /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,32}["'](?:[,);\n]|$))/y;
+const PAIR = /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,64}["'](?:[,);\n]|$))/y;
+
+/** The cue whose word starts at `start`, if that is a word of its own in a name that does not describe a secret. */
+function cueAt(text: string, start: number, isCode: boolean): Cue | undefined {
+  if (text[start] === ' ')
+    return /[-/]/.test(text.charAt(start + 1)) ? { start, end: start + 3, kind: 'hint' } : undefined;
+  const [name = '', part = '', rest = ''] = matchAt(NAME_PART, text, start) ?? [];
+  const word = part.toLowerCase().replace('_', '');
+  const kind = KINDS.get(word) ?? KINDS.get(word.replace(/s$/, ''));
+  if (!kind || (rest && isDescriptive(rest) && !rest.endsWith('.hash')) || matchAt(IN_OTHER_WORD, text, start)) return;
+  const cue = { start, end: start + name.length, kind };
+  if (!/^(?:keys?|cipher|signature|crypto)$/.test(word)) return cue;
+  // In code, these alone are a map's or a test vector's far more often than a credential.
+  const stem = text.slice(Math.max(0, start - 16), start) + word;
+  if (PUBLIC_KEY.test(stem)) return undefined;
+  if (/api[ _.-]?key/i.test(stem)) return { ...cue, kind: 'password' };
+  return isCode && !/(?:[a-z]|_)key$/i.test(stem) ? { ...cue, kind: 'hint' } : cue;
+}
 
 /** Every cue in the text, in order, given where its words and `PAIR_SEPARATORS` start, and the secrets' names. */
-export function findCues(text: string, words: number[], pairs: number[], names: readonly SecretName[]): Cue[] {
+export function findCues(
+  text: string,
+  starts: { words: number[]; pairs: number[]; scripts: boolean },
+  names: readonly SecretName[],
+  isCode: boolean,
+): Cue[] {
   const cues: Cue[] = [];
-  for (const start of words) {
-    const found = matchAt(CUE, text, start);
-    if (!found) continue;
-    const { 0: word, 1: password, 2: key, 3: use, 5: flag } = found;
-    const end = start + word.length;
-    const rest = flag ? '' : (matchAt(REST_OF_NAME, text, end)?.[0] ?? '');
-    if (rest && (continuesWord(word, rest) || (isDescriptive(rest) && !rest.endsWith('.hash')))) continue;
-    if (!flag && matchAt(IN_OTHER_WORD, text, start)) continue;
-    const kind = password ? 'password' : key || use ? 'key' : 'login';
-    cues.push({ start, end: end + rest.length, kind, isName: Boolean(password || key), isPair: false });
+  for (const start of starts.words) {
+    const cue = cueAt(text, start, isCode);
+    if (cue) cues.push(cue);
   }
-  for (const start of pairs) {
-    if (matchAt(PAIR, text, start))
-      cues.push({ start, end: PAIR.lastIndex, kind: 'login', isName: false, isPair: true });
+  for (const start of starts.pairs) {
+    if (matchAt(PAIR, text, start)) cues.push({ start, end: PAIR.lastIndex, kind: 'pair' });
   }
   for (const { start, end, strength, text: name } of names) {
-    if (name > '~')
-      cues.push({ start, end, kind: strength === 'password' ? 'password' : 'key', isName: true, isPair: false });
+    if (name > '~') cues.push({ start, end, kind: strength === 'password' ? 'password' : 'key' });
   }
-  for (let found = matchAt(OTHER_SCRIPT, text, 0); found; found = OTHER_SCRIPT.exec(text)) {
-    const kind = found[1] ? 'password' : found[2] ? 'key' : 'login';
-    cues.push({ start: found.index, end: OTHER_SCRIPT.lastIndex, kind, isName: kind !== 'login', isPair: false });
+  for (let found = starts.scripts && matchAt(OTHER_SCRIPT, text, 0); found; found = OTHER_SCRIPT.exec(text)) {
+    cues.push({
+      start: found.index,
+      end: OTHER_SCRIPT.lastIndex,
+      kind: found[1] ? 'password' : found[2] ? 'key' : 'hint',
+    });
   }
   return cues.sort((a, b) => a.start - b.start);
 }

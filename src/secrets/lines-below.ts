@@ -8,11 +8,11 @@ const LONGEST_LINE = 1000;
 
 /** What follows a name that opens a block: `passwords:`, `"tokens": {`, `KEYS = [`, `<Passwords>`. */
 const OPENS_BLOCK = /^["'\]]?(?: ?[:=]>?[^\n=:"']{0,40}?[{[(]|:(?: [|>]-?)?|>| ?[={])\s*$/;
-const DECLARATION = /^\s*(?:func|def|class|type|if|case|public|private)\b[^=]*$/;
+const DECLARATION = /^\s*(?:func|def|class|type|if|case|public|private)\b[^=]*$|[Tt]est/;
 /** What follows a name that is all that its line says: a heading, a caption or a prompt. */
 const ENDS_CAPTION = /^[^!-~]{0,20}(?:\([^()]{0,30}\))?[\]"'*:： )=]{0,6}(?:<\/\w+>)*$/;
 const VALUE_KEY =
-  /^(?:[^:=]{0,30}?|\s*<[^>]{0,60}?)(?:value|default|example|値)\w{0,8}["']? {0,20}[:=>：]|^\s*<(?:string|td|dd)\b/i;
+  /^(?:[^:=]{0,30}?|\s*<[^>]{0,60}?|\s*\w+:)(?:value|default|example|値)\w{0,8}["']? {0,20}[:=>：]|^\s*<(?:string|td|dd)\b/i;
 /** The next entry of a list of names and values, or the end of this one. */
 const NEXT_ENTRY = /^\W{0,40}(?:name|key)["']? {0,20}[:=>]|^\s*[}\]]|^\s*$/i;
 /** One literal, with at most markup or a command such as `send` before it. */
@@ -41,7 +41,7 @@ function* linesAfter(text: string, end: number, most: number): Generator<Line> {
  * The lines below a cue that belong to it: the rest of its statement, the block that it opens, the paragraph under a
  * caption, or the line with the value for its name.
  */
-export function linesBelow(text: string, [start, end]: Range, cue: Cue, syntax: Syntax): Range[] {
+export function ownLines(text: string, [start, end]: Range, cue: Cue, syntax: Syntax): Range[] {
   const line = text.slice(start, end);
   const rest = text.slice(cue.end, end);
   if (OPENS_BLOCK.test(rest) && !(syntax === 'code' && DECLARATION.test(line))) {
@@ -49,7 +49,7 @@ export function linesBelow(text: string, [start, end]: Range, cue: Cue, syntax: 
     if (lines.length > 0) return lines;
   }
   if (goesOn(line)) return restOfStatement(text, end);
-  if (!cue.isName) return [];
+  if (cue.kind === 'hint') return [];
   const isCaption = ENDS_CAPTION.test(rest) && (syntax !== 'code' || /["']/.test(rest));
   if (isCaption && (syntax === 'prose' || HEADING.test(line))) return paragraph(text, end);
   const isEntry = /^["'<,]|^$/.test(rest) && /name|key|label|description|<t[hd]|<dt/i.test(line);
@@ -89,10 +89,11 @@ function block(text: string, end: number, depth: number): Range[] {
   return found;
 }
 
-function paragraph(text: string, end: number): Range[] {
+/** The next paragraph, or the rest of this one, within `most` lines. */
+export function paragraph(text: string, end: number, most = MOST_BLOCK_LINES): Range[] {
   const found: Range[] = [];
   let fillers = 0;
-  for (const line of linesAfter(text, end, MOST_BLOCK_LINES)) {
+  for (const line of linesAfter(text, end, most)) {
     if (HEADING.test(line.text)) break;
     if (!FILLER.test(line.text)) found.push(line.range);
     else if (found.length > 0 || ++fillers > 4) break;

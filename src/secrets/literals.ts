@@ -1,4 +1,4 @@
-import { isRandom } from './randomness.ts';
+import { isRandom, withoutTerms } from './randomness.ts';
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
 import { isExpression, isMixed, isNamedAfterSecret, isPunctuatedWord, isSecret, JUDGED_LENGTH } from './values.ts';
@@ -9,8 +9,8 @@ export type Range = [start: number, end: number];
 
 // A quote, after a conversion or a string prefix if there is one.
 const OPENING_QUOTE =
-  /(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String|_T|TEXT)\()?(?:[bruLN@]|u8)?("""|'''|\\?["']|&quot;|[`「『“])/y;
-const CLOSING_QUOTES: Readonly<Record<string, string>> = { '「': '」', '『': '』', '“': '”' };
+  /(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String|_T|TEXT)\()?(?:[bruLN@]|u8)?("""|'''|\\?["']|&quot;|%[qQ]\(|[`「『“])/y;
+const CLOSING_QUOTES: Readonly<Record<string, string>> = { '%q(': ')', '%Q(': ')', '「': '」', '『': '』', '“': '”' };
 // In `"password=" + value + "&"` the quote after the name closes a string, and code follows.
 const BETWEEN_STRINGS = /^(?:\s|[,;)\]}]+(?:\s|$)|,[\w. ]*,$|["']? ?(?:[+&.]|\|\|) ?[$\w].*(?:[+&.[(]|\|\|) ?["']?$)/;
 
@@ -24,7 +24,7 @@ export function readQuoted(text: string, at: number): Range | undefined {
   const limit = closing === quote ? text.length : Math.min(text.length, start + JUDGED_LENGTH);
   let escaped: number | undefined;
   let end = start;
-  for (; end < limit && (text[end] !== '\n' || quote.length === 3); end++) {
+  for (; end < limit && (text[end] !== '\n' || closing.length === 3); end++) {
     if (text.startsWith(closing, end)) {
       // SQL, YAML and VB write a quote inside a string by doubling it.
       if (quote.length > 1 || end === start || text[end + 1] !== closing) break;
@@ -41,7 +41,7 @@ export function readQuoted(text: string, at: number): Range | undefined {
   const head = text.slice(start, Math.min(end, start + JUDGED_LENGTH));
   const before = BETWEEN_STRINGS.test(head) ? textBefore(text, at) : '';
   const isInString = [quote, '"'].some((mark) => before.split(mark).length % 2 === 0);
-  return quote.length !== 3 && isInString ? [start, start] : [start, end];
+  return closing.length !== 3 && isInString ? [start, start] : [start, end];
 }
 
 /** The lines of the YAML block scalar whose `|` or `>` is at `at`. */
@@ -149,5 +149,7 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
 /** Whether a word in running text is unlike a word: letters mixed with digits or symbols, or a PIN. */
 export function isPasswordLike(word: string, after: string): boolean {
   const plain = word.normalize('NFKC');
-  return (isMixed(plain) || /^\d{4,}$/.test(plain)) && !/^ ?(?:文字|桁|バイト|ビット|回|年|日)/.test(after);
+  return (
+    (isMixed(withoutTerms(plain)) || /^\d{4,}$/.test(plain)) && !/^ ?(?:文字|桁|バイト|ビット|回|年|日)/.test(after)
+  );
 }

@@ -2,7 +2,7 @@ import { findAssignedValue } from './assignments.ts';
 import { findCues } from './cues.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
 import type { Syntax } from './literals.ts';
-import { findNearbySecrets } from './nearby.ts';
+import { findGeneratedValues, findNearbySecrets } from './nearby.ts';
 import { findSecretNames } from './secret-names.ts';
 import type { Span } from './span.ts';
 import { findInsertedSecrets } from './sql-inserts.ts';
@@ -11,6 +11,11 @@ import { findTableSecrets } from './tables.ts';
 const CODE =
   /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py[ix]?|rb|erb|rake|php|go|rs|java|jsp|kts?|scala|groovy|gradle|cs|cshtml|fs|vb[sa]?|bas|cls|frm|[ch](?:c|h|pp|xx)?|mm?|s|asm|swift|dart|lua|p[lm]|r|exs?|erl|hs|ml|clj|zig|pas|sql|ps[dm]?1|tf|proto|graphql|s?css|cbl|cob)$/i;
 const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
+/** Settings and scripts that people write, as opposed to data, where generated values are ids. */
+const CONFIGURATION =
+  /(?:[./]|^)(?:env|ini|c(?:on|n)?fg?|properties|toml|(?<!lock\.)ya?ml|tfvars|(?:ba|z|k|c|fi)?sh|bat|cmd|ps1|service|dockerfile|jenkinsfile)(?:\.(?:example|sample|template|dist))?$/i;
+const SECRETS_FILE = /(?:pass(?:w|\b)|secret|credential|パスワード)[^/]*$/i;
+const OTHER_SCRIPTS = /[\u0400-\u04ff\u3040-\uffee]/;
 
 /**
  * Most words such as `key` and `token` in code are variables, and this one test spares them all the others: the rest
@@ -36,9 +41,10 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
     return wordSyntax !== 'code' || !NO_LITERAL_FOLLOWS.test(text);
   };
   const nameStarts = starts.names.filter(mayMatter);
-  const all = findSecretNames(text, nameStarts);
-  const cues = findCues(text, nameStarts.concat(starts.cues.filter(mayMatter)), starts.pairs, all);
-  if (all.length === 0 && cues.length === 0) return [];
+  const scripts = OTHER_SCRIPTS.test(text);
+  const all = findSecretNames(text, nameStarts, scripts);
+  const words = nameStarts.concat(starts.cues.filter(mayMatter));
+  const cues = findCues(text, { words, pairs: starts.pairs, scripts }, all, wordSyntax === 'code');
   // A bare `key` in code is a map's or a test vector's far more often than a credential.
   const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /\wkey|private/i.test(name.text));
   const spans: Span[] = [];
@@ -56,5 +62,6 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
     findInsertedSecrets(text, names),
     findKubernetesSecrets(text, names),
     findNearbySecrets(text, cues, wordSyntax),
+    CONFIGURATION.test(path) || (syntax !== 'code' && SECRETS_FILE.test(path)) ? findGeneratedValues(text) : [],
   );
 }

@@ -17,7 +17,7 @@ function pairIndex(text: string, at: number): number {
 
 /** Names of algorithms and encodings, which mix letters and digits as no word does. */
 const TECHNICAL_TERM =
-  /(?:sha3?|aes|rsa|pkcs|utf|base|u?int|float|ecdsa|amd|arm|[rhep]s)[-_]?(?:1|5|7|8|12|16|32|64|128|192|224|256|384|512|\d{4})(?!\d)|pbkdf2?|hmac|oauth2?|argon2|md5|ipv[46]|rfc\d+|iso-?\d+|x509|25519|mgf1|chacha20|poly1305|https?|jdbc|ecdhe?/gi;
+  /(?:sha3?|aes|rsa|pkcs|utf|base|u?int|float|ecdsa|amd|arm|[rhep]s)[-_]?(?:1|5|7|8|12|16|32|64|128|192|224|256|384|512|\d{4})(?!\d)|pbkdf2?|hmac|gcm|sql|secp\d+[rk]1|oauth2?|argon2|md5|ipv[46]|rfc\d+|iso-?\d+|x509|25519|mgf1|chacha20|poly1305|https?|jdbc|ecdhe?/gi;
 const SEPARATOR = /[-_./:]/;
 /** Enough of a value to judge it by. */
 const SAMPLE_LENGTH = 64;
@@ -46,6 +46,7 @@ function countOddPairs(text: string): number {
   return odd;
 }
 
+export const withoutTerms = (value: string) => value.replace(TECHNICAL_TERM, '_');
 export const isHex = (value: string) => /^(?:[\da-f]+|[\dA-F]+)$/.test(value);
 export const isUuid = (value: string) => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
 
@@ -67,7 +68,7 @@ export function isRandom(value: string): boolean {
   // Abbreviations and codes such as `W11AC0101` have a few odd pairs too.
   const fewest = hasDigit && hasBothCases ? 3.5 : hasDigit && /[a-z]/.test(sample) ? 4 : hasBothCases ? 5 : 6;
   const enough = Math.max(fewest, sample.length * (hasDigit ? 0.33 : 0.42));
-  const plain = sample.replace(TECHNICAL_TERM, '_');
+  const plain = withoutTerms(sample);
   return countOddPairs(plain) >= enough && !isWordsAndCapitals(plain);
 }
 
@@ -84,7 +85,7 @@ export function hasPolicyShape(value: string): boolean {
   return (
     /^(?=.*\d)(?=.*[!#$%&*@?])(?=.*[a-z]{2})[a-z\d][\w!#$%&*@?^+-]{7,31}$/i.test(value) &&
     // A user at a host, a package at a version, a method, an issue, and a format or a variable.
-    !/^[a-z_-]{2,}@(?:[a-z][a-z-]*\d+|v?\d{1,2})$|^[A-Z]\w+#[A-Za-z][a-z]{3}|^[a-z-]+@0\d+$|^[a-z-]+#\d+$|_\$|&#|%[\dA-F]{2}|%\d*[sdvx]|\$\d$/.test(
+    !/^[a-z_-]{2,}@(?:[a-z][a-z-]*\d+|v?\d{1,2})$|^[A-Z]\w+#(?:[A-Za-z][a-z]{3}|[a-z]{2,3}[A-Z])|^\d+\*[a-z]|^[a-z-]+@0\d+$|^[a-z-]+#\d+$|_\$|&#|%[\dA-F]{2}|%\d*[sdvx]|@%|\$\d$/.test(
       value,
     )
   );

@@ -22,12 +22,12 @@ const NAME_SO_FAR = /(?<=([\w.-]{0,80}))/y;
 const JAPANESE_WORD =
   /パス(?:ワード?|フレーズ|コード)|ﾊﾟｽﾜ[ｰ-]ﾄﾞ|暗証番号|合言葉|Ｐ[Ｗｗ]Ｄ?|ｐｗ|[Ｐｐ](?:ＡＳＳ(?:ＷＯＲＤ)?|ａｓｓ(?:ｗｏｒｄ)?)|(シークレット(?:キー)?|トークン|キー(?<=(?:API|ＡＰＩ|アクセス|ライセンス|認証|暗号化?) ?キー)|秘密鍵)/g;
 
+/** Keys that are public or only identify something, and secrets that are only referred to. */
+export const PUBLIC_KEY =
+  /(?:public|pub|publishable|site|host|primary|foreign|unique|cache|idempotency|partition|sort|row|object|recv|authorized|gpg|apt|verif(?:y|ier)|websocket)[ _.-]?keys?(?:token)?$|(?:existing|pull|tls)[_-]?secret$/i;
 /** The first row that a name, up to the end of its last secret word, matches. */
 const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
-  [
-    /(?:public|pub|site|host|primary|foreign|cache|idempotency|partition|sort|row|object|recv)[_.-]?key(?:token)?$|(?:existing|pull|tls)[_-]?secret$/i,
-    undefined,
-  ],
+  [PUBLIC_KEY, undefined],
   [/(?:pass(?:word|wd|phrase|code)|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
   [
     /(?:db|sql|admin|user|root|login|smtp|mail|ftp|ssh|redis|proxy|auth|store|key|require)[_.-]?p(?:ass|wd?)$/i,
@@ -52,19 +52,18 @@ export function isDescriptive(name: string): boolean {
 }
 
 /** `tokenizer` and `PASSED` are other words, but `tokenForBatch` and `PASS_2` are not. */
-export function continuesWord(word: string, rest: string): boolean {
+function continuesWord(word: string, rest: string): boolean {
   return /^[a-z]/.test(rest) || (/[A-Z]$/.test(word) && /^[A-Z](?![a-z])/.test(rest));
 }
 
 /** Every secret's name in the text, in order, given where each of `NAME_WORDS` starts. */
-export function findSecretNames(text: string, starts: readonly number[]): SecretName[] {
+export function findSecretNames(text: string, starts: readonly number[], hasOtherScripts: boolean): SecretName[] {
   const latin: SecretName[] = [];
   for (const index of starts) {
     const name = nameEndingAt(text, index) ?? nameAround(text, index);
     if (name) latin.push(name);
   }
-  if (!matchAt(JAPANESE_WORD, text, 0)) return latin;
-  JAPANESE_WORD.lastIndex = 0;
+  if (!hasOtherScripts) return latin;
   const japanese = Array.from(text.matchAll(JAPANESE_WORD), ({ index, 0: match, 1: token }): SecretName => {
     return { start: index, end: index + match.length, text: match, strength: token ? 'token' : 'password' };
   });

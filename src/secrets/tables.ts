@@ -159,7 +159,7 @@ function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
   for (const cell of cells) {
     const end = cell.start + cell.text.length;
     for (let name = names[next]; name && name.start < end; name = names[++next]) {
-      if (name.strength === 'key' || name.start - cell.start > 20 || cell.text.length > 60) continue;
+      if (/^keys?$/i.test(cell.text) || name.start - cell.start > 20 || cell.text.length > 60) continue;
       const before = cell.text.slice(0, Math.max(0, name.start - cell.start));
       const after = cell.text.slice(name.end - cell.start);
       // `password1` and `Top$ecretPassword` are values.

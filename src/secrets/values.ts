@@ -1,4 +1,4 @@
-import { hasPolicyShape, isHex, isRandom, isWordAndNumber } from './randomness.ts';
+import { hasPolicyShape, isHex, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
 import { MASK } from './span.ts';
 
 /**
@@ -41,6 +41,8 @@ export function isFiller(value: string): boolean {
 }
 
 export function isPlaceholder(value: string): boolean {
+  // ODBC and JDBC put braces around a value.
+  if (/^\{.*\}$/.test(value) && isRandom(value.slice(1, -1)) && !isUuid(value.slice(1, -1))) return false;
   if (PLACEHOLDERS.some((pattern) => pattern.test(value))) return true;
   const literal = value.replace(INTERPOLATION, '').replaceAll(MASK, '');
   return literal === value ? false : !isMixed(literal);

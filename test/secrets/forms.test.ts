@@ -15,10 +15,10 @@ test.each(BATCHES)('forms/secrets%s.txt: at least 95 in 100 samples are masked',
   expect(missed / samples.length).toBeLessThanOrEqual(0.05);
 });
 
-test('of the look-alikes, only a list of words under a password name is altered', async () => {
+test('no look-alike is altered', async () => {
   const altered = [];
   for (const { file, text } of BATCHES.flatMap((batch) => readForms(`harmless${batch}`))) {
     if ((await mask(file, text)).text !== text) altered.push(text);
   }
-  expect(altered).toEqual(['passwd: files systemd']);
+  expect(altered).toEqual([]);
 });
