@@ -1,5 +1,5 @@
 import { leaveHungDisksBehind } from '../freshness/disk.ts';
-import { readTool, searchTool, type Tool } from '../tools/tools.ts';
+import { explainingSearchTool, readTool, searchTool, type Tool } from '../tools/tools.ts';
 import { libraryOf } from './library.ts';
 import { type IndexOptions, withDefaultConfig } from './options.ts';
 
@@ -13,8 +13,8 @@ async function ask(tool: Tool, given: object, { index, config, project, json, ..
   leaveHungDisksBehind();
 }
 
-export function search(words: string[], options: AskOptions): Promise<void> {
-  return ask(searchTool, { query: words.join(' ') }, options);
+export function search(words: string[], { explain, ...options }: AskOptions & { explain?: boolean }): Promise<void> {
+  return ask(explain ? explainingSearchTool : searchTool, { query: words.join(' ') }, options);
 }
 
 export function read(path: string | undefined, options: AskOptions): Promise<void> {

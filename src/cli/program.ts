@@ -34,6 +34,7 @@ function createProgram(): Command {
     .option('--context <n>', 'lines on each side of a match, up to 10')
     .option('--limit <n>', 'hits when ranked (6), otherwise lines (25), at most 50; or files (200)')
     .option('--offset <n>', 'where to go on from')
+    .option('--explain', "show how each ranked hit's score was made")
     .option('--json', 'print data instead of text')
     .action(async (words, options) => (await import('./ask.ts')).search(words, options));
 

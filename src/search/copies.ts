@@ -22,7 +22,7 @@ export async function withoutCopies(
     if (pacer.due) await pacer.proceed();
     const text = textOf(candidate);
     // A file that matches by its name alone is a hit of its own, whatever its text.
-    if ((fileWith.get(text) ?? candidate.file) !== candidate.file && candidate.signals.passage) continue;
+    if ((fileWith.get(text) ?? candidate.file) !== candidate.file && candidate.signals.file) continue;
     if (!fileWith.has(text)) fileWith.set(text, candidate.file);
     kept.push(candidate);
   }

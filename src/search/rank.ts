@@ -1,19 +1,20 @@
 import { MAX_CANDIDATES } from '../limits.ts';
 import type { SearchContext } from './context.ts';
-import { readPassage } from './passage.ts';
 import { comparable, parseQuery, type Query } from './query/parse.ts';
+import type { Term } from './query/term.ts';
 import { TermFinder } from './query/term-finder.ts';
-import { addTextSignals } from './rerank/text-signals.ts';
-import { byScore, type Candidate, repeatFactor, repeatInFile } from './retrieve/candidate.ts';
-import { type QueryPostings, readPostings } from './retrieve/postings.ts';
-import { FilePriors, productOf } from './retrieve/priors.ts';
+import { promoteLanguages, promoteNamedFile, promoteNamedProjects } from './rerank/promotions.ts';
+import { rerank } from './rerank/rerank.ts';
+import { byScore, type Candidate } from './retrieve/candidate.ts';
+import { type QueryPostings, readPostings, restrictedTo } from './retrieve/postings.ts';
+import { FilePriors } from './retrieve/priors.ts';
 import { retrieve } from './retrieve/retrieve.ts';
+import { KINDS } from './retrieve/shard-layout.ts';
 import type { Kind, Scope } from './scope.ts';
-import { PRIORS, SIGNAL_WEIGHTS, type Signal } from './weights.ts';
 
 /** This many candidates are re-ranked with their text. It does not depend on the page, so pages never overlap. */
 const RERANK_DEPTH = 30;
-/** And the best passages of this many projects. */
+/** And the best passages of this many projects, and of those that the query names. */
 const PROJECTS_RERANKED = 8;
 
 export interface Ranking {
@@ -28,6 +29,7 @@ export interface Ranking {
   capped: boolean;
 }
 
+/** Parses the query, retrieves candidates from the postings, and re-ranks the best of them by their text. */
 export async function rank(
   context: SearchContext,
   scope: Scope,
@@ -45,34 +47,28 @@ export async function rank(
   const quoting = await withPhrases(context, withWords, query.phrases, size);
   const pool = quoting.length > 0 ? undefined : await retrieve(context, found, { query, priors, size, strict: false });
   const candidates = pool?.best() ?? quoting;
-  const bestByProject = [...(pool?.bestByProject.values() ?? [])].sort(byScore).slice(0, PROJECTS_RERANKED);
-  const shortlist = new Set([...candidates.slice(0, rerankDepth), ...bestByProject]);
+  const bestByProject = [...(pool?.bestByProject.values() ?? [])]
+    .sort(byScore)
+    .filter(({ project }, place) => place < PROJECTS_RERANKED || query.projects.includes(project));
+  const bestByName = pool?.bestByName ? [pool.bestByName] : [];
+  const shortlist = [...new Set([...candidates.slice(0, rerankDepth), ...bestByProject, ...bestByName])];
 
   const finders = { code: new TermFinder(found.terms[0], tokenizer), docs: new TermFinder(found.terms[1], tokenizer) };
-  for (const candidate of shortlist) {
-    const content = readPassage(context.files, candidate);
-    candidate.priors = priors.powersOf(candidate);
-    addTextSignals(candidate, {
-      ...content,
-      path: context.view.snapshot.pathOf(candidate.file),
-      query,
-      finder: finders[candidate.kind],
-    });
-    candidate.score = scoreOf(candidate);
-  }
-  const ordered = [...shortlist];
-  discountRepeats(
-    ordered,
-    ({ file }) => file,
-    ({ kind }) => repeatInFile(kind),
-  );
-  discountRepeats(
-    ordered,
-    ({ project }) => project,
-    ({ project }) => (query.projects.includes(project) ? 1 : PRIORS.repeatInProject),
-  );
+  const reranking = { query, finders, priors, docsLength: found.passageLength[KINDS.indexOf('docs')] };
+  const bestFor = async (isWanted: (term: Term) => boolean): Promise<Candidate | undefined> => {
+    const retrieval = { query, priors, size: 1, strict: false };
+    const best = (await retrieve(context, restrictedTo(found, isWanted), retrieval)).best();
+    return (
+      shortlist.find(({ file, passage }) => file === best[0]?.file && passage === best[0].passage) ??
+      rerank(context, best, reranking)[0]
+    );
+  };
+  const reranked = promoteNamedProjects(promoteNamedFile(rerank(context, shortlist, reranking), query), query);
+  const leading = pool ? await promoteLanguages(reranked, reranking, bestFor) : reranked;
+  const placeOf = ({ file, passage }: Candidate): string => `${file} ${passage}`;
+  const taken = new Set(leading.map(placeOf));
   return {
-    candidates: [...ordered.sort(byScore), ...candidates.filter((candidate) => !shortlist.has(candidate))],
+    candidates: [...leading, ...candidates.filter((candidate) => !taken.has(placeOf(candidate)))],
     query,
     postings: found,
     finders,
@@ -83,7 +79,7 @@ export async function rank(
   };
 }
 
-/** The best of these passages that have every quoted phrase. The postings know its words, and only the text their order. */
+/** The best of these passages that have every quoted phrase. Postings have no positions, so their text is read. */
 async function withPhrases(
   context: SearchContext,
   candidates: readonly Candidate[],
@@ -97,26 +93,4 @@ async function withPhrases(
     if (phrases.every((phrase) => text.includes(phrase))) kept.push(candidate);
   }
   return kept;
-}
-
-function scoreOf({ signals, priors, kind }: Candidate): number {
-  const sum = Object.entries(signals).reduce(
-    (sum, [name, value]) => sum + SIGNAL_WEIGHTS[name as Signal][kind] * value,
-    0,
-  );
-  return sum * productOf(priors);
-}
-
-/** Each further hit from one group has to be that much better. */
-function discountRepeats(
-  shortlist: Candidate[],
-  groupOf: (candidate: Candidate) => unknown,
-  priorOf: (candidate: Candidate) => number,
-): void {
-  const seen = new Map<unknown, number>();
-  for (const candidate of shortlist.sort(byScore)) {
-    const repeats = seen.get(groupOf(candidate)) ?? 0;
-    seen.set(groupOf(candidate), repeats + 1);
-    candidate.score *= repeatFactor(priorOf(candidate), repeats);
-  }
 }

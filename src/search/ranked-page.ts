@@ -4,6 +4,7 @@ import { absentSubjects } from './absence.ts';
 import type { PageRequest, SearchContext } from './context.ts';
 import { copiesOf, withoutCopies } from './copies.ts';
 import { chooseLines, type ExcerptLine } from './excerpt.ts';
+import { type Explanation, explain } from './explanation.ts';
 import type { FileInfo } from './file-reader.ts';
 import { type Language, languageOf } from './language.ts';
 import { filledRange, readPassage } from './passage.ts';
@@ -21,6 +22,7 @@ export interface LineRange {
 
 export interface RankedPassage extends LineRange {
   score: number;
+  explanation: Explanation;
   /** The line whose enclosing sections give it its title. */
   titleLine: number;
   /** The lines that answer, the best first. */
@@ -124,6 +126,7 @@ function describe({ files }: SearchContext, ranking: Ranking, hit: Candidate, is
     file: files.info(hit.file),
     ...range,
     score: hit.score,
+    explanation: explain(hit),
     titleLine,
     lines,
     copies: copies.slice(0, COPIES_LISTED).map((copy) => ({ file: files.info(copy.file), ...filledRange(copy) })),

@@ -18,6 +18,7 @@ import { type ComparisonPath, comparisonIn } from './versions/names.ts';
 import { View } from './view.ts';
 
 export type { PageRequest } from './context.ts';
+export type { Explanation } from './explanation.ts';
 export type { FileInfo } from './file-reader.ts';
 export type { FileCount, FileMatches, MatchingLine, MatchPage } from './grep/grep.ts';
 export { PatternError } from './grep/pattern-error.ts';

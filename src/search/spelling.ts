@@ -6,7 +6,7 @@ import type { Query } from './query/parse.ts';
 import type { WeightedTerm } from './query/term.ts';
 import type { Scope } from './scope.ts';
 
-/** A suggestion is a courtesy, so it gets this much of the time and no more. */
+/** Suggestions are optional, so looking for them stops after this long. */
 const TIME_MS = 300;
 const FEW_WORDS = 3;
 

@@ -74,6 +74,8 @@ const ENGLISH_WORD = /^(the|and|of|is|are|with|for|you|this|that)$/i;
 const LEAST_ENGLISH_SHARE = 0.05;
 /** Fewer words than this, all in ASCII, do not show a language. */
 const FEWEST_WORDS = 30;
+/** The sample is long and the share is low, since markup and code fill much of a Japanese manual. */
+const KANA = { sampleChars: 16_000, leastShare: 0.02 };
 
 export function traitsOf(path: string, text: string, extracted: boolean): number {
   let traits = extracted ? Trait.extracted : 0;
@@ -88,6 +90,7 @@ function docsTraits(path: string, text: string): number {
   let traits: number = Trait.docs;
   if (TEST_FOLDER.test(path) && !DOCS_FOLDER.test(path)) traits |= Trait.test;
   if (CHANGELOG.test(path)) traits |= Trait.changelog;
+  if (isJapanese(text)) traits |= Trait.japanese;
   if (JAPANESE_EDITION.test(path)) return traits | Trait.japaneseEdition;
   return FOREIGN_EDITION.test(path) && isForeign(text) ? traits | Trait.foreignEdition : traits;
 }
@@ -100,6 +103,11 @@ function codeTraits(path: string, text: string): number {
   if (EXAMPLE_FOLDER.test(path.replace(PACKAGE_FOLDERS, ''))) traits |= Trait.example;
   const opening = OPENING_COMMENTS.exec(text.slice(0, NOTICE_CHARS.opening))?.[0].length ?? 0;
   return GENERATED_NOTICE.test(text.slice(0, opening + NOTICE_CHARS.further)) ? traits | Trait.generated : traits;
+}
+
+function isJapanese(text: string): boolean {
+  const sample = text.slice(0, KANA.sampleChars);
+  return (sample.match(/[ぁ-ヶ]+/g)?.join('').length ?? 0) > KANA.leastShare * sample.length;
 }
 
 /** Whether text is in neither English nor Japanese. Language codes are also words, as in `how-to-do-it.md`. */

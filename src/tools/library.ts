@@ -45,6 +45,13 @@ export class Library {
     }
   }
 
+  /** Those of them whose docs are mostly Japanese. */
+  japaneseProjectNames(): readonly string[] {
+    const names = new Set(this.projectNames());
+    const summaries = names.size > 0 ? (this.index.reader.summaries() ?? []) : [];
+    return summaries.filter(({ name, japaneseDocs }) => japaneseDocs && names.has(name)).map(({ name }) => name);
+  }
+
   /** Runs `work` against one snapshot. */
   withCall<T>(signal: AbortSignal | undefined, work: (call: Call) => Promise<T>): Promise<T> {
     const visible = this.settings.projects?.map((name) => name.normalize('NFC'));

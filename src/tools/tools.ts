@@ -47,18 +47,24 @@ function servedIn(data: Answer['data']): CallRecord['served'] {
   return [...spans.map(({ path, first, last }) => ({ path, first, last })), ...listed];
 }
 
-export const searchTool = defineTool(
-  {
-    name: 'search_files',
-    description:
-      'Search the indexed projects. Ask a question or give keywords or a name, in their language; "quoted words" must appear. usages: a name\'s definition and uses, in any naming style. exact and regex list matching lines.',
-    arguments: searchArguments,
-  },
-  async (call, args) => {
-    const data = await search(call, args);
-    return { data, text: searchText(data) };
-  },
-);
+function defineSearch(explain: boolean): Tool {
+  return defineTool(
+    {
+      name: 'search_files',
+      description:
+        'Search the indexed projects. Give the words the answer would contain, with synonyms, in the files\' language: for "why am I thrown out?", session idle timeout logout. "Quoted words" must appear. usages: where a name, column or route is defined and used, in any naming style. exact (case-sensitive) and regex list matching lines.',
+      arguments: searchArguments,
+    },
+    async (call, args) => {
+      const data = await search(call, args, explain);
+      return { data, text: searchText(data) };
+    },
+  );
+}
+
+export const searchTool = defineSearch(false);
+/** For the command line only: each hit comes with how its score was made. */
+export const explainingSearchTool = defineSearch(true);
 
 export const readTool = defineTool(
   {

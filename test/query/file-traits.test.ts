@@ -38,7 +38,7 @@ test.each([
 test('a language code in a path marks a translation only if the text is foreign', () => {
   expect(namesOf('guide-it.md', 'Il server è riavviato ogni notte.')).toBe('docs foreignEdition');
   expect(namesOf('docs/zh-CN/guide.md', '重新启动服务器。')).toBe('docs foreignEdition');
-  expect(namesOf('docs/it/guide.md', 'サーバを再起動する。')).toBe('docs');
+  expect(namesOf('docs/it/guide.md', 'サーバを再起動する。')).toBe('docs japanese');
   expect(namesOf('how-to-do-it.md', '# Steps\n\nRun make.')).toBe('docs');
 });
 

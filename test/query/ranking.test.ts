@@ -56,7 +56,7 @@ test("a symbol's name finds its definition before its uses", async () => {
   };
   const [first] = parseSearch(await (await serve(files, 'p')).search('settleOrder')).hits;
   expect(first).toMatchObject({ path: 'p/src/ledger.ts', title: 'settleOrder' });
-  expect(first.lines[0].text).toBe('export function settleOrder(id: number) {');
+  expect(first.lines.map(({ text }) => text)).toContain('export function settleOrder(id: number) {');
 });
 
 test('a how-to question finds the guide before tests, changelogs, translations, and generated or vendored files', async () => {
@@ -111,7 +111,7 @@ test('a misspelt name gets a suggestion, and an empty result says what to try', 
   expect(await server.search('calcualteTax')).toContain('Did you mean: calculateTax');
   expect(await server.search('Inventroy')).toContain('Did you mean: Inventory');
   expect(await server.search('calculateTax')).not.toContain('Did you mean');
-  expect(await server.search('zebra', { kind: 'docs' })).toMatch(/^\[No match\. Try .*drop kind\.\]$/);
+  expect(await server.search('zebra', { kind: 'docs' })).toMatch(/^\[No match\. Try .*drop kind\.\]$/m);
 });
 
 test('a large project does not bury a small one, and naming a project favours it', async () => {

@@ -3,19 +3,17 @@ import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import type { Project } from '../../store/snapshot.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
 import { type Intent, intentOf } from './intent.ts';
+import { mentionsIn } from './mentions.ts';
 import { STOP_WORDS } from './stop-words.ts';
 import { synonymsOf } from './synonyms.ts';
 import type { Term } from './term.ts';
 
-/** A query, understood. */
 export interface Query {
   /** In NFKC. */
   text: string;
   terms: Term[];
   /** Quoted, in the form of `comparable`. */
   phrases: string[];
-  /** What it writes as code would: `process.env`, `--force`, `__proto__`. */
-  codeSpans: string[];
   intent: Intent;
   isJapanese: boolean;
   /** Those that it names, where there are several to choose from. */
@@ -23,8 +21,8 @@ export interface Query {
 }
 
 const QUOTED = /"([^"]+)"|“([^”]+)”/g;
-const ASCII_SPAN = /[-.@$]*\w([\w./:$-]*\w)?/g;
-const LOOKS_LIKE_CODE = /_|\w[./:]+\w|^\W|[a-z][A-Z]|[A-Z]{2}\d/;
+/** From this many words on, keywords are a list that has its own synonyms. */
+const LIST_WORDS = 6;
 /** In `Server.run`, the query is after `run`. */
 const OWNER_SYMBOL_WEIGHT = 0.3;
 const CAPITALISED_SYMBOL_WEIGHT = 0.5;
@@ -38,15 +36,21 @@ const KIND_WEIGHTS: Record<number, keyof typeof TERM_WEIGHTS> = {
   [TokenKind.katakanaWord]: 'katakanaWord',
 };
 
-/** Text as quoted words are compared with it. */
+/** The form in which quoted words and text are compared. Word processors curl quotes and lengthen dashes. */
 export function comparable(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/\s+/g, ' ')
+    .replace(/[‘’ʼ]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐-—−]/g, '-');
 }
 
 export function parseQuery(source: string, projects: readonly Project[], tokenizer: Tokenizer): Query {
   const { text, count, keys, kinds, starts, ends } = tokenizer.scan(source.trim());
   const quotes = [...text.matchAll(QUOTED)].filter(([quote]) => quote.slice(1, -1).trim() !== '');
-  const mentions = projects.length > 1 ? projects.flatMap((project) => mentionOf(project, text)) : [];
+  const mentions = projects.length > 1 ? mentionsIn(text, projects) : [];
   const intent = intentOf(text);
   const byKey = new Map<number, Term>();
   for (let at = 0; at < count; at++) {
@@ -60,41 +64,31 @@ export function parseQuery(source: string, projects: readonly Project[], tokeniz
       start,
       end,
       required,
+      namesProject: mentions.some((mention) => mention.start <= start && end <= mention.end),
       isSynonym: false,
     };
     term.keys = [...new Set([keys[at], ...term.keys])];
     // A project's name says where to look, and little about what to find there.
-    if (mentions.some((mention) => mention.start <= start && end <= mention.end))
-      term.weight *= TERM_WEIGHTS.projectName;
+    if (term.namesProject) term.weight *= TERM_WEIGHTS.projectName;
     const known = byKey.get(keys[at]) ?? term;
     byKey.set(keys[at], { ...(term.weight > known.weight ? term : known), required: known.required || required });
   }
   const all = [...byKey.values()];
   const isJapanese = all.some(({ kind }) => kind >= TokenKind.kanji);
-  // A query of nothing but small words means them.
+  // Stop words count in a query that has nothing else.
   const terms = all.some(({ weight }) => weight > 0)
     ? all.filter(({ weight, required }) => weight > 0 || required)
     : all.map((term) => ({ ...term, weight: 1 }));
+  const isList = intent === 'keywords' && text.split(/\s+/).length >= LIST_WORDS;
+  const synonyms = intent === 'name' || isList ? [] : synonymsOf(text, terms, isJapanese, tokenizer);
   return {
     text,
-    terms: intent === 'name' ? terms : [...terms, ...synonymsOf(text, terms, isJapanese, tokenizer)],
+    terms: [...terms, ...synonyms],
     phrases: quotes.map(([quote]) => comparable(quote.slice(1, -1)).trim()),
-    codeSpans: (text.match(ASCII_SPAN) ?? []).filter((span) => LOOKS_LIKE_CODE.test(span)),
     intent,
     isJapanese,
     projects: mentions.map(({ project }) => project),
   };
-}
-
-/** Where a query first has a project's name, not counting a longer word that holds it. */
-function mentionOf(project: Project, query: string): { project: Project; start: number; end: number }[] {
-  const [name, text] = [project.name.normalize('NFKC').toLowerCase(), query.toLowerCase()];
-  const splitsWord = (at: number): boolean => /\w\w/.test(text.charAt(at - 1) + text.charAt(at));
-  for (let start = text.indexOf(name); start >= 0; start = text.indexOf(name, start + 1)) {
-    const end = start + name.length;
-    if (!splitsWord(start) && !splitsWord(end)) return [{ project, start, end }];
-  }
-  return [];
 }
 
 type Description = Pick<Term, 'keys' | 'text' | 'weight' | 'symbolWeight'>;

@@ -22,19 +22,19 @@ interface Use {
   entries: Entry[];
 }
 
-const byOpening = new Map<string, Entry[]>();
+const byPrefix = new Map<string, Entry[]>();
 const isEnglish = (word: string): boolean => word.charCodeAt(0) < 0x80;
 
 /** By their first two characters, so that a query stems a few words of the thesaurus rather than all. */
 function entriesLike(text: string): Entry[] {
-  if (byOpening.size === 0) {
+  if (byPrefix.size === 0) {
     for (const group of THESAURUS.split(/\n+/).map((line) => line.split(' '))) {
       for (const word of group) {
-        if (!byOpening.get(word.slice(0, 2))?.push({ word, group })) byOpening.set(word.slice(0, 2), [{ word, group }]);
+        if (!byPrefix.get(word.slice(0, 2))?.push({ word, group })) byPrefix.set(word.slice(0, 2), [{ word, group }]);
       }
     }
   }
-  return byOpening.get(text.slice(0, 2)) ?? [];
+  return byPrefix.get(text.slice(0, 2)) ?? [];
 }
 
 /** Terms that the answer may have in place of the query's. A Japanese word also brings its English, for the code. */
@@ -46,7 +46,16 @@ export function synonymsOf(query: string, terms: readonly Term[], isJapanese: bo
     for (const text of entries.flatMap(({ group }) => group)) {
       const keys = isEnglish(text) ? [tokenizer.keyOfStem(text)] : isJapanese ? keysOfJapanese(text, tokenizer) : [];
       const isTranslated = isEnglish(text) !== isEnglish(entries[0].word);
-      const term = { text, kind: TokenKind.word, start, end, symbolWeight: 0, required: false, isSynonym: true };
+      const term = {
+        text,
+        kind: TokenKind.word,
+        start,
+        end,
+        symbolWeight: 0,
+        required: false,
+        namesProject: false,
+        isSynonym: true,
+      };
       for (const key of keys.filter((key) => !taken.has(key))) {
         taken.add(key);
         synonyms.push({
@@ -74,7 +83,7 @@ function englishUses(terms: readonly Term[]): Use[] {
 function japaneseUses(query: string): Use[] {
   const uses: Use[] = [];
   for (let start = 0; start < query.length; start++) {
-    const standsHere = ({ word }: Entry): boolean => {
+    const startsHere = ({ word }: Entry): boolean => {
       const bare = word.replace(/ー$/, '');
       if (isEnglish(word) || !query.startsWith(bare, start)) return false;
       const neighbours =
@@ -85,7 +94,7 @@ function japaneseUses(query: string): Use[] {
           .charAt(0);
       return !KATAKANA.test(word) || !KATAKANA.test(neighbours);
     };
-    const found = entriesLike(query.slice(start, start + 2)).filter(standsHere);
+    const found = entriesLike(query.slice(start, start + 2)).filter(startsHere);
     const length = Math.max(0, ...found.map(({ word }) => word.length));
     if (length === 0) continue;
     uses.push({ start, end: start + length, weight: 1, entries: found.filter(({ word }) => word.length === length) });

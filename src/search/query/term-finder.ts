@@ -3,7 +3,7 @@ import { KeyTable } from '../../analysis/key-table.ts';
 import { initialBit, type Tokenizer } from '../../analysis/tokenizer.ts';
 import type { WeightedTerm } from './term.ts';
 
-/** One of the query's terms, where it stands in some text. */
+/** One of the query's terms, found in some text. */
 export interface TermMatch {
   term: number;
   /** In the text's NFKC form. */

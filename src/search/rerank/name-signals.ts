@@ -5,9 +5,9 @@ import { definedName } from '../../text/section.ts';
 import type { TermMatch } from '../query/term-finder.ts';
 import type { PassageMatches } from './passage-matches.ts';
 
-/** Such a file goes by its folder's name. */
-const NAMELESS = /^(index|mod|main|__init__|readme)$/i;
-const SHORTEST_BEGINNING = 4;
+/** A file with such a name is known by its folder's. */
+const GENERIC_NAME = /^(index|mod|main|__init__|readme)$/i;
+const SHORTEST_PREFIX = 4;
 
 /** For the best title: the share of the query in it, times the share of it that is in the query. */
 export function titleMatch({ named, finder }: PassageMatches): number {
@@ -18,27 +18,22 @@ export function titleMatch({ named, finder }: PassageMatches): number {
   return Math.max(0, ...scores);
 }
 
-/** For a query that is only a name, a title of that name is the answer. */
-export function namedTitle(passage: PassageMatches): number {
-  return passage.query.intent === 'name' ? titleMatch(passage) : 0;
-}
-
 /** Whether it defines a name just as the query spells it: `Router`, not `router`. */
 export function exactDefinition({ named, finder }: PassageMatches): number {
   const names = new Set(named.map(definedName));
   return Math.max(0, ...finder.terms.map(({ text, symbolWeight }) => (names.has(text) ? symbolWeight : 0)));
 }
 
-/** The share of a file's name that the query's words, or their beginnings, spell: `routergroup`, `config`. */
+/** The share of a file's name that the query's words, or prefixes of them, spell: `routergroup`, `config`. */
 export function nameCoverage({ path, finder }: PassageMatches): number {
   const steps = path.replace(/(?<=[^/])\.[^/]*$/, '').split('/');
-  const { text, matches } = finder.find(steps.at(NAMELESS.test(steps[steps.length - 1]) ? -2 : -1) ?? '');
+  const { text, matches } = finder.find(steps.at(GENERIC_NAME.test(steps[steps.length - 1]) ? -2 : -1) ?? '');
   const name = text.toLowerCase();
   const spans: Omit<TermMatch, 'term'>[] = matches;
   for (const term of finder.terms) {
     if (term.kind > TokenKind.identifier || term.isSynonym) continue;
     const word = foldWord(term.text);
-    for (let length = word.length; length >= (word.length === 3 ? 3 : SHORTEST_BEGINNING); length--) {
+    for (let length = word.length; length >= (word.length === 3 ? 3 : SHORTEST_PREFIX); length--) {
       const start = name.indexOf(word.slice(0, length));
       if (start < 0) continue;
       spans.push({ start, end: start + length });

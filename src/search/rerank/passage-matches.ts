@@ -1,12 +1,15 @@
-import type { Passage } from '../passage.ts';
+import type { Section } from '../../text/section.ts';
 import type { Query } from '../query/parse.ts';
 import type { TermFinder, TermMatch } from '../query/term-finder.ts';
 
 /** What re-ranking knows of a passage. */
-export interface PassageMatches extends Passage {
+export interface PassageMatches {
+  /** In NFKC. */
+  text: string;
+  matches: TermMatch[];
+  /** The sections whose names are in it. */
+  named: Section[];
   path: string;
   query: Query;
   finder: TermFinder;
-  /** In `text`, which is in NFKC here. */
-  matches: TermMatch[];
 }

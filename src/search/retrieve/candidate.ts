@@ -1,6 +1,6 @@
 import type { Shard } from '../../store/shard.ts';
 import type { Project } from '../../store/snapshot.ts';
-import { PRIORS, type Signal } from '../weights.ts';
+import type { Prior, Signal } from '../weights.ts';
 import type { PriorPowers } from './priors.ts';
 
 /** A passage that may be a hit. */
@@ -13,43 +13,50 @@ export interface Candidate {
   passage: number;
   kind: 'docs' | 'code';
   signals: Partial<Record<Signal, number>>;
-  /** Filled in only for candidates that are re-ranked. */
-  priors: PriorPowers;
   score: number;
+  /** These are filled in by re-ranking. `terms` are those of the query that its text has. */
+  priors: PriorPowers;
+  terms?: Set<number>;
+  promoted?: 'project' | 'language' | 'file name';
 }
 
-/** Ties go to the earlier path and line, so that the order does not depend on how the shards fell. */
+/** Ties go to the earlier path and line, so that the order does not depend on how files were split into shards. */
 export function byScore(a: Candidate, b: Candidate): number {
   return b.score - a.score || a.file - b.file || a.passage - b.passage;
 }
 
 /** Repeats past these cost no more, so that deep pages keep a sensible order. */
-const MOST_REPEATS = 8;
+export const MOST_REPEATS = 8;
 
-export function repeatFactor(prior: number, repeats: number): number {
-  return prior ** Math.min(repeats, MOST_REPEATS);
+export function repeatPriorOf(kind: Candidate['kind']): Prior {
+  return kind === 'docs' ? 'repeatInDocs' : 'repeatInCode';
 }
 
-export function repeatInFile(kind: Candidate['kind']): number {
-  return kind === 'docs' ? PRIORS.repeatInDocs : PRIORS.repeatInCode;
+/** Whether a file's name has all of the query, particles aside. */
+export function isNamedAfterQuery(fileName = 0): boolean {
+  return fileName > 0.9;
 }
 
-/** The best candidates offered so far, and each project's best, which a larger project's many might crowd out. */
+/** The best candidates offered so far; and apart from them, those that many better ones must not crowd out. */
 export class Pool {
-  /** A lower score cannot get in, except as a project's best. */
+  /** A lower score cannot get in, except as one of the two below. */
   floor = Number.MIN_VALUE;
   readonly bestByProject = new Map<Project, Candidate>();
+  /** The best from a file that is named after the query. */
+  bestByName?: Candidate;
   private candidates: Candidate[] = [];
 
   constructor(private readonly size: number) {}
 
-  leastFor(project: Project): number {
+  thresholdFor(project: Project): number {
     return Math.min(this.floor, this.bestByProject.get(project)?.score ?? 0);
   }
 
   add(candidate: Candidate): void {
     const { score, project } = candidate;
     if (score > (this.bestByProject.get(project)?.score ?? 0)) this.bestByProject.set(project, candidate);
+    if (isNamedAfterQuery(candidate.signals.fileName) && score > (this.bestByName?.score ?? 0))
+      this.bestByName = candidate;
     if (score >= this.floor && this.candidates.push(candidate) >= 2 * this.size)
       this.floor = this.best()[this.size - 1].score;
   }

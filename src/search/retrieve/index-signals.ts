@@ -2,13 +2,13 @@ import { Field } from '../../analysis/term-key.ts';
 import { BM25 } from '../weights.ts';
 import type { QueryPostings, Run, ShardPostings } from './postings.ts';
 import { scratchColumns } from './scratch.ts';
-import { layoutOf, type ShardLayout } from './shard-layout.ts';
+import { KINDS, layoutOf, type ShardLayout } from './shard-layout.ts';
 
 /** The signals that the postings alone give, for every passage and file of one shard. Valid until the next is made. */
 export class IndexSignals {
-  /** BM25 of the passage, with its title. */
+  /** BM25F of the passage, for the terms in its text or title. 0 means that it does not match. */
   readonly passage: Float32Array;
-  /** The share of the query in the headings or symbols around it. */
+  /** The rest of its BM25F: the terms that only the headings or symbols around it have. */
   readonly trail: Float32Array;
   /** The share of the query's names that it defines. */
   readonly definition: Float32Array;
@@ -45,19 +45,31 @@ export class IndexSignals {
       1,
       inCode.reduce((sum, { symbolWeight, share }) => sum + (share > 0 ? symbolWeight : 0), 0),
     );
+    const titleCounts = KINDS.map((kind) => BM25.titleCount[kind]);
+    const trailCounts = KINDS.map(() => BM25.trailCount);
+    // A document's name counts as a title of its first passage.
+    const nameCounts = KINDS.map((kind) => (kind === 'docs' ? BM25.titleCount.docs : 0));
     for (const [term, { symbolWeight, required }] of inCode.entries()) {
       const shares = [inCode[term].share, inDocs[term].share];
+      const fileShares = [inCode[term].fileShare, inDocs[term].fileShare];
       for (const run of runs[term]) {
         if (run.field === Field.body) this.count(run);
-        else if (run.field === Field.title) this.countTitles(run);
-        else if (run.field === Field.trail) this.addToPassages(run, 'trail', shares);
-        else if (run.field === Field.fileName) this.addToFiles(run, this.fileName, shares);
+        else if (run.field === Field.title) this.countField(run, titleCounts);
+        else if (run.field === Field.trail) this.countField(run, trailCounts);
         else if (run.field === Field.folder) this.addToFiles(run, this.folder, shares);
-        else if (symbolWeight > 0) this.addToPassages(run, 'definition', [symbolWeight / names, symbolWeight / names]);
+        else if (run.field === Field.fileName) {
+          this.addToFiles(run, this.fileName, shares);
+          this.countField(run, nameCounts);
+        } else if (symbolWeight > 0) this.addDefinitions(run, symbolWeight / names);
       }
       for (const run of runs[term]) {
-        if (run.field <= Field.title)
-          this.saturate(run, shares, [inCode[term].fileShare, inDocs[term].fileShare], required);
+        if (run.field <= Field.title) this.saturate(run, 'passage', shares, fileShares, required);
+      }
+      for (const run of runs[term]) {
+        if (run.field === Field.fileName) this.saturate(run, 'passage', shares, fileShares, false);
+      }
+      for (const run of runs[term]) {
+        if (run.field === Field.trail) this.saturate(run, 'trail', shares, fileShares, false);
       }
     }
   }
@@ -75,17 +87,24 @@ export class IndexSignals {
     }
   }
 
-  private countTitles({ start, end }: Run): void {
+  private countField({ start, end }: Run, byKind: number[]): void {
     const { passages } = this.found.postings;
-    for (let at = start; at < end; at++) this.counts[passages[at]] += BM25.titleCount;
+    const { slots, kinds } = this.layout;
+    for (let at = start; at < end; at++) this.counts[passages[at]] += byKind[kinds[slots[passages[at]]]];
   }
 
-  /** BM25's diminishing return on one term's counts, for the passage and for its file. */
-  private saturate({ start, end }: Run, shares: number[], fileShares: number[], required: boolean): void {
+  /** Saturates one term's counts into the scores of the passage and of its file. */
+  private saturate(
+    { start, end }: Run,
+    name: 'passage' | 'trail',
+    shares: number[],
+    fileShares: number[],
+    required: boolean,
+  ): void {
     const { passages } = this.found.postings;
     const { slots, kinds, fileLengths } = this.layout;
     const { k1, fileK1, fileB } = BM25;
-    const most = this.most.passage;
+    const [signal, most] = [this[name], this.most[name]];
     for (let at = start; at < end; at++) {
       const passage = passages[at];
       const count = this.counts[passage];
@@ -93,8 +112,8 @@ export class IndexSignals {
       const slot = slots[passage];
       const kind = kinds[slot];
       this.counts[passage] = 0;
-      this.passage[passage] += (shares[kind] * count) / (count + k1);
-      if (this.passage[passage] > most[slot]) most[slot] = this.passage[passage];
+      signal[passage] += (shares[kind] * count) / (count + k1);
+      if (signal[passage] > most[slot]) most[slot] = signal[passage];
       if (required) this.required[passage]++;
       const fileCount = this.fileCounts[slot];
       if (fileCount === 0) continue;
@@ -104,14 +123,14 @@ export class IndexSignals {
     }
   }
 
-  private addToPassages({ start, end }: Run, name: 'trail' | 'definition', byKind: number[]): void {
+  private addDefinitions({ start, end }: Run, share: number): void {
     const { passages } = this.found.postings;
-    const { slots, kinds } = this.layout;
-    const [signal, most] = [this[name], this.most[name]];
+    const { slots } = this.layout;
+    const [signal, most] = [this.definition, this.most.definition];
     for (let at = start; at < end; at++) {
       const passage = passages[at];
       const slot = slots[passage];
-      signal[passage] += byKind[kinds[slot]];
+      signal[passage] += share;
       if (signal[passage] > most[slot]) most[slot] = signal[passage];
     }
   }

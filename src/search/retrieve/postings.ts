@@ -10,7 +10,7 @@ import { type Statistics, statisticsOf, Tally } from './statistics.ts';
 /** The rest of a search's time is for scoring what was found. */
 const SHARE_OF_TIME = 0.6;
 
-/** A stretch of `QueryPostings.postings`: where one term stands in one field of one shard. */
+/** A stretch of `QueryPostings.postings`: the postings of one term in one field of one shard. */
 export interface Run {
   field: number;
   start: number;
@@ -24,7 +24,7 @@ export interface ShardPostings {
   runs: Run[][];
 }
 
-/** Where a query's terms stand. All is counted within the scope, so what is out of sight moves no score. */
+/** The postings of a query's terms. Everything is counted within the scope, so files outside it move no score. */
 export interface QueryPostings extends Statistics {
   postings: PostingList;
   shards: ShardPostings[];
@@ -65,6 +65,16 @@ export async function readPostings(
     shards.push({ shard, firstFile, runs });
   }
   return { postings, shards, ...statisticsOf(terms, tallies, whole) };
+}
+
+/** The same, as if the query had only some of its terms. */
+export function restrictedTo(found: QueryPostings, isWanted: (term: Term) => boolean): QueryPostings {
+  const wanted = found.terms[0].map(isWanted);
+  const shards = found.shards.map((shard) => ({
+    ...shard,
+    runs: shard.runs.map((runs, at) => (wanted[at] ? runs : [])),
+  }));
+  return { ...found, shards };
 }
 
 function tallyFiles(shard: Shard, inScope: Uint8Array, { files, passages, tokens }: Tally): void {

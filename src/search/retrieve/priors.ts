@@ -7,8 +7,8 @@ import { PRIORS, type Prior } from '../weights.ts';
 /** How many times each prior applies. */
 export type PriorPowers = Partial<Record<Prior, number>>;
 
-/** Side matter is held back, unless the query asks for just that. */
-const SIDE_MATTER: [Prior, trait: number, askedFor?: RegExp][] = [
+/** Files with these traits are held back, unless the query asks for them. */
+const HELD_BACK: [Prior, trait: number, askedFor?: RegExp][] = [
   ['test', Trait.test, /\b(tests|specs|test (case|file|suite)s?) (for|of|that)\b|のテスト(コード|ケース)/i],
   ['example', Trait.example, /\b(examples?|samples?|demos?|benchmarks?)\b|サンプル/i],
   [
@@ -24,7 +24,6 @@ const SIDE_MATTER: [Prior, trait: number, askedFor?: RegExp][] = [
 ];
 
 const DOCS_PRIORS: Record<Exclude<Intent, 'name'>, Prior> = {
-  howTo: 'docsForHowTo',
   question: 'docsForQuestion',
   keywords: 'docsForKeywords',
   mechanism: 'docsForMechanism',
@@ -44,7 +43,7 @@ export class FilePriors {
   powersOf({ project, shard, slot }: Pick<IndexedFile, 'project' | 'shard' | 'slot'>): PriorPowers {
     const traits = shard.traits(slot);
     const powers = this.powersOfTraits(traits);
-    powers.largeFile = largeness(traits, shard.column('fileLengths')[slot]);
+    powers.largeFile = logSize(traits, shard.column('fileLengths')[slot]);
     powers.namedProject = Number(this.query.projects.includes(project));
     return powers;
   }
@@ -58,7 +57,7 @@ export class FilePriors {
     }
     return (
       factor *
-      Math.exp(this.logLargeFile * largeness(traits, tokens)) *
+      Math.exp(this.logLargeFile * logSize(traits, tokens)) *
       (this.query.projects.includes(project) ? PRIORS.namedProject : 1)
     );
   }
@@ -66,14 +65,14 @@ export class FilePriors {
   private powersOfTraits(traits: number): PriorPowers {
     const { text, intent, isJapanese } = this.query;
     const powers: PriorPowers = {};
-    for (const [prior, trait, askedFor] of SIDE_MATTER) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
+    for (const [prior, trait, askedFor] of HELD_BACK) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
     if (traits & Trait.foreignEdition || (traits & Trait.japaneseEdition && !isJapanese)) powers.translation = 1;
     if (traits & Trait.docs && intent !== 'name') powers[DOCS_PRIORS[intent]] = 1;
     return powers;
   }
 }
 
-function largeness(traits: number, tokens: number): number {
+function logSize(traits: number, tokens: number): number {
   return traits & Trait.docs ? 0 : Math.log10((tokens + 1) / USUAL_FILE_TOKENS);
 }
 

@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
 import type { Query } from '../query/parse.ts';
-import { SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
-import { type Candidate, Pool, repeatFactor, repeatInFile } from './candidate.ts';
+import { PRIORS, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
+import { type Candidate, isNamedAfterQuery, MOST_REPEATS, Pool, repeatPriorOf } from './candidate.ts';
 import { IndexSignals } from './index-signals.ts';
 import type { QueryPostings, ShardPostings } from './postings.ts';
 import type { FilePriors } from './priors.ts';
@@ -21,7 +21,7 @@ export interface Retrieval {
   strict: boolean;
 }
 
-/** Retrieval: the best passages by what the postings tell. */
+/** The first round of ranking: the best passages by the postings alone. */
 export async function retrieve(
   { view, pacer }: SearchContext,
   found: QueryPostings,
@@ -61,7 +61,7 @@ function offerShard(
   const [traits, starts] = [shard.column('fileTraits'), shard.column('filePassages')];
   const { kinds, fileLengths } = layoutOf(shard);
   let project = snapshot.projectOf(firstFile);
-  let least = pool.leastFor(project);
+  let threshold = pool.thresholdFor(project);
   for (let slot = 0; slot < traits.length; slot++) {
     const kind = KINDS[kinds[slot]];
     const ceiling = scores.ceilingOf(slot, kind);
@@ -69,32 +69,34 @@ function offerShard(
     const file = firstFile + slot;
     if (file >= project.firstFile + project.files.length) {
       project = snapshot.projectOf(file);
-      least = pool.leastFor(project);
+      threshold = pool.thresholdFor(project);
     }
+    const isNamed = isNamedAfterQuery(scores.signals.fileName[slot]);
+    const least = isNamed ? Math.min(threshold, pool.bestByName?.score ?? 0) : threshold;
     const factor = priors.factorOf(project, traits[slot], fileLengths[slot]);
     if (factor * ceiling < least) continue;
     const start = starts[slot];
     const end = starts[slot + 1];
     const best = scores.scoreFile(slot, start, end, kind);
     if (best === 0 || factor * best < least) continue;
-    const repeat = repeatInFile(kind) ** REPEAT_SOFTNESS;
+    const repeat = PRIORS[repeatPriorOf(kind)] ** REPEAT_SOFTNESS;
     for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
-      const score = factor * scores.sums[passage - start] * repeatFactor(repeat, repeats);
+      const score = factor * scores.sums[passage - start] * repeat ** Math.min(repeats, MOST_REPEATS);
       if (score < least) break;
       const signals = scores.signalsOf(slot, passage, start, end);
       pool.add({ file, project, shard, slot, passage, kind, signals, priors: {}, score });
-      least = pool.leastFor(project);
     }
+    threshold = pool.thresholdFor(project);
   }
 }
 
-/** The weighted sum of retrieval's signals. It is spelt out, since it runs for every passage that matches. */
+/** The weighted sum of retrieval's signals. It is written out term by term, since it runs for every passage that matches. */
 class ShardScores {
   /** Of the passages of the file last scored. */
   readonly sums: number[] = [];
 
   constructor(
-    private readonly signals: IndexSignals,
+    readonly signals: IndexSignals,
     private readonly weights: Weights,
     private readonly requiredTerms: number,
   ) {}
@@ -106,7 +108,7 @@ class ShardScores {
     const w = this.weights[kind];
     const ofFile = w.file * file[slot] + w.fileName * fileName[slot] + w.folder * folder[slot];
     const ofPassage = (w.passage + w.surroundings + w.runnerUp) * most.passage[slot];
-    return ofFile + ofPassage + w.trail * most.trail[slot] + w.definition * most.definition[slot] + ROUNDING;
+    return ofFile + ofPassage + w.passage * most.trail[slot] + w.definition * most.definition[slot] + ROUNDING;
   }
 
   /** Scores the passages of one file, and returns the best score. `ceilingOf` must count every signal that this does. */
@@ -124,7 +126,7 @@ class ShardScores {
       const matches = passage[at] > 0 || (at === start && file[slot] === 0);
       this.sums[at - start] = 0;
       if (this.requiredTerms > 0 ? required[at] < this.requiredTerms : !matches) continue;
-      const own = w.passage * passage[at] + w.trail * trail[at] + w.definition * definition[at];
+      const own = w.passage * (passage[at] + trail[at]) + w.definition * definition[at];
       const sum = Math.max(ofFile + own + w.surroundings * this.surroundings(at, start, end), Number.EPSILON);
       this.sums[at - start] = sum;
       best = Math.max(best, sum);
@@ -144,9 +146,8 @@ class ShardScores {
   signalsOf(slot: number, at: number, start: number, end: number): Candidate['signals'] {
     const { passage, trail, definition, file, fileName, folder } = this.signals;
     return {
-      passage: passage[at],
+      passage: passage[at] + trail[at],
       surroundings: this.surroundings(at, start, end),
-      trail: trail[at],
       definition: definition[at],
       file: file[slot],
       runnerUp: this.runnerUp(start, end),
@@ -155,7 +156,7 @@ class ShardScores {
     };
   }
 
-  /** BM25 of a file's second-best passage: one that answers tends to return to the subject. A lone passage counts half. */
+  /** BM25 of a file's second-best passage: a file that answers tends to return to the subject. A lone passage counts half. */
   private runnerUp(start: number, end: number): number {
     const { passage } = this.signals;
     if (end - start === 1) return passage[start] / 2;

@@ -2,7 +2,7 @@ import type { Term, WeightedTerm } from '../query/term.ts';
 import { BM25 } from '../weights.ts';
 import { KINDS } from './shard-layout.ts';
 
-/** Counts of everything in scope, or of where one term stands. Each is by kind. */
+/** Counts of everything in scope, or of where one term occurs. Each is by kind. */
 export class Tally {
   readonly files = [0, 0];
   readonly passages = [0, 0];
@@ -10,7 +10,7 @@ export class Tally {
   isFound = false;
 }
 
-/** Each is by kind: a word that fills the tests may be rare, and telling, in the docs. */
+/** Each is by kind: a word that fills the tests may be rare in the docs. */
 export interface Statistics {
   terms: WeightedTerm[][];
   /** Means, in tokens. */
@@ -18,22 +18,24 @@ export interface Statistics {
   fileLength: number[];
 }
 
-/** As if every term also stood once in this many passages, so that a rare one does not seem bursty by chance. */
-const CALM_PASSAGES = 3;
+/** As if every term also occurred once in this many passages, so that a rare one does not seem bursty by chance. */
+const SMOOTHING = 3;
 
 const total = (counts: readonly number[]): number => counts[0] + counts[1];
 
 export function statisticsOf(terms: readonly Term[], tallies: readonly Tally[], whole: Tally): Statistics {
   const sharesBy = (unit: 'passages' | 'files', kind: number): number[] => {
     const size = whole[unit][kind] + BM25.blend;
-    const having = tallies.map((tally) => tally[unit][kind] + (BM25.blend * total(tally[unit])) / total(whole[unit]));
+    const frequency = tallies.map(
+      (tally) => tally[unit][kind] + (BM25.blend * total(tally[unit])) / total(whole[unit]),
+    );
     const weights = terms.map((term, at) => {
       if (!tallies[at].isFound) return 0;
       // A synonym is no rarer than the word that it stands for.
       const source = term.isSynonym
         ? terms.findIndex(({ start, end }) => start === term.start && end === term.end)
         : at;
-      return term.weight * burstiness(tallies[at]) * idf(Math.max(having[at], having[source]), size);
+      return term.weight * burstiness(tallies[at], kind) * idf(Math.max(frequency[at], frequency[source]), size);
     });
     const own = weights.reduce((sum, weight, at) => sum + (terms[at].isSynonym ? 0 : weight), 0);
     return weights.map((weight) => weight / (own || 1));
@@ -49,11 +51,11 @@ export function statisticsOf(terms: readonly Term[], tallies: readonly Tally[], 
 }
 
 /** BM25's inverse document frequency. */
-function idf(having: number, size: number): number {
-  return Math.log(1 + (Math.max(size - having, 0) + 0.5) / (having + 0.5));
+function idf(frequency: number, size: number): number {
+  return Math.log(1 + (Math.max(size - frequency, 0) + 0.5) / (frequency + 0.5));
 }
 
-/** A word that is repeated wherever it stands is a subject, where one that is merely rare is not. */
-function burstiness({ tokens, passages }: Tally): number {
-  return ((total(tokens) + CALM_PASSAGES) / (total(passages) + CALM_PASSAGES)) ** BM25.burstiness;
+/** A word that is repeated wherever it occurs is a subject, where one that is merely rare is not. */
+function burstiness({ tokens, passages }: Tally, kind: number): number {
+  return ((total(tokens) + SMOOTHING) / (total(passages) + SMOOTHING)) ** BM25.burstiness[KINDS[kind]];
 }

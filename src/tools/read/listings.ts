@@ -22,7 +22,13 @@ export function ageOf(iso: string, now = Date.now()): string {
 /** How large and how fresh a project is. `state` is what a look at its checkout found. */
 export function factsOf(project: Project, state: string | undefined): string {
   const { files, commit, builtAt, fetchedAt } = project;
-  const facts = [counted(files.length, 'file'), revisionOf(project), commit && `commit ${commit.slice(0, 7)}`];
+  const language = project.japaneseDocs && 'docs in Japanese';
+  const facts = [
+    counted(files.length, 'file'),
+    language,
+    revisionOf(project),
+    commit && `commit ${commit.slice(0, 7)}`,
+  ];
   const time = fetchedAt ?? builtAt;
   const indexed = `${fetchedAt ? 'fetched' : 'indexed'} ${shortDate(time)} (${ageOf(time)})`;
   return [...facts, indexed, state].filter(Boolean).join(', ');

@@ -1,4 +1,4 @@
-import type { FileInfo, Total } from '../../search/searcher.ts';
+import type { Explanation, FileInfo, Total } from '../../search/searcher.ts';
 import { bytesOfLines } from '../../text/clip.ts';
 import { remark } from '../remarks.ts';
 import { withTitle } from '../title.ts';
@@ -21,6 +21,8 @@ export interface Hit extends Span {
   lines: HitLine[];
   /** The first few places that have the same text, and how many more do. */
   also?: { places: Span[]; more: number };
+  /** With `search --explain`. */
+  explanation?: Explanation;
 }
 
 export interface ListedFile {
@@ -54,13 +56,21 @@ export function listingLines({ hits, files = [] }: Listing): string[] {
 }
 
 function hitLines(hit: Hit): string[] {
-  const { title, lines, also } = hit;
+  const { title, lines, also, explanation } = hit;
   const more = also?.more ? ` and ${also.more} more` : '';
   return [
     withTitle(spanText(hit), title),
     ...lines.map(({ number, text, context }) => `${number}${context ? '-' : ':'} ${text}`),
     ...(also ? [remark(`also: ${also.places.map(spanText).join(', ')}${more}`)] : []),
+    ...(explanation ? [scoreRemark(explanation)] : []),
   ];
+}
+
+function scoreRemark({ score, signals, priors, promoted }: Explanation): string {
+  const named = (parts: Record<string, number>): string[] =>
+    Object.entries(parts).map(([name, value]) => `${name} ${value.toFixed(2)}`);
+  const product = [`(${named(signals).join(' + ')})`, ...named(priors)].join(' × ');
+  return remark(`score: ${score.toFixed(2)} = ${product}${promoted ? `; moved up for its ${promoted}` : ''}`);
 }
 
 const SCALES = [1, 0.7, 0.5, 0.35, 0.25];

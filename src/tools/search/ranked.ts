@@ -30,9 +30,10 @@ export async function findRanked(searcher: Searcher, scope: Scope, request: Sear
     count: result.items.length,
     files: result.items.map(({ file }) => file),
     show: (count, scale) => ({
-      hits: result.items
-        .slice(0, count)
-        .map((passage, place) => hitOf(searcher, passage, Math.max(LEAST_EXCERPT_BYTES, bytesAt(place) * scale))),
+      hits: result.items.slice(0, count).map((passage, place) => ({
+        ...hitOf(searcher, passage, Math.max(LEAST_EXCERPT_BYTES, bytesAt(place) * scale)),
+        ...(request.explain && { explanation: passage.explanation }),
+      })),
     }),
   };
 }

@@ -29,9 +29,9 @@ const LOST_IN_PIPE = remark(
     'Set $OutputEncoding = [Text.UTF8Encoding]::new($false) and send it again.',
 );
 
-export async function search(call: Call, args: SearchArguments): Promise<SearchResult> {
+export async function search(call: Call, args: SearchArguments, explain = false): Promise<SearchResult> {
   const { searcher, pacer, maxReplyBytes } = call;
-  const request = requestOf(args);
+  const request = requestOf(args, explain);
   const { query, mode, page } = request;
   if (mode !== 'exact' && isLostInPipe(query)) return { hits: [], remarks: [LOST_IN_PIPE], next: null };
   const { scope, remarks } = await scopeOf(searcher, args);

@@ -5,10 +5,9 @@ import type { PassageMatches } from './passage-matches.ts';
 
 /** A term this far in counts half. */
 const HALFWAY_CHARS = { english: 200, japanese: 80 };
-/** Room for a small word between two terms. */
-const NEIGHBOUR_GAP = 12;
-const CLOSE_CHARS = 30;
-const NOT_PROSE = /^ *```[\s\S]*?^ *```|^ {4}.*|\]\([^()\s]*\)/gm;
+/** Room for a stop word between two terms. */
+const ADJACENT_GAP = 12;
+const NEAR_CHARS = 30;
 
 /** The share of the query in the passage, each term counting less the later it first comes. */
 export function earliness({ matches, finder, query }: PassageMatches): number {
@@ -22,11 +21,13 @@ export function earliness({ matches, finder, query }: PassageMatches): number {
   return sum;
 }
 
-/** The share of the query outside code samples and the targets of links. */
-export function prose({ text, matches, finder }: PassageMatches): number {
-  const isAside = new Uint8Array(text.length);
-  for (const { index, 0: aside } of text.matchAll(NOT_PROSE)) isAside.fill(1, index, index + aside.length);
-  return finder.shareOf(matches.filter(({ start }) => !isAside[start]));
+/** The share of the query that it has in the query's own form: `reserved`, not `reservation`. */
+export function exactForms({ text, matches, finder }: PassageMatches): number {
+  const isExact = ({ term, start, end }: TermMatch): boolean => {
+    const word = finder.terms[term].text;
+    return end - start === word.length && text.slice(start, end).toLowerCase() === word.toLowerCase();
+  };
+  return finder.shareOf(matches.filter(isExact));
 }
 
 /** Calls back for each two matches that do not overlap and have at most `gap` characters between them. */
@@ -43,20 +44,20 @@ function eachPair(
   }
 }
 
-/** The share of the query whose terms stand side by side, as they do in the query. */
-export function neighbours({ matches, finder }: PassageMatches): number {
+/** The share of the query whose terms are side by side, as they are in the query. */
+export function adjacency({ matches, finder }: PassageMatches): number {
   const paired: TermMatch[] = [];
-  eachPair(matches, NEIGHBOUR_GAP, (first, second) => {
+  eachPair(matches, ADJACENT_GAP, (first, second) => {
     const gapInQuery = finder.terms[second.term].start - finder.terms[first.term].end;
-    if (gapInQuery >= 0 && gapInQuery <= NEIGHBOUR_GAP) paired.push(first, second);
+    if (gapInQuery >= 0 && gapInQuery <= ADJACENT_GAP) paired.push(first, second);
   });
   return finder.shareOf(paired);
 }
 
 /** How much of the query comes together in pairs, in any order, and how often. */
-export function closeness({ matches, finder: { terms } }: PassageMatches): number {
+export function proximity({ matches, finder: { terms } }: PassageMatches): number {
   const counts = new Map<number, number>();
-  eachPair(matches, CLOSE_CHARS, ({ term: first }, { term: second }) => {
+  eachPair(matches, NEAR_CHARS, ({ term: first }, { term: second }) => {
     if (terms[first].start === terms[second].start) return;
     const pair = Math.min(first, second) * terms.length + Math.max(first, second);
     counts.set(pair, (counts.get(pair) ?? 0) + 1);
@@ -66,9 +67,4 @@ export function closeness({ matches, finder: { terms } }: PassageMatches): numbe
     sum += (terms[Math.floor(pair / terms.length)].share * terms[pair % terms.length].share * count) / (count + 1);
   }
   return Math.sqrt(2 * sum);
-}
-
-/** The share of the query's code-like spans that the passage has letter for letter. */
-export function verbatim({ text, query: { codeSpans } }: PassageMatches): number {
-  return codeSpans.filter((span) => text.includes(span)).length / (codeSpans.length || 1);
 }

@@ -1,0 +1,100 @@
+/** The second round of ranking, which reads the text of the best candidates. */
+import type { SearchContext } from '../context.ts';
+import { readPassage } from '../passage.ts';
+import type { Query } from '../query/parse.ts';
+import type { TermFinder } from '../query/term-finder.ts';
+import { byScore, type Candidate, MOST_REPEATS, repeatPriorOf } from '../retrieve/candidate.ts';
+import { type FilePriors, productOf } from '../retrieve/priors.ts';
+import type { Kind } from '../scope.ts';
+import { PRIORS, type Prior, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
+import { adjacency, earliness, exactForms, proximity } from './match-signals.ts';
+import { exactDefinition, nameCoverage, titleMatch } from './name-signals.ts';
+import type { PassageMatches } from './passage-matches.ts';
+import { isContinuation, linkShare, shortfall } from './text-priors.ts';
+
+/** A passage of one enormous line is judged by its start. */
+const MOST_CHARS = 6000;
+
+/** The signals that need a passage's text, its titles or its path. A new one is a row here and a row of weights. */
+const TEXT_SIGNALS: [Signal, (passage: PassageMatches) => number][] = [
+  ['nameCoverage', nameCoverage],
+  ['titleMatch', titleMatch],
+  ['exactDefinition', exactDefinition],
+  ['exactForms', exactForms],
+  ['adjacency', adjacency],
+  ['proximity', proximity],
+  ['earliness', earliness],
+];
+
+export interface Reranking {
+  query: Query;
+  finders: Record<Kind, TermFinder>;
+  priors: FilePriors;
+  /** The mean length of a docs passage, in tokens. */
+  docsLength: number;
+}
+
+/** Scores the candidates anew, and returns them best first. */
+export function rerank(context: SearchContext, candidates: readonly Candidate[], reranking: Reranking): Candidate[] {
+  for (const candidate of candidates) {
+    addTextSignals(context, candidate, reranking);
+    candidate.score = signalScores(candidate).reduce((sum, [, score]) => sum + score, 0) * productOf(candidate.priors);
+  }
+  const ordered = [...candidates];
+  discountRepeats(ordered, 'file', ({ kind }) => repeatPriorOf(kind));
+  // With one project it would change no order.
+  if (ordered.some(({ project }) => project !== ordered[0].project)) {
+    const named = reranking.query.projects;
+    discountRepeats(ordered, 'project', ({ project }) => (named.includes(project) ? undefined : 'repeatInProject'));
+  }
+  return ordered.sort(byScore);
+}
+
+/** Each signal times its weight. */
+export function signalScores({ signals, kind }: Candidate): [Signal, number][] {
+  return (Object.entries(signals) as [Signal, number][]).map(([name, value]) => [
+    name,
+    SIGNAL_WEIGHTS[name][kind] * value,
+  ]);
+}
+
+function addTextSignals({ files, view }: SearchContext, candidate: Candidate, reranking: Reranking): void {
+  const { signals, kind, shard } = candidate;
+  const { query, finders, docsLength } = reranking;
+  const content = readPassage(files, candidate);
+  const path = view.snapshot.pathOf(candidate.file);
+  const body = content.text.slice(0, MOST_CHARS);
+  // A document's name may be the only title that it has.
+  const title = kind === 'docs' && content.first === 1 ? `${/([^/]+?)(\.[^./]*)?$/.exec(path)?.[1]}\n` : '';
+  const { text, matches } = finders[kind].find(title + body);
+  const passage = { text, matches, named: content.named, path, query, finder: finders[kind] };
+  for (const [signal, measure] of TEXT_SIGNALS)
+    if (SIGNAL_WEIGHTS[signal][kind] > 0) signals[signal] = measure(passage);
+  if (query.intent === 'name') signals.namedTitle = signals.titleMatch;
+  candidate.terms = new Set(matches.map(({ term }) => term));
+
+  const priors = reranking.priors.powersOf(candidate);
+  priors.depth = Math.log2(path.split('/').length - 1);
+  if (kind === 'docs') {
+    priors.continuation = Number(isContinuation(content));
+    priors.contents = linkShare(body);
+    priors.stub = shortfall(shard.column('passageLengths')[candidate.passage], docsLength);
+  }
+  candidate.priors = priors;
+}
+
+/** Each further hit from one file, or project, has to be that much better. */
+function discountRepeats(
+  candidates: Candidate[],
+  group: 'file' | 'project',
+  priorOf: (candidate: Candidate) => Prior | undefined,
+): void {
+  const seen = new Map<unknown, number>();
+  for (const candidate of candidates.sort(byScore)) {
+    const [prior, repeats] = [priorOf(candidate), seen.get(candidate[group]) ?? 0];
+    if (!prior) continue;
+    seen.set(candidate[group], Math.min(repeats + 1, MOST_REPEATS));
+    candidate.priors[prior] = repeats;
+    candidate.score *= PRIORS[prior] ** repeats;
+  }
+}
