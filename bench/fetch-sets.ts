@@ -1,4 +1,4 @@
-// Lays out the sets of bench/questions/ as OUT/<set>/{corpus/,queries.jsonl,held-out.jsonl}.
+// Lays out the sets of bench/questions/ as OUT/<set>/{corpus/,queries.jsonl,wordings.jsonl}.
 import { execFileSync } from 'node:child_process';
 import {
   copyFileSync,
@@ -18,7 +18,8 @@ import fastGlob from 'fast-glob';
 
 interface QuestionSet {
   name: string;
-  registry: 'npm' | 'debian';
+  registry: 'npm' | 'debian' | 'git';
+  /** For git, a URL and a commit. */
   packages: string[];
   /** Each folder of the corpus, and where the packages keep it. */
   folders: Record<string, string>;
@@ -82,6 +83,19 @@ const SETS: QuestionSet[] = [
     folders: { '.': 'usr/share/doc/maint-guide-ja/html' },
   },
   {
+    name: 'manual-en-postgres',
+    registry: 'debian',
+    // Its labels are whole pages, whose names stay the same within a major version.
+    packages: ['postgresql-doc-15'],
+    folders: { '.': 'usr/share/doc/postgresql-doc-15/html' },
+  },
+  {
+    name: 'manual-ja-rails',
+    registry: 'git',
+    packages: ['https://github.com/yasslab/railsguides.jp', '9836cf7cc871d2750af8a298c0b63880b32cc710'],
+    folders: { '.': 'guides/source/ja' },
+  },
+  {
     name: 'symbols-go',
     registry: 'debian',
     packages: ['golang-1.19-src=1.19.8-2'],
@@ -93,6 +107,12 @@ const QUESTIONS = fileURLToPath(new URL('questions', import.meta.url));
 
 function unpack({ registry, packages }: QuestionSet, cwd: string): void {
   const run = (command: string, ...args: string[]) => execFileSync(command, args, { cwd, stdio: 'pipe' });
+  if (registry === 'git') {
+    run('git', 'init');
+    run('git', 'fetch', '--depth=1', ...packages);
+    run('git', 'checkout', 'FETCH_HEAD');
+    return;
+  }
   if (registry === 'npm') run('npm', 'pack', ...packages);
   else run('apt-get', 'download', ...packages);
   for (const archive of readdirSync(cwd)) {
@@ -122,8 +142,8 @@ function layOut(set: QuestionSet, target: string): void {
     rmSync(unpacked, { recursive: true });
   }
   copyFileSync(join(QUESTIONS, `${set.name}.jsonl`), join(target, 'queries.jsonl'));
-  const heldOut = join(QUESTIONS, `${set.name}.held-out.jsonl`);
-  if (existsSync(heldOut)) copyFileSync(heldOut, join(target, 'held-out.jsonl'));
+  const wordings = join(QUESTIONS, `${set.name}.wordings.jsonl`);
+  if (existsSync(wordings)) copyFileSync(wordings, join(target, 'wordings.jsonl'));
 }
 
 const [out, ...names] = process.argv.slice(2);

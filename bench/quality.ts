@@ -1,66 +1,103 @@
-/** `npm run bench:quality -- DIR... [--held-out] [--ablate]`: ranking and token figures. docs/ranking.md has the method. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { parseArgs } from 'node:util';
+/** `npm run bench:quality -- DIR... [--indexes DIR]`: ranking and token figures. docs/ranking.md has the method. */
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { ablate } from './quality/ablation.ts';
-import { hitsOf, type LabelledSet, meets, ndcg, readSets } from './quality/sets.ts';
-import { build, Server } from './support/program.ts';
+import { openEngine } from './quality/engine.ts';
+import { plainBm25 } from './quality/plain-bm25.ts';
+import { hitsOf, type LabelledQuery, type LabelledSet, meets, ndcg, setsOfCommandLine } from './quality/sets.ts';
+import { Server } from './support/program.ts';
 import { mean, median } from './support/statistics.ts';
 
-const { values: flags, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { 'held-out': { type: 'boolean' }, ablate: { type: 'boolean' } },
-});
-const folders = positionals.map((folder) => resolve(process.env.INIT_CWD ?? '.', folder));
-const sets = readSets(folders, flags['held-out'] ? 'held-out.jsonl' : 'queries.jsonl');
-if (sets.length === 0) throw new Error('Name a folder that holds <set>/corpus/ and <set>/queries.jsonl.');
+interface Answer {
+  set: LabelledSet;
+  wording?: string;
+  /** The question as it was labelled. */
+  question: LabelledQuery;
+  ndcg: number;
+  baseline: number;
+  isFirst: boolean;
+  saysAbsent: boolean;
+  /** Of a default search, if it has five hits or more. */
+  tokens: number[];
+}
 
-const scratch = mkdtempSync(join(tmpdir(), 'project-index-quality-'));
-const indexOf = (set: LabelledSet): string => join(scratch, `${set.name}.json`);
+/** A default search is asked as well for one question in this many. */
+const TOKEN_SAMPLE = 3;
+
 const tokensOf = (text: string): number => encode(text, { allowedSpecial: 'all' }).length;
+const percent = (flags: boolean[]): string => `${(100 * mean(flags.map(Number))).toFixed(1)}%`;
+const printRow = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
 
-async function measure(set: LabelledSet) {
-  const server = new Server('--index', indexOf(set));
+async function measure(set: LabelledSet): Promise<{ answers: Answer[]; toolList: number; overview: number }> {
+  const server = new Server('--index', set.index);
   const toolList = tokensOf(JSON.stringify(await server.open()));
-  const answers = [];
-  for (const { query, relevant } of set.queries) {
-    const hits = hitsOf(await server.call('search_files', { query, limit: 10 }));
-    const usual = await server.call('search_files', { query });
+  const engine = await openEngine(set.index);
+  const baseline = plainBm25(engine);
+  const answers: Answer[] = [];
+  const ask = async (query: string, question: LabelledQuery, wording?: string): Promise<void> => {
+    const reply = await server.call('search_files', { query, limit: 10 });
+    const hits = hitsOf(reply);
+    const usual = answers.length % TOKEN_SAMPLE === 0 ? await server.call('search_files', { query }) : '';
     answers.push({
-      ndcg: ndcg(hits, relevant),
-      isFirst: Number(hits.length > 0 && relevant.some((label) => meets(hits[0], label))),
+      set,
+      wording,
+      question,
+      ndcg: ndcg(hits, question.relevant),
+      baseline: ndcg(baseline(query), question.relevant),
+      isFirst: hits.length > 0 && question.relevant.some((label) => meets(hits[0], label)),
+      saysAbsent: /^\[absent: /m.test(reply),
       tokens: hitsOf(usual).length >= 5 ? [tokensOf(usual)] : [],
     });
-  }
+  };
+  for (const question of set.queries) await ask(question.query, question);
+  for (const [name, list] of set.wordings) for (const { query, original } of list) await ask(query, original, name);
   const overview = tokensOf(await server.call('read_file', { path: 'corpus' }));
   await server.close();
-  return { ...set, toolList, overview, answers };
+  engine.context.view.snapshot.close();
+  return { answers, toolList, overview };
 }
 
-try {
-  for (const set of sets) build(indexOf(set), set.corpus);
-  const results = [];
-  for (const set of sets) results.push(await measure(set));
-  console.log('| Set | Queries | NDCG@10 | Answer first | Median tokens a search | Largest overview |');
-  for (const group of new Set(sets.map((set) => set.group))) {
-    const members = results.filter((result) => result.group === group);
-    const average = (key: 'ndcg' | 'isFirst'): number =>
-      mean(members.map(({ answers }) => mean(answers.map((answer) => answer[key]))));
-    const answers = members.flatMap((member) => member.answers);
-    const cells = [
-      group,
-      answers.length,
-      average('ndcg').toFixed(3),
-      `${(100 * average('isFirst')).toFixed(1)}%`,
-      median(answers.flatMap(({ tokens }) => tokens)),
-      Math.max(...members.map(({ overview }) => overview)),
-    ];
-    console.log(`| ${cells.join(' | ')} |`);
-  }
-  console.log(`\nThe tool list with its instructions: ${results[0].toolList} tokens\n`);
-  if (flags.ablate) await ablate(sets, indexOf);
-} finally {
-  rmSync(scratch, { recursive: true });
+/** Within each set, and then over the sets. */
+function average(answers: readonly Answer[], key: 'ndcg' | 'baseline'): string {
+  const sets = [...new Set(answers.map(({ set }) => set))];
+  return mean(sets.map((one) => mean(answers.filter(({ set }) => set === one).map((answer) => answer[key])))).toFixed(
+    3,
+  );
 }
+
+function cellsOf(answers: readonly Answer[]): (string | number)[] {
+  return [
+    answers.length,
+    average(answers, 'ndcg'),
+    average(answers, 'baseline'),
+    percent(answers.map(({ isFirst }) => isFirst)),
+    percent(answers.filter(({ isFirst }) => isFirst).map(({ saysAbsent }) => saysAbsent)),
+    median(answers.flatMap(({ tokens }) => tokens)),
+  ];
+}
+
+const sets = setsOfCommandLine();
+const results = [];
+for (const set of sets) results.push(await measure(set));
+const answers = results.flatMap((result) => result.answers);
+const labelled = answers.filter(({ wording }) => !wording);
+const COLUMNS = ['Queries', 'NDCG@10', 'Plain BM25', 'Answer first', '[absent] though first', 'Median tokens'];
+
+printRow('Set', ...COLUMNS);
+const rowOf = ({ set }: Answer): string => (set.family === 'code-*' ? set.family : set.name);
+for (const row of new Set(labelled.map(rowOf))) printRow(row, ...cellsOf(labelled.filter((one) => rowOf(one) === row)));
+const losses = sets.filter((one) => {
+  const own = labelled.filter(({ set }) => set === one);
+  return average(own, 'ndcg') < average(own, 'baseline');
+});
+console.log(`\nSets on which plain BM25 wins: ${losses.map(({ name }) => name).join(', ') || 'none'}\n`);
+
+printRow('Family', 'Wording', ...COLUMNS, 'The same questions as labelled');
+for (const family of new Set(sets.map((set) => set.family))) {
+  const reworded = answers.filter(({ set, wording }) => set.family === family && wording);
+  for (const wording of new Set(reworded.map((answer) => answer.wording))) {
+    const own = reworded.filter((answer) => answer.wording === wording);
+    const originals = labelled.filter(({ question }) => own.some((answer) => answer.question === question));
+    printRow(family, String(wording), ...cellsOf(own), average(originals, 'ndcg'));
+  }
+}
+console.log(`\nThe tool list with its instructions: ${Math.max(...results.map(({ toolList }) => toolList))} tokens`);
+console.log(`The largest overview: ${Math.max(...results.map(({ overview }) => overview))} tokens`);

@@ -1,6 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { MAX_PASSAGE_LINES } from '../../src/limits.ts';
+import { build } from '../support/program.ts';
 
 export interface Label {
   path: string;
@@ -9,6 +12,7 @@ export interface Label {
 }
 
 export interface LabelledQuery {
+  id?: string;
   query: string;
   category?: string;
   relevant: Label[];
@@ -16,10 +20,16 @@ export interface LabelledQuery {
 
 export interface LabelledSet {
   name: string;
-  /** The `code-*` sets are reported as one. */
-  group: string;
-  corpus: string;
+  /** Sets of one sort, which are fitted on or left out together. */
+  family: string;
+  index: string;
   queries: LabelledQuery[];
+  /** By the name of a wording: some of the same questions in other words. */
+  wordings: Map<string, Reworded[]>;
+}
+
+export interface Reworded extends LabelledQuery {
+  original: LabelledQuery;
 }
 
 /** Where a hit points, within its corpus. */
@@ -29,25 +39,45 @@ export interface Located {
   last: number;
 }
 
-export function readQueries(file: string): LabelledQuery[] {
+export function readQueries<Row = LabelledQuery>(file: string): Row[] {
   return readFileSync(file, 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line));
 }
 
-/** Each `FOLDER/<set>/` that has a `corpus/` and the named file of queries. */
-export function readSets(folders: readonly string[], queriesFile: string): LabelledSet[] {
-  return folders.flatMap((folder) =>
+/** A question with no `id` goes by its line number. */
+function readWordings(file: string, queries: readonly LabelledQuery[]): LabelledSet['wordings'] {
+  const wordings: LabelledSet['wordings'] = new Map();
+  for (const { id, ...texts } of existsSync(file) ? readQueries<Record<string, string>>(file) : []) {
+    const original = queries.find((query, at) => (query.id ?? String(at + 1)) === id);
+    if (!original) throw new Error(`${file}: no question has the id ${id}.`);
+    for (const [name, query] of Object.entries(texts)) {
+      wordings.set(name, [...(wordings.get(name) ?? []), { ...original, query, original }]);
+    }
+  }
+  return wordings;
+}
+
+/** The sets of a command line, `DIR... [--indexes DIR]`, each with its index built. */
+export function setsOfCommandLine(): LabelledSet[] {
+  const { values, positionals } = parseArgs({ allowPositionals: true, options: { indexes: { type: 'string' } } });
+  const locate = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
+  const indexes = values.indexes ? locate(values.indexes) : mkdtempSync(join(tmpdir(), 'project-index-quality-'));
+  if (!values.indexes) process.on('exit', () => rmSync(indexes, { recursive: true }));
+  const sets = positionals.map(locate).flatMap((folder) =>
     readdirSync(folder)
-      .filter((name) => existsSync(join(folder, name, queriesFile)))
-      .map((name) => ({
-        name,
-        group: name.startsWith('code-') ? 'code-*' : name,
-        corpus: join(folder, name, 'corpus'),
-        queries: readQueries(join(folder, name, queriesFile)),
-      })),
+      .filter((name) => existsSync(join(folder, name, 'queries.jsonl')))
+      .map((name) => {
+        const index = join(indexes, `${name}.json`);
+        if (!existsSync(index)) build(index, join(folder, name, 'corpus'));
+        const queries = readQueries(join(folder, name, 'queries.jsonl'));
+        const family = name.replace(/^(code|mixed|docs-ja)-.*/, '$1-*');
+        return { name, family, index, queries, wordings: readWordings(join(folder, name, 'wordings.jsonl'), queries) };
+      }),
   );
+  if (sets.length === 0) throw new Error('Name a folder that holds <set>/corpus/ and <set>/queries.jsonl.');
+  return sets;
 }
 
 export function meets(hit: Located, { path, start_line, end_line = start_line }: Label): boolean {
