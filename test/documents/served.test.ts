@@ -39,9 +39,9 @@ test('each format is searched in all three modes, as docs, and a hit says where 
       expect(remarks[0]).toContain('extracted');
     }
     const { lines, remarks } = parseRead(await server.read(path, { section: place }));
-    expect([lines.join('\n'), remarks]).toEqual([
+    expect([lines.join('\n'), remarks[0]]).toEqual([
       expect.stringContaining(query),
-      [expect.stringContaining('extracted')],
+      expect.stringContaining('extracted'),
     ]);
   }
 });

@@ -8,6 +8,7 @@ import { titleOf } from '../title.ts';
 import { comparisonOf } from '../versions/comparison.ts';
 import { commitList, HISTORY_SECTION } from '../versions/history.ts';
 import { HELP, HELP_PATH } from './help.ts';
+import { pageWithLeftOut } from './left-out.ts';
 import { folderListing, projectList } from './listings.ts';
 import { OUTLINE_SECTION, outlineLines } from './outline.ts';
 import { overviewOf } from './overview.ts';
@@ -82,7 +83,7 @@ function sectionPage(call: Call, readable: Readable, range: Range, section: stri
 
 async function readFile(call: Call, file: FileInfo, name: string | undefined, asked: Range): Promise<Page> {
   const lines = call.searcher.read(file);
-  const { outline } = call.searcher.details(file);
+  const { outline, leftOut = [] } = call.searcher.details(file);
   const found = name === undefined ? undefined : await findSection(call.searcher, file, name);
   const range = {
     ...asked,
@@ -99,5 +100,5 @@ async function readFile(call: Call, file: FileInfo, name: string | undefined, as
     remarks: [...(found?.remarks ?? []), ...extractedRemarks([file])],
     remarksIfCut: isFirstPage ? outlineRemarks(outline, first, last, call.maxReplyBytes * OUTLINE_SHARE) : [],
   };
-  return pageOf(readable, range, call.maxReplyBytes);
+  return pageWithLeftOut(readable, leftOut, range, call.maxReplyBytes);
 }
