@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { OwnTimePacer } from '../../src/mcp/http/own-time-pacer.ts';
 import { Scheduler } from '../../src/mcp/http/scheduler.ts';
 import { eventually, isWindows } from '../freshness/support.ts';
+import { COSTLY_REGEXES, noise } from '../limits/hostile.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { GENERATIONS, message, searchFor, send, startHttp, textOf, unfinished } from './support.ts';
 
@@ -13,9 +14,9 @@ const small = () => startHttp(sandbox({ 'app/a.md': 'walrus\n' }).build('app'));
 const times = (count, each) => Promise.all(Array.from({ length: count }, (_, at) => each(at)));
 
 test('a quick search is answered before any of sixteen slow ones that came first', async () => {
-  const box = sandbox({ 'app/a.md': 'walrus\n', 'app/big.txt': `${'ab'.repeat(500)}\n`.repeat(2000) }).build('app');
-  const { url } = await startHttp(box);
-  const slow = Array.from({ length: 16 }, () => send(url, searchFor('\\b(\\w\\w?){40}\\d\\b', {}, { mode: 'regex' })));
+  const lines = Array.from({ length: 2000 }, () => `${noise(380)}!1\n`).join('');
+  const { url } = await startHttp(sandbox({ 'app/a.md': 'walrus\n', 'app/big.txt': lines }).build('app'));
+  const slow = Array.from({ length: 16 }, () => send(url, searchFor(COSTLY_REGEXES[1], {}, { mode: 'regex' })));
   await sleep(200);
   const first = await Promise.race([...slow, send(url, searchFor('walrus'))]);
   expect(textOf(first)).toBe(ANSWER);

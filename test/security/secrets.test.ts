@@ -32,10 +32,14 @@ async function expectHidden(box, secrets, terms = secrets) {
   return server;
 }
 
-describe.each(Object.entries(ENCODINGS))('in %s', (encoding, encode) => {
-  const encoded = (files) =>
+describe('in every encoding', () => {
+  const encodings = Object.keys(ENCODINGS);
+  /** A copy of the files for each encoding, in a folder named for it. */
+  const encoded = (files, names = encodings) =>
     Object.fromEntries(
-      Object.entries(files).map(([path, text]) => [`p/${path}`, encode(text.replaceAll('\n', '\r\n'))]),
+      Object.entries(files).flatMap(([path, text]) =>
+        names.map((name) => [`p/${name}/${path}`, ENCODINGS[name](text.replaceAll('\n', '\r\n'))]),
+      ),
     );
 
   test('values are masked, names and line numbers stay, and code is left alone', async () => {
@@ -52,11 +56,15 @@ describe.each(Object.entries(ENCODINGS))('in %s', (encoding, encode) => {
     const keyFile = `${PROSE}\n${key.text.trim()}\nthe end\n`;
     const box = sandbox(encoded({ ...files, 'key.txt': keyFile })).build('p');
     const server = await expectHidden(box, [PASSWORD, OTHER, token.secret, key.secret], [PASSWORD, OTHER]);
-    for (const [path, text] of Object.entries(marked)) {
-      expect((await readWhole(server, `p/${path}`)).text).toBe(text.replace(/«.*?»/g, '[MASKED]'));
+    const status = box.ok('status');
+    for (const folder of encodings.map((name) => `p/${name}`)) {
+      for (const [path, text] of Object.entries(marked)) {
+        expect((await readWhole(server, `${folder}/${path}`)).text).toBe(text.replace(/«.*?»/g, '[MASKED]'));
+      }
+      const end = await server.search('the end', { mode: 'exact', path: folder });
+      expect(end).toContain(`${keyFile.split('\n').length - 1}: the end`);
+      expect(status).toContain(`${folder}/settings.py:3  password-assignment\n    ${folder}/settings.py:4  github`);
     }
-    expect(await server.search('the end', { mode: 'exact' })).toContain(`${keyFile.split('\n').length - 1}: the end`);
-    expect(box.ok('status')).toMatch(/p\/settings\.py:3 {2}password-assignment\n +p\/settings\.py:4 {2}github/);
   });
 
   test('files with sensitive names are in no reply and no shard', async () => {
@@ -64,18 +72,19 @@ describe.each(Object.entries(ENCODINGS))('in %s', (encoding, encode) => {
     const paths = names.flatMap((name) => [`lower/${name}`, `upper/${name.toUpperCase()}`]);
     const files = Object.fromEntries(paths.map((path) => [path, `${PROSE}\n${PASSWORD}\n`]));
     const box = sandbox(encoded({ ...files, '.env.example': 'PORT=80\n' })).build('p');
-    expect(box.served()).toEqual(['p/.env.example']);
-    expect(box.skipped()).toEqual(Object.fromEntries(paths.map((path) => [path, 'sensitive name'])));
+    expect(box.served()).toEqual(encodings.map((name) => `p/${name}/.env.example`).sort());
+    const skipped = encodings.flatMap((name) => paths.map((path) => [`${name}/${path}`, 'sensitive name']));
+    expect(box.skipped()).toEqual(Object.fromEntries(skipped));
     await expectHidden(box, [PASSWORD]);
   });
 
-  test('no made-up secret of any kind reaches the index', () => {
+  test.each(encodings)('no made-up secret of any kind reaches the index, in %s', (encoding) => {
     // ISO-2022-JP has no half-width katakana.
     const writable = samples.filter(
       ({ file, text }) => !isDocument(file) && !(/[ｦ-ﾟ]/.test(text) && encoding === 'ISO-2022-JP'),
     );
     const files = writable.map(({ file, text }, at) => [`${at}/${file}`, `# ${PROSE}\n\n${text}\n`]);
-    const box = sandbox(encoded(Object.fromEntries(files)))
+    const box = sandbox(encoded(Object.fromEntries(files), [encoding]))
       .config({ p: { root: 'p', allow: ['**'] } })
       .build();
     expect(box.served()).toHaveLength(writable.length);
@@ -101,17 +110,17 @@ function workbook(value) {
 const heading = (text) => `<w:p><w:pPr><w:outlineLvl w:val="0"/></w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
 const notebook = (source) => JSON.stringify({ cells: [{ cell_type: 'markdown', source }] });
 
-test.each([
-  ['a workbook, beside its label', 'a.xlsx', workbook(PASSWORD)],
-  ['a Word heading', 'a.docx', docx(heading(`パスワード：${PASSWORD}`) + heading('次の章'))],
-  ['a PDF', 'a.pdf', pdf(draw('H', 50, 700, `パスワード：${PASSWORD}`))],
-  ["a notebook's heading", 'a.ipynb', notebook(`# パスワード：${PASSWORD}\ntext`)],
-  ["the second line of a notebook's heading", 'a.ipynb', notebook(`接続\nパスワード：${PASSWORD}\n---\ntext`)],
-  ["a notebook's front matter", 'a.ipynb', notebook(`---\ntitle: パスワード：${PASSWORD}\n---\ntext`)],
-])('a password in %s is masked, in section names too', async (_, name, content) => {
-  const box = sandbox({ [`p/${name}`]: content }).build('p');
-  const server = await expectHidden(box, [PASSWORD]);
-  expect(await server.read(`p/${name}`)).toMatch(/パスワード.*\[MASKED\]/);
+test('a password in a document is masked, in section names too', async () => {
+  const files = {
+    'p/beside-its-label.xlsx': workbook(PASSWORD),
+    'p/heading.docx': docx(heading(`パスワード：${PASSWORD}`) + heading('次の章')),
+    'p/page.pdf': pdf(draw('H', 50, 700, `パスワード：${PASSWORD}`)),
+    'p/heading.ipynb': notebook(`# パスワード：${PASSWORD}\ntext`),
+    'p/second-line-of-a-heading.ipynb': notebook(`接続\nパスワード：${PASSWORD}\n---\ntext`),
+    'p/front-matter.ipynb': notebook(`---\ntitle: パスワード：${PASSWORD}\n---\ntext`),
+  };
+  const server = await expectHidden(sandbox(files).build('p'), [PASSWORD]);
+  for (const path of Object.keys(files)) expect(await server.read(path), path).toMatch(/パスワード.*\[MASKED\]/);
 });
 
 describe.each([

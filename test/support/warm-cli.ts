@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, SHARE_ENV, Worker } from 'node:worker_threads';
 
-const COMMANDS = ['build', 'search', 'read', 'status'];
+const COMMANDS = ['build', 'search', 'read', 'status', 'setup', 'doctor', 'clean'];
 const TIMEOUT_MS = 120_000;
 
 const done = new Int32Array(new SharedArrayBuffer(4));
