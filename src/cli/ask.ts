@@ -1,13 +1,15 @@
 import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { explainingSearchTool, readTool, searchTool, type Tool } from '../tools/tools.ts';
 import { libraryOf } from './library.ts';
-import { type IndexOptions, withDefaultConfig } from './options.ts';
+import type { IndexOptions } from './options.ts';
+import { withDefaultIndex } from './setup/saved-index.ts';
 
 /** The other options are the tool's arguments, under the same names. */
-type AskOptions = IndexOptions & { json?: boolean };
+type AskOptions = IndexOptions & { name?: string; json?: boolean };
 
-async function ask(tool: Tool, given: object, { index, config, project, json, ...args }: AskOptions): Promise<void> {
-  const library = await libraryOf(withDefaultConfig({ index, config, project }));
+async function ask(tool: Tool, given: object, options: AskOptions): Promise<void> {
+  const { index, config, project, name, json, ...args } = options;
+  const library = await libraryOf(withDefaultIndex({ index, config, project, name }));
   const { text, data } = await tool.run(library, { ...given, ...args });
   await new Promise((written) => process.stdout.write(`${json ? JSON.stringify(data) : text}\n`, written));
   leaveHungDisksBehind();

@@ -5,6 +5,7 @@ import { log, report } from '../log.ts';
 import type { HiddenProjectRecord, ProjectRecord } from '../store/manifest.ts';
 import { isGitUrl } from '../store/source-kind.ts';
 import { counted, someOf } from '../tools/remarks.ts';
+import { expandEach, warnOfRepositoriesIn } from './each.ts';
 import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultConfig } from './options.ts';
 import { progressBar } from './progress.ts';
 import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
@@ -12,11 +13,12 @@ import { CLI_PATH, commandLine } from './shell.ts';
 import { clonesFolder } from './user-folders.ts';
 
 export async function build(
-  folders: string[],
-  given: IndexOptions & RuleOptions & { dryRun?: boolean },
+  named: string[],
+  given: IndexOptions & RuleOptions & { dryRun?: boolean; each?: string[] },
 ): Promise<void> {
+  const { folders, found } = expandEach(named, given.each);
   const options = withDefaultConfig(given, folders);
-  const request = { location: locationOf(options), wanted: await wantedBy(folders, options) };
+  const request = { location: locationOf(options), wanted: await wantedBy(folders, options), optionalRoots: found };
   if (options.dryRun) return dryRun(request);
   await buildAndSummarise(request);
   const server = ['node', CLI_PATH, 'serve', '--index', request.location.manifest];
@@ -40,6 +42,7 @@ export async function buildAndSummarise(request: BuildOptions): Promise<BuildRep
     ...built.departures,
     `Wrote ${request.location.manifest} in ${seconds} s; read ${counted(built.filesRead, 'new or changed file')}.`,
   ]);
+  for (const project of built.manifest.projects) warnOfRepositoriesIn(project, project.files);
   for (const warning of built.warnings) log(`warning: ${warning}`);
   for (const failure of built.failures) log(`error: ${failure}`);
   if (built.failures.length > 0) process.exitCode = 1;
@@ -85,6 +88,11 @@ async function dryRun(request: BuildOptions): Promise<void> {
     ];
   });
   report([...lines, ...departures, 'Nothing was written.']);
+  for (const { record, files } of surveys)
+    warnOfRepositoriesIn(
+      record,
+      files.map(({ path }) => path),
+    );
   for (const warning of warnings) log(`warning: ${warning}`);
   const unreadable = surveys.flatMap(({ record: { name, root, stale } }) =>
     stale === undefined || (isGitUrl(root) && stale === NOT_LISTED) ? [] : `${name}: ${stale}`,

@@ -12,6 +12,15 @@ export function withProjectOptions(command: Command): Command {
   return withIndexOptions(command).option('--project <name>', 'only this project (repeatable)', repeatable);
 }
 
+/** For the commands that read an index, which may be one that `setup` made. */
+export function withReadOptions(command: Command): Command {
+  return withProjectOptions(command).option('--name <name>', 'the index that setup made under this name');
+}
+
+export function withEachOption(command: Command): Command {
+  return command.option('--each <dir>', 'a project of each git repository directly under it (repeatable)', repeatable);
+}
+
 export function withRuleOptions(command: Command): Command {
   return command
     .option('--include <glob>', "only what matches, from a project's root (repeatable)", repeatable)

@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { log } from '../log.ts';
 import { errorCode, Problem, UsageProblem } from '../problem.ts';
-import { withIndexOptions, withProjectOptions, withRuleOptions } from './flags.ts';
+import { withEachOption, withIndexOptions, withReadOptions, withRuleOptions } from './flags.ts';
 import { defineServe } from './serve-flags.ts';
 import { defineDoctor, defineSetup } from './setup/flags.ts';
 
@@ -14,16 +14,16 @@ function createProgram(): Command {
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
 
-  withRuleOptions(withIndexOptions(program.command('build')))
+  withEachOption(withRuleOptions(withIndexOptions(program.command('build'))))
     .description('index folders, or a config, or refresh what the index records')
-    .argument('[folders...]', 'DIR or NAME=DIR')
+    .argument('[folders...]', 'DIR, a git URL, or either after NAME=')
     .option('--replace', 'forget the projects and rules that the index records')
     .option('--dry-run', 'list what would newly be served, or no longer, and write nothing')
     .action(async (folders, options) => (await import('./build.ts')).build(folders, options));
 
   defineServe(program.command('serve'));
 
-  withProjectOptions(program.command('search'))
+  withReadOptions(program.command('search'))
     .description('search, as the search_files tool does')
     .argument('<query...>')
     .option('--mode <mode>', 'ranked (default), usages, exact or regex')
@@ -38,7 +38,7 @@ function createProgram(): Command {
     .option('--json', 'print data instead of text')
     .action(async (words, options) => (await import('./ask.ts')).search(words, options));
 
-  withProjectOptions(program.command('read'))
+  withReadOptions(program.command('read'))
     .description('read a file, or list a folder, project or glob, as the read_file tool does')
     .argument('[path]')
     .option('--section <name>', 'a heading or symbol, or :outline')
@@ -48,7 +48,7 @@ function createProgram(): Command {
     .option('--json', 'print data instead of text')
     .action(async (path, options) => (await import('./ask.ts')).read(path, options));
 
-  withProjectOptions(program.command('status'))
+  withReadOptions(program.command('status'))
     .description('what is indexed, skipped, masked and out of date; or why one path is served or not')
     .argument('[path]')
     .action(async (path, options) => (await import('./status.ts')).status(path, options));
@@ -58,7 +58,7 @@ function createProgram(): Command {
 
   program
     .command('clean')
-    .description('delete the indexes that "serve DIR..." has cached')
+    .description('delete the indexes that "serve DIR..." has cached, and the clones of URLs')
     .action(async () => (await import('./clean.ts')).clean());
 
   return program;

@@ -12,18 +12,21 @@ import { Trait } from '../text/file-traits.ts';
 import { factsOf } from '../tools/read/listings.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { libraryOf } from './library.ts';
-import { type IndexOptions, wantedBy, withDefaultConfig } from './options.ts';
+import { DEFAULT_CONFIG_NAME, type IndexOptions, wantedBy } from './options.ts';
 import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { withDefaultIndex } from './setup/saved-index.ts';
+import { commandLine } from './shell.ts';
 
 /** These are expected in bulk. Any other reason is listed file by file. */
 const BULK_REASONS = ['untracked', 'ignored', 'excluded', 'not included', 'binary'];
 const BULK_SHOWN = 20;
 
-export async function status(path: string | undefined, given: IndexOptions): Promise<void> {
-  const options = withDefaultConfig(given);
+export async function status(path: string | undefined, given: IndexOptions & { name?: string }): Promise<void> {
+  const options = withDefaultIndex(given);
+  const build = buildCommand(options);
   const library = await libraryOf(options);
   await library.withCall(undefined, async ({ searcher }) => {
-    if (path !== undefined) return report(pathStatus(searcher, path));
+    if (path !== undefined) return report(pathStatus(searcher, path, build));
     const { changes, warnings, failures } = await previewBuild(
       { location: library.index.reader.location, wanted: await wantedBy([], options) },
       options.project?.map((name) => name.normalize('NFC')),
@@ -32,10 +35,10 @@ export async function status(path: string | undefined, given: IndexOptions): Pro
     for (const warning of [...warnings, ...failures]) log(`warning: ${warning}`);
     report(
       searcher.projects.flatMap((project) => [
-        ...projectStatus(searcher, project),
-        ...changesOf(project).flatMap((own) => freshness(project, own)),
+        ...projectStatus(searcher, project, build),
+        ...changesOf(project).flatMap((own) => freshness(project, own, build)),
         ...hiddenOf(searcher, project).flatMap((hidden) => hiddenStatus(searcher, hidden)),
-        ...changes.filter(({ parent }) => parent === project.name).flatMap(hiddenFreshness),
+        ...changes.filter(({ parent }) => parent === project.name).flatMap((own) => hiddenFreshness(own, build)),
       ]),
     );
     const unbuilt = changes.filter(
@@ -45,7 +48,13 @@ export async function status(path: string | undefined, given: IndexOptions): Pro
   });
 }
 
-function projectStatus(searcher: Searcher, project: Project): string[] {
+/** The command that refreshes this index, from this folder. */
+function buildCommand({ config, index }: IndexOptions): string {
+  const configFlag = config === undefined || config === DEFAULT_CONFIG_NAME ? [] : ['--config', config];
+  return commandLine(['project-index', 'build', ...configFlag, ...(index === undefined ? [] : ['--index', index])]);
+}
+
+function projectStatus(searcher: Searcher, project: Project, build: string): string[] {
   const skipped = [...skippedByReason(project)].flatMap(([reason, entries]) => {
     const shown = BULK_REASONS.includes(reason) ? entries.slice(0, BULK_SHOWN) : entries;
     return [
@@ -60,15 +69,15 @@ function projectStatus(searcher: Searcher, project: Project): string[] {
   return [
     ...projectHeading(project),
     `  indexed  ${factsOf(project, project.stale && 'stale')}`,
-    ...masksWarning(project),
+    ...masksWarning(project, build),
     ...skipped,
     `  masked   ${counted(masked.length, 'value')}`,
     ...masked.map((line) => `    ${line}`),
   ];
 }
 
-function masksWarning(project: Project): string[] {
-  return predatesMasks(project) ? [`  warning  ${PREDATES_MASKS}: run "project-index build"`] : [];
+function masksWarning(project: Project, build: string): string[] {
+  return predatesMasks(project) ? [`  warning  ${PREDATES_MASKS}: run "${build}"`] : [];
 }
 
 function maskedIn(searcher: Searcher, place: Place): string[] {
@@ -85,26 +94,26 @@ function hiddenStatus(searcher: Searcher, hidden: HiddenProject): string[] {
   return [...hiddenSummary(hidden), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
 }
 
-function hiddenFreshness({ name, added, changed, removed }: Changes): string[] {
+function hiddenFreshness({ name, added, changed, removed }: Changes, build: string): string[] {
   const counts = `${added.length} added, ${changed.length} changed, ${removed.length} removed`;
   return added.length + changed.length + removed.length > 0
-    ? [`  out of date: ${name} (${counts}): run "project-index build"`]
+    ? [`  out of date: ${name} (${counts}): run "${build}"`]
     : [];
 }
 
-function freshness({ root }: Project, { added, changed, removed, stale }: Changes): string[] {
+function freshness({ root }: Project, { added, changed, removed, stale }: Changes, build: string): string[] {
   if (stale !== undefined) return [`  out of date, perhaps: ${stale}`];
   if (isGitUrl(root)) return ['  not compared with the remote: only "project-index build" fetches'];
   const groups = Object.entries({ added, changed, removed }).filter(([, paths]) => paths.length > 0);
   if (groups.length === 0) return ['  up to date'];
   return [
-    '  out of date: run "project-index build"',
+    `  out of date: run "${build}"`,
     ...groups.map(([how, paths]) => `    ${paths.length} ${how}: ${someOf(paths, BULK_SHOWN)}`),
   ];
 }
 
 /** A person may also give a path from the current folder, which a client may not. */
-function pathStatus(searcher: Searcher, given: string): string[] {
+function pathStatus(searcher: Searcher, given: string, build: string): string[] {
   const spellings = [given, resolve(given)];
   const place = searcher.locate(given) ?? searcher.locate(spellings[1]);
   if (place) {
@@ -114,7 +123,7 @@ function pathStatus(searcher: Searcher, given: string): string[] {
     return [
       `${project.name}/${path} ${what}`,
       `  rules    ${rulesInForce(project)}`,
-      ...masksWarning(project),
+      ...masksWarning(project, build),
       ...masked,
     ];
   }

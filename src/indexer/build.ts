@@ -15,6 +15,8 @@ export interface BuildOptions extends SurveyOptions {
   wanted: Wanted;
   /** Reuse shards without reading them through. For frequent rebuilds; a damaged shard then stays damaged until it is rewritten. */
   trustShards?: boolean;
+  /** Roots that the user did not name one by one. A new project of one is left out if it has no file to serve. */
+  optionalRoots?: readonly string[];
   pool?: WorkerPool;
   onProgress?: (filesRead: number, filesToRead: number) => void;
   onWaitForLock?: () => void;
@@ -127,15 +129,26 @@ async function buildShards(
     filesRead += written.filesRead;
     return written;
   };
-  const { projects, shards, withStrayBytes } = await write(surveys);
-  const newAndEmpty = projects.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
-  const isAllEmpty = !previous.manifest && newAndEmpty.length === projects.length;
-  if (unattended ? isAllEmpty : newAndEmpty.length > 0) throw emptyProjectProblem(newAndEmpty[0]);
+  const { projects: all, shards, withStrayBytes } = await write(surveys);
+  const newAndEmpty = all.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
+  const leftOut = newAndEmpty.filter(({ root }) => options.optionalRoots?.includes(root));
+  const isAllEmpty = newAndEmpty.length === all.length && !(unattended && previous.manifest);
+  const mistake = isAllEmpty ? all[0] : newAndEmpty.find((project) => !unattended && !leftOut.includes(project));
+  if (mistake) throw emptyProjectProblem(mistake);
+  const isKept = (_: unknown, index: number): boolean => !leftOut.includes(all[index]);
+  const projects = all.filter(isKept);
+  warnings.push(...leftOut.map(({ name }) => `${name} is left out, since it has no file to index`));
   const writeHidden = (some: readonly Survey[]): Promise<Written> => {
     for (const survey of some) sizeLimit.add(survey);
     return write(some);
   };
-  const hidden = await writeHiddenProjects(surveys, { projects, shards }, previous, writeHidden, unattended);
+  const hidden = await writeHiddenProjects(
+    surveys.filter(isKept),
+    { projects, shards },
+    previous,
+    writeHidden,
+    unattended,
+  );
 
   const maxReplyBytes =
     'config' in wanted ? wanted.config.maxReplyBytes : wanted.replace ? undefined : previous.manifest?.maxReplyBytes;

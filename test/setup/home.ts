@@ -12,7 +12,8 @@ const PROJECTS = {
 /** A sandbox with its own bin/ for a PATH, so that no test reaches the user's real clients. */
 export function home(files = {}) {
   const box = sandbox({ ...PROJECTS, ...files });
-  for (const name of Object.keys(box.env)) if (/^(PATH$|CODEX_|CLAUDE_)/i.test(name)) delete box.env[name];
+  for (const name of Object.keys(box.env))
+    if (/^(PATH$|CODEX_|CLAUDE_|GEMINI_|COPILOT_)/i.test(name)) delete box.env[name];
   const system = process.platform === 'win32' ? [dirname(process.env.ComSpec)] : [];
   box.env.PATH = [box.path('bin'), ...system].join(delimiter);
   return box;
@@ -36,7 +37,8 @@ const file = __dirname + '/' + name + '.json';
 if (action === 'add') {
   fs.writeFileSync(file, JSON.stringify({ enabled: true, transport: { type: 'stdio', command, args } }));
   fs.appendFileSync(__dirname + '/added.txt', name + '\\n');
-} else if (fs.existsSync(file)) console.log(fs.readFileSync(file, 'utf8'));
+} else if (action === 'remove') fs.rmSync(file);
+else if (fs.existsSync(file)) console.log(fs.readFileSync(file, 'utf8'));
 else {
   console.error("Error: No MCP server named '" + name + "' found.");
   process.exitCode = 1;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI } from '../support/sandbox.ts';
@@ -18,6 +18,7 @@ test('one line builds, registers absolute paths and checks, writing only in the 
   const output = box.ok('setup', 'codex', 'billing', '店=shop');
   expect(output).toMatch(/tool list in \d+ ms/);
   expect(output).toMatch(/answered in \d+ ms: billing\/README\.md/);
+  expect(output).toMatch(/To install it:\n.*skills.project-index.*\.agents.skills/);
   const entry = codexEntry(box);
   expect([entry.command, ...entry.args.slice(0, 3)]).toEqual([process.execPath, CLI, 'serve', '--watch']);
   const folder = dirname(configOf(box));
@@ -30,43 +31,23 @@ test('one line builds, registers absolute paths and checks, writing only in the 
   expect(await projectsOf(box, entry)).toEqual(['billing', '店']);
 });
 
-test('running it twice changes nothing', () => {
+test('running it twice changes nothing, and nor does a mistyped folder', () => {
   const box = withCodex();
   box.ok('setup', 'codex', 'billing', '--exclude', 'hr');
   const { mtimeMs } = statSync(configOf(box));
   expect(box.ok('setup', 'codex', 'billing', '--exclude', 'hr')).toContain('it is unchanged');
-  expect(statSync(configOf(box)).mtimeMs).toBe(mtimeMs);
-  expect(readFileSync(box.path('bin/added.txt'), 'utf8')).toBe('project-index\n');
-});
-
-test("a later setup keeps projects, exclusions and the user's own edits; --replace reports what left", async () => {
-  const box = withCodex();
-  box.ok('setup', 'codex', 'billing', '--exclude', 'hr');
-  const config = configOf(box);
-  writeFileSync(
-    config,
-    `\ufeff${readFileSync(config, 'utf8').replace('"root"', '// Mine.\n"mask": ["25日"],\n"root"')}`,
-  );
-  box.ok('setup', 'codex', 'shop');
-  box.ok('setup', 'codex', 'billing', '--exclude', '*.sql');
-  expect(readFileSync(config, 'utf8')).toContain('// Mine.');
-  expect(await projectsOf(box, codexEntry(box))).toEqual(['billing', 'shop']);
-  expect(box.ok('status', '--config', config)).toContain('exclude: hr, *.sql; mask: 1 pattern');
-
-  expect(box.ok('setup', 'codex', 'shop', '--replace')).toContain('billing: removed from the index');
-  expect(await projectsOf(box, codexEntry(box))).toEqual(['shop']);
-});
-
-test('a mistyped folder does not stay in the config', () => {
-  const box = withCodex();
-  box.ok('setup', 'codex', 'billing');
   expect(box.run('setup', 'codex', 'shpo')).toMatchObject({ status: 1, stderr: expect.stringContaining('shpo') });
+  expect(statSync(configOf(box)).mtimeMs).toBe(mtimeMs);
   expect(readFileSync(configOf(box), 'utf8')).not.toContain('shpo');
+  expect(readFileSync(box.path('bin/added.txt'), 'utf8')).toBe('project-index\n');
 });
 
 test.each([
   ['codex', /^codex mcp add project-index -- .* serve --watch --config /],
   ['claude', /^claude mcp add --scope user project-index -- .* serve --watch --config /],
+  ['gemini', /^gemini mcp add --scope user project-index \S.* -- .* serve --watch --config /],
+  ['copilot', /^copilot mcp add project-index -- .* serve --watch --config /],
+  ['opencode', /^opencode mcp add project-index -- .* serve --watch --config /],
   ['cursor', /^\{\n {2}"mcpServers": \{\n {4}"project-index"/],
   ['vscode', /^\{\n {2}"servers": \{\n {4}"project-index": \{\n {6}"type": "stdio"/],
 ])('--print shows the registration for %s and does nothing', (client, shown) => {
@@ -74,50 +55,6 @@ test.each([
   const before = filesUnder(box.dir);
   expect(box.ok('setup', client, 'billing', '--print')).toMatch(shown);
   expect(filesUnder(box.dir)).toEqual(before);
-});
-
-test('--project narrows a server, and a later setup does not widen it', async () => {
-  const box = withCodex();
-  box.ok('setup', 'codex', 'billing', 'shop', '--project', 'shop');
-  expect(box.ok('setup', 'codex', 'work')).toContain('It serves only shop');
-  expect(await projectsOf(box, codexEntry(box))).toEqual(['shop']);
-  box.ok('setup', 'codex', '--replace');
-  expect(await projectsOf(box, codexEntry(box))).toEqual(['billing', 'shop', 'work']);
-});
-
-test('a name with folders has its own index, and one without draws on the default', async () => {
-  const box = withCodex();
-  box.ok('setup', 'codex', 'shop', 'work');
-  box.ok('setup', 'codex', 'billing', '--name', 'finance');
-  box.ok('setup', 'codex', '--name', 'store', '--project', 'shop');
-  expect(await projectsOf(box, codexEntry(box))).toEqual(['shop', 'work']);
-  expect(await projectsOf(box, codexEntry(box, 'finance'))).toEqual(['billing']);
-  expect(await projectsOf(box, codexEntry(box, 'store'))).toEqual(['shop']);
-  expect(box.ok('doctor').match(/tool list/g)).toHaveLength(3);
-});
-
-test("the user's own config is pinned, not edited, and its index stays out of the repository", async () => {
-  const box = withCodex({ 'work/team.json': '{ "projects": { "shop": { "root": "../shop" } } }' });
-  const before = filesUnder(box.path('work'));
-  box.ok('setup', 'codex', '--config', 'work/team.json');
-  expect(configOf(box)).toBe(box.path('work/team.json'));
-  expect(filesUnder(box.path('work'))).toEqual(before);
-  expect(box.run('setup', 'codex', 'billing')).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining('--replace'),
-  });
-  expect(await projectsOf(box, codexEntry(box))).toEqual(['shop']);
-});
-
-test('registering anew after a move keeps the audit log', () => {
-  const box = withCodex();
-  box.ok('setup', 'codex', 'shop');
-  const { args } = codexEntry(box);
-  const transport = { command: box.path('old/node'), args: [...args, '--log', box.path('calls.jsonl')] };
-  box.write({ 'bin/project-index.json': JSON.stringify({ transport }) });
-  expect(box.run('doctor').stdout).toMatch(/no longer exists.*\n.*project-index setup codex\n/);
-  expect(box.ok('setup', 'codex')).toContain('That replaces this');
-  expect(codexEntry(box)).toMatchObject({ command: process.execPath, args: transport.args });
 });
 
 test('without the client, the index is built and the entry is there to paste', () => {
@@ -134,24 +71,8 @@ test("a client's own error is passed on", () => {
 });
 
 test.each([
-  ['cursor', [], 'mcpServers'],
-  ['vscode', [], 'servers'],
-  ['cursor', ['--here', '--name', 'mine'], 'mcpServers'],
-  ['vscode', ['--here', '--name', 'mine'], 'servers'],
-])('the snippet for %s %j works where setup says to paste it', (client, flags, key) => {
-  const box = home();
-  const output = box.ok('setup', client, 'shop', ...flags);
-  const [snippet] = /^\{$.*^\}$/ms.exec(output);
-  expect(Object.keys(JSON.parse(snippet))).toEqual([key]);
-  const [, file] = /^Add this to (.*):$/m.exec(output);
-  expect(file.startsWith(box.path('home'))).toBe(flags.length === 0);
-  box.write({ [file.slice(box.dir.length)]: `// Servers\n${snippet}` });
-  expect(box.ok('doctor')).toMatch(/answered in \d+ ms: shop\/README\.md/);
-  expect(box.ok('setup', client, 'shop', ...flags)).toContain('it is unchanged');
-});
-
-test.each([
-  [2, ['emacs', 'shop'], 'codex, claude, cursor, vscode'],
+  [2, ['emacs', 'shop'], 'codex, claude, gemini, copilot, opencode, cursor'],
+  [2, ['windsurf', 'shop', '--here', '--name', 'mine'], 'Leave --here out'],
   [2, ['codex'], 'Name a folder'],
   [2, ['codex', 'shop', '--name', '../up'], 'ASCII letters'],
   [2, ['codex', 'shop', '--here'], 'add --name'],

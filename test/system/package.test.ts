@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -36,7 +36,9 @@ function expectWorkingInstall(box) {
   expect(run(['build', ...FIXTURES, box.path('papers')])).toMatch(/papers.*indexed {2}1 file/s);
   const search = toolCall(1, 'search_files', { query: '請求書の発行' });
   expect(run(['serve'], search)).toContain('billing/docs/invoices.md:');
-  expect(run(['setup', 'cursor', ...FIXTURES])).toMatch(/answered in \d+ ms/);
+  const output = run(['setup', 'cursor', ...FIXTURES]);
+  expect(output).toMatch(/answered in \d+ ms/);
+  expect(readdirSync(output.trim().split('\n').at(-1).trim())).toEqual(['SKILL.md']);
   const bytes = filesUnder(box.path('app')).reduce((sum, file) => sum + statSync(file).size, 0);
   console.log(`Installed: ${(bytes / 1e6).toFixed(1)} MB`);
   expect(bytes).toBeLessThanOrEqual(60e6);
@@ -50,7 +52,7 @@ test('the tarball installs with scripts off, builds and serves', PATIENT, () => 
   expect(paths).toEqual(
     expect.arrayContaining(['dist/config.schema.json', 'dist/THIRD-PARTY-LICENSES.txt', 'LICENSE', 'README.md']),
   );
-  expect(paths.filter((path) => !/^(dist\/|docs\/|README|LICENSE$|package\.json$)/.test(path))).toEqual([]);
+  expect(paths.filter((path) => !/^(dist\/|docs\/|skills\/|README|LICENSE$|package\.json$)/.test(path))).toEqual([]);
   npm(box.path('app'), 'install', '--prefix', '.', '--ignore-scripts', box.path('source', filename));
   expectWorkingInstall(box);
 });

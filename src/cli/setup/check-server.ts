@@ -4,10 +4,10 @@ import { Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
 import { CLI_PATH } from '../shell.ts';
 import { checkIndex, rebuildCure } from './check-index.ts';
+import type { Client, Registration } from './clients/client.ts';
 import { type Finding, failure, ok, warning } from './findings.ts';
 import { isWatching, type Launch, serveFlagsOf } from './launch.ts';
 import { Probe } from './probe.ts';
-import type { Client, Registration } from './registration.ts';
 
 const SHOWN_REPLY_BYTES = 100;
 
@@ -15,10 +15,10 @@ const SHOWN_REPLY_BYTES = 100;
 export async function checkServer(
   client: Client,
   name: string,
-  { launch, place, disabled, isFromRepository }: Registration,
+  { launch, enableCure, isFromRepository }: Omit<Registration, 'file'>,
   registerAgain: string,
 ): Promise<Finding[]> {
-  if (disabled) return [failure('It is switched off.', `Remove "enabled = false" from its entry in ${place}.`)];
+  if (enableCure) return [failure(`It is switched off in ${client.title}.`, enableCure)];
   if (!launch) return [warning('It has no command to start, so it was not checked.', 'For a URL, ask in the client.')];
   if (isFromRepository && !isThisProgram(launch)) {
     const text = 'It was not started: it comes with this repository, and is not plainly this copy of project-index.';

@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander';
-import { repeatable, withRuleOptions } from '../flags.ts';
+import { repeatable, withEachOption, withRuleOptions } from '../flags.ts';
 import { CLIENT_IDS, DEFAULT_SERVER_NAME, SERVER_NAME } from './options.ts';
 
 function serverName(name: string): string {
@@ -8,17 +8,22 @@ function serverName(name: string): string {
 }
 
 export function defineSetup(command: Command): void {
-  withRuleOptions(command)
+  withEachOption(withRuleOptions(command))
     .description('build an index, register the server with a client, and check that it answers')
     .addArgument(new Argument('<client>').choices(CLIENT_IDS))
-    .argument('[folders...]', 'DIR or NAME=DIR')
+    .argument('[folders...]', 'DIR, a git URL, or either after NAME=')
     .option('--config <file>', 'a config of your own, instead of folders')
     .option('--name <name>', "the server's name in the client", serverName, DEFAULT_SERVER_NAME)
     .option('--project <name>', 'let this server see only this project (repeatable)', repeatable)
     .option('--here', 'register for the current repository only')
     .option('--replace', 'forget what was set up under this name')
     .option('--print', 'show the registration, and do nothing')
-    .action(async (client, folders, options) => (await import('./setup.ts')).setup(client, folders, options));
+    .option('--remove', 'take the registration away, and keep the config and the index')
+    .action(async (client, folders, options) =>
+      options.remove
+        ? (await import('./remove.ts')).remove(client, folders, options)
+        : (await import('./setup.ts')).setup(client, folders, options),
+    );
 }
 
 export function defineDoctor(command: Command): void {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import * as z from 'zod';
 import { CLI_PATH } from '../shell.ts';
 
 /** How a client starts a server. */
@@ -27,10 +28,30 @@ export function launchOf({ config, index, projects, log }: ServeFlags): Launch {
   const words = [
     ...flag('--config', config),
     ...flag('--index', index),
-    ...projects.flatMap((project) => flag('--project', project)),
+    // Gemini CLI and opencode would store a lone 1.10 as the number 1.1.
+    ...projects.flatMap((name) => (Number.isNaN(Number(name)) ? ['--project', name] : [`--project=${name}`])),
     ...flag('--log', log),
   ];
   return { command: process.execPath, args: [CLI_PATH, 'serve', '--watch', ...words] };
+}
+
+const environment = z.record(z.string(), z.coerce.string()).nullish();
+const launchSchema = z.union([
+  z.object({
+    command: z.string().min(1),
+    args: z.array(z.string()).default([]),
+    env: environment,
+    cwd: z.string().nullish(),
+  }),
+  // opencode's form.
+  z
+    .object({ command: z.array(z.string()).min(1), environment })
+    .transform(({ command: [command, ...args], environment: env }) => ({ command, args, env })),
+]);
+
+/** The command in a server's entry in a client's settings. */
+export function launchIn(entry: unknown): Launch | undefined {
+  return launchSchema.safeParse(entry).data;
 }
 
 export function serveFlagsOf({ args }: Launch): ServeFlags {

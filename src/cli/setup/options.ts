@@ -1,6 +1,17 @@
 import type { IndexOptions, RuleOptions } from '../options.ts';
 
-export const CLIENT_IDS = ['codex', 'claude', 'cursor', 'vscode'] as const;
+export const CLIENT_IDS = [
+  'codex',
+  'claude',
+  'gemini',
+  'copilot',
+  'opencode',
+  'cursor',
+  'vscode',
+  'windsurf',
+  'kiro',
+  'zed',
+] as const;
 export type ClientId = (typeof CLIENT_IDS)[number];
 
 export const DEFAULT_SERVER_NAME = 'project-index';
@@ -11,4 +22,6 @@ export interface SetupOptions extends Omit<IndexOptions, 'index'>, RuleOptions {
   name: string;
   here?: boolean;
   print?: boolean;
+  each?: string[];
+  remove?: boolean;
 }

@@ -7,9 +7,9 @@ import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { someOf } from '../../tools/remarks.ts';
 import { hasRuleFlags, wantedBy } from '../options.ts';
 import { commandLine } from '../shell.ts';
+import type { Registration } from './clients/client.ts';
 import { type ServeFlags, serveFlagsOf, wordsOf } from './launch.ts';
 import { DEFAULT_SERVER_NAME, type SetupOptions } from './options.ts';
-import type { Registration } from './registration.ts';
 import { extendedConfig, savedConfigOf } from './saved-config.ts';
 
 /** What one `setup` comes to. Making it writes nothing. */
@@ -26,7 +26,7 @@ export async function planSetup(folders: string[], options: SetupOptions, existi
   if (existing && !options.replace && earlier?.config !== source.file) {
     const what = existing.launch ? commandLine(wordsOf(existing.launch)) : 'a server that is reached by URL';
     throw new Problem(
-      `"${options.name}" is already registered in ${existing.place}, and not with ${source.file}:\n  ${what}\n` +
+      `"${options.name}" is already registered in ${existing.file}, and not with ${source.file}:\n  ${what}\n` +
         'Add --replace to replace it, or choose another --name.',
     );
   }

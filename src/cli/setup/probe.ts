@@ -6,8 +6,8 @@ import spawn from 'cross-spawn';
 import { version } from '../../../package.json';
 import { errorCode, Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
+import { valueAt } from './clients/settings.ts';
 import type { Launch } from './launch.ts';
-import { valueAt } from './registration.ts';
 
 const REPLY_TIME_MS = 30_000;
 const EXIT_TIME_MS = 3000;

@@ -28,7 +28,7 @@ export function extendedConfig(file: string, wanted: Exclude<Wanted, { config: C
 }
 
 /** Edits only what differs, so that the user's own settings and comments stay. */
-export function saveConfig(file: string, { projects }: Config, afresh: boolean): void {
+export function saveConfig(file: string, projects: readonly ProjectSpec[], afresh: boolean): void {
   const isNew = afresh || !existsSync(file);
   const before = isNew ? [] : readConfig(file).projects;
   const original = isNew ? `${JSON.stringify({ $schema: SCHEMA_URL }, null, 2)}\n` : decodeText(readFileSync(file));

@@ -1,0 +1,70 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { sameFolder } from '../../../indexer/project-specs.ts';
+import { Problem } from '../../../problem.ts';
+import { wordsOf } from '../launch.ts';
+import { type Client, type Scope, workingRoot } from './client.ts';
+import { jsonSnippet, registrationIn } from './json-client.ts';
+import { runCommand } from './run-command.ts';
+import { listIncludes, readSettings, valueAt } from './settings.ts';
+
+const stateFile = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
+const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
+const sharedFile = (): string => join(workingRoot(), '.mcp.json');
+const scopeFlags = (scope: Scope): string[] => ['--scope', scope === 'here' ? 'local' : 'user'];
+
+/** Claude Code files a worktree's servers under the main checkout. */
+function mainCheckout(): string {
+  try {
+    const gitFolder = resolve(runCommand(['git', '-C', process.cwd(), 'rev-parse', '--git-common-dir']).trim());
+    return basename(gitFolder) === '.git' ? dirname(gitFolder) : workingRoot();
+  } catch (error) {
+    if (error instanceof Problem) return workingRoot();
+    throw error;
+  }
+}
+
+/** What it keeps for the current repository, under each spelling of its path. */
+function projectRecords(): [folder: string, record: unknown][] {
+  const projects = Object.entries(valueAt(readSettings(stateFile()), 'projects') ?? {});
+  if (projects.length === 0) return [];
+  const root = mainCheckout();
+  return projects.filter(([folder]) => sameFolder(folder, root));
+}
+
+/** Its `/mcp` menu switches a server off for one repository, whatever the server's scope. */
+function enableCure(name: string): string | undefined {
+  const isOff = projectRecords().some(([, record]) => listIncludes(valueAt(record, 'disabledMcpServers'), name));
+  return isOff ? 'Start Claude Code in this folder, and enable it under /mcp.' : undefined;
+}
+
+/** It asks before it starts a server of `.mcp.json`, and remembers a refusal. */
+function refusalCure(name: string): string | undefined {
+  const own = ['settings.local.json', 'settings.json'].map((file) => join(workingRoot(), '.claude', file));
+  const file = [...own, join(userFolder(), 'settings.json')].find((file) =>
+    listIncludes(valueAt(readSettings(file), 'disabledMcpjsonServers'), name),
+  );
+  return file && `Remove it from "disabledMcpjsonServers" in ${file}.`;
+}
+
+/** Read from its files, because `claude mcp get` starts the server and prints arguments without their quotes. */
+export const claude: Client = {
+  title: 'Claude Code',
+  find(name, scope) {
+    const parents = scope === 'user' ? [[]] : projectRecords().map(([folder]) => ['projects', folder]);
+    const [found] = parents.flatMap((path) => registrationIn(stateFile(), [...path, 'mcpServers', name]) ?? []);
+    return found && { ...found, enableCure: enableCure(name) };
+  },
+  findShared(name) {
+    const found = registrationIn(sharedFile(), ['mcpServers', name]);
+    return found && { ...found, isFromRepository: true, enableCure: refusalCure(name) ?? enableCure(name) };
+  },
+  snippet: (name, launch, scope) => ({
+    text: jsonSnippet('mcpServers', name, { type: 'stdio', ...launch }),
+    into: scope === 'here' ? sharedFile() : stateFile(),
+  }),
+  addCommand: (name, launch, scope) => ['claude', 'mcp', 'add', ...scopeFlags(scope), name, '--', ...wordsOf(launch)],
+  removeCommand: (name, scope) => ['claude', 'mcp', 'remove', ...scopeFlags(scope), name],
+  mustRemoveFirst: true,
+  skillsFolder: () => join(userFolder(), 'skills'),
+};

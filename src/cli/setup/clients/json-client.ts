@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Launch, launchIn } from '../launch.ts';
+import { type Client, type Registration, type Scope, workingRoot } from './client.ts';
+import { readSettings, valueAt } from './settings.ts';
+
+/** A client that keeps its servers in a JSON object, by name. */
+export interface JsonClient extends Omit<Client, 'find' | 'snippet'> {
+  /** The files that it reads. Those of a repository are given from its top. */
+  userFiles(): string[];
+  repositoryFiles: string[];
+  /** The object's key. Default: `mcpServers`. */
+  key?: string;
+  /** A server's entry. Default: its `command` and `args`. */
+  entry?(launch: Launch): object;
+  /** If it has switched the server off in some place other than the entry, how to switch it on. */
+  enableCure?(name: string): string | undefined;
+}
+
+export function jsonClient(row: JsonClient): Client {
+  const { key = 'mcpServers', entry = (launch) => launch } = row;
+  const filesOf = (scope: Scope): string[] =>
+    scope === 'user' ? row.userFiles() : row.repositoryFiles.map((file) => join(workingRoot(), file));
+  return {
+    ...row,
+    find(name, scope) {
+      const [found] = filesOf(scope).flatMap((file) => registrationIn(file, [key, name]) ?? []);
+      if (!found) return undefined;
+      // In the home folder, a repository's file and the user's can be the same one.
+      const isFromRepository = !row.userFiles().includes(found.file);
+      return { ...found, isFromRepository, enableCure: found.enableCure ?? row.enableCure?.(name) };
+    },
+    snippet(name, launch, scope) {
+      const files = filesOf(scope);
+      const into = files.find(existsSync) ?? files.at(0);
+      return into === undefined ? undefined : { text: jsonSnippet(key, name, entry(launch)), into };
+    },
+  };
+}
+
+export function jsonSnippet(key: string, name: string, entry: object): string {
+  return JSON.stringify({ [key]: { [name]: entry } }, null, 2);
+}
+
+export function registrationIn(file: string, jsonPath: string[]): Registration | undefined {
+  const entry = valueAt(readSettings(file), ...jsonPath);
+  if (entry === undefined) return undefined;
+  const [off] = Object.entries({ enabled: false, disabled: true }).filter(([key, off]) => valueAt(entry, key) === off);
+  const enableCure = off && `Remove "${off[0]}": ${off[1]} from its entry in ${file}.`;
+  return { launch: launchIn(entry), file, jsonPath, enableCure };
+}

@@ -1,0 +1,107 @@
+/** Every client that `setup` and `doctor` know. To add one, add its id to CLIENT_IDS and its row here. */
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { type Launch, wordsOf } from '../launch.ts';
+import type { ClientId } from '../options.ts';
+import { claude } from './claude.ts';
+import type { Client, Scope } from './client.ts';
+import { codex } from './codex.ts';
+import { jsonClient } from './json-client.ts';
+import { listIncludes, readSettings, valueAt } from './settings.ts';
+
+const inHome = (...steps: string[]): string => join(homedir(), ...steps);
+const xdgConfig = (): string => process.env.XDG_CONFIG_HOME || inHome('.config');
+const appData = (): string => process.env.APPDATA || inHome('AppData', 'Roaming');
+const inGemini = (file: string): string => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', file);
+const inCopilot = (file: string): string => join(process.env.COPILOT_HOME || inHome('.copilot'), file);
+const sharedSkills = (): string => inHome('.agents', 'skills');
+const withType = (launch: Launch): object => ({ type: 'stdio', ...launch });
+/** For one repository these clients would write into it, which we leave to the user. */
+const forUser = (scope: Scope, command: string[]): string[] | undefined => (scope === 'user' ? command : undefined);
+
+function vscodeFolder(): string {
+  if (process.platform === 'win32') return join(appData(), 'Code');
+  return join(process.platform === 'darwin' ? inHome('Library', 'Application Support') : xdgConfig(), 'Code');
+}
+
+function zedFolder(): string {
+  if (process.platform === 'win32') return join(appData(), 'Zed');
+  return join(process.platform === 'darwin' ? inHome('.config') : xdgConfig(), 'zed');
+}
+
+function geminiEnableCure(name: string): string | undefined {
+  const [switches, settings] = [inGemini('mcp-server-enablement.json'), inGemini('settings.json')];
+  const [allowed, excluded] = ['allowed', 'excluded'].map((list) => valueAt(readSettings(settings), 'mcp', list));
+  if (valueAt(readSettings(switches), name.toLowerCase(), 'enabled') === false) return `Remove it from ${switches}.`;
+  if (listIncludes(excluded, name)) return `Remove it from mcp.excluded in ${settings}.`;
+  const isLeftOut = Array.isArray(allowed) && allowed.length > 0 && !allowed.includes(name);
+  return isLeftOut ? `Add it to mcp.allowed in ${settings}.` : undefined;
+}
+
+export const CLIENTS: Record<ClientId, Client> = {
+  codex: { ...codex, skillsFolder: sharedSkills },
+  claude,
+  gemini: jsonClient({
+    title: 'Gemini CLI',
+    userFiles: () => [inGemini('settings.json')],
+    repositoryFiles: ['.gemini/settings.json'],
+    addCommand: (name, { command, args }, scope) =>
+      forUser(scope, ['gemini', 'mcp', 'add', '--scope', 'user', name, command, '--', ...args]),
+    removeCommand: (name, scope) => forUser(scope, ['gemini', 'mcp', 'remove', '--scope', 'user', name]),
+    enableCure: geminiEnableCure,
+    skillsFolder: sharedSkills,
+    note: 'Gemini CLI starts servers only in folders that you have trusted.',
+  }),
+  copilot: jsonClient({
+    title: 'Copilot CLI',
+    userFiles: () => [inCopilot('mcp-config.json')],
+    repositoryFiles: ['.mcp.json', '.github/mcp.json'],
+    entry: (launch) => ({ ...withType(launch), tools: ['*'] }),
+    addCommand: (name, launch, scope) => forUser(scope, ['copilot', 'mcp', 'add', name, '--', ...wordsOf(launch)]),
+    removeCommand: (name, scope) => forUser(scope, ['copilot', 'mcp', 'remove', name]),
+    mustRemoveFirst: true,
+    enableCure: (name) =>
+      listIncludes(valueAt(readSettings(inCopilot('settings.json')), 'disabledMcpServers'), name)
+        ? `Run "copilot mcp enable ${name}".`
+        : undefined,
+    skillsFolder: sharedSkills,
+  }),
+  opencode: jsonClient({
+    title: 'opencode',
+    userFiles: () => ['opencode.jsonc', 'opencode.json'].map((file) => join(xdgConfig(), 'opencode', file)),
+    repositoryFiles: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json'],
+    key: 'mcp',
+    entry: (launch) => ({ type: 'local', command: wordsOf(launch) }),
+    addCommand: (name, launch, scope) => forUser(scope, ['opencode', 'mcp', 'add', name, '--', ...wordsOf(launch)]),
+    skillsFolder: sharedSkills,
+  }),
+  cursor: jsonClient({
+    title: 'Cursor',
+    userFiles: () => [inHome('.cursor', 'mcp.json')],
+    repositoryFiles: ['.cursor/mcp.json'],
+    entry: withType,
+  }),
+  vscode: jsonClient({
+    title: 'VS Code',
+    userFiles: () => [join(vscodeFolder(), 'User', 'mcp.json')],
+    repositoryFiles: ['.vscode/mcp.json'],
+    key: 'servers',
+    entry: withType,
+  }),
+  windsurf: jsonClient({
+    title: 'Windsurf',
+    userFiles: () => [inHome('.codeium', 'windsurf', 'mcp_config.json')],
+    repositoryFiles: [],
+  }),
+  kiro: jsonClient({
+    title: 'Kiro',
+    userFiles: () => [inHome('.kiro', 'settings', 'mcp.json')],
+    repositoryFiles: ['.kiro/settings/mcp.json'],
+  }),
+  zed: jsonClient({
+    title: 'Zed',
+    userFiles: () => [join(zedFolder(), 'settings.json')],
+    repositoryFiles: ['.zed/settings.json'],
+    key: 'context_servers',
+  }),
+};

@@ -1,0 +1,50 @@
+import { existsSync } from 'node:fs';
+import { report } from '../../log.ts';
+import { Problem, UsageProblem } from '../../problem.ts';
+import { hasRuleFlags, locationOf } from '../options.ts';
+import { commandLine } from '../shell.ts';
+import { runCommand } from './clients/run-command.ts';
+import { removeSetting } from './clients/settings.ts';
+import { CLIENTS } from './clients/table.ts';
+import { filesOf, type Launch, wordsOf } from './launch.ts';
+import type { ClientId, SetupOptions } from './options.ts';
+
+/** `setup CLIENT --remove`. The config and the index stay, since another client may use them. */
+export function remove(id: ClientId, folders: string[], options: SetupOptions): void {
+  const { name, here, config, each, project, print, replace } = options;
+  if (folders.length > 0 || hasRuleFlags(options) || [config, each, project, print, replace].some(Boolean)) {
+    throw new UsageProblem('--remove takes a whole server away, and goes only with --name and --here.');
+  }
+  const client = CLIENTS[id];
+  const scope = here ? 'here' : 'user';
+  const registration = client.find(name, scope);
+  if (!registration) {
+    const where = here ? 'for this repository' : 'for all folders';
+    const onPath = id === 'codex' ? ', and that "codex" is on the PATH' : '';
+    throw new Problem(`${client.title} has no server named "${name}" ${where}. Check --name and --here${onPath}.`);
+  }
+  const { launch, file, jsonPath, isFromRepository } = registration;
+  if (!launch?.args.includes('serve')) {
+    throw new Problem(`"${name}" in ${file} is not a server that setup registers. Remove it in ${client.title}.`);
+  }
+  const command = client.removeCommand?.(name, scope);
+  if (command) runCommand(command);
+  else if (jsonPath && !isFromRepository) removeSetting(file, jsonPath);
+  else throw new Problem(`Delete "${name}" from ${file} yourself: setup never writes in a repository.`);
+  const left = client.find(name, scope);
+  if (left) throw new Problem(`${client.title} still has a "${name}" in ${left.file}. Delete it there by hand.`);
+  report([
+    `Removed "${name}" from ${client.title} (${file}). It ran:`,
+    `  ${commandLine(wordsOf(launch))}`,
+    ...whatRemains(launch),
+  ]);
+}
+
+function whatRemains(launch: Launch): string[] {
+  const files = filesOf(launch);
+  if (!files.config && !files.index) return ['"project-index clean" deletes any index that it has cached.'];
+  const { manifest, shards } = locationOf(files);
+  const paths = [files.config, manifest, shards].filter((path) => path !== undefined && existsSync(path));
+  const heading = 'Its config and index remain. The index is a copy of the source: delete it once no client uses it.';
+  return paths.length > 0 ? [heading, ...paths.map((path) => `  ${path}`)] : [];
+}

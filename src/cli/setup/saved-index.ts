@@ -1,0 +1,54 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { log } from '../../log.ts';
+import { Problem, UsageProblem } from '../../problem.ts';
+import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
+import { DEFAULT_CONFIG_NAME, type IndexOptions, withDefaultConfig } from '../options.ts';
+import { dataFolder } from '../user-folders.ts';
+import { DEFAULT_SERVER_NAME, SERVER_NAME } from './options.ts';
+
+/** `index.json` goes with the config that setup saves, and `index-HASH.json` with a config of the user's own. */
+const INDEX_NAME = /^index(-[0-9a-f]{8})?\.json$/;
+
+/** The server names that `setup` has been run with. */
+export function savedNames(): string[] {
+  return existsSync(dataFolder()) ? readdirSync(dataFolder()).filter((name) => SERVER_NAME.test(name)) : [];
+}
+
+/** For `search`, `read` and `status`: with no index in the options or the current folder, the one that `setup` made. */
+export function withDefaultIndex({ name, ...given }: IndexOptions & { name?: string }): IndexOptions {
+  if (name !== undefined && (given.index ?? given.config) !== undefined) {
+    throw new UsageProblem('--name chooses an index that setup made, so --index and --config cannot go with it.');
+  }
+  const options = withDefaultConfig(given);
+  const hasOwn = (options.index ?? options.config) !== undefined || existsSync(DEFAULT_INDEX_NAME);
+  if (name === undefined && hasOwn) return options;
+
+  const saved = new Map(savedNames().flatMap((each) => newestIndexOf(each).map((files) => [each, files] as const)));
+  const names = [...saved.keys()];
+  if (name === undefined && names.length === 0) return options;
+  const chosen = name ?? (names.length === 1 ? names[0] : DEFAULT_SERVER_NAME);
+  const files = saved.get(chosen);
+  if (!files) {
+    const cause = name === undefined ? 'Setup has made several indexes' : `Setup has made no index named "${name}"`;
+    throw new Problem(`${cause}. ${names.length > 0 ? `Give --name one of: ${names.join(', ')}` : 'Run setup first'}.`);
+  }
+  const others = name === undefined ? names.filter((each) => each !== chosen) : [];
+  const choice = others.length > 0 ? `; --name chooses another: ${others.join(', ')}` : '';
+  log(`Using the index that setup made as "${chosen}" (${files.index})${choice}.`);
+  return { ...given, ...files };
+}
+
+function newestIndexOf(name: string): { index: string; config?: string }[] {
+  const folder = join(dataFolder(), name);
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const config = join(folder, DEFAULT_CONFIG_NAME);
+  return readdirSync(folder)
+    .filter((file) => INDEX_NAME.test(file))
+    .map((file) => ({
+      index: join(folder, file),
+      config: file === DEFAULT_INDEX_NAME && existsSync(config) ? config : undefined,
+    }))
+    .sort((a, b) => statSync(b.index).mtimeMs - statSync(a.index).mtimeMs)
+    .slice(0, 1);
+}

@@ -1,0 +1,59 @@
+import { symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { sandbox } from '../support/sandbox.ts';
+
+/** A folder of two repositories, each with an untracked file, and of things that are no repository. */
+function estate() {
+  const box = sandbox({ 'src/api/docs/a.md': 'a', 'src/店 (旧)/b.md': 'b', 'src/notes/c.md': 'c', 'src/todo.md': 'd' });
+  return box.commit('src/api').commit('src/店 (旧)').write({ 'src/api/dump.sql': 'x', 'src/店 (旧)/dump.sql': 'x' });
+}
+
+test('--each makes a project of each repository, and is expanded only once', () => {
+  const box = estate();
+  box.git('src', 'clone', '-q', '--bare', 'api', 'mirror.git');
+  expect(box.run('build', '--each', 'src')).toMatchObject({ status: 0, stderr: '' });
+  const served = ['api/docs/a.md', 'mirror/docs/a.md', '店 (旧)/b.md'];
+  expect(box.served()).toEqual(served);
+  expect(box.write({ 'src/later/e.md': 'e' }).commit('src/later').build().served()).toEqual(served);
+  expect(box.build('--each', 'src').served()).toContain('later/e.md');
+});
+
+test('a repository that is also named keeps that name, and one with nothing to serve is left out', () => {
+  const box = estate();
+  expect(box.run('build', 'v2=src/api', '--each', 'src', '--include', 'docs/**')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('店 (旧) is left out'),
+  });
+  expect(box.manifest().projects.map(({ name }) => name)).toEqual(['v2']);
+});
+
+test.skipIf(process.platform === 'win32')('a link to a repository is not followed, and is named', () => {
+  const box = estate().write({ 'hr/pay.md': 'x' }).commit('hr');
+  symlinkSync('../hr', box.path('src/hr'));
+  expect(box.run('build', '--each', 'src').stderr).toMatch(/follows no link.*: hr/);
+  expect(box.served()).not.toContain('hr/pay.md');
+});
+
+test('--each with nothing to index, or with a config, is an error', () => {
+  const box = estate().write({ 'a.json': '{}' });
+  for (const [args, status, cause] of [
+    [['missing'], 1, 'cannot list'],
+    [['src/api'], 1, 'leave --each out'],
+    [['src', '--include', '*.go'], 1, 'no file is left'],
+    [['src', '--config', 'a.json'], 2, 'whole truth'],
+  ]) {
+    expect(box.run('build', '--each', ...args)).toMatchObject({ status, stderr: expect.stringContaining(cause) });
+  }
+});
+
+test('a folder that holds repositories is one project, with a warning that names --each', () => {
+  const box = estate();
+  for (const args of [['src', '--dry-run'], ['.', '--dry-run'], ['src']]) {
+    expect(box.run('build', ...args)).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/^warning: .* holds 2 checkouts .*--each \S*src /),
+    });
+  }
+  expect(box.served()).toContain('src/api/dump.sql');
+  expect(box.run('build', 'src/notes', 'src/api/docs', '--replace').stderr).toBe('');
+});

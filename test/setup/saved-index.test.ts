@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { home } from './home.ts';
+
+test('search, read and status use the index that setup made, unless another is at hand', () => {
+  const box = home({ 'work/team.json': '{ "projects": { "shop": { "root": "../shop" } } }' });
+  // With no codex on the PATH, setup stops once the index is built.
+  const setup = (...args) => box.run('setup', 'codex', ...args);
+  const projectOf = (...args) => /^\w+/.exec(box.ok('search', '.', '--mode', 'regex', ...args))[0];
+  expect(box.run('search', 'a').stderr).toContain('There is no index yet');
+
+  setup('--config', 'work/team.json', '--name', 'team');
+  for (const args of [['search', 'refunds', '--json'], ['read', 'shop/README.md'], ['status']]) {
+    expect(box.run(...args)).toEqual({
+      status: 0,
+      stdout: expect.stringMatching(/^(\{.*)?shop/),
+      stderr: expect.stringMatching(/^Using the index that setup made as "team" \(.*\)\.\n$/),
+    });
+  }
+
+  setup('billing', '--name', 'finance');
+  expect(box.run('status')).toMatchObject({ status: 1, stderr: expect.stringContaining('one of: finance, team') });
+  expect(box.run('status', '--name', 'none')).toMatchObject({ status: 1, stderr: expect.stringContaining('"none"') });
+  expect(box.run('status', '--name', 'team', '--index', 'a.json').status).toBe(2);
+
+  setup('work');
+  expect(box.run('read').stderr).toContain('--name chooses another: finance, team');
+  expect([projectOf(), projectOf('--name', 'finance')]).toEqual(['work', 'billing']);
+
+  box.write({ 'work/new.md': 'new' });
+  const [, advice] = /out of date: run "project-index (.*)"/.exec(box.ok('status'));
+  expect(box.ok(...advice.split(' ').map((word) => word.replace(/^["']|["']$/g, '')))).toContain(
+    'read 1 new or changed file',
+  );
+
+  expect(box.build('shop').run('status').stderr).toBe('');
+  expect([projectOf(), projectOf('--name', 'finance')]).toEqual(['shop', 'billing']);
+});
