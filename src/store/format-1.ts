@@ -1,7 +1,6 @@
 /** All that differs in reading format 1. It describes files that exist, so it never changes. */
 import type { PagedFile } from './paged-file.ts';
-import { SHARD_MAGIC } from './shard-format.ts';
-import type { ShardHeader } from './shard-parts.ts';
+import { SHARD_MAGIC, type ShardHeader } from './shard-format.ts';
 
 const PARTS = [
   'pathsChecksum',

@@ -5,6 +5,11 @@ import { checksumOf, type Seal } from './paged-file.ts';
 export const SHARD_MAGIC = Buffer.from('PIXSHARD');
 export const SHARD_NAME = /^[0-9a-f]{32}\.shard$/;
 
+export interface ShardHeader {
+  end: number;
+  parts: [tag: string, length: number][];
+}
+
 /** A shard, as the manifest lists it. It holds the next `files` of the manifest's paths. */
 export interface ShardEntry extends Seal {
   name: string;

@@ -4,14 +4,9 @@
  */
 import { readFormat1Header } from './format-1.ts';
 import type { PagedFile } from './paged-file.ts';
-import { SHARD_MAGIC } from './shard-format.ts';
+import { SHARD_MAGIC, type ShardHeader } from './shard-format.ts';
 
 const DIRECTORY_START = SHARD_MAGIC.length + 4;
-
-export interface ShardHeader {
-  end: number;
-  parts: [tag: string, length: number][];
-}
 
 export type PartPlaces = Map<string, [start: number, end: number]>;
 

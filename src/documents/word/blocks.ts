@@ -4,14 +4,13 @@ import { inFont } from '../office/symbols.ts';
 import { type GridRow, layOutTable } from '../office/table.ts';
 import { child, type Element, isTrue, prefixed, switchedOn } from '../office/xml.ts';
 import { joinRuns, type Run, scriptOf } from '../runs.ts';
-import { type Aside, oneLine, type Table } from '../text-builder.ts';
+import { type Aside, oneLine } from '../text-builder.ts';
+import type { Block } from './block.ts';
 import { commentReader } from './comments.ts';
 import { formFieldText, markCheckBox } from './form-fields.ts';
 import { graphicBlocks, legacyGraphicBlocks } from './graphics.ts';
 import { Numbering } from './numbering.ts';
 import { headingLevel, isContentsEntry, Styles, setting } from './styles.ts';
-
-export type Block = { text: string; heading?: { level: number; name: string } } | Table | Aside;
 
 /** A paragraph being read, with the text boxes and notes that will follow it. */
 interface Paragraph {

@@ -3,7 +3,7 @@ import { Drawing, leftOutKind } from '../office/drawing.ts';
 import { smartArtTexts } from '../office/drawing-text.ts';
 import type { Part } from '../office/office-file.ts';
 import { child, descendants, type Element } from '../office/xml.ts';
-import type { Block } from './blocks.ts';
+import type { Block } from './block.ts';
 
 /** What a DrawingML frame has besides its text boxes, whose texts are given. */
 export function graphicBlocks(frame: Element, document: Part, textBoxes: WeakMap<Element, string>): Block[] {
