@@ -7,6 +7,8 @@ import type { TermFinder, TermMatch } from './query/term-finder.ts';
 
 const MOST_LINES = 4;
 const SHORT_PASSAGE_LINES = 8;
+const LEADING_HITS = 3;
+const FOLLOWING_LINES = 2;
 /** What a term is still worth in a further line once an earlier one has shown it. */
 const SHOWN_AGAIN = 0.25;
 /** A line worth less than this share of the best is left out. */
@@ -32,19 +34,22 @@ interface Line extends ExcerptLine {
 }
 
 /**
- * The lines to show, the most wanted first. A heading is left to the title. The best hit of a search is worth more
- * lines, since they often save a read: all of it if it is short, and otherwise the line after its best one.
+ * The lines to show, the most wanted first. A heading is left to the title. The first hits of a search are worth more
+ * lines, since they often save a read: a short definition whole, and of the best hit, what follows its best line.
  */
-export function chooseLines(content: Passage, finder: TermFinder, isBestHit: boolean): ExcerptLine[] {
+export function chooseLines(content: Passage, finder: TermFinder, place: number): ExcerptLine[] {
   const { all, informative } = describeLines(content, finder);
   const lines = informative.length > 0 ? informative : all;
   const [best, ...others] = answeringLines(lines, finder);
   if (!best) return [];
   const definition = sectionsAround(content.named, best.number).findLast(({ kind }) => kind === 'symbol');
   const signature = lines.filter(({ number }) => number === definition?.line);
-  const isShort = lines.length <= SHORT_PASSAGE_LINES;
-  const extra = isBestHit ? lines.filter(({ number }) => isShort || number === best.number + 1) : [];
-  const chosen = new Set([best, ...signature, ...others, ...extra]);
+  const within = (first: number, last: number): Line[] =>
+    lines.filter(({ number }) => number >= first && number <= last);
+  const ifShort = (some: Line[]): Line[] => (some.length <= SHORT_PASSAGE_LINES ? some : []);
+  const body = definition && place < LEADING_HITS ? ifShort(within(definition.line, definition.last)) : [];
+  const rest = place === 0 ? [...within(best.number + 1, best.number + FOLLOWING_LINES), ...ifShort(lines)] : [];
+  const chosen = new Set([best, ...signature, ...others, ...body, ...rest]);
   return [...chosen].map(({ number, text, focus }) => ({ number, text, focus }));
 }
 

@@ -156,3 +156,13 @@ function firstNotBefore(sorted: readonly string[], value: string): number {
   }
   return low;
 }
+
+/** The names in a path such as `{billing,shop}`. */
+export function namesListedIn(path: string): string[] {
+  return (
+    /^\{([^{}]*)\}$/
+      .exec(tidyPath(path))?.[1]
+      .split(',')
+      .map((name) => name.trim()) ?? []
+  );
+}

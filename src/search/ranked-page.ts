@@ -58,7 +58,7 @@ export async function rankPassages(
   page: PageRequest,
 ): Promise<RankResult<RankedPassage>> {
   const { ranking, result } = await rankPage(context, scope, text, page, withoutCopies);
-  const items = result.items.map((hit, place) => describe(context, ranking, hit, page.offset + place === 0));
+  const items = result.items.map((hit, place) => describe(context, ranking, hit, page.offset + place));
   return { ...result, items };
 }
 
@@ -112,11 +112,11 @@ async function gapsIn(
   };
 }
 
-function describe({ files }: SearchContext, ranking: Ranking, hit: Candidate, isBest: boolean): RankedPassage {
+function describe({ files }: SearchContext, ranking: Ranking, hit: Candidate, place: number): RankedPassage {
   const passage = readPassage(files, hit);
   const finder = ranking.finders[hit.kind];
   const range = filledRange(hit);
-  const lines = chooseLines(passage, finder, isBest);
+  const lines = chooseLines(passage, finder, place);
   const best = lines[0]?.number ?? range.first;
   // A line outside every section, such as an import, borrows the title of the next one in the passage.
   const isTitled = sectionsAround(passage.outline, best).length > 0;

@@ -1,7 +1,7 @@
 import type { Project } from '../store/snapshot.ts';
 import { Trait } from '../text/file-traits.ts';
 import type { SearchContext } from './context.ts';
-import { findPlace, isTop, readingsOf, tidyPath } from './paths.ts';
+import { findPlace, isTop, namesListedIn, readingsOf, tidyPath } from './paths.ts';
 import { hiddenReading, versionsInGlob } from './versions/names.ts';
 import { View } from './view.ts';
 
@@ -111,9 +111,8 @@ export async function filesNamed(context: SearchContext, given: string): Promise
   else if (place) files.fill(1, place.start, place.end);
   else {
     await markGlob(context, path, files);
-    const listed = /^\{([^{}]*)\}$/.exec(path)?.[1].split(',') ?? [];
-    for (const name of listed) {
-      const project = view.project(name.trim()) ?? wholeVersion(view, name.trim());
+    for (const name of namesListedIn(path)) {
+      const project = view.project(name) ?? wholeVersion(view, name);
       if (project) mark(project);
     }
     if (!files.includes(1) && !context.pacer.timedOut) return undefined;

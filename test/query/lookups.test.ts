@@ -65,6 +65,13 @@ describe('narrowing', () => {
     ]);
   });
 
+  test('a misspelt project in braces is pointed out, and an empty scan says how many files it covered', async () => {
+    const remarksOn = async (path) => parseSearch(await server.search('zebra', { mode: 'exact', path })).remarks.join();
+    expect(await remarksOn('{shop-api,shop-wbe}')).toContain('Name 2 in the braces is no project');
+    expect(await remarksOn('{shop-api,shop-web}')).not.toContain('braces');
+    expect(await remarksOn('*.proto')).toContain('No match. Searched 6 files.');
+  });
+
   test('braces list projects, and a glob that ends in / names them', async () => {
     const all = await needles({});
     expect([await needles({ path: '{shop-api,shop-web}' }), await needles({ path: 'shop-*/' })]).toEqual([all, all]);

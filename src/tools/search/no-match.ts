@@ -1,7 +1,7 @@
 import type { Scope, Searcher } from '../../search/searcher.ts';
 import { clipEnd } from '../../text/clip.ts';
 import type { SearchArguments } from '../arguments.ts';
-import { remark } from '../remarks.ts';
+import { counted, remark } from '../remarks.ts';
 
 const SPELLING_BYTES = 80;
 const ADVICE = {
@@ -25,5 +25,13 @@ export async function noMatchRemark(searcher: Searcher, scope: Scope, args: Sear
   }
   const isQualified = mode === 'usages' && /^[\w-]+((\.|::|#|->)[\w-]+)+(\(\)?)?$/.test(query);
   const advice = (isQualified ? 'the name without its owner, ' : '') + ADVICE[mode];
-  return remark(`No match. Try ${advice}${filters ? `; or drop ${filters}` : ''}.`);
+  // An agent that is told what was covered has less cause to repeat the search another way.
+  const covered =
+    mode === 'ranked'
+      ? ''
+      : ` Searched ${counted(
+          scope.files.reduce((sum, mark) => sum + mark, 0),
+          'file',
+        )}.`;
+  return remark(`No match.${covered} Try ${advice}${filters ? `; or drop ${filters}` : ''}.`);
 }

@@ -1,3 +1,4 @@
+import { namesListedIn } from '../../search/paths.ts';
 import type { Scope, Searcher } from '../../search/searcher.ts';
 import type { SearchArguments } from '../arguments.ts';
 import { ANY_DEPTH, assertWellFormed, matchesAtDepth, noFileMatches, projectGlobRemarks } from '../not-found.ts';
@@ -9,6 +10,13 @@ export async function scopeOf(searcher: Searcher, args: SearchArguments): Promis
   const scope = await searcher.scope(args);
   if (!scope) throw await noFileMatches(searcher, path);
   const remarks = await projectGlobRemarks(searcher, path);
+  for (const [at, name] of namesListedIn(path).entries()) {
+    if (searcher.locate(name) || (await searcher.scope({ path: name }))) continue;
+    remarks.push(
+      remark(`Name ${at + 1} in the braces is no project or file. read_file with no path lists the projects.`),
+    );
+    break;
+  }
   for (const exclusion of scope.idleExclusions) {
     assertWellFormed(exclusion);
     const advice = (await matchesAtDepth(searcher, exclusion)) ? ` ${ANY_DEPTH}` : '';
