@@ -117,3 +117,29 @@ test('a build serves all three forms, and no other picture', () => {
   expect(box.skipped()).toEqual({ 'd.png': 'binary' });
   expect(box.read('p/c.drawio.png', '--section', '圧縮').text).toBe('圧縮\n入力\n確認\n入力 → 確認 [OK]');
 });
+
+test('shapes with no text are told apart, and a bar on a lifeline goes by its name', async () => {
+  const cells = [
+    vertex('a', '', { style: 'rhombus' }),
+    vertex('b', '', { style: 'rhombus', y: 100 }),
+    vertex('l', ':Form', { style: 'shape=umlLifeline', y: 200 }),
+    vertex('bar', '', { parent: 'l' }),
+    edge('e', 'source="a" target="b"'),
+    edge('f', 'source="b" target="bar"'),
+  ];
+  expect(checked(await extract('a.drawio', model(...cells))).lines.slice(2)).toEqual([
+    '(rhombus #1) → (rhombus #2)',
+    '(rhombus #2) → :Form',
+  ]);
+});
+
+test("an arrow's labels are in the order of its ends", async () => {
+  const label = (text, along) => vertex(text, text, { parent: 'e' }).replace('y="0"', `x="${along}" relative="1"`);
+  const ends = [vertex('a', 'Order'), vertex('b', 'Item', { y: 100 })];
+  const arrow = async (style) => {
+    const cells = [...ends, edge('e', 'source="a" target="b"', style), label('many', 1), label('one', -1)];
+    return checked(await extract('a.drawio', model(...cells))).lines.at(-1);
+  };
+  expect(await arrow('')).toBe('Order → Item [one, many]');
+  expect(await arrow('startArrow=open;endArrow=none')).toBe('Item → Order [many, one]');
+});

@@ -1,12 +1,14 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Sandbox } from '../support/sandbox.ts';
-import { anchored, CELL_STYLES, connector, grid, merges, notes, pptx, shape, vml, xlsx } from './build-files.ts';
+import { anchored, CELL_STYLES, connector, docx, grid, merges, notes, pptx, shape, vml, xlsx } from './build-files.ts';
 
 // Not random enough to be masked for its looks alone: each case needs its label.
 const SECRET = 'sakura99';
 const sheet = (rows, rest = {}) => xlsx({ styles: CELL_STYLES, rows: grid(...rows), ...rest });
 const titled = (...rows) => ['1#PJ名,販売,1#作成,2024/4/1', '1#システム,請求,1#版,1', ...rows, '', 'text'];
 const lines = (...texts) => texts.join('</a:t></a:r></a:p><a:p><a:r><a:t>');
+const cell = (text, properties = '') =>
+  `<w:tc><w:tcPr>${properties}</w:tcPr><w:p><w:r><w:t>${text}</w:t></w:r></w:p></w:tc>`;
 const arrow = (prefix, text) =>
   shape(prefix, text, { id: 4 }) + shape(prefix, 'API', { id: 5 }) + connector(prefix, 4, 5);
 
@@ -22,6 +24,18 @@ const FILES = {
   'under a heading that spans.xlsx': sheet(['1#ユーザ,1#パスワード', ',1#開発,1#本番', `app,${SECRET},${SECRET}`], {
     after: merges('A1:A2', 'B1:C1'),
   }),
+  'in a callout.xlsx': sheet([], {
+    drawing: anchored('B2:C3', shape('xdr', `password=${SECRET}`, { look: '<a:prstGeom prst="wedgeRectCallout"/>' })),
+  }),
+  'under a heading that spans.docx': docx(
+    `<w:tbl>${[
+      cell('ユーザ', '<w:vMerge w:val="restart"/>') + cell('パスワード', '<w:gridSpan w:val="2"/>'),
+      cell('', '<w:vMerge/>') + cell('開発') + cell('本番'),
+      cell('app') + cell(SECRET) + cell(SECRET),
+    ]
+      .map((row) => `<w:tr>${row}</w:tr>`)
+      .join('')}</w:tbl>`,
+  ),
   'in an indented row.xlsx': sheet(['1#ユーザ,,1#パスワード', 'root,,-', `,app,${SECRET}`]),
   'in a table with check boxes.xlsx': sheet(['1#ユーザ,1#有効,1#パスワード', `app,,${SECRET}`], {
     linked: [vml(['B2', 'Checkbox', ''])],

@@ -161,3 +161,19 @@ test('pictures, charts and embedded objects are counted at their rows', () => {
     leftOut: ['2: 1 picture', '3: 1 chart', '3: 1 picture', '3: 1 embedded object'],
   });
 });
+
+test.each([
+  ['borderCallout1', { adj3: 150_000, adj4: -350_000 }],
+  ['borderCallout2', { adj5: 150_000, adj6: -350_000 }],
+  ['wedgeRectCallout', { adj1: -400_000, adj2: 100_000 }],
+])('a %s follows the row that it points at', (preset, adjustments) => {
+  const guides = Object.entries(adjustments).map(([name, value]) => `<a:gd name="${name}" fmla="val ${value}"/>`);
+  const look = `<a:prstGeom prst="${preset}"><a:avLst>${guides.join('')}</a:avLst></a:prstGeom>`;
+  const drawing = anchored('E1:F2', shape('xdr', '未実装', { look }));
+  expect(read({ rows: grid('登録', '検索', '削除'), drawing }).lines).toEqual([
+    'A1 | 登録',
+    'A2 | 検索',
+    'A2 | Callout: 未実装',
+    'A3 | 削除',
+  ]);
+});

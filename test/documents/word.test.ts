@@ -67,7 +67,7 @@ test('automatic numbers count, nest and restart', () => {
     </w:abstractNum><w:num w:numId="1">${set('abstractNumId', 0)}</w:num><w:num w:numId="2">${set('abstractNumId', 0)}
     <w:lvlOverride w:ilvl="0">${set('startOverride', 1)}</w:lvlOverride></w:num>`;
   const { lines } = read(['10', '11', '11', '12', '10', '11', '20', '20', '00'].map(item).join(''), { numbering });
-  expect(lines).toEqual(['１． x', '① x', '② x', '- x', '２． x', '① x', '１． x', '２． x', 'x']);
+  expect(lines).toEqual(['１． x', '① x', '② x', '    - x', '２． x', '① x', '１． x', '２． x', 'x']);
 });
 
 test('a spanning cell keeps later cells in their columns, a deleted row goes, and a frame is no table', () => {
@@ -194,6 +194,32 @@ test('the last tier of a header names every column', () => {
       cell('倉庫') + cell('-') + cell('○') + cell('なし'),
     ),
   );
-  expect(lines).toEqual(['対象 | 操作 |  | 備考', '対象 | C | R | 備考', '倉庫 | - | ○ | なし']);
+  expect(lines).toEqual(['操作 > C, R', '対象 | C | R | 備考', '倉庫 | - | ○ | なし']);
   expect(outline).toEqual(['table 2-3']);
+});
+
+test('a heading over two cells takes two places, and rows of slightly other widths take none', () => {
+  const wide = set('gridSpan', 2);
+  const split = table(
+    cell('箇所', wide) + cell('内容'),
+    cell('3') + cell('2.1') + cell('追加'),
+    cell('全体', wide) + cell('新規'),
+  );
+  expect(read(split).lines).toEqual(['箇所 |  | 内容', '3 | 2.1 | 追加', '全体 |  | 新規']);
+  const ragged = table(cell('id', wide) + cell('name'), cell('1') + cell('a', wide));
+  expect(read(ragged).lines[0]).toBe('id | name');
+});
+
+test("a canvas's text boxes are read from the top left, whatever order they were drawn in", () => {
+  const box = (words, x, y) =>
+    `<wps:wsp><wps:spPr><a:xfrm><a:off x="${x}" y="${y}"/><a:ext cx="9" cy="9"/></a:xfrm></wps:spPr><wps:txbx><w:txbxContent>${text(words)}</w:txbxContent></wps:txbx></wps:wsp>`;
+  const canvas = `<wpc:wpc>${box('below', 0, 900000)}${box('right', 900000, 0)}${box('left', 0, 9000)}</wpc:wpc>`;
+  const body = paragraph(`<w:r><w:drawing><wp:inline>${graphic(canvas)}</wp:inline></w:drawing></w:r>`);
+  expect(read(body).lines).toEqual(['left', 'right', 'below']);
+});
+
+test('a bullet is indented by its level', () => {
+  const numbering = `<w:abstractNum w:abstractNumId="0">${level(0, 'bullet', '●')}${level(1, 'bullet', '➢')}</w:abstractNum>
+    <w:num w:numId="1">${set('abstractNumId', 0)}</w:num>`;
+  expect(read(item([1, 0]) + item([1, 1]), { numbering }).lines).toEqual(['- x', '  - x']);
 });

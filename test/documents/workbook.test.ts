@@ -123,6 +123,8 @@ describe('tables', () => {
     ['plain labels under a title', ['Title,,2024', 'id,name,type', 'a,b,c', 'd,,f'], ['table 3-5']],
     ['a white fill is no emphasis', ['4#id,4#name', '4#a,4#b', '4#c,4#d', '4#e,4#f'], ['table 2-5']],
     ['a form is no table', ['1#system,billing', '1#screen,list'], []],
+    ['conditions are no table', ['start,≦,today', 'end,≧,today'], []],
+    ['nor are labels that have their values', ['作成者：A,更新者：B', '作成日：4/1,更新日：5/1'], []],
     ['a form right above a table', ['1#system,billing', '1#id,1#name', 'a,b'], ['table 3-4']],
     ['a header in two tiers', ['1#item,,1#size', '1#id,1#name,1#min,1#max', 'a,b,c,d'], ['table 3-4']],
     ['a highlighted row', ['1#id,1#name', 'a,b', '2#c,2#d', 'e,f'], ['table 2-5']],
@@ -157,6 +159,22 @@ describe('each value stands under its own heading', () => {
     expect(table(['id,width,,height', ',min,max,min,max', 'a,1,2,3,4'], 'A1:A2', 'B1:C1', 'D1:E1')[0]).toBe(
       'A2:E2 | id | width min | width max | height min | height max',
     );
+  });
+
+  test.each([
+    [
+      ['1#No,1#操作,,,1#備考', ',1#C,1#R,1#U', '1,-,○,-,x'],
+      ['B1 | 操作 > C … U', 'A2:E2 | No | C | R | U | 備考'],
+    ],
+    [['1#No,1#INDEX,,,1#備考', ',1#a,1#a,1#a', '1,-,○,-,x'], ['A2:E2 | No | INDEX a | INDEX a | INDEX a | 備考']],
+  ])('and an upper tier says only what the last does not: %s', (rows, header) => {
+    const { lines } = read({ styles, rows: grid(...rows), after: merges('A1:A2', 'B1:D1', 'E1:E2') });
+    expect(lines.slice(0, -1)).toEqual(header);
+  });
+
+  test('in a form, where a value is blank', () => {
+    const { lines } = read({ styles, rows: grid('1#承認者,,,1#作成者,A'), after: merges('A1:B1') });
+    expect(lines).toEqual(['A1:E1 | 承認者 |  | 作成者 | A']);
   });
 
   test('a merged item is no tier', () => {

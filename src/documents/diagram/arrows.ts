@@ -40,6 +40,7 @@ export function arrowsOf<S extends Shape, C extends Connector>(shapes: S[], conn
   const texts = connectors.length > 0 ? shapes.filter(({ text }) => oneLine(text)) : [];
   const names = new Map<S, string>();
   const naming = new Set<S>();
+  const unnamed: S[] = [];
   const attached: { connector: C; start: S; end: S }[] = [];
   const loose: C[] = [];
   for (const connector of connectors) {
@@ -50,9 +51,11 @@ export function arrowsOf<S extends Shape, C extends Connector>(shapes: S[], conn
       if (!shape || names.has(shape)) continue;
       const { name, sources } = nameOf(shape, texts);
       for (const source of sources) naming.add(source);
+      if (sources.length === 0) unnamed.push(shape);
       names.set(shape, name);
     }
   }
+  numberAlike(names, unnamed);
   const free = texts.filter((shape) => shape.isBareText && !naming.has(shape));
   const labelOf =
     attached.length > 0
@@ -71,6 +74,21 @@ export function arrowsOf<S extends Shape, C extends Connector>(shapes: S[], conn
     return { connector, from, text: `${names.get(from)} ${sign} ${names.get(to)}${route}${label && ` [${label}]`}` };
   });
   return { arrows, loose, labels };
+}
+
+/** Shapes that go by their type, such as two `(rhombus)`, are told apart, or a flow through them could not be followed. */
+function numberAlike<S>(names: Map<S, string>, unnamed: S[]): void {
+  const alike = new Map<string, S[]>();
+  for (const shape of unnamed) {
+    const name = names.get(shape) ?? '';
+    const others = alike.get(name) ?? [];
+    others.push(shape);
+    alike.set(name, others);
+  }
+  for (const [name, shapes] of alike) {
+    if (shapes.length > 1)
+      for (const [at, shape] of shapes.entries()) names.set(shape, name.replace(/\)$/, ` #${at + 1})`));
+  }
 }
 
 /** A line with no head, attached to nothing, is most often a rule between texts. */

@@ -8,6 +8,8 @@ export interface Cell extends Shape {
   attributes: Record<string, string>;
   style: Map<string, string>;
   parent?: Cell;
+  /** For a connector's label: where it is, from -1 at the start to 1 at the end. */
+  along?: number;
   children: Cell[];
 }
 
@@ -67,6 +69,7 @@ function cellOf(element: Element, parent: Cell | undefined): Cell {
     const [x, y, width, height] = ['x', 'y', 'width', 'height'].map((key) => Number(geometry[key]) || 0);
     const outer = parent?.box ?? { x: 0, y: 0, width: 0, height: 0 };
     const [across, down] = geometry.relative === '1' ? [x * outer.width, y * outer.height] : [x, y];
+    if (parent?.attributes.edge === '1') cell.along = x;
     cell.box = { x: outer.x + across, y: outer.y + down, width, height };
   }
   // A layer's name is not on the page.

@@ -64,6 +64,8 @@ function addShapes(output: TextBuilder, cells: Cell[], indent: string, attached:
 /** A row of a table or of a class goes by its owner's name too, since many have an `id`. */
 function asEnd(cell: Cell): Shape {
   if (isConnector(cell)) return { id: cell.id, text: '', type: 'line' };
+  // In a sequence diagram, messages join the bars that lie on the lifelines.
+  if (!cell.text && cell.parent?.type === 'umlLifeline') return { ...cell, text: cell.parent.text };
   const row = cell.parent && isTableRow(cell.parent) ? cell.parent : cell;
   const isRow = isTableRow(row) || (row.style.has('text') && row.parent?.style.get('childLayout') === 'stackLayout');
   if (!isRow) return cell;
@@ -75,16 +77,21 @@ function connectorOf(cell: Cell): Connector & { cell: Cell } {
   const { attributes, style } = cell;
   const [start, end] = [style.get('startArrow') ?? 'none', style.get('endArrow') ?? 'classic'];
   const cardinality = [start, end].map((head) => END_MEANINGS.get(head));
+  const [startHead, endHead] = [HEAD.test(start), HEAD.test(end)];
+  // Labels at the ends, such as `1` and `0..*`, go in the order that the ends are written.
+  const direction = startHead && !endHead ? -1 : 1;
+  const placed = cell.children.toSorted((a, b) => ((a.along ?? 0) - (b.along ?? 0)) * direction);
   const labels = [
-    ...textsIn(cell),
+    oneLine(cell.text),
+    ...placed.flatMap(textsIn),
     cardinality.some(Boolean) ? cardinality.map((each) => each ?? '?').join(' to ') : '',
   ];
   return {
     cell,
     start: attributes.source,
     end: attributes.target,
-    startHead: HEAD.test(start),
-    endHead: HEAD.test(end),
+    startHead,
+    endHead,
     label: labels.filter(Boolean).join(', '),
   };
 }

@@ -1,7 +1,8 @@
 import type { LeftOutKind } from '../../text/left-out.ts';
 import type { Connector } from '../diagram/arrows.ts';
-import { type Box, boxAround } from '../diagram/geometry.ts';
+import { type Box, boxAround, type Point } from '../diagram/geometry.ts';
 import type { Shape } from '../diagram/names.ts';
+import { tipOf } from './callouts.ts';
 import { bodyText, smartArtTexts } from './drawing-text.ts';
 import type { Part } from './office-file.ts';
 import { PAGE, placementOf, routeOf, type Space, spaceOfGroup } from './placement.ts';
@@ -13,6 +14,8 @@ export interface DrawnShape extends Shape {
   nodes?: string[];
   /** What it is, if its text does not show that. */
   leftOut?: LeftOutKind;
+  /** What it points at, if it is a callout. */
+  tip?: Point;
 }
 
 export interface DrawnConnector extends Connector {
@@ -59,7 +62,9 @@ export class Drawing {
       const text = nodes?.join('\n') ?? this.#textOf(element);
       const leftOut = BLOCK_ARROW.test(preset) ? 'loose arrow' : leftOutKind(element);
       const type = leftOut && !BLOCK_ARROW.test(preset) ? leftOut : preset.replace(/Connector\d$/, ' line') || 'shape';
-      const shape = { element, id, box, text, nodes, type, leftOut, isBareText: !hasOutline(element) };
+      const ownTip = tipOf(geometry);
+      const tip = ownTip && placement?.(ownTip);
+      const shape = { element, id, box, text, nodes, type, leftOut, tip, isBareText: !hasOutline(element) };
       this.shapes.push(shape);
 
       const ends = child(properties, 'cNvCxnSpPr') ?? child(properties, 'cNvCnPr');

@@ -50,17 +50,21 @@ export function spaceOfGroup(group: Element, placement: Placement | undefined, o
   return ({ x, y }) => placement({ x: (x - inner.x) / (inner.width || 1), y: (y - inner.y) / (inner.height || 1) });
 }
 
+/** How the author has dragged one of a shape's handles, as a share of its width or height. */
+export function adjustmentOf(geometry: Element | undefined, number: number): number | undefined {
+  const guide = children(child(geometry, 'avLst'), 'gd').find(({ attributes }) => attributes.name === `adj${number}`);
+  return guide?.attributes.fmla ? Number(guide.attributes.fmla.replace('val', '')) / ADJUSTMENT_UNITS : undefined;
+}
+
 /**
  * A connector's route. One with N segments runs across and down in turn, and its adjustments place the inner ones. A
  * curved connector keeps close to the bent one of the same number.
  */
 export function routeOf(geometry: Element | undefined, placement: Placement): Point[] {
   const segments = Number(/^(?:bent|curved)Connector([2-5])$/.exec(geometry?.attributes.prst ?? '')?.[1] ?? 1);
-  const guides = children(child(geometry, 'avLst'), 'gd');
   const route = [{ x: 0, y: 0 }];
   for (let turn = 1; turn < segments; turn++) {
-    const formula = guides.find(({ attributes }) => attributes.name === `adj${turn}`)?.attributes.fmla;
-    const adjusted = formula ? Number(formula.replace('val', '')) / ADJUSTMENT_UNITS : 0.5;
+    const adjusted = adjustmentOf(geometry, turn) ?? 0.5;
     route.push({ ...route[turn - 1], [turn % 2 === 1 ? 'x' : 'y']: turn === segments - 1 ? 1 : adjusted });
   }
   return [...route, { x: 1, y: 1 }].map(placement);

@@ -1,3 +1,4 @@
+import { groupsOf, namesSecret } from '../header-tiers.ts';
 import { type Aside, oneLine, type Table } from '../text-builder.ts';
 
 /** A cell of a Word or PowerPoint table, over the grid columns from `start` up to `end`. */
@@ -25,23 +26,44 @@ export function layOutTable(rows: GridRow[]): Table {
   let header = first;
   while (header >= 0 && header + 2 < rows.length && subdivides(rows[header + 1], rows[header])) header++;
   const tiers = rows.slice(first, header + 1).flatMap(({ cells }) => cells);
-  const starts = [...new Set(tiers.map(({ start }) => start))];
+  const nameAbove = ({ start }: GridCell) => tiers.findLast((cell) => cell.start === start && hasText(cell))?.text;
+  const names = (rows[header]?.cells ?? []).map((cell) => ({ ...cell, text: nameAbove(cell) ?? cell.text }));
+  const places = first < 0 ? [] : placesOf(tiers, rows.slice(header + 1));
   return {
     header,
     rows: rows.map(({ cells, asides }, index) => {
+      const isUpperTier = index >= first && index < header;
+      if (isUpperTier && !namesSecret(cells)) {
+        const own = cells.filter((cell) => hasText(cell) && !cell.isRepeated);
+        return { cells: groupsOf(own, names).map(({ text }) => text), asides };
+      }
       if (cells.length <= 1) return { cells: cells.map(({ text }) => text), asides };
-      const nameAbove = ({ start }: GridCell) => tiers.findLast((cell) => cell.start === start && hasText(cell))?.text;
-      // A cell that spans several of the header's keeps their places, and so does a row that starts further in.
-      const blanks = (from: number, to: number) => starts.filter((start) => start >= from && start < to).map(() => '');
-      const texts = cells.flatMap((cell) => [
-        (index === header && nameAbove(cell)) || cell.text,
-        ...blanks(cell.start + 1, cell.end),
-      ]);
+      const texts = inPlaces(index === header ? names : cells, places);
       // A line does not end in empty places, so a heading that spans the last columns is repeated over the last.
-      if (index >= first && index < header) texts[texts.length - 1] = cells[cells.length - 1].text;
-      return { cells: [...blanks(0, cells[0].start), ...texts], asides };
+      if (isUpperTier) texts[texts.length - 1] = cells[cells.length - 1].text;
+      return { cells: texts, asides };
     }),
   };
+}
+
+/**
+ * The grid columns where the places of a line start: those of the header, and of any cell that splits a heading. Word
+ * also adds grid columns where rows only differ in width, so a row counts if it has every edge that is known so far.
+ */
+function placesOf(tiers: GridCell[], body: GridRow[]): number[] {
+  let places = [...new Set(tiers.map(({ start }) => start))];
+  for (const { cells } of body) {
+    if (cells.length <= places.length) continue;
+    const starts = cells.map(({ start }) => start);
+    if (places.every((place) => starts.includes(place))) places = starts;
+  }
+  return places;
+}
+
+/** A cell that spans several places keeps them all, and so does a row that starts further in. */
+function inPlaces(cells: GridCell[], places: number[]): string[] {
+  const blanks = (from: number, to: number) => places.filter((start) => start >= from && start < to).map(() => '');
+  return [...blanks(0, cells[0].start), ...cells.flatMap(({ start, end, text }) => [text, ...blanks(start + 1, end)])];
 }
 
 /** Whether `lower` is another tier of a header: it splits a cell of `upper`, and has nothing new under the others. */

@@ -1,27 +1,53 @@
 import { arrowsOf, isRule } from '../diagram/arrows.ts';
-import { Drawing, leftOutKind } from '../office/drawing.ts';
+import { Drawing, type DrawnShape, leftOutKind } from '../office/drawing.ts';
 import { smartArtTexts } from '../office/drawing-text.ts';
 import type { Part } from '../office/office-file.ts';
 import { child, descendants, type Element } from '../office/xml.ts';
-import type { Block } from './block.ts';
+import { type Block, textOf } from './block.ts';
 
-/** What a DrawingML frame has besides its text boxes, whose texts are given. */
-export function graphicBlocks(frame: Element, document: Part, textBoxes: WeakMap<Element, string>): Block[] {
+/** Text boxes this close in height, in points, are read from left to right. */
+const LINE_TOLERANCE = 4;
+
+/** What a DrawingML frame shows. `texts` are the blocks of its text boxes, which `textBoxes` has by element. */
+export function graphicBlocks(
+  frame: Element,
+  document: Part,
+  texts: Block[],
+  textBoxes: WeakMap<Element, Block[]>,
+): Block[] {
   const nodes = smartArtTexts(frame, document);
   if (nodes) return [{ text: nodes.join('\n') }];
   const kind = leftOutKind(frame);
-  if (kind) return [{ leftOut: kind }];
-  const drawing = new Drawing(document, (shape) => textBoxes.get(child(shape, 'txbx', 'txbxContent') ?? shape) ?? '');
+  if (kind) return [...texts, { leftOut: kind }];
+  const blocksOf = (shape: Element) => textBoxes.get(child(shape, 'txbx', 'txbxContent') ?? shape) ?? [];
+  const drawing = new Drawing(document, (shape) => textOf(blocksOf(shape)));
   drawing.add(child(frame, 'graphic', 'graphicData'));
   const { arrows, loose } = arrowsOf(
     drawing.shapes,
     drawing.connectors.filter((line) => !isRule(line)),
   );
+  // The file lists text boxes from back to front, which is seldom the order that they are read in.
+  const ordered = fromTopLeft(drawing.shapes).flatMap(({ element }) => blocksOf(element));
   return [
+    ...new Set([...ordered, ...texts]),
     ...arrows.map(({ text }) => ({ text })),
     ...drawing.shapes.flatMap(({ leftOut }) => (leftOut ? { leftOut } : [])),
     ...loose.map((): Block => ({ leftOut: 'loose arrow' })),
   ];
+}
+
+function fromTopLeft(shapes: DrawnShape[]): DrawnShape[] {
+  let top = Number.NEGATIVE_INFINITY;
+  return shapes
+    .filter(({ text }) => text)
+    .map((shape) => ({ shape, x: shape.box?.x ?? 0, y: shape.box?.y ?? 0 }))
+    .sort((a, b) => a.y - b.y)
+    .map((placed) => {
+      if (placed.y > top + LINE_TOLERANCE) top = placed.y;
+      return { ...placed, y: top };
+    })
+    .sort((a, b) => a.y - b.y || a.x - b.x)
+    .map(({ shape }) => shape);
 }
 
 /** What an element of the older VML drawings is, if it is not text. */

@@ -47,7 +47,7 @@ export class Numbering {
     }
   }
 
-  /** Counts a paragraph, given with its styles, and returns its number or bullet. Empty if it has neither. */
+  /** Counts a paragraph, given with its styles, and returns its number, or its bullet indented by level. Empty if it has neither. */
   next(paragraph: Element[]): string {
     const inherited = (name: string) => paragraph.map((source) => setting(source, 'pPr', 'numPr', name)).find(Boolean);
     const list = this.#lists.get(inherited('numId'));
@@ -67,7 +67,7 @@ export class Numbering {
     if (setting(level, 'numFmt') === 'bullet') {
       // A box is a checklist's state. Any other bullet is decoration.
       const bullet = inFont(pattern, prefixed(child(level, 'rPr', 'rFonts'), 'ascii'));
-      return /^[☐☑☒]$/.test(bullet) ? bullet : '-';
+      return '  '.repeat(depth) + (/^[☐☑☒]$/.test(bullet) ? bullet : '-');
     }
     const isLegal = switchedOn(child(level, 'isLgl'));
     return pattern.replace(/%([1-9])/g, (_, place: string) => {

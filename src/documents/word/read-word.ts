@@ -2,7 +2,7 @@ import type { DocumentText, Limits, ReadOptions } from '../extraction.ts';
 import { openOfficeFile } from '../office/office-file.ts';
 import type { Element } from '../office/xml.ts';
 import { TextBuilder } from '../text-builder.ts';
-import { BlockReader } from './blocks.ts';
+import { BlockReader } from './block-reader.ts';
 
 export function readWord(bytes: Uint8Array, limits: Limits, options?: ReadOptions): DocumentText {
   const document = openOfficeFile(bytes, limits);

@@ -13,6 +13,9 @@ export interface Table {
 
 const MAX_HEADER_ROWS = 3;
 const MAX_LABEL_LENGTH = 60;
+/** The sign of a condition, or a bullet. */
+const SIGN = /^[=≠<>≦≧≤≥＝＜＞・●■]+$/;
+const LABEL_AND_VALUE = /：|: /;
 
 /**
  * Finds the tables of a sheet. Few authors declare them, so a header is also known by its looks: a row of labels that
@@ -106,6 +109,8 @@ function subdivides(lower: Row, upper: Row): boolean {
 function isPlainHeader(row: Row, next: Row, columns: Set<number>): boolean {
   const { cells } = row;
   const uniform = cells.every(({ look, isNumber }) => !isNumber && look === cells[0].look);
+  const statements = cells.filter(({ text }) => LABEL_AND_VALUE.test(text));
+  if (statements.length * 2 > cells.length || cells.some(({ text }) => SIGN.test(text))) return false;
   return uniform && hasLabels(row) && next.gap === 0 && linesUp(next, columns);
 }
 

@@ -1,6 +1,6 @@
 import type { LeftOutKind } from '../../text/left-out.ts';
 import { arrowsOf } from '../diagram/arrows.ts';
-import { type Box, centreOf } from '../diagram/geometry.ts';
+import { type Box, centreOf, pointBox } from '../diagram/geometry.ts';
 import { Drawing, type DrawnShape } from '../office/drawing.ts';
 import type { Part } from '../office/office-file.ts';
 import type { Element } from '../office/xml.ts';
@@ -15,7 +15,7 @@ export interface Position {
   column: number;
 }
 
-/** A shape, an arrow or a picture, by the cell at its top left. */
+/** A shape, an arrow or a picture, by the cell at its top left, or the one that a callout points at. */
 export type Floating = Position & ({ text: string } | { leftOut: LeftOutKind });
 
 export interface CheckBox extends Position {
@@ -84,7 +84,11 @@ function drawnItems(part: Part, root: Element, grid: Grid): Floating[] {
   const items: Floating[] = [];
   for (const shape of drawing.shapes) {
     const texts = labels.has(shape) ? [] : (shape.nodes ?? [shape.text]);
-    for (const text of texts.map(oneLine)) if (text) items.push({ ...at(shape), text });
+    for (const text of texts.map(oneLine).filter(Boolean)) {
+      // A callout's box often stands beside other rows than the one that it is about.
+      if (shape.tip) items.push({ ...positionOf(pointBox(shape.tip), grid), text: `Callout: ${text}` });
+      else items.push({ ...at(shape), text });
+    }
     if (shape.leftOut) items.push({ ...at(shape), leftOut: shape.leftOut });
   }
   for (const { from, text } of arrows) items.push({ ...at(from), text });

@@ -1,3 +1,4 @@
+import { groupsOf, namesSecret } from '../header-tiers.ts';
 import { CELL_SEPARATOR } from '../text-builder.ts';
 import { cellAddress } from './address.ts';
 import { columnsOf } from './find-tables.ts';
@@ -43,7 +44,9 @@ export class TableLayout {
     }
   }
 
+  /** None for a tier of the header that adds nothing to the last. */
   placesOf(row: Row): Place[] {
+    if (this.#tiers.includes(row) && row !== this.#tiers.at(-1) && !namesSecret(row.cells)) return this.#groups(row);
     // The last tier names every column, also those whose heading is in a tier above.
     const cells = this.#tiers.length > 1 && row === this.#tiers.at(-1) ? this.#headings() : row.cells;
     const groups = this.#grouped(this.#tiers.includes(row) ? this.#spanningToEnd(cells) : cells);
@@ -56,6 +59,17 @@ export class TableLayout {
     }
     places[0] = { column: this.#columns[0], text: places[0].text };
     return places;
+  }
+
+  #groups({ cells }: Row): Place[] {
+    const names = this.#headings().map(({ column, text }) => ({ start: column, text }));
+    const spans = cells.flatMap(({ column, right = column, text, isRepeated }, at) => {
+      // A heading that is not merged reaches as far as the next one.
+      const end = right > column ? right + 1 : (cells[at + 1]?.column ?? Number.POSITIVE_INFINITY);
+      const isInPlace = names.some((name) => name.start === column && name.text === text);
+      return isRepeated || isInPlace ? [] : { start: column, end, text };
+    });
+    return groupsOf(spans, names).map(({ start, text }) => ({ column: start, text }));
   }
 
   /** A line does not end in empty places, so a heading that spans the last columns is repeated over the last. */
@@ -126,6 +140,16 @@ export function joinChoices(cells: Cell[]): Cell[] {
 }
 
 const isLabel = ({ look, text }: Cell) => look !== '' && /\p{L}/u.test(text);
+
+/** In a form, a label whose value is blank must not seem to have the next label for its value. */
+export function withBlankValues(cells: Cell[]): Cell[] {
+  if (cells.every(isLabel)) return cells;
+  return cells.flatMap((cell, at) => {
+    const [next, column] = [cells[at + 1], (cell.right ?? Number.POSITIVE_INFINITY) + 1];
+    const isBlank = next && isLabel(cell) && next.look === cell.look && next.column > column;
+    return isBlank ? [cell, { column, text: '', look: '', isNumber: false }] : cell;
+  });
+}
 
 /** Check boxes that go on in the next row belong to the same labels, which forms seldom merge downwards. */
 export function withLabelsAbove(row: Row, above: Row | undefined): Row {

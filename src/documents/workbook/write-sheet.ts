@@ -3,7 +3,7 @@ import { cellAddress } from './address.ts';
 import type { CellComment } from './comments.ts';
 import { findTables, type Table } from './find-tables.ts';
 import { findHeadings } from './headings.ts';
-import { joinChoices, type Place, rowLine, TableLayout, withLabelsAbove } from './row-layout.ts';
+import { joinChoices, type Place, rowLine, TableLayout, withBlankValues, withLabelsAbove } from './row-layout.ts';
 import type { Row, Sheet } from './sheet.ts';
 import type { TitleBlocks } from './title-block.ts';
 
@@ -48,10 +48,10 @@ export function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titl
       layout = new TableLayout(rows.slice(index, table.header + 1), rows.slice(table.header + 1, table.last + 1));
     }
     if (!table) row = withLabelsAbove(row, above);
-    const places = table && layout ? layout.placesOf(row) : joinChoices(row.cells);
+    const places = table && layout ? layout.placesOf(row) : withBlankValues(joinChoices(row.cells));
     if (heading)
       output.heading(rowLine(row.number, [{ ...places[0], text: heading.name }]), heading.depth + 1, heading.name);
-    else output.line(rowLine(row.number, places));
+    else if (places.length > 0) output.line(rowLine(row.number, places));
     extras.noteComments(row.number, places);
     if (table?.header === index) headerLine = output.lineCount;
     if (table?.last === index) output.markTable(headerLine);

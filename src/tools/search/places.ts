@@ -23,7 +23,9 @@ export function titleOfLines(searcher: Searcher, file: FileInfo, numbers: readon
   // A document's line numbers mean nothing to a person, so its hit names the sheets, slides or pages, and the columns.
   const names = places.map(([title, number]) => (places.length > 1 ? `${title} (from ${number})` : title));
   const headers = new Set(numbers.map((number) => headerRowOf(outline, number)));
-  const [header] = headers.size === 1 ? headers : [];
-  const columns = header === undefined ? [] : [`header ${searcher.read(file, header, header)[0]}`];
+  // Sheets that are made from one template have the same header.
+  const texts = new Set([...headers].map((header) => header && searcher.read(file, header, header)[0]));
+  const [header] = texts.size === 1 ? texts : [];
+  const columns = header ? [`header ${header}`] : [];
   return clipEnd([...names, ...columns].filter(Boolean).join('; '), 2 * EXCERPT_LINE_BYTES.exact);
 }

@@ -5,7 +5,7 @@ import { type GridRow, layOutTable } from '../office/table.ts';
 import { child, type Element, isTrue, prefixed, switchedOn } from '../office/xml.ts';
 import { joinRuns, type Run, scriptOf } from '../runs.ts';
 import { type Aside, oneLine } from '../text-builder.ts';
-import type { Block } from './block.ts';
+import { asidesOf, type Block, textOf } from './block.ts';
 import { commentReader } from './comments.ts';
 import { formFieldText, markCheckBox } from './form-fields.ts';
 import { graphicBlocks, legacyGraphicBlocks } from './graphics.ts';
@@ -41,7 +41,7 @@ export class BlockReader {
   readonly #numbering: Numbering;
   readonly #notes = new Map<string, Element>();
   readonly #commentText: ReturnType<typeof commentReader>;
-  readonly #textBoxes = new WeakMap<Element, string>();
+  readonly #textBoxes = new WeakMap<Element, Block[]>();
   #noteCount = 0;
   /** For each open field, whether its code is still being read rather than its result. */
   readonly #fields: boolean[] = [];
@@ -79,7 +79,7 @@ export class BlockReader {
     const prefix = label && `${label} `;
     const level = headingLevel(styles);
     // In a table, a paragraph often holds nothing but its row's number.
-    if (!plain) return label && label !== '-' && !level ? [{ text: label }, ...attached] : attached;
+    if (!plain) return label && label.trim() !== '-' && !level ? [{ text: label }, ...attached] : attached;
     return [
       { text: prefix + joinRuns(runs), heading: level ? { level, name: prefix + plain } : undefined },
       ...attached,
@@ -97,7 +97,7 @@ export class BlockReader {
       } else if (name === 'r') this.#collectRun(element, paragraph, format);
       else if (name === 'txbxContent') {
         const blocks = this.read(element.children);
-        this.#textBoxes.set(element, textOf(blocks));
+        this.#textBoxes.set(element, blocks);
         attached.push(...blocks);
       } else if (name === 'footnoteReference' || name === 'endnoteReference') this.#attachNote(element, paragraph);
       else if (name === 'commentReference') {
@@ -106,11 +106,11 @@ export class BlockReader {
       } else if (name === 'object') attached.push(...legacyGraphicBlocks(element));
       else {
         if (name === 'sdt') markCheckBox(element);
+        const before = attached.length;
         this.#collect(element, paragraph, format);
-        const isFrame = (name === 'inline' || name === 'anchor') && child(element, 'graphic');
-        attached.push(
-          ...(isFrame ? graphicBlocks(element, this.#document, this.#textBoxes) : legacyGraphicBlocks(element)),
-        );
+        if ((name === 'inline' || name === 'anchor') && child(element, 'graphic')) {
+          attached.push(...graphicBlocks(element, this.#document, attached.splice(before), this.#textBoxes));
+        } else attached.push(...legacyGraphicBlocks(element));
       }
     }
   }
@@ -199,20 +199,4 @@ function contents(parent: Element, name: string): Element[] {
 function isHiddenShape(element: Element): boolean {
   const properties = child(element, 'docPr') ?? child(element, 'cNvPr');
   return isTrue(properties?.attributes.hidden) || /visibility:\s*hidden/.test(element.attributes.style ?? '');
-}
-
-function textOf(blocks: Block[]): string {
-  return blocks
-    .flatMap((block) => {
-      if ('rows' in block) return block.rows.map(({ cells }) => cells.join(' | '));
-      return 'text' in block ? block.text : [];
-    })
-    .join('\n');
-}
-
-function asidesOf(blocks: Block[]): Aside[] {
-  return blocks.flatMap((block) => {
-    if ('rows' in block) return block.rows.flatMap(({ asides = [] }) => asides);
-    return 'text' in block ? [] : block;
-  });
 }
