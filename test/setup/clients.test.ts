@@ -39,6 +39,28 @@ test.each([
   expect(readFileSync(box.path(file), 'utf8')).toBe(settings(after));
 });
 
+test('setup and --remove give back a settings file byte for byte, and a second setup keeps what the user added', () => {
+  const file = 'home/.copilot/mcp-config.json';
+  const original = '\uFEFF// 設定\r\n{\r\n\t"mcpServers": {\r\n\t\t"other": { "command": "x" } // mine\r\n\t}\r\n}\r\n';
+  const box = home({ [file]: original });
+  const text = () => readFileSync(box.path(file), 'utf8');
+  expect(box.ok('setup', 'copilot', 'shop')).toContain('Registered "project-index" with Copilot CLI');
+  expect(text()).not.toMatch(/[^\r]\n/);
+  box.write({ [file]: text().replace('"*"', '"read_file"') }).ok('setup', 'copilot', '--project', 'shop');
+  expect(text()).toMatch(/"--project",\s+"shop".*"read_file"/s);
+  box.ok('setup', 'copilot', '--remove');
+  expect(text()).toBe(original);
+});
+
+test.each([
+  ['settings.json:1: not valid JSON', '{ "mcpServers": {'],
+  ['mcpServers is not a JSON object', '{ "mcpServers": [] }'],
+])('setup does not touch a file of which it says "%s"', (cause, text) => {
+  const box = home({ 'home/.gemini/settings.json': text });
+  expect(box.run('setup', 'gemini', 'shop')).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+  expect(readFileSync(box.path('home/.gemini/settings.json'), 'utf8')).toBe(text);
+});
+
 test.skipIf(process.platform === 'win32')('--remove edits the target of a link, and keeps its permissions', () => {
   const box = home({ 'dotfiles/mcp.json': servers(), 'home/.cursor/.keep': '' });
   const [target, link] = [box.path('dotfiles/mcp.json'), box.path('home/.cursor/mcp.json')];

@@ -45,9 +45,8 @@ test('running it twice changes nothing, and nor does a mistyped folder', () => {
 test.each([
   ['codex', /^codex mcp add project-index -- .* serve --watch --config /],
   ['claude', /^claude mcp add --scope user project-index -- .* serve --watch --config /],
-  ['gemini', /^gemini mcp add --scope user project-index \S.* -- .* serve --watch --config /],
-  ['copilot', /^copilot mcp add project-index -- .* serve --watch --config /],
-  ['opencode', /^opencode mcp add project-index -- .* serve --watch --config /],
+  ['gemini', /^\{\n {2}"mcpServers"/],
+  ['opencode', /^\{\n {2}"mcp": .*"type": "local",\s+"command": \[/s],
   ['cursor', /^\{\n {2}"mcpServers": \{\n {4}"project-index"/],
   ['vscode', /^\{\n {2}"servers": \{\n {4}"project-index": \{\n {6}"type": "stdio"/],
 ])('--print shows the registration for %s and does nothing', (client, shown) => {

@@ -28,8 +28,7 @@ export function launchOf({ config, index, projects, log }: ServeFlags): Launch {
   const words = [
     ...flag('--config', config),
     ...flag('--index', index),
-    // Gemini CLI and opencode would store a lone 1.10 as the number 1.1.
-    ...projects.flatMap((name) => (Number.isNaN(Number(name)) ? ['--project', name] : [`--project=${name}`])),
+    ...projects.flatMap((name) => flag('--project', name)),
     ...flag('--log', log),
   ];
   return { command: process.execPath, args: [CLI_PATH, 'serve', '--watch', ...words] };
@@ -65,6 +64,10 @@ export function filesOf(launch: Launch): Pick<ServeFlags, 'config' | 'index'> {
   const { config, index } = serveFlagsOf(launch);
   const absolute = (file?: string): string | undefined => file && resolve(launch.cwd ?? '.', file);
   return { config: absolute(config), index: absolute(index) };
+}
+
+export function isServeCommand({ args }: Launch): boolean {
+  return args.includes('serve');
 }
 
 /** Whether the server builds its own index: with `--watch`, or as `serve DIR...`. */

@@ -3,10 +3,10 @@ import { report } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { hasRuleFlags, locationOf } from '../options.ts';
 import { commandLine } from '../shell.ts';
+import { removeSetting } from './clients/edit-settings.ts';
 import { runCommand } from './clients/run-command.ts';
-import { removeSetting } from './clients/settings.ts';
 import { CLIENTS } from './clients/table.ts';
-import { filesOf, type Launch, wordsOf } from './launch.ts';
+import { filesOf, isServeCommand, type Launch, wordsOf } from './launch.ts';
 import type { ClientId, SetupOptions } from './options.ts';
 
 /** `setup CLIENT --remove`. The config and the index stay, since another client may use them. */
@@ -24,7 +24,7 @@ export function remove(id: ClientId, folders: string[], options: SetupOptions): 
     throw new Problem(`${client.title} has no server named "${name}" ${where}. Check --name and --here${onPath}.`);
   }
   const { launch, file, jsonPath, isFromRepository } = registration;
-  if (!launch?.args.includes('serve')) {
+  if (!launch || !isServeCommand(launch)) {
     throw new Problem(`"${name}" in ${file} is not a server that setup registers. Remove it in ${client.title}.`);
   }
   const command = client.removeCommand?.(name, scope);

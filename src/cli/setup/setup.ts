@@ -48,8 +48,8 @@ export async function setup(id: ClientId, named: string[], given: SetupOptions):
   makeFolderFor(name);
   // Built before the config is saved, so that a mistyped folder does not stay in it.
   const request = { location: locateIndex(plan.flags.index), wanted: { config: plan.config }, optionalRoots: found };
-  const built = (await buildAndSummarise(request)).manifest.projects.map((project) => project.name);
-  const projects = plan.config.projects.filter((project) => built.includes(project.name));
+  const { projects } = (await buildAndSummarise(request)).manifest;
+  const built = projects.map((project) => project.name);
   if (plan.save) saveConfig(plan.flags.config, projects, plan.save.afresh);
   report([`The config is ${plan.flags.config}.`, '']);
 
@@ -78,21 +78,23 @@ function register(target: Target, existing?: Registration): { lines: string[]; r
   const action = existing ? `Replace "${name}" with this in` : 'Add this to';
   const byHand = [`${action} ${snippet.into}:`, '', snippet.text, ''];
   const add = client.addCommand?.(name, launch, scope);
-  if (!add) return { lines: byHand };
+  if (!add && !(client.write && scope === 'user')) return { lines: byHand };
   try {
     const remove = existing && client.mustRemoveFirst && client.removeCommand?.(name, scope);
     if (remove) runCommand(remove);
-    runCommand(add);
+    if (add) runCommand(add);
+    else client.write?.(name, launch);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     report(byHand);
     const cure = error instanceof CommandMissing ? `Install ${client.title}` : 'Mend that';
     throw new Problem(`${error.message}\nThe index is built. ${cure} and run setup again, or paste the above.`);
   }
+  const replaced = `That replaces this${add ? ', and any settings that you had added to it' : ''}:`;
   const lines = [
     `Registered "${name}" with ${client.title}; its next session has it:`,
-    `  ${commandLine(add)}`,
-    ...(former ? ['That replaces this, and any settings that you had added to it:', `  ${commandLine(former)}`] : []),
+    `  ${add ? commandLine(add) : (existing?.file ?? snippet.into)}`,
+    ...(former ? [replaced, `  ${commandLine(former)}`] : []),
   ];
   // Some clients remember that a name is switched off, even when it is registered anew.
   return { lines, registered: client.find(name, scope) };

@@ -28,6 +28,8 @@ export interface Client {
   /** The client's own commands, where it has any for this scope. */
   addCommand?(name: string, launch: Launch, scope: Scope): string[] | undefined;
   removeCommand?(name: string, scope: Scope): string[] | undefined;
+  /** Without such commands, writes the server into the user's own settings. */
+  write?(name: string, launch: Launch): void;
   /** Its `add` refuses a name that is in use. */
   mustRemoveFirst?: boolean;
   /** Where it looks for the user's agent skills. */

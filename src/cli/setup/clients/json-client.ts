@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Launch, launchIn } from '../launch.ts';
+import { isServeCommand, type Launch, launchIn } from '../launch.ts';
 import { type Client, type Registration, type Scope, workingRoot } from './client.ts';
+import { putSettings, type Setting } from './edit-settings.ts';
 import { readSettings, valueAt } from './settings.ts';
 
 /** A client that keeps its servers in a JSON object, by name. */
-export interface JsonClient extends Omit<Client, 'find' | 'snippet'> {
+export interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {
   /** The files that it reads. Those of a repository are given from its top. */
   userFiles(): string[];
   repositoryFiles: string[];
@@ -13,6 +14,8 @@ export interface JsonClient extends Omit<Client, 'find' | 'snippet'> {
   key?: string;
   /** A server's entry. Default: its `command` and `args`. */
   entry?(launch: Launch): object;
+  /** The real client is tested with what `setup` writes. For any other, the user pastes a snippet. */
+  isWritten?: boolean;
   /** If it has switched the server off in some place other than the entry, how to switch it on. */
   enableCure?(name: string): string | undefined;
 }
@@ -21,19 +24,31 @@ export function jsonClient(row: JsonClient): Client {
   const { key = 'mcpServers', entry = (launch) => launch } = row;
   const filesOf = (scope: Scope): string[] =>
     scope === 'user' ? row.userFiles() : row.repositoryFiles.map((file) => join(workingRoot(), file));
+  const fileToEdit = (files: string[]): string => files.find(existsSync) ?? files[0];
+
+  function find(name: string, scope: Scope): Registration | undefined {
+    const [found] = filesOf(scope).flatMap((file) => registrationIn(file, [key, name]) ?? []);
+    if (!found) return undefined;
+    // In the home folder, a repository's file and the user's can be the same one.
+    const isFromRepository = !row.userFiles().includes(found.file);
+    return { ...found, isFromRepository, enableCure: found.enableCure ?? row.enableCure?.(name) };
+  }
+
+  /** An entry of ours keeps what the user has added to it. Another server's is replaced whole. */
+  function write(name: string, launch: Launch): void {
+    const { file = fileToEdit(row.userFiles()), launch: former } = find(name, 'user') ?? {};
+    const command = Object.entries(entry(launch)).filter(([field]) => field in launch);
+    const fields = command.map(([field, value]): Setting => [[key, name, field], value]);
+    putSettings(file, former && isServeCommand(former) ? fields : [[[key, name], entry(launch)]]);
+  }
+
   return {
     ...row,
-    find(name, scope) {
-      const [found] = filesOf(scope).flatMap((file) => registrationIn(file, [key, name]) ?? []);
-      if (!found) return undefined;
-      // In the home folder, a repository's file and the user's can be the same one.
-      const isFromRepository = !row.userFiles().includes(found.file);
-      return { ...found, isFromRepository, enableCure: found.enableCure ?? row.enableCure?.(name) };
-    },
+    find,
+    write: row.isWritten ? write : undefined,
     snippet(name, launch, scope) {
       const files = filesOf(scope);
-      const into = files.find(existsSync) ?? files.at(0);
-      return into === undefined ? undefined : { text: jsonSnippet(key, name, entry(launch)), into };
+      return files.length > 0 ? { text: jsonSnippet(key, name, entry(launch)), into: fileToEdit(files) } : undefined;
     },
   };
 }

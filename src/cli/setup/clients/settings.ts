@@ -1,8 +1,6 @@
 /** Clients' settings files: JSON, often with comments. */
-import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, readFileSync } from 'node:fs';
-import { writeFileSync as writeAtomically } from 'atomically';
-import { createScanner, findNodeAtLocation, type Node, type ParseError, parse, parseTree } from 'jsonc-parser';
+import { readFileSync } from 'node:fs';
+import { type ParseError, parse } from 'jsonc-parser';
 import { errorCode, Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
 
@@ -31,37 +29,4 @@ export function readSettings(file: string): unknown {
 
 export function listIncludes(list: unknown, name: string): boolean {
   return Array.isArray(list) && list.includes(name);
-}
-
-/** Cuts out one property and its comma. The library's own edit would take the neighbours' comments along. */
-export function removeSetting(file: string, path: string[]): void {
-  const byHand = `Delete "${path.at(-1)}" from it by hand.`;
-  const bytes = readFileSync(file);
-  if (!isUtf8(bytes)) throw new Problem(`${file} is not UTF-8, so an edit could garble it. ${byHand}`);
-  const text = bytes.toString();
-  const tree = parseTree(text);
-  const property = tree && findNodeAtLocation(tree, path)?.parent;
-  if (!property) return;
-  const end = property.offset + property.length;
-  // Its line goes too, unless something else stands on it, which a `//` on the line above would then swallow.
-  const endsLine = /^[ \t]*,?[ \t]*\r?\n/.test(text.slice(end));
-  const start = endsLine ? text.slice(0, property.offset).replace(/\r?\n[ \t]*$/, '').length : property.offset;
-  const siblings = property.parent?.children ?? [];
-  const previous = siblings[siblings.indexOf(property) - 1];
-  const comma = commaAfter(text, property) ?? (previous && commaAfter(text, previous));
-  const edited = text.split('').filter((_, at) => at !== comma && (at < start || at >= end));
-  try {
-    // A rename would replace even a file that its owner has made read-only.
-    accessSync(file, constants.W_OK);
-    writeAtomically(file, edited.join(''));
-  } catch (error) {
-    throw new Problem(`${file} cannot be written (${errorCode(error)}). ${byHand}`);
-  }
-}
-
-function commaAfter(text: string, { offset, length }: Node): number | undefined {
-  const scanner = createScanner(text, true);
-  scanner.setPosition(offset + length);
-  scanner.scan();
-  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { type Launch, wordsOf } from '../launch.ts';
 import type { ClientId } from '../options.ts';
 import { claude } from './claude.ts';
-import type { Client, Scope } from './client.ts';
+import type { Client } from './client.ts';
 import { codex } from './codex.ts';
 import { jsonClient } from './json-client.ts';
 import { listIncludes, readSettings, valueAt } from './settings.ts';
@@ -16,8 +16,6 @@ const inGemini = (file: string): string => join(process.env.GEMINI_CLI_HOME || h
 const inCopilot = (file: string): string => join(process.env.COPILOT_HOME || inHome('.copilot'), file);
 const sharedSkills = (): string => inHome('.agents', 'skills');
 const withType = (launch: Launch): object => ({ type: 'stdio', ...launch });
-/** For one repository these clients would write into it, which we leave to the user. */
-const forUser = (scope: Scope, command: string[]): string[] | undefined => (scope === 'user' ? command : undefined);
 
 function vscodeFolder(): string {
   if (process.platform === 'win32') return join(appData(), 'Code');
@@ -45,9 +43,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     title: 'Gemini CLI',
     userFiles: () => [inGemini('settings.json')],
     repositoryFiles: ['.gemini/settings.json'],
-    addCommand: (name, { command, args }, scope) =>
-      forUser(scope, ['gemini', 'mcp', 'add', '--scope', 'user', name, command, '--', ...args]),
-    removeCommand: (name, scope) => forUser(scope, ['gemini', 'mcp', 'remove', '--scope', 'user', name]),
+    isWritten: true,
     enableCure: geminiEnableCure,
     skillsFolder: sharedSkills,
     note: 'Gemini CLI starts servers only in folders that you have trusted.',
@@ -57,9 +53,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     userFiles: () => [inCopilot('mcp-config.json')],
     repositoryFiles: ['.mcp.json', '.github/mcp.json'],
     entry: (launch) => ({ ...withType(launch), tools: ['*'] }),
-    addCommand: (name, launch, scope) => forUser(scope, ['copilot', 'mcp', 'add', name, '--', ...wordsOf(launch)]),
-    removeCommand: (name, scope) => forUser(scope, ['copilot', 'mcp', 'remove', name]),
-    mustRemoveFirst: true,
+    isWritten: true,
     enableCure: (name) =>
       listIncludes(valueAt(readSettings(inCopilot('settings.json')), 'disabledMcpServers'), name)
         ? `Run "copilot mcp enable ${name}".`
@@ -72,7 +66,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     repositoryFiles: ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json'],
     key: 'mcp',
     entry: (launch) => ({ type: 'local', command: wordsOf(launch) }),
-    addCommand: (name, launch, scope) => forUser(scope, ['opencode', 'mcp', 'add', name, '--', ...wordsOf(launch)]),
+    isWritten: true,
     skillsFolder: sharedSkills,
   }),
   cursor: jsonClient({
