@@ -3,6 +3,7 @@ import { IndexWriter } from '../store/index-writer.ts';
 import type { Manifest } from '../store/manifest.ts';
 import { newManifest } from '../store/new-manifest.ts';
 import { emptyProjectProblem, encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
+import { fitOptionalProjects } from './optional-projects.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { departures, hiddenDepartures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
 import { SizeLimit } from './size-limit.ts';
@@ -85,9 +86,10 @@ export async function planBuild(
   previous: PreviousIndex,
   only?: readonly string[],
 ): Promise<Plan> {
-  const { wanted, trustShards, signal } = options;
+  const { wanted, trustShards, signal, optionalRoots = [] } = options;
   const isChosen = ({ name }: { name: string }): boolean => only?.includes(name) ?? true;
-  const projects = wantedProjects(wanted, previous.projects).filter(isChosen);
+  const chosen = wantedProjects(wanted, previous.projects).filter(isChosen);
+  const { projects, warnings: unfit } = await fitOptionalProjects(chosen, optionalRoots, previous);
   await previous.loadFiles(!trustShards, signal);
   const surveys: Survey[] = [];
   const sizeLimit = new SizeLimit();
@@ -101,7 +103,7 @@ export async function planBuild(
     surveys,
     sizeLimit,
     departures: departures(previous.projects.filter(isChosen), projects),
-    warnings: [...previous.warnings, ...overlapWarnings(projects), ...warnings],
+    warnings: [...previous.warnings, ...unfit, ...overlapWarnings(projects), ...warnings],
   };
 }
 

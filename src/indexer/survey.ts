@@ -4,6 +4,7 @@ import { errorMessage, Problem } from '../problem.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
+import { isGitUrl } from '../store/source-kind.ts';
 import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { RefProblem } from './git/repository.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
@@ -100,7 +101,8 @@ export function compareWithIndex(
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
 function withoutText({ name, root, description, rules }: WantedProject, builtAt: string, cause: string): Survey {
-  const unread = { realRoot: root, admitted: rules.files ?? 'unignored', analysis: ANALYSIS_REVISION, skipped: [] };
+  const admitted = rules.files ?? (isGitUrl(root) ? 'tracked' : 'unignored');
+  const unread = { realRoot: root, admitted, analysis: ANALYSIS_REVISION, skipped: [] };
   const record = { name, root, description, rules, builtAt, stale: cause, ...unread };
   return { record, files: [], isKnown: false, isListed: false, warnings: [] };
 }

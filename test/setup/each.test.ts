@@ -27,6 +27,22 @@ test('a repository that is also named keeps that name, and one with nothing to s
   expect(box.manifest().projects.map(({ name }) => name)).toEqual(['v2']);
 });
 
+test('a ref or a version that only some repositories have is a warning, and one that none has is an error', () => {
+  const box = estate();
+  box.git('src/api', 'tag', 'v1');
+  box.git('src', 'init', '-q', '--bare', 'new.git');
+  for (const flag of ['--ref', '--versions']) {
+    const outcome = box.run('build', '--each', 'src', flag, 'v9');
+    expect(outcome).toMatchObject({ status: 1, stderr: expect.stringContaining('"v9"') });
+  }
+  expect(box.run('build', '--each', 'src', '--ref', 'v1').stderr).toContain('店 (旧) is left out, since it has no v1');
+  expect(box.served()).toEqual(['api/docs/a.md']);
+
+  const { stderr } = box.run('setup', 'zed', '--each', 'src', '--versions', 'v*');
+  expect(stderr).toMatch(/new is left out.*店 \(旧\): versions "v\*" matches nothing/s);
+  expect(box.ok('setup', 'zed')).toMatch(/version +api@v1.*all of that config \(api, 店 \(旧\)\)/s);
+});
+
 test.skipIf(process.platform === 'win32')('a link to a repository is not followed, and is named', () => {
   const box = estate().write({ 'hr/pay.md': 'x' }).commit('hr');
   symlinkSync('../hr', box.path('src/hr'));
