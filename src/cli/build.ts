@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { NOT_LISTED } from '../indexer/survey.ts';
@@ -10,7 +11,7 @@ import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultC
 import { progressBar } from './progress.ts';
 import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
-import { clonesFolder } from './user-folders.ts';
+import { clonesFolder, dataFolder } from './user-folders.ts';
 
 export async function build(
   named: string[],
@@ -21,6 +22,8 @@ export async function build(
   const request = { location: locationOf(options), wanted: await wantedBy(folders, options), optionalRoots: found };
   if (options.dryRun) return dryRun(request);
   await buildAndSummarise(request);
+  // Setup has registered its own index, and the line below would replace that with a server that does not watch.
+  if (dirname(dirname(request.location.manifest)) === dataFolder()) return;
   const server = ['node', CLI_PATH, 'serve', '--index', request.location.manifest];
   report([
     '',

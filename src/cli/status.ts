@@ -103,7 +103,7 @@ function hiddenFreshness({ name, added, changed, removed }: Changes, build: stri
 
 function freshness({ root }: Project, { added, changed, removed, stale }: Changes, build: string): string[] {
   if (stale !== undefined) return [`  out of date, perhaps: ${stale}`];
-  if (isGitUrl(root)) return ['  not compared with the remote: only "project-index build" fetches'];
+  if (isGitUrl(root)) return [`  not compared with the remote: only "${build}" fetches`];
   const groups = Object.entries({ added, changed, removed }).filter(([, paths]) => paths.length > 0);
   if (groups.length === 0) return ['  up to date'];
   return [

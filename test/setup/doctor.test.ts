@@ -15,7 +15,7 @@ test('it reports the time to the tool list, the age of the index and an answer',
   const { status, stdout } = doctorOf(box, serving(box));
   expect(status).toBe(0);
   expect(stdout).toMatch(
-    /ok +tool list in \d+ ms\n +ok +billing {2}2 files, indexed .*\n +ok +"What is billing\?" answered/,
+    /ok +tool list in \d+ ms\n +ok +billing {2}2 files, .*indexed .*\n +ok +"What is billing\?" answered/,
   );
 });
 

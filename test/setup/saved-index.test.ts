@@ -28,8 +28,8 @@ test('search, read and status use the index that setup made, unless another is a
 
   box.write({ 'work/new.md': 'new' });
   const [, advice] = /out of date: run "project-index (.*)"/.exec(box.ok('status'));
-  expect(box.ok(...advice.split(' ').map((word) => word.replace(/^["']|["']$/g, '')))).toContain(
-    'read 1 new or changed file',
+  expect(box.ok(...advice.split(' ').map((word) => word.replace(/^["']|["']$/g, '')))).toMatch(
+    /read 1 new or changed file\.\n$/,
   );
 
   expect(box.build('shop').run('status').stderr).toBe('');

@@ -67,8 +67,13 @@ function setupAgain(id: ClientId, name: string, scope: Scope, { launch }: Regist
   const words = ['project-index', 'setup', id];
   if (name !== DEFAULT_SERVER_NAME) words.push('--name', name);
   if (scope === 'here') words.push('--here');
-  if (!config || !existsSync(config))
-    words.push('--replace', 'DIR...', ...projects.flatMap((each) => ['--project', each]));
-  else if (![name, DEFAULT_SERVER_NAME].map(savedConfigOf).includes(config)) words.push('--config', config);
-  return `Register it again: ${commandLine(words)}`;
+  if (config && existsSync(config)) {
+    if (![name, DEFAULT_SERVER_NAME].map(savedConfigOf).includes(config)) words.push('--config', config);
+    return `Register it again: ${commandLine(words)}`;
+  }
+  // With --here, setup takes no folders for the config that all repositories share.
+  const isShared = scope === 'here' && name === DEFAULT_SERVER_NAME;
+  words.push('--replace', ...(isShared ? [] : ['DIR...']), ...projects.flatMap((each) => ['--project', each]));
+  const first = isShared && !existsSync(savedConfigOf(name)) ? `project-index setup ${id} DIR..., then ` : '';
+  return `Register it again: ${first}${commandLine(words)}`;
 }
