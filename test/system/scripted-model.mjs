@@ -24,7 +24,7 @@ const server = createServer(async (request, response) => {
   const events = [
     { type: 'response.created', response: { id: `response-${turn}` } },
     { type: 'response.output_item.done', item: itemFor(turn) },
-    { type: 'response.completed', response: { id: `response-${turn}` } },
+    { type: 'response.completed', response: { id: `response-${turn}`, output: [itemFor(turn)] } },
   ];
   response.writeHead(200, { 'content-type': 'text/event-stream' });
   response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''));

@@ -1,9 +1,9 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { commandLine } from '../../src/cli/shell.ts';
 import { home, projectsIn } from '../setup/home.ts';
-import { CLI, REPOSITORY } from '../support/sandbox.ts';
+import { CLI } from '../support/sandbox.ts';
+import { runOffline } from './offline.ts';
 
 /** The real clients, with a cleared environment, a new home and no network. */
 function withClients() {
@@ -11,18 +11,7 @@ function withClients() {
   box.env.PATH = '/usr/bin:/bin';
   box.commit('work');
   mkdirSync(box.path('work', 'deep'));
-  const bins = ['codex', 'claude'].map((client) => join(REPOSITORY, '.cache', client, 'node_modules', '.bin'));
-  const env = {
-    HOME: box.path('home'),
-    CODEX_HOME: box.path('home', '.codex'),
-    PATH: [...bins, dirname(process.execPath), '/usr/bin', '/bin'].join(':'),
-  };
-  const run = (folder, ...words) => {
-    const options = { cwd: box.path(folder), env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] };
-    const { status, stdout, stderr } = spawnSync('unshare', ['-n', ...words], options);
-    expect(status, stdout + stderr).toBe(0);
-    return stdout;
-  };
+  const run = (folder, ...words) => runOffline(box, commandLine(words), { folder }).stdout;
   return { box, run, cli: (folder, ...args) => run(folder, process.execPath, CLI, ...args) };
 }
 
@@ -43,6 +32,9 @@ test('Codex: registered once, and narrowed in a trusted repository', () => {
   appendFileSync(settings, `[projects.${JSON.stringify(box.path('work'))}]\ntrust_level = "trusted"\n`);
   expect(projectsIn(cli('work/deep', 'doctor', 'codex'))).toEqual(['店']);
   expect(projectsIn(cli('.', 'doctor', 'codex'))).toEqual(['billing', '店']);
+
+  cli('.', 'setup', 'codex', '--remove');
+  expect(readFileSync(settings, 'utf8')).toMatch(/^check_for_update_on_startup = false\s+\[projects/);
 });
 
 test('Claude Code: registered once, changed, and narrowed in a repository and its worktrees', () => {
@@ -57,4 +49,8 @@ test('Claude Code: registered once, changed, and narrowed in a repository and it
   expect(run('.', 'claude', 'mcp', 'get', 'project-index')).not.toContain('--project');
   expect(projectsIn(cli('work', 'doctor', 'claude'))).toEqual(['shop']);
   expect(projectsIn(cli('.', 'doctor', 'claude'))).toEqual(['billing', 'shop']);
+
+  cli('work', 'setup', 'claude', '--here', '--remove');
+  cli('.', 'setup', 'claude', '--remove');
+  expect(run('work', 'claude', 'mcp', 'list')).toContain('No MCP servers');
 });

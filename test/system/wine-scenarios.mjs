@@ -136,6 +136,18 @@ const SCENARIOS = {
     const { transport } = JSON.parse(readFileSync('bin\\project-index.json', 'utf8'));
     return { outputs, transport, doctor: run('doctor', 'codex') };
   },
+
+  async each() {
+    for (const file of ['api\\a.md', 'api\\.git\\HEAD', '店\\b.md', '店\\.git\\HEAD'])
+      write(`src\\${file}`, 'walrus\n');
+    const settings = join(home, '.gemini', 'settings.json');
+    write(settings, '// Mine\r\n{ "mcpServers": {} }\r\n');
+    // This Windows has no git to list the tracked files.
+    const setup = run('setup', 'gemini', '--each', 'src\\', '--no-ignore');
+    const found = run('search', 'walrus', '--mode', 'exact', '--files-only');
+    run('setup', 'gemini', '--remove');
+    return { setup, found, settings: readFileSync(settings, 'utf8') };
+  },
 };
 
 console.log(JSON.stringify(await SCENARIOS[scenario]()));

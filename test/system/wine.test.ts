@@ -97,3 +97,10 @@ test('setup passes its arguments whole through a .cmd shim', PATIENT, () => {
   expect(outputs[1]).toContain('it is unchanged');
   expect(doctor).toMatch(/answered in \d+ ms: 請求 & 入金\/資料\/ガイド\.md/);
 });
+
+test("setup --each edits a client's settings, search finds its index, and --remove undoes the edit", PATIENT, () => {
+  const { setup, found, settings } = play('each');
+  expect(setup).toMatch(/Registered "project-index" with Gemini CLI.*answered in/s);
+  expect(found).toBe('api/a.md  1\n店/b.md  1\n');
+  expect(settings).toMatch(/^\/\/ Mine\r\n\{\s+"mcpServers": \{\s*\}\s+\}\r\n$/);
+});
