@@ -9,7 +9,7 @@ import {
 } from './literals.ts';
 import { isRandom } from './randomness.ts';
 import type { SecretName } from './secret-names.ts';
-import { matchAt, type Span, textBefore } from './span.ts';
+import { anyOf, matchAt, type Span, textBefore } from './span.ts';
 import { isExpression, isSecret } from './values.ts';
 
 /** One way in which a name is joined to its value. */
@@ -126,7 +126,7 @@ const FORMS: readonly Form[] = [
   {
     rule: 'argument',
     joint: /[ \t]{1,8}(?![-=])/y,
-    before: /(?:\s--?[A-Za-z][\w-]*[a-z]|^\s*(?:ENV|setenv|setx|SetEnv) +\w+|^requirepass)$/,
+    before: /(?:\s(?!-ppass)--?[A-Za-z][\w-]*[a-z]|^\s*(?:ENV|setenv|setx|SetEnv) +\w+|^requirepass)$/,
     unquoted: WORD,
     loose: true,
   },
@@ -135,7 +135,7 @@ const FORMS: readonly Form[] = [
   {
     rule: 'argument',
     joint: /[ \t]{1,40}/y,
-    before: /#\s*define +\w+$|(?:^|\s)[\w-]*password$|^\s*\w+$/i,
+    before: /#\s*define +\w+$|(?:^|\s):?[\w-]*password$|^\s*\w+$/i,
     unquoted: 'never',
   },
   // パスワードは value です, the password is value
@@ -150,9 +150,14 @@ const FORMS: readonly Form[] = [
   },
 ];
 
-/** A test's verdict, a branch of `a ? "password" : "b"`, a Helm checksum, a prompt, or the system's `passwd` and `PWD`. */
-const NOT_A_NAME =
-  /(?<=--- |["[])PASS(?::|\]) |(?<=\? ["'])\w+["'] :|(?<=checksum\/|\/[Pp] \x22?)|passwd: +(?:files|compat)\b|(?<=[a-z] )PWD=[a-z%]+[ \\]/y;
+const NOT_A_NAME = anyOf(
+  /(?<=--- |["[])PASS(?::|\]) /y, // a test's verdict
+  /(?<=\? ["'])\w+["'] :/, // a branch of `a ? "password" : "b"`
+  /(?<=(?:[ \t]|v-\w{1,8}|@\w{1,12}):)[\w-]+="[A-Za-z]+"/, // a binding in a Vue template
+  /\w+\??: ["'][\w-]+["'] \| ["']/, // a union of types
+  /(?<=checksum\/|\/[Pp] \x22?)/, // a Helm checksum, a prompt
+  /passwd: +(?:files|compat)\b|(?<=[a-z] )PWD=[a-z%]+[ \\]/, // the system's passwd and PWD
+);
 
 /** What follows the name of a method or a place, in `パスワードは PBKDF2 で…` or `… Base64 形式`. */
 const DESCRIBES = /^[`」"]? ?(?:で(?!す|あ|ログ|OK|、|。|お願|入)|形式|方式|によ|を(?:使|用|利用|参照)|クラス)/;

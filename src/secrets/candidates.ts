@@ -2,7 +2,7 @@ import type { Cue } from './cues.ts';
 import { IN_STRING_OR_COMMENT, type Range, type Syntax } from './literals.ts';
 import { hasPolicyShape, isHex, isMostlyWords, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
 import { isDescriptive, PUBLIC_KEY } from './secret-names.ts';
-import { MASK, textBefore } from './span.ts';
+import { anyOf, MASK, textBefore } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH } from './values.ts';
 
 /** A word near a cue that has the shape of a secret, and what stands around it. */
@@ -16,10 +16,9 @@ interface Candidate {
   name: string;
   joint: string;
   isQuoted: boolean;
-  followsCue: boolean;
+  /** How far after the cue's start it starts. */
+  distance: number;
 }
-
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map(({ source }) => source).join('|'));
 
 /** What may open a word without being part of its value. */
 const PREFIX = anyOf(
@@ -29,12 +28,13 @@ const PREFIX = anyOf(
   /^[\w.$]+\((?=.*\)\.?$)/,
   /^[a-z_]{2,}\d{0,2}[a-z]?[/%](?=[^/]{8,24}$)/, // user/, user%
 );
-/** What may close it: Oracle's `@ORCL`, bold, brackets, a full stop. */
-const SUFFIX = /(?:(?<=.{8})@[A-Z]{2,}\d?|\*\*|[)\]}]+)?[.:]?$/;
+/** What may close it: Oracle's `@ORCL`, a host, bold, brackets, a full stop. */
+const SUFFIX = /(?:@(?<=.{9})[A-Z]{2,}\d?|@(?<=:[^:]{9,40})[a-z\d]+[./][\w./-]+|\*\*|[)\]}]+)[.:]?$|[.:]$/;
 const NOT_A_SECRET = anyOf(
-  /^\/\/|^[~.]{0,2}\/[a-z._-]+\/|\.[a-z]{2,5}(?:[/:#?]|$)|^[a-z\d_-]+(?:\.[a-z\d_*-]+)+$|\]\(/, // paths, hosts, links
+  /^\/\/|^[~.]{0,2}\/[a-z._-]+[/%?]|\.[a-z]{2,5}(?:[/:#?]|$)|^[a-z\d_-]+(?:\.[a-z\d_*-]+)+$|\]\(/, // paths, hosts, links
   /^[\^~v]?\d+\.\d|@[v^~]?\d+\.\d|@[\da-f]{40}$|^(?:sha\d+|GHSA)-|^AAAA[BCE]/, // versions, digests, SSH public keys
   /^0x[\dA-Fa-f_.px+-]+$|^[\d.]+[eE][+-]?\d+i?$|^\d{4}-\d\d-\d\d|[yY]{4}-?MM|HH:?mm/, // numbers, dates
+  /^(?:\d+[hmsx]){2,}\d*$|^-X[ms][nsx]\d|^(?:[\da-f]{0,4}:){2,}[\da-f]{1,4}$/, // durations, sizes, IPv6 addresses
   /\$[{(]|\{\{|%s.*%|\{\w+\(\)|%[\w:~]+%|^[$@%][A-Za-z_]+\d*$/, // variables
   /&#|&[a-z]{2,4}$|(?:%[\dA-F]{2}){2}/, // escapes
   /[=!]=[^=]|:!|\.\.|\[\w-\w|\w-\w\w-\w\w-\w\]/, // operators, character classes
@@ -55,7 +55,8 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
   }
   const start = wordStart + word.length - value.length;
   const isQuoted = /^(?:\\[rn]?)?["'`]/.test(text.slice(wordEnd, wordEnd + 3));
-  const suffix = isQuoted || word.length === JUDGED_LENGTH ? 0 : (SUFFIX.exec(value)?.[0].length ?? 0);
+  const suffix =
+    isQuoted || word.length === JUDGED_LENGTH ? 0 : Math.min(value.length, SUFFIX.exec(word)?.[0].length ?? 0);
   const end = wordEnd - suffix;
   value = value.slice(0, value.length - suffix);
 
@@ -67,11 +68,18 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
   if (syntax === 'code' && !isQuoted && (isMostlyWords(value) || !IN_STRING_OR_COMMENT.test(before))) return undefined;
   // A word that a sign follows is a name itself, and one with the cue in it is an identifier.
   const hasCue = start <= cue.start && cue.start < end && shape === 'random';
-  if (hasCue || /^["']?(?: ?=|: ["'[{]|\()/.test(after)) return undefined;
+  if (hasCue || /^["']?(?: ?=|: ["'[{]|\()/.test(after) || before.endsWith('base64,')) return undefined;
+  if (/^[\s-]*$/.test(before) && after.startsWith(': ')) return undefined;
+  if (/[=:]$/.test(value) && isQuoted && !/["'`=:]$/.test(before) && /^["']\w/.test(after)) return undefined;
   const [, name = '', joint = ''] = OWN_NAME.exec(before.slice(-80)) ?? [];
-  if ((/[:=：>]/.test(joint) || joint.trim() === '') && isNamedHarmless(text, start, name, before)) return undefined;
+  if (
+    (/[:=：>]/.test(joint) || joint.trim() === '') &&
+    isNamedHarmless(text, start, name, before) &&
+    !isTooShortForDigest(name, value)
+  )
+    return undefined;
 
-  const candidate: Candidate = { value, shape, before, after, name, joint, isQuoted, followsCue: start > cue.start };
+  const candidate: Candidate = { value, shape, before, after, name, joint, isQuoted, distance: start - cue.start };
   return (cue.kind === 'password' || cue.kind === 'key' ? suitsSecret : suitsHint)(candidate, cue)
     ? [start, end]
     : undefined;
@@ -89,44 +97,62 @@ function isNamedHarmless(text: string, start: number, word: string, before: stri
   return isDescriptive(name) || PUBLIC_KEY.test(name) || /checksum\/\S+ $/.test(before);
 }
 
+/** After `md5` or `SHA` may also come the password that it is to hash. */
+const isTooShortForDigest = (name: string, value: string) =>
+  /^(?:md5|sha\d*)$/i.test(name) && value.length < 20 && !isHex(value);
+
 const AFTER_ARGUMENT = /(?:[\w"'], ?|^\s+)["']$/;
 const ENDS_PHRASE = /^(?:$|\n| ?[|\t<,;)）」])/;
 const BEFORE_COMMIT = /(?:[([@#]|\b(?:in|of|by|since|see|from) ) ?$|commit|checkout|changeset|revert/i;
 
-function suitsSecret({ value, shape, before, after, joint, isQuoted, followsCue }: Candidate, { kind }: Cue): boolean {
+/** A short word may look random by chance, unless it has small letters, capitals and digits. */
+const isLongEnough = (value: string) => value.length >= 10 || /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]+$/.test(value);
+
+function suitsSecret(candidate: Candidate, { kind }: Cue): boolean {
+  const { value, shape, before, after, name, joint, isQuoted, distance } = candidate;
+  const followsCue = distance > 0;
   if (shape === 'word') {
     // In a sentence it could be a product and its year, so it must stand apart, as a literal or a cell does.
     const followsUser = joint === ':' || AFTER_ARGUMENT.test(before);
     return (followsUser || (kind === 'password' && followsCue)) && (isQuoted || ENDS_PHRASE.test(after));
   }
-  if (isUuid(value)) return kind === 'password' && followsCue;
+  if (isUuid(value)) {
+    // On another line than its cue, under a name of its own, it is that name's id.
+    const isCued = kind === 'password' || distance <= before.length || /^(?:value)?$/i.test(name);
+    return followsCue && isCued && (kind === 'password' || isQuoted || ENDS_PHRASE.test(after));
+  }
   if (isHex(value)) {
     // Logs, lists of checksums and project files put an id at the start of a line.
     if (!followsCue && !isQuoted && !/echo $/.test(before)) return false;
     if ([12, 40].includes(value.length) && (!followsCue || BEFORE_COMMIT.test(before))) return false;
   }
-  return kind === 'password' || shape === 'policy' || value.length >= 10;
+  return kind === 'password' || shape === 'policy' || isLongEnough(value);
 }
 
 const AFTER_FLAG = /[ "'](?:-[pwak][ :]?|\/r?p[ :])["']?$/i;
 /** A literal that could be a user's name, among a call's arguments and not in an array or a table of tests. */
 const AFTER_USER_ARGUMENT = /(?:\w\([^{[]*|^\s*(?!case)[\w.]+ [^{[(]*)["'][A-Za-z][\w.@\\-]+["'], ?["']$/;
 /** Ids are hexadecimal, in capitals, or have a prefix such as `cus_`, `UK_` or `web-`. */
-const ID = /^(?:[\da-f-]+|[a-z\d]+-[a-z]+|[A-Z\d_-]+|[a-z]{2,}_\w{12,}|[A-Za-z]+[_-][a-z\d_-]+|.*-.*-.*)$/;
+const ID = /^(?:[\da-f-]+|[a-z\d]+[_-][a-z]+\d?|[A-Z\d_-]+|[a-z]{2,}_\w{12,}|[A-Za-z]+[_-][a-z\d_-]+|.*-.*-.*)$/;
 
 /** Where little is known, a secret is unlike an id, and is a word and a number only after a user's name or a flag. */
-function suitsHint({ value, shape, before, after, name, joint, isQuoted }: Candidate, cue: Cue): boolean {
+function suitsHint({ value, shape, before, after, name, joint, isQuoted, distance }: Candidate, cue: Cue): boolean {
+  // Two weak signs make a strong one, as in `login(key="…")`.
+  if (name === 'key' && cue.start >= 0 && distance > 8 && distance <= before.length && isHex(value)) return true;
   if (/log[io]n$/i.test(name) && /^[ =]?$/.test(joint)) return shape !== 'word' && !isUuid(value);
-  if (AFTER_FLAG.test(before) && isHex(value)) return value.length === 32 || value.length === 64;
-  if (ID.test(value) || value.length > 100 || (shape === 'word' && !/^[A-Z]|123/.test(value))) return false;
-  if (AFTER_FLAG.test(before)) return true;
-  if (shape === 'random' && ((value.length < 10 && !isQuoted) || isMostlyWords(value) || before.endsWith('(')))
+  if (AFTER_FLAG.test(before) && isHex(value)) return value.length >= 16 && value.length !== 40;
+  if (value.length > 100 || (shape === 'word' && !/^[A-Z]|123/.test(value))) return false;
+  if (AFTER_FLAG.test(before)) return shape === 'word' || !ID.test(value);
+  if (ID.test(value)) return false;
+  if (shape === 'random' && (!(isLongEnough(value) || isQuoted) || isMostlyWords(value) || before.endsWith('(')))
     return false;
-  if (cue.kind === 'pair') return AFTER_USER_ARGUMENT.test(before);
+  // Words and two digits name a test or a class as often as they are a password.
+  const isName = shape === 'word' && !/\d{3}/.test(value);
+  if (cue.kind === 'pair') return !isName && AFTER_USER_ARGUMENT.test(before);
   if (shape === 'policy' || /\w ?[/／] ?$/.test(before) || AFTER_ARGUMENT.test(before)) return true;
   if (shape === 'word') {
-    if (cue.start < 0 || name === '') return false;
-    return /^["']?:/.test(joint) ? isQuoted : !/[=(]/.test(joint) && /^$|^\n|^ [-/]/.test(after);
+    if (isName || cue.start < 0 || name === '') return false;
+    return isQuoted ? !/[=(]/.test(joint) : !/[:=(]/.test(joint) && /^$|^\n|^ [-/]/.test(after);
   }
   // What a call takes first is more often an id, unless it is a password's length.
   return !joint.includes('(') || value.length <= 16;

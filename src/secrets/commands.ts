@@ -11,14 +11,14 @@ const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string
   [
     'sql-password',
     'identified ',
-    String.raw`(?<=(?:create|alter|grant)\s[^;]{1,300})(?:with \w{1,40} )?(?:by|as)\s{1,20}(?:password |values )?(?:'((?:[^'\n]|''){1,200})'|"([^"\n]{1,200})"|(?<=(?:user|to) \S{1,80}\s{1,20}identified by )([\w$#]{1,200}))`,
+    String.raw`(?<=(?:create|alter|grant|connect|administer)\s[^;]{1,300})(?:with \w{1,40} )?(?:by|as)\s{1,20}(?:password |values )?(?:'((?:[^'\n]|''){1,200})'|"([^"\n]{1,200})"|(?<=(?:user|to) \S{1,80}\s{1,20}identified by )([\w$#]{1,200}))`,
     'password',
   ],
   ['authorization', 'bearer ', String.raw`([\w.~+/=|-]{1,200})`, 'token'],
   [
     'authorization',
     'authorization',
-    String.raw`[\]"'\\]{0,3} ?(?:=>|[:=,]|(?= ")) {0,8}\\?["']?(?:(?:basic|token|apikey|bot|ssws) )?([\w.~+/=-]{1,200})`,
+    String.raw`[\]"'\\]{0,3} ?(?:=>|[:=,]|(?= ")) {0,8}\\?["']?(?<! = )(?:(?:basic|token|apikey|bot|ssws) )?([\w.~+/=-]{1,200})`,
     'token',
   ],
   [
@@ -55,6 +55,7 @@ const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string
     String.raw`\((?:${EARLIER_ARGUMENT}){2}${QUOTED}`,
     'password',
   ],
+  ['key-argument', 'client(', `(?:${EARLIER_ARGUMENT})?${QUOTED}`, 'key'],
   ['url-password', '@tcp', String.raw`(?<=\w:([^\s:"'\x60]{1,200})@tcp)\(`, 'password'],
 ];
 
@@ -66,7 +67,7 @@ const RULES = COMMANDS.map(([rule, openings, rest, strength]) => ({
   rule,
   strength,
   initials: openings.split('|').map((word) => word.charAt(0)),
-  pattern: new RegExp(`(?:${openings})${rest}`, 'diy'),
+  pattern: new RegExp(`(?:${openings.replace('(', '\\(')})${rest}`, 'diy'),
 }));
 
 /** Finds their secrets, given where each of `COMMAND_WORDS` starts. */

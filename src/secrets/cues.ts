@@ -1,5 +1,5 @@
 import { isDescriptive, NAME_WORDS, PUBLIC_KEY, type SecretName } from './secret-names.ts';
-import { matchAt } from './span.ts';
+import { anyOf, matchAt } from './span.ts';
 
 /**
  * What a word suggests of the literals around it. Near a `password` they may be short, or chosen by a person. Near a
@@ -19,9 +19,10 @@ const WORDS = {
   password: `password passwd passphrase passcode passwort pass passe passin passout pwd pw psk secret cred credential
     securestring kennwort contrase senha`,
   key: `key keystore token auth authenticate authentication authenticator authorization salt pepper otp crypt crypto
-    cryption cipher hmac jwt fernet sign signing signature cookie sessid sessionid community recovery license licence`,
+    cryption cipher hmac jwt fernet sign signing signature cookie sessid sessionid community recovery license licence
+    bearer aes`,
   hint: `login logon signin user username useradd admin root account connect connection ssid wifi sudo protect unlock
-    tochararray smtp ldap`,
+    administrator tochararray smtp imap ftp ldap vpn wi-fi identity webhook`,
 };
 const KINDS = new Map(
   (['password', 'key', 'hint'] as const).flatMap((kind) => WORDS[kind].split(/\s+/).map((word) => [word, kind])),
@@ -37,13 +38,19 @@ export const PAIR_SEPARATORS = ['", "', "', '", '","', "','"];
 
 /** A word of a name in any style, and the rest of the name. */
 const NAME_PART =
-  /((?:[Pp]assword|PASSWORD)(?!less)|[Ss]ecureString|toCharArray|[Ss]ession_?[Ii]d|[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]*)([\w.-]{0,60})/y;
-/** In a URL or a package's path, in base64, in an opcode such as `CMPW` or in `assign`, the letters are no cue. */
-const IN_OTHER_WORD =
-  /(?<=\.[a-z]{2,3}\/[\w./-]{0,80})|(?=[Pp][WwSs]|[JjOo])(?:(?<=[A-Za-z\d+/]{20})|(?=[A-Za-z\d+/]{24}))|(?<=[A-Z])(?<!DB|ROOT|ADMIN)PW\b|token\.[A-Z]|(?<=\$)PWD|(?<=[a-z])sign|[Ss]ign(?:[ -]?[Ee]xt| bit)|(?<![\x22\x27])root|Root|(?<=(?:[Kk]ey|[Pp]age|[Nn]ext)_?)[Tt]oken/y;
+  /((?:[Pp]assword|PASSWORD)(?!less)|[Ss]ecureString|toCharArray|[Ss]ession_?[Ii]d|Wi-Fi|[A-Z]{2,}(?![a-z])|[A-Za-z][a-z]*)([\w.-]{0,60})/y;
+/** Where a cue's letters are no cue. */
+const IN_OTHER_WORD = anyOf(
+  /(?<=\.[a-z]{2,3}\/[\w./-]{0,80})/y, // a URL, a package's path
+  /(?<=[A-Za-z\d+/]{32})|(?=[A-Za-z\d+/]{32})/, // base64
+  /(?=[Pp][WwSs]|[JjOo])(?:(?<=[A-Za-z\d+/]{20})|(?=[A-Za-z\d+/]{24}))/, // the shortest cues, in less of it
+  /(?<=[A-Z])(?<!DB|ROOT|ADMIN)PW\b|(?<=\$)PWD/, // an opcode such as CMPW, the working directory
+  /(?<=[a-z])sign|[Ss]ign(?:[ -]?[Ee]xt| bit)|(?<![\x22\x27])root|Root/, // assign, a number's sign, a tree's root
+  /token\.[A-Z]|(?<=(?:[Kk]ey|[Pp]age|[Nn]ext)_?)[Tt]oken/, // a lexer's or a page's token
+);
 /** Beside the names that `findSecretNames` knows: passwords in other scripts, keys, and logins. */
 const OTHER_SCRIPT =
-  /(密[码碼]|비밀번호|[Пп]ароль|認証情報|資格情報)|(接続情報|認証|鍵|キー(?![ァ-ヶ])|密钥)|ログイン|ユーザ|アカウント/g;
+  /(密[码碼]|비밀번호|[Пп]ароль|認証情報|資格情報|パス(?<![ァ-ヶー一-龠]..)[は:：]|ﾊﾟｽ[:：])|(接続情報|認証|コミュニティ名|鍵|キー(?![ァ-ヶ])|密钥)|ログイン|ユーザ|ﾕｰｻﾞ|アカウント|管理者/g;
 /** A second literal of a password's length, with a digit or with capitals inside. */
 const PAIR = /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,64}["'](?:[,);\n]|$))/y;
 

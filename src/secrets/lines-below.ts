@@ -31,6 +31,8 @@ function* linesAfter(text: string, end: number, most: number): Generator<Line> {
     const head = text.slice(from, from + LONGEST_LINE);
     const length = head.indexOf('\n');
     const line = length < 0 ? head : head.slice(0, length);
+    // A private key has a rule of its own, and any other PEM block is public.
+    if (line.includes('-----BEGIN')) return;
     yield { text: line, range: [from, from + line.length] };
     if (length < 0) return;
     from += length + 1;

@@ -1,4 +1,4 @@
-import { isRandom, withoutTerms } from './randomness.ts';
+import { withoutTerms } from './randomness.ts';
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
 import { isExpression, isMixed, isNamedAfterSecret, isPunctuatedWord, isSecret, JUDGED_LENGTH } from './values.ts';
@@ -130,8 +130,10 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
         /^\n|^$/.test(after(head)) &&
         /^[:=] ?$/.test(joint) &&
         isMixed(head) &&
-        (isRandom(head) || /^[A-Z_]+$/.test(name.text))
+        (isSecret(head, '', 'possible') || /^[A-Z_]+$/.test(name.text))
       );
+    // In minified code, the next members follow without a blank.
+    if (joint === ':' && /,\w+:|[)}\]][,;)}]/.test(head) && head.length > 24) return false;
     if (isNamedAfterSecret(head) && !japanese && joint !== '=') return false;
     if (isPasswordLike(head, after(head))) return true;
     if (joint === '=') return /^-|^[A-Z\d_]+$/.test(name.text);

@@ -13,8 +13,12 @@ const CODE =
 const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
 /** Settings and scripts that people write, as opposed to data, where generated values are ids. */
 const CONFIGURATION =
-  /(?:[./]|^)(?:env|ini|c(?:on|n)?fg?|properties|toml|(?<!lock\.)ya?ml|tfvars|(?:ba|z|k|c|fi)?sh|bat|cmd|ps1|service|dockerfile|jenkinsfile)(?:\.(?:example|sample|template|dist))?$/i;
+  /(?:[./]|^)(?:env|ini|c(?:on|n)?fg?|properties|toml|(?<!lock\.)ya?ml|tfvars|(?:ba|z|k|c|fi)?sh|bat|cmd|ps1|service|dockerfile|jenkinsfile|(?:app)?settings(?:\.\w+)?\.json)(?:\.(?:example|sample|template|dist))?$/i;
 const SECRETS_FILE = /(?:pass(?:w|\b)|secret|credential|パスワード)[^/]*$/i;
+/** In a catalogue of messages, the value under `password` is its translation. */
+const MESSAGES = /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\/|messages[^/]*\.\w+$|\.(?:po|strings|xlf|arb)$/i;
+/** The `mappings` of a source map are one long run of random-looking words. */
+const SOURCE_MAP = /\.(?:js|css|min)\.map$/;
 const OTHER_SCRIPTS = /[\u0400-\u04ff\u3040-\uffee]/;
 
 /**
@@ -47,6 +51,7 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
   const cues = findCues(text, { words, pairs: starts.pairs, scripts }, all, wordSyntax === 'code');
   // A bare `key` in code is a map's or a test vector's far more often than a credential.
   const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /\wkey|private/i.test(name.text));
+  if (syntax === 'settings' && MESSAGES.test(path)) for (const name of names) name.strength = 'possible';
   const spans: Span[] = [];
   let done = 0;
   for (const name of names) {
@@ -61,7 +66,7 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
     findTableSecrets(path, text, labels),
     findInsertedSecrets(text, names),
     findKubernetesSecrets(text, names),
-    findNearbySecrets(text, cues, wordSyntax),
+    SOURCE_MAP.test(path) ? [] : findNearbySecrets(text, cues, wordSyntax),
     CONFIGURATION.test(path) || (syntax !== 'code' && SECRETS_FILE.test(path)) ? findGeneratedValues(text) : [],
   );
 }

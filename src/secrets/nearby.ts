@@ -9,12 +9,15 @@ const REACH = 240;
 const HINTED_LINES = 6;
 /** Printable ASCII, less quotes, angle brackets and what separates cells and arguments. */
 const WORD_CHARACTER = String.raw`[!#-&(-+\--:=?-[\]-_a-{}~]`;
-const WORD = new RegExp(`${WORD_CHARACTER}{7,}`, 'g');
+const START_OF_WORD = new RegExp(`(?<=(${WORD_CHARACTER}{0,100}))`, 'y');
 const REST_OF_WORD = new RegExp(`${WORD_CHARACTER}*`, 'y');
-const INSIDE_WORD = new RegExp(`(?<=${WORD_CHARACTER})`, 'y');
-/** A quick test that few ordinary words pass, and nearly every secret does. */
+const SHORTEST_WORD = 7;
+/** Neighbours that nearly every secret has somewhere, and few ordinary words. */
 const MAY_BE_SECRET =
-  /[A-Za-z][!-/:-@_]?\d|\d[!-/:-@_]?[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z]{1,2}[A-Z]|[b-df-hj-np-tv-xz]{5}/;
+  /[A-Za-z][!#-&(-+\--/:=?@_]?\d|\d[!#-&(-+\--/:=?@_]?[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z]{1,2}[A-Z]|[b-df-hj-np-tv-xz]{5}/g;
+/** The same for a generated value, which has letters of both cases or digits among its letters. */
+const MAY_BE_GENERATED =
+  /[A-Z\d](?:[a-z]{1,2}[A-Z]|[A-Z][a-z\d]|\d{0,3}(?<=[A-Za-z]\d{1,4})[A-Za-z!#@])|[a-z][A-Z]{2}/g;
 const STRING_OR_COMMENT = /["'`#]|\/[/*]|^\s*\*/;
 
 /** Finds the literals that look like secrets on the line of each cue, and on the lines below it. */
@@ -26,7 +29,9 @@ export function findNearbySecrets(text: string, cues: readonly Cue[], syntax: Sy
     const start = Math.max(from, searched[cue.kind]);
     if (start >= to) return;
     searched[cue.kind] = to;
-    for (const word of wordsIn(text, start, to, syntax)) {
+    const part = text.slice(start, to);
+    if (syntax === 'code' && !STRING_OR_COMMENT.test(part)) return;
+    for (const word of wordsIn(text, start, part, MAY_BE_SECRET)) {
       searched[cue.kind] = Math.max(to, word[1]);
       const range = secretIn(text, word, cue, syntax);
       if (range) spans.push({ start: range[0], end: range[1], rule: `${cue.kind}-nearby` });
@@ -48,33 +53,32 @@ export function findNearbySecrets(text: string, cues: readonly Cue[], syntax: Sy
   return spans;
 }
 
-/** A word that follows another on its line, with small letters, capitals and more. */
-const GENERATED_WORD = new RegExp(
-  `(?<=[^\\s"'#-][ \\t"']{1,40}|[,;>])(?=${WORD_CHARACTER}{0,80}?(?:[A-Z\\d][a-z]{0,2}[A-Z]|[A-Za-z]\\d{1,4}[A-Za-z!#@]))${WORD_CHARACTER}{8,}|^[\\w.-]{1,80}[=:]${WORD_CHARACTER}{8,}`,
-  'gm',
-);
+/** A value follows another word on its line, or its name. */
+const AT_VALUE = /(?<=[^\s"'#-][ \t"']{1,40}|[,;>])|^[\w.-]{1,80}[=:]/my;
+const WHOLE_FILE: Cue = { start: -1, end: -1, kind: 'hint' };
 
 /** Finds the generated values in a file of settings or commands, which is itself a hint whatever their names are. */
 export function findGeneratedValues(text: string): Span[] {
-  const spans: Span[] = [];
-  for (const { index, 0: word } of text.matchAll(GENERATED_WORD)) {
-    if (!MAY_BE_SECRET.test(word)) continue;
-    const range = secretIn(text, [index, index + word.length], { start: -1, end: -1, kind: 'hint' }, 'settings');
-    if (range) spans.push({ start: range[0], end: range[1], rule: 'generated-value' });
-  }
-  return spans;
+  return wordsIn(text, 0, text, MAY_BE_GENERATED).flatMap((word) => {
+    const range = matchAt(AT_VALUE, text, word[0]) && secretIn(text, word, WHOLE_FILE, 'settings');
+    return range ? [{ start: range[0], end: range[1], rule: 'generated-value' }] : [];
+  });
 }
 
-/** The words that start between `start` and `end` and may be secrets, each to its own end. */
-function wordsIn(text: string, start: number, end: number, syntax: Syntax): Range[] {
-  const part = text.slice(start, end);
+/** The words that start in `part`, the text from `start` on, and in which `sign` matches. Each runs to its own end. */
+function wordsIn(text: string, start: number, part: string, sign: RegExp): Range[] {
   const words: Range[] = [];
-  if (syntax === 'code' && !STRING_OR_COMMENT.test(part)) return words;
-  for (let word = matchAt(WORD, part, 0); word; word = WORD.exec(part)) {
-    if (!MAY_BE_SECRET.test(word[0]) || (word.index === 0 && matchAt(INSIDE_WORD, text, start))) continue;
-    const wordEnd = start + WORD.lastIndex;
-    const rest = wordEnd === end ? (matchAt(REST_OF_WORD, text, end)?.[0].length ?? 0) : 0;
-    words.push([start + word.index, wordEnd + rest]);
+  for (sign.lastIndex = 0; sign.test(part); ) {
+    const inside = start + sign.lastIndex - 1;
+    const wordStart = inside - (matchAt(START_OF_WORD, text, inside)?.[1]?.length ?? 0);
+    // An earlier search has read this word, and reading a long one to its end each time would not be linear.
+    if (wordStart < start) {
+      sign.lastIndex += matchAt(REST_OF_WORD, part, sign.lastIndex)?.[0].length ?? 0;
+      continue;
+    }
+    const wordEnd = inside + (matchAt(REST_OF_WORD, text, inside)?.[0].length ?? 0);
+    if (wordEnd - wordStart >= SHORTEST_WORD) words.push([wordStart, wordEnd]);
+    sign.lastIndex = wordEnd - start;
   }
   return words;
 }

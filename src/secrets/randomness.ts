@@ -1,3 +1,5 @@
+import { anyOf } from './span.ts';
+
 /** For each consonant, the consonants that often follow it in English words and identifiers. */
 const CONSONANT_PAIRS =
   'bl br bs cc ch ck cl cr cs ct db dd dl dr ds ff fl fr ft gg gh gl gn gr gs hr ht ks ld ll ls lt lv mb mm mp ms nc nd nf ng nk nl nn ns nt nv ph pl pp pr ps pt rc rd rf rg rk rl rm rn rp rr rs rt rv rw sc sf sh sk sl sm sp ss st sw tc th tl tp tr ts tt wd wh wn wr xc xp xt';
@@ -17,31 +19,38 @@ function pairIndex(text: string, at: number): number {
 
 /** Names of algorithms and encodings, which mix letters and digits as no word does. */
 const TECHNICAL_TERM =
-  /(?:sha3?|aes|rsa|pkcs|utf|base|u?int|float|ecdsa|amd|arm|[rhep]s)[-_]?(?:1|5|7|8|12|16|32|64|128|192|224|256|384|512|\d{4})(?!\d)|pbkdf2?|hmac|gcm|sql|secp\d+[rk]1|oauth2?|argon2|md5|ipv[46]|rfc\d+|iso-?\d+|x509|25519|mgf1|chacha20|poly1305|https?|jdbc|ecdhe?/gi;
-const SEPARATOR = /[-_./:]/;
+  /(?:sha3?|aes|rsa|pkcs|utf|base|u?int|float|ecdsa|amd|arm|[rhep]s)[-_]?(?:1|5|7|8|12|16|32|64|128|192|224|256|384|512|\d{4})(?!\d)|pbkdf2?|saml2|s4u2|brainpoolp\d+r1|hmac|gcm|sql|secp\d+[rk]1|oauth2?|argon2|md5|ipv[46]|rfc\d+|iso-?\d+|x509|25519|mgf1|chacha20|poly1305|https?|jdbc|ecdhe?/gi;
 /** Enough of a value to judge it by. */
 const SAMPLE_LENGTH = 64;
 
-const isLower = (character: string) => character >= 'a' && character <= 'z';
-const isUpper = (character: string) => character >= 'A' && character <= 'Z';
-const isDigit = (character: string) => character >= '0' && character <= '9';
+const [LOWER, UPPER, DIGIT, SEPARATOR] = [1, 2, 4, 8];
+const LETTER = LOWER | UPPER;
+/** The class of each ASCII character, as one of the bits above. */
+const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
+  [/[a-z]/, /[A-Z]/, /\d/, /[-_./:]/].reduce(
+    (bits, members, bit) => bits | (Number(members.test(String.fromCharCode(code))) << bit),
+    0,
+  ),
+);
+/** How odd a capital is after a small letter, by the length of the word that it starts. */
+const ODDNESS_OF_CAPITAL = [1, 0.8, 0.4, 0];
+
+const classAt = (text: string, at: number) => (at < text.length ? (CLASSES[text.charCodeAt(at)] ?? 0) : 0);
 
 /** How many neighbouring characters would be unusual in a word, a number or an identifier made of them. */
 function countOddPairs(text: string): number {
-  const isLetter = (at: number) => isLower(text.charAt(at)) || isUpper(text.charAt(at));
-  const isCommon = (at: number) => isLetter(at) && isLetter(at + 1) && COMMON_PAIRS[pairIndex(text, at)] === 1;
   const hasLower = /[a-z]/.test(text);
   let odd = 0;
   for (let at = 0; at + 1 < text.length; at++) {
-    const [first, second] = [text.charAt(at), text.charAt(at + 1)];
-    if (isLower(first) && isUpper(second)) {
-      // In camelCase a capital starts a word, and the longer that reads as one, the less odd it is.
-      let length = 1;
-      while (length < 4 && isLower(text.charAt(at + length + 1)) && isCommon(at + length)) length++;
-      odd += [1, 0.8, 0.4, 0][length - 1] ?? 0;
-    } else if (isDigit(first) && isDigit(second)) continue;
-    else if (!isCommon(at)) odd += SEPARATOR.test(first + second) ? 0 : 1;
-    else if (isUpper(second) && hasLower) odd += 0.5;
+    const first = classAt(text, at);
+    const second = classAt(text, at + 1);
+    if (first === LOWER && second === UPPER) {
+      let end = at + 1;
+      while (end < at + 4 && classAt(text, end + 1) === LOWER && COMMON_PAIRS[pairIndex(text, end)]) end++;
+      odd += ODDNESS_OF_CAPITAL[end - at - 1] ?? 0;
+    } else if (first & second & DIGIT || (first | second) & SEPARATOR) continue;
+    else if (!(first & LETTER && second & LETTER && COMMON_PAIRS[pairIndex(text, at)])) odd++;
+    else if (second === UPPER && hasLower) odd += 0.5;
   }
   return odd;
 }
@@ -57,17 +66,23 @@ function isWordsAndCapitals(text: string): boolean {
   return words.some((word) => word.length >= 4) && words.every(isWord);
 }
 
+const NOT_DRAWN = /[^!-~]|(.)\1{5}|abcdefg|12345678/i;
+
 /** Whether a text looks drawn by a generator: too many of its neighbouring characters are unusual together. */
 export function isRandom(value: string): boolean {
   const sample = value.slice(0, SAMPLE_LENGTH);
-  if (sample.length < 8 || !/[a-z]/i.test(sample) || /[^!-~]|(.)\1{5}|abcdefg|12345678/i.test(sample)) return false;
+  if (sample.length < 8) return false;
+  let classes = 0;
+  for (let at = 0; at < sample.length; at++) classes |= classAt(sample, at);
+  if (!(classes & LETTER)) return false;
+  const hasDigit = (classes & DIGIT) !== 0;
+  const hasBothCases = (classes & LETTER) === LETTER;
   // A shorter one is a colour or a commit.
-  if (isHex(sample) || isUuid(sample)) return sample.length >= 12 && /\d/.test(sample);
-  const hasDigit = /\d/.test(sample);
-  const hasBothCases = /[a-z]/.test(sample) && /[A-Z]/.test(sample);
+  if (isHex(sample) || isUuid(sample)) return sample.length >= 12 && hasDigit && !NOT_DRAWN.test(sample);
   // Abbreviations and codes such as `W11AC0101` have a few odd pairs too.
-  const fewest = hasDigit && hasBothCases ? 3.5 : hasDigit && /[a-z]/.test(sample) ? 4 : hasBothCases ? 5 : 6;
+  const fewest = hasDigit && hasBothCases ? 3.5 : hasDigit && classes & LOWER ? 4 : hasBothCases ? 5 : 6;
   const enough = Math.max(fewest, sample.length * (hasDigit ? 0.33 : 0.42));
+  if (countOddPairs(sample) < enough || NOT_DRAWN.test(sample)) return false;
   const plain = withoutTerms(sample);
   return countOddPairs(plain) >= enough && !isWordsAndCapitals(plain);
 }
@@ -80,22 +95,25 @@ export function isMostlyWords(value: string): boolean {
   return words.join('').length * 2 >= value.length;
 }
 
+const POLICY_SHAPE = /^(?=.*\d)(?=.*[!#$%&*@?])(?=.*[a-z]{2})[a-z\d][\w!#$%&*@?^+-]{7,31}$/i;
+const OTHER_USE_OF_SYMBOLS = anyOf(
+  /^[a-z_-]{2,}@(?:[a-z][a-z-]*\d+|v?\d{1,2}|0\d+)$/, // a user at a host, a package at a version
+  /^[A-Z]\w+#(?:[A-Za-z][a-z]{3}|[a-z]{2,3}[A-Z])|^[a-z-]+#\d+$/, // a method, an issue
+  /^\d+(?:\*[a-z]|[!%][A-Z_]+$)/, // a product, a share
+  /_\$|&#|%[\dA-F]{2}|%\d*[sdvx]|@%|\$\d$/, // escapes, formats, variables
+);
+
 /** Whether a text is what people make up to satisfy a password policy: `Winter2024!`, `P@ssw0rd`. */
 export function hasPolicyShape(value: string): boolean {
-  return (
-    /^(?=.*\d)(?=.*[!#$%&*@?])(?=.*[a-z]{2})[a-z\d][\w!#$%&*@?^+-]{7,31}$/i.test(value) &&
-    // A user at a host, a package at a version, a method, an issue, and a format or a variable.
-    !/^[a-z_-]{2,}@(?:[a-z][a-z-]*\d+|v?\d{1,2})$|^[A-Z]\w+#(?:[A-Za-z][a-z]{3}|[a-z]{2,3}[A-Z])|^\d+\*[a-z]|^[a-z-]+@0\d+$|^[a-z-]+#\d+$|_\$|&#|%[\dA-F]{2}|%\d*[sdvx]|@%|\$\d$/.test(
-      value,
-    )
-  );
+  return POLICY_SHAPE.test(value) && !OTHER_USE_OF_SYMBOLS.test(value) && /\d/.test(withoutTerms(value));
 }
 
-/** Whether a text is a word and a number, such as `admin123` or `Winter2024`, and not a serial or a size. */
+const WORDS_AND_NUMBER =
+  /^(?:[A-Za-z][a-z]{3}[A-Za-z]*[_-]?\d{3,8}|(?=.{8})[A-Z][a-z0134]{2,}(?:[_-]?[A-Z][a-z0134]{2,}|[_-][a-z0134]{3,}){0,3}[_-]?\d\d)$/;
+const SERIAL_OR_SIZE =
+  /^(?:issue|ticket|error|poly|windows|server)|\D(?:00\d*|16|32|64|128|192|256|384|512|1024|2048|4096)$/i;
+
+/** Whether a text is words and a number, such as `admin123`, `Winter2024` or `Blue-Heron-42`. */
 export function isWordAndNumber(value: string): boolean {
-  return (
-    /^(?!issue|ticket|error|poly|windows|server)[A-Za-z][a-z]{3,}[A-Za-z]*[_-]?(?!00|(?:128|192|256|384|512|1024|2048|4096)$)\d{3,8}$/i.test(
-      value,
-    ) && /[a-z]/.test(value)
-  );
+  return value.length <= 32 && WORDS_AND_NUMBER.test(value) && !SERIAL_OR_SIZE.test(value);
 }

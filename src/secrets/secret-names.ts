@@ -11,9 +11,9 @@ export interface SecretName {
 
 const SUFFIX =
   '(?:[_.-]?(?:prod(?:uction)?|dev|stg|staging|test|local|live|base|data|value|plain|old|new))?(?:_?\\d{1,2})?';
-export const NAME_WORDS = ['pass', 'pw', 'secret', 'token', 'key', 'cred', 'auth'];
+export const NAME_WORDS = ['pass', 'pw', 'psk', 'secret', 'token', 'key', 'cred', 'auth'];
 const LATIN_WORD = new RegExp(
-  `(pass(?:word|wd|phrase|code)?|pwd?|secret|token|key|credentials?|auth)${SUFFIX}(?![\\w./-]|\\)(?!\\s{0,40}values))`,
+  `(pass(?:word|wd|phrase|code)?|pwd?|psk|secret|token|key|credentials?|auth)${SUFFIX}(?![\\w./-]|\\)(?!\\s{0,40}values))`,
   'iy',
 );
 /** A password's word with more of the name after it, as in `DB_PASSWORD_READONLY`. */
@@ -24,11 +24,15 @@ const JAPANESE_WORD =
 
 /** Keys that are public or only identify something, and secrets that are only referred to. */
 export const PUBLIC_KEY =
-  /(?:public|pub|publishable|site|host|primary|foreign|unique|cache|idempotency|partition|sort|row|object|recv|authorized|gpg|apt|verif(?:y|ier)|websocket)[ _.-]?keys?(?:token)?$|(?:existing|pull|tls)[_-]?secret$/i;
+  /(?:public|pub|publishable|site|host|primary|foreign|unique|cache|idempotency|partition|sort|row|object|recv|authorized|gpg|apt|verif(?:y|ier)|websocket)[ _.-]?keys?(?:token)?$|(?:existing\w{0,20}|from|pull|tls)[_-]?secret(?:key)?$|page_?token$/i;
+/** What is done with a password, or shown for one: the value is a mode, a route or a caption. */
+const ACTION_OR_CAPTION =
+  /(?:^|[_.-])(?:change|forgot|hide|remember|reset|show|update|use|button|hint|label|title)[_.-]?password$/i;
 /** The first row that a name, up to the end of its last secret word, matches. */
 const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
   [PUBLIC_KEY, undefined],
-  [/(?:pass(?:word|wd|phrase|code)|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
+  [ACTION_OR_CAPTION, 'possible'],
+  [/(?:pass(?:word|wd|phrase|code)|(?<![a-z])psk|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
   [
     /(?:db|sql|admin|user|root|login|smtp|mail|ftp|ssh|redis|proxy|auth|store|key|require)[_.-]?p(?:ass|wd?)$/i,
     'password',
@@ -44,7 +48,7 @@ const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
 
 /** The last words of names whose values identify, locate or describe something, and so are no secret. */
 const DESCRIPTIVE_WORD =
-  /^(?:[gu]{0,2}ids?|name|username|label|title|message|msg|description|type|kind|class|format|pattern|regexp?|chars|alphabet|charset|algorithm|alg|method|policy|length|len|size|count|version|rev|revision|ref|commit|sha\d*|md5|h1|hash|hashed|digest|checksum|integrity|fingerprint|thumbprint|etag|arn|ur[il]|href|src|endpoint|host|server|file|path|dir|image|tag|build|header|field|param|column|prefix|error|code|at|date|time|expiry|color|icon|public|constraint|index)$/i;
+  /^(?:[gu]{0,2}ids?|kid|name|username|label|title|message|msg|description|type|kind|class|format|pattern|regexp?|chars|alphabet|charset|algorithm|alg|method|policy|length|len|size|count|version|rev|revision|ref|commit|sha\d*|md5|h1|hash|hashed|digest|checksum|integrity|fingerprint|thumbprint|etag|arn|ur[il]|href|src|endpoint|host|server|file|path|dir|image|tag|build|header|field|param|column|prefix|error|code|at|date|time|expiry|color|icon|public|constraint|index)$/i;
 
 /** Whether a name ends in a word such as `id`, `file` or `length`. */
 export function isDescriptive(name: string): boolean {
@@ -72,6 +76,14 @@ export function findSecretNames(text: string, starts: readonly number[], hasOthe
 
 const nameBefore = (text: string, index: number) => matchAt(NAME_SO_FAR, text, index)?.[1] ?? '';
 
+/** Whether the `pass` at `index` is the one of "Tests pass", or the opposite of `fail`. */
+function isVerbOrVerdict(text: string, index: number): boolean {
+  return (
+    /^\W*(?:[A-Za-z]+ )*(?:[A-Za-z]+s|first|second|should|must) $/.test(textBefore(text, index)) ||
+    /\bfail\b/.test(text.slice(Math.max(0, index - 40), index + 40))
+  );
+}
+
 /** The name whose last word, but for a suffix such as `_PROD`, starts at `index`. */
 function nameEndingAt(text: string, index: number): SecretName | undefined {
   const [match, word] = matchAt(LATIN_WORD, text, index) ?? [];
@@ -79,9 +91,10 @@ function nameEndingAt(text: string, index: number): SecretName | undefined {
   const before = nameBefore(text, index);
   const stem = before + word;
   const [start, end] = [index - before.length, index + match.length];
-  const isVerb =
-    stem === 'pass' && /^\W*(?:[A-Za-z]+ )*(?:[A-Za-z]+s|first|second|should|must) $/.test(textBefore(text, index));
-  const strength = isVerb ? 'possible' : STRENGTHS.find(([pattern]) => pattern.test(stem))?.[1];
+  const strength =
+    stem === 'pass' && isVerbOrVerdict(text, index)
+      ? 'possible'
+      : STRENGTHS.find(([pattern]) => pattern.test(stem))?.[1];
   return strength && { start, end, text: text.slice(start, end), strength };
 }
 

@@ -16,6 +16,11 @@ export function lineEnd(text: string, at: number): number {
   return end < 0 ? text.length : end;
 }
 
+/** Joins patterns into one, so that each can have a line and a comment of its own. The first one's flags apply. */
+export function anyOf(first: RegExp, ...others: RegExp[]): RegExp {
+  return new RegExp([first, ...others].map(({ source }) => source).join('|'), first.flags);
+}
+
 /** Matches a sticky or global pattern from `at`. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;

@@ -5,7 +5,7 @@ import { isPlaceholder, isStandIn } from './values.ts';
 /** Each pattern starts right after `://` and ends with the secret, its one group. */
 const URL_RULES: readonly (readonly [rule: string, pattern: RegExp])[] = [
   // The password runs to the last @, since people leave one unescaped. Digits and a slash are a port and a path.
-  ['url-password', /[^\s/:"'<>]{0,128}:(?!\d+[/?#,;])([^\s"'`<>/]{1,256}|[\w+/=]{1,256})(?=@[\w[${<%])/y],
+  ['url-password', /[^\s/:"'<>[]{0,128}:(?!\d+[/?#,;])([^\s"'`<>/]{1,256}|[\w+/=]{1,256})(?=@[\w[${<%])/y],
   ['url-token', /([A-Za-z\d]{32,256})(?=(?::x-oauth-basic|:)?@)/y],
   ['slack', /hooks\.slack\.com\/(?:services|workflows|triggers)\/T\w{1,40}\/([\w/]{20,200})/y],
   ['discord', /discord(?:app)?\.com\/api\/webhooks\/\d{1,30}\/([\w-]{30,200})/y],

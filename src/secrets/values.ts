@@ -11,27 +11,34 @@ export type Strength = 'password' | 'token' | 'key' | 'possible';
 /** A value is judged by its start, which bounds the cost of every pattern here. */
 export const JUDGED_LENGTH = 200;
 
-const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential|(?:^|[_.])p(?:w|ass)$/i;
+const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential|(?:^|[_.-])p(?:w|ass)$/i;
 
 const PLACEHOLDERS = [
-  /^(?:<.*>|&lt;.*&gt;|\[[\w -]*\]|\([\w -]*\)|\{[\w .:!-]*\}|%\w+%|__\w+__|@[\w.]+@|#\w+#)$/,
-  /^(?:\$[{(]|[#%@]\{|\{[{%$]|\{@[a-z]+(?:\s|$)|<[%?]|%\(|\$env:)/i,
-  /^\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[a-z])/,
+  /^(?:<.*>|&lt;.*&gt;|\[[\w -]*\]|\([\w -]*\)|\{[\w .:!-]*\}|%[\w.:()]+%|\(\([\w./-]+\)\)|__\w+__|@[\w.]+@|#\w+#)$/,
+  /^(?:\$[{(]|[#%@]\{|\{[{%$]|\{@[a-z]+(?:\s|$)|<[%?]|%\(|\$env:|\{[a-z_.]+[([][a-z\d]|[a-z]+::\$)/i,
+  /^\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[A-Z]?[a-z]{2})/,
   /^(?:%[-+#.\d]*[a-z]\W*|\\[nrt])+$|^:[a-z_]+$/,
   /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+$|^your[a-z]+$|[-_ ]here$/i,
   /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+){0,1}$/i,
-  /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$/,
+  /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$|<your/,
 ];
 /** A regular expression: a wildcard, a class with a range or a count, or a lookahead. */
 const PATTERN = /\(\.[*+]\??\)|^\^?\.[*+]|\[\^.{1,4}\][*+]|\[\w-\w.*\][*+{]|^\^?\(?\\+[dwsS][*+{]|^\^?\(\?[=:!<P]/;
+/** A version range, a CSS selector, a validation rule, a keyboard shortcut, or Markdown's emphasis. */
+const OTHER_NOTATION =
+  /^[\^~]\d+\.\d[\d.]*$|^[a-z]*\[[a-z-]+=.*\]$|^(?:min|max|between):\d[\d,]*(?:\||$)|^(?:ctrl|cmd|alt|shift)\+|^\*?\*[a-z]+\*\*?$|^[a-z]+\*\*$/;
 const COMMAND = /^(?:\.{0,2}\/[a-z][\w./-]* |[a-z][\w-]*(?: [\w:./-]+)* --?[a-z])/;
 const INTERPOLATION = /[$#]\{[^{}]*\}|\{\{[^{}]*\}\}|\{[a-z_][a-z_.]*\}/gi;
 
 /** Types, switches and the other words that describe a password field rather than fill it. */
 const DESCRIPTION =
-  /^(?:&?str|string|bytes?|text|(?:n?var|n)?char(?:acter)?2?|u?int(?:eger|\d+)?|long|number|numeric|bool(?:ean)?|any|object|unknown|void|never|null|nil|none|undefined|empty|blank|true|false|yes|off|n\/a|required|optional|nullable|mandatory|hidden|masked|encrypted|hashed|hash|plain(?:text)?|enabled?|disabled?|default|same|same-origin|include|omit|inherit|read|write|input|textbox|field|value|type|description|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|md5|aes-?\d*|base64|utf-?8|ascii|bearer|basic|[x9]\(\d+\))(?:[?!]|\[\d*\]|\([\d, ]*\)|\|.*)?$/i;
+  /^(?:&?str|string|bytes?|text|(?:n?var|n)?char(?:acter)?2?|u?int(?:eger|\d+)?|long|number|numeric|bool(?:ean)?|any|object|unknown|void|never|null|nil|none|undefined|empty|blank|true|false|yes|off|n\/a|required|optional|nullable|mandatory|hidden|masked|encrypted|hashed|hash|plain(?:text)?|enabled?|disabled?|always|auto|token|username|default|same|same-origin|include|omit|inherit|read|write|input|textbox|field|value|type|description|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|md5|aes-?\d*|base64|utf-?8|ascii|bearer|basic|[x9]\(\d+\))(?:[?!]|\[\d*\]|\([\d, ]*\)|\|.*)?$/i;
 const PATH_OR_URL =
   /^(?:[a-z][\w+]*:\/\/|~?\.{0,2}\/[a-z_.-]+(?:\/|$)|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|txt|json|ya?ml|html?|php|jsp)$/;
+
+/** Java's `.properties` files, and some JSON, spell all other scripts as `\uXXXX`. */
+const decodeEscapes = (text: string) =>
+  text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 
 const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
@@ -80,15 +87,17 @@ export function isNamedAfterSecret(value: string): boolean {
 
 /** Whether a literal that stands under `name` is a secret, and not a label, a type, a path or a placeholder. */
 export function isSecret(literal: string, name: string, strength: Strength): boolean {
-  const value = literal.slice(0, JUDGED_LENGTH).normalize('NFKC');
+  const value = decodeEscapes(literal.slice(0, JUDGED_LENGTH)).normalize('NFKC');
   if (value.length < 3 || DESCRIPTION.test(value) || PATH_OR_URL.test(value) || isFiller(value)) return false;
-  if (isPlaceholder(value) || PATTERN.test(value) || COMMAND.test(value)) return false;
+  if (isPlaceholder(value) || PATTERN.test(value) || OTHER_NOTATION.test(value) || COMMAND.test(value)) return false;
   if (strength === 'possible') return isRandom(value) || hasPolicyShape(value) || isWordAndNumber(value);
   if (strength === 'key')
     return value.length >= (isHex(value) ? 16 : 12) && /^(?:base64:)?[\w+/=-]+$/.test(value) && isRandom(value);
   if (strength === 'token') {
     if (value.length < 8 || !/^[!-~]+$/.test(value) || value.includes('\\')) return false;
-    return (isMixed(value) && /\d/.test(value)) || (/^[\w+/=.~-]+$/.test(value) && isRandom(value));
+    if (/^[\w+/=.~-]+$/.test(value) && isRandom(value)) return true;
+    // Dotted words are a highlighter's scope, or a member.
+    return isMixed(value) && /\d/.test(value) && !/^[a-z]+\.[a-z]+[.,]/.test(value);
   }
   return !isLabel(value, name) && !isStandIn(value);
 }
@@ -102,21 +111,22 @@ export function isStandIn(value: string): boolean {
   return STAND_IN.test(value) || KEY_ROWS.some((row) => row.startsWith(value));
 }
 
-const TRANSLATED_CAPTION = /^(?:Passwort|Kennwort|Wachtwoord|Senha|Salasana|Adgangskode|Passord|Heslo|Parola):?$/;
+const TRANSLATED_CAPTION =
+  /^(?:Passwort|Kennwort|Wachtwoord|Senha|Salasana|Adgangskode|Passord|Heslo|Parola|[Mm]ot de passe):?$/;
 
 /** A field's own name, an environment variable's, a caption or a message. */
 function isLabel(value: string, name: string): boolean {
   if (/[^ -~]/.test(value)) return !isMixed(value) || /パスワード|文字|[ぁ-ん、。]/.test(value);
   if (/^\d+$/.test(value)) return value.length < 4;
   if (/^[A-Za-z]+ \d{2,}\W?$/.test(value)) return false;
+  if (TRANSLATED_CAPTION.test(value)) return true;
   if (value.includes(' '))
     return /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) || /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b/i.test(value);
-  if (TRANSLATED_CAPTION.test(value)) return true;
   const letters = lettersOf(value);
   if (letters !== '' && lettersOf(name).includes(letters)) return true;
   return (
     SECRET_WORD.test(value) &&
-    /^(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:\.[a-zA-Z_-]+)+|[Xx](?:-[A-Za-z]+)+|#[a-z_-]+|(?:current|new)-password|[Pp]assword:?)$/.test(
+    /^(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:[./][a-zA-Z_-]+)+|[Xx](?:-[A-Za-z]+)+|#[a-z_-]+|(?:current|new)-password|[Pp]assword:?)$/.test(
       value,
     )
   );

@@ -22,7 +22,7 @@ function pick(draw: Draw, choices: string[]): string {
   return choices[draw(1, HEX).charCodeAt(0) % choices.length] ?? '';
 }
 
-const VALUES: Record<string, (draw: Draw) => string> = {
+export const VALUES: Record<string, (draw: Draw) => string> = {
   '§': (draw) =>
     pick(draw, [
       draw(12),
