@@ -35,7 +35,11 @@ function sheetsByLibreOffice(files: string[]): Element[][] {
   return sheets;
 }
 
-const counts = { 'check boxes': [0, 0], 'attached connectors': [0, 0] };
+const counts = {
+  'check boxes': [0, 0],
+  'connectors between two texts': [0, 0],
+  'connectors to a shape with no text': [0, 0],
+};
 function tally(kind: keyof typeof counts, isFound: boolean, description: string): void {
   counts[kind][0] += Number(isFound);
   counts[kind][1]++;
@@ -43,17 +47,28 @@ function tally(kind: keyof typeof counts, isFound: boolean, description: string)
 }
 
 function countCheckBoxes(sheet: Element, text: string, file: string): void {
-  for (const box of [...descendants(sheet, 'checkbox'), ...descendants(sheet, 'radio')]) {
+  const boxes = [...descendants(sheet, 'checkbox'), ...descendants(sheet, 'radio')].map((box) => {
     const isOn = prefixed(box, 'current-state') === 'checked' || prefixed(box, 'current-selected') === 'true';
-    const wanted = (isOn ? '☑' : '☐') + compact(prefixed(box, 'label') ?? '');
-    tally('check boxes', text.includes(wanted), `${wanted} in ${file}`);
+    return (isOn ? '☑' : '☐') + compact(prefixed(box, 'label') ?? '');
+  });
+  let rest = text;
+  // Each box in the text answers for one. Long labels go first, since `CR` also opens `CR+LF`.
+  for (const wanted of boxes.sort((a, b) => b.length - a.length)) {
+    tally('check boxes', rest.includes(wanted), `${wanted} in ${file}`);
+    rest = rest.replace(wanted, '');
   }
+}
+
+interface Connector {
+  from: string;
+  to: string;
+  sign: string;
 }
 
 /** LibreOffice Calc drops attachments, so they are taken from the XML by patterns that the reader does not share. */
 function countConnectors(drawings: string[], lines: string[], file: string): void {
   const arrows = lines.map((line) => compact(line.slice(line.indexOf('|') + 1))).filter((line) => /.[→↔—]./.test(line));
-  const wanted = drawings.flatMap((xml) => {
+  const wanted = drawings.flatMap((xml): Connector[] => {
     // A long text is named by its first lines, and a shape with no text may have any name.
     const nameOf = (id: string) => {
       const shape = xml.split('<xdr:cNvPr ').find((piece) => piece.startsWith(`id="${id}"`)) ?? '';
@@ -68,12 +83,20 @@ function countConnectors(drawings: string[], lines: string[], file: string): voi
       return ends.length === 2 ? { from, to, sign: atStart && atEnd ? '↔' : atStart || atEnd ? '→' : '—' } : [];
     });
   });
-  const named = ({ from, to }: (typeof wanted)[number]) => [from, to].filter(Boolean).length;
-  // Each line answers for one connector. Those that could match any line choose last.
-  for (const { from, to, sign } of wanted.sort((a, b) => named(b) - named(a))) {
-    const index = arrows.findIndex((arrow) => arrow.startsWith(from) && arrow.includes(sign + to));
-    if (index >= 0) arrows.splice(index, 1);
-    tally('attached connectors', index >= 0, `${from} ${sign} ${to} in ${file}`);
+  const fits = ({ from, to, sign }: Connector, arrow: string) => arrow.startsWith(from) && arrow.includes(sign + to);
+  // Each line answers for one connector. One that fits several lines gives way to another that needs its line.
+  const owners = new Map<number, Connector>();
+  const assign = (connector: Connector, tried: Set<number>): boolean =>
+    arrows.some((arrow, index) => {
+      if (tried.has(index) || !fits(connector, arrow)) return false;
+      const owner = owners.get(index);
+      tried.add(index);
+      return (!owner || assign(owner, tried)) && owners.set(index, connector);
+    });
+  for (const connector of wanted) {
+    const { from, to, sign } = connector;
+    const kind = from && to ? 'connectors between two texts' : 'connectors to a shape with no text';
+    tally(kind, assign(connector, new Set()), `${from} ${sign} ${to} in ${file}`);
   }
 }
 
