@@ -143,3 +143,34 @@ test("an arrow's labels are in the order of its ends", async () => {
   expect(await arrow('')).toBe('Order → Item [one, many]');
   expect(await arrow('startArrow=open;endArrow=none')).toBe('Item → Order [many, one]');
 });
+
+test.each([
+  ['dashed=1', 'Order → Item (dashed)'],
+  ['dashed=0;endArrow=block;endFill=1', 'Order → Item'],
+  ['dashed=1;endArrow=block;endFill=0', 'Order → Item (dashed, hollow triangle)'],
+  ['endArrow=diamondThin;endFill=0', 'Order — Item (hollow diamond at the second)'],
+  ['startArrow=open;endArrow=diamondThin', 'Item → Order (filled diamond at the first)'],
+])('a line with %s is %s', async (style, text) => {
+  const cells = [vertex('a', 'Order'), vertex('b', 'Item', { y: 100 }), edge('e', 'source="a" target="b"', style)];
+  expect(checked(await extract('a.drawio', model(...cells))).lines.at(-1)).toBe(text);
+});
+
+test("a sequence diagram's messages go from the top down, whenever they were drawn", async () => {
+  const bend = '><mxGeometry><Array as="points"><mxPoint y="200"/></Array></mxGeometry></mxCell>';
+  const cells = [
+    vertex('a', 'Shop', { style: 'shape=umlLifeline' }),
+    vertex('b', 'Bank', { style: 'shape=umlLifeline' }),
+    vertex('bar', '', { parent: 'b', y: 100 }),
+    vertex('inner', '', { parent: 'bar', y: 10 }),
+    edge('4', 'source="a" target="b"', '', 'capture').replace('/>', bend),
+    edge('3', 'source="bar" target="a"', 'exitY=1', 'approved'),
+    edge('2', 'source="bar" target="inner"', '', 'check'),
+    edge('1', 'source="a" target="bar"', 'entryY=0', 'authorise'),
+  ];
+  expect(checked(await extract('a.drawio', model(...cells))).lines.slice(3)).toEqual([
+    'Shop → Bank [authorise]',
+    'Bank → Bank [check]',
+    'Bank → Shop [approved]',
+    'Shop → Bank [capture]',
+  ]);
+});

@@ -94,6 +94,13 @@ describe('arrows', () => {
     expect(arrows(steps + line('D4:H4', 2, 3, { heads }))).toEqual([text]);
   });
 
+  test.each([
+    ['<a:prstDash val="sysDash"/>', '入力 → 確認 (dashed)'],
+    ['<a:prstDash val="solid"/>', '入力 → 確認'],
+  ])('with %s: %s', (dash, text) => {
+    expect(arrows(steps + line('D4:H4', 2, 3).replace('<a:ln>', `<a:ln>${dash}`))).toEqual([text]);
+  });
+
   test('a label is the text box beside the line, along its bends', () => {
     const under =
       '<a:xfrm rot="5400000"/><a:prstGeom prst="bentConnector3"><a:avLst><a:gd name="adj1" fmla="val 500000"/></a:avLst></a:prstGeom>';

@@ -9,6 +9,8 @@ export interface Connector {
   startHead: boolean;
   endHead: boolean;
   label?: string;
+  /** What sets it apart from a plain arrow, such as `dashed`. Legends and UML give these a meaning. */
+  looks: string[];
   /** Its route, in formats where a label is a text box beside the line. */
   path?: Point[];
 }
@@ -70,8 +72,9 @@ export function arrowsOf<S extends Shape, C extends Connector>(shapes: S[], conn
     if (beside) labels.add(beside);
     const label = oneLine(connector.label || (beside?.text ?? ''));
     const crossed = texts.filter((shape) => shape !== start && shape !== end && runsThrough(connector, shape));
-    const route = crossed.map((shape) => ` (through ${nameOf(shape, texts).name})`).join('');
-    return { connector, from, text: `${names.get(from)} ${sign} ${names.get(to)}${route}${label && ` [${label}]`}` };
+    const notes = [...connector.looks, ...crossed.map((shape) => `through ${nameOf(shape, texts).name}`)].join(', ');
+    const ends = `${names.get(from)} ${sign} ${names.get(to)}`;
+    return { connector, from, text: `${ends}${notes && ` (${notes})`}${label && ` [${label}]`}` };
   });
   return { arrows, loose, labels };
 }

@@ -10,6 +10,8 @@ export interface Cell extends Shape {
   parent?: Cell;
   /** For a connector's label: where it is, from -1 at the start to 1 at the end. */
   along?: number;
+  /** For a connector that is routed by hand: how far down the page its first bend is. */
+  bendY?: number;
   children: Cell[];
 }
 
@@ -72,6 +74,8 @@ function cellOf(element: Element, parent: Cell | undefined): Cell {
     if (parent?.attributes.edge === '1') cell.along = x;
     cell.box = { x: outer.x + across, y: outer.y + down, width, height };
   }
+  const bend = child(inner, 'mxGeometry', 'Array', 'mxPoint');
+  if (bend) cell.bendY = (parent?.box?.y ?? 0) + (Number(bend.attributes.y) || 0);
   // A layer's name is not on the page.
   if ((attributes.vertex === '1' || attributes.edge === '1') && style.get('noLabel') !== '1') cell.text = labelOf(cell);
   return cell;

@@ -4,6 +4,7 @@ import type { DocumentText, Limits } from '../extraction.ts';
 import { CELL_SEPARATOR, oneLine, TextBuilder } from '../text-builder.ts';
 import { type Cell, visibleCells } from './cells.ts';
 import { pagesOf } from './pages.ts';
+import { inTimeOrder, lifelineOf } from './sequence.ts';
 
 const HEAD = /^(?:classic|block|open|async)/;
 /** Line ends that say something other than a direction. */
@@ -23,7 +24,10 @@ export function readDrawio(bytes: Uint8Array, limits: Limits): DocumentText {
     number++;
     output.heading(oneLine(name ?? '') || `Page ${number}`);
     const cells = visibleCells(model);
-    const { arrows, loose } = arrowsOf(cells.map(asEnd), cells.filter(isConnector).map(connectorOf));
+    const { arrows, loose } = arrowsOf(
+      cells.map(asEnd),
+      inTimeOrder(cells.filter(isConnector), cells).map(connectorOf),
+    );
     const attached = new Set(arrows.map(({ connector }) => connector.cell));
     const roots = cells.filter(({ parent }) => !parent);
     addShapes(output, roots, '', attached);
@@ -65,12 +69,25 @@ function addShapes(output: TextBuilder, cells: Cell[], indent: string, attached:
 function asEnd(cell: Cell): Shape {
   if (isConnector(cell)) return { id: cell.id, text: '', type: 'line' };
   // In a sequence diagram, messages join the bars that lie on the lifelines.
-  if (!cell.text && cell.parent?.type === 'umlLifeline') return { ...cell, text: cell.parent.text };
+  const lifeline = lifelineOf(cell);
+  if (lifeline && !cell.text) return { ...cell, text: lifeline.text };
   const row = cell.parent && isTableRow(cell.parent) ? cell.parent : cell;
   const isRow = isTableRow(row) || (row.style.has('text') && row.parent?.style.get('childLayout') === 'stackLayout');
   if (!isRow) return cell;
   const own = isTableRow(cell) ? textsIn(cell).filter(Boolean).join(CELL_SEPARATOR) : oneLine(cell.text);
   return { ...cell, text: [oneLine(row.parent?.text ?? ''), own].filter(Boolean).join(' > ') };
+}
+
+/** UML tells inheritance, aggregation and composition from a plain relation by the shape of a line's end. */
+function looksOf({ style }: Cell, isReversed: boolean): string[] {
+  const heads = (isReversed ? ['end', 'start'] : ['start', 'end']).flatMap((end, index) => {
+    const head = style.get(`${end}Arrow`) ?? '';
+    const isHollow = style.get(`${end}Fill`) === '0';
+    if (head.startsWith('diamond'))
+      return `${isHollow ? 'hollow' : 'filled'} diamond at the ${index ? 'second' : 'first'}`;
+    return isHollow && head.startsWith('block') ? 'hollow triangle' : [];
+  });
+  return [...new Set(style.get('dashed') === '1' ? ['dashed', ...heads] : heads)];
 }
 
 function connectorOf(cell: Cell): Connector & { cell: Cell } {
@@ -92,6 +109,7 @@ function connectorOf(cell: Cell): Connector & { cell: Cell } {
     end: attributes.target,
     startHead,
     endHead,
+    looks: looksOf(cell, direction < 0),
     label: labels.filter(Boolean).join(', '),
   };
 }

@@ -79,10 +79,16 @@ export class Drawing {
         startHead: hasHead('headEnd'),
         endHead: hasHead('tailEnd'),
         label: text,
+        looks: isDashed(element) ? ['dashed'] : [],
         path: placement && routeOf(geometry, placement),
       });
     }
   }
+}
+
+function isDashed(shape: Element): boolean {
+  const line = child(shape, 'spPr', 'ln');
+  return child(line, 'custDash') !== undefined || (child(line, 'prstDash')?.attributes.val ?? 'solid') !== 'solid';
 }
 
 function hasOutline(shape: Element): boolean {
