@@ -46,8 +46,29 @@ function tally(kind: keyof typeof counts, isFound: boolean, description: string)
   if (!isFound) console.log(`Missing: ${description}`);
 }
 
+let coveredBoxes = 0;
+
+/** Copying cells stacks boxes at exactly one place, where a reader sees only the top one. */
+function topBoxes(sheet: Element): Element[] {
+  const all = [...descendants(sheet, 'checkbox'), ...descendants(sheet, 'radio')];
+  const byId = new Map(all.map((box) => [prefixed(box, 'id'), box]));
+  const depthOf = (shape: Element) => Number(prefixed(shape, 'z-index'));
+  const byPlace = new Map<string, Element>();
+  for (const [index, holder] of [...children(sheet, 'shapes'), ...descendants(sheet, 'table-cell')].entries()) {
+    for (const shape of descendants(holder, 'control').sort((a, b) => depthOf(a) - depthOf(b))) {
+      const box = byId.get(prefixed(shape, 'control'));
+      if (!box) continue;
+      byId.delete(prefixed(shape, 'control'));
+      byPlace.set([index, prefixed(shape, 'x'), prefixed(shape, 'y'), prefixed(box, 'label')].join(), box);
+    }
+  }
+  const visible = [...byPlace.values(), ...byId.values()];
+  coveredBoxes += all.length - visible.length;
+  return visible;
+}
+
 function countCheckBoxes(sheet: Element, text: string, file: string): void {
-  const boxes = [...descendants(sheet, 'checkbox'), ...descendants(sheet, 'radio')].map((box) => {
+  const boxes = topBoxes(sheet).map((box) => {
     const isOn = prefixed(box, 'current-state') === 'checked' || prefixed(box, 'current-selected') === 'true';
     return (isOn ? '☑' : '☐') + compact(prefixed(box, 'label') ?? '');
   });
@@ -114,5 +135,5 @@ for (const [index, sheets] of sheetsByLibreOffice(forms).entries()) {
 for (const file of having(/stCxn/)) {
   countConnectors(drawingsOf(file), readWorkbook(readFileSync(file), DEFAULT_LIMITS).text.split('\n'), file);
 }
-console.log(`${files.length} workbooks`);
+console.log(`${files.length} workbooks; ${coveredBoxes} check boxes lie under a copy and are not counted`);
 for (const [kind, [found, all]] of Object.entries(counts)) console.log(`${kind}: ${found} of ${all}`);
