@@ -34,15 +34,22 @@ function linesInKeyBlocks(text: string): Set<number> {
 
 async function measureAlteredLines(folders: string[]): Promise<void> {
   const texts = folders.flatMap(readTexts);
-  const results = [];
-  const before = process.cpuUsage();
-  for (const [path, text] of texts) results.push({ path, text, masked: (await mask(path, text)).masked });
-  const { user, system } = process.cpuUsage(before);
+  const bytes = texts.reduce((sum, [, text]) => sum + Buffer.byteLength(text), 0);
+  const maskAll = async (name: string) => {
+    const results = [];
+    const [start, before] = [performance.now(), process.cpuUsage()];
+    for (const [path, text] of texts) results.push({ path, text, masked: (await mask(path, text)).masked });
+    const { user, system } = process.cpuUsage(before);
+    const [byClock, byCpu] = [1000 * (performance.now() - start), user + system].map((us) => Math.round(bytes / us));
+    console.log(`${name}: ${byClock} MB/s by the clock, ${byCpu} MB/s by the CPU time of all threads`);
+    return results;
+  };
+  const results = await maskAll('first pass');
+  await maskAll('second pass');
 
-  const total = { bytes: 0, lines: 0, altered: 0, inKeys: 0 };
+  const total = { lines: 0, altered: 0, inKeys: 0 };
   for (const { path, text, masked } of results) {
     const lines = text.split('\n');
-    total.bytes += Buffer.byteLength(text);
     total.lines += lines.length - Number(lines.at(-1) === '');
     const keyLines = linesInKeyBlocks(text);
     for (const [line, rule] of new Map(masked.map(({ line, rule }) => [line, rule]))) {
@@ -53,9 +60,8 @@ async function measureAlteredLines(folders: string[]): Promise<void> {
   }
   const others = total.altered - total.inKeys;
   const rate = others > 0 ? `, one in ${Math.round(total.lines / others)}` : '';
-  console.log(`${texts.length} files, ${(total.bytes / 1e6).toFixed(1)} MB, ${total.lines} lines`);
+  console.log(`${texts.length} files, ${(bytes / 1e6).toFixed(1)} MB, ${total.lines} lines`);
   console.log(`altered lines: ${total.altered}; in private keys: ${total.inKeys}; others: ${others}${rate}`);
-  console.log(`${((user + system) / 1e6).toFixed(2)} CPU s, ${Math.round(total.bytes / (user + system))} MB/s`);
 }
 
 async function measureMisses(): Promise<void> {

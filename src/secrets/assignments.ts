@@ -138,8 +138,13 @@ const FORMS: readonly Form[] = [
     before: /#\s*define +\w+$|(?:^|\s):?[\w-]*password$|^\s*\w+$/i,
     unquoted: 'never',
   },
-  // パスワードは value です, the password is value
-  { rule: 'sentence', joint: joint(CLOSE, /(?: ?は、? ?| is:? )/), unquoted: IN_SENTENCE, loose: true },
+  // パスワードは value です, パスワードを value に変更, the password is value
+  {
+    rule: 'sentence',
+    joint: joint(CLOSE, /(?: ?は、? ?| (?:is|was):? | ?を ?(?=[!-~]{1,80} ?[にへ]))/),
+    unquoted: IN_SENTENCE,
+    loose: true,
+  },
   // A name, blanks or a line break, and a value that ends its line.
   {
     rule: 'label',
@@ -155,6 +160,7 @@ const NOT_A_NAME = anyOf(
   /(?<=\? ["'])\w+["'] :/, // a branch of `a ? "password" : "b"`
   /(?<=(?:[ \t]|v-\w{1,8}|@\w{1,12}):)[\w-]+="[A-Za-z]+"/, // a binding in a Vue template
   /\w+\??: ["'][\w-]+["'] \| ["']/, // a union of types
+  /secretKey: [\w.-]{1,80}\s{1,40}remoteRef:/, // where an ExternalSecret puts what it fetches
   /(?<=checksum\/|\/[Pp] \x22?)/, // a Helm checksum, a prompt
   /passwd: +(?:files|compat)\b|(?<=[a-z] )PWD=[a-z%]+[ \\]/, // the system's passwd and PWD
 );

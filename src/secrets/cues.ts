@@ -68,7 +68,7 @@ function cueAt(text: string, start: number, isCode: boolean): Cue | undefined {
   const stem = text.slice(Math.max(0, start - 16), start) + word;
   if (PUBLIC_KEY.test(stem)) return undefined;
   if (/api[ _.-]?key/i.test(stem)) return { ...cue, kind: 'password' };
-  return isCode && !/(?:[a-z]|_)key$/i.test(stem) ? { ...cue, kind: 'hint' } : cue;
+  return isCode && !/[a-z_-]key$/i.test(stem) ? { ...cue, kind: 'hint' } : cue;
 }
 
 /** Every cue in the text, in order, given where its words and `PAIR_SEPARATORS` start, and the secrets' names. */

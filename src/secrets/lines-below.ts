@@ -11,6 +11,8 @@ const OPENS_BLOCK = /^["'\]]?(?: ?[:=]>?[^\n=:"']{0,40}?[{[(]|:(?: [|>]-?)?|>| ?
 const DECLARATION = /^\s*(?:func|def|class|type|if|case|public|private)\b[^=]*$|[Tt]est/;
 /** What follows a name that is all that its line says: a heading, a caption or a prompt. */
 const ENDS_CAPTION = /^[^!-~]{0,20}(?:\([^()]{0,30}\))?[\]"'*:： )=]{0,6}(?:<\/\w+>)*$/;
+/** In code, a comment of a few words is the next line's caption. */
+const SHORT_COMMENT = /^\s*(?:#|\/\/) ?.{0,40}$/;
 const VALUE_KEY =
   /^(?:[^:=]{0,30}?|\s*<[^>]{0,60}?|\s*\w+:)(?:value|default|example|値)\w{0,8}["']? {0,20}[:=>：]|^\s*<(?:string|td|dd)\b/i;
 /** The next entry of a list of names and values, or the end of this one. */
@@ -52,6 +54,7 @@ export function ownLines(text: string, [start, end]: Range, cue: Cue, syntax: Sy
   }
   if (goesOn(line)) return restOfStatement(text, end);
   if (cue.kind === 'hint') return [];
+  if (syntax === 'code' && SHORT_COMMENT.test(line) && ENDS_CAPTION.test(rest)) return paragraph(text, end, 1);
   const isCaption = ENDS_CAPTION.test(rest) && (syntax !== 'code' || /["']/.test(rest));
   if (isCaption && (syntax === 'prose' || HEADING.test(line))) return paragraph(text, end);
   const isEntry = /^["'<,]|^$/.test(rest) && /name|key|label|description|<t[hd]|<dt/i.test(line);

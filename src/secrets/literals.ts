@@ -80,7 +80,8 @@ const STARTS_LINE = /^[\s#;*>・■●-]*(?:(?:export|set|env|arg) +)?["'$]?$/i;
 export const IN_STRING_OR_COMMENT =
   /^(?:[^"]*"[^"]*")*[^"]*"[^"]*$|^(?:[^']*'[^']*')*[^']*'[^']*$|`|\/\/|\/\*|^\s*(?:\*|--)\s|(?:^|\s)#\s/;
 const TO_SEMICOLON = /\{[^}\n]*\}|[^\s;"'`<\\]+(?: [^\s;"'`<=]+){1,4}(?=;)|[^\s;"'`<\\]+/y;
-const TO_AMPERSAND = /[^\s&#"'`<)\\]+/y;
+// People leave a `#` in a password unescaped, so it does not end the value as it would end the query.
+const TO_AMPERSAND = /[^\s&"'`<)\\]+/y;
 const TO_BLANK = /\S+/y;
 const TO_COMMENT = /\S+(?: [^\s#;]\S*)*/y;
 // Up to a quote, a blank or Japanese text, less the punctuation that the sentence or the code around it owns.
@@ -117,6 +118,7 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
     // After a shell's NAME=value comes the command; in YAML and INI files the value runs on.
     const isShell = joint === '=' && /^[A-Z\d_]+$/.test(name.text);
     const isAlias = (head: string) => /^(?:[!&][\w-]+ |\$\(|\{[{%]? )/.test(head);
+    if (matchAt(/<[A-Za-z -]{1,80}>/y, text, at)) return undefined;
     return read(isShell ? TO_BLANK : TO_COMMENT, (head) => {
       const value = head.replace(/[,;]$/, '');
       return !isAlias(head) && !isCode(value) && isSecret(value, name.text, name.strength);

@@ -119,11 +119,10 @@ function isLabel(value: string, name: string): boolean {
   if (/[^ -~]/.test(value)) return !isMixed(value) || /パスワード|文字|[ぁ-ん、。]/.test(value);
   if (/^\d+$/.test(value)) return value.length < 4;
   if (/^[A-Za-z]+ \d{2,}\W?$/.test(value)) return false;
-  if (TRANSLATED_CAPTION.test(value)) return true;
+  const letters = lettersOf(value);
+  if (TRANSLATED_CAPTION.test(value) || (letters !== '' && lettersOf(name).includes(letters))) return true;
   if (value.includes(' '))
     return /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) || /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b/i.test(value);
-  const letters = lettersOf(value);
-  if (letters !== '' && lettersOf(name).includes(letters)) return true;
   return (
     SECRET_WORD.test(value) &&
     /^(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:[./][a-zA-Z_-]+)+|[Xx](?:-[A-Za-z]+)+|#[a-z_-]+|(?:current|new)-password|[Pp]assword:?)$/.test(

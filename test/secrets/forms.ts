@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { ALNUM, BASE64, DIGITS, type Draw, drawer, HEX, LOWER, UPPER } from './made-up.ts';
 
 /** What follows `secrets` and `harmless` in the names of the files in forms/. */
-export const BATCHES = ['', '-held-out', '-second', '-a', '-b'];
+export const BATCHES = ['', '-held-out', '-second', '-a', '-b', '-c', '-d'];
 
 /**
  * Each line of a file in forms/ is a file's name, a blank and its text, where ⏎ is a line break and ⇥ a tab.
