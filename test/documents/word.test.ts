@@ -223,3 +223,9 @@ test('a bullet is indented by its level', () => {
     <w:num w:numId="1">${set('abstractNumId', 0)}</w:num>`;
   expect(read(item([1, 0]) + item([1, 1]), { numbering }).lines).toEqual(['- x', '  - x']);
 });
+
+test('spaces that Word turned into an indent are put back before code, and not before prose', () => {
+  const indented = (words, amount) => text(words, `<w:ind w:firstLineChars="${amount}" w:firstLine="717"/>`);
+  const body = text('select') + indented('  col1,', 100) + indented('col2', 200) + indented('本文', 100);
+  expect(read(body + indented('end', -100)).lines).toEqual(['select', '    col1,', '    col2', '本文', 'end']);
+});

@@ -33,6 +33,7 @@ const CHARACTERS = new Map([
   ['noBreakHyphen', '-'],
 ]);
 const MAX_COLUMNS = 63;
+const MAX_INDENT = 80;
 
 /** Turns Word's paragraphs and tables, given in order, into what a reader of the final text sees. */
 export class BlockReader {
@@ -76,8 +77,8 @@ export class BlockReader {
     const mark = child(element, 'pPr', 'rPr');
     const removed = child(mark, 'del') || child(mark, 'moveFrom') || switchedOn(child(mark, 'vanish'));
     const label = removed && !plain ? '' : this.#numbering.next(styles);
-    const prefix = label && `${label} `;
     const level = headingLevel(styles);
+    const prefix = label ? `${label} ` : level ? '' : codeIndent(element, plain);
     // In a table, a paragraph often holds nothing but its row's number.
     if (!plain) return label && label.trim() !== '-' && !level ? [{ text: label }, ...attached] : attached;
     return [
@@ -173,6 +174,15 @@ export class BlockReader {
     });
     return [layOutTable(placed)];
   }
+}
+
+/**
+ * Japanese Word turns spaces typed at the start of a line into an indent, of 50 for each. They are put back before Latin
+ * text, which may be code. Before Japanese text they only open a paragraph.
+ */
+function codeIndent(paragraph: Element, text: string): string {
+  const spaces = Number(prefixed(child(paragraph, 'pPr', 'ind'), 'firstLineChars')) / 50;
+  return spaces > 0 && /^[!-~]{2}/.test(text) ? ' '.repeat(Math.min(spaces, MAX_INDENT)) : '';
 }
 
 /** The text of an element that is itself a piece of a line. */
