@@ -174,3 +174,28 @@ test("a sequence diagram's messages go from the top down, whenever they were dra
     'Shop → Bank [capture]',
   ]);
 });
+
+test('shapes with the same text are told apart, unless only one of them has an arrow', async () => {
+  const shapes = ['OK?', 'OK?', 'End', 'End'].map((text, at) => vertex(`v${at}`, text, { y: at * 100 }));
+  const ends = ['source="v0" target="v1"', 'source="v1" target="v2"', 'source="v3"'];
+  const { lines } = checked(
+    await extract('a.drawio', model(...shapes, ...ends.map((each, at) => edge(`e${at}`, each)))),
+  );
+  expect(lines.slice(5)).toEqual(['OK? #1 → OK? #2', 'OK? #2 → End']);
+});
+
+test('a link has no direction', async () => {
+  const link = edge('e', 'source="a" target="b"', 'shape=link;html=1');
+  const { lines } = checked(await extract('a.drawio', model(vertex('a', 'PLC'), vertex('b', 'Hub'), link)));
+  expect(lines.at(-1)).toBe('PLC — Hub');
+});
+
+test("a table's row does not end in empty cells", async () => {
+  const cells = ['Plan', '', 'May', '', ''].map((text, at) => vertex(`c${at}`, text, { parent: 'r' }));
+  const row = vertex('r', '', { style: 'shape=tableRow' });
+  expect(checked(await extract('a.drawio', model(row, ...cells))).lines).toEqual(['Page 1', 'Plan |  | May']);
+});
+
+test('an SVG that is cut short within its diagram is damaged, not a mere picture', async () => {
+  expect(await extract('a.drawio.svg', SVG.slice(0, 200))).toMatchObject({ problem: 'corrupt' });
+});

@@ -41,8 +41,7 @@ export function arrowsOf<S extends Shape, C extends Connector>(shapes: S[], conn
   byId.delete(undefined);
   const texts = connectors.length > 0 ? shapes.filter(({ text }) => oneLine(text)) : [];
   const names = new Map<S, string>();
-  const naming = new Set<S>();
-  const unnamed: S[] = [];
+  const sourcesOf = new Map<S, S[]>();
   const attached: { connector: C; start: S; end: S }[] = [];
   const loose: C[] = [];
   for (const connector of connectors) {
@@ -52,12 +51,15 @@ export function arrowsOf<S extends Shape, C extends Connector>(shapes: S[], conn
     for (const shape of [start, end]) {
       if (!shape || names.has(shape)) continue;
       const { name, sources } = nameOf(shape, texts);
-      for (const source of sources) naming.add(source);
-      if (sources.length === 0) unnamed.push(shape);
+      sourcesOf.set(shape, sources);
       names.set(shape, name);
     }
   }
-  numberAlike(names, unnamed);
+  // An end of a loose connector is in no line, and would leave a gap in the numbers.
+  const ends = new Set(attached.flatMap(({ start, end }) => [start, end]));
+  for (const shape of names.keys()) if (!ends.has(shape)) names.delete(shape);
+  numberAlike(names, sourcesOf);
+  const naming = new Set([...sourcesOf.values()].flat());
   const free = texts.filter((shape) => shape.isBareText && !naming.has(shape));
   const labelOf =
     attached.length > 0
@@ -71,26 +73,30 @@ export function arrowsOf<S extends Shape, C extends Connector>(shapes: S[], conn
     const beside = connector.label ? undefined : labelOf.get(connector);
     if (beside) labels.add(beside);
     const label = oneLine(connector.label || (beside?.text ?? ''));
-    const crossed = texts.filter((shape) => shape !== start && shape !== end && runsThrough(connector, shape));
+    const crossed = crossedBy(connector, texts).filter((shape) => shape !== start && shape !== end);
     const notes = [...connector.looks, ...crossed.map((shape) => `through ${nameOf(shape, texts).name}`)].join(', ');
-    const ends = `${names.get(from)} ${sign} ${names.get(to)}`;
-    return { connector, from, text: `${ends}${notes && ` (${notes})`}${label && ` [${label}]`}` };
+    const joined = `${names.get(from)} ${sign} ${names.get(to)}`;
+    return { connector, from, text: `${joined}${notes && ` (${notes})`}${label && ` [${label}]`}` };
   });
   return { arrows, loose, labels };
 }
 
-/** Shapes that go by their type, such as two `(rhombus)`, are told apart, or a flow through them could not be followed. */
-function numberAlike<S>(names: Map<S, string>, unnamed: S[]): void {
-  const alike = new Map<string, S[]>();
-  for (const shape of unnamed) {
-    const name = names.get(shape) ?? '';
-    const others = alike.get(name) ?? [];
-    others.push(shape);
-    alike.set(name, others);
+/** Shapes of one name, such as two `Approved?` or two `(rhombus)`, are numbered, or their flows would seem to meet. */
+function numberAlike<S extends Shape>(names: Map<S, string>, sourcesOf: Map<S, S[]>): void {
+  // An icon and its caption are one thing, and so are a lifeline and its bars.
+  const identityOf = (shape: S) =>
+    (sourcesOf.get(shape) ?? []).map(({ id, partOf }) => partOf ?? id).join() || shape.id;
+  const alike = new Map<string, Map<string | undefined, number>>();
+  for (const [shape, name] of names) {
+    const numbers = alike.get(name) ?? new Map<string | undefined, number>();
+    if (!numbers.has(identityOf(shape))) numbers.set(identityOf(shape), numbers.size + 1);
+    alike.set(name, numbers);
   }
-  for (const [name, shapes] of alike) {
-    if (shapes.length > 1)
-      for (const [at, shape] of shapes.entries()) names.set(shape, name.replace(/\)$/, ` #${at + 1})`));
+  for (const [shape, name] of names) {
+    const numbers = alike.get(name);
+    if (!numbers || numbers.size === 1) continue;
+    const mark = ` #${numbers.get(identityOf(shape))}`;
+    names.set(shape, sourcesOf.get(shape)?.length ? name + mark : `${name.slice(0, -1)}${mark})`);
   }
 }
 
@@ -100,11 +106,13 @@ export function isRule({ start, end, startHead, endHead }: Connector): boolean {
 }
 
 /** A step is often added to a flow by laying it on an existing arrow. */
-function runsThrough({ path }: Connector, { box, isBareText }: Shape): boolean {
-  if (path?.length !== 2 || !box || isBareText || path.some((end) => gapBetween(pointBox(end), box) === 0))
-    return false;
-  const centre = centreOf(box);
-  return distance(nearestOn(path, centre), centre) < Math.min(box.width, box.height) / 4;
+function crossedBy<S extends Shape>({ path }: Connector, shapes: S[]): S[] {
+  if (path?.length !== 2) return [];
+  return shapes.filter(({ box, isBareText }) => {
+    if (!box || isBareText || path.some((end) => gapBetween(pointBox(end), box) === 0)) return false;
+    const centre = centreOf(box);
+    return distance(nearestOn(path, centre), centre) < Math.min(box.width, box.height) / 4;
+  });
 }
 
 /** Gives each text to the line that is clearly nearest to it. A line that gets several keeps the nearest. */

@@ -10,6 +10,8 @@ export interface Shape {
   box?: Box;
   /** It has no outline, so it may be the caption of a shape or the label of an arrow. */
   isBareText?: boolean;
+  /** The id of the shape whose text it has taken. */
+  partOf?: string;
 }
 
 const NAME_LENGTH = 60;

@@ -67,7 +67,7 @@ function copyInSvg(text: string): string | undefined {
   if (!text.startsWith('<svg', start)) return undefined;
   const [, double, single] = /\scontent=(?:"([^"]*)"|'([^']*)')/.exec(text) ?? [];
   const content = decodeXML(double ?? single ?? '');
-  if (!content) throw onlyPicture();
+  if (!content) throw /\scontent=["'][^"']/.test(text) ? new Error('The diagram is cut short.') : onlyPicture();
   return /^[<%]/.test(content) ? content : Buffer.from(content, 'base64').toString();
 }
 

@@ -54,7 +54,8 @@ function addShapes(output: TextBuilder, cells: Cell[], indent: string, attached:
   for (const cell of ordered.filter((each) => !attached.has(each))) {
     if (isTableRow(cell)) {
       const texts = textsIn(cell).slice(oneLine(cell.text) ? 0 : 1);
-      if (texts.some(Boolean)) output.line(indent + texts.join(CELL_SEPARATOR).trim());
+      const filled = texts.slice(0, texts.findLastIndex(Boolean) + 1);
+      if (filled.length > 0) output.line(indent + filled.join(CELL_SEPARATOR).trim());
       continue;
     }
     const text = oneLine(cell.text);
@@ -70,7 +71,7 @@ function asEnd(cell: Cell): Shape {
   if (isConnector(cell)) return { id: cell.id, text: '', type: 'line' };
   // In a sequence diagram, messages join the bars that lie on the lifelines.
   const lifeline = lifelineOf(cell);
-  if (lifeline && !cell.text) return { ...cell, text: lifeline.text };
+  if (lifeline && !cell.text) return { ...cell, text: lifeline.text, partOf: lifeline.id };
   const row = cell.parent && isTableRow(cell.parent) ? cell.parent : cell;
   const isRow = isTableRow(row) || (row.style.has('text') && row.parent?.style.get('childLayout') === 'stackLayout');
   if (!isRow) return cell;
@@ -94,7 +95,8 @@ function connectorOf(cell: Cell): Connector & { cell: Cell } {
   const { attributes, style } = cell;
   const [start, end] = [style.get('startArrow') ?? 'none', style.get('endArrow') ?? 'classic'];
   const cardinality = [start, end].map((head) => END_MEANINGS.get(head));
-  const [startHead, endHead] = [HEAD.test(start), HEAD.test(end)];
+  // A link is a double line, which is drawn without heads.
+  const [startHead, endHead] = [start, end].map((head) => HEAD.test(head) && style.get('shape') !== 'link');
   // Labels at the ends, such as `1` and `0..*`, go in the order that the ends are written.
   const direction = startHead && !endHead ? -1 : 1;
   const placed = cell.children.toSorted((a, b) => ((a.along ?? 0) - (b.along ?? 0)) * direction);
