@@ -10,6 +10,11 @@ function read(parts) {
 }
 
 describe('values', () => {
+  test('a cell with no address follows the empty cell before it', () => {
+    const rows = '<row><c r="B1"/><c r="E1"/><c/><c><v>1</v></c><c r="H1"/><c r="J1"><v>2</v></c></row>';
+    expect(read({ rows }).lines).toEqual(['G1:J1 | 1 | 2']);
+  });
+
   test('furigana is left out, and escaped characters are restored', () => {
     const strings = '<si><t>請求書_x000D_\n番号_x005F_x0041_</t><rPh sb="0" eb="3"><t>セイキュウショ</t></rPh></si>';
     expect(read({ strings, rows: '<row r="3"><c r="AB3" t="s"><v>0</v></c></row>' }).lines).toEqual([

@@ -70,10 +70,15 @@ function areasOf(elements: Element[]): Area[] {
 
 function cellsOf(row: Element, values: CellValues, onPicture: (column: number) => void): Cell[] {
   const cells: Cell[] = [];
+  const all = children(row, 'c');
   let column = 0;
-  for (const cell of children(row, 'c')) {
+  for (let at = 0; at < all.length; at++) {
+    const cell = all[at];
+    const isEmpty = cell.children.length === 0;
+    // On graph paper most cells have only a style. Their address matters only to a next cell that has none.
+    if (isEmpty && all[at + 1]?.attributes.r) continue;
     column = parseArea(cell.attributes.r)?.left ?? column + 1;
-    if (cell.children.length === 0) continue;
+    if (isEmpty) continue;
     const { text, isNumber, look } = values.of(cell);
     // A picture in a cell is value metadata, with this error in its place for older programs.
     if (text === '#VALUE!' && cell.attributes.vm) onPicture(column);
