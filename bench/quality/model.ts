@@ -20,7 +20,7 @@ const NEUTRAL = SHIPPED.map((value, at) => (IS_FITTED[at] ? (at < FIRST_PRIOR ? 
 
 /** A row's chance of coming first is taken to go with this power of its score. */
 const SHARPNESS = 7;
-const PULL = { signals: 0.01, priors: 0.012 };
+const PULL = { signals: 0.01, priors: 0.002 };
 const STEPS = 60;
 const FIRST_STEP_SIZE = 0.05;
 const REORDER_EVERY = 15;

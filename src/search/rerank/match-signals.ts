@@ -21,6 +21,12 @@ export function earliness({ matches, finder, query }: PassageMatches): number {
   return sum;
 }
 
+/** The share of the query in it or in the headings above it. Squared, so that having all counts for much more than most. */
+export function coverage({ matches, around, finder }: PassageMatches): number {
+  const inHeadings = finder.find(around.map(({ name }) => name).join('\n')).matches;
+  return Math.min(1, finder.shareOf([...matches, ...inHeadings])) ** 2;
+}
+
 /** The share of the query that it has in the query's own form: `reserved`, not `reservation`. */
 export function exactForms({ text, matches, finder }: PassageMatches): number {
   const isExact = ({ term, start, end }: TermMatch): boolean => {

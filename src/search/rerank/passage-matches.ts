@@ -9,6 +9,8 @@ export interface PassageMatches {
   matches: TermMatch[];
   /** The sections whose names are in it. */
   named: Section[];
+  /** Those that began above it and go on in it. */
+  around: Section[];
   path: string;
   query: Query;
   finder: TermFinder;

@@ -1,4 +1,5 @@
 /** The second round of ranking, which reads the text of the best candidates. */
+import { sectionsAround } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
 import { readPassage } from '../passage.ts';
 import type { Query } from '../query/parse.ts';
@@ -7,7 +8,7 @@ import { byScore, type Candidate, MOST_REPEATS, repeatPriorOf } from '../retriev
 import { type FilePriors, productOf } from '../retrieve/priors.ts';
 import type { Kind } from '../scope.ts';
 import { PRIORS, type Prior, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
-import { adjacency, earliness, exactForms, proximity } from './match-signals.ts';
+import { adjacency, coverage, earliness, exactForms, proximity } from './match-signals.ts';
 import { exactDefinition, nameCoverage, titleMatch } from './name-signals.ts';
 import type { PassageMatches } from './passage-matches.ts';
 import { isContinuation, linkShare, shortfall } from './text-priors.ts';
@@ -24,6 +25,7 @@ const TEXT_SIGNALS: [Signal, (passage: PassageMatches) => number][] = [
   ['adjacency', adjacency],
   ['proximity', proximity],
   ['earliness', earliness],
+  ['coverage', coverage],
 ];
 
 export interface Reranking {
@@ -67,7 +69,8 @@ function addTextSignals({ files, view }: SearchContext, candidate: Candidate, re
   // A document's name may be the only title that it has.
   const title = kind === 'docs' && content.first === 1 ? `${/([^/]+?)(\.[^./]*)?$/.exec(path)?.[1]}\n` : '';
   const { text, matches } = finders[kind].find(title + body);
-  const passage = { text, matches, named: content.named, path, query, finder: finders[kind] };
+  const around = sectionsAround(content.outline, content.first).filter(({ line }) => line < content.first);
+  const passage = { text, matches, named: content.named, around, path, query, finder: finders[kind] };
   for (const [signal, measure] of TEXT_SIGNALS)
     if (SIGNAL_WEIGHTS[signal][kind] > 0) signals[signal] = measure(passage);
   if (query.intent === 'name') signals.namedTitle = signals.titleMatch;

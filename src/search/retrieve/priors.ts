@@ -23,6 +23,9 @@ const HELD_BACK: [Prior, trait: number, askedFor?: RegExp][] = [
   ['declarations', Trait.declarations],
 ];
 
+/** Where the subject is testing, a file that is named like a test may well be the answer. */
+const ABOUT_TESTS = /\btests?\b|テスト/i;
+
 const DOCS_PRIORS: Record<Exclude<Intent, 'name'>, Prior> = {
   question: 'docsForQuestion',
   keywords: 'docsForKeywords',
@@ -66,6 +69,7 @@ export class FilePriors {
     const { text, intent, isJapanese } = this.query;
     const powers: PriorPowers = {};
     for (const [prior, trait, askedFor] of HELD_BACK) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
+    if (powers.test && ABOUT_TESTS.test(text)) powers.test = 0.5;
     if (traits & Trait.foreignEdition || (traits & Trait.japaneseEdition && !isJapanese)) powers.translation = 1;
     if (traits & Trait.docs && intent !== 'name') powers[DOCS_PRIORS[intent]] = 1;
     return powers;
