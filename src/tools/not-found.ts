@@ -26,12 +26,14 @@ export async function noFileMatches(searcher: Searcher, given: string): Promise<
     );
   }
   const suggestions = await searcher.nearPaths(path);
+  if (suggestions.length > 0)
+    return new Problem(`No such path in the index.${hint} Did you mean: ${suggestions.join(', ')}`);
   const names = searcher.projects.map(({ name }) => name);
-  return new Problem(
-    suggestions.length > 0
-      ? `No such path in the index.${hint} Did you mean: ${suggestions.join(', ')}`
-      : `No such path in the index. A path starts with a project's name (${someOf(names, 8)}); read "NAME/" to list one.${hint}`,
-  );
+  const project = names.find((name) => path.startsWith(`${name}/`));
+  const advice = project
+    ? `Read "${project}/" to list that project.`
+    : `A path starts with a project's name (${someOf(names, 8)}); read "NAME/" to list one.`;
+  return new Problem(`No such path in the index. ${advice}${hint}`);
 }
 
 export async function matchesAtDepth(searcher: Searcher, path: string): Promise<boolean> {

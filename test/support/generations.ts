@@ -22,7 +22,7 @@ export const TWO_SHARDS_KIB = 14 * 1024;
 export function writeGeneration<Box extends Sandbox>(box: Box, generation: number, kib = 32): Box {
   const body = `${FILLER}\n`.repeat(Math.ceil(kib / 8 / (2 * NOTES)));
   for (let note = 0; note < 2 * NOTES; note++) {
-    put(box, `p/note-${note}.txt`, note % 2 ? body : `generation ${generation}\n${body}`);
+    put(box, `p/note-${note}.txt`, note % 2 ? body : `generation ${generation}\nnote ${note}\n${body}`);
   }
   return box;
 }
