@@ -33,31 +33,31 @@ export const BM25 = {
 
 /** A passage's score is the sum of its signals, each from 0 to 1, times these weights, and then times its priors. */
 export const SIGNAL_WEIGHTS = {
-  passage: { docs: 0.7, code: 0.6 },
-  surroundings: { docs: 0.2, code: 0 },
+  passage: { docs: 0.55, code: 0.6 },
+  surroundings: { docs: 0.15, code: 0 },
   definition: { docs: 0, code: 0.6 },
-  file: { docs: 0.45, code: 0.65 },
+  file: { docs: 0.35, code: 0.65 },
   runnerUp: { docs: 0, code: 0.35 },
   fileName: { docs: 0.1, code: 0.85 },
   folder: { docs: 0, code: 0.5 },
-  nameCoverage: { docs: 0.2, code: 0.4 },
-  titleMatch: { docs: 0.45, code: 0.35 },
-  namedTitle: { docs: 0.7, code: 0.3 },
+  nameCoverage: { docs: 0.15, code: 0.4 },
+  titleMatch: { docs: 0.35, code: 0.35 },
+  namedTitle: { docs: 0.6, code: 0.3 },
   exactDefinition: { docs: 0, code: 0.2 },
-  exactForms: { docs: 0.3, code: 0 },
-  adjacency: { docs: 0.45, code: 0.2 },
-  proximity: { docs: 0.5, code: 0.45 },
-  earliness: { docs: 0.6, code: 0.5 },
-  coverage: { docs: 0.5, code: 0 },
+  exactForms: { docs: 0.25, code: 0.1 },
+  adjacency: { docs: 0.35, code: 0.2 },
+  proximity: { docs: 0.4, code: 0.45 },
+  earliness: { docs: 0.5, code: 0.5 },
+  coverage: { docs: 0.4, code: 0 },
 };
 export type Signal = keyof typeof SIGNAL_WEIGHTS;
 
 /** Factors on a score. 1 is no effect. */
 export const PRIORS = {
-  docsForQuestion: 1.8,
-  docsForKeywords: 1.4,
-  docsForMechanism: 0.7,
-  docsForImplementation: 0.5,
+  docsForQuestion: 2.25,
+  docsForKeywords: 1.75,
+  docsForMechanism: 0.8,
+  docsForImplementation: 0.55,
   test: 0.5,
   example: 0.6,
   changelog: 0.45,
