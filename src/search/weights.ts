@@ -33,7 +33,7 @@ export const BM25 = {
 
 /** A passage's score is the sum of its signals, each from 0 to 1, times these weights, and then times its priors. */
 export const SIGNAL_WEIGHTS = {
-  passage: { docs: 0.55, code: 0.6 },
+  passage: { docs: 0.7, code: 0.6 },
   surroundings: { docs: 0.15, code: 0 },
   definition: { docs: 0, code: 0.6 },
   file: { docs: 0.35, code: 0.65 },
@@ -44,7 +44,7 @@ export const SIGNAL_WEIGHTS = {
   titleMatch: { docs: 0.35, code: 0.35 },
   namedTitle: { docs: 0.6, code: 0.3 },
   exactDefinition: { docs: 0, code: 0.2 },
-  exactForms: { docs: 0.25, code: 0.1 },
+  exactForms: { docs: 0.25, code: 0 },
   adjacency: { docs: 0.35, code: 0.2 },
   proximity: { docs: 0.4, code: 0.45 },
   earliness: { docs: 0.5, code: 0.5 },
