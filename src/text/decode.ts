@@ -1,5 +1,8 @@
 import Encoding from 'encoding-japanese';
 
+// The library reads the whole text once for each encoding that it tries, so the commonest goes first.
+Encoding.orders.unshift('UTF8');
+
 /** Turns a file's bytes into text without a BOM. `encoding` is a WHATWG label. */
 export function decodeText(bytes: Uint8Array, encoding?: string): string {
   const text = encoding

@@ -41,14 +41,15 @@ export function exactMatcher(query: string): LineMatcher {
 
 /** The lines that hold these ascending places. */
 export function linesAt(block: Buffer, offsets: readonly number[]): LineMatch[] {
-  const matches: LineMatch[] = [];
+  if (offsets.length === 0) return [];
+  // A string's search is native code, and so is quick from the first call on.
+  const bytes = block.toString('latin1', 0, offsets[offsets.length - 1]);
   let line = 0;
-  let at = 0;
-  for (const offset of offsets) {
-    for (; at < offset; at++) if (block[at] === NEWLINE) line++;
-    matches.push({ line });
-  }
-  return matches;
+  let lineEnd = bytes.indexOf('\n');
+  return offsets.map((offset) => {
+    for (; lineEnd >= 0 && lineEnd < offset; lineEnd = bytes.indexOf('\n', lineEnd + 1)) line++;
+    return { line };
+  });
 }
 
 export function escapeRegExp(text: string): string {
