@@ -19,7 +19,8 @@ import { build, Server } from './support/program.ts';
 import { median } from './support/statistics.ts';
 
 const EDITS = 10;
-const IDLE_SECONDS = 360;
+/** Long enough for ten sweeps of Go's tree, so that one is a listing. */
+const IDLE_SECONDS = 960;
 const LOG = { seconds: 60, everyMs: 20 };
 const CHECKS = 1000;
 const TICKS_PER_SECOND = 100;

@@ -20,8 +20,11 @@ const DELAY_MS = { first: 20, most: 4000 };
 const RETRY_MS = { first: 5000, most: 300_000 };
 /** A file that has changed without a pause for a while, such as a log, is read at its next pause or after `everyMs`. */
 const BUSY = { afterMs: 2000, pauseMs: 1000, everyMs: 20_000 };
-/** Sweeps take at most a tenth of a slow disk's time. Every tenth is a listing, which sees what a sweep cannot. */
-const SWEEP = { leastMs: 2000, msPerFile: 5, timeShare: 0.1, perListing: 10 };
+/**
+ * Sweeps take about 0.3% of a core, and at most a tenth of a slow disk's time. Every tenth is a listing, which sees what
+ * a sweep cannot.
+ */
+const SWEEP = { leastMs: 2000, msPerFile: 12, timeShare: 0.1, perListing: 10 };
 
 export interface ProjectUpdater {
   location: IndexLocation;
