@@ -1,21 +1,12 @@
-import { DocumentExtractor } from '../documents/extractor.ts';
-import { isDocument } from '../documents/formats.ts';
-import { outlineOf } from '../outline/outline.ts';
-import { createMasker } from '../secrets/mask.ts';
 import { Shard } from '../store/shard.ts';
 import { ShardCopier } from '../store/shard-copier.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
-import { ShardWriter } from '../store/shard-writer.ts';
-import { Trait } from '../text/file-traits.ts';
-import type { LeftOut } from '../text/left-out.ts';
-import { printableLine, printableText } from '../text/printable.ts';
-import type { Section } from '../text/section.ts';
-import { indexFile, type PreparedFile } from './index-file.ts';
-import type { FromSource, PlannedFile } from './planned-file.ts';
+import { ShardWriter, writeRestamped } from '../store/shard-writer.ts';
+import { indexFile } from './index-file.ts';
+import type { FromShard, PlannedFile } from './planned-file.ts';
+import { prepareFile } from './prepare-file.ts';
 import type { Refusal } from './skip-reasons.ts';
 import { SourceReader } from './sources/source-reader.ts';
-import { textOf, UNDECODED_WORD } from './text-rules.ts';
-import { servedCommit } from './versions/commit-text.ts';
 
 export interface ShardJob {
   folder: string;
@@ -30,119 +21,73 @@ export interface ShardResult {
   withStrayBytes: number[];
 }
 
-type Masker = ReturnType<typeof createMasker>;
+/** `path` is `project/relative/path`. */
+type CarriedFile = FromShard & { path: string };
 
 const MAX_COPIERS = 4;
-
-const maskers = new Map<string, Masker>();
-const extractor = new DocumentExtractor();
 
 /** Writes one shard, reading the files that are new or changed and carrying the others over from older shards. */
 export async function runShardJob({ folder, files }: ShardJob, onFile: () => void): Promise<ShardResult> {
   const writer = new ShardWriter();
   const result: ShardResult = { refused: [], withStrayBytes: [] };
   const reader = new SourceReader();
-  const copiers = new Copiers(folder);
+  const old = new OldShards(folder);
+  // Copying is put off, since it is not needed if these turn out to be one whole shard, as in a fresh clone.
+  const carried: CarriedFile[] = [];
   try {
     for (const [index, file] of files.entries()) {
       const { project, path, from } = file;
-      if ('slot' in from) {
-        const copier = copiers.of(from.shard);
-        if (!from.maskAgain) copier.copy(from.slot, `${project}/${path}`, writer);
-        else if (UNDECODED_WORD.test(copier.shard.text(from.slot)))
-          result.refused.push([index, { reason: 'encoding' }]);
-        else indexFile(writer, project, path, from.stamp, await maskStored(file, copier.shard, from.slot));
-        continue;
-      }
-      const content = await contentOf(file, from, reader);
-      if ('reason' in content) result.refused.push([index, content]);
+      const { outcome, hasStrayBytes } = await prepareFile(file, reader, (entry) => old.open(entry));
+      if (hasStrayBytes) result.withStrayBytes.push(index);
+      if ('reason' in outcome) result.refused.push([index, outcome]);
+      else if ('slot' in outcome) carried.push({ ...outcome, stamp: from.stamp, path: `${project}/${path}` });
       else {
-        if (content.hasStrayBytes) result.withStrayBytes.push(index);
-        const { earlier } = from;
-        // A fresh clone gives every file a new stamp, and comparing text is far quicker than analysing it.
-        if (earlier && !content.sections && copiers.of(earlier.shard).holds(earlier.slot, content.text)) {
-          copiers.of(earlier.shard).copy(earlier.slot, `${project}/${path}`, writer, from.stamp);
-        } else {
-          const prepared = await prepare(file, content);
-          const served = from.address.kind === 'commit' ? servedCommit(prepared, from.address) : prepared;
-          indexFile(writer, project, path, from.stamp, served);
-        }
+        old.copy(carried.splice(0), writer);
+        indexFile(writer, project, path, from.stamp, outcome);
       }
-      onFile();
+      if (!('slot' in from)) onFile();
     }
+    if (writer.isEmpty && isWholeShard(carried)) {
+      return { ...result, shard: writeRestamped(folder, old.open(carried[0].shard), carried) };
+    }
+    old.copy(carried, writer);
   } finally {
     reader.close();
-    copiers.close();
+    old.close();
   }
   return writer.isEmpty ? result : { ...result, shard: writer.write(folder) };
 }
 
-/** A copier is costly to make, and a version's files come by turns from the shards of a few other versions. */
-class Copiers {
-  private open: ShardCopier[] = [];
+function isWholeShard(files: readonly FromShard[]): boolean {
+  const first = files.at(0)?.shard;
+  return (
+    files.length === first?.files && files.every(({ shard, slot }, at) => shard.name === first.name && slot === at)
+  );
+}
+
+class OldShards {
+  private readonly shards = new Map<string, Shard>();
+  /** A copier is costly to make, and a version's files come by turns from the shards of a few other versions. */
+  private copiers: ShardCopier[] = [];
 
   constructor(private readonly folder: string) {}
 
-  of(entry: ShardEntry): ShardCopier {
-    if (this.open[0]?.shard.entry.name === entry.name) return this.open[0];
-    const copier =
-      this.open.find(({ shard }) => shard.entry.name === entry.name) ?? new ShardCopier(new Shard(this.folder, entry));
-    this.open = [copier, ...this.open.filter((other) => other !== copier)];
-    for (const oldest of this.open.splice(MAX_COPIERS)) oldest.shard.file.close();
-    return copier;
+  open(entry: ShardEntry): Shard {
+    const shard = this.shards.get(entry.name) ?? new Shard(this.folder, entry);
+    this.shards.set(entry.name, shard);
+    return shard;
+  }
+
+  copy(files: readonly CarriedFile[], writer: ShardWriter): void {
+    for (const { shard: entry, slot, path, stamp } of files) {
+      const shard = this.open(entry);
+      const copier = this.copiers.find((other) => other.shard === shard) ?? new ShardCopier(shard);
+      this.copiers = [copier, ...this.copiers.filter((other) => other !== copier)].slice(0, MAX_COPIERS);
+      copier.copy(slot, path, writer, stamp);
+    }
   }
 
   close(): void {
-    for (const { shard } of this.open) shard.file.close();
+    for (const { file } of this.shards.values()) file.close();
   }
-}
-
-interface Content {
-  text: string;
-  /** A document comes with its outline. */
-  sections?: Section[];
-  leftOut?: LeftOut[];
-  hasStrayBytes?: boolean;
-}
-
-async function contentOf(
-  { path, comments }: PlannedFile,
-  from: FromSource,
-  reader: SourceReader,
-): Promise<Content | Refusal> {
-  const bytes = await reader.read(from);
-  if ('reason' in bytes) return bytes;
-  if (from.address.kind === 'commit') return { text: bytes.toString(), sections: [] };
-  if (isDocument(path)) {
-    const extraction = await extractor.extract(path, bytes, { comments });
-    return 'problem' in extraction
-      ? { reason: extraction.problem, detail: extraction.advice, stamp: from.stamp }
-      : extraction;
-  }
-  const decoded = textOf(path, bytes, from.encoding);
-  return 'reason' in decoded ? { ...decoded, stamp: from.stamp } : decoded;
-}
-
-/** Masking comes before the outline and the tokenizer, so that neither ever sees a secret. */
-async function prepare({ path, mask: patterns }: PlannedFile, content: Content): Promise<PreparedFile> {
-  const key = JSON.stringify(patterns);
-  const mask = maskers.get(key) ?? createMasker(patterns);
-  maskers.set(key, mask);
-  const { text, masked } = await mask(path, printableText(content.text));
-  // A document's sections were named before masking, so a name stays only if its masked line still has it.
-  const lines = content.sections && masked.length > 0 ? text.split('\n') : [];
-  const outline = (content.sections ?? outlineOf(path, text)).map((section) => {
-    const line: string | undefined = lines[section.line - 1];
-    const name = line === undefined || line.includes(section.name) ? section.name : line.slice(0, 120);
-    // A reader may have turned an escape such as \u001b into the character.
-    return { ...section, name: printableLine(name) };
-  });
-  return { text, masked, outline, leftOut: content.leftOut, extracted: content.sections !== undefined };
-}
-
-async function maskStored(file: PlannedFile, shard: Shard, slot: number): Promise<PreparedFile> {
-  const { outline, masked, ...others } = shard.details(slot);
-  const sections = shard.traits(slot) & Trait.extracted ? outline : undefined;
-  const prepared = await prepare(file, { text: shard.text(slot), sections });
-  return { ...prepared, ...others, masked: [...masked, ...prepared.masked] };
 }

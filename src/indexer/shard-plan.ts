@@ -23,11 +23,8 @@ export interface PlannedShard {
 export function planShards(files: readonly PlannedFile[], workers: number): PlannedShard[] {
   const shards = findKeptShards(files);
   for (let at = 0; at < shards.length; at++) {
-    while (!shards[at].kept && shards.length > 1) {
-      const isSmall = weightOf(shards[at].files) < MIN_SHARD_BYTES;
-      const joinsNext = at + 1 < shards.length && (isSmall || !shards[at + 1].kept);
-      if (!joinsNext && !isSmall) break;
-      if (!joinsNext) at--;
+    while (!shards[at].kept && shards.length > 1 && weightOf(shards[at].files) < MIN_SHARD_BYTES) {
+      if (at + 1 === shards.length) at--;
       shards.splice(at, 2, { files: shards[at].files.concat(shards[at + 1].files) });
     }
   }
@@ -40,11 +37,16 @@ function findKeptShards(files: readonly PlannedFile[]): PlannedShard[] {
     const kept = wholeShardAt(files, at);
     const last = shards.at(-1);
     if (kept) shards.push({ kept, files: files.slice(at, at + kept.files) });
-    else if (last && !last.kept) last.files.push(files[at]);
+    else if (last && !last.kept && !mayStartSameShard(files[at])) last.files.push(files[at]);
     else shards.push({ files: [files[at]] });
     at += kept?.files ?? 1;
   }
   return shards;
+}
+
+/** Files that may have only new stamps keep their old borders, so that their shard's content can be used as it is. */
+function mayStartSameShard({ from }: PlannedFile): boolean {
+  return !('slot' in from) && from.earlier?.slot === 0;
 }
 
 function wholeShardAt(files: readonly PlannedFile[], start: number): ShardEntry | undefined {

@@ -1,8 +1,8 @@
 import { doubled } from '../analysis/key-table.ts';
-import { Trait } from '../text/file-traits.ts';
 import { BucketCursor, PostingList } from './postings.ts';
 import type { PostingsWriter } from './postings-writer.ts';
 import type { Shard } from './shard.ts';
+import type { Stamp } from './shard-format.ts';
 import type { ShardWriter } from './shard-writer.ts';
 
 const UNNUMBERED = -1;
@@ -34,14 +34,7 @@ export class ShardCopier {
     this.sortByPassage(postings);
   }
 
-  /** Whether a file is stored as exactly this text, with nothing masked in it or extracted for it. */
-  holds(file: number, text: string): boolean {
-    const offsets = this.shard.column('fileOffsets');
-    const isPlain = !(this.shard.traits(file) & (Trait.masked | Trait.extracted));
-    return isPlain && this.text.toString('utf8', offsets[file], offsets[file + 1]) === text;
-  }
-
-  copy(file: number, path: string, writer: ShardWriter, stamp = this.shard.stamp(file)): void {
+  copy(file: number, path: string, writer: ShardWriter, stamp: Stamp): void {
     const { shard } = this;
     const slice = (bytes: Buffer, offsets: Uint32Array): Buffer => bytes.subarray(offsets[file], offsets[file + 1]);
     writer.addFile({

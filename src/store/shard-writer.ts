@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { FORMAT_VERSION } from './manifest-signature.ts';
 import { writePagedFile } from './paged-file.ts';
 import { PostingsWriter } from './postings-writer.ts';
+import type { Shard } from './shard.ts';
 import { COLUMNS, type ColumnName, checksumOfPaths, type ShardEntry, type Stamp } from './shard-format.ts';
 import { joinParts } from './shard-parts.ts';
 import { buildSignatures } from './signatures.ts';
@@ -56,32 +57,48 @@ export class ShardWriter {
     const text = Buffer.concat(files.map((file) => file.text));
     const { signatures, ...blockColumns } = buildSignatures(text);
     const { postings, buckets } = this.terms.finish();
-    const blobIds = files.map(({ stamp }) => stamp[3] ?? '');
-    const content = joinParts({
+    return writeShard(folder, files, {
       ...packColumns({
-        pathsChecksum: [checksumOfPaths(files.map((file) => file.path))],
         fileOffsets: offsetsOf(files.map((file) => file.text)),
         fileLines: [...this.fileLines, this.passageLines[passageCount]],
         filePassages: [...this.filePassages, passageCount],
         fileDetails: offsetsOf(files.map((file) => file.details)),
         fileLengths: this.fileLengths,
         fileTraits: files.map((file) => file.traits),
-        fileStamps: files.flatMap(({ stamp: [size, modified, changed] }) => [size, modified, changed]),
         passageOffsets: this.passageOffsets,
         passageLines: this.passageLines,
         passageLengths: this.passageLengths,
         ...blockColumns,
         buckets,
       }),
-      ...(blobIds.some(Boolean) && { blobIds: Buffer.from(blobIds.join('\n')) }),
       details: Buffer.concat(files.map((file) => file.details)),
       postings,
       signatures,
       text,
     });
-    const name = `${randomBytes(16).toString('hex')}.shard`;
-    return { name, version: FORMAT_VERSION, files: files.length, ...writePagedFile(join(folder, name), content) };
   }
+}
+
+type FileIdentity = Pick<StoredFile, 'path' | 'stamp'>;
+
+/** Writes a shard's content again, for the same files under other stamps. */
+export function writeRestamped(folder: string, shard: Shard, files: readonly FileIdentity[]): ShardEntry {
+  const { pathsChecksum, fileStamps, blobIds, ...content } = shard.readParts();
+  return writeShard(folder, files, content);
+}
+
+function writeShard(folder: string, files: readonly FileIdentity[], content: Record<string, Buffer>): ShardEntry {
+  const blobIds = files.map(({ stamp }) => stamp[3] ?? '');
+  const bytes = joinParts({
+    ...packColumns({
+      pathsChecksum: [checksumOfPaths(files.map((file) => file.path))],
+      fileStamps: files.flatMap(({ stamp: [size, modified, changed] }) => [size, modified, changed]),
+    }),
+    ...(blobIds.some(Boolean) && { blobIds: Buffer.from(blobIds.join('\n')) }),
+    ...content,
+  });
+  const name = `${randomBytes(16).toString('hex')}.shard`;
+  return { name, version: FORMAT_VERSION, files: files.length, ...writePagedFile(join(folder, name), bytes) };
 }
 
 function offsetsOf(pieces: Buffer[]): number[] {
@@ -89,7 +106,7 @@ function offsetsOf(pieces: Buffer[]): number[] {
   return [0, ...pieces.map((piece) => (end += piece.length))];
 }
 
-function packColumns(columns: Record<ColumnName, ArrayLike<number>>): Record<string, Buffer> {
-  const names = Object.keys(COLUMNS) as ColumnName[];
-  return Object.fromEntries(names.map((name) => [name, Buffer.from(new COLUMNS[name](columns[name]).buffer)]));
+function packColumns(columns: Partial<Record<ColumnName, ArrayLike<number>>>): Record<string, Buffer> {
+  const entries = Object.entries(columns) as [ColumnName, ArrayLike<number>][];
+  return Object.fromEntries(entries.map(([name, values]) => [name, Buffer.from(new COLUMNS[name](values).buffer)]));
 }

@@ -52,6 +52,10 @@ export class Shard {
     return this.file.read(...this.placeOf(part));
   }
 
+  readParts(): Record<string, Buffer> {
+    return Object.fromEntries([...this.locate()].map(([tag, place]) => [tag, this.file.read(...place)]));
+  }
+
   text(file: number): string {
     const offsets = this.column('fileOffsets');
     return this.peek('text', offsets[file], offsets[file + 1]).toString();
@@ -121,7 +125,11 @@ export class Shard {
 
   /** A part that the shard lacks is empty. */
   private placeOf(name: PartName): [start: number, end: number] {
+    return this.locate().get(name) ?? [0, 0];
+  }
+
+  private locate(): PartPlaces {
     this.places ??= locateParts(this.file, this.entry.version);
-    return this.places.get(name) ?? [0, 0];
+    return this.places;
   }
 }

@@ -76,6 +76,26 @@ async function answersOf(index) {
   return answers;
 }
 
+test('after a fresh clone the shards keep their borders, and a change of the same size is seen', async () => {
+  const files = {
+    ...BALLAST,
+    'p/a/crlf.md': '# Refund\r\n\r\nrefund rules',
+    'p/a/blob.dat': '\0',
+    'p/b/db.ini': 'refund\npassword = Xk9mQ2vLp7Zr\n',
+    'p/c/y.md': 'refund now',
+    'p/c/z.ini': 'refund\npassword = Xk9mQ2vL\n',
+  };
+  const box = sandbox(files).build('p');
+  const borders = () => box.manifest().shards.map((shard) => shard.files);
+  const before = borders();
+  box.write({ ...files, 'p/c/y.md': 'refund fee', 'p/c/z.ini': 'refund\npassword = [MASKED]\n' });
+  expect(filesRead(box.ok('build'))).toBe(Object.keys(files).length);
+  expect([filesRead(box.ok('build')), borders()]).toEqual([0, before]);
+  box.build('p', '--index', 'fresh.json');
+  expect(await answersOf(box.path('index.json'))).toEqual(await answersOf(box.path('fresh.json')));
+  expect(box.ok('status', 'p/c/z.ini')).toBe(box.ok('status', 'p/c/z.ini', '--index', 'fresh.json'));
+});
+
 test('after any series of changes the answers equal a fresh build, scores included', async () => {
   const path = fc
     .tuple(fc.constantFrom('p/a', 'p/b', 'p/c', 'q'), fc.constantFrom('a.md', 'refund.ts', 'z.md'))
