@@ -42,7 +42,7 @@ export const SIGNAL_WEIGHTS = {
   folder: { docs: 0, code: 0.5 },
   nameCoverage: { docs: 0.15, code: 0.4 },
   titleMatch: { docs: 0.35, code: 0.35 },
-  namedTitle: { docs: 0.6, code: 0.3 },
+  namedTitle: { docs: 0.6, code: 0.45 },
   exactDefinition: { docs: 0, code: 0.2 },
   exactForms: { docs: 0.25, code: 0 },
   adjacency: { docs: 0.35, code: 0.2 },
