@@ -2,6 +2,14 @@ import { defineConfig } from 'vitest/config';
 
 const patient = { testTimeout: 120_000, hookTimeout: 120_000 };
 
+/** They need no other program, but spend long on breaking things or waiting for them. */
+const FAULT_RUNS = [
+  'test/{faults,limits}/*.test.ts',
+  'test/freshness/{random-changes,stale-remarks,states}.test.ts',
+  'test/documents/extractor.test.ts',
+  'test/http/load.test.ts',
+];
+
 export default defineConfig({
   test: {
     // The tests mostly wait for the program, so the core that Vitest would leave free is better used.
@@ -9,8 +17,15 @@ export default defineConfig({
     projects: [
       // Files share a process, and so the loaded program of test/support/warm-cli.ts.
       {
-        test: { ...patient, name: 'core', isolate: false, include: ['test/**/*.test.ts'], exclude: ['test/system/**'] },
+        test: {
+          ...patient,
+          name: 'core',
+          isolate: false,
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/system/**', ...FAULT_RUNS],
+        },
       },
+      { test: { ...patient, name: 'faults', isolate: false, include: FAULT_RUNS } },
       { test: { ...patient, name: 'system', include: ['test/system/**/*.test.ts'] } },
     ],
   },
