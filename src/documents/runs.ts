@@ -21,7 +21,7 @@ export function operand(text: string): string {
 }
 
 /** `^31`, `^(n+1)`. `next` is the text that follows, which must not read as part of it. */
-export function scripted(script: Script, text: string, next = ''): string {
+function scripted(script: Script, text: string, next = ''): string {
   if (script === '^' && PLAIN_WHEN_RAISED.test(text)) return text;
   return script + (/^[A-Za-z\d]/.test(next) ? `(${text})` : operand(text));
 }

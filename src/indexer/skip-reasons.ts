@@ -1,7 +1,7 @@
 import type { Stamp } from '../store/shard-format.ts';
 
 /** Why a file is not served, and the usual way to have it served. */
-export const SKIP_ADVICE = {
+const SKIP_ADVICE = {
   untracked: 'git does not track it: "git add" it, or build with --untracked',
   ignored: 'build with --no-ignore',
   excluded: 'change the config, or build with --replace and without that --exclude',

@@ -59,7 +59,7 @@ function remarksOf(error: unknown): readonly string[] {
 }
 
 /** Any other error's message may hold a path of this machine, so it goes to the log alone. */
-export function messageForClient(error: unknown, signal: AbortSignal): string {
+function messageForClient(error: unknown, signal: AbortSignal): string {
   if (error instanceof Problem) return clipEnd(error.message, MIN_REPLY_BYTES - 2 - bytesOfLines(error.remarks));
   if (!signal.aborted) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
   return 'The server failed unexpectedly; its log on stderr has the cause. Try again, or rebuild the index.';

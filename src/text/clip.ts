@@ -18,7 +18,7 @@ export function clipEnd(text: string, bytes: number): string {
 }
 
 /** A window of a line that shows what stands at `focus`, with `…` where it is cut. */
-export function clipAround(line: string, focus: number, bytes: number): string {
+function clipAround(line: string, focus: number, bytes: number): string {
   if (line.length <= bytes && bytesOf(line) <= bytes) return line;
   const after = bytesOf(line.slice(focus, focus + bytes));
   const before = [...line.slice(Math.max(0, focus - bytes), focus)];

@@ -8,7 +8,7 @@ const MAX_COLUMNS = 16_384;
 const POINTS_PER_DIGIT = 5.5;
 
 /** The rows or the columns of a sheet, numbered from 1 and measured in points. A hidden one has no size. */
-export class Axis {
+class Axis {
   /** Where each one starts, as far as anyone has asked. */
   readonly #starts = [0, 0];
 

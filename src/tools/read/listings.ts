@@ -13,7 +13,7 @@ const UNITS: [name: string, ms: number][] = [
   ['minute', 60_000],
 ];
 
-export function ageOf(iso: string, now = Date.now()): string {
+function ageOf(iso: string, now = Date.now()): string {
   const age = now - Date.parse(iso);
   const unit = UNITS.find(([, ms]) => age >= ms);
   return unit ? `${counted(Math.floor(age / unit[1]), unit[0])} ago` : 'just now';
