@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 const patient = { testTimeout: 120_000, hookTimeout: 120_000 };
@@ -12,8 +13,8 @@ const FAULT_RUNS = [
 
 export default defineConfig({
   test: {
-    // The tests mostly wait for the program, so the core that Vitest would leave free is better used.
-    maxWorkers: '100%',
+    // The tests mostly wait for the program, so one worker more than there are cores keeps them all busy.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       // Files share a process, and so the loaded program of test/support/warm-cli.ts.
       {

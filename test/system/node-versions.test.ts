@@ -55,6 +55,7 @@ test('the core and fault tests pass on the newest LTS line', { timeout: 1_800_00
     'core',
     '--project',
     'faults',
+    '--maxWorkers=100%',
     '--reporter',
     'dot',
   ];
