@@ -89,7 +89,7 @@ test('blob ids and optional details are stored, and copied with their file', () 
   ];
   const copier = new ShardCopier(new Shard(dir, writeShard(dir, files)));
   const writer = new ShardWriter();
-  for (const [slot, { path, stamp }] of files.entries()) copier.copy(slot, path, writer, stamp);
+  for (const [slot, { path }] of files.entries()) copier.copy(slot, path, writer, copier.shard.stamp(slot));
   const copy = new Shard(dir, writer.write(dir));
   const stored = files.map(({ path }, slot) => ({
     path,
