@@ -1,4 +1,5 @@
 /** What a name alone says about a file. Every test ignores letter case. */
+import { fileTypeOf } from '../text/file-types.ts';
 
 const NEVER_ENTERED = /^(\.git|\.hg|\.svn|node_modules)$/i;
 
@@ -16,13 +17,6 @@ const SENSITIVE_FOLDERS = /(^|\/)\.(ssh|aws|azure|gnupg|kube)\/|(^|\/)\.docker\/
 const TEMPLATE = /\.(example|sample|template|dist|defaults?)(\.env)?$|^(example|sample)\.env$/;
 const BACKUP_SUFFIX = /(\.(bak|backup|old|orig|save)|~)$/;
 
-const BINARY_EXTENSIONS = new Set(
-  `png jpg jpeg gif bmp ico webp tif tiff psd heic avif mp3 mp4 m4a wav ogg flac avi mov mkv webm wmv
-   zip gz tgz bz2 xz zst 7z rar lzh tar jar war ear whl nupkg apk ipa dmg iso cab msi deb rpm
-   exe dll so dylib a o lib pdb class pyc pyo wasm node syso ttf otf ttc woff woff2 eot
-   sqlite sqlite3 mdb accdb parquet npy npz pkl onnx safetensors shard`.split(/\s+/),
-);
-
 export function isNeverEntered(name: string): boolean {
   return NEVER_ENTERED.test(name);
 }
@@ -36,8 +30,7 @@ export function hasSensitiveName(path: string): boolean {
 }
 
 export function hasBinaryExtension(name: string): boolean {
-  const dot = name.lastIndexOf('.');
-  return dot > 0 && BINARY_EXTENSIONS.has(name.slice(dot + 1).toLowerCase());
+  return fileTypeOf(name).kind === 'binary';
 }
 
 /** Office and LibreOffice keep one of these, with the user's name in it, beside each open document. */

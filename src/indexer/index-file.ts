@@ -4,6 +4,7 @@ import type { PostingsWriter } from '../store/postings-writer.ts';
 import { type FileDetails, packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
 import { Trait, traitsOf } from '../text/file-traits.ts';
+import { type Format, fileTypeOf } from '../text/file-types.ts';
 import { definedName, type Section } from '../text/section.ts';
 import { cutPassages, type Passage } from './passages.ts';
 
@@ -14,10 +15,10 @@ export interface PreparedFile extends FileDetails {
 }
 
 /** What a reader of the page does not see, and so does not ask for: tags, and the targets of links. */
-const MARKUP: [name: RegExp, markup: RegExp][] = [
-  [/\.x?html?$/i, /<[/a-z][^<>]*>|&\w+;/gi],
-  [/\.(mdx?|markdown)$/i, /(?<=\])\([^()\s]*\)/g],
-];
+const MARKUP: Partial<Record<Format, RegExp>> = {
+  html: /<[/a-z][^<>]*>|&\w+;/gi,
+  markdown: /(?<=\])\([^()\s]*\)/g,
+};
 
 const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 
@@ -27,7 +28,7 @@ export function indexFile(writer: ShardWriter, project: string, path: string, st
   const traits = traitsOf(path, file.text, file.extracted) | (file.masked.length > 0 ? Trait.masked : 0);
   writer.addFile({ path: `${project}/${path}`, stamp, traits, text, details: packDetails(file) });
 
-  const markup = traits & Trait.docs ? MARKUP.find(([name]) => name.test(path))?.[1] : undefined;
+  const markup = traits & Trait.docs ? MARKUP[fileTypeOf(path).format] : undefined;
   const isAscii = text.length === file.text.length;
   for (const passage of cutPassages(file.text, file.outline)) {
     const body = file.text.slice(passage.start, passage.end);

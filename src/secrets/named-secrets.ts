@@ -1,3 +1,4 @@
+import { type FileKind, fileTypeOf } from '../text/file-types.ts';
 import { findAssignedValue } from './assignments.ts';
 import { findCues } from './cues.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
@@ -8,17 +9,17 @@ import type { Span } from './span.ts';
 import { findInsertedSecrets } from './sql-inserts.ts';
 import { findTableSecrets } from './tables.ts';
 
-const CODE =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|astro|py[ix]?|rb|erb|rake|php|go|rs|java|jsp|kts?|scala|groovy|gradle|cs|cshtml|fs|vb[sa]?|bas|cls|frm|[ch](?:c|h|pp|xx)?|mm?|s|asm|swift|dart|lua|p[lm]|r|exs?|erl|hs|ml|clj|zig|pas|sql|ps[dm]?1|tf|proto|graphql|s?css|cbl|cob)$/i;
-const PROSE = /(?:\.(?:mdx?|markdown|txt|rst|adoc|org|tex|html?|docx|xls[xm]|pptx|pdf)|(?:^|\/)(?:readme|changelog))$/i;
-/** Settings and scripts that people write, as opposed to data, where generated values are ids. */
-const CONFIGURATION =
-  /(?:[./]|^)(?:env|ini|c(?:on|n)?fg?|properties|toml|(?<!lock\.)ya?ml|tfvars|(?:ba|z|k|c|fi)?sh|bat|cmd|ps1|service|dockerfile|jenkinsfile|(?:app)?settings(?:\.\w+)?\.json)(?:\.(?:example|sample|template|dist))?$/i;
+/** In any other kind of file, a value needs no quotes. */
+const SYNTAXES: Partial<Record<FileKind, Syntax>> = {
+  code: 'code',
+  stylesheet: 'code',
+  prose: 'prose',
+  template: 'prose',
+  document: 'prose',
+};
 const SECRETS_FILE = /(?:pass(?:w|\b)|secret|credential|パスワード)[^/]*$/i;
 /** In a catalogue of messages, the value under `password` is its translation. */
-const MESSAGES = /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\/|messages[^/]*\.\w+$|\.(?:po|strings|xlf|arb)$/i;
-/** The `mappings` of a source map are one long run of random-looking words. */
-const SOURCE_MAP = /\.(?:js|css|min)\.map$/;
+const MESSAGES = /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\/|messages[^/]*\.\w+$/i;
 const OTHER_SCRIPTS = /[\u0400-\u04ff\u3040-\uffee]/;
 
 /**
@@ -37,9 +38,11 @@ interface Starts {
 
 /** Finds the values that only the words around them mark as secrets. */
 export function findNamedSecrets(path: string, text: string, starts: Starts): Span[] {
-  const syntax: Syntax = CODE.test(path) ? 'code' : PROSE.test(path) ? 'prose' : 'settings';
+  const { format, kind } = fileTypeOf(path, text);
+  const syntax = SYNTAXES[kind] ?? 'settings';
   // PowerShell and SQL have commands, whose arguments need no quotes.
-  const wordSyntax = /\.(?:ps1|sql)$/i.test(path) ? 'settings' : syntax;
+  const wordSyntax = format === 'powershell' || format === 'sql' ? 'settings' : syntax;
+  const isConfiguration = kind === 'settings' || kind === 'script' || format === 'powershell';
   const mayMatter = (at: number) => {
     NO_LITERAL_FOLLOWS.lastIndex = at;
     return wordSyntax !== 'code' || !NO_LITERAL_FOLLOWS.test(text);
@@ -51,7 +54,8 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
   const cues = findCues(text, { words, pairs: starts.pairs, scripts }, all, wordSyntax === 'code');
   // A bare `key` in code is a map's or a test vector's far more often than a credential.
   const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /\wkey|private/i.test(name.text));
-  if (syntax === 'settings' && MESSAGES.test(path)) for (const name of names) name.strength = 'possible';
+  if (syntax === 'settings' && (format === 'messages' || MESSAGES.test(path)))
+    for (const name of names) name.strength = 'possible';
   const spans: Span[] = [];
   let done = 0;
   for (const name of names) {
@@ -66,7 +70,8 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
     findTableSecrets(path, text, labels),
     findInsertedSecrets(text, names),
     findKubernetesSecrets(text, names),
-    SOURCE_MAP.test(path) ? [] : findNearbySecrets(text, cues, wordSyntax),
-    CONFIGURATION.test(path) || (syntax !== 'code' && SECRETS_FILE.test(path)) ? findGeneratedValues(text) : [],
+    // The `mappings` of a source map are one long run of random-looking words.
+    format === 'source-map' ? [] : findNearbySecrets(text, cues, wordSyntax),
+    isConfiguration || (syntax !== 'code' && SECRETS_FILE.test(path)) ? findGeneratedValues(text) : [],
   );
 }

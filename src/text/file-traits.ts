@@ -1,3 +1,5 @@
+import { type FileKind, fileTypeOf } from './file-types.ts';
+
 /** What sort of file something is, as bits. They are worked out when building and stored. */
 export const Trait = {
   docs: 1 << 0,
@@ -22,12 +24,9 @@ export const Trait = {
 
 const inFolder = (names: string): RegExp => new RegExp(`(^|/)(${names})/`, 'i');
 const edition = (codes: string): RegExp =>
-  new RegExp(`(^|[/._-])(${codes})([-_]([a-z]{2}|hans|hant))?(/|\\.(md|mdx|rst|txt|adoc|html?|po)$)`, 'i');
+  new RegExp(`(^|[/._-])(${codes})([-_]([a-z]{2}|hans|hant))?(/|\\.\\w+$)`, 'i');
 
-const PROSE_EXTENSION = /\.(md|mdx|markdown|rst|rest|adoc|asciidoc|txt|text|html?|xhtml|rdoc|pod|org|tex|[1-9])$/i;
-const PROSE_NAME = /(^|\/)(readme|changelog|changes|history|news|install|contributing|faq|todo|licen[cs]e)[^./]*$/i;
-const NOT_PROSE = /(^|\/)(cmakelists|requirements[^/]*|constraints|robots)\.txt$|(^|\/)(templates?|views)\/.*\.html?$/i;
-const DATA = /\.(json[c5l]?|ya?ml|toml|xml|csv|tsv|svg|pot?|css|scss|ini|cfg|properties)$/i;
+const DATA_KINDS: FileKind[] = ['settings', 'data', 'stylesheet'];
 
 const TEST_FOLDER = inFolder('tests?|__tests__|__mocks__|testdata|test[-_]\\w+|\\w+[-_.]tests?|e2e|t');
 const TEST_NAME =
@@ -61,7 +60,6 @@ const PATH_TRAITS: [number, RegExp][] = [
   [Trait.generated, GENERATED_NAME],
   [Trait.generated, GENERATED_FOLDER],
   [Trait.vendored, inFolder('_?vendor(ed)?|third[-_]?party|3rdparty|bower_components')],
-  [Trait.data, DATA],
   [Trait.hidden, /(^|\/)\.[^/]+\//],
   [Trait.declarations, /\.(d\.[cm]?ts|pyi)$/i],
 ];
@@ -81,8 +79,9 @@ export function traitsOf(path: string, text: string, extracted: boolean): number
   let traits = extracted ? Trait.extracted : 0;
   for (const [trait, pattern] of PATH_TRAITS) if (pattern.test(path)) traits |= trait;
   if (OUTPUT.test(path.replace(SOURCE_FOLDERS, ''))) traits |= Trait.generated;
-  const isDocs = extracted || ((PROSE_EXTENSION.test(path) || PROSE_NAME.test(path)) && !NOT_PROSE.test(path));
-  return traits | (isDocs ? docsTraits(path, text) : codeTraits(path, text));
+  const { kind } = fileTypeOf(path, text);
+  if (extracted || kind === 'prose') return traits | docsTraits(path, text);
+  return traits | codeTraits(path, text, DATA_KINDS.includes(kind));
 }
 
 /** A page about tests or examples is part of the manual, and `billing-spec.md` is a specification. */
@@ -95,10 +94,10 @@ function docsTraits(path: string, text: string): number {
   return FOREIGN_EDITION.test(path) && isForeign(text) ? traits | Trait.foreignEdition : traits;
 }
 
-function codeTraits(path: string, text: string): number {
-  let traits = 0;
+function codeTraits(path: string, text: string, isData: boolean): number {
+  let traits = isData ? Trait.data : 0;
   // `api-spec.yaml` is a specification too.
-  const isTestName = TEST_NAME.test(path) && !(DATA.test(path) && /spec\.\w+$/i.test(path));
+  const isTestName = TEST_NAME.test(path) && !(isData && /spec\.\w+$/i.test(path));
   if (isTestName || TEST_FOLDER.test(path)) traits |= Trait.test;
   if (EXAMPLE_FOLDER.test(path.replace(PACKAGE_FOLDERS, ''))) traits |= Trait.example;
   const opening = OPENING_COMMENTS.exec(text.slice(0, NOTICE_CHARS.opening))?.[0].length ?? 0;

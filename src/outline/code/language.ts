@@ -1,3 +1,4 @@
+import type { Format } from '../../text/file-types.ts';
 import type { Syntax } from './syntax.ts';
 
 /** Where a line stands: in a file or module, or directly inside a class or the like. */
@@ -22,8 +23,7 @@ export interface Rule {
 }
 
 export interface Language {
-  /** Extensions, whole file names after `/`, and interpreters after `!`, in lower case and separated by spaces. */
-  files: string;
+  format: Format;
   syntax: Syntax;
   /** The first that fits a line wins. */
   rules: Rule[];

@@ -3,7 +3,7 @@ import { AT_SIGN, BLOCK_HEADER, CLASS, MEMBER, MODULE, rules, TOP, WRAPPER } fro
 import { SIGNATURE } from './signatures.ts';
 import * as syntax from './syntax.ts';
 
-const SCRIPT: Omit<Language, 'files' | 'syntax'> = {
+const SCRIPT: Omit<Language, 'format' | 'syntax'> = {
   attribute: AT_SIGN,
   continues: /^[>|&?:.=]/,
   rules: rules(
@@ -34,7 +34,7 @@ const SCRIPT: Omit<Language, 'files' | 'syntax'> = {
   ),
 };
 
-const C_FAMILY: Omit<Language, 'files' | 'syntax'> = {
+const C_FAMILY: Omit<Language, 'format' | 'syntax'> = {
   attribute: /^(?:(?:[A-Z_]+ |export )?template\s*<|\[(?=\[))/,
   continues: /^(?::|,|->|__(?:acquires|releases|must_hold)\b|(?:noexcept|const|try)$)/,
   rules: rules(
@@ -66,10 +66,10 @@ const C_FAMILY: Omit<Language, 'files' | 'syntax'> = {
 };
 
 export const LANGUAGES: Language[] = [
-  { ...SCRIPT, files: 'ts tsx mts cts js jsx mjs cjs !node !deno !bun !tsx', syntax: syntax.SCRIPT_SYNTAX },
-  { ...SCRIPT, files: 'vue svelte', syntax: syntax.VUE_SYNTAX },
+  { ...SCRIPT, format: 'javascript', syntax: syntax.SCRIPT_SYNTAX },
+  { ...SCRIPT, format: 'vue', syntax: syntax.VUE_SYNTAX },
   {
-    files: 'py pyi pyw pyx bzl /sconstruct !python !pypy',
+    format: 'python',
     syntax: syntax.PYTHON_SYNTAX,
     blocks: 'indentation',
     attribute: AT_SIGN,
@@ -83,7 +83,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'go',
+    format: 'go',
     syntax: syntax.GO_SYNTAX,
     rules: rules(
       '',
@@ -93,7 +93,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'rs',
+    format: 'rust',
     syntax: syntax.RUST_SYNTAX,
     attribute: /^#\[/,
     continues: /^(?:where\b|>|->)/,
@@ -109,7 +109,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'java groovy',
+    format: 'java',
     syntax: syntax.JVM_SYNTAX,
     attribute: AT_SIGN,
     continues: /^(?:throws|extends|implements)\b/,
@@ -122,7 +122,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'kt kts',
+    format: 'kotlin',
     syntax: syntax.JVM_SYNTAX,
     attribute: AT_SIGN,
     rules: rules(
@@ -135,7 +135,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'scala sc',
+    format: 'scala',
     syntax: syntax.JVM_SYNTAX,
     blocks: 'indentation',
     attribute: AT_SIGN,
@@ -150,7 +150,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'cs csx',
+    format: 'csharp',
     syntax: syntax.CSHARP_SYNTAX,
     attribute: /^\[/,
     continues: /^(?:where\b|:|=>)/,
@@ -164,7 +164,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'vb vbs vba bas frm ctl dsr',
+    format: 'visual-basic',
     syntax: syntax.VB_SYNTAX,
     blocks: 'indentation',
     attribute: /^(?:<|_$)/,
@@ -179,10 +179,10 @@ export const LANGUAGES: Language[] = [
       [/./, WRAPPER],
     ),
   },
-  { ...C_FAMILY, files: 'c h', syntax: syntax.C_SYNTAX },
-  { ...C_FAMILY, files: 'cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh ino', syntax: syntax.CPP_SYNTAX },
+  { ...C_FAMILY, format: 'c', syntax: syntax.C_SYNTAX },
+  { ...C_FAMILY, format: 'cpp', syntax: syntax.CPP_SYNTAX },
   {
-    files: 'swift',
+    format: 'swift',
     syntax: syntax.SWIFT_SYNTAX,
     attribute: AT_SIGN,
     rules: rules(
@@ -195,7 +195,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'dart',
+    format: 'dart',
     syntax: syntax.DART_SYNTAX,
     attribute: AT_SIGN,
     rules: rules(
@@ -209,7 +209,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'php phtml !php',
+    format: 'php',
     syntax: syntax.PHP_SYNTAX,
     attribute: /^#\[/,
     rules: rules(
@@ -221,7 +221,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'rb rake gemspec ru /rakefile /gemfile /vagrantfile !ruby',
+    format: 'ruby',
     syntax: syntax.RUBY_SYNTAX,
     blocks: 'indentation',
     startsBlock: /^(?:\w+ )?(?:class|module|def|begin|case)\b|\bdo\b/,
@@ -242,7 +242,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'lua !lua !luajit',
+    format: 'lua',
     syntax: syntax.LUA_SYNTAX,
     blocks: 'indentation',
     closes: /^end\b/,
@@ -257,7 +257,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'ex exs !elixir',
+    format: 'elixir',
     syntax: syntax.PYTHON_SYNTAX,
     blocks: 'indentation',
     closes: /^end\b/,
@@ -272,7 +272,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'hs hsc',
+    format: 'haskell',
     syntax: syntax.HASKELL_SYNTAX,
     blocks: 'indentation',
     rules: rules(
@@ -287,7 +287,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'zig',
+    format: 'zig',
     syntax: syntax.ZIG_SYNTAX,
     rules: rules(
       'pub export inline noinline threadlocal extern(?:\\s"[^"]*")? packed',
@@ -300,7 +300,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'sh bash zsh ksh bats /.bashrc /.zshrc /.profile /.bash_profile !sh !bash !zsh !ksh !dash !bats',
+    format: 'shell',
     syntax: syntax.SHELL_SYNTAX,
     rules: rules(
       '',
@@ -310,7 +310,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'ps1 psm1 !pwsh',
+    format: 'powershell',
     syntax: syntax.POWERSHELL_SYNTAX,
     rules: rules(
       'static hidden',
@@ -320,7 +320,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'sql ddl pgsql pls pks pkb',
+    format: 'sql',
     syntax: syntax.SQL_SYNTAX,
     blocks: 'sql',
     wraps: /^create\b.* (?:function|procedure|table|view|trigger|index|exists)$/i,
@@ -332,7 +332,7 @@ export const LANGUAGES: Language[] = [
     ),
   },
   {
-    files: 'proto',
+    format: 'protobuf',
     syntax: syntax.PROTOBUF_SYNTAX,
     rules: rules('', [/(?:message|service)\s+(NAME)/, CLASS], [/(?:enum|rpc)\s+(NAME)/]),
   },
