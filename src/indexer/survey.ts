@@ -80,12 +80,14 @@ export function compareWithIndex(
   const refusedBefore = new Map(canReuse ? before.skipped.map((entry) => [entry.path, entry]) : []);
   const files: PlannedFile[] = [];
   for (const { path, ...source } of listed) {
+    // When a link in the root leads elsewhere, another file may have the same size and times.
+    const isSamePlace = source.address.kind !== 'disk' || before?.realRoot === facts.realRoot;
     const stored = canReuse ? previous.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
     const file = { project: name, path, mask: rules.mask, comments: rules.comments };
-    if (stored && sameStamp(stored.from.stamp, source.stamp))
+    if (isSamePlace && stored && sameStamp(stored.from.stamp, source.stamp))
       files.push({ ...file, from: stored.from, bytes: stored.bytes });
-    else if (refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
+    else if (isSamePlace && refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
     else {
       const earlier = stored?.from.stamp[0] === source.stamp[0] ? stored.from : undefined;
       files.push({
@@ -96,7 +98,7 @@ export function compareWithIndex(
     }
   }
   const record = { name, root, description, rules, ...facts, builtAt, analysis: ANALYSIS_REVISION, skipped };
-  return { record, files, isKnown: before !== undefined, isListed: true, warnings };
+  return { record: { ...record, namesUnread: true }, files, isKnown: before !== undefined, isListed: true, warnings };
 }
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
@@ -162,7 +164,7 @@ export function keepLastText(
     }
   }
   const rereadAll = !isTextReusable(before, rules) || undefined;
-  const { files: _, ...record } = before;
+  const { files: _, ...record } = { ...before, namesUnread: isAllKept && before.namesUnread };
   return {
     record: { ...record, description, rules, analysis: ANALYSIS_REVISION, rereadAll, skipped, stale: cause },
     files,

@@ -65,6 +65,8 @@ const project = z.object({
   // By hand, since a server checks tens of thousands of them before its handshake.
   files: z.custom<string[]>((files) => Array.isArray(files) && files.every((file) => typeof file === 'string')),
   skipped: z.array(skipped),
+  /** Set if `skipped` was listed under these very rules, so that a reply may name its unread files. */
+  namesUnread: z.boolean().optional(),
 });
 
 /** Text that is served only to a call that names it: a project at another ref, or its commit messages. */

@@ -2,6 +2,7 @@ import { errorMessage, Problem } from '../../problem.ts';
 import type { HiddenProjectRecord, ProjectRecord } from '../../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../../store/rules.ts';
 import { HISTORY, hiddenName } from '../../store/source-kind.ts';
+import { isUnread } from '../../store/unread-files.ts';
 import { type Ref, Repository, refMatcher } from '../git/repository.ts';
 import type { PreviousIndex } from '../previous-index.ts';
 import { CurrentIgnores } from '../sources/git-objects/current-ignores.ts';
@@ -174,7 +175,11 @@ async function openRepository(project: ProjectRecord): Promise<{ repository: Rep
 async function admitsTheSame(filter: TreeFilter, { files, skipped }: ProjectRecord): Promise<boolean> {
   const own = filter.including(files);
   for (const path of files) if (await own.skipOf(path)) return false;
-  for (const { path, reason } of skipped) if (reason === 'no longer tracked' && !(await own.skipOf(path))) return false;
+  for (const { path, reason } of skipped) {
+    if (reason !== 'no longer tracked' && !isUnread({ reason })) continue;
+    const today = await own.skipOf(path);
+    if (isUnread({ reason }) !== (!today || isUnread(today))) return false;
+  }
   return true;
 }
 

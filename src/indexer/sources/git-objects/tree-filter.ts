@@ -1,5 +1,6 @@
 import type { Skipped } from '../../../store/manifest.ts';
 import type { Rules } from '../../../store/rules.ts';
+import { isUnread } from '../../../store/unread-files.ts';
 import { printableLine } from '../../../text/printable.ts';
 import { PathRules } from '../../path-rules.ts';
 import type { Refusal } from '../../skip-reasons.ts';
@@ -38,9 +39,9 @@ export class TreeFilter {
     const above = this.skipOfFolder(path.slice(0, path.lastIndexOf('/') + 1));
     if (above) return above;
     const refusal = stepRefusal(path) ?? this.rules.entryRefusal(path) ?? this.rules.fileRefusal(path);
-    if (refusal) return { path: printableLine(path), ...refusal };
+    if (refusal && !isUnread(refusal)) return { path: printableLine(path), ...refusal };
     const rule = await this.ignores.ruleAgainst(path);
-    return rule === undefined ? undefined : { path, reason: 'no longer tracked', detail: rule };
+    return rule === undefined ? refusal && { path, ...refusal } : { path, reason: 'no longer tracked', detail: rule };
   }
 
   private skipOfFolder(prefix: string): Skipped | undefined {

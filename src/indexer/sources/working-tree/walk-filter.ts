@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve, sep } from 'node:path';
 import { errorCode } from '../../../problem.ts';
 import type { Skipped } from '../../../store/manifest.ts';
 import { SHARD_NAME } from '../../../store/shard-format.ts';
+import { isUnread } from '../../../store/unread-files.ts';
 import { printableLine } from '../../../text/printable.ts';
 import { DeclaredEncodings } from '../../git/declared-encodings.ts';
 import { checkoutAround } from '../../git/git.ts';
@@ -117,8 +118,10 @@ export class WalkFilter {
       this.filesSetting.refusalOf(entry.isDirectory() ? `${path}/` : path, ignoreRules);
     if (refusal) return refusal;
     if (entry.isDirectory()) return this.rules.folderRefusal(path);
-    if (entry.isFile()) return this.rules.fileRefusal(path);
-    return { reason: entry.isSymbolicLink() ? 'link' : 'not a regular file' };
+    if (!entry.isFile()) return { reason: entry.isSymbolicLink() ? 'link' : 'not a regular file' };
+    // A file's format is judged after the walk, when the rules are exact: only then is it sure not to be held back.
+    const byName = this.rules.fileRefusal(path);
+    return byName && isUnread(byName) ? undefined : byName;
   }
 
   private keyOf(absolute: string): string {
