@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { fetchClone } from '../../src/indexer/git/clone.ts';
+import { CLONE_NAME, cloneOf, fetchClone } from '../../src/indexer/git/clone.ts';
 import { eventually, startServer } from '../freshness/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { importHistory, RELEASES, runAsync } from './support.ts';
@@ -127,4 +129,136 @@ test('an empty remote says so, and one that hangs is given up', async () => {
   onTestFinished(() => vi.unstubAllEnvs());
   await expect(fetchClone(remote.url('empty.git'), box.path('clone'), 500)).rejects.toThrow('gave no answer');
   expect(existsSync(box.path('clone'))).toBe(false);
+});
+
+/** A remote and its clone. `fetch` runs in this process, with the sandbox's git settings. */
+function cloned(box, folder = 'plug') {
+  for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, box.env[name]);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const url = pathToFileURL(box.path(folder)).href;
+  const clone = cloneOf(url, box.path('clones'));
+  const refsOf = (path) => box.git('.', 'ls-remote', '--symref', path).match(/^.*\t(HEAD|refs\/(heads|tags)\/.*)$/gm);
+  return {
+    url,
+    clone,
+    /** Fetches, and expects a sound clone with the remote's refs and commits, and nothing beside it. */
+    async fetch(times = 1) {
+      await Promise.all(Array.from({ length: times }, () => fetchClone(url, clone)));
+      expect(refsOf(clone)).toEqual(refsOf(url));
+      expect(box.git('.', '-C', clone, 'rev-list', 'HEAD')).toBe(box.git(folder, 'rev-list', 'HEAD'));
+      box.git('.', '-C', clone, 'fsck');
+      expect(readdirSync(dirname(clone))).toEqual([basename(clone)]);
+    },
+    packs: () =>
+      readdirSync(join(clone, 'objects/pack'))
+        .filter((name) => name.endsWith('.pack'))
+        .map((name) => join(clone, 'objects/pack', name)),
+  };
+}
+
+test('whatever a kill or damage leaves of a clone, the next fetch mends it', async () => {
+  const box = importHistory(sandbox(), 'plug', RELEASES);
+  const { url, clone, fetch, packs } = cloned(box);
+  await fetch();
+  const inClone = (path, text = '') => box.write({ [join('clones', basename(clone), path)]: text });
+  const mishaps = [
+    () => inClone('refs/heads/main.lock'),
+    () => ['HEAD', 'config', 'packed-refs', 'shallow'].map((name) => inClone(`${name}.lock`)),
+    () => inClone('config', '[broken'),
+    () => rmSync(join(clone, 'HEAD')),
+    () => {
+      const [pack] = packs();
+      chmodSync(pack, 0o600);
+      writeFileSync(pack, readFileSync(pack).fill(0, 600, 700));
+    },
+    // A first clone that was killed.
+    () => {
+      rmSync(clone, { recursive: true });
+      box.write({ [`clones/${basename(clone)}-a1B2c3/HEAD`]: '' });
+      expect(readdirSync(box.path('clones'))).toEqual([expect.stringMatching(CLONE_NAME)]);
+    },
+    // A clone that was made by `init` and `fetch`.
+    () => {
+      rmSync(clone, { recursive: true });
+      box.git('.', 'init', '-q', '--bare', clone);
+      box.git('.', '-C', clone, 'fetch', url, '+refs/*:refs/*');
+    },
+  ];
+  for (const [at, mishap] of mishaps.entries()) {
+    mishap();
+    box.write({ 'plug/n.txt': `${at}\n` }).commit('plug');
+    await fetch();
+  }
+});
+
+test("a clone follows the remote's branches, tags and default branch, with no second download", async () => {
+  const box = importHistory(sandbox(), 'plug', RELEASES);
+  const { fetch, clone } = cloned(box);
+  const git = (command) => box.git('plug', ...command.split(' '));
+  // Builds of three indexes at once.
+  await fetch(3);
+  box.write({ [join('clones', basename(clone), 'tmp_mark')]: '' });
+  for (const commands of [
+    ['branch a', 'tag -d v1.0', 'tag -f v1.1 main'],
+    ['branch -D a', 'branch a/b', 'checkout -q -b twin'],
+    ['checkout -q release/1', 'branch -D main a/b', 'branch a'],
+  ]) {
+    commands.forEach(git);
+    box.write({ 'plug/n.txt': commands.join() }).commit('plug');
+    git('branch -f alike');
+    await fetch(2);
+  }
+  expect(readdirSync(clone)).toContain('tmp_mark');
+});
+
+test('a shallow remote is followed as it grows and deepens, and so is one that changes its hash function', async () => {
+  const box = importHistory(sandbox({ 'home/.gitconfig': '[init]\ndefaultObjectFormat = sha256\n' }), 'full', RELEASES);
+  box.git('.', 'clone', '-q', '--depth=1', pathToFileURL(box.path('full')).href, 'plug');
+  const { fetch } = cloned(box);
+  await fetch();
+  box.write({ 'plug/n.txt': 'more\n' }).commit('plug');
+  await fetch();
+  box.git('plug', 'fetch', '-q', '--unshallow');
+  await fetch();
+  for (const format of ['sha1', 'sha256']) {
+    rmSync(box.path('plug/.git'), { recursive: true });
+    box.git('plug', 'init', '-q', '-b', 'main', `--object-format=${format}`);
+    box.commit('plug');
+    await fetch();
+  }
+});
+
+test('a SHA-256 remote has versions, comparisons and history', async () => {
+  const box = sandbox();
+  box.git('.', 'init', '-q', '-b', 'main', '--object-format=sha256', 'plug');
+  importHistory(box, 'plug', RELEASES);
+  box.build(pathToFileURL(box.path('plug')).href, '--versions', 'v*', '--history', '9');
+  const id = box.git('plug', 'rev-parse', 'v1.1^').trim();
+  const server = await box.connect();
+  expect(id).toHaveLength(64);
+  expect(await server.read('plug@v1.0..v1.1/lib/fee.ex')).toContain('-fee = 5.99\n+fee = 8.99');
+  expect(await server.read('plug@v1.0..v1.1')).toContain('Raise the fee');
+  expect(await server.read('plug/lib/fee.ex', { section: ':history' })).toContain(id.slice(0, 7));
+  expect(await server.read(`plug@history/${id}`)).toContain('The carrier charges more');
+});
+
+test('settings chosen by the URL apply, and a slow check is no hang', async ({ skip }) => {
+  const box = importHistory(sandbox(), 'plug', RELEASES);
+  skip(process.platform === 'win32', 'the mocks are shell scripts');
+  skip(Number(/ 2\.(\d+)/.exec(box.git('.', 'version'))?.[1]) < 36, 'git has hasconfig since 2.36');
+  const { clone, packs } = cloned(box);
+  const url = `git@work.invalid:${box.path('plug')}`;
+  box.write({
+    'home/.gitconfig': `[core]\nsshCommand = false\n[includeIf "hasconfig:remote.*.url:git@work.invalid:*/**"]\npath = work\n`,
+    'home/work': `[ssh]\nvariant = simple\n[core]\nsshCommand = sh ${box.path('ssh')}\n`,
+    ssh: 'eval "$2"\n',
+    // Git runs its connectivity check, `rev-list`, through the `git` in this folder.
+    'slow/git': `#!/bin/sh\ncase "$*" in *rev-list*) sleep 1.5; touch ${box.path('checked')};; esac\nPATH="${process.env.PATH}" exec git "$@"\n`,
+  });
+  chmodSync(box.path('slow/git'), 0o700);
+  await fetchClone(url, clone);
+  box.write({ 'plug/n.txt': 'more\n' }).commit('plug');
+  vi.stubEnv('GIT_EXEC_PATH', box.path('slow'));
+  await fetchClone(url, clone, 600);
+  expect([packs().length, existsSync(box.path('checked'))]).toEqual([2, true]);
 });

@@ -1,31 +1,25 @@
-/** The one place that makes a connection. */
-import { spawn } from 'node:child_process';
+/** Keeps a bare clone of each URL. A clone is only a cache: one that is in any doubt is made anew. */
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { URL_PROTOCOLS, urlProblem } from '../../config/git-names.ts';
-import { errorCode, errorMessage, Problem } from '../../problem.ts';
-import { Git } from './git.ts';
+import { existsSync } from 'node:fs';
+import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import { urlProblem } from '../../config/git-names.ts';
+import { errorMessage, Problem } from '../../problem.ts';
+import { acquireLock } from '../../store/lock.ts';
+import { Git, gitSettingsAfter } from './git.ts';
+import { contactRemote, NoAccess, type Patience } from './remote.ts';
 
-/** Set inside git's hooks, where they would point the fetch at the hook's repository. */
-const REPOSITORY_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|(ALTERNATE_)?OBJECT_DIRECTOR(Y|IES)|QUARANTINE_PATH|PREFIX|NAMESPACE)$/;
-
-const NO_PROMPT = {
-  GIT_TERMINAL_PROMPT: '0',
-  GIT_ASKPASS: '',
-  SSH_ASKPASS_REQUIRE: 'never',
-  GCM_INTERACTIVE: 'never',
-};
-
-/** On a terminal, the silence may be a person looking for a password. */
-const SILENCE_MS = { unattended: 30_000, terminal: 180_000 };
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
-
+const REMOTE_HEAD = 'refs/default/HEAD';
 /** The `*` lets a remote whose HEAD is unborn be fetched too. */
-const REFSPECS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*', '+HEAD*:refs/default/HEAD*'];
+const REFSPECS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*', `+HEAD*:${REMOTE_HEAD}*`];
 
-export const CLONE_NAME = /^[0-9a-f]{32}\.git$/;
+/** A file in the clone, with the stamps of its other files as the last whole fetch left them. */
+const STAMPS = 'project-index-stamps';
+/** What a fetch that lost its connection leaves does no harm. */
+const UNSTAMPED = new RegExp(`^(${STAMPS}|FETCH_HEAD|tmp_.*)$`);
+
+/** With an ending, it is a clone that was being made or deleted. */
+export const CLONE_NAME = /^[0-9a-f]{32}\.git(-\w+)?$/;
 
 export function cloneOf(url: string, clonesFolder: string): string {
   return join(clonesFolder, `${createHash('sha256').update(url).digest('hex').slice(0, 32)}.git`);
@@ -35,86 +29,91 @@ export function cloneOf(url: string, clonesFolder: string): string {
 export async function fetchClone(url: string, clone: string, silenceMs?: number): Promise<void> {
   const problem = urlProblem(url);
   if (problem) throw new Problem(`the URL ${problem}.`);
-  const isNew = !existsSync(clone);
+  let release: (() => Promise<void>) | undefined;
   try {
-    mkdirSync(clone, { recursive: true, mode: 0o700 });
-    // Every time, since a build may have been killed between the two. No template, so the clone has no hooks.
-    await new Git(clone).run('init', '--quiet', '--bare', '--template=');
-    await new Git(clone).run('symbolic-ref', 'HEAD', 'refs/default/HEAD');
-    await fetch(url, clone, silenceMs);
+    // Builds of different indexes share the clone.
+    release = await acquireLock(`${clone}.lock`);
+    const isUpdated = (await isIntact(clone)) && (await update(url, clone, silenceMs));
+    if (!isUpdated) await replace(url, clone, silenceMs);
+    await writeFile(join(clone, STAMPS), await stampsIn(clone));
   } catch (error) {
-    if (isNew && existsSync(clone)) rmSync(clone, { recursive: true, force: true, maxRetries: 5 });
     throw new Problem(`it could not be fetched: ${errorMessage(error)}`);
+  } finally {
+    // What cannot be deleted yet is left to the next build, and a lock that was lost needs no release.
+    await deleteLeftovers(clone).catch(() => {});
+    await release?.().catch(() => {});
   }
 }
 
-function fetch(url: string, clone: string, silenceMs?: number): Promise<void> {
-  const isTerminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
-  const limit = silenceMs ?? (isTerminal ? SILENCE_MS.terminal : SILENCE_MS.unattended);
-  const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-  const settings = [
-    'gc.autoDetach=false',
-    'maintenance.autoDetach=false',
-    'fetch.unpackLimit=1',
-    'core.hooksPath=/dev/null',
-  ];
-  const options = ['--progress', '--prune', '--force', '--no-tags', '--no-recurse-submodules'];
-  const args = ['--git-dir', clone, ...settings.flatMap((setting) => ['-c', setting]), 'fetch', ...options];
-  // In a session of its own, ssh has no terminal to ask on, and git's helpers can be ended with it.
-  const detached = !isTerminal && process.platform !== 'win32';
-  const child = spawn('git', [...args, '--', url, ...REFSPECS], {
-    env: {
-      ...Object.fromEntries(inherited),
-      ...(isTerminal ? {} : NO_PROMPT),
-      GIT_ALLOW_PROTOCOL: URL_PROTOCOLS.join(':'),
-      LC_ALL: 'C',
-    },
-    cwd: dirname(process.execPath),
-    stdio: ['ignore', 'ignore', 'pipe'],
-    detached,
-    windowsHide: !isTerminal,
-  });
-  const stop = (): void => {
-    child.stderr.destroy();
-    try {
-      if (child.pid !== undefined) process.kill(detached ? -child.pid : child.pid);
-    } catch {
-      // It has ended already.
-    }
-  };
-  const endWithUs = (signal: NodeJS.Signals): void => {
-    stop();
-    process.kill(process.pid, signal);
-  };
-  for (const signal of ENDING_SIGNALS) process.once(signal, endWithUs);
-
-  let timer: NodeJS.Timeout;
-  return new Promise<void>((resolve, reject) => {
-    let said = '';
-    timer = setTimeout(() => {
-      stop();
-      reject(new Problem(`the remote gave no answer for ${limit / 1000} s. Check the URL and the network.`));
-    }, limit);
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      said = (said + text).slice(-4000);
-      timer.refresh();
-    });
-    child.on('error', (error) => reject(errorCode(error) === 'ENOENT' ? new Problem('git is not on the PATH') : error));
-    // Not `close`: an SSH connection that is kept for reuse holds the pipe open.
-    child.on('exit', (status) => (status === 0 ? resolve() : setTimeout(() => reject(fetchProblem(said)), 100)));
-  }).finally(() => {
-    clearTimeout(timer);
-    child.stderr.destroy();
-    for (const signal of ENDING_SIGNALS) process.off(signal, endWithUs);
-  });
+/** False after a kill that left a lock or half an update, and after damage, which a fetch often does not notice. */
+function isIntact(clone: string): Promise<boolean> {
+  return Promise.all([readFile(join(clone, STAMPS), 'utf8'), stampsIn(clone)]).then(
+    ([recorded, present]) => recorded === present,
+    () => false,
+  );
 }
 
-function fetchProblem(said: string): Problem {
-  const lines = said.split(/[\r\n]+/).filter((line) => line.trim() !== '' && !/\d+% \(|^ [*+ -] |^From /.test(line));
-  const advice = /could not read (Username|Password)|Authentication failed|Permission denied|key verification/.test(
-    said,
-  )
-    ? "The remote asks for credentials. Give them to git's credential helper or an SSH agent, or build in a terminal."
-    : 'Check that "git ls-remote" can reach the URL.';
-  return new Problem([...lines.slice(-5), advice].join('\n'));
+/** False if a new clone may do better, as when the remote has changed its hash function. */
+async function update(url: string, clone: string, silenceMs?: number): Promise<boolean> {
+  const depth = existsSync(join(clone, 'shallow')) ? '--unshallow' : '--update-shallow';
+  const options = ['--progress', '--prune', '--force', '--no-tags', '--no-recurse-submodules', depth];
+  try {
+    const patience = await patienceFor(clone, silenceMs);
+    await contactRemote(['--git-dir', clone, 'fetch', ...options, '--', url, ...REFSPECS], patience);
+    const git = new Git(clone, gitSettingsAfter()[0]);
+    await git.run('symbolic-ref', 'HEAD', await defaultBranchOf(url, git, patience));
+    return true;
+  } catch (error) {
+    if (error instanceof NoAccess) throw error;
+    return false;
+  }
+}
+
+/** A fetch learns only the commit of the remote's HEAD. A second connection is made if several branches are there. */
+async function defaultBranchOf(url: string, git: Git, patience: Patience): Promise<string> {
+  const listing = await git.ask('for-each-ref', '--format=%(refname)', '--points-at', REMOTE_HEAD, 'refs/heads');
+  const branches = listing ? listing.split('\n') : [];
+  if (branches.length < 2) return branches[0] ?? REMOTE_HEAD;
+  const head = await contactRemote(['--git-dir', git.folder, 'ls-remote', '--symref', '--', url, 'HEAD'], patience);
+  return branches.find((branch) => head.includes(`ref: ${branch}\tHEAD\n`)) ?? REMOTE_HEAD;
+}
+
+/** The old clone stays until the new one is whole. */
+async function replace(url: string, clone: string, silenceMs?: number): Promise<void> {
+  await deleteLeftovers(clone).catch(() => {});
+  // The name is new each time, since the git of a build that was killed may still be writing.
+  const draft = await mkdtemp(`${clone}-`);
+  // With no template, the clone has no hooks.
+  const options = ['--bare', '--progress', '--template='];
+  await contactRemote(['clone', ...options, '--', url, draft], await patienceFor(draft, silenceMs));
+  if (existsSync(clone)) await rename(clone, `${draft}_old`);
+  await rename(draft, clone);
+}
+
+async function deleteLeftovers(clone: string): Promise<void> {
+  for (const name of await readdir(dirname(clone))) {
+    if (!name.startsWith(`${basename(clone)}-`)) continue;
+    await rm(join(dirname(clone), name), { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+async function patienceFor(clone: string, silenceMs?: number): Promise<Patience> {
+  const look = (): Promise<string> => stampsIn(join(clone, 'objects'), /^$/).catch(() => '');
+  let last = await look();
+  const isReceiving = async (): Promise<boolean> => {
+    const before = last;
+    last = await look();
+    return last !== before;
+  };
+  return { silenceMs, isReceiving };
+}
+
+/** A line for each file below a folder. */
+async function stampsIn(folder: string, ignored = UNSTAMPED): Promise<string> {
+  const paths = (await readdir(folder, { recursive: true })).filter((path) => !ignored.test(basename(path)));
+  const stampOf = async (path: string): Promise<string> => {
+    const stats = await stat(join(folder, path));
+    return stats.isFile() ? `${path} ${stats.size} ${stats.mtimeMs}\n` : '';
+  };
+  return (await Promise.all(paths.sort().map(stampOf))).join('');
 }
