@@ -4,6 +4,8 @@ import { build } from 'esbuild';
 import { noticesFor } from './notices.ts';
 import { pdfjsPatches } from './pdfjs-patches.ts';
 
+const DETECTOR = 'node_modules/chardetng-wasm/dist/chardetng_wasm_bg.wasm';
+
 rmSync('dist', { recursive: true, force: true });
 const { metafile } = await build({
   entryPoints: [
@@ -39,4 +41,5 @@ const { metafile } = await build({
 });
 chmodSync('dist/cli.js', 0o755);
 cpSync('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesFor(Object.keys(metafile.inputs)));
+cpSync(DETECTOR, 'dist/chardetng.wasm');
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesFor([...Object.keys(metafile.inputs), DETECTOR]));

@@ -3,6 +3,7 @@ import { DEFAULT_REPLY_BYTES, MAX_FILE_BYTES, MIN_REPLY_BYTES } from '../limits.
 import { patternProblem } from '../secrets/project-patterns.ts';
 import { FILES_MODES } from '../store/rules.ts';
 import { isGitUrl } from '../store/source-kind.ts';
+import { encodingNamed } from '../text/decode.ts';
 import { hasControls } from '../text/printable.ts';
 import { MAX_HISTORY, refProblem, urlProblem } from './git-names.ts';
 import { globProblem } from './globs.ts';
@@ -16,12 +17,8 @@ function checked(problemOf: (value: string) => string | undefined): z.ZodString 
 }
 
 function encodingProblem(label: string): string | undefined {
-  try {
-    new TextDecoder(label);
-    return undefined;
-  } catch {
-    return 'is not an encoding name. Use one such as utf-8, utf-16le, shift_jis (for CP932), euc-jp or windows-1252';
-  }
+  if (encodingNamed(label)) return undefined;
+  return 'is not an encoding name. Use one such as utf-8, utf-16le, shift_jis (for CP932), euc-jp or windows-1252';
 }
 
 function rootProblem(root: string): string | undefined {
@@ -55,7 +52,7 @@ const project = z.strictObject({
   encoding: z
     .union([encoding, z.record(checked(globProblem), encoding)])
     .optional()
-    .describe('An encoding name, or globs to names. Default: UTF-8, UTF-16 and the Japanese encodings are recognised.'),
+    .describe('An encoding name, or globs to names. Default: the encoding is recognised.'),
   maxFileBytes: size.describe('Larger text files are skipped. Default: 2 MiB.'),
   maxDocumentBytes: size.describe('Larger Office, PDF, notebook and draw.io files are skipped. Default: 32 MiB.'),
   comments: z

@@ -1,20 +1,15 @@
 /** The whitelist's last rules, on a file's content. Masking cannot see a secret in garbled text, so none is served. */
-import { isAscii, isUtf8 } from 'node:buffer';
+import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
 import { looksLikeManifest } from '../store/manifest-signature.ts';
-import { decodeText, recognisedEncoding } from '../text/decode.ts';
+import { bomEncoding, decodeText, encodingNamed, guessEncoding, hasJisEscape } from '../text/decode.ts';
+import { fileTypeOf } from '../text/file-types.ts';
 import type { Refusal } from './skip-reasons.ts';
 
-/** Beside non-ASCII bytes, these make the decoder misjudge the encoding. */
-const MISLEADING_BYTES = [1, 2, 3, 4, 5, 6, 7, 0x1b];
 const BYTES_PER_STRAY_NUL = 32;
-
-// The next three match bytes, read as Latin-1.
-/** A BOM, two kana, three kanji or a full-width sign. Text in another encoding all but never has these bytes. */
-const JAPANESE_IN_UTF8 =
-  /^\xef\xbb\xbf|(?:\xe3[\x80-\x83][\x80-\xbf]){2}|(?:[\xe3-\xe9][\x80-\xbf]{2}){3}|\xef\xbc[\x80-\xbf]/;
-const KANA_IN_EUC = /(?:\xa4[\xa2-\xf3]|\xa5[\xa2-\xf6]){3}/;
-/** A control character, an accent in UTF-8, or signs and letters that alternate as they do in two-byte characters. */
-const NOT_LATIN1 = /[\x80-\x9f]|[\xc2\xc3][\xa0-\xbf]|(?:[\xa1-\xbf][\xc0-\xfe]+){2}|(?:[\xc0-\xfe][\xa1-\xbf]+){2}/;
+/** How HTML, XML, JSP, CSS, Python and Ruby name their own encoding, near their start. */
+const OWN_DECLARATION = /(?:<[?%m][^>]*?(?:encoding|charset)|@charset|^#.*?coding)[\s=:"']+([\w-]+)/im;
+const DECLARATION_BYTES = 2048;
 
 /** What a decoder leaves of a byte that is not of its encoding. */
 const UNDECODED = /[\uFFFD\x80-\x9f]/;
@@ -27,62 +22,88 @@ export interface DecodedFile {
   hasStrayBytes: boolean;
 }
 
-/** A file's text, or why it is not served. `encoding` is the label that the config or git's attributes give it. */
-export function textOf(path: string, bytes: Buffer, encoding?: string): DecodedFile | Refusal {
-  const label = hasUtf16Mark(bytes) && /^utf-?(16|32)/i.test(encoding ?? '') ? undefined : encoding;
-  const refusal = label === undefined ? refusalIfRecognised(bytes) : refusalIfNamed(bytes, label);
-  if (refusal) return refusal;
-  // Left to itself, the decoder takes a NUL for a sign of UTF-16.
-  const text = decodeText(bytes, label ?? (bytes.includes(0) && isUtf8(bytes) ? 'utf-8' : undefined));
-  const hasStrayBytes = !isUtf8(bytes) && !hasUtf16Mark(bytes) && UNDECODED.test(text);
-  if (hasStrayBytes && UNDECODED_WORD.test(text)) return garbled(label);
+/** A file's text, or why it is not served. `label` is the encoding that the config or git's attributes declare. */
+export function textOf(path: string, bytes: Buffer, label?: string): DecodedFile | Refusal {
+  const known = bomEncoding(bytes) ?? (label && declaredEncoding(bytes, label));
+  if (label && !known) return { reason: 'encoding', detail: `"${label}" is not supported` };
+  const isWide = /^utf-(16|32)/.test(known ?? '');
+  if (!isWide && isBinary(bytes, known !== undefined)) return { reason: 'binary' };
+  const encoding = known || ownEncoding(bytes) || guessEncoding(bytes);
+  const text = decodeText(bytes, encoding);
+  const hasStrayBytes = !isWide && !isUtf8(bytes) && UNDECODED.test(text);
+  // A guess is not trusted beside a stray byte. A declaration is, unless it is Shift_JIS, which most bytes fit.
+  const isGarbled =
+    (hasStrayBytes && (known ? UNDECODED_WORD.test(text) : text.includes('\uFFFD'))) ||
+    ((!known || encoding === 'shift_jis') && hasTextInAnother(bytes, encoding));
+  if (isGarbled) {
+    return { reason: 'encoding', detail: `it is not valid ${label ?? 'in any encoding that is recognised'}` };
+  }
   // A manifest lists another index's files.
   if (looksLikeManifest(text)) return { reason: 'never indexed', detail: 'an index' };
-  return { text: /\.(properties(\.\w+)?|prefs)$/i.test(path) ? withoutUnicodeEscapes(text) : text, hasStrayBytes };
+  return { text: fileTypeOf(path).format === 'properties' ? withoutUnicodeEscapes(text) : text, hasStrayBytes };
 }
 
-function garbled(label?: string): Refusal {
-  return { reason: 'encoding', detail: `it is not valid ${label ?? 'in any encoding that is recognised'}` };
+/** One declaration covers many files, and some of them have been saved as UTF-8 since. */
+function declaredEncoding(bytes: Buffer, label: string): string | undefined {
+  const encoding = encodingNamed(label);
+  if (!encoding || !isUtf8(bytes)) return encoding;
+  // Every line end in UTF-16 has a NUL. No other encoding makes UTF-8's longer sequences by chance.
+  const isPlainlyUtf8 = encoding.startsWith('utf-16')
+    ? bytes.includes(0x0a) && !bytes.includes(0)
+    : bytes.some((byte) => byte >= 0xe0);
+  return isPlainlyUtf8 ? 'utf-8' : encoding;
 }
 
-function hasUtf16Mark(bytes: Buffer): boolean {
-  return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
-}
-
-function refusalIfRecognised(bytes: Buffer): Refusal | undefined {
-  if (hasUtf16Mark(bytes)) return undefined;
-  if (bytes.includes(0) && !(isUtf8(bytes) && hasOnlyStrayNuls(bytes))) return { reason: 'binary' };
-  if (isAscii(bytes)) return undefined;
-  if (MISLEADING_BYTES.some((byte) => bytes.includes(byte))) return { reason: 'binary' };
+/** What a file says of itself, if its bytes bear that out. A page often keeps the charset of its template. */
+function ownEncoding(bytes: Buffer): string | undefined {
   if (isUtf8(bytes)) return undefined;
-  // One stray byte is enough for the decoder to pass over the file's encoding, and settle on one that fits by chance.
-  const raw = bytes.toString('latin1');
-  const isMisread = {
-    'euc-jp': () => false,
-    shift_jis: () => JAPANESE_IN_UTF8.test(raw) || KANA_IN_EUC.test(raw),
-    latin1: () => JAPANESE_IN_UTF8.test(raw) || KANA_IN_EUC.test(raw) || NOT_LATIN1.test(raw),
-    other: () => true,
-  }[recognisedEncoding(bytes)];
-  return isMisread() ? garbled() : undefined;
+  const encoding = encodingNamed(OWN_DECLARATION.exec(bytes.toString('latin1', 0, DECLARATION_BYTES))?.[1] ?? '');
+  if (!encoding || encoding.startsWith('utf-')) return undefined;
+  return UNDECODED.test(decodeText(bytes, encoding)) || hasTextInAnother(bytes, encoding) ? undefined : encoding;
 }
 
-function refusalIfNamed(bytes: Buffer, label: string): Refusal | undefined {
-  let encoding: string;
-  try {
-    encoding = new TextDecoder(label).encoding;
-  } catch {
-    return { reason: 'encoding', detail: `"${label}" is not supported` };
-  }
-  if (encoding.startsWith('utf-16')) {
-    // Every line end in UTF-16 has a NUL.
-    return bytes.includes(0x0a) && !bytes.includes(0) && isUtf8(bytes) ? garbled(label) : undefined;
-  }
-  if (bytes.includes(0) && !hasOnlyStrayNuls(bytes)) return { reason: 'binary' };
-  if (encoding === 'utf-8' || isAscii(bytes)) return undefined;
-  const raw = bytes.toString('latin1');
-  const isAnother =
-    (isUtf8(bytes) && JAPANESE_IN_UTF8.test(raw)) || (encoding === 'shift_jis' && KANA_IN_EUC.test(raw));
-  return isAnother ? garbled(label) : undefined;
+/**
+ * The encodings that a stray byte could hide. A stretch of this many Japanese characters is seldom valid in them by
+ * chance, whatever stands around it.
+ */
+const TELLING_STRETCH = { 'utf-8': 3, shift_jis: 60, 'euc-jp': 60 };
+const TELLING_SHARE = 0.4;
+const JAPANESE = /[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e]/g;
+const JAPANESE_WORD = /[\u3000-\u30ff\u4e00-\u9fff\uff01-\uff5e]{3}/;
+/** Half-width kana do not count, since most single bytes are one in Shift_JIS. */
+const MULTIBYTE = /[^\0-\x7f\uff61-\uff9f]/g;
+
+/**
+ * A stray byte rules a file's true encoding out, and the detector then settles on one that fits by chance. So it is
+ * asked again about the longest stretch that is valid in each encoding that it passed over.
+ */
+function hasTextInAnother(bytes: Buffer, chosen: string): boolean {
+  if (hasJisEscape(bytes)) return chosen !== 'iso-2022-jp';
+  // EUC-JP is too strict to fit by chance.
+  if (isUtf8(bytes) || chosen === 'euc-jp') return false;
+  const count = (text: string, pattern: RegExp) => text.length - text.replace(pattern, '').length;
+  return Object.entries(TELLING_STRETCH).some(([other, enough]) => {
+    if (other === chosen) return false;
+    const text = decodeText(bytes, other);
+    let longest = { stretch: '', size: 1 };
+    for (const stretch of text.split(/\uFFFD+/)) {
+      const size = stretch.length > longest.size ? count(stretch, MULTIBYTE) : 0;
+      if (size > longest.size) longest = { stretch, size };
+    }
+    const { stretch, size } = longest;
+    const isMuchOfIt = stretch !== '' && size >= TELLING_SHARE * count(text, MULTIBYTE);
+    if (!isMuchOfIt && count(stretch, JAPANESE) < enough) return false;
+    // A few words of Shift_JIS are also Windows-1252, and only the hint tells them apart.
+    const favourJapanese = other === 'shift_jis' && isMuchOfIt && JAPANESE_WORD.test(stretch);
+    return guessEncoding(iconv.encode(stretch, other), favourJapanese) === other;
+  });
+}
+
+/** Control characters are taken for text only where the encoding is certain. */
+function isBinary(bytes: Buffer, isEncodingKnown: boolean): boolean {
+  const isCertain = isEncodingKnown || isUtf8(bytes);
+  if (bytes.includes(0)) return !(isCertain && hasOnlyStrayNuls(bytes));
+  return !isCertain && bytes.some((byte) => byte < 0x08);
 }
 
 /** As in source code with a raw NUL in a string: a few of them, in lines, with no other sign of binary data. */

@@ -1,3 +1,4 @@
+import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { textOf } from '../../src/indexer/text-rules.ts';
 import { ENCODINGS } from '../support/encodings.ts';
@@ -92,15 +93,16 @@ test('whatever the stray byte, and wherever it stands between lines, a label is 
   }
 });
 
-test.each(['café crème\n', 'Größe à 20 °C ± 2\n', '«\xa0déjà vu, café\xa0»\n', 'ação é ¡sí!\n', '[ÄÖÜäöüß] © 1999\n'])(
+test.each(['café crème\n', 'Größe à 20 °C ± 2\n', '«\xa0déjà vu, café\xa0»\n', 'ação é ¡sí!\n', 'José García\n'])(
   'Latin-1 that reads rightly is served: %s',
   (text) => expect(textOf('a', latin1(text)).text).toBe(text),
 );
 
+test.each(['shift_jis', 'euc-jp', 'utf-16le', 'latin1'])('UTF-8 is read as such when it is said to be %s', (label) => {
+  for (const name of ['UTF-8', 'UTF-8 with a BOM']) expect(textOf('a', ENCODINGS[name](TEXT), label).text).toBe(TEXT);
+});
+
 test.each([
-  ['UTF-8', 'shift_jis'],
-  ['UTF-8', 'euc-jp'],
-  ['UTF-8', 'utf-16le'],
   ['CP932', 'utf-8'],
   ['EUC-JP', 'utf-8'],
   ['CP932', 'euc-jp'],
@@ -151,12 +153,71 @@ test('the escapes of a property file are read as the characters, and masked as t
   expect(box.read('p/messages_ja.properties').text).toBe(`E1=郵便番号が𠮷\n# パスワード：[MASKED]\n${kept}`);
 });
 
-test('bytes that would mislead the decoder are listed as binary', () => {
+test('control codes leave text whole, and only data is called binary', () => {
   const box = sandbox({
-    'p/a.log': '\x1b[31m赤\x1b[0m\n',
+    'p/reset.txt': 'bold\x1b(B\x1b[m plain\x1b(B\n',
+    'p/only-reset.txt': 'a\x1b(Bb\n',
+    'p/utf8.log': '\x1b[32m✓\x1b[0m 成功\x07\n',
+    'p/cp932.log': ENCODINGS.CP932('\x1b[31m請求に失敗しました\x1b[0m\n'),
+    'p/a.dat': latin1('\xff\x01\xc3\x02data'),
     'p/b.dat': 'a\0b',
     'p/c.png': 'text',
-    'p/ok.txt': 'text',
   }).build('p');
-  expect(box.skipped()).toEqual({ 'a.log': 'binary', 'b.dat': 'binary', 'c.png': 'binary' });
+  expect(['reset.txt', 'only-reset.txt', 'utf8.log', 'cp932.log'].map((name) => box.read(`p/${name}`).text)).toEqual([
+    'bold␛(B␛[m plain␛(B',
+    'a␛(Bb',
+    '␛[32m✓␛[0m 成功␇',
+    '␛[31m請求に失敗しました␛[0m',
+  ]);
+  expect(box.skipped()).toEqual({ 'a.dat': 'binary', 'b.dat': 'binary', 'c.png': 'binary' });
+});
+
+test('other languages are read with no declaration, or by their own', async () => {
+  const korean = '주문을 취소하려면 담당자에게 문의하십시오.';
+  const japanese = '注文を取り消すには、担当者に問い合わせてください。';
+  const files = [
+    ['quotes.txt', 'windows-1252', '“hello” €5'],
+    ['fr.txt', 'windows-1252', 'La commande a été annulée à cause d’un défaut : voilà où ça mène, n’est-ce pas ?'],
+    ['ru.txt', 'windows-1251', 'Чтобы отменить заказ, обратитесь к ответственному сотруднику отдела продаж.'],
+    ['cn.txt', 'gbk', '如果需要取消订单，请联系销售部门的负责人。发票会在每个月的最后一天寄给客户，请及时确认。'],
+    ['tw.txt', 'big5', '如果需要取消訂單，請聯絡銷售部門的負責人。發票會在每個月的最後一天寄給客戶，請及時確認。'],
+    ['kr.html', 'euc-kr', `<meta http-equiv="Content-Type" content="text/html; charset=EUC-KR">\n<p>${korean}`],
+    ['kr.xml', 'euc-kr', `<?xml version="1.0" encoding="EUC-KR"?>\n<a>${korean}</a>`],
+    ['kr.py', 'euc-kr', `# -*- coding: euc-kr -*-\n# ${korean}`],
+    ['converted.html', 'utf-8', `<meta charset="euc-kr">\n<p>${korean}`],
+    ['template.html', 'shift_jis', `<meta charset="iso-8859-1">\n<p>${japanese}`],
+    ['moved.html', 'euc-jp', `<meta charset="Shift_JIS">\n<p>${japanese}`],
+    ['kana.csv', 'shift_jis', 'ﾄｳｷｮｳ,ﾃｽﾄ'],
+    ['kana-euc.csv', 'euc-jp', 'ｶﾌﾞｼｷｶﾞｲｼｬ,ﾔﾏﾀﾞ ﾀﾛｳ'],
+    ['one-kanji.sql', 'euc-jp', '-- WHEN句'],
+  ];
+  const encoded = files.map(([name, encoding, text]) => [`p/${name}`, iconv.encode(`${text}\n`, encoding)]);
+  const server = await sandbox(Object.fromEntries(encoded)).build('p').connect();
+  for (const [name, , text] of files)
+    expect(parseRead(await server.read(`p/${name}`)).lines.join('\n'), name).toBe(text);
+  expect(textOf('a', iconv.encode('“hello” €5', 'windows-1252'), 'windows-1252').text).toBe('“hello” €5');
+});
+
+test('a file that is part one encoding and part another is not served', () => {
+  for (const first of ['UTF-8', 'CP932', 'EUC-JP', 'ISO-2022-JP']) {
+    for (const second of ['UTF-8', 'CP932', 'EUC-JP'].filter((name) => name !== first)) {
+      const bytes = Buffer.concat([ENCODINGS[first](TEXT), ENCODINGS[second](`DBのパスワードは ${SECRET}\n`)]);
+      expect(textOf('a', bytes).reason, `${first} ${second}`).toBe('encoding');
+    }
+  }
+});
+
+test("the user's own attributes file declares encodings, and macros, below the repository's", () => {
+  const korean = iconv.encode('주문\n', 'euc-kr');
+  const box = sandbox({
+    'r/a.txt': korean,
+    'r/b.csv': korean,
+    'r/c.txt': latin1('\xc1\xd6\n'),
+    'r/.gitattributes': 'c.txt working-tree-encoding=latin1\n*.csv korean\n',
+    attributes: '[attr]korean working-tree-encoding=EUC-KR\n*.txt working-tree-encoding=EUC-KR\n',
+  });
+  box.git('r', 'init', '-q');
+  box.git('r', 'config', 'core.attributesFile', box.path('attributes'));
+  box.build('r');
+  expect(['a.txt', 'b.csv', 'c.txt'].map((path) => box.read(`r/${path}`).text)).toEqual(['주문', '주문', 'ÁÖ']);
 });

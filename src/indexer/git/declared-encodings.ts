@@ -29,12 +29,13 @@ const ICONV_NAMES: [name: RegExp, label: string][] = [
 /** What git's `working-tree-encoding` attribute says of each file. Paths start at the top of the checkout. */
 export class DeclaredEncodings {
   private readonly declarations: Declaration[] = [];
+  private readonly macros = new Map<string, string[]>();
   private readonly nestedRepositories: string[] = [];
 
-  /** Adds the attributes of the folder `base`. Those of `.git/info/attributes` outrank all others. */
+  /** Adds the attributes of the folder `base`. Later ones win, and those of `.git/info/attributes` outrank all others. */
   add(base: string, text: string, outranksAll = false): void {
-    if (!text.includes('working-tree-encoding')) return;
-    const macros = new Map<string, string[]>();
+    const { macros } = this;
+    if (macros.size === 0 && !text.includes('working-tree-encoding')) return;
     for (const line of text.split(/\r?\n/)) {
       const [, quoted, plain, rest = ''] = /^\s*(?:"([^"]+)"|([^\s#!]\S*))\s(.*)/.exec(line) ?? [];
       const pattern = quoted ?? plain;

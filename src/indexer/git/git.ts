@@ -129,12 +129,19 @@ export class Git {
     }
   }
 
-  /** The user's own ignore file. A relative `core.excludesFile` starts at the top of the checkout. */
-  async userIgnoreFile(): Promise<string> {
+  userIgnoreFile(): Promise<string> {
+    return this.userFile('core.excludesFile', 'ignore');
+  }
+
+  userAttributesFile(): Promise<string> {
+    return this.userFile('core.attributesFile', 'attributes');
+  }
+
+  /** A file of the user's own, which `setting` may move. A relative path starts at the top of the checkout. */
+  private async userFile(setting: string, name: string): Promise<string> {
     const { XDG_CONFIG_HOME, HOME = homedir() } = this.settings;
     const file =
-      (await this.ask('config', '--path', 'core.excludesFile')) ??
-      join(XDG_CONFIG_HOME ?? join(HOME, '.config'), 'git', 'ignore');
+      (await this.ask('config', '--path', setting)) ?? join(XDG_CONFIG_HOME ?? join(HOME, '.config'), 'git', name);
     return resolve(repositoryAround(this.folder) ?? this.folder, file);
   }
 

@@ -1,4 +1,4 @@
-import { type Dirent, lstatSync, readdir } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdir } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { errorCode } from '../../../problem.ts';
 import type { Skipped } from '../../../store/manifest.ts';
@@ -44,6 +44,7 @@ export class WalkFilter {
     readonly rules: PathRules,
     private readonly filesSetting: FilesSetting,
     ownPaths: readonly string[],
+    private readonly userAttributesFile: string,
   ) {
     this.ownPaths = new Set(ownPaths.map((path) => this.keyOf(path)));
     const top = checkoutAround(root) ?? root;
@@ -106,6 +107,8 @@ export class WalkFilter {
   }
 
   private readAttributes(folder: string, base: string, isRepository: boolean): void {
+    if (isRepository && existsSync(join(folder, '.git')))
+      this.encodings.add(base, readRulesFile(this.userAttributesFile));
     this.encodings.add(base, readRulesFile(join(folder, '.gitattributes')));
     if (!isRepository) return;
     this.encodings.addRepository(base);

@@ -30,12 +30,14 @@ export class WorkingTree implements Source {
     const root = openRoot(project.root);
     const gitSettings = gitSettingsAfter(before?.gitSettings);
     const warnings: string[] = [];
-    const [filesSetting, head] = await Promise.all([
+    const git = new Git(root, gitSettings.at(-1));
+    const [filesSetting, head, userAttributesFile] = await Promise.all([
       FilesSetting.of(root, project.rules.files, before?.admitted, gitSettings, (warning) => warnings.push(warning)),
-      headStateOf(new Git(root, gitSettings.at(-1))),
+      headStateOf(git),
+      git.userAttributesFile(),
     ]);
     const own = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
-    const filter = new WalkFilter(root, new PathRules(project.rules), filesSetting, own);
+    const filter = new WalkFilter(root, new PathRules(project.rules), filesSetting, own, userAttributesFile);
     // Only `**`: a user's pattern such as `../x` would lead fast-glob out of the root. The filter applies their globs.
     const found = await fastGlob('**', {
       cwd: root,
