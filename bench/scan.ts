@@ -37,7 +37,8 @@ const SEARCHES = [
 interface Timing {
   ours: number;
   theirs: number;
-  isIncomplete: boolean;
+  /** We stopped before the last matching line, so ripgrep had more work to do. */
+  stoppedEarly: boolean;
 }
 
 const { values } = parseArgs({ options: { go: { type: 'string' }, index: { type: 'string' } } });
@@ -55,23 +56,24 @@ async function timeRound(mode: string, queries: readonly string[], flags: string
     const reply = await server.call('search_files', { query, mode });
     const ours = performance.now() - started;
     const theirs = timeCommand('rg', '--no-ignore', '--hidden', flags, '--', query, root).ms;
-    timings.push({ ours, theirs, isIncomplete: /^\[incomplete: /m.test(reply) });
+    timings.push({ ours, theirs, stoppedEarly: /^\[(incomplete: |total: (over|at least) )/m.test(reply) });
   }
   await server.close();
   return timings;
 }
 
 function compare(what: string, timings: readonly Timing[]): void {
-  const [ours, theirs] = [median(timings.map(({ ours }) => ours)), median(timings.map(({ theirs }) => theirs))];
-  const incomplete = timings.filter(({ isIncomplete }) => isIncomplete).length;
-  row(what, time(ours), time(theirs), times(theirs / ours), String(incomplete));
+  const whole = timings.filter(({ stoppedEarly }) => !stoppedEarly);
+  const leftOut = String((timings.length - whole.length) / ROUNDS);
+  const [ours, theirs] = [median(whole.map(({ ours }) => ours)), median(whole.map(({ theirs }) => theirs))];
+  row(what, ...(whole.length > 0 ? [time(ours), time(theirs), times(theirs / ours)] : ['', '', '']), leftOut);
 }
 
 try {
   console.log(machine());
   if (!values.index) build(index, '--no-ignore', root);
   warm(root);
-  heading('Search', 'Ours', 'ripgrep', 'Times as fast', 'Incomplete');
+  heading('Search', 'Ours', 'ripgrep', 'Times as fast', 'Left out: we stopped early');
   for (const { mode, queries, flags } of SEARCHES) {
     const rounds: Timing[][] = [];
     while (rounds.length < ROUNDS) rounds.push(await timeRound(mode, queries, flags));

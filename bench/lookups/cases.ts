@@ -3,7 +3,7 @@ export interface Lookup {
   question: string;
   /** What a reply must contain to answer it. */
   facts: string[];
-  /** With a `query` it goes to search_files, and otherwise to read_file. */
+  /** With a `query` it goes to search_files, and otherwise to read_file. It has no `limit`, as the command has no `head`. */
   call: Record<string, string | number | boolean>;
   /** What an expert would type, in the folder of the packages. Of the greps, only git's names the calling function. */
   command: string;
@@ -59,7 +59,7 @@ export const LOOKUPS: Lookup[] = [
   lookup(
     'Where is decorateReply defined?',
     ['function decorateReply ('],
-    usages('decorateReply', { limit: 2 }),
+    usages('decorateReply'),
     "rg -nw decorateReply -g '!test' -g '!*.md'",
   ),
   lookup(
@@ -71,7 +71,7 @@ export const LOOKUPS: Lookup[] = [
   lookup(
     'Which packages use createError?',
     ['body-parser', 'raw-body', 'send', 'fastify'],
-    usages('createError', { limit: 1 }),
+    usages('createError'),
     'rg -lw createError | cut -d/ -f1 | sort | uniq -c',
   ),
   lookup(
@@ -203,25 +203,25 @@ export const LOOKUPS: Lookup[] = [
   lookup(
     'What is the default limit of a JSON body in body-parser?',
     ['100kb'],
-    { query: 'json maximum request body size limit default', path: 'body-parser', limit: 3 },
+    { query: 'json maximum request body size limit default', path: 'body-parser' },
     "rg -ni 'limit.*default|default.*(limit|kb)' body-parser",
   ),
   lookup(
     'How do I serve dotfiles with serve-static?',
     ['dotfiles', 'allow'],
-    { query: 'dotfiles allow deny ignore', path: 'serve-static', limit: 2 },
+    { query: 'dotfiles allow deny ignore', path: 'serve-static' },
     'rg -ni -A6 dotfiles serve-static/README.md',
   ),
   lookup(
     'How deep does qs parse nested objects?',
     ['5 children deep'],
-    { query: 'nested objects depth default', path: 'qs', limit: 3 },
+    { query: 'nested objects depth default', path: 'qs' },
     "rg -ni 'depth|deep' qs/README.md",
   ),
   lookup(
     'How do I test a fastify route with no server?',
     ['inject'],
-    { query: 'test route without running server fake http request', path: 'fastify', limit: 3 },
+    { query: 'test route without running server fake http request', path: 'fastify' },
     "rg -ni 'fake http|without .*server' fastify/docs",
   ),
   lookup('Does any of them use Kafka?', [], usages('KafkaConsumer'), 'rg -nw KafkaConsumer'),
