@@ -1,30 +1,43 @@
+/** The `build` command, and the build and summary that `setup` shares with it. */
 import { dirname } from 'node:path';
+import { hasChanged } from '../config/config-file.ts';
 import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build.ts';
+import { chooseRepositories, type FoundRepository } from '../indexer/found-repositories.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { NOT_LISTED } from '../indexer/survey.ts';
 import { log, report } from '../log.ts';
 import type { HiddenProjectRecord, ProjectRecord } from '../store/manifest.ts';
+import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/source-kind.ts';
 import { counted, someOf } from '../tools/remarks.ts';
-import { expandEach, warnOfRepositoriesIn } from './each.ts';
+import { findRepositories, warnOfRepositoriesIn } from './each.ts';
+import { recordOrigin } from './index-origin.ts';
 import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultConfig } from './options.ts';
 import { progressBar } from './progress.ts';
 import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
 import { clonesFolder, dataFolder } from './user-folders.ts';
 
+const CONFIG_CHECK_MS = 100;
+
 export async function build(
-  named: string[],
+  folders: string[],
   given: IndexOptions & RuleOptions & { dryRun?: boolean; each?: string[] },
 ): Promise<void> {
-  const { folders, found } = expandEach(named, given.each);
-  const options = withDefaultConfig(given, folders);
-  const request = { location: locationOf(options), wanted: await wantedBy(folders, options), optionalRoots: found };
-  if (options.dryRun) return dryRun(request);
-  await buildAndSummarise(request);
+  const found = findRepositories(given.each);
+  const options = withDefaultConfig(given, folders.length + found.length > 0);
+  const location = locationOf(options);
+  const optionalRoots = found.map(({ root }) => root);
+  const request = async (): Promise<BuildOptions> => {
+    return { location, wanted: await wantedBy(folders, options, found), optionalRoots };
+  };
+  if (options.dryRun) return dryRun(await request(), found);
+  let built: BuildReport | undefined;
+  while (!built) built = await buildAndSummarise(await request(), found);
+  await recordOrigin(location, { found, options, afresh: options.replace && options.config === undefined });
   // Setup has registered its own index, and the line below would replace that with a server that does not watch.
-  if (dirname(dirname(request.location.manifest)) === dataFolder()) return;
-  const server = ['node', CLI_PATH, 'serve', '--index', request.location.manifest];
+  if (dirname(dirname(location.manifest)) === dataFolder()) return;
+  const server = ['node', CLI_PATH, 'serve', '--index', location.manifest];
   report([
     '',
     'To register it with Codex:',
@@ -32,24 +45,66 @@ export async function build(
   ]);
 }
 
-/** Builds with a progress bar, prints the summary, and sets the exit status. */
-export async function buildAndSummarise(request: BuildOptions): Promise<BuildReport> {
+/**
+ * Builds, prints the summary, and sets the exit status. Undefined if the config has changed meanwhile, and the caller
+ * must read it again and build anew.
+ */
+export async function buildAndSummarise(
+  request: BuildOptions,
+  found: readonly FoundRepository[],
+): Promise<BuildReport | undefined> {
   const started = performance.now();
-  const bar = progressBar();
-  const onWaitForLock = (): void => log('Waiting for another build of this index to finish.');
-  const clones = { folder: clonesFolder(), fetch: true, onFetch: (url: string) => log(`Fetching ${url}`) };
-  const built = await buildIndex({ ...request, clones, onProgress: bar.update, onWaitForLock }).finally(bar.stop);
+  const built = await buildWhileCurrent(request);
+  if (!built) {
+    log('The config has changed meanwhile, so the build starts again.');
+    return undefined;
+  }
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   report([
     ...built.manifest.projects.flatMap((project) => summaryOf(project, built.manifest.hiddenProjects)),
     ...built.departures,
     `Wrote ${request.location.manifest} in ${seconds} s; read ${counted(built.filesRead, 'new or changed file')}.`,
   ]);
+  logLeftOut(found, built.manifest.projects);
   for (const project of built.manifest.projects) warnOfRepositoriesIn(project, project.files);
   for (const warning of built.warnings) log(`warning: ${warning}`);
   for (const failure of built.failures) log(`error: ${failure}`);
   if (built.failures.length > 0) process.exitCode = 1;
   return built;
+}
+
+/** Stops as soon as the config changes, since the build may be about to serve what has just been excluded. */
+async function buildWhileCurrent(request: BuildOptions): Promise<BuildReport | undefined> {
+  const source = 'config' in request.wanted ? request.wanted.config.source : undefined;
+  const outdated = new AbortController();
+  const checkConfig = (): void => {
+    if (source && hasChanged(source)) outdated.abort();
+  };
+  const timer = setInterval(checkConfig, CONFIG_CHECK_MS);
+  const bar = progressBar();
+  try {
+    const built = await buildIndex({
+      ...request,
+      clones: { folder: clonesFolder(), fetch: true, onFetch: (url) => log(`Fetching ${url}`) },
+      signal: outdated.signal,
+      onProgress: bar.update,
+      onWaitForLock: () => log('Waiting for another build of this index to finish.'),
+    });
+    checkConfig();
+    return outdated.signal.aborted ? undefined : built;
+  } catch (error) {
+    if (outdated.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    clearInterval(timer);
+    bar.stop();
+  }
+}
+
+function logLeftOut(found: readonly FoundRepository[], projects: readonly ProjectSpec[]): void {
+  for (const { root, reason } of chooseRepositories(found, projects).leftOut) {
+    log(`${root} is left out, since ${reason}. To index it too, name it as a folder.`);
+  }
 }
 
 function summaryOf(project: ProjectRecord, hidden: readonly HiddenProjectRecord[]): string[] {
@@ -69,7 +124,7 @@ function summaryOf(project: ProjectRecord, hidden: readonly HiddenProjectRecord[
   ];
 }
 
-async function dryRun(request: BuildOptions): Promise<void> {
+async function dryRun(request: BuildOptions, found: readonly FoundRepository[]): Promise<void> {
   const clones = { folder: clonesFolder(), fetch: false };
   const { changes, surveys, departures, warnings, failures } = await previewBuild({ ...request, clones });
   const surveyOf = new Map(surveys.map((survey) => [survey.record.name, survey]));
@@ -91,6 +146,10 @@ async function dryRun(request: BuildOptions): Promise<void> {
     ];
   });
   report([...lines, ...departures, 'Nothing was written.']);
+  logLeftOut(
+    found,
+    surveys.map(({ record }) => record),
+  );
   for (const { record, files } of surveys)
     warnOfRepositoriesIn(
       record,

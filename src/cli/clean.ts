@@ -27,6 +27,8 @@ export async function clean(): Promise<void> {
       if (!removeIfEmpty(location.shards) || !removeIfEmpty(folder)) log(`warning: left the other files in ${folder}`);
     } catch (error) {
       if (!errorCode(error)) throw error;
+      // Another clean has come first.
+      if (errorCode(error) === 'ENOENT') continue;
       log(
         `error: cannot delete ${folder} (${errorCode(error)}). Close the client that uses it, and check its permissions.`,
       );
@@ -45,7 +47,7 @@ function deleteClones(): number {
   const clones = entriesIn(clonesFolder()).filter((entry) => entry.isDirectory() && CLONE_NAME.test(entry.name));
   const deleted = clones.filter(({ name }) => {
     try {
-      rmSync(join(clonesFolder(), name), { recursive: true, maxRetries: 5 });
+      rmSync(join(clonesFolder(), name), { recursive: true, force: true, maxRetries: 5 });
       return true;
     } catch (error) {
       log(`error: cannot delete ${join(clonesFolder(), name)} (${errorCode(error)}). Check its permissions.`);
@@ -87,7 +89,7 @@ async function deleteIndex(location: IndexLocation): Promise<number> {
     await writer.sweep(undefined, undefined);
     // A watching server that was killed leaves its lock, an empty folder.
     const watchLock = join(location.shards, 'watch-lock');
-    if (existsSync(watchLock)) removeIfEmpty(watchLock);
+    removeIfEmpty(watchLock);
     rmSync(join(location.shards, '.gitignore'));
     return bytes;
   } finally {
@@ -95,8 +97,13 @@ async function deleteIndex(location: IndexLocation): Promise<number> {
   }
 }
 
+/** Whether it is gone. A build may put a file in it, or another clean remove it, at any moment. */
 function removeIfEmpty(folder: string): boolean {
-  if (entriesIn(folder).length > 0) return false;
-  rmdirSync(folder);
+  try {
+    rmdirSync(folder);
+  } catch (error) {
+    if (errorCode(error) === 'ENOTEMPTY') return false;
+    if (errorCode(error) !== 'ENOENT') throw error;
+  }
   return true;
 }

@@ -1,7 +1,8 @@
-/** `--each DIR`, and the warning for a folder of repositories that is indexed without it. */
-import { existsSync, readdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+/** Finds the repositories of `--each DIR`, and warns of a folder of repositories that is indexed without it. */
+import { type Dirent, existsSync, readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import { resolveRoot } from '../config/roots.ts';
+import type { FoundRepository } from '../indexer/found-repositories.ts';
 import { repositoryAround } from '../indexer/git/git.ts';
 import { isBareRepository } from '../indexer/git/git-folder.ts';
 import { log } from '../log.ts';
@@ -10,29 +11,59 @@ import { isGitUrl } from '../store/source-kind.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { commandLine } from './shell.ts';
 
-/** How far below a root we look for repositories: enough for `host/owner/repository`. */
-const MAX_DEPTH = 3;
+/** How far below a folder we look for repositories: enough for `host/group/subgroup/repository`. */
+const MAX_DEPTH = 4;
+/** The clones in these belong to tools, or have been thrown away. */
+const NOT_SEARCHED = /^(\..*|node_modules|\$RECYCLE\.BIN)$/i;
 
 const isRepository = (folder: string): boolean => existsSync(join(folder, '.git')) || isBareRepository(folder);
 
-/** The folders that were named, followed by the repositories `found` directly under each of `parents`. */
-export function expandEach(named: string[], parents: string[] = []): { folders: string[]; found: string[] } {
-  const found = parents.flatMap((parent) => repositoriesIn(resolveRoot(parent, '.')));
-  return { folders: [...named, ...found], found };
+export function findRepositories(folders: string[] = []): FoundRepository[] {
+  return folders.flatMap((folder) => {
+    const under = resolveRoot(folder, '.');
+    const { roots, links, unreadable } = searchFolder(under);
+    for (const { path, code } of unreadable) {
+      const cause = `--each cannot list ${path} (${code})`;
+      if (path === under) throw new Problem(`${cause}. Give a folder that holds repositories.`);
+      log(`warning: ${cause}, so any repository in it is left out`);
+    }
+    if (links.length > 0) log(`warning: --each follows no link. Name these as folders: ${someOf(links, 8)}`);
+    if (roots.length > 0) return roots.map((root) => ({ root, under }));
+    const cause = isRepository(under)
+      ? `${under} is itself a repository`
+      : `--each finds no git repository in ${under}, down to ${MAX_DEPTH} levels`;
+    throw new Problem(`${cause}. To index that folder, leave --each out.`);
+  });
 }
 
-function repositoriesIn(parent: string): string[] {
-  try {
-    const entries = readdirSync(parent, { withFileTypes: true }).filter(({ name }) => name !== '.git');
-    const isChosen = ({ name }: { name: string }): boolean => isRepository(join(parent, name));
-    const links = entries.filter((entry) => entry.isSymbolicLink() && isChosen(entry)).map(({ name }) => name);
-    if (links.length > 0) log(`warning: --each follows no link. Name these as folders: ${someOf(links, 8)}`);
-    const names = entries.filter((entry) => entry.isDirectory() && isChosen(entry)).map(({ name }) => name);
-    if (names.length > 0) return names.sort().map((name) => join(parent, name));
-  } catch (error) {
-    throw new Problem(`--each cannot list ${parent} (${errorCode(error)}). Give a folder that holds repositories.`);
-  }
-  throw new Problem(`--each finds no git repository directly under ${parent}. To index that folder, leave --each out.`);
+interface Search {
+  roots: string[];
+  /** Links to repositories, as paths from the current folder. */
+  links: string[];
+  unreadable: { path: string; code?: string }[];
+}
+
+/** It never enters a repository. If `top` is one, only what lies directly in it is looked at. */
+export function searchFolder(top: string): Search {
+  const search: Search = { roots: [], links: [], unreadable: [] };
+  const visit = (folder: string, levels: number): void => {
+    let entries: Dirent[] = [];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      search.unreadable.push({ path: folder, code: errorCode(error) });
+    }
+    for (const entry of entries.filter((entry) => entry.name !== '.git' && !entry.isFile())) {
+      const path = join(folder, entry.name);
+      if (!isRepository(path)) {
+        if (entry.isDirectory() && levels > 1 && !NOT_SEARCHED.test(entry.name)) visit(path, levels - 1);
+      } else if (entry.isDirectory()) search.roots.push(path);
+      else search.links.push(relative('.', path));
+    }
+  };
+  visit(top, isRepository(top) ? 1 : MAX_DEPTH);
+  search.roots.sort();
+  return search;
 }
 
 /** `files` are the project's served paths. */
@@ -45,10 +76,9 @@ export function warnOfRepositoriesIn({ name, root }: { name: string; root: strin
   }
   const inside = [...folders].filter((folder) => isRepository(join(root, folder)));
   if (inside.length === 0) return;
-  const flag = commandLine(['--each', dirname(join(root, inside[0]))]);
   log(
     `warning: ${name} is no git repository, but holds ${counted(inside.length, 'checkout')} (${someOf(inside, 3)}). ` +
-      `It is one project, with their untracked files too. For a project of each, give ${flag} instead ` +
-      '(with --replace, if this one is already in the index).',
+      `It is one project, with their untracked files too. For a project of each, give ${commandLine(['--each', root])} ` +
+      'instead (with --replace, if this one is already in the index).',
   );
 }

@@ -18,7 +18,11 @@ export function withReadOptions(command: Command): Command {
 }
 
 export function withEachOption(command: Command): Command {
-  return command.option('--each <dir>', 'a project of each git repository directly under it (repeatable)', repeatable);
+  return command.option(
+    '--each <dir>',
+    'a project of each git repository in it, down to 4 levels (repeatable)',
+    repeatable,
+  );
 }
 
 export function withRuleOptions(command: Command): Command {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Config } from '../config/config-file.ts';
 import { MAX_HISTORY } from '../config/git-names.ts';
+import type { FoundRepository } from '../indexer/found-repositories.ts';
 import type { RuleFlags, Wanted } from '../indexer/project-specs.ts';
 import { UsageProblem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
@@ -29,11 +30,8 @@ export interface RuleOptions {
 }
 
 /** For every command but `serve`, which starts wherever its client is. */
-export function withDefaultConfig<Options extends IndexOptions>(
-  options: Options,
-  folders: readonly string[] = [],
-): Options {
-  const applies = options.config === undefined && folders.length === 0 && existsSync(DEFAULT_CONFIG_NAME);
+export function withDefaultConfig<Options extends IndexOptions>(options: Options, hasFolders = false): Options {
+  const applies = options.config === undefined && !hasFolders && existsSync(DEFAULT_CONFIG_NAME);
   return applies ? { ...options, config: DEFAULT_CONFIG_NAME } : options;
 }
 
@@ -71,12 +69,24 @@ function ruleFlagsOf({
   };
 }
 
-export async function wantedBy(folders: string[], options: IndexOptions & RuleOptions): Promise<Wanted> {
-  if (options.config !== undefined && (folders.length > 0 || hasRuleFlags(options))) {
+/** The flags that give these rules to a new project. */
+export function ruleWords({ include, exclude, untracked, ignore, ref, versions, history }: RuleOptions): string[] {
+  const withValues = Object.entries({ include, exclude, ref, versions, history }).flatMap(([flag, values]) =>
+    [values || []].flat().flatMap((value) => [`--${flag}`, value]),
+  );
+  return [...withValues, ...(untracked ? ['--untracked'] : []), ...(ignore === false ? ['--no-ignore'] : [])];
+}
+
+export async function wantedBy(
+  folders: string[],
+  options: IndexOptions & RuleOptions,
+  found: FoundRepository[] = [],
+): Promise<Wanted> {
+  if (options.config !== undefined && (folders.length + found.length > 0 || hasRuleFlags(options))) {
     throw new UsageProblem(
       `The config ${options.config} is the whole truth, so folders and rule flags cannot be added to it. Edit it instead.`,
     );
   }
   const config = await configOf(options);
-  return config ? { config } : { folders, flags: ruleFlagsOf(options), replace: options.replace ?? false };
+  return config ? { config } : { folders, found, flags: ruleFlagsOf(options), replace: options.replace ?? false };
 }

@@ -1,4 +1,8 @@
+/** Commands that we print for the user to run. */
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { realRootOf } from '../config/roots.ts';
 
 /** Every chunk of the bundle lies beside the entry point. */
 export const CLI_PATH = fileURLToPath(new URL('./cli.js', import.meta.url));
@@ -6,6 +10,21 @@ export const CLI_PATH = fileURLToPath(new URL('./cli.js', import.meta.url));
 /** A command line to paste into this platform's shell. */
 export function commandLine(words: readonly string[]): string {
   return words.map(process.platform === 'win32' ? quoteForWindows : quoteForPosix).join(' ');
+}
+
+/** A command of this program. One that is run from a clone has no `project-index` on the PATH. */
+export function ownCommand(args: readonly string[]): string {
+  return commandLine([...(isOnPath() ? ['project-index'] : ['node', CLI_PATH]), ...args]);
+}
+
+function isOnPath(): boolean {
+  // npx and `npm run` add such folders for one command only.
+  const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));
+  return folders.some((folder) =>
+    process.platform === 'win32'
+      ? existsSync(join(folder, 'project-index.cmd'))
+      : realRootOf(join(folder, 'project-index')) === CLI_PATH,
+  );
 }
 
 function quoteForPosix(word: string): string {

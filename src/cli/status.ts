@@ -1,3 +1,4 @@
+/** The `status` command: what an index serves, what it skips and masks, and how far it is behind. */
 import { resolve } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../indexer/analysis-revision.ts';
 import { type Changes, previewBuild } from '../indexer/preview.ts';
@@ -12,10 +13,11 @@ import { Trait } from '../text/file-traits.ts';
 import { factsOf } from '../tools/read/listings.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { libraryOf } from './library.ts';
+import { newRepositories } from './new-repositories.ts';
 import { DEFAULT_CONFIG_NAME, type IndexOptions, wantedBy } from './options.ts';
 import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
-import { commandLine } from './shell.ts';
+import { ownCommand } from './shell.ts';
 
 /** These are expected in bulk. Any other reason is listed file by file. */
 const BULK_REASONS = ['untracked', 'ignored', 'excluded', 'not included', 'binary'];
@@ -23,12 +25,14 @@ const BULK_SHOWN = 20;
 
 export async function status(path: string | undefined, given: IndexOptions & { name?: string }): Promise<void> {
   const options = withDefaultIndex(given);
-  const build = buildCommand(options);
+  const flags = indexFlags(options);
+  const build = ownCommand(['build', ...flags]);
   const library = await libraryOf(options);
   await library.withCall(undefined, async ({ searcher }) => {
     if (path !== undefined) return report(pathStatus(searcher, path, build));
-    const { changes, warnings, failures } = await previewBuild(
-      { location: library.index.reader.location, wanted: await wantedBy([], options) },
+    const { location } = library.index.reader;
+    const { changes, surveys, warnings, failures } = await previewBuild(
+      { location, wanted: await wantedBy([], options) },
       options.project?.map((name) => name.normalize('NFC')),
     );
     const changesOf = (project: Project): Changes[] => changes.filter(({ name }) => name === project.name);
@@ -37,21 +41,28 @@ export async function status(path: string | undefined, given: IndexOptions & { n
       searcher.projects.flatMap((project) => [
         ...projectStatus(searcher, project, build),
         ...changesOf(project).flatMap((own) => freshness(project, own, build)),
-        ...hiddenOf(searcher, project).flatMap((hidden) => hiddenStatus(searcher, hidden)),
+        ...hiddenOf(searcher, project).flatMap((hidden) => hiddenStatus(searcher, hidden, flags)),
         ...changes.filter(({ parent }) => parent === project.name).flatMap((own) => hiddenFreshness(own, build)),
       ]),
     );
     const unbuilt = changes.filter(
       ({ name, parent }) => parent === undefined && !searcher.projects.some((project) => project.name === name),
     );
-    for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet`]);
+    for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet: run "${build}"`]);
+    if (options.project) return;
+    const added = await newRepositories(
+      location,
+      surveys.map(({ record }) => record),
+      options.config !== undefined,
+    );
+    if (added.length > 0) report(added);
   });
 }
 
-/** The command that refreshes this index, from this folder. */
-function buildCommand({ config, index }: IndexOptions): string {
+/** The flags that choose this index, from this folder. */
+function indexFlags({ config, index }: IndexOptions): string[] {
   const configFlag = config === undefined || config === DEFAULT_CONFIG_NAME ? [] : ['--config', config];
-  return commandLine(['project-index', 'build', ...configFlag, ...(index === undefined ? [] : ['--index', index])]);
+  return [...configFlag, ...(index === undefined ? [] : ['--index', index])];
 }
 
 function projectStatus(searcher: Searcher, project: Project, build: string): string[] {
@@ -88,9 +99,9 @@ function maskedIn(searcher: Searcher, place: Place): string[] {
 }
 
 /** What a version shares with its project is not said again, so its masked values are only counted. */
-function hiddenStatus(searcher: Searcher, hidden: HiddenProject): string[] {
+function hiddenStatus(searcher: Searcher, hidden: HiddenProject, flags: string[]): string[] {
   const masked = maskedIn(searcher, wholeProject(hidden)).length;
-  const where = `; "status ${hidden.name}" lists them`;
+  const where = `; "${ownCommand(['status', hidden.name, ...flags])}" lists them`;
   return [...hiddenSummary(hidden), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import {
   findNodeAtLocation,
   getNodeValue,
@@ -20,10 +21,33 @@ export interface ConfiguredProject extends ProjectSpec {
   origin: string;
 }
 
-export type Config = Omit<z.infer<typeof configSchema>, 'projects'> & { projects: ConfiguredProject[] };
+export type Config = Omit<z.infer<typeof configSchema>, 'projects'> & {
+  projects: ConfiguredProject[];
+  /** The file that it was read from, and what that held then. */
+  source?: ConfigSource;
+};
+
+export interface ConfigSource {
+  file: string;
+  /** Absent if it could not be read. */
+  bytes?: Buffer;
+}
+
+export function configSource(file: string): ConfigSource {
+  try {
+    return { file, bytes: readFileSync(file) };
+  } catch {
+    return { file };
+  }
+}
+
+export function hasChanged({ file, bytes }: ConfigSource): boolean {
+  return !isDeepStrictEqual(configSource(file).bytes, bytes);
+}
 
 export function readConfig(file: string): Config {
-  const text = readText(file);
+  const bytes = readBytes(file);
+  const text = decodeText(bytes);
   const placeOf = (offset: number): string => {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     return `${file}:${lines.length}:${lines[lines.length - 1].length + 1}`;
@@ -62,12 +86,12 @@ export function readConfig(file: string): Config {
     rules,
     origin: placeAt(['projects', name, 'root']),
   }));
-  return { ...parsed.data, projects };
+  return { ...parsed.data, projects, source: { file, bytes } };
 }
 
-function readText(file: string): string {
+function readBytes(file: string): Buffer {
   try {
-    return decodeText(readFileSync(file));
+    return readFileSync(file);
   } catch (error) {
     throw new Problem(`The config ${file} cannot be read (${errorCode(error)}). Check the path given to --config.`);
   }

@@ -16,6 +16,13 @@ export function resolveRoot(root: string, base: string): string {
   return asWritten !== asMeant && existsSync(asWritten) ? asWritten : asMeant;
 }
 
+/** The same for all the ways to write one root. */
+export function rootIdentity(root: string): string {
+  if (isGitUrl(root)) return root.replace(/(\.git)?\/*$/, '');
+  const real = resolve(realRootOf(root));
+  return process.platform === 'win32' ? real.toLowerCase() : real;
+}
+
 /** With links resolved; as given if it cannot be reached. */
 export function realRootOf(root: string): string {
   try {

@@ -13,7 +13,7 @@ export async function fitOptionalProjects(
   previous: PreviousIndex,
 ): Promise<{ projects: WantedProject[]; warnings: string[] }> {
   const optional = projects.filter(({ root }) => optionalRoots.includes(root));
-  const lacking = new Map<WantedProject, Lack>();
+  const lacking = new Map<WantedProject, MissingRefs>();
   for (const project of optional) lacking.set(project, await lackOf(project, previous));
   const lacks = [...lacking.values()];
   const warnings: string[] = [];
@@ -32,21 +32,27 @@ export async function fitOptionalProjects(
   return { projects: fitted, warnings };
 }
 
-interface Lack {
+interface MissingRefs {
   ref?: string;
   globs: string[];
 }
 
-async function lackOf(project: WantedProject, previous: PreviousIndex): Promise<Lack> {
-  const repository = new Repository(project.root, []);
+/** A ref or a glob that the index has recorded already does not count. */
+async function lackOf(project: WantedProject, previous: PreviousIndex): Promise<MissingRefs> {
   const before = previous.recordOf(project);
-  const { ref = repository.isBare ? 'HEAD' : undefined, versions = [] } = project.rules;
-  const lack: Lack = { globs: [] };
-  if (ref && !before && (await isMissing(repository.resolve(ref)))) lack.ref = ref;
-  for (const glob of versions.filter((glob) => !before?.rules.versions?.includes(glob))) {
-    if (await isMissing(repository.matching(glob))) lack.globs.push(glob);
-  }
-  return lack;
+  const globs = project.rules.versions?.filter((glob) => !before?.rules.versions?.includes(glob)) ?? [];
+  const missing = await missingRefs(project.root, project.rules.ref, globs);
+  return before ? { globs: missing.globs } : missing;
+}
+
+/** The ref, if the repository lacks it, and the globs of versions that match nothing there. */
+export async function missingRefs(root: string, given: string | undefined, globs: string[]): Promise<MissingRefs> {
+  const repository = new Repository(root, []);
+  const ref = given ?? (repository.isBare ? 'HEAD' : undefined);
+  const missing: MissingRefs = { globs: [] };
+  if (ref && (await isMissing(repository.resolve(ref)))) missing.ref = ref;
+  for (const glob of globs) if (await isMissing(repository.matching(glob))) missing.globs.push(glob);
+  return missing;
 }
 
 /** Any other failure recurs in the survey, which reports it with the project's name. */

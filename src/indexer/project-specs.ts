@@ -4,10 +4,11 @@ import type { Config } from '../config/config-file.ts';
 import { refProblem, urlProblem } from '../config/git-names.ts';
 import { globProblem, tidyGlob } from '../config/globs.ts';
 import { defaultName, nameProblem } from '../config/project-name.ts';
-import { realRootOf, resolveRoot } from '../config/roots.ts';
+import { resolveRoot, rootIdentity } from '../config/roots.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { isGitUrl } from '../store/source-kind.ts';
+import { chooseRepositories, type FoundRepository } from './found-repositories.ts';
 
 export interface RuleFlags {
   include: string[];
@@ -20,7 +21,8 @@ export interface RuleFlags {
 }
 
 /** What to index: a config, or folders (`DIR` or `NAME=DIR`) and flags on top of what the index records. */
-export type Wanted = { config: Config } | { folders: string[]; flags: RuleFlags; replace: boolean };
+export type Wanted =
+  { config: Config } | { folders: string[]; found?: FoundRepository[]; flags: RuleFlags; replace: boolean };
 
 export interface WantedProject extends ProjectSpec {
   origin?: string;
@@ -36,7 +38,7 @@ export function wantedProjects(wanted: Wanted, recorded: readonly ProjectSpec[])
 }
 
 function withFolders(
-  { folders, flags }: { folders: string[]; flags: RuleFlags },
+  { folders, found = [], flags }: Exclude<Wanted, { config: Config }>,
   recorded: readonly ProjectSpec[],
 ): ProjectSpec[] {
   for (const glob of [...flags.include, ...flags.exclude]) {
@@ -54,26 +56,29 @@ function withFolders(
   const identities = new Map<string, string>();
   const identityOf = (root: string): string =>
     identities.get(root) ?? identities.set(root, rootIdentity(root)).get(root) ?? root;
-  for (const folder of folders) {
-    const { root, givenName } = parseFolder(folder);
-    const known = [...projects.values()]
-      .filter((project) => identityOf(project.root) === identityOf(root))
-      .map(({ name }) => name);
-    for (const name of givenName !== undefined ? [givenName] : known.length > 0 ? known : [defaultName(root)]) {
-      const problem = nameProblem(name);
-      if (problem) throw new UsageProblem(`The project name "${name}" ${problem}. Give another as NAME=${root}.`);
-      const holder = projects.get(name);
-      if (holder && !known.includes(name) && (givenName === undefined || named.has(name))) {
-        throw new Problem(
-          `The name "${name}" belongs to ${holder.root}. Give ${root} another as NAME=DIR; "${name}=DIR" moves the project.`,
-        );
-      }
-      projects.set(name, { rules: noRules(), ...holder, name, root });
-      named.add(name);
+  const put = (name: string, root: string, mayMove: boolean): void => {
+    const problem = nameProblem(name);
+    if (problem) throw new UsageProblem(`The project name "${name}" ${problem}. Give another as NAME=${root}.`);
+    const holder = projects.get(name);
+    if (holder && !mayMove && identityOf(holder.root) !== identityOf(root)) {
+      throw new Problem(
+        `The name "${name}" belongs to ${holder.root}. Give ${root} another as NAME=DIR; "${name}=DIR" moves the project.`,
+      );
     }
+    projects.set(name, { rules: noRules(), ...holder, name, root });
+    named.add(name);
+  };
+  for (const { root, givenName } of folders.map(parseFolder)) {
+    const known = [...projects.values()].filter((project) => identityOf(project.root) === identityOf(root));
+    if (givenName !== undefined) put(givenName, root, !named.has(givenName));
+    else if (known.length === 0) put(defaultName(root), root, false);
+    else for (const { name } of known) put(name, root, false);
   }
+  for (const { name, root } of chooseRepositories(found, [...projects.values()]).chosen) put(name, root, false);
   return [...projects.values()].map((project) =>
-    folders.length === 0 || named.has(project.name) ? { ...project, rules: withFlags(project.rules, flags) } : project,
+    folders.length + found.length === 0 || named.has(project.name)
+      ? { ...project, rules: withFlags(project.rules, flags) }
+      : project,
   );
 }
 
@@ -89,13 +94,6 @@ function parseFolder(argument: string): { root: string; givenName?: string } {
 
 export function sameFolder(a: string, b: string): boolean {
   return a === b || rootIdentity(a) === rootIdentity(b);
-}
-
-/** The same for all the ways to write one root. */
-function rootIdentity(root: string): string {
-  if (isGitUrl(root)) return root.replace(/(\.git)?\/*$/, '');
-  const real = resolve(realRootOf(root));
-  return process.platform === 'win32' ? real.toLowerCase() : real;
 }
 
 function withFlags(rules: Rules, flags: RuleFlags): Rules {

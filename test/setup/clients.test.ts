@@ -155,3 +155,28 @@ test('doctor checks a server in .mcp.json once, and starts it only if it is this
   expect(box.run('doctor', 'claude').stdout).toContain('It was not started');
   expect(existsSync(box.path('ran'))).toBe(false);
 });
+
+test('of two equal keys, setup and --remove edit the one in force', () => {
+  const file = 'home/.gemini/settings.json';
+  const original = '{\n  "mcpServers": { "old": {} },\n  "mcpServers": {\n    "other": {}\n  }\n}\n';
+  const box = home({ [file]: original });
+  const text = () => readFileSync(box.path(file), 'utf8');
+  box.ok('setup', 'gemini', 'shop');
+  expect(Object.keys(JSON.parse(text()).mcpServers)).toEqual(['other', 'project-index']);
+  box.ok('setup', 'gemini', '--remove');
+  expect(text()).toBe(original);
+});
+
+test('an entry that Claude Code will not take leaves the old one, with its limit', () => {
+  const box = home();
+  const [, config] = /--config ['"]?(.*?)['"]? --index/.exec(box.ok('setup', 'claude', 'shop', '--print'));
+  const args = [CLI, 'serve', '--config', config, '--project', 'shop'];
+  box.write({ 'home/.claude.json': servers({ command: 'old-node', args }) });
+  const script = `fs.appendFileSync('calls.txt', process.argv.slice(2).join(' ') + '\\n');
+    if (process.argv.includes('--watch')) process.exit(1);`;
+  installCommand(box, 'claude', `const fs = require('node:fs'); ${script}`);
+  expect(box.run('setup', 'claude', 'shop').status).toBe(1);
+  expect(readFileSync(box.path('calls.txt'), 'utf8')).toMatch(
+    /^mcp remove .*\n.*\nmcp add .* old-node .*--project shop\n$/,
+  );
+});

@@ -1,6 +1,8 @@
-import { symlinkSync } from 'node:fs';
+import { renameSync, symlinkSync } from 'node:fs';
+import { relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
+import { advisedIn } from './home.ts';
 
 /** A folder of two repositories, each with an untracked file, and of things that are no repository. */
 function estate() {
@@ -46,7 +48,7 @@ test('a ref or a version that only some repositories have is a warning, and one 
 test.skipIf(process.platform === 'win32')('a link to a repository is not followed, and is named', () => {
   const box = estate().write({ 'hr/pay.md': 'x' }).commit('hr');
   symlinkSync('../hr', box.path('src/hr'));
-  expect(box.run('build', '--each', 'src').stderr).toMatch(/follows no link.*: hr/);
+  expect(box.run('build', '--each', 'src').stderr).toMatch(/follows no link.*: src.hr/);
   expect(box.served()).not.toContain('hr/pay.md');
 });
 
@@ -67,9 +69,80 @@ test('a folder that holds repositories is one project, with a warning that names
   for (const args of [['src', '--dry-run'], ['.', '--dry-run'], ['src']]) {
     expect(box.run('build', ...args)).toMatchObject({
       status: 0,
-      stderr: expect.stringMatching(/^warning: .* holds 2 checkouts .*--each \S*src /),
+      stderr: expect.stringMatching(/^warning: .* holds 2 checkouts .*--each \S+ instead/),
     });
   }
   expect(box.served()).toContain('src/api/dump.sql');
   expect(box.run('build', 'src/notes', 'src/api/docs', '--replace').stderr).toBe('');
 });
+
+/** Makes a repository of each folder, with a file to serve and one to exclude. */
+function clone(box, ...folders) {
+  for (const folder of folders) box.write({ [`${folder}/a.md`]: 'a', [`${folder}/hr/pay.md`]: 'b' }).commit(folder);
+  return box;
+}
+
+const rootsOf = (box) =>
+  Object.fromEntries(
+    box.manifest().projects.map(({ name, root }) => [name, relative(box.dir, root).replaceAll('\\', '/')]),
+  );
+
+test('repositories are found down to four levels, outside other repositories, and get distinct names', () => {
+  const found = {
+    api: 'src/api',
+    'team.api': 'src/team/api',
+    'team.pay': 'src/team/pay',
+    'c.pay': 'src/a/b/c/pay',
+    web: 'src/team/web',
+  };
+  const box = clone(sandbox(), ...Object.values(found));
+  clone(box, 'src/api/vendor/lib', 'src/a/b/c/d/deep', 'src/.cache/tool', 'src/node_modules/dep');
+  box.git('src/api', 'worktree', 'add', '-q', '../a-fix');
+  const { status, stderr } = box.run('build', '--each', 'src');
+  expect([status, stderr]).toEqual([
+    0,
+    expect.stringMatching(/^\S*a-fix is left out, since .*api are worktrees[^\n]*\n$/),
+  ]);
+  expect(rootsOf(box)).toEqual(found);
+  expect(box.ok('status')).not.toContain('not indexed');
+});
+
+test('a project keeps its name and its rules, and no second project gets round them', () => {
+  const box = clone(sandbox(), 'src/team/pay', 'src/old/books');
+  box.git('src/team/pay', 'worktree', 'add', '-q', '../fix');
+  box.build('src/team/pay', 'src/team/fix', 'src/old', '--exclude', 'hr');
+  clone(box, 'src/pay').build('--each', 'src', '--exclude', '*.sql');
+  expect(rootsOf(box)).toEqual({ fix: 'src/team/fix', old: 'src/old', pay: 'src/team/pay', 'src.pay': 'src/pay' });
+  expect(box.manifest().projects.map(({ rules }) => rules.exclude.join())).toEqual([
+    'hr,*.sql',
+    'hr',
+    'hr,*.sql',
+    '*.sql',
+  ]);
+
+  renameSync(box.path('src/team'), box.path('src/moved'));
+  expect(box.run('build', '--each', 'src')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('moves the project'),
+  });
+});
+
+test('a worktree whose main checkout is elsewhere is the project', () => {
+  const box = clone(sandbox(), 'main');
+  for (const name of ['one', 'two']) box.git('main', 'worktree', 'add', '-q', `../src/${name}`);
+  expect(rootsOf(box.build('--each', 'src'))).toEqual({ one: 'src/one' });
+});
+
+test.each([[['build']], [['setup', 'zed', '--name', 'all']]])(
+  'after %j, status names a later clone, with a command that gives it the same rules',
+  (command) => {
+    const box = clone(sandbox(), 'src/api');
+    box.git('src/api', 'tag', 'v1');
+    box.ok(...command, '--each', 'src', '--exclude', 'hr', '--versions', 'v*');
+    const status = clone(box, 'src/team/api').ok('status');
+    expect(status).toMatch(/^team\.api {2}.*\n {2}not indexed, since it is new in /m);
+    box.ok(...advisedIn(status));
+    expect(box.ok('status')).toMatch(/^team\.api .*\n.*exclude: hr\n +indexed +1 file.*\n(.*\n)* +up to date\n$/m);
+    expect(box.ok('status')).not.toContain('not indexed');
+  },
+);

@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
-import { sandbox } from '../support/sandbox.ts';
+import { expect } from 'vitest';
+import { CLI, sandbox } from '../support/sandbox.ts';
 
 const PROJECTS = {
   'billing/README.md': '# Billing\n\n請求書の発行は毎月25日です。\n',
@@ -43,6 +46,38 @@ else {
   console.error("Error: No MCP server named '" + name + "' found.");
   process.exitCode = 1;
 }`;
+
+/** The arguments of the first command of this program that a text advises. */
+export function advisedIn(text) {
+  const [, words] =
+    /(?:project-index|node \S*cli\.js["']?) ((?:setup|build|status|doctor) .*?)(?:"(?: [a-z]|,|\.?$)|$)/m.exec(text) ??
+    [];
+  expect(words, text).toBeDefined();
+  return words.match(/'[^']*'|"[^"]*"|\S+/g).map((word) => word.replace(/^["']|["']$/g, ''));
+}
+
+/** Starts a command, and lets the test go on. */
+export function start(box, ...args) {
+  const child = spawn(process.execPath, [CLI, ...args], {
+    cwd: box.dir,
+    env: box.env,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text) => {
+      output += text;
+    });
+  }
+  const closed = once(child, 'close');
+  return {
+    says: (text) => expect.poll(() => output, { timeout: 60_000 }).toContain(text),
+    async succeeds() {
+      expect((await closed)[0], output).toBe(0);
+      return output;
+    },
+  };
+}
 
 export function codexEntry(box, name = 'project-index') {
   return JSON.parse(readFileSync(box.path('bin', `${name}.json`), 'utf8')).transport;

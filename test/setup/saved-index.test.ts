@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { home } from './home.ts';
+import { advisedIn, home } from './home.ts';
 
 test('search, read and status use the index that setup made, unless another is at hand', () => {
   const box = home({ 'work/team.json': '{ "projects": { "shop": { "root": "../shop" } } }' });
@@ -27,11 +27,18 @@ test('search, read and status use the index that setup made, unless another is a
   expect([projectOf(), projectOf('--name', 'finance')]).toEqual(['work', 'billing']);
 
   box.write({ 'work/new.md': 'new' });
-  const [, advice] = /out of date: run "project-index (.*)"/.exec(box.ok('status'));
-  expect(box.ok(...advice.split(' ').map((word) => word.replace(/^["']|["']$/g, '')))).toMatch(
-    /read 1 new or changed file\.\n$/,
-  );
+  expect(box.ok(...advisedIn(box.ok('status')))).toMatch(/read 1 new or changed file\.\n$/);
 
   expect(box.build('shop').run('status').stderr).toBe('');
   expect([projectOf(), projectOf('--name', 'finance')]).toEqual(['shop', 'billing']);
+});
+
+test("status compares the index with the user's own config, and advises a build that obeys it", () => {
+  const config = (rules) => ({ 'team.json': JSON.stringify({ projects: { billing: { root: 'billing', ...rules } } }) });
+  const box = home(config({}));
+  box.run('setup', 'codex', '--config', 'team.json');
+  const status = box.write(config({ exclude: ['hr'] })).ok('status');
+  expect(status).toContain('1 removed: hr/pay.md');
+  box.ok(...advisedIn(status));
+  expect(box.run('read', 'billing/hr/pay.md').status).toBe(1);
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI } from '../support/sandbox.ts';
@@ -81,4 +81,16 @@ test.each([
   const box = withCodex();
   expect(box.run('setup', ...args)).toMatchObject({ status, stderr: expect.stringContaining(advice) });
   expect(existsSync(box.path('home'))).toBe(false);
+});
+
+test('a later setup keeps the comments, the BOM and the line ends of its config', () => {
+  const box = home();
+  // With no codex on the PATH, setup stops once the config is saved.
+  const [, file] = /^The config is (.*)\.$/m.exec(box.run('setup', 'codex', 'billing').stdout);
+  const config = (exclude) =>
+    `\uFEFF{"projects": {"${'ガス'.normalize('NFD')}": {\r\n  "root": ${JSON.stringify(box.path('billing'))},\r\n` +
+    `  "exclude": [\r\n    // Ask legal first.\r\n    ${exclude}\r\n  ]\r\n}}}`;
+  writeFileSync(file, config('"hr" // 給与'));
+  box.run('setup', 'codex', 'billing', '--exclude', '*.sql');
+  expect(readFileSync(file, 'utf8')).toBe(config('"hr", // 給与\r\n    "*.sql"'));
 });

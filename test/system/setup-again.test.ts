@@ -68,7 +68,7 @@ test('registering anew after a move keeps the audit log', () => {
   const { args } = codexEntry(box);
   const transport = { command: box.path('old/node'), args: [...args, '--log', box.path('calls.jsonl')] };
   box.write({ 'bin/project-index.json': JSON.stringify({ transport }) });
-  expect(box.run('doctor').stdout).toMatch(/no longer exists.*\n.*project-index setup codex\n/);
+  expect(box.run('doctor').stdout).toMatch(/does not exist.*\n.* setup codex\n/);
   expect(box.ok('setup', 'codex')).toContain('That replaces this');
   expect(codexEntry(box)).toMatchObject({ command: process.execPath, args: transport.args });
 });

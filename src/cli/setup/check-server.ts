@@ -1,12 +1,14 @@
+/** Starts a registered server as its client would, and checks that it answers. */
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { Problem } from '../../problem.ts';
+import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { clipEnd } from '../../text/clip.ts';
 import { CLI_PATH } from '../shell.ts';
-import { checkIndex, rebuildCure } from './check-index.ts';
+import { checkIndex, isIndexReadable, rebuildCure } from './check-index.ts';
 import type { Client, Registration } from './clients/client.ts';
 import { type Finding, failure, ok, warning } from './findings.ts';
-import { isWatching, type Launch, serveFlagsOf } from './launch.ts';
+import { filesOf, isWatching, type Launch, serveFlagsOf } from './launch.ts';
 import { Probe } from './probe.ts';
 
 const SHOWN_REPLY_BYTES = 100;
@@ -15,7 +17,7 @@ const SHOWN_REPLY_BYTES = 100;
 export async function checkServer(
   client: Client,
   name: string,
-  { launch, enableCure, isFromRepository }: Omit<Registration, 'file'>,
+  { launch, enableCure, isFromRepository, isAwaited }: Omit<Registration, 'file'>,
   registerAgain: string,
 ): Promise<Finding[]> {
   if (enableCure) return [failure(`It is switched off in ${client.title}.`, enableCure)];
@@ -28,17 +30,17 @@ export async function checkServer(
   const missing = [launch.command, launch.args[0], config].find(
     (file) => file && isAbsolute(file) && !existsSync(file),
   );
-  if (missing) return [failure(`${missing} no longer exists.`, registerAgain)];
+  if (missing) return [failure(`${missing} does not exist.`, registerAgain)];
 
   const findings: Finding[] = [];
   const probe = new Probe(launch);
   try {
-    findings.push(await checkStartup(probe, client, name));
+    findings.push(await checkStartup(probe, isAwaited ? { title: client.title } : client, name));
     for await (const finding of checkAnswers(probe, launch)) findings.push(finding);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const log = probe.stderr.trim();
-    const startCure = log ? `Mend what it names. Failing that: ${registerAgain}` : registerAgain;
+    const startCure = log ? `Mend what it names, unless the command itself is wrong. ${registerAgain}` : registerAgain;
     findings.push(failure(`${error.message}\n${log}`.trim(), findings.length > 0 ? rebuildCure(launch) : startCure));
   } finally {
     await probe.stop();
@@ -46,7 +48,11 @@ export async function checkServer(
   return [...findings, ...relativePaths(launch, registerAgain)];
 }
 
-async function checkStartup(probe: Probe, { title, startupLimit }: Client, name: string): Promise<Finding> {
+async function checkStartup(
+  probe: Probe,
+  { title, startupLimit }: Pick<Client, 'title' | 'startupLimit'>,
+  name: string,
+): Promise<Finding> {
   const started = performance.now();
   const tools = await probe.toolNames();
   if (!tools.includes('search_files')) throw new Problem(`It is another server, with the tools ${tools.join(', ')}.`);
@@ -60,16 +66,27 @@ async function* checkAnswers(probe: Probe, launch: Launch): AsyncGenerator<Findi
   const names = await probe.projectNames();
   // A build that had failed would have said so on stderr.
   if (names.length === 0 && isWatching(launch) && probe.stderr === '') {
-    yield warning('The index is being built.', 'Let a client or "build" finish the index.');
+    yield warning('The index is being built.', 'A client that keeps the server running lets it finish.');
     return;
   }
-  // Fails with the server's own explanation if there is no index, or if its text cannot be read.
-  await probe.call('search_files', { query: '\\S', mode: 'regex', limit: 1 });
+  const absent = serveFlagsOf(launch).projects.filter((name) => !names.includes(name.normalize('NFC')));
+  const absences = absent.map((name) =>
+    failure(
+      `--project ${name} is not in the index.`,
+      "Add that project, or correct --project in the server's command.",
+    ),
+  );
+  try {
+    // Fails with the server's own explanation if there is no index, or if its text cannot be read.
+    await probe.call('search_files', { query: '\\S', mode: 'regex', limit: 1 });
+  } catch (error) {
+    // No rebuild would help a server that is limited to projects which its index never had.
+    if (names.length === 0 && absent.length > 0 && isIndexReadable(launch)) return yield* absences;
+    throw error;
+  }
   if (names.length === 0) throw new Problem('It lists no project.');
   yield* await checkIndex(launch, names);
-  for (const name of serveFlagsOf(launch).projects.filter((name) => !names.includes(name.normalize('NFC')))) {
-    yield failure(`--project ${name} is not in the index.`, 'Add that project, or run setup with the right --project.');
-  }
+  yield* absences;
 
   const query = `What is ${names[0]}?`;
   const asked = performance.now();
@@ -83,7 +100,7 @@ function isThisProgram({ command, args, env }: Launch): boolean {
 }
 
 function relativePaths(launch: Launch, cure: string): Finding[] {
-  const { config, index } = serveFlagsOf(launch);
+  const { config, index = !config && filesOf(launch).index ? DEFAULT_INDEX_NAME : undefined } = serveFlagsOf(launch);
   const script = /\.js$/.test(launch.args[0] ?? '') ? launch.args[0] : undefined;
   const relative = launch.cwd ? [] : [script, config, index].filter((path) => path && !isAbsolute(path));
   return relative.map((path) => warning(`${path} is relative, so it works only from one folder.`, cure));

@@ -1,13 +1,15 @@
+/** The `doctor` command: finds the registrations that apply in the current folder, and checks each. */
 import { existsSync } from 'node:fs';
+import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
-import { commandLine } from '../shell.ts';
+import { commandLine, ownCommand } from '../shell.ts';
 import { checkServer } from './check-server.ts';
 import type { Client, Registration, Scope } from './clients/client.ts';
 import { CLIENTS } from './clients/table.ts';
 import { failure, reportFindings } from './findings.ts';
-import { serveFlagsOf, wordsOf } from './launch.ts';
-import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME } from './options.ts';
-import { savedConfigOf } from './saved-config.ts';
+import { filesOf, isServeCommand, serveFlagsOf, withThisProgram, wordsOf } from './launch.ts';
+import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, setupWords } from './options.ts';
+import { configFlags, savedConfigOf } from './saved-config.ts';
 import { savedNames } from './saved-index.ts';
 
 export async function doctor(only: ClientId | undefined, options: { name?: string }): Promise<void> {
@@ -15,10 +17,14 @@ export async function doctor(only: ClientId | undefined, options: { name?: strin
   const names = options.name ? [options.name] : [...new Set([DEFAULT_SERVER_NAME, ...savedNames()])];
   /** Two clients may read one file. */
   const checked = new Set<string>();
+  const unseen: string[] = [];
   for (const id of ids) {
     try {
       for (const name of names) {
-        for (const [scope, registration] of registrationsOf(CLIENTS[id], name)) {
+        const registrations = await registrationsOf(CLIENTS[id], name);
+        const cause = registrations.length === 0 && (await CLIENTS[id].whyUnseen?.(name));
+        if (cause) unseen.push(cause);
+        for (const [scope, registration] of registrations) {
           const key = `${name} ${registration.file}`;
           if (!checked.has(key)) await check(id, name, scope, registration);
           checked.add(key);
@@ -30,19 +36,23 @@ export async function doctor(only: ClientId | undefined, options: { name?: strin
       reportFindings(CLIENTS[id].title, [failure(error.message, "Mend the client's settings, and run doctor again.")]);
     }
   }
+  if (checked.size === 0 && unseen.length > 0) throw new Problem(unseen.join('\n'));
+  for (const cause of unseen) log(`warning: ${cause}`);
   if (checked.size > 0) return;
+  const name = options.name ?? names.find((each) => existsSync(savedConfigOf(each))) ?? DEFAULT_SERVER_NAME;
+  const folders = existsSync(savedConfigOf(name)) ? [] : ['DIR...'];
   throw new Problem(
     `No server named ${names.join(' or ')} is registered for this folder with ${only ? CLIENTS[only].title : 'any client'}. ` +
-      `Run "project-index setup ${only ?? 'CLIENT'} DIR...", and paste what it prints, if it asks.` +
-      (ids.includes('codex') ? ' To look into Codex, "codex" must be on the PATH.' : ''),
+      `Run "${ownCommand([...setupWords(only ?? 'CLIENT', { name }), ...folders])}", and paste what it prints, if it asks.` +
+      (options.name ? '' : ' For a server that you have registered under another name, add --name NAME.'),
   );
 }
 
 /** Those that apply in the current folder. An entry for this repository hides the others. */
-function registrationsOf(client: Client, name: string): [Scope, Registration][] {
-  const own = client.find(name, 'here');
+async function registrationsOf(client: Client, name: string): Promise<[Scope, Registration][]> {
+  const own = await client.find(name, 'here');
   if (own) return [['here', own]];
-  const [shared, user] = [client.findShared?.(name), client.find(name, 'user')];
+  const [shared, user] = [client.findShared?.(name), await client.find(name, 'user')];
   const found: [Scope, Registration][] = [];
   // To refuse the team's entry is no fault in a user who has their own.
   if (shared && !(shared.enableCure && user)) found.push(['here', shared]);
@@ -53,7 +63,7 @@ function registrationsOf(client: Client, name: string): [Scope, Registration][] 
 async function check(id: ClientId, name: string, scope: Scope, registration: Registration): Promise<void> {
   const client = CLIENTS[id];
   const { launch, file } = registration;
-  const findings = await checkServer(client, name, registration, setupAgain(id, name, scope, registration));
+  const findings = await checkServer(client, name, registration, commandCure(id, name, scope, registration));
   const command = launch ? `\n  command  ${commandLine(wordsOf(launch))}` : '';
   reportFindings(
     `${client.title}: "${name}"${scope === 'here' ? ' for this repository,' : ''} in ${file}${command}`,
@@ -61,19 +71,25 @@ async function check(id: ClientId, name: string, scope: Scope, registration: Reg
   );
 }
 
-/** The command that registers the same projects anew. */
-function setupAgain(id: ClientId, name: string, scope: Scope, { launch }: Registration): string {
-  const { config, projects = [] } = launch ? serveFlagsOf(launch) : {};
-  const words = ['project-index', 'setup', id];
-  if (name !== DEFAULT_SERVER_NAME) words.push('--name', name);
-  if (scope === 'here') words.push('--here');
-  if (config && existsSync(config)) {
-    if (![name, DEFAULT_SERVER_NAME].map(savedConfigOf).includes(config)) words.push('--config', config);
-    return `Register it again: ${commandLine(words)}`;
+/** How to get a command that starts, and serves the same projects under the same rules. */
+function commandCure(id: ClientId, name: string, scope: Scope, { launch, file }: Registration): string {
+  const { config } = launch ? filesOf(launch) : {};
+  const limits = (launch ? serveFlagsOf(launch).projects : []).flatMap((project) => ['--project', project]);
+  const setup = (...args: string[]): string =>
+    ownCommand([...setupWords(id, { name, here: scope === 'here' }), ...args, ...limits]);
+  if (config && existsSync(config)) return `Register it again: ${setup(...configFlags(name, config))}`;
+  // Its rules are in its index or its arguments, where setup would not look.
+  if (!config && launch && isServeCommand(launch)) {
+    return `In ${file}, change its command to: ${commandLine(wordsOf(withThisProgram(launch)))}`;
   }
+  const lead = config ? 'Put its config back, or register it anew' : 'Register it anew';
+  // With folders, --replace would drop the projects and exclusions of a config that other clients use.
+  const saved = savedConfigOf(name);
+  if (existsSync(saved)) return `${lead}, to serve ${saved}: ${setup('--replace', ...configFlags(name, saved))}`;
   // With --here, setup takes no folders for the config that all repositories share.
   const isShared = scope === 'here' && name === DEFAULT_SERVER_NAME;
-  words.push('--replace', ...(isShared ? [] : ['DIR...']), ...projects.flatMap((each) => ['--project', each]));
-  const first = isShared && !existsSync(savedConfigOf(name)) ? `project-index setup ${id} DIR..., then ` : '';
-  return `Register it again: ${first}${commandLine(words)}`;
+  const commands = isShared
+    ? [ownCommand(['setup', id, 'DIR...']), setup('--replace')]
+    : [setup('--replace', 'DIR...')];
+  return `${lead}: ${commands.join(', then ')}`;
 }

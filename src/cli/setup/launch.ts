@@ -1,6 +1,8 @@
+/** The command that starts a server: as `setup` registers it, and as it is found in a client's settings. */
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
+import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { CLI_PATH } from '../shell.ts';
 
 /** How a client starts a server. */
@@ -63,7 +65,8 @@ export function serveFlagsOf({ args }: Launch): ServeFlags {
 export function filesOf(launch: Launch): Pick<ServeFlags, 'config' | 'index'> {
   const { config, index } = serveFlagsOf(launch);
   const absolute = (file?: string): string | undefined => file && resolve(launch.cwd ?? '.', file);
-  return { config: absolute(config), index: absolute(index) };
+  const usesDefault = config === undefined && isServeCommand(launch) && !servesFolders(launch);
+  return { config: absolute(config), index: absolute(index ?? (usesDefault ? DEFAULT_INDEX_NAME : undefined)) };
 }
 
 export function isServeCommand({ args }: Launch): boolean {
@@ -71,9 +74,33 @@ export function isServeCommand({ args }: Launch): boolean {
 }
 
 /** Whether the server builds its own index: with `--watch`, or as `serve DIR...`. */
-export function isWatching({ args }: Launch): boolean {
-  const { values, positionals } = parseArgs({ args, options: VALUE_FLAGS, strict: false });
-  return values.watch === true || (positionals.includes('serve') && positionals.at(-1) !== 'serve');
+export function isWatching(launch: Launch): boolean {
+  return launch.args.includes('--watch') || servesFolders(launch);
+}
+
+function servesFolders({ args }: Launch): boolean {
+  const { positionals } = parseArgs({ args, options: VALUE_FLAGS, strict: false });
+  return positionals.includes('serve') && positionals.at(-1) !== 'serve';
+}
+
+/** The same server, started by this copy of the program, with absolute paths for its config and index. */
+export function withThisProgram(launch: Launch): Launch {
+  const args = launch.args.slice(launch.args.indexOf('serve') + 1).filter((word) => word !== '--');
+  const { tokens } = parseArgs({ args, options: VALUE_FLAGS, strict: false, tokens: true });
+  const isFile = (at: number): boolean =>
+    tokens.some(
+      (token) =>
+        token.kind === 'option' &&
+        ['config', 'index'].includes(token.name) &&
+        (token.index === at || (!token.inlineValue && token.index === at - 1)),
+    );
+  const others = args.filter((_, at) => !isFile(at));
+  return { command: process.execPath, args: [CLI_PATH, 'serve', ...fileFlags(launch), ...others] };
+}
+
+/** The flags that name the server's config and index, from any folder. */
+export function fileFlags(launch: Launch): string[] {
+  return Object.entries(filesOf(launch)).flatMap(([flag, file]) => (file ? [`--${flag}`, file] : []));
 }
 
 export function wordsOf({ command, args }: Launch): string[] {

@@ -18,6 +18,11 @@ export const DEFAULT_SERVER_NAME = 'project-index';
 /** What every client accepts. It is also the name of a folder. */
 export const SERVER_NAME = /^[A-Za-z0-9][\w-]{0,39}$/;
 
+/** The arguments that make `setup` act on one registration. */
+export function setupWords(id: string, { name, here }: { name: string; here?: boolean }): string[] {
+  return ['setup', id, ...(name === DEFAULT_SERVER_NAME ? [] : ['--name', name]), ...(here ? ['--here'] : [])];
+}
+
 export interface SetupOptions extends Omit<IndexOptions, 'index'>, RuleOptions {
   name: string;
   here?: boolean;

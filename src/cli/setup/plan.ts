@@ -1,16 +1,18 @@
+/** Works out what one `setup` is to build and register, from its arguments and from what is there already. */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import type { Config } from '../../config/config-file.ts';
+import type { FoundRepository } from '../../indexer/found-repositories.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { someOf } from '../../tools/remarks.ts';
 import { hasRuleFlags, wantedBy } from '../options.ts';
-import { commandLine } from '../shell.ts';
+import { commandLine, ownCommand } from '../shell.ts';
 import type { Registration } from './clients/client.ts';
-import { type ServeFlags, serveFlagsOf, wordsOf } from './launch.ts';
-import { DEFAULT_SERVER_NAME, type SetupOptions } from './options.ts';
-import { extendedConfig, savedConfigOf } from './saved-config.ts';
+import { filesOf, type ServeFlags, serveFlagsOf, wordsOf } from './launch.ts';
+import { type ClientId, DEFAULT_SERVER_NAME, type SetupOptions, setupWords } from './options.ts';
+import { configFlags, extendedConfig, savedConfigFor, savedConfigOf } from './saved-config.ts';
 
 /** What one `setup` comes to. Making it writes nothing. */
 export interface Plan {
@@ -20,14 +22,30 @@ export interface Plan {
   save?: { afresh: boolean };
 }
 
-export async function planSetup(folders: string[], options: SetupOptions, existing?: Registration): Promise<Plan> {
-  const source = await sourceOf(folders, options);
-  const earlier = existing?.launch && serveFlagsOf(existing.launch);
+export interface SetupRequest {
+  id: ClientId;
+  folders: string[];
+  found: FoundRepository[];
+  options: SetupOptions;
+}
+
+export async function planSetup(request: SetupRequest, existing?: Registration): Promise<Plan> {
+  const { options } = request;
+  const source = await sourceOf(request);
+  const earlier = existing?.launch && { ...serveFlagsOf(existing.launch), ...filesOf(existing.launch) };
   if (existing && !options.replace && earlier?.config !== source.file) {
     const what = existing.launch ? commandLine(wordsOf(existing.launch)) : 'a server that is reached by URL';
+    // Given with folders, --replace would also drop the projects and exclusions that other clients rely on.
+    const hasSaved = source.save && existsSync(source.file) && request.folders.length + request.found.length > 0;
+    const replace = ownCommand([
+      ...setupWords(request.id, options),
+      '--replace',
+      ...configFlags(options.name, source.file),
+    ]);
+    const advice = hasSaved ? `To replace it, run "${replace}" and then this again` : 'Add --replace to replace it';
     throw new Problem(
       `"${options.name}" is already registered in ${existing.file}, and not with ${source.file}:\n  ${what}\n` +
-        'Add --replace to replace it, or choose another --name.',
+        `${advice}, or choose another --name.`,
     );
   }
   // A limit and an audit log outlast a second setup that does not mention them.
@@ -42,19 +60,23 @@ export async function planSetup(folders: string[], options: SetupOptions, existi
   return { config, save, flags: { config: file, index, projects, log: kept?.log } };
 }
 
-async function sourceOf(
-  folders: string[],
-  options: SetupOptions,
-): Promise<Omit<Plan, 'flags'> & { file: string; index: string }> {
-  const wanted = await wantedBy(folders, options);
+async function sourceOf({
+  id,
+  folders,
+  found,
+  options,
+}: SetupRequest): Promise<Omit<Plan, 'flags'> & { file: string; index: string }> {
+  const wanted = await wantedBy(folders, options, found);
   const own = savedConfigOf(options.name);
   if ('config' in wanted) {
     const file = resolve(options.config ?? '');
+    if (file === savedConfigFor(options.name)) return { config: wanted.config, file, index: indexBeside(file) };
     // Two clients may use one name with different configs, and their servers must not overwrite each other's index.
     const suffix = `-${createHash('sha256').update(file).digest('hex').slice(0, 8)}.json`;
     return { config: wanted.config, file, index: join(dirname(own), DEFAULT_INDEX_NAME.replace('.json', suffix)) };
   }
-  const changesConfig = folders.length > 0 || hasRuleFlags(options);
+  const hasFolders = folders.length + found.length > 0;
+  const changesConfig = hasFolders || hasRuleFlags(options);
   if (changesConfig && options.here && options.name === DEFAULT_SERVER_NAME) {
     throw new UsageProblem(
       'Folders and rules without --name go into the config that all your repositories share. ' +
@@ -62,10 +84,12 @@ async function sourceOf(
     );
   }
   const file = changesConfig || existsSync(own) ? own : savedConfigOf(DEFAULT_SERVER_NAME);
-  if (folders.length === 0 && !existsSync(file)) {
-    throw new UsageProblem('Nothing to index. Name a folder, as in "project-index setup codex ../billing".');
+  if (!hasFolders && !existsSync(file)) {
+    throw new UsageProblem(`Nothing to index. Name a folder, as in "${ownCommand(['setup', id, '../billing'])}".`);
   }
-  const afresh = wanted.replace && folders.length > 0;
+  const afresh = wanted.replace && hasFolders;
   const config = extendedConfig(file, { ...wanted, replace: afresh });
-  return { config, file, index: join(dirname(file), DEFAULT_INDEX_NAME), save: { afresh } };
+  return { config, file, index: indexBeside(file), save: { afresh } };
 }
+
+const indexBeside = (config: string): string => join(dirname(config), DEFAULT_INDEX_NAME);

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync as writeAtomically } from 'atomically';
-import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
-import { type Config, readConfig } from '../../config/config-file.ts';
+import { type Config, configSource, readConfig } from '../../config/config-file.ts';
+import { setValue } from '../../config/jsonc-edit.ts';
 import { type Wanted, wantedProjects } from '../../indexer/project-specs.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import { noRules, type ProjectSpec } from '../../store/rules.ts';
@@ -13,6 +13,8 @@ import { decodeText } from '../../text/decode.ts';
 import { DEFAULT_CONFIG_NAME } from '../options.ts';
 import { CLI_PATH } from '../shell.ts';
 import { dataFolder } from '../user-folders.ts';
+import type { Setting } from './clients/edit-settings.ts';
+import { DEFAULT_SERVER_NAME } from './options.ts';
 
 const SCHEMA_URL = pathToFileURL(join(dirname(CLI_PATH), 'config.schema.json')).href;
 
@@ -20,18 +22,29 @@ export function savedConfigOf(name: string): string {
   return join(dataFolder(), name, DEFAULT_CONFIG_NAME);
 }
 
+/** The saved config that `setup` takes for this name when it is given no folders. */
+export function savedConfigFor(name: string): string | undefined {
+  return [name, DEFAULT_SERVER_NAME].map(savedConfigOf).find(existsSync);
+}
+
+/** The flags that make `setup` take this config. Left to itself, it prefers one in the current folder. */
+export function configFlags(name: string, file: string): string[] {
+  return file === savedConfigFor(name) && !existsSync(DEFAULT_CONFIG_NAME) ? [] : ['--config', file];
+}
+
 /** The config as it will be once the folders and flags are added to it, by the rules of a rebuild. */
 export function extendedConfig(file: string, wanted: Exclude<Wanted, { config: Config }>): Config {
   const before = wanted.replace || !existsSync(file) ? undefined : readConfig(file);
   const projects = wantedProjects(wanted, before?.projects ?? []).map((project) => ({ ...project, origin: '' }));
-  return { ...before, projects };
+  return { ...before, projects, source: before?.source ?? configSource(file) };
 }
 
 /** Edits only what differs, so that the user's own settings and comments stay. */
 export function saveConfig(file: string, projects: readonly ProjectSpec[], afresh: boolean): void {
   const isNew = afresh || !existsSync(file);
   const before = isNew ? [] : readConfig(file).projects;
-  const original = isNew ? `${JSON.stringify({ $schema: SCHEMA_URL }, null, 2)}\n` : decodeText(readFileSync(file));
+  const bytes = isNew ? Buffer.from(`${JSON.stringify({ $schema: SCHEMA_URL }, null, 2)}\n`) : readFileSync(file);
+  const original = decodeText(bytes);
   const text = projects
     .flatMap((project) =>
       differences(
@@ -39,19 +52,20 @@ export function saveConfig(file: string, projects: readonly ProjectSpec[], afres
         project,
       ),
     )
-    .reduce(
-      (text, [path, value]) =>
-        applyEdits(text, modify(text, path, value, { formattingOptions: { insertSpaces: true, tabSize: 2 } })),
-      original,
-    );
-  if (text !== original) inDataFolder(() => writeAtomically(file, text, { mode: 0o600 }));
+    .reduce((text, [path, value]) => setValue(text, path, value), original);
+  const bom = bytes.toString().startsWith('\uFEFF') ? '\uFEFF' : '';
+  if (text !== original) inDataFolder(() => writeAtomically(file, bom + text, { mode: 0o600 }));
 }
 
-function differences(before: ProjectSpec | undefined, { name, root, rules }: ProjectSpec): [JSONPath, unknown][] {
+function differences(before: ProjectSpec | undefined, { name, root, rules }: ProjectSpec): Setting[] {
   const old: Record<string, unknown> = { root: before?.root, ...(before?.rules ?? noRules()) };
-  return Object.entries({ root, ...rules })
-    .filter(([key, value]) => !isDeepStrictEqual(value, old[key]))
-    .map(([key, value]) => [['projects', name, key], value]);
+  // A rule that was taken back may have no key at all.
+  const taken = Object.fromEntries(Object.keys(old).map((key) => [key, undefined]));
+  const changed = Object.entries({ ...taken, root, ...rules }).filter(
+    ([key, value]) => !isDeepStrictEqual(value, old[key]),
+  );
+  if (!before) return [[['projects', name], Object.fromEntries(changed)]];
+  return changed.map(([key, value]) => [['projects', name, key], value]);
 }
 
 export function makeFolderFor(name: string): void {
@@ -67,6 +81,10 @@ function inDataFolder(write: () => void): void {
   try {
     write();
   } catch (error) {
-    throw new Problem(`Cannot write in ${dataFolder()} (${errorCode(error)}). Check its permissions and free space.`);
+    throw dataFolderProblem(error);
   }
+}
+
+export function dataFolderProblem(error: unknown): Problem {
+  return new Problem(`Cannot write in ${dataFolder()} (${errorCode(error)}). Check its permissions and free space.`);
 }

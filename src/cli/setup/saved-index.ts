@@ -2,7 +2,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { log } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
-import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
+import { DEFAULT_INDEX_NAME, locateIndex } from '../../store/location.ts';
+import { readOrigin } from '../index-origin.ts';
 import { DEFAULT_CONFIG_NAME, type IndexOptions, withDefaultConfig } from '../options.ts';
 import { dataFolder } from '../user-folders.ts';
 import { DEFAULT_SERVER_NAME, SERVER_NAME } from './options.ts';
@@ -42,13 +43,14 @@ export function withDefaultIndex({ name, ...given }: IndexOptions & { name?: str
 function newestIndexOf(name: string): { index: string; config?: string }[] {
   const folder = join(dataFolder(), name);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  const config = join(folder, DEFAULT_CONFIG_NAME);
   return readdirSync(folder)
     .filter((file) => INDEX_NAME.test(file))
-    .map((file) => ({
-      index: join(folder, file),
-      config: file === DEFAULT_INDEX_NAME && existsSync(config) ? config : undefined,
-    }))
+    .map((file) => {
+      const index = join(folder, file);
+      const config =
+        file === DEFAULT_INDEX_NAME ? join(folder, DEFAULT_CONFIG_NAME) : readOrigin(locateIndex(index)).config;
+      return { index, config: config && existsSync(config) ? config : undefined };
+    })
     .sort((a, b) => statSync(b.index).mtimeMs - statSync(a.index).mtimeMs)
     .slice(0, 1);
 }

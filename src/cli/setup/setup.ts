@@ -1,21 +1,24 @@
+/** The `setup` command: builds an index, registers its server with a client, and checks that it answers. */
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { log, report } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { locateIndex } from '../../store/location.ts';
 import { buildAndSummarise } from '../build.ts';
-import { expandEach } from '../each.ts';
+import { findRepositories } from '../each.ts';
+import { recordOrigin } from '../index-origin.ts';
 import { withDefaultConfig } from '../options.ts';
-import { CLI_PATH, commandLine } from '../shell.ts';
+import { CLI_PATH, commandLine, ownCommand } from '../shell.ts';
 import { checkServer } from './check-server.ts';
-import type { Client, Registration, Scope } from './clients/client.ts';
+import { type Client, type Registration, type Scope, workingRoot } from './clients/client.ts';
 import { CommandMissing, runCommand } from './clients/run-command.ts';
 import { CLIENTS } from './clients/table.ts';
 import { reportFindings } from './findings.ts';
 import { type Launch, launchOf, wordsOf } from './launch.ts';
-import type { ClientId, SetupOptions } from './options.ts';
-import { type Plan, planSetup } from './plan.ts';
+import { type ClientId, type SetupOptions, setupWords } from './options.ts';
+import { type Plan, planSetup, type SetupRequest } from './plan.ts';
 import { makeFolderFor, saveConfig } from './saved-config.ts';
+import { withSetupLock } from './setup-lock.ts';
 
 const SKILL_FOLDER = join(dirname(CLI_PATH), '..', 'skills', 'project-index');
 
@@ -28,37 +31,59 @@ interface Target {
   snippet: { text: string; into: string };
 }
 
-export async function setup(id: ClientId, named: string[], given: SetupOptions): Promise<void> {
-  const { folders, found } = expandEach(named, given.each);
-  const options = withDefaultConfig(given, folders);
-  const { name, here, print } = options;
-  const client = CLIENTS[id];
-  const scope = here ? 'here' : 'user';
-  const existing = print ? undefined : client.find(name, scope);
-  const plan = await planSetup(folders, options, existing);
-  const launch = launchOf(plan.flags);
-  const snippet = client.snippet(name, launch, scope);
-  if (!snippet) throw new UsageProblem(`${client.title} has no settings for one repository. Leave --here out.`);
-  const target: Target = { client, name, scope, launch, snippet };
+export async function setup(id: ClientId, folders: string[], given: SetupOptions): Promise<void> {
+  const found = findRepositories(given.each);
+  const options = withDefaultConfig(given, folders.length + found.length > 0);
+  const request = { id, folders, found, options };
+  // Wrong usage is refused before the lock is taken, which makes the data folder.
+  const draft = targetOf(request, await planSetup(request));
   if (CLI_PATH.split(/[\\/]/).includes('_npx')) {
     log("warning: this copy lies in npx's cache, which npm may empty. Install the package, and run setup from there.");
   }
-  if (print) return show(target);
+  if (options.print) return show(draft);
 
-  makeFolderFor(name);
-  // Built before the config is saved, so that a mistyped folder does not stay in it.
-  const request = { location: locateIndex(plan.flags.index), wanted: { config: plan.config }, optionalRoots: found };
-  const { projects } = (await buildAndSummarise(request)).manifest;
-  const built = projects.map((project) => project.name);
-  if (plan.save) saveConfig(plan.flags.config, projects, plan.save.afresh);
-  report([`The config is ${plan.flags.config}.`, '']);
-
-  const { lines, registered } = register(target, existing);
-  report([...lines, reachOf(plan, built, scope), ...(client.note ? [client.note] : []), '']);
-  const cure = `Mend that, then run "project-index doctor ${id}".`;
-  const findings = await checkServer(client, name, { launch, enableCure: registered?.enableCure }, cure);
-  reportFindings('Starting the server as the client will', findings);
+  const { client, name, scope } = draft;
+  const server = await withSetupLock(async (confirmLock) => {
+    const { plan, names } = await buildAndSave(request, () => client.find(name, scope), confirmLock);
+    const target = targetOf(request, plan);
+    confirmLock();
+    const { lines, registered } = await register(target);
+    report([...lines, reachOf(target, plan, names), ...(client.note ? [client.note] : []), '']);
+    return { ...registered, launch: target.launch };
+  });
+  const cure = `Once that is mended, run "${ownCommand(['doctor', id])}".`;
+  reportFindings('Starting the server as the client will', await checkServer(client, name, server, cure));
   report(['', ...skillAdvice(client)]);
+}
+
+function targetOf({ id, options: { name, here } }: SetupRequest, plan: Plan): Target {
+  const [client, launch, scope] = [CLIENTS[id], launchOf(plan.flags), here ? 'here' : 'user'] as const;
+  const snippet = client.snippet(name, launch, scope);
+  if (!snippet) throw new UsageProblem(`${client.title} has no settings for one repository. Leave --here out.`);
+  return { client, name, scope, launch, snippet };
+}
+
+/** It builds before it saves the config, so that a mistyped folder does not stay in it. */
+async function buildAndSave(
+  request: SetupRequest,
+  findExisting: () => Promise<Registration | undefined>,
+  confirmLock: () => void,
+): Promise<{ plan: Plan; names: string[] }> {
+  const { id, found, options } = request;
+  const plan = await planSetup(request, await findExisting());
+  const { config, flags, save } = plan;
+  const location = locateIndex(flags.index);
+  makeFolderFor(options.name);
+  const optionalRoots = found.map(({ root }) => root);
+  const built = await buildAndSummarise({ location, wanted: { config }, optionalRoots }, found);
+  if (!built) return buildAndSave(request, findExisting, confirmLock);
+  const { projects } = built.manifest;
+  confirmLock();
+  if (save) saveConfig(flags.config, projects, save.afresh);
+  const origin = save ? { afresh: save.afresh, setup: setupWords(id, options) } : { config: flags.config };
+  await recordOrigin(location, { found, options, here: options.here ? workingRoot() : undefined, ...origin });
+  report([`The config is ${flags.config}.`, '']);
+  return { plan, names: projects.map(({ name }) => name) };
 }
 
 function show({ client, name, scope, launch, snippet }: Target): void {
@@ -69,8 +94,9 @@ function show({ client, name, scope, launch, snippet }: Target): void {
 }
 
 /** `registered` is absent if the user has yet to paste the snippet. */
-function register(target: Target, existing?: Registration): { lines: string[]; registered?: Registration } {
+async function register(target: Target): Promise<{ lines: string[]; registered?: Registration }> {
   const { client, name, scope, launch, snippet } = target;
+  const existing = await client.find(name, scope);
   const former = existing?.launch && wordsOf(existing.launch);
   if (isDeepStrictEqual(former, wordsOf(launch))) {
     return { lines: [`${client.title} already has "${name}"; it is unchanged.`], registered: existing };
@@ -80,9 +106,7 @@ function register(target: Target, existing?: Registration): { lines: string[]; r
   const add = client.addCommand?.(name, launch, scope);
   if (!add && !(client.write && scope === 'user')) return { lines: byHand };
   try {
-    const remove = existing && client.mustRemoveFirst && client.removeCommand?.(name, scope);
-    if (remove) runCommand(remove);
-    if (add) runCommand(add);
+    if (add) await addByCommand(target, add, existing);
     else client.write?.(name, launch);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
@@ -97,13 +121,26 @@ function register(target: Target, existing?: Registration): { lines: string[]; r
     ...(former ? [replaced, `  ${commandLine(former)}`] : []),
   ];
   // Some clients remember that a name is switched off, even when it is registered anew.
-  return { lines, registered: client.find(name, scope) };
+  return { lines, registered: await client.find(name, scope) };
 }
 
-function reachOf({ flags: { projects } }: Plan, all: string[], scope: Scope): string {
+async function addByCommand({ client, name, scope }: Target, add: string[], existing?: Registration): Promise<void> {
+  const remove = existing && client.mustRemoveFirst && client.removeCommand?.(name, scope);
+  if (remove) await runCommand(remove);
+  await runCommand(add).catch(async (error) => {
+    // Without the old entry, the next setup would not know of its --project limit.
+    const restore = remove && existing.launch && client.addCommand?.(name, existing.launch, scope);
+    if (restore) await runCommand(restore).catch(() => log(`To put the old entry back: ${commandLine(restore)}`));
+    throw error;
+  });
+}
+
+function reachOf({ client, name, scope, launch }: Target, { flags: { projects } }: Plan, all: string[]): string {
   const what = projects.length > 0 ? `only ${projects.join(', ')}` : `all of that config (${all.join(', ')})`;
-  const hint =
-    projects.length > 0 && scope === 'user' ? ' Add --here to register for the current repository only.' : '';
+  const canNarrow = projects.length > 0 && scope === 'user' && client.snippet(name, launch, 'here');
+  const hint = canNarrow
+    ? ' To set a limit in one repository only, run setup there with just --here and --project.'
+    : '';
   return `It serves ${what}, ${scope === 'here' ? 'in this repository' : 'wherever you work'}.${hint}`;
 }
 

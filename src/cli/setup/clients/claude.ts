@@ -1,11 +1,10 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { commonGitFolderOf } from '../../../indexer/git/git-folder.ts';
 import { sameFolder } from '../../../indexer/project-specs.ts';
-import { Problem } from '../../../problem.ts';
 import { wordsOf } from '../launch.ts';
 import { type Client, type Scope, workingRoot } from './client.ts';
 import { jsonSnippet, registrationIn } from './json-client.ts';
-import { runCommand } from './run-command.ts';
 import { listIncludes, readSettings, valueAt } from './settings.ts';
 
 const stateFile = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
@@ -15,13 +14,8 @@ const scopeFlags = (scope: Scope): string[] => ['--scope', scope === 'here' ? 'l
 
 /** Claude Code files a worktree's servers under the main checkout. */
 function mainCheckout(): string {
-  try {
-    const gitFolder = resolve(runCommand(['git', '-C', process.cwd(), 'rev-parse', '--git-common-dir']).trim());
-    return basename(gitFolder) === '.git' ? dirname(gitFolder) : workingRoot();
-  } catch (error) {
-    if (error instanceof Problem) return workingRoot();
-    throw error;
-  }
+  const gitFolder = commonGitFolderOf(workingRoot());
+  return basename(gitFolder) === '.git' ? dirname(gitFolder) : workingRoot();
 }
 
 /** What it keeps for the current repository, under each spelling of its path. */
@@ -50,7 +44,7 @@ function refusalCure(name: string): string | undefined {
 /** Read from its files, because `claude mcp get` starts the server and prints arguments without their quotes. */
 export const claude: Client = {
   title: 'Claude Code',
-  find(name, scope) {
+  async find(name, scope) {
     const parents = scope === 'user' ? [[]] : projectRecords().map(([folder]) => ['projects', folder]);
     const [found] = parents.flatMap((path) => registrationIn(stateFile(), [...path, 'mcpServers', name]) ?? []);
     return found && { ...found, enableCure: enableCure(name) };

@@ -13,6 +13,8 @@ export interface Registration {
   jsonPath?: string[];
   /** If the client has switched it off, how to switch it on. */
   enableCure?: string;
+  /** The client waits for it, however long it takes to start. */
+  isAwaited?: boolean;
   /** It came with the current repository, so anybody may have written it. */
   isFromRepository?: boolean;
 }
@@ -20,7 +22,9 @@ export interface Registration {
 export interface Client {
   title: string;
   /** The scope's registration of this name. */
-  find(name: string, scope: Scope): Registration | undefined;
+  find(name: string, scope: Scope): Promise<Registration | undefined>;
+  /** Why `find` may have missed a registration, if there is such a cause. */
+  whyUnseen?(name: string): Promise<string | undefined>;
   /** One that a team has committed, and that `setup` never changes. It hides no other, since a user may refuse it. */
   findShared?(name: string): Registration | undefined;
   /** The text that registers a server, and where it belongs. Undefined if the client has no such scope. */

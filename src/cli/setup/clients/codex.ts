@@ -1,7 +1,10 @@
-import { existsSync } from 'node:fs';
+/** Codex, whose own commands read and change its settings. */
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parse } from 'smol-toml';
 import { Problem } from '../../../problem.ts';
+import { decodeText } from '../../../text/decode.ts';
 import { launchIn, wordsOf } from '../launch.ts';
 import { type Client, type Scope, workingRoot } from './client.ts';
 import { CommandMissing, runCommand } from './run-command.ts';
@@ -13,9 +16,9 @@ function codexFile(scope: Scope): string {
 }
 
 /** Asks Codex, which alone knows whether it trusts a folder's own config. `mcp list` would contact HTTP servers. */
-function codexEntry(name: string, folder: string): unknown {
+async function codexEntry(name: string, folder: string): Promise<unknown> {
   try {
-    return JSON.parse(runCommand(['codex', 'mcp', 'get', name, '--json'], folder));
+    return JSON.parse(await runCommand(['codex', 'mcp', 'get', name, '--json'], folder));
   } catch (error) {
     if (error instanceof SyntaxError) throw new Problem('"codex mcp get --json" printed no JSON. Upgrade Codex.');
     if (error instanceof CommandMissing || (error instanceof Problem && /No MCP server named/.test(error.message))) {
@@ -25,17 +28,38 @@ function codexEntry(name: string, folder: string): unknown {
   }
 }
 
+/** The server's table as it is written, for what `mcp get` does not tell. Codex itself reports a broken file. */
+function writtenEntry(name: string, scope: Scope): unknown {
+  try {
+    return valueAt(parse(decodeText(readFileSync(codexFile(scope)))), 'mcp_servers', name);
+  } catch {
+    return undefined;
+  }
+}
+
 export const codex: Client = {
   title: 'Codex',
-  find(name, scope) {
+  async find(name, scope) {
     const file = codexFile(scope);
     if (scope === 'here' && !existsSync(file)) return undefined;
-    const forUser = codexEntry(name, tmpdir());
-    const entry = scope === 'user' ? forUser : codexEntry(name, process.cwd());
+    const forUser = await codexEntry(name, tmpdir());
+    const entry = scope === 'user' ? forUser : await codexEntry(name, process.cwd());
     if (!entry || (scope === 'here' && JSON.stringify(entry) === JSON.stringify(forUser))) return undefined;
     const isOff = valueAt(entry, 'enabled') === false;
     const enableCure = isOff ? `Remove "enabled = false" from its entry in ${file}.` : undefined;
-    return { launch: launchIn(valueAt(entry, 'transport')), file, enableCure };
+    const isAwaited = valueAt(writtenEntry(name, scope), 'required') === true;
+    return { launch: launchIn(valueAt(entry, 'transport')), file, enableCure, isAwaited };
+  },
+  async whyUnseen(name) {
+    const scope = (['user', 'here'] as const).find((each) => writtenEntry(name, each));
+    if (!scope || (await codexEntry(name, process.cwd()))) return undefined;
+    const isMissing = await runCommand(['codex', '--version']).then(
+      () => false,
+      (error) => error instanceof CommandMissing,
+    );
+    const written = `"${name}" is in ${codexFile(scope)}`;
+    if (isMissing) return `${written}, but the command "codex" is not on the PATH. Put it there, and try again.`;
+    return scope === 'here' ? `${written}, which Codex reads only once you have trusted this folder.` : undefined;
   },
   snippet(name, launch, scope) {
     // A JSON string is also a TOML string.

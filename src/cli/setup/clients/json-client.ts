@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isServeCommand, type Launch, launchIn } from '../launch.ts';
 import { type Client, type Registration, type Scope, workingRoot } from './client.ts';
-import { putSettings, type Setting } from './edit-settings.ts';
+import { editSettings, type Setting } from './edit-settings.ts';
 import { readSettings, valueAt } from './settings.ts';
 
 /** A client that keeps its servers in a JSON object, by name. */
@@ -39,12 +39,12 @@ export function jsonClient(row: JsonClient): Client {
     const { file = fileToEdit(row.userFiles()), launch: former } = find(name, 'user') ?? {};
     const command = Object.entries(entry(launch)).filter(([field]) => field in launch);
     const fields = command.map(([field, value]): Setting => [[key, name, field], value]);
-    putSettings(file, former && isServeCommand(former) ? fields : [[[key, name], entry(launch)]]);
+    editSettings(file, former && isServeCommand(former) ? fields : [[[key, name], entry(launch)]]);
   }
 
   return {
     ...row,
-    find,
+    find: async (name, scope) => find(name, scope),
     write: row.isWritten ? write : undefined,
     snippet(name, launch, scope) {
       const files = filesOf(scope);

@@ -6,7 +6,8 @@ import { decodeText } from '../../../text/decode.ts';
 
 export function valueAt(json: unknown, ...keys: string[]): unknown {
   return keys.reduce(
-    (value, key) => (value instanceof Object && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined),
+    (value, key) =>
+      value && typeof value === 'object' && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined,
     json,
   );
 }

@@ -1,0 +1,81 @@
+/** Which of the repositories that `--each` has found become projects, and under what names. */
+import { existsSync } from 'node:fs';
+import { dirname, sep } from 'node:path';
+import { defaultName } from '../config/project-name.ts';
+import { realRootOf, rootIdentity } from '../config/roots.ts';
+import { isGitUrl } from '../store/source-kind.ts';
+import { commonGitFolderOf, isLinkedWorktree } from './git/git-folder.ts';
+
+export interface FoundRepository {
+  root: string;
+  /** The folder that was given to `--each`. */
+  under: string;
+}
+
+interface NamedRoot {
+  name: string;
+  root: string;
+}
+
+export interface Choice {
+  /** Those that are projects already, and then the new ones. */
+  chosen: NamedRoot[];
+  leftOut: { root: string; reason: string }[];
+}
+
+export function chooseRepositories(found: readonly FoundRepository[], projects: readonly NamedRoot[]): Choice {
+  if (found.length === 0) return { chosen: [], leftOut: [] };
+  const existing = projects.map((project) => ({ ...project, identity: rootIdentity(project.root) }));
+  const byIdentity = new Map(found.map((repository) => [rootIdentity(repository.root), repository]));
+  const known = existing.filter(({ identity }) => byIdentity.has(identity));
+  for (const { identity } of known) byIdentity.delete(identity);
+
+  const checkouts = new Map(
+    projects.filter(({ root }) => !isGitUrl(root)).map(({ root }) => [gitIdentity(root), root]),
+  );
+  const leftOut: Choice['leftOut'] = [];
+  const added: FoundRepository[] = [];
+  const worktreesLast = [...byIdentity].sort(([a], [b]) => Number(isLinkedWorktree(a)) - Number(isLinkedWorktree(b)));
+  for (const [identity, { root, under }] of worktreesLast) {
+    // A second project of the same files would lack the first one's exclusions.
+    const twin = isLinkedWorktree(root) && checkouts.get(gitIdentity(root));
+    const outer = existing.find(
+      (project) => isBelow(project.identity, identity) && isBelow(rootIdentity(under), project.identity),
+    );
+    if (twin) leftOut.push({ root, reason: `it and ${twin} are worktrees of one repository` });
+    else if (outer) leftOut.push({ root, reason: `it is part of the project ${outer.name}` });
+    else added.push({ root, under });
+    if (!twin) checkouts.set(gitIdentity(root), root);
+  }
+  return { chosen: [...known.map(({ name, root }) => ({ name, root })), ...withNames(added, projects)], leftOut };
+}
+
+/** The same for all the worktrees of one repository. */
+const gitIdentity = (root: string): string => rootIdentity(commonGitFolderOf(realRootOf(root)));
+const isBelow = (outer: string, inner: string): boolean => inner.startsWith(outer + sep);
+
+/** Each takes the shortest name that no other could have. One that lies directly under its folder has first choice. */
+function withNames(added: readonly FoundRepository[], projects: readonly NamedRoot[]): NamedRoot[] {
+  // A project whose root has gone may have moved here. Its name is left to clash, so the user is asked, and its rules stay.
+  const taken = new Set(projects.filter(({ root }) => isGitUrl(root) || existsSync(root)).map(({ name }) => name));
+  const all = added.map(({ root, under }) => ({ root, isDirect: dirname(root) === under, names: namesFor(root) }));
+  const [direct, deeper] = [all.filter(({ isDirect }) => isDirect), all.filter(({ isDirect }) => !isDirect)];
+  return [...direct, ...deeper].map(({ root, isDirect, names }) => {
+    const rivals = (isDirect ? direct : all).filter((other) => other.root !== root);
+    const isFree = (name: string): boolean => !taken.has(name) && !rivals.some((rival) => rival.names.includes(name));
+    // `api` and `api.git` in one folder have all their names in common.
+    let name = names.find(isFree) ?? names[0];
+    for (let number = 2; taken.has(name); number++) name = `${names[0]}-${number}`;
+    taken.add(name);
+    return { name, root };
+  });
+}
+
+/** `pay`, `team.pay`, `example.com.team.pay` and so on. */
+function namesFor(root: string): string[] {
+  const names = [defaultName(root)];
+  for (let folder = dirname(root); dirname(folder) !== folder; folder = dirname(folder)) {
+    names.push(`${defaultName(folder)}.${names.at(-1)}`);
+  }
+  return names;
+}
