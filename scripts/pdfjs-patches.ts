@@ -1,16 +1,27 @@
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
+import { DEFAULT_LIMITS } from '../src/documents/extraction.ts';
 
 /** Edits to the minified PDF.js in unpdf, whose version is pinned. Each must match once, or the bundle fails. */
 const PATCHES: [pattern: RegExp, replacement: string][] = [
   // A composite font with no FontDescriptor is taken for a simple one, which garbles Japanese. Later versions of
   // PDF.js mend this, but need a newer Node or are reported as affected by CVE-2026-16633.
   [/(composite:(\w+),[^{}]*\}\)\{const (\w+)="Type3"===\w+;if\(!\w+\)\{if\(!\3)\)/g, '$1&&!$2)'],
-  // Text extraction passes over each picture of a page in silence. Listing a page's operations to count them would
-  // interpret it twice, so this reports them among the text items.
+  // A picture that is too large to decode, as all are here, leaves no trace among a page's operations. This lists it,
+  // with its layer. Inline pictures are left out, since they are mostly bits of borders and shading.
   [
-    /(if\("Form"!==\w+\.name\)return )(?=\w+\.set\([^;]*;.{0,300}?enqueueInvoked=!0,(\w+)\.enqueue\()/g,
-    '$1$2.enqueue({items:[{type:"picture"}],styles:{}},1),',
+    /(buildPaintImageXObject\(\{resources:(\w+),image:(\w+),isInline:(\w+)=!1,operatorList:(\w+),.{0,600}?was removed\.";if\(!\w+\)throw new Error\(\w+\);)/g,
+    '$1$4||$5.addOp(85,[$3.dict.has("OC")?await this.parseMarkedContentProps($3.dict.get("OC"),arguments[0].resources):null]);',
+  ],
+  // An annotation's data does not name its layer, and the operations name it only for one that has an appearance.
+  [
+    /(async getAnnotationsData\((\w+),.{0,250}?for\(const (\w+) of \w+\)\{)(?=.{0,150}?\?\?=(this\.#\w+)\(\2\))/g,
+    '$1if($3.oc)$3.data.optionalContent=await $4($2).parseMarkedContentProps($3.oc,null);',
+  ],
+  // This version has no Brotli filter. `require` comes from the bundle's banner. The bound is the limit on unpacked bytes.
+  [
+    /(makeFilter\((\w+),(\w+),\w+,(\w+)\)\{.{0,100}?try\{)(?=switch\(\3\))/g,
+    `$1if("BrotliDecode"===$3){const{buffer,byteOffset,length}=require("node:zlib").brotliDecompressSync($2.getBytes(),{maxOutputLength:${DEFAULT_LIMITS.unpackedBytes}}),plain=new Stream(buffer.slice(byteOffset,byteOffset+length));return $4?new PredictorStream(plain,length,$4):plain}`,
   ],
 ];
 

@@ -1,6 +1,13 @@
 /** Indexes store these words, so none may be renamed. */
 export type LeftOutKind =
-  'picture' | 'chart' | 'comment' | 'loose arrow' | 'embedded object' | 'form control' | 'title block';
+  | 'picture'
+  | 'chart'
+  | 'comment'
+  | 'loose arrow'
+  | 'embedded object'
+  | 'form control'
+  | 'title block'
+  | 'unreadable part';
 
 /** Things that a document has at a line, and that its extracted text does not show. */
 export interface LeftOut {

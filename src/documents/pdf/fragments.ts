@@ -1,13 +1,7 @@
+/** Joins glyphs into stretches of text on one line. */
 import { joinRuns, type Run, type Script } from '../runs.ts';
-
-/** A piece of text as PDF.js reports it. */
-export interface TextItem {
-  str: string;
-  dir: string;
-  transform: number[];
-  width: number;
-  height: number;
-}
+import type { Glyph } from './drawing.ts';
+import { UNKNOWN_CHARACTER } from './fonts.ts';
 
 /** Text on one baseline with no wide gap in it. `left` and `right` run along the text, `baseline` from line to line. */
 export interface Fragment {
@@ -16,17 +10,31 @@ export interface Fragment {
   right: number;
   baseline: number;
   size: number;
+  /** The width of the ruled cell that it is in. */
+  cellWidth?: number;
 }
+
+/** Glyphs in one font that follow one another closely. */
+export type Piece = Fragment & Pick<Glyph, 'angle' | 'order'>;
 
 /** Scripts written without spaces between words, and their punctuation. */
 export const UNSPACED = /[\p{sc=Han}\u3001-\u30ff\uff01-\uff9f]/u;
 
 const KANA = /^[\u3041-\u30ff\s]+$/;
 const LETTER_SPACED = new RegExp(`(?<!\\S)${UNSPACED.source}(?: ${UNSPACED.source}){2,}(?!\\S)`, 'gu');
-// Many fonts give a kanji's glyph the code of the radical that looks the same, and punctuation has vertical forms.
-const VARIANT_FORMS = /[\u2f00-\u2fd5\ufe10-\ufe19\ufe30-\ufe48]/g;
+// Many fonts give a kanji's glyph the code of the radical that looks the same. Punctuation has vertical forms, and
+// letters have ligatures and Arabic presentation forms.
+const VARIANT_FORMS = /[\u00b5\u037e\u2126\u2f00-\u2fd5\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc]/g;
+const BLANK = /^(?:\s+|\p{Cf})$/u;
+const COMBINING = /^\p{Mn}/u;
+const UNKNOWN_STRETCH = new RegExp(`${UNKNOWN_CHARACTER}(?: ?${UNKNOWN_CHARACTER})+`, 'g');
+const RIGHT_TO_LEFT =
+  /[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc](?:[^A-Za-z]*[\u0590-\u06ff\ufb1d-\ufdff\ufe70-\ufefc])?/g;
+const NUMBER = /[\d\u0660-\u0669\u06f0-\u06f9]+(?:[.,:/][\d\u0660-\u0669\u06f0-\u06f9]+)*/g;
 
 // In units of the font size.
+const SPACE_GAP = 0.102;
+const PIECE_GAP = 0.6;
 const WORD_GAP = 0.15;
 const UNSPACED_WORD_GAP = 0.45;
 const COLUMN_GAP = 1.5;
@@ -34,13 +42,50 @@ const MAX_SCRIPT_SIZE = 0.85;
 const MIN_RISE = 0.25;
 const MIN_DROP = 0.12;
 
-/** Joins a page's items, which come in the order that they were drawn, into fragments. */
-export function fragmentsOf(items: TextItem[]): Fragment[] {
+/** Joins glyphs, which come in the order that they were drawn. A space is judged by its width, since many are not drawn. */
+export function piecesOf(glyphs: Glyph[]): Piece[] {
+  const pieces: Piece[] = [];
+  let last: Glyph | undefined;
+  for (const [index, glyph] of glyphs.entries()) {
+    const { text, left, right, baseline, size, angle, order } = glyph;
+    if (BLANK.test(text)) continue;
+    const piece = pieces[pieces.length - 1];
+    if (last && right - left < size * SPACE_GAP && COMBINING.test(text)) {
+      piece.text += text;
+      continue;
+    }
+    const gap = last ? (left - last.right) / size : 0;
+    const isAlike =
+      last?.font === glyph.font && Math.abs(last.size - size) < 0.01 && Math.abs(last.angle - angle) < 0.01;
+    if (last && isAlike && gap > -0.2 && gap <= PIECE_GAP && Math.abs(baseline - piece.baseline) <= size * MIN_RISE) {
+      // Japanese text that is placed anew may be set a little apart, as it is around a word with furigana.
+      const isSetApart =
+        last === glyphs[index - 1] && last.order !== order && UNSPACED.test(last.text) && UNSPACED.test(text);
+      piece.text += gap > (isSetApart ? UNSPACED_WORD_GAP : SPACE_GAP) ? ` ${text}` : text;
+      piece.right = right;
+    } else pieces.push({ text, left, right, baseline, size, angle, order });
+    last = glyph;
+  }
+  for (const piece of pieces) piece.text = asTyped(piece.text);
+  return pieces.filter(({ text }) => text);
+}
+
+function asTyped(drawn: string): string {
+  const reversed = (text: string) => [...text].reverse().join('');
+  return drawn
+    .trim()
+    .replace(RIGHT_TO_LEFT, (stretch) => reversed(stretch).replace(NUMBER, reversed))
+    .replace(VARIANT_FORMS, (form) => form.normalize('NFKC'))
+    .replace(LETTER_SPACED, (word) => word.replaceAll(' ', ''))
+    .replace(UNKNOWN_STRETCH, UNKNOWN_CHARACTER);
+}
+
+/** Joins pieces, which come in the order that they were drawn, into fragments. */
+export function fragmentsOf(drawn: Piece[]): Fragment[] {
   const pieces: Fragment[] = [];
   let upright: Fragment | undefined;
-  for (const item of items) {
-    if (!item.str.trim()) continue;
-    const piece = placed(item);
+  for (const { text, left, right, baseline, size } of drawn) {
+    const piece = { text, left, right, baseline, size };
     const last = pieces.at(-1);
     // Vertical text is often drawn a glyph at a time, in a horizontal font.
     if (last && upright && isStackedUnder(piece, upright)) {
@@ -78,20 +123,6 @@ function scriptOf(piece: Fragment, line: Fragment): Script | undefined {
   if (piece.size > line.size * MAX_SCRIPT_SIZE || UNSPACED.test(piece.text)) return undefined;
   const rise = (line.baseline - piece.baseline) / line.size;
   return rise >= MIN_RISE ? '^' : rise <= -MIN_DROP ? '_' : undefined;
-}
-
-/** Measures an item in the direction of its own text, so that rotated and vertical writing need no rules of their own. */
-function placed({ str, dir, transform: [a, b, c, d, x, y], width, height }: TextItem): Fragment {
-  const vertical = dir === 'ttb';
-  const angle = vertical ? Math.atan2(-d, -c) : Math.atan2(b, a);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const left = x * cos + y * sin;
-  const text = str
-    .trim()
-    .replace(VARIANT_FORMS, (form) => form.normalize('NFKC'))
-    .replace(LETTER_SPACED, (word) => word.replaceAll(' ', ''));
-  const right = left + Math.abs(vertical ? height : width);
-  return { text, left, right, baseline: x * sin - y * cos, size: Math.hypot(c, d) || 1 };
 }
 
 function isStackedUnder(glyph: Fragment, above: Fragment): boolean {

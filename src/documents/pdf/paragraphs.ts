@@ -1,7 +1,10 @@
+/** Joins the lines that wrapping broke, in running text and in the cells of a table. */
 import { CELL_SEPARATOR } from '../text-builder.ts';
 import { type Fragment, UNSPACED } from './fragments.ts';
 
 const MAX_PARAGRAPH_LENGTH = 2000;
+/** A line that takes less of its cell's width than this was ended by its author. */
+const MIN_CELL_FILL = 0.7;
 const INDENT_POINTS = 25;
 // In units of the font size. Word sets Japanese text at up to twice its size.
 const MAX_LINE_STEP = 2.2;
@@ -35,11 +38,14 @@ export function vocabularyOf(pages: Fragment[][]): Set<string> {
 }
 
 /** A page's lines: wrapped text is joined up again, and so are the cells of a table's row. */
-export function paragraphsOf(fragments: Fragment[], vocabulary: Set<string>): string[] {
+export function paragraphsOf(
+  fragments: Fragment[],
+  pageMargin: (fragment: Fragment) => number,
+  vocabulary: Set<string>,
+): string[] {
   const lines: string[] = [];
   let before: Fragment[] | undefined;
   const stacks = stacksOf(fragments);
-  const pageMargin = pageMargins(fragments);
   for (const [index, stack] of stacks.entries()) {
     const followsCell = before !== undefined && isBeside(stack, before);
     const isCell = followsCell || (index + 1 < stacks.length && isBeside(stacks[index + 1], stack, true));
@@ -52,6 +58,12 @@ export function paragraphsOf(fragments: Fragment[], vocabulary: Set<string>): st
     before = stack;
   }
   return lines.map((line) => line.replace(SET_APART, '$1'));
+}
+
+/** A cell's text on one line. A line break that was typed becomes a space. */
+export function cellText(fragments: Fragment[], vocabulary: Set<string>): string {
+  const lines = stacksOf(fragments).flatMap((stack) => unwrap(stack, true, 0, vocabulary));
+  return lines.map((line) => line.replace(SET_APART, '$1')).join(' ');
 }
 
 /** Groups fragments that follow one another down a column, in one size. */
@@ -77,7 +89,7 @@ function isBeside([first]: Fragment[], before: Fragment[], wholly = false): bool
 }
 
 /** Tells how far the page's lines reach, of those that start about where a fragment does. */
-function pageMargins(fragments: Fragment[]): (fragment: Fragment) => number {
+export function pageMargins(fragments: Fragment[]): (fragment: Fragment) => number {
   const bandOf = ({ left }: Fragment) => Math.round(left / INDENT_POINTS);
   const rights = new Map<number, number>();
   for (const fragment of fragments) {
@@ -105,7 +117,7 @@ function unwrap(stack: Fragment[], isCell: boolean, pageMargin: number, vocabula
       text.length < MAX_PARAGRAPH_LENGTH &&
       !LIST_MARK.test(below.text) &&
       (isCell || (isRunningText && !SENTENCE_END.test(above.text))) &&
-      above.right + firstWordWidth(below) > margin;
+      above.right + firstWordWidth(below) > Math.max(margin, above.left + (above.cellWidth ?? 0) * MIN_CELL_FILL);
     if (wraps) lines[lines.length - 1] = joined(text, below.text, vocabulary);
     else lines.push(below.text);
   }

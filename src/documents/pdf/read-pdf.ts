@@ -1,11 +1,13 @@
-import { readFile } from 'node:fs/promises';
-import { getDocumentProxy } from 'unpdf';
-import { type DocumentText, ENCRYPTED, type Limits, type ReadOptions, Unreadable } from '../extraction.ts';
+/** Reads a PDF as a section for each page, with its paragraphs and tables. */
+import { type DocumentText, type Limits, type ReadOptions, type Refusal, Unreadable } from '../extraction.ts';
 import { type Aside, oneLine, TextBuilder } from '../text-builder.ts';
-import { annotationsOf } from './annotations.ts';
-import { type Fragment, fragmentsOf } from './fragments.ts';
-import { type Pdf, visibleContentReader } from './layers.ts';
-import { paragraphsOf, vocabularyOf } from './paragraphs.ts';
+import { readAnnotations } from './annotations.ts';
+import { type Drawing, readDrawing } from './drawing.ts';
+import { UNKNOWN_CHARACTER, unknownGlyphMarker } from './fonts.ts';
+import { type Block, fragmentsIn, pageLayouter, writeBlocks } from './layout.ts';
+import { withoutOverprint } from './overprint.ts';
+import { vocabularyOf } from './paragraphs.ts';
+import { FAILURES, type Failure, noteFailures, openPdf, type Pdf } from './pdfjs.ts';
 
 interface Bookmark {
   title: string;
@@ -13,41 +15,38 @@ interface Bookmark {
   items: Bookmark[];
 }
 
-/** Without these tables, text in a Japanese font that is not embedded comes out empty. */
-class BundledCMaps {
-  async fetch({ name }: { name: string }) {
-    if (!/^[\w-]+$/.test(name)) throw new Error('Not the name of a CMap.');
-    const file = await readFile(new URL(`./cmaps/${name}.bcmap`, import.meta.url));
-    return { cMapData: new Uint8Array(file), isCompressed: true };
-  }
+interface PageContent {
+  /** The page's number among the file's objects, by which a bookmark leads to it. */
+  objectNumber?: number;
+  blocks: Block[];
+  asides: Aside[];
+  failures: Set<Failure>;
+  hiddenText: string;
 }
 
+const NO_DRAWING: Drawing = { glyphs: [], rules: [], pictures: 0, hiddenText: '', hasBrokenFont: false };
+
+const comparable = (text: string) => text.normalize('NFKD').replace(/\s/g, '');
+const textOf = ({ blocks }: PageContent) =>
+  fragmentsIn(blocks)
+    .map(({ text }) => text)
+    .join('');
+
 export async function readPdf(bytes: Uint8Array, limits: Limits, options?: ReadOptions): Promise<DocumentText> {
-  const pdf = await open(bytes);
+  const pdf = await openPdf(bytes);
   try {
-    const visibleContent = await visibleContentReader(pdf);
-    const pages: Fragment[][] = [];
-    const asides: Aside[][] = [];
-    const pageIndexes = new Map<number | undefined, number>();
-    for (let index = 0; index < pdf.numPages; index++) {
-      const page = await pdf.getPage(index + 1);
-      const { items, pictures } = await visibleContent(page);
-      pages.push(fragmentsOf(items));
-      asides.push([...Array<Aside>(pictures).fill({ leftOut: 'picture' }), ...(await annotationsOf(page))]);
-      pageIndexes.set(page.ref?.num, index);
-      page.cleanup();
+    const pages = await readPages(pdf);
+    if (!pages.some((page) => oneLine(textOf(page).replaceAll(UNKNOWN_CHARACTER, '')))) {
+      throw new Unreadable(whyNoText(pages));
     }
-    if (!pages.some((page) => page.some(({ text }) => oneLine(text)))) {
-      const advice = 'It has no text, only pictures of pages. Run OCR on it, or export it again from its source.';
-      throw new Unreadable({ problem: 'scanned', advice });
-    }
-    const titles = await bookmarkTitles(pdf, pageIndexes);
-    const vocabulary = vocabularyOf(pages);
+    const titles = await bookmarkTitles(pdf, pages);
+    const vocabulary = vocabularyOf(pages.map(({ blocks }) => fragmentsIn(blocks)));
     const output = new TextBuilder(limits, options);
-    for (const [index, fragments] of pages.entries()) {
+    for (const [index, { blocks, asides, failures }] of pages.entries()) {
       output.heading(titles.has(index) ? `Page ${index + 1}: ${titles.get(index)}` : `Page ${index + 1}`);
-      for (const aside of asides[index]) output.aside(aside);
-      for (const paragraph of paragraphsOf(fragments, vocabulary)) output.paragraph(paragraph);
+      if (failures.size > 0) output.leaveOut('unreadable part');
+      for (const aside of asides) output.aside(aside);
+      writeBlocks(blocks, vocabulary, output);
     }
     return output.finish();
   } finally {
@@ -55,33 +54,55 @@ export async function readPdf(bytes: Uint8Array, limits: Limits, options?: ReadO
   }
 }
 
-async function open(bytes: Uint8Array): Promise<Pdf> {
-  try {
-    return await getDocumentProxy(bytes, {
-      CMapReaderFactory: BundledCMaps,
-      isEvalSupported: false,
-      // Pictures are never decoded.
-      maxImageSize: 0,
-      disableFontFace: true,
-      useWasm: false,
-      useWorkerFetch: false,
-      verbosity: 0,
+async function readPages(pdf: Pdf): Promise<PageContent[]> {
+  const layers = await pdf.getOptionalContentConfig();
+  const markUnknownGlyphs = unknownGlyphMarker();
+  const layOut = pageLayouter();
+  const pages: PageContent[] = [];
+  for (let number = 1; number <= pdf.numPages; number++) {
+    const page = await pdf.getPage(number);
+    const failures = new Set<Failure>();
+    const drawing = await noteFailures(failures, () => readDrawing(page, layers)).catch(() => {
+      failures.add('damage');
+      return NO_DRAWING;
     });
-  } catch (error) {
-    // PDF.js has no name for a file that is encrypted for a certificate or by a rights-management plug-in.
-    const locked = error instanceof Error && (error.name === 'PasswordException' || /encryption/.test(error.message));
-    throw locked ? new Unreadable(ENCRYPTED) : error;
+    const glyphs = withoutOverprint(drawing.glyphs);
+    markUnknownGlyphs(glyphs);
+    if (drawing.hasBrokenFont || glyphs.some(({ text }) => text === UNKNOWN_CHARACTER)) failures.add('font');
+    const pictures = Array<Aside>(drawing.pictures).fill({ leftOut: 'picture' });
+    const asides = [...pictures, ...(await readAnnotations(page, layers))];
+    const blocks = layOut(glyphs, drawing.rules);
+    pages.push({ objectNumber: page.ref?.num, blocks, asides, failures, hiddenText: comparable(drawing.hiddenText) });
+    page.cleanup();
   }
+  return pages;
 }
 
-/** The first bookmark that leads to each page. `pageIndexes` goes by the object number of a page. */
-async function bookmarkTitles(pdf: Pdf, pageIndexes: Map<number | undefined, number>): Promise<Map<number, string>> {
+function whyNoText(pages: PageContent[]): Refusal {
+  // Content in an unknown encoding also looks damaged, so the order matters.
+  const causes = ['filter', 'damage', 'font'] as const;
+  const failure = causes.find((cause) => pages.some(({ failures }) => failures.has(cause)));
+  if (failure) return FAILURES[failure];
+  const advice = pages.some(({ hiddenText }) => hiddenText)
+    ? 'All of its text is on layers that are switched off. Switch them on, and save it again.'
+    : 'It has no text, only pictures of pages. Run OCR on it, or export it again from its source.';
+  return { problem: 'scanned', advice };
+}
+
+/** The first bookmark that leads to each page, by the page's index. */
+async function bookmarkTitles(pdf: Pdf, pages: PageContent[]): Promise<Map<number, string>> {
+  const indexes = new Map(pages.map(({ objectNumber }, index) => [objectNumber, index]));
+  // A bookmark is on no layer, but it may repeat a heading that is.
+  const isHidden = (title: string, page?: PageContent) =>
+    page?.hiddenText.includes(comparable(title)) && !comparable(textOf(page)).includes(comparable(title));
   const titles = new Map<number, string>();
   const visit = async (bookmarks: Bookmark[]) => {
     for (const { title, dest, items } of bookmarks) {
       const target = (typeof dest === 'string' ? await pdf.getDestination(dest).catch(() => null) : dest)?.[0];
-      const index = typeof target === 'number' ? target : pageIndexes.get(target?.num ?? -1);
-      if (index !== undefined && !titles.has(index) && oneLine(title)) titles.set(index, oneLine(title));
+      const index = typeof target === 'number' ? target : indexes.get(target?.num ?? -1);
+      if (index !== undefined && !titles.has(index) && oneLine(title) && !isHidden(title, pages[index])) {
+        titles.set(index, oneLine(title));
+      }
       await visit(items);
     }
   };

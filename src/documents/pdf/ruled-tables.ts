@@ -1,0 +1,168 @@
+/** Reads the tables that have lines between their columns, giving each glyph to the cell that it is drawn in. */
+import { findAlignedTables } from './aligned-tables.ts';
+import { alongText, type Glyph, type Segment } from './drawing.ts';
+import { type Fragment, fragmentsOf, piecesOf } from './fragments.ts';
+import { type Box, gridsOf, TOLERANCE_POINTS } from './grid.ts';
+import type { PageTable } from './layout.ts';
+
+/** The columns of a page's last table, which the next page may go on with. */
+export interface RuledColumns {
+  /** The left edge of each column that is written. */
+  starts: number[];
+  edges: number[];
+  firstRow: string;
+}
+
+interface Cell extends Box {
+  glyphs: Glyph[];
+  lines: Fragment[];
+}
+
+/** A box with more lines than this frames a part of the page, and its text keeps its paragraphs. */
+const MAX_CELL_LINES = 30;
+/** A merged cell with more characters than this is written once, and not in each row or column that it covers. */
+const MAX_REPEATED_DOWN = 100;
+const MAX_REPEATED_ACROSS = 10;
+
+const isNear = (a: number, b: number) => Math.abs(a - b) <= TOLERANCE_POINTS;
+const sorted = (numbers: number[]) => [...new Set(numbers)].sort((a, b) => a - b);
+const textOf = (lines: Fragment[]) => lines.map(({ text }) => text).join('');
+const hasText = ({ lines }: Cell) => lines.length > 0;
+
+export function findRuledTables(glyphs: Glyph[], rules: Segment[], before?: RuledColumns) {
+  const angle = mainAngle(glyphs);
+  const grids = gridsOf(rules.map(([from, to]) => [alongText(from, angle), alongText(to, angle)]))
+    .filter((boxes) => boxes.length > 1)
+    .map((boxes) => boxes.map((box): Cell => ({ ...box, glyphs: [], lines: [] })));
+  fillCells(grids.flat(), glyphs, angle);
+
+  const tables: PageTable[] = [];
+  const taken = new Set<Glyph>();
+  let lastColumns: RuledColumns | undefined;
+  for (const cells of grids.flatMap(tablesIn).sort((a, b) => a[0].top - b[0].top)) {
+    const edges = sorted(cells.flatMap(({ left, right }) => [left, right]));
+    const inherited = before && startsKept(before, edges);
+    const written = cells.filter(hasText);
+    const own = written.map(({ left }) => left);
+    const starts = sorted([...own, ...(inherited ?? []).filter((x) => !own.some((left) => isNear(left, x)))]);
+    const rows = rowsOf(cells, starts);
+    const isTable = rows.length > 1 && rows.some((row) => new Set(row.filter((lines) => lines.length)).size > 1);
+    if (!isTable && !(inherited && rows.length > 0)) continue;
+
+    const inside = written.flatMap((cell) => cell.glyphs);
+    if (hasUnruledColumns(rows[0], inside)) continue;
+    for (const glyph of inside) taken.add(glyph);
+    const firstRow = textOf(rows[0].flat());
+    const isContinued = Boolean(inherited) && tables.length === 0 && firstRow !== before?.firstRow;
+    tables.push({ rows, isContinued, order: inside.reduce((least, { order }) => Math.min(least, order), Infinity) });
+    lastColumns = { starts, edges, firstRow: isContinued && before ? before.firstRow : firstRow };
+  }
+  return { tables, rest: glyphs.filter((glyph) => !taken.has(glyph)), lastColumns };
+}
+
+/** Whether lines divide only some of a table's columns, such as the labels from the rest. Alignment then tells them all. */
+function hasUnruledColumns(header: Fragment[][], glyphs: Glyph[]): boolean {
+  const hasTwoNames = ([first, second]: Fragment[]) => second && isNear(first.baseline, second.baseline);
+  if (!header.some(hasTwoNames)) return false;
+  const { lastColumns = [] } = findAlignedTables(piecesOf(glyphs.toSorted((a, b) => a.order - b.order)));
+  // The characters of a label may be spaced out across its cell.
+  return lastColumns.length > header.length && header.some((lines) => hasTwoNames(lines) && lines[0].text.length > 1);
+}
+
+/** The quarter turn that most of the page's glyphs stand at. */
+function mainAngle(glyphs: Glyph[]): number {
+  const counts = [0, 0, 0, 0];
+  for (const { angle, font } of glyphs) counts[(Math.round(angle / (Math.PI / 2)) + (font.vertical ? 5 : 4)) % 4]++;
+  return (counts.indexOf(Math.max(...counts)) * Math.PI) / 2;
+}
+
+function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
+  if (cells.length === 0) return;
+  // A table inside a cell takes its text before that cell does.
+  const area = ({ left, right, top, bottom }: Box) => (right - left) * (bottom - top);
+  const smallestFirst = cells.toSorted((a, b) => area(a) - area(b));
+  let cell: Cell | undefined;
+  for (const [index, glyph] of glyphs.entries()) {
+    const last = glyphs[index - 1];
+    // Text that overflows its cell stays whole.
+    const reach = glyph.size * (last?.order === glyph.order ? 0.15 : 0.03);
+    const goesOn = last && Math.hypot(glyph.left - last.right, glyph.baseline - last.baseline) < reach;
+    if (!goesOn || (!last.text.trim() && glyphs[index - 2]?.text.trim() === '')) {
+      const [x, y] = alongText(glyph.centre, angle);
+      cell = smallestFirst.find(({ left, right, top, bottom }) => x >= left && x < right && y >= top && y < bottom);
+    }
+    cell?.glyphs.push(glyph);
+  }
+  for (const each of cells) {
+    each.lines = fragmentsOf(piecesOf(each.glyphs)).map((line) => ({ ...line, cellWidth: each.right - each.left }));
+  }
+}
+
+/** Divides a grid where no wall runs on from one row to the next: at a gap, or a box as wide as the grid. */
+function tablesIn(grid: Cell[]): Cell[][] {
+  const tables: Cell[][] = [];
+  const cells = grid.filter(({ lines }) => lines.length <= MAX_CELL_LINES);
+  let bottom = Number.NEGATIVE_INFINITY;
+  for (const top of sorted(cells.map((cell) => cell.top))) {
+    const row = cells.filter((cell) => cell.top === top);
+    const above = tables.at(-1) ?? [];
+    // A short line across the table is a heading within it.
+    if (top >= bottom && row.length === 1 && row[0].lines.length > 1) continue;
+    const walls = row.slice(1).map(({ left }) => left);
+    const isNew = top === bottom && walls.length > 0 && !above.some(({ left }) => walls.includes(left));
+    if (top > bottom || isNew) tables.push(row);
+    else above.push(...row);
+    bottom = Math.max(bottom, ...row.map((cell) => cell.bottom));
+  }
+  return tables;
+}
+
+/** Where the columns of the page before are on this one, if the table has the same walls. Facing pages may be shifted. */
+function startsKept(before: RuledColumns, edges: number[]): number[] | undefined {
+  const shift = edges[0] - before.edges[0];
+  const isSame =
+    edges.length > 2 &&
+    isNear(edges[edges.length - 1], before.edges[before.edges.length - 1] + shift) &&
+    edges.every((x) => before.edges.some((edge) => isNear(x, edge + shift)));
+  return isSame ? before.starts.map((x) => x + shift) : undefined;
+}
+
+function rowsOf(cells: Cell[], starts: number[]): Fragment[][][] {
+  const written = cells.filter(hasText);
+  const tops = sorted(written.map(({ top }) => top));
+  // The columns that have a name of their own. Other edges come from indents, or from a form laid out on graph paper.
+  const names = written.filter(({ top }) => top === tops[0]).map(({ left }) => left);
+  return tops.flatMap((top) => {
+    const level = written.filter((cell) => cell.top <= top && cell.bottom > top);
+    const row = starts.map((x) => {
+      const cell = level.find(({ left, right }) => left <= x && right - TOLERANCE_POINTS > x);
+      if (!cell) return [];
+      const { length } = textOf(cell.lines);
+      if (cell.top < top && length > MAX_REPEATED_DOWN) return [];
+      const isValue = cell.left > starts[0] && names.includes(cell.left) && length <= MAX_REPEATED_ACROSS;
+      return cell.left === x || (isValue && names.includes(x)) ? cell.lines : [];
+    });
+    return splitUnruled(row, tops.length);
+  });
+}
+
+/** Some tables have lines only around the header and at the end. What lies between them is then many rows. */
+function splitUnruled(row: Fragment[][], ruledRows: number): Fragment[][][] {
+  const [labels = [], ...others] = row.filter((lines) => lines.length > 0);
+  const startsRow = ({ baseline, size }: Fragment) =>
+    labels.findIndex((label) => Math.abs(label.baseline - baseline) < size * 0.3);
+  const filled = new Set(others.flat().map(startsRow));
+  filled.delete(-1);
+  const isStaggered = others.some(([first]) => startsRow(first) > 0);
+  const isMany = labels.length >= ruledRows && (labels.length > 2 || isStaggered) && filled.size > labels.length / 2;
+  // The lines of one wrapped row all start at its top, and fill their cells but for the last.
+  const isWrapped = (lines: Fragment[]) =>
+    lines
+      .slice(1)
+      .every((line, at) => lines[at].right - lines[at].left >= Math.max(line.size * 5, line.right - line.left));
+  if (!isMany || others.some(([first]) => startsRow(first) < 0) || (!isStaggered && row.every(isWrapped))) return [row];
+  const tops = labels.filter((label, at) => startsRow(label) === at).map(({ baseline, size }) => baseline - size * 0.3);
+  return tops.map((top, at) =>
+    row.map((lines) => lines.filter(({ baseline }) => (at === 0 || baseline >= top) && !(baseline >= tops[at + 1]))),
+  );
+}
