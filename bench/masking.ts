@@ -1,26 +1,34 @@
-// Measures both errors of masking, and its speed: npx tsx bench/masking.ts [--show] DIR...
+// Measures both errors of masking, and its speed:
+// npx tsx bench/masking.ts [--show] [--secrets FILE --harmless FILE] [DIR...]
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import glob from 'fast-glob';
 import { createMasker } from '../src/secrets/mask.ts';
-import { BATCHES, filledForms, isVisible, readForms } from '../test/secrets/forms.ts';
-import { madeUpSecrets } from '../test/secrets/made-up.ts';
+import { leaksOf, readForms, SETS } from '../test/secrets/forms.ts';
+import { CHOSEN_SHAPE_COUNT, madeUpSecrets } from '../test/secrets/made-up.ts';
 
 const SEEDS = 100;
+const FILLINGS = 5 * CHOSEN_SHAPE_COUNT;
 const MAX_FILE_BYTES = 2 * 1024 * 1024;
 // Told apart without the masker's own rule: a line of base64 between a BEGIN and an END line.
 const KEY_BLOCK =
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:DEK-Info[^\n]*\n[^-]*|Proc-Type[^\n]*\n[^\n]*\n[^-]*)?-----END/g;
 
-const { values, positionals } = parseArgs({ options: { show: { type: 'boolean' } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { show: { type: 'boolean' }, secrets: { type: 'string' }, harmless: { type: 'string' } },
+  allowPositionals: true,
+});
 const mask = createMasker([]);
 
 function readTexts(folder: string): [path: string, text: string][] {
-  return glob.sync('**', { cwd: folder, dot: true, absolute: true, followSymbolicLinks: false }).flatMap((path) => {
-    const bytes = readFileSync(path);
-    if (bytes.length > MAX_FILE_BYTES || bytes.includes(0)) return [];
-    return [[path, new TextDecoder().decode(bytes).replaceAll('\r\n', '\n')]];
-  });
+  return glob
+    .sync('**', { cwd: folder, dot: true, ignore: ['**/.git/**'], absolute: true, followSymbolicLinks: false })
+    .flatMap((path) => {
+      const bytes = readFileSync(path);
+      if (bytes.length > MAX_FILE_BYTES || bytes.includes(0)) return [];
+      return [[path, new TextDecoder().decode(bytes).replaceAll('\r\n', '\n')]];
+    });
 }
 
 function linesInKeyBlocks(text: string): Set<number> {
@@ -81,29 +89,39 @@ async function measureMisses(): Promise<void> {
   if (missed > 0) process.exitCode = 1;
 }
 
-async function measureForms(batch: string): Promise<void> {
-  const samples = Array.from({ length: SEEDS }, (_, seed) => filledForms(`secrets${batch}`, seed)).flat();
-  let masked = 0;
-  for (const { file, text, secrets } of samples) {
-    const served = (await mask(file, text)).text;
-    if (!secrets.some((secret) => isVisible(secret, served))) masked++;
-    else if (values.show) console.log(`missed in ${file}: ${JSON.stringify(served)}`);
+async function measureForms({ secrets, harmless }: { secrets: string; harmless: string }): Promise<void> {
+  const forms = readForms(secrets);
+  let [leaked, brokenForms] = [0, 0];
+  for (const form of forms) {
+    const leaks = await leaksOf(mask, form, FILLINGS);
+    leaked += leaks.length;
+    if (leaks.length > FILLINGS / 2) brokenForms++;
+    if (values.show && leaks.length > 0) {
+      console.log(`served ${leaks.length} of ${FILLINGS} in ${form.file}: ${JSON.stringify(leaks[0])}`);
+    }
   }
-  const harmless = readForms(`harmless${batch}`);
-  let altered = 0;
-  for (const { file, text } of harmless) {
+  const lookAlikes = readForms(harmless);
+  let damaged = 0;
+  for (const { file, text } of lookAlikes) {
     const served = (await mask(file, text)).text;
     if (served === text) continue;
-    altered++;
-    if (values.show) console.log(`altered in ${file}: ${JSON.stringify(served)}`);
+    damaged++;
+    if (values.show) console.log(`damaged in ${file}: ${JSON.stringify(served)}`);
   }
-  const share = ((100 * masked) / samples.length).toFixed(1);
+  const percent = (part: number, whole: number) => `${((100 * part) / whole).toFixed(1)}%`;
   console.log(
-    `secrets${batch}: ${samples.length / SEEDS} forms, ${share}% masked; look-alikes: ${altered} of ${harmless.length} altered`,
+    `${basename(secrets)}: ${forms.length} forms, ${percent(leaked, forms.length * FILLINGS)} served,`,
+    `${brokenForms} forms more often than not;`,
+    `${damaged} of ${lookAlikes.length} look-alikes damaged (${percent(damaged, lookAlikes.length)})`,
   );
 }
 
 // The folders go first, so that their time includes loading secretlint and compiling the patterns.
 if (positionals.length > 0) await measureAlteredLines(positionals);
-await measureMisses();
-for (const batch of BATCHES) await measureForms(batch);
+const { secrets, harmless } = values;
+if (secrets && harmless) await measureForms({ secrets, harmless });
+else if (secrets || harmless) throw new Error('Give both --secrets FILE and --harmless FILE.');
+else if (positionals.length === 0) {
+  await measureMisses();
+  for (const set of SETS) await measureForms(set);
+}

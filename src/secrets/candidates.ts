@@ -1,20 +1,27 @@
+// Judges one word near a cue: cuts off what is not part of its value, and weighs its shape against its place.
 import type { Cue } from './cues.ts';
 import { IN_STRING_OR_COMMENT, type Range, type Syntax } from './literals.ts';
-import { hasPolicyShape, isHex, isMostlyWords, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
+import { isInCredentialPlace } from './places.ts';
+import { hasPolicyShape, isChosen, isHex, isMostlyWords, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
 import { isDescriptive, PUBLIC_KEY } from './secret-names.ts';
 import { anyOf, MASK, textBefore } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH } from './values.ts';
 
+/** From the surest to the weakest. `word` is a word and a number, and `chosen` whatever else people make up. */
+type Shape = 'policy' | 'random' | 'word' | 'chosen';
+
 /** A word near a cue that has the shape of a secret, and what stands around it. */
-interface Candidate {
+export interface Candidate {
+  start: number;
   value: string;
-  /** `word` is a word and a number, the weakest shape. */
-  shape: 'random' | 'policy' | 'word';
+  shape: Shape;
   before: string;
   after: string;
   /** The word before the value, and the signs between the two. */
   name: string;
   joint: string;
+  /** Whether the joint assigns the value to that name. */
+  isNamed: boolean;
   isQuoted: boolean;
   /** How far after the cue's start it starts. */
   distance: number;
@@ -23,13 +30,13 @@ interface Candidate {
 /** What may open a word without being part of its value. */
 const PREFIX = anyOf(
   /^(?:[([]|\*\*|!\[CDATA\[|\{[a-z]+\})/, // brackets, bold, {noop}
-  /^-[pP](?=[^=:]{8,}$)(?![a-z-]+$)/,
+  /^-[pP](?=[^=:]{7,}$)(?![a-z-]+$)/,
   /^(?:[-/$]{0,2}[A-Za-z_][\w.@-]*|[\d.]{2,15})?[=:]-?(?=[^=].{5})/, // name=, user@host:, 5432:
   /^[\w.$]+\((?=.*\)\.?$)/,
-  /^[a-z_]{2,}\d{0,2}[a-z]?[/%](?=[^/]{8,24}$)/, // user/, user%
+  /^[a-z_]{2,}\d{0,2}[a-z]?[/%](?=[^/]{8,32}$)/, // user/, user%
 );
 /** What may close it: Oracle's `@ORCL`, a host, bold, brackets, a full stop. */
-const SUFFIX = /(?:@(?<=.{9})[A-Z]{2,}\d?|@(?<=:[^:]{9,40})[a-z\d]+[./][\w./-]+|\*\*|[)\]}]+)[.:]?$|[.:]$/;
+const SUFFIX = /(?:@(?<=.{9})[A-Z]{2,}\d?|@(?<=:[^:]{9,40})[a-z\d]+[./][\w./-]+|(?:\*\*)?[)\]}]+|\*\*)[.:]?$|[.:]$/;
 const NOT_A_SECRET = anyOf(
   /^\/\/|^[~.]{0,2}\/[a-z._-]+[/%?]|\.[a-z]{2,5}(?:[/:#?]|$)|^[a-z\d_-]+(?:\.[a-z\d_*-]+)+$|\]\(/, // paths, hosts, links
   /^[\^~v]?\d+\.\d|@[v^~]?\d+\.\d|@[\da-f]{40}$|^(?:sha\d+|GHSA)-|^AAAA[BCE]/, // versions, digests, SSH public keys
@@ -60,29 +67,51 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
   const end = wordEnd - suffix;
   value = value.slice(0, value.length - suffix);
 
-  const shape = hasPolicyShape(value) ? 'policy' : isRandom(value) ? 'random' : isWordAndNumber(value) && 'word';
+  const shape = shapeOf(value);
   if (!shape || NOT_A_SECRET.test(value) || isExpression(value) || !isSecret(value, '', 'password')) return undefined;
   const before = textBefore(text, start);
-  const after = text.slice(end, end + 12);
+  const after = text.slice(end, end + 40);
   if (CODE.test(value) && !(isQuoted && /["'`]$/.test(before) && /\d/.test(value))) return undefined;
-  if (syntax === 'code' && !isQuoted && (isMostlyWords(value) || !IN_STRING_OR_COMMENT.test(before))) return undefined;
+  const isBareInCode = syntax === 'code' && !isQuoted;
+  if (isBareInCode && !IN_STRING_OR_COMMENT.test(before)) return undefined;
   // A word that a sign follows is a name itself, and one with the cue in it is an identifier.
   const hasCue = start <= cue.start && cue.start < end && shape === 'random';
   if (hasCue || /^["']?(?: ?=|: ["'[{]|\()/.test(after) || before.endsWith('base64,')) return undefined;
   if (/^[\s-]*$/.test(before) && after.startsWith(': ')) return undefined;
   if (/[=:]$/.test(value) && isQuoted && !/["'`=:]$/.test(before) && /^["']\w/.test(after)) return undefined;
   const [, name = '', joint = ''] = OWN_NAME.exec(before.slice(-80)) ?? [];
+  const isNamed = /[:=：>]/.test(joint);
   if (
-    (/[:=：>]/.test(joint) || joint.trim() === '') &&
+    (isNamed || joint.trim() === '') &&
     isNamedHarmless(text, start, name, before) &&
     !isTooShortForDigest(name, value)
   )
     return undefined;
 
-  const candidate: Candidate = { value, shape, before, after, name, joint, isQuoted, distance: start - cue.start };
-  return (cue.kind === 'password' || cue.kind === 'key' ? suitsSecret : suitsHint)(candidate, cue)
-    ? [start, end]
-    : undefined;
+  const candidate: Candidate = {
+    start,
+    value,
+    shape,
+    before,
+    after,
+    name,
+    joint,
+    isNamed,
+    isQuoted,
+    distance: start - cue.start,
+  };
+  const suits = cue.kind === 'password' || cue.kind === 'key' ? suitsSecret : suitsHint;
+  // A comment names the identifiers around it.
+  const isWeak = shape === 'chosen' || (isBareInCode && isMostlyWords(value));
+  if (!isWeak && suits(candidate, cue)) return [start, end];
+  return isChosen(value) && !isHex(value) && isInCredentialPlace(candidate, cue, text) ? [start, end] : undefined;
+}
+
+function shapeOf(value: string): Shape | undefined {
+  if (hasPolicyShape(value)) return 'policy';
+  if (isRandom(value)) return 'random';
+  if (isWordAndNumber(value)) return 'word';
+  return isChosen(value) ? 'chosen' : undefined;
 }
 
 /** The name of the entry whose `value` this is, on its line or the one above. */
@@ -103,6 +132,7 @@ const isTooShortForDigest = (name: string, value: string) =>
 
 const AFTER_ARGUMENT = /(?:[\w"'], ?|^\s+)["']$/;
 const ENDS_PHRASE = /^(?:$|\n| ?[|\t<,;)）」])/;
+const QUOTED_VERSION = /[" ]\d+\.\d+[\d.]*"/;
 const BEFORE_COMMIT = /(?:[([@#]|\b(?:in|of|by|since|see|from) ) ?$|commit|checkout|changeset|revert/i;
 
 /** A short word may look random by chance, unless it has small letters, capitals and digits. */
@@ -122,6 +152,8 @@ function suitsSecret(candidate: Candidate, { kind }: Cue): boolean {
     return followsCue && isCued && (kind === 'password' || isQuoted || ENDS_PHRASE.test(after));
   }
   if (isHex(value)) {
+    // A lock file gives a package's digest after its version.
+    if (kind === 'key' && value.length === 64 && QUOTED_VERSION.test(before)) return false;
     // Logs, lists of checksums and project files put an id at the start of a line.
     if (!followsCue && !isQuoted && !/echo $/.test(before)) return false;
     if ([12, 40].includes(value.length) && (!followsCue || BEFORE_COMMIT.test(before))) return false;

@@ -11,7 +11,7 @@ const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string
   [
     'sql-password',
     'identified ',
-    String.raw`(?<=(?:create|alter|grant|connect|administer)\s[^;]{1,300})(?:with \w{1,40} )?(?:by|as)\s{1,20}(?:password |values )?(?:'((?:[^'\n]|''){1,200})'|"([^"\n]{1,200})"|(?<=(?:user|to) \S{1,80}\s{1,20}identified by )([\w$#]{1,200}))`,
+    String.raw`(?<=(?:create|alter|grant|connect|administer)\s[^;]{1,300})(?:with \w{1,40} )?(?:by|as)\s{1,20}(?:password |values )?(?:'((?:[^'\n]|''){1,200})'|"([^"\n]{1,200})"|(?<=(?:user|to) \S{1,80}\s{1,20}identified by )([\w$#-]{1,200}))`,
     'password',
   ],
   ['authorization', 'bearer ', String.raw`([\w.~+/=|-]{1,200})`, 'token'],
@@ -51,7 +51,7 @@ const COMMANDS: readonly (readonly [rule: string, openings: string, rest: string
   ],
   [
     'password-argument',
-    'getconnection|mysql_connect|mysqli_connect|new mysqli|new pdo',
+    'getconnection|mysql_connect|mysqli_connect|new mysqli|new pdo|new \\pdo|new sequelize',
     String.raw`\((?:${EARLIER_ARGUMENT}){2}${QUOTED}`,
     'password',
   ],
@@ -67,7 +67,7 @@ const RULES = COMMANDS.map(([rule, openings, rest, strength]) => ({
   rule,
   strength,
   initials: openings.split('|').map((word) => word.charAt(0)),
-  pattern: new RegExp(`(?:${openings.replace('(', '\\(')})${rest}`, 'diy'),
+  pattern: new RegExp(`(?:${openings.replaceAll('\\', '\\\\').replace('(', '\\(')})${rest}`, 'diy'),
 }));
 
 /** Finds their secrets, given where each of `COMMAND_WORDS` starts. */

@@ -16,13 +16,13 @@ export interface Cue {
 }
 
 const WORDS = {
-  password: `password passwd passphrase passcode passwort pass passe passin passout pwd pw psk secret cred credential
+  password: `password passwd passphrase passcode passwort pass passe chpasswd htpasswd passin passout pwd pw psk secret cred credential
     securestring kennwort contrase senha`,
   key: `key keystore token auth authenticate authentication authenticator authorization salt pepper otp crypt crypto
     cryption cipher hmac jwt fernet sign signing signature cookie sessid sessionid community recovery license licence
     bearer aes`,
   hint: `login logon signin user username useradd admin root account connect connection ssid wifi sudo protect unlock
-    administrator tochararray smtp imap ftp ldap vpn wi-fi identity webhook`,
+    administrator tochararray smtp imap ftp ldap vpn wi-fi identity webhook sequelize datasource pdo btoa snmp`,
 };
 const KINDS = new Map(
   (['password', 'key', 'hint'] as const).flatMap((kind) => WORDS[kind].split(/\s+/).map((word) => [word, kind])),
@@ -34,7 +34,7 @@ export const CUE_WORDS = [...KINDS.keys()]
   .filter((word, _, all) => ![...all, ...NAME_WORDS].some((stem) => stem !== word && word.startsWith(stem)))
   .filter((word) => !NAME_WORDS.includes(word))
   .concat(FLAGS);
-export const PAIR_SEPARATORS = ['", "', "', '", '","', "','"];
+export const PAIR_SEPARATORS = ['", "', "', '", '","', "','", ' / '];
 
 /** A word of a name in any style, and the rest of the name. */
 const NAME_PART =
@@ -50,9 +50,10 @@ const IN_OTHER_WORD = anyOf(
 );
 /** Beside the names that `findSecretNames` knows: passwords in other scripts, keys, and logins. */
 const OTHER_SCRIPT =
-  /(密[码碼]|비밀번호|[Пп]ароль|認証情報|資格情報|パス(?<![ァ-ヶー一-龠]..)[は:：]|ﾊﾟｽ[:：])|(接続情報|認証|コミュニティ名|鍵|キー(?![ァ-ヶ])|密钥)|ログイン|ユーザ|ﾕｰｻﾞ|アカウント|管理者/g;
-/** A second literal of a password's length, with a digit or with capitals inside. */
-const PAIR = /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,64}["'](?:[,);\n]|$))/y;
+  /(密[码碼]|비밀번호|[Пп]ароль|認証情報|資格情報|パス(?<![ァ-ヶー一-龠]..)[は:：]|ﾊﾟｽ[:：])|(接続情報|認証|コミュニティ名|鍵|キー(?![ァ-ヶ])|密钥)|ログイン|接続|ユーザ|ﾕｰｻﾞ|アカウント|管理者/g;
+/** A second literal of a password's length, with a digit or with capitals inside, or such a word after a slash. */
+const PAIR =
+  /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,64}["'](?:[,);\n]|$))|(?<=[\w`]) \/ (?=[!-~]{3,31}\d)/y;
 
 /** The cue whose word starts at `start`, if that is a word of its own in a name that does not describe a secret. */
 function cueAt(text: string, start: number, isCode: boolean): Cue | undefined {
@@ -61,7 +62,9 @@ function cueAt(text: string, start: number, isCode: boolean): Cue | undefined {
   const [name = '', part = '', rest = ''] = matchAt(NAME_PART, text, start) ?? [];
   const word = part.toLowerCase().replace('_', '');
   const kind = KINDS.get(word) ?? KINDS.get(word.replace(/s$/, ''));
-  if (!kind || (rest && isDescriptive(rest) && !rest.endsWith('.hash')) || matchAt(IN_OTHER_WORD, text, start)) return;
+  // `password_hash` names a digest, but `password_hash(…)` is given the password.
+  const isHashing = rest.endsWith('.hash') || (rest.endsWith('hash') && text[start + name.length] === '(');
+  if (!kind || (rest && isDescriptive(rest) && !isHashing) || matchAt(IN_OTHER_WORD, text, start)) return;
   const cue = { start, end: start + name.length, kind };
   if (!/^(?:keys?|cipher|signature|crypto)$/.test(word)) return cue;
   // In code, these alone are a map's or a test vector's far more often than a credential.

@@ -1,3 +1,5 @@
+// Reads the value that starts at a place: in quotes, through a wrapper, as a YAML block, or bare.
+import { wraps } from './calls.ts';
 import { withoutTerms } from './randomness.ts';
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
@@ -7,16 +9,29 @@ import { isExpression, isMixed, isNamedAfterSecret, isPunctuatedWord, isSecret, 
 export type Syntax = 'code' | 'settings' | 'prose';
 export type Range = [start: number, end: number];
 
-// A quote, after a conversion or a string prefix if there is one.
-const OPENING_QUOTE =
-  /(?:(?:\[\]byte|String::from|Some|SecretStr|Buffer\.from|new String|_T|TEXT)\()?(?:[bruLN@]|u8)?("""|'''|\\?["']|&quot;|%[qQ]\(|[`「『“])/y;
+/** The opening of a call, which may be made on the result of another: `Hash::make(`, `encoder().encode(`. */
+const CALL_OPENING = /(?:await |new |\[\]|\\)?((?:[\w$.:>-]|\(\)){1,80})\( ?/y;
+const MOST_WRAPPERS = 2;
+/** A quote, after a string prefix if there is one. */
+const OPENING_QUOTE = /(?:[bruLN@]|u8)?("""|'''|\\?["']|&quot;|%[qQ]\(|[`「『“])/y;
 const CLOSING_QUOTES: Readonly<Record<string, string>> = { '%q(': ')', '%Q(': ')', '「': '」', '『': '』', '“': '”' };
 // In `"password=" + value + "&"` the quote after the name closes a string, and code follows.
 const BETWEEN_STRINGS = /^(?:\s|[,;)\]}]+(?:\s|$)|,[\w. ]*,$|["']? ?(?:[+&.]|\|\|) ?[$\w].*(?:[+&.[(]|\|\|) ?["']?$)/;
 
-/** The inside of the string literal that opens at `at`. */
+/** Where the first argument starts, if calls that only hash or convert it open at `at`. */
+function pastWrappers(text: string, at: number): number {
+  let inside = at;
+  for (let count = 0; count < MOST_WRAPPERS; count++) {
+    const callee = matchAt(CALL_OPENING, text, inside)?.[1];
+    if (!callee || !wraps(callee)) break;
+    inside = CALL_OPENING.lastIndex;
+  }
+  return inside;
+}
+
+/** The inside of the string literal that opens at `at`, or that a wrapper which opens there is given. */
 export function readQuoted(text: string, at: number): Range | undefined {
-  const opening = matchAt(OPENING_QUOTE, text, at);
+  const opening = matchAt(OPENING_QUOTE, text, pastWrappers(text, at));
   const quote = opening?.[1];
   if (!quote) return undefined;
   const start = OPENING_QUOTE.lastIndex;

@@ -1,9 +1,10 @@
+// Finds the values that only the words around them mark as secrets, by the rules that suit the kind of file.
 import { type FileKind, fileTypeOf } from '../text/file-types.ts';
 import { findAssignedValue } from './assignments.ts';
 import { findCues } from './cues.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
 import type { Syntax } from './literals.ts';
-import { findGeneratedValues, findNearbySecrets } from './nearby.ts';
+import { findGeneratedValues, findListedPasswords, findNearbySecrets } from './nearby.ts';
 import { findSecretNames } from './secret-names.ts';
 import type { Span } from './span.ts';
 import { findInsertedSecrets } from './sql-inserts.ts';
@@ -36,13 +37,13 @@ interface Starts {
   pairs: number[];
 }
 
-/** Finds the values that only the words around them mark as secrets. */
 export function findNamedSecrets(path: string, text: string, starts: Starts): Span[] {
   const { format, kind } = fileTypeOf(path, text);
   const syntax = SYNTAXES[kind] ?? 'settings';
   // PowerShell and SQL have commands, whose arguments need no quotes.
   const wordSyntax = format === 'powershell' || format === 'sql' ? 'settings' : syntax;
   const isConfiguration = kind === 'settings' || kind === 'script' || format === 'powershell';
+  const isSecretsFile = syntax !== 'code' && SECRETS_FILE.test(path);
   const mayMatter = (at: number) => {
     NO_LITERAL_FOLLOWS.lastIndex = at;
     return wordSyntax !== 'code' || !NO_LITERAL_FOLLOWS.test(text);
@@ -72,6 +73,7 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
     findKubernetesSecrets(text, names),
     // The `mappings` of a source map are one long run of random-looking words.
     format === 'source-map' ? [] : findNearbySecrets(text, cues, wordSyntax),
-    isConfiguration || (syntax !== 'code' && SECRETS_FILE.test(path)) ? findGeneratedValues(text) : [],
+    isConfiguration || isSecretsFile ? findGeneratedValues(text) : [],
+    isSecretsFile && (kind === 'other' || format === 'text') ? findListedPasswords(text) : [],
   );
 }

@@ -1,7 +1,9 @@
+// Searches the text around each cue, and whole files of settings or of secrets, for words that may be secrets.
 import { secretIn } from './candidates.ts';
 import type { Cue, CueKind } from './cues.ts';
 import { ownLines, paragraph } from './lines-below.ts';
 import type { Range, Syntax } from './literals.ts';
+import { isChosen, isRandom } from './randomness.ts';
 import { matchAt, type Span, textBefore } from './span.ts';
 
 /** How far after it on its line a cue reaches. */
@@ -63,6 +65,16 @@ export function findGeneratedValues(text: string): Span[] {
     const range = matchAt(AT_VALUE, text, word[0]) && secretIn(text, word, WHOLE_FILE, 'settings');
     return range ? [{ start: range[0], end: range[1], rule: 'generated-value' }] : [];
   });
+}
+
+/** A word that is a whole line, or the last of its fields as in `.pgpass`. */
+const LISTED_WORD = /(?<=^|\S:)[\w!#$%&*@?+-]{7,40}$/gm;
+
+/** Finds the passwords that stand alone in a file whose name says that it holds some. */
+export function findListedPasswords(text: string): Span[] {
+  return Array.from(text.matchAll(LISTED_WORD))
+    .filter(([word]) => isChosen(word) || isRandom(word))
+    .map(({ index, 0: word }) => ({ start: index, end: index + word.length, rule: 'password-file' }));
 }
 
 /** The words that start in `part`, the text from `start` on, and in which `sign` matches. Each runs to its own end. */

@@ -1,4 +1,6 @@
+// Tells by its shape alone whether a text was drawn by a generator, made up by a person, or is a word or a name.
 import { anyOf } from './span.ts';
+import { endsWithWord, hasWord, wordSet } from './words.ts';
 
 /** For each consonant, the consonants that often follow it in English words and identifiers. */
 const CONSONANT_PAIRS =
@@ -19,7 +21,7 @@ function pairIndex(text: string, at: number): number {
 
 /** Names of algorithms and encodings, which mix letters and digits as no word does. */
 const TECHNICAL_TERM =
-  /(?:sha3?|aes|rsa|pkcs|utf|base|u?int|float|ecdsa|amd|arm|[rhep]s)[-_]?(?:1|5|7|8|12|16|32|64|128|192|224|256|384|512|\d{4})(?!\d)|pbkdf2?|saml2|s4u2|brainpoolp\d+r1|hmac|gcm|sql|secp\d+[rk]1|oauth2?|argon2|md5|ipv[46]|rfc\d+|iso-?\d+|x509|25519|mgf1|chacha20|poly1305|https?|jdbc|ecdhe?/gi;
+  /(?:sha3?|aes|rsa|pkcs|utf|base|u?int|float|ecdsa|amd|arm|[rhep]s)[-_]?(?:1|5|7|8|12|16|32|64|128|192|224|256|384|512|1024|2048|3072|4096)(?!\d)|pbkdf2?|saml2|s4u2|brainpoolp\d+r1|hmac|gcm|sql|secp\d+[rk]1|oauth2?|argon2|md5|ipv[46]|rfc\d+|iso-?\d+|x509|25519|mgf1|chacha20|poly1305|https?|jdbc|ecdhe?/gi;
 /** Enough of a value to judge it by. */
 const SAMPLE_LENGTH = 64;
 
@@ -66,7 +68,12 @@ function isWordsAndCapitals(text: string): boolean {
   return words.some((word) => word.length >= 4) && words.every(isWord);
 }
 
-const NOT_DRAWN = /[^!-~]|(.)\1{5}|abcdefg|12345678/i;
+/** Names whose abbreviations are odd: `env.ZLIBNG2_VERSION`, `lib/ext2fs/crc32c`. One part is a word with no digit. */
+const JOINED_NAME = anyOf(
+  /^(?=(?:.*[_.])?[A-Z]*[AEIOU][A-Z]{2,}(?:_|$))(?:[a-z]+\.)*[A-Z]+\d*[A-Z]?(?:_(?:[A-Z]{1,12}v?\d{0,3}|\d{1,4}))+$/,
+  /^(?=(?:.*[_$/])?[a-z]*[aeiou][a-z]+[_$/])(?:[a-z]+(?:\d{1,3}[a-z]{0,2})?[_$/]){2,}[a-z]+(?:\d{1,3}[a-z]?)?$/,
+);
+const NOT_DRAWN = /[^!-~]|(.)\1{5}|abcdefg|23456789|12345678/i;
 
 /** Whether a text looks drawn by a generator: too many of its neighbouring characters are unusual together. */
 export function isRandom(value: string): boolean {
@@ -84,7 +91,7 @@ export function isRandom(value: string): boolean {
   const enough = Math.max(fewest, sample.length * (hasDigit ? 0.33 : 0.42));
   if (countOddPairs(sample) < enough || NOT_DRAWN.test(sample)) return false;
   const plain = withoutTerms(sample);
-  return countOddPairs(plain) >= enough && !isWordsAndCapitals(plain);
+  return countOddPairs(plain) >= enough && !isWordsAndCapitals(plain) && !JOINED_NAME.test(sample);
 }
 
 /** Whether half of a text or more is in words, as in `FreeBSDNumCPU` or `addr2LinerNM`. */
@@ -116,4 +123,20 @@ const SERIAL_OR_SIZE =
 /** Whether a text is words and a number, such as `admin123`, `Winter2024` or `Blue-Heron-42`. */
 export function isWordAndNumber(value: string): boolean {
   return value.length <= 32 && WORDS_AND_NUMBER.test(value) && !SERIAL_OR_SIZE.test(value);
+}
+
+/** A word, digits, and the signs that people put between them. A plain word and one digit is a field: `address1`. */
+const CHOSEN_SHAPE =
+  /^(?=.*[A-Za-z][@03]?[a-z][a-z@03])(?=.*\d)(?![a-z-]+\d$|.*\$\d$|.*%\d[A-F]|[a-z]\d-)[A-Za-z\d][\w!#$%&*@?+-]{6,31}$/;
+/** What is numbered in a system, so that `web_server01` or `user0001` names one of them. */
+const NUMBERED_THINGS = wordSet('user users member server host node form input group v ubuntu windows');
+/** These make a name wherever in it they stand. */
+const NAMING_WORDS = wordSet('screen step page field col column table error ticket issue role release version varchar');
+const MOST_CHOSEN_WORDS = 3;
+
+/** Whether a text is a password as people choose them: `kanri_pass01`, `momiji2829`, `Blue-Heron-42`, `P@ssw0rd`. */
+export function isChosen(value: string): boolean {
+  if (!CHOSEN_SHAPE.test(value) || endsWithWord(value, NUMBERED_THINGS)) return false;
+  const isName = hasWord(value, NAMING_WORDS) || value.split(/[_-]/).length > MOST_CHOSEN_WORDS;
+  return !isName && /\d/.test(withoutTerms(value));
 }

@@ -1,5 +1,7 @@
+// Finds the names that may introduce a secret, and says how surely each does.
 import { matchAt, textBefore } from './span.ts';
 import type { Strength } from './values.ts';
+import { endsWithWord, wordSet, wordsOf } from './words.ts';
 
 /** A name that may introduce a secret, such as `DB_PASSWORD` or `パスワード`. */
 export interface SecretName {
@@ -25,34 +27,46 @@ const JAPANESE_WORD =
 /** Keys that are public or only identify something, and secrets that are only referred to. */
 export const PUBLIC_KEY =
   /(?:public|pub|publishable|site|host|primary|foreign|unique|cache|idempotency|partition|sort|row|object|recv|authorized|gpg|apt|verif(?:y|ier)|websocket)[ _.-]?keys?(?:token)?$|(?:existing\w{0,20}|from|pull|tls)[_-]?secret(?:key)?$|page_?token$/i;
-/** What is done with a password, or shown for one: the value is a mode, a route or a caption. */
-const ACTION_OR_CAPTION =
-  /(?:^|[_.-])(?:change|forgot|hide|remember|reset|show|update|use|button|hint|label|title)[_.-]?password$/i;
 /** The first row that a name, up to the end of its last secret word, matches. */
 const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
   [PUBLIC_KEY, undefined],
-  [ACTION_OR_CAPTION, 'possible'],
-  [/(?:pass(?:word|wd|phrase|code)|(?<![a-z])psk|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
+  [/^p(?:ass|wd?)$|(?:pass(?:word|wd|phrase|code)|(?<![a-z])psk|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
   [
     /(?:db|sql|admin|user|root|login|smtp|mail|ftp|ssh|redis|proxy|auth|store|key|require)[_.-]?p(?:ass|wd?)$/i,
     'password',
   ],
-  [/^p(?:ass|wd?)$/i, 'password'],
   [/_P(?:ASS|WD?)$/, 'password'],
   [/(?:^|[_.-])p(?:ass|wd?)$|(?:token|credentials?)$/i, 'token'],
   [/[a-z]P(?:ass|wd?)$/, 'token'],
-  [/(?:access|account|auth|app|client|consumer|encryption|license|master|signing|subscription)[_.-]?key$/i, 'token'],
-  [/(?:private|shared)[_.-]?key$|(?:^|[_.-])(?:key|auth)$/i, 'key'],
-  [/[a-z]key$/i, 'key'],
+  [
+    /(?:access|account|auth|app|client|consumer|encrypt(?:ion)?|aes|hmac|jwt|license|master|signing|subscription)[_.-]?key$/i,
+    'token',
+  ],
+  [/(?:^|[a-z_.-])key$|(?:^|[_.-])auth$/i, 'key'],
 ];
 
 /** The last words of names whose values identify, locate or describe something, and so are no secret. */
-const DESCRIPTIVE_WORD =
-  /^(?:[gu]{0,2}ids?|kid|name|username|label|title|message|msg|description|type|kind|class|format|pattern|regexp?|chars|alphabet|charset|algorithm|alg|method|policy|length|len|size|count|version|rev|revision|ref|commit|sha\d*|md5|h1|hash|hashed|digest|checksum|integrity|fingerprint|thumbprint|etag|arn|ur[il]|href|src|endpoint|host|server|file|path|dir|image|tag|build|header|field|param|column|prefix|error|code|at|date|time|expiry|color|icon|public|constraint|index)$/i;
+const DESCRIPTIVE_WORDS = wordSet(`id ids uid gid guid uuid uids uuids guids kid name username label title message msg
+  description type kind class format pattern regex regexp chars alphabet charset algorithm alg method policy length len
+  size count version rev revision ref commit sha md h hash hashed digest checksum integrity fingerprint thumbprint etag
+  arn uri url href src endpoint host server file path dir image tag build header field param column prefix error code at
+  date time expiry color icon public constraint index template realm`);
 
 /** Whether a name ends in a word such as `id`, `file` or `length`. */
-export function isDescriptive(name: string): boolean {
-  return DESCRIPTIVE_WORD.test(/(?:[A-Z]?[a-z]+|[A-Z]+)\d*$/.exec(name.slice(-14))?.[0] ?? '');
+export const isDescriptive = (name: string) => endsWithWord(name.slice(-14), DESCRIPTIVE_WORDS);
+
+/**
+ * Before a secret's word, these make a name that only speaks about it. Its value is a mode, a route, a caption, an
+ * error's code, or the name of the place where the secret is kept.
+ */
+const SPEAKING_WORDS = wordSet(`change forgot forget hide remember reset show update use ask save generate
+  validate verify edit toggle button btn hint label lbl title placeholder screen route url path error err msg message
+  invalid incorrect wrong missing empty expired weak col column field param header attr prop pref type`);
+const SECRET_WORDS = wordSet('password passwd pass pwd pw secret token api key');
+
+function speaksAbout(name: string): boolean {
+  const words = wordsOf(name);
+  return SPEAKING_WORDS.has(words.findLast((word) => !SECRET_WORDS.has(word)) ?? '');
 }
 
 /** `tokenizer` and `PASSED` are other words, but `tokenForBatch` and `PASS_2` are not. */
@@ -91,11 +105,12 @@ function nameEndingAt(text: string, index: number): SecretName | undefined {
   const before = nameBefore(text, index);
   const stem = before + word;
   const [start, end] = [index - before.length, index + match.length];
-  const strength =
-    stem === 'pass' && isVerbOrVerdict(text, index)
-      ? 'possible'
-      : STRENGTHS.find(([pattern]) => pattern.test(stem))?.[1];
-  return strength && { start, end, text: text.slice(start, end), strength };
+  const strength = STRENGTHS.find(([pattern]) => pattern.test(stem))?.[1];
+  if (!strength) return undefined;
+  const name = { start, end, text: text.slice(start, end), strength };
+  if (stem === 'pass' && isVerbOrVerdict(text, index)) return { ...name, strength: 'possible' };
+  if (strength === 'key' || !speaksAbout(stem)) return name;
+  return { ...name, strength: strength === 'password' ? 'mention' : 'possible' };
 }
 
 /** The name that has a password's word at `index`, and other words after it. */

@@ -164,7 +164,8 @@ function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
       const after = cell.text.slice(name.end - cell.start);
       // `password1` and `Top$ecretPassword` are values.
       const isWords =
-        (isJapanese(name) || /^(?:[\w .-]* )?[A-Za-z_./\u0080-\uffff-]*$/.test(before)) && !/[a-z]\d/i.test(name.text);
+        (isJapanese(name) || /^(?:[\w .-]* )?[A-Za-z_./\u0080-\uffff-]*$/.test(before)) &&
+        !/[a-z]-?\d/i.test(name.text);
       if (isWords && /^\s?(?:[(（【[].*[)）】\]]|[※*＊].*)?[:：]?$/.test(after)) labels.set(cell, name);
       else if (isWords && /^(?:[(（]|\s?[^!-~]|s$)[^。、]{0,16}$/.test(after) && !labels.has(cell)) {
         labels.set(cell, { ...name, strength: 'possible' });

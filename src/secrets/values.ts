@@ -1,12 +1,15 @@
-import { hasPolicyShape, isHex, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
+// Judges the literal that stands under a secret's name: a secret, or a placeholder, a notation, a label or code.
+import { hasPolicyShape, isChosen, isHex, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
 import { MASK } from './span.ts';
+import { endsWithWord, hasWord, wordSet, wordsOf } from './words.ts';
 
 /**
  * What a name says of its value. Under `password` any literal is a secret. A `token` is as often a lexer's, so its
  * value must mix letters with digits. A `key` is mostly a map's, so its value must be long and random. A name that
- * only contains a password's word makes one `possible`: its value must look like a password.
+ * only contains a password's word makes one `possible`: its value must look like a password. A `mention`
+ * only speaks about a password, as `INVALID_PASSWORD` does: its value is a secret unless it is a code or a name.
  */
-export type Strength = 'password' | 'token' | 'key' | 'possible';
+export type Strength = 'password' | 'token' | 'key' | 'possible' | 'mention';
 
 /** A value is judged by its start, which bounds the cost of every pattern here. */
 export const JUDGED_LENGTH = 200;
@@ -16,23 +19,31 @@ const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential|(?:^
 const PLACEHOLDERS = [
   /^(?:<.*>|&lt;.*&gt;|\[[\w -]*\]|\([\w -]*\)|\{[\w .:!-]*\}|%[\w.:()]+%|\(\([\w./-]+\)\)|__\w+__|@[\w.]+@|#\w+#)$/,
   /^(?:\$[{(]|[#%@]\{|\{[{%$]|\{@[a-z]+(?:\s|$)|<[%?]|%\(|\$env:|\{[a-z_.]+[([][a-z\d]|[a-z]+::\$)/i,
-  /^\$(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[A-Z]?[a-z]{2})/,
+  /^\$\$?(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[A-Z]?[a-z]{2})/,
   /^(?:%[-+#.\d]*[a-z]\W*|\\[nrt])+$|^:[a-z_]+$/,
-  /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+$|^your[a-z]+$|[-_ ]here$/i,
+  /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+(?:[-_ ]123)?$|^your[a-z]+$|[-_ ]here$/i,
   /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+){0,1}$/i,
-  /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$|<your/,
+  /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|secretsmanager:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$|<your|<%=/,
 ];
 /** A regular expression: a wildcard, a class with a range or a count, or a lookahead. */
 const PATTERN = /\(\.[*+]\??\)|^\^?\.[*+]|\[\^.{1,4}\][*+]|\[\w-\w.*\][*+{]|^\^?\(?\\+[dwsS][*+{]|^\^?\(\?[=:!<P]/;
-/** A version range, a CSS selector, a validation rule, a keyboard shortcut, or Markdown's emphasis. */
+/** `1.7.1`, `^2.0`, `>=3.1.0 <5`, `6.2.1.RELEASE` */
+const VERSION = /^(?:[\^~<>=]{1,2} ?\d+\.\d|v?\d{1,3}\.\d{1,3}\.(?:\d{1,3}|[x*])(?:$|[-+.][a-zA-Z]))[\w .<>=|^~*+-]*$/;
+/** Words that slashes join: a route, a view or a resource. A user and a password may be joined so too. */
+const ROUTE =
+  /^(?!(?:admin|root|user|test|guest|scott|sa)\/[^/]*$)(?:(?:\/|^)(?:[:{]?[A-Za-z][a-z_-]+(?:[A-Z][a-z]+)*(?:-\d+)?\}?|v\d)){2,}(?<=\/.*)\/?$/;
+/** A scheme that is named by its algorithms: `AWS4-HMAC-SHA256`, `SCRAM-SHA-256`. */
+const SCHEME = /^(?:[a-z\d]+-)?(?:hmac|scram|rsa|ecdsa)-(?:p256-)?(?:sha-?\d+|md5) ?$/i;
+/** A CSS selector, a validation rule, a keyboard shortcut, or Markdown's emphasis. */
 const OTHER_NOTATION =
-  /^[\^~]\d+\.\d[\d.]*$|^[a-z]*\[[a-z-]+=.*\]$|^(?:min|max|between):\d[\d,]*(?:\||$)|^(?:ctrl|cmd|alt|shift)\+|^\*?\*[a-z]+\*\*?$|^[a-z]+\*\*$/;
+  /^[a-z]*\[[a-z-]+=.*\]$|^(?:min|max|between):\d[\d,]*(?:\||$)|^(?:ctrl|cmd|alt|shift)\+|^\*?\*[a-z]+\*\*?$|^[a-z]+\*\*$/;
 const COMMAND = /^(?:\.{0,2}\/[a-z][\w./-]* |[a-z][\w-]*(?: [\w:./-]+)* --?[a-z])/;
+const NOTATIONS = [PATTERN, VERSION, SCHEME, OTHER_NOTATION, COMMAND];
 const INTERPOLATION = /[$#]\{[^{}]*\}|\{\{[^{}]*\}\}|\{[a-z_][a-z_.]*\}/gi;
 
 /** Types, switches and the other words that describe a password field rather than fill it. */
 const DESCRIPTION =
-  /^(?:&?str|string|bytes?|text|(?:n?var|n)?char(?:acter)?2?|u?int(?:eger|\d+)?|long|number|numeric|bool(?:ean)?|any|object|unknown|void|never|null|nil|none|undefined|empty|blank|true|false|yes|off|n\/a|required|optional|nullable|mandatory|hidden|masked|encrypted|hashed|hash|plain(?:text)?|enabled?|disabled?|always|auto|token|username|default|same|same-origin|include|omit|inherit|read|write|input|textbox|field|value|type|description|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|md5|aes-?\d*|base64|utf-?8|ascii|bearer|basic|[x9]\(\d+\))(?:[?!]|\[\d*\]|\([\d, ]*\)|\|.*)?$/i;
+  /^(?:&?str|string|bytes?|text|(?:n?var|n)?char(?:acter)?2?|u?int(?:eger|\d+)?|long|number|numeric|bool(?:ean)?|any|object|unknown|void|null|nil|none|undefined|empty|blank|true|false|yes|off|n\/a|required|optional|nullable|mandatory|hidden|masked|encrypted|hashed|hash|plain(?:text)?|enabled?|disabled?|always|never|latest|1password|auto|token|username|default|same|same-origin|include|omit|inherit|read|write|input|textbox|field|value|type|description|bcrypt|scrypt|argon2\w*|pbkdf2|sha-?\d+|md5|aes-?\d*|base64|utf-?8|ascii|bearer|basic|[x9]\(\d+\))(?:[?!]|\[\d*\]|\([\d, ]*\)|\|.*)?$/i;
 const PATH_OR_URL =
   /^(?:[a-z][\w+]*:\/\/|~?\.{0,2}\/[a-z_.-]+(?:\/|$)|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|txt|json|ya?ml|html?|php|jsp)$/;
 
@@ -85,12 +96,20 @@ export function isNamedAfterSecret(value: string): boolean {
   return /^[@$]?[A-Za-z_]+$/.test(value) && SECRET_WORD.test(value);
 }
 
+/** After a secret's word, these name a setting of it, whose value may be as `vault-backend01` is. */
+const SETTING_WORDS = wordSet(`store engine backend provider encoder rotation strength level mode rule queue topic
+  subject table schema region namespace project scope page view event selector`);
+
 /** Whether a literal that stands under `name` is a secret, and not a label, a type, a path or a placeholder. */
 export function isSecret(literal: string, name: string, strength: Strength): boolean {
   const value = decodeEscapes(literal.slice(0, JUDGED_LENGTH)).normalize('NFKC');
   if (value.length < 3 || DESCRIPTION.test(value) || PATH_OR_URL.test(value) || isFiller(value)) return false;
-  if (isPlaceholder(value) || PATTERN.test(value) || OTHER_NOTATION.test(value) || COMMAND.test(value)) return false;
-  if (strength === 'possible') return isRandom(value) || hasPolicyShape(value) || isWordAndNumber(value);
+  if (isPlaceholder(value) || NOTATIONS.some((notation) => notation.test(value))) return false;
+  if (ROUTE.test(value) && !isRandom(value)) return false;
+  if (strength === 'possible') {
+    if (isRandom(value) || hasPolicyShape(value) || isWordAndNumber(value)) return true;
+    return isChosen(value) && !endsWithWord(name, SETTING_WORDS);
+  }
   if (strength === 'key')
     return value.length >= (isHex(value) ? 16 : 12) && /^(?:base64:)?[\w+/=-]+$/.test(value) && isRandom(value);
   if (strength === 'token') {
@@ -99,9 +118,15 @@ export function isSecret(literal: string, name: string, strength: Strength): boo
     // Dotted words are a highlighter's scope, or a member.
     return isMixed(value) && /\d/.test(value) && !/^[a-z]+\.[a-z]+[.,]/.test(value);
   }
+  if (strength === 'mention' && CODE_OR_NAME.test(value) && !isRandom(value)) return false;
+  if (ERROR_CODE.test(value) && hasWord(name, ERROR_WORDS)) return false;
   return !isLabel(value, name) && !isStandIn(value);
 }
 
+/** `E10023`, `AUTH_40102`, `account/edit`, `txtPass`, `reset_clicked_v2` */
+const CODE_OR_NAME = /^(?:[A-Z\d_.-]+|[A-Za-z_:./#@ -]+\d?)$/;
+const ERROR_CODE = /^[A-Z][A-Z_.-]{0,11}\d{3,6}$/;
+const ERROR_WORDS = wordSet('err error errors msg message code invalid');
 const STAND_IN =
   /^(?:foo|bar|baz|qux|foobar|([a-z])\1+|(?:[a-z]+[-_ ])?change[-_ ]me|an?(?: |%20)(?:secret|password))$/i;
 const KEY_ROWS = ['abcde', 'qwert', 'asdfg', 'zxcvb'];
@@ -114,15 +139,25 @@ export function isStandIn(value: string): boolean {
 const TRANSLATED_CAPTION =
   /^(?:Passwort|Kennwort|Wachtwoord|Senha|Salasana|Adgangskode|Passord|Heslo|Parola|[Mm]ot de passe):?$/;
 
+/** One of each list makes the name of a field, a resource or a screen: `PasswordField`, `app-tls-cert`. */
+const SUBJECT_WORDS = wordSet('password passwords secret tls');
+const NAME_ENDINGS = wordSet('field input label icon form page screen step grant edit id name ref cert tls');
+
 /** A field's own name, an environment variable's, a caption or a message. */
 function isLabel(value: string, name: string): boolean {
   if (/[^ -~]/.test(value)) return !isMixed(value) || /パスワード|文字|[ぁ-ん、。]/.test(value);
   if (/^\d+$/.test(value)) return value.length < 4;
   if (/^[A-Za-z]+ \d{2,}\W?$/.test(value)) return false;
   const letters = lettersOf(value);
-  if (TRANSLATED_CAPTION.test(value) || (letters !== '' && lettersOf(name).includes(letters))) return true;
+  if (TRANSLATED_CAPTION.test(value) || letters === 'passwd' || (letters !== '' && lettersOf(name).includes(letters)))
+    return true;
+  const isWords = CODE_OR_NAME.test(value) && !isMixed(value) && wordsOf(value).length > 1;
+  if (isWords && hasWord(value, SUBJECT_WORDS) && endsWithWord(value, NAME_ENDINGS)) return true;
   if (value.includes(' '))
-    return /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) || /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b/i.test(value);
+    return (
+      /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) ||
+      /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b|^(?:too|not|invalid) [a-z]+$/i.test(value)
+    );
   return (
     SECRET_WORD.test(value) &&
     /^(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:[./][a-zA-Z_-]+)+|[Xx](?:-[A-Za-z]+)+|#[a-z_-]+|(?:current|new)-password|[Pp]assword:?)$/.test(

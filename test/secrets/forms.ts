@@ -1,28 +1,38 @@
+// Reads the files of forms and look-alikes, fills the forms with made-up values, and scores a masker on them.
 import { readFileSync } from 'node:fs';
-import { ALNUM, BASE64, DIGITS, type Draw, drawer, HEX, LOWER, UPPER } from './made-up.ts';
+import { fileURLToPath } from 'node:url';
+import { ALNUM, BASE64, chosenPassword, DIGITS, type Draw, drawer, HEX, LOWER, pick, UPPER } from './made-up.ts';
 
-/** What follows `secrets` and `harmless` in the names of the files in forms/. */
-export const BATCHES = ['', '-held-out', '-second', '-a', '-b', '-c', '-d'];
+export const FORMS = fileURLToPath(new URL('forms', import.meta.url));
+/** The pairs of files in forms/: one of secrets, and one of look-alikes. */
+export const SETS = ['', '-held-out', '-second', '-a', '-b', '-c', '-d', '-e'].map((name) => ({
+  secrets: `${FORMS}/secrets${name}.txt`,
+  harmless: `${FORMS}/harmless${name}.txt`,
+}));
+
+interface Form {
+  /** The line as it is written, which names the form. */
+  line: string;
+  file: string;
+  text: string;
+}
+
+type Mask = (file: string, text: string) => Promise<{ text: string }>;
 
 /**
- * Each line of a file in forms/ is a file's name, a blank and its text, where ⏎ is a line break and ⇥ a tab.
- * § stands for a generated password, ¶ for one that a person chose, and ¤ for a key.
+ * Each line of a file of forms is a file's name, a blank and its text, where ⏎ is a line break and ⇥ a tab.
+ * § stands for a generated password, ¶ for one that a person chose, and ¤ for a key. « and » enclose a given secret.
  */
-export function readForms(name: string): { file: string; text: string }[] {
-  const lines = readFileSync(new URL(`forms/${name}.txt`, import.meta.url), 'utf8').split('\n');
+export function readForms(path: string): Form[] {
+  const lines = readFileSync(path, 'utf8').split('\n');
   return lines.filter(Boolean).map((line) => {
     const [file = '', ...rest] = line.split(' ');
-    return { file, text: rest.join(' ').replaceAll('⏎', '\n').replaceAll('⇥', '\t') };
+    return { line, file, text: rest.join(' ').replaceAll('⏎', '\n').replaceAll('⇥', '\t') };
   });
 }
 
-const WORDS = ['Sakura', 'Winter', 'Welcome', 'Tokyo', 'Falcon', 'Kanri', 'Orange', 'Hanabi'];
-
-function pick(draw: Draw, choices: string[]): string {
-  return choices[draw(1, HEX).charCodeAt(0) % choices.length] ?? '';
-}
-
-export const VALUES: Record<string, (draw: Draw) => string> = {
+const SECRET_MARK = /[§¶¤]|«(.*?)»/g;
+const VALUES: Record<string, (draw: Draw, seed: number) => string> = {
   '§': (draw) =>
     pick(draw, [
       draw(12),
@@ -31,27 +41,32 @@ export const VALUES: Record<string, (draw: Draw) => string> = {
       `${draw(4)}${draw(1, '!#@*_-')}${draw(6)}${draw(1, DIGITS)}${draw(1, UPPER)}`,
       `${draw(3, LOWER)}${draw(1, DIGITS)}${draw(8, LOWER + DIGITS)}`,
     ]),
-  '¶': (draw) => {
-    const [word, number, symbol] = [pick(draw, WORDS), `20${draw(2, DIGITS)}`, draw(1, '!#@')];
-    return pick(draw, [`${word}${number}${symbol}`, `${word}${symbol}${number}`, `${word}${number}`]);
-  },
+  '¶': chosenPassword,
   '¤': (draw) => pick(draw, [draw(32, HEX), draw(64, HEX), draw(40), `${draw(43, BASE64)}=`, draw(32, `${ALNUM}-_`)]),
 };
 
-/** The forms with made-up values in place, the same for the same seed. */
-export function filledForms(name: string, seed: number): { file: string; text: string; secrets: string[] }[] {
-  return readForms(name).map(({ file, text }) => {
-    const draw = drawer(`${seed} ${text}`);
-    const secrets: string[] = [];
-    const filled = text.replace(/[§¶¤]/g, (mark) => {
-      const secret = VALUES[mark]?.(draw) ?? '';
-      secrets.push(secret);
-      return secret;
-    });
-    return { file, text: filled, secrets };
+/** The form with made-up values in place, the same for the same seed. */
+function fill(form: Form, seed: number): { text: string; secrets: string[] } {
+  const draw = drawer(`${seed} ${form.text}`);
+  const secrets: string[] = [];
+  const text = form.text.replace(SECRET_MARK, (mark, given?: string) => {
+    const secret = given ?? VALUES[mark]?.(draw, seed) ?? '';
+    secrets.push(secret);
+    return secret;
   });
+  return { text, secrets };
 }
 
-/** Either end left in view counts as a miss. */
-export const isVisible = (secret: string, served: string) =>
-  served.includes(secret.slice(0, 6)) || served.includes(secret.slice(-6));
+/** What is served of each filling of the form in which either end of a secret stays in view. */
+export async function leaksOf(mask: Mask, form: Form, seeds: number): Promise<string[]> {
+  const frame = form.text.replace(SECRET_MARK, '\n');
+  const leaks: string[] = [];
+  for (let seed = 0; seed < seeds; seed++) {
+    const { text, secrets } = fill(form, seed);
+    const served = (await mask(form.file, text)).text;
+    // The form's own words may be those of a password too.
+    const isInView = (end: string) => served.split(end).length > frame.split(end).length;
+    if (secrets.some((secret) => isInView(secret.slice(0, 6)) || isInView(secret.slice(-6)))) leaks.push(served);
+  }
+  return leaks;
+}

@@ -284,6 +284,46 @@ export function drawer(seed: number | string): Draw {
   };
 }
 
+export function pick(draw: Draw, choices: readonly string[]): string {
+  return choices[Number.parseInt(draw(2, HEX), 16) % choices.length] ?? '';
+}
+
+const WORDS = `sakura momiji kanri yokohama hanabi fujisan tanaka suzuki hokkaido kaihatsu honban eigyo keiri tsubasa
+  winter welcome falcon orange dragon sunshine monkey coffee michael jessica`.split(/\s+/);
+const SECOND_WORDS = ['pass', 'pw', 'db', 'admin', 'dev', 'prod', 'sys', 'app', 'mail', 'taro', 'blue', 'secret'];
+const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** How people put a password together, from two words, two digits, a year, four digits and a sign. */
+const CHOSEN_SHAPES: ((part: Record<'word' | 'second' | 'two' | 'year' | 'four' | 'sign', string>) => string)[] = [
+  ({ word, four }) => word + four,
+  ({ word, second, two }) => `${word}_${second}${two}`,
+  ({ word, year, sign }) => capital(word) + year + sign,
+  ({ word, sign, year }) => capital(word) + sign + year,
+  ({ word, year }) => capital(word) + year,
+  ({ word, second, two }) => word + second + two,
+  ({ word, second, year }) => `${word}-${second}-${year}`,
+  ({ word, year }) => `${word}_${year}`,
+  ({ word, second, two, sign }) => capital(word) + capital(second) + two + sign,
+  ({ word, second, two }) => `${capital(word)}_${capital(second)}${two.charAt(1)}`,
+  ({ word, sign, two }) => word + sign + two,
+  ({ word, sign }) => `${capital(word).replace('a', '@').replace('o', '0').replace('e', '3')}1${sign}`,
+  ({ word }) => `${word}123`,
+  ({ word, second, year }) => word + year + second,
+];
+export const CHOSEN_SHAPE_COUNT = CHOSEN_SHAPES.length;
+
+/** A password as people choose them. Consecutive seeds go through all the shapes. */
+export function chosenPassword(draw: Draw, seed: number): string {
+  return CHOSEN_SHAPES[seed % CHOSEN_SHAPE_COUNT]({
+    word: pick(draw, WORDS),
+    second: pick(draw, SECOND_WORDS),
+    two: draw(1, '0012345789') + draw(1, DIGITS),
+    year: `20${draw(1, '12')}${draw(1, DIGITS)}`,
+    four: draw(4, DIGITS),
+    sign: draw(1, '!!#@'),
+  });
+}
+
 /** The same samples for the same seed, each with a secret of its own. */
 export function madeUpSecrets(seed = 1): Sample[] {
   const draw = drawer(seed);

@@ -90,6 +90,14 @@ test.each([
     'kind: Secret\ndata:\n  user: «YWRtaW4=»\n  db: "«aHVudGVy»"\n---\nkind: ConfigMap\ndata:\n  mode: ZmFzdA==',
   ],
   ['a.yml', 'data:\n  db: «aHVudGVy»\nkind: Secret\nmetadata:\n  name: db'],
+  ['a.yml', 'kind: Secret\nstringData:\n  app.ini: |\n    «[db]x»\n\n    «user: app»\n  b: «lion»\ntype: Opaque'],
+  ['a.js', "new Sequelize('shop', 'shop_user01', '«tiger»')"],
+  ['a.php', "'password' => Hash::make('«tiger»'),"],
+  ['a.java', 'user.setPassword(passwordEncoder.encode("«tiger»"));'],
+  ['a.sql', "INSERT INTO users (name, password) VALUES ('a', crypt('«tiger»', gen_salt('bf')));"],
+  ['a.md', 'admin / «yokohama_db09» でログイン'],
+  ['a.md', 'パスワードは «james2024» です'],
+  ['a.env', 'SCREEN_PASSWORD=«some!Password»\nDB_PASSWORD=«E10023»\nREQUIRE_PASS=«tiger»'],
   ['a.sql', 'CONNECT scott/«Xk9mQ2vLp7Zr»@ORCL\nconn scott/«tiger»\n'],
   [
     'a.sql',
@@ -240,7 +248,17 @@ test('any text keeps its lines, and masking it again changes nothing', async () 
       'https://',
     ],
     ...[...'=:：;,|"\'`\\<>{}()[]「」@&#$/ \t\n\n', ' | ', ': ', '="', '</', '|\n  ', '\\n', '\n|-|-|\n', '[MASKED]'],
-    ...['hunter22', 'sakura', armour('BEGIN'), armour('END'), secretOf('github'), secretOf('private-key')],
+    ...[
+      'hunter22',
+      'sakura',
+      'kanri_pass01',
+      'admin / ',
+      'login("a", "',
+      armour('BEGIN'),
+      armour('END'),
+      secretOf('github'),
+      secretOf('private-key'),
+    ],
   ];
   const texts = fc
     .array(fc.oneof({ arbitrary: fc.constantFrom(...fragments), weight: 12 }, fc.string({ unit: 'binary' })), {

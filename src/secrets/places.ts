@@ -1,0 +1,130 @@
+// The places that say that a word is a credential although no name is assigned it. In them, a password as people
+// choose them is masked, which anywhere else could as well be the name of a host, a table or a user.
+import { callAround, looksUp, opensSession, takesSecret } from './calls.ts';
+import type { Candidate } from './candidates.ts';
+import type { Cue } from './cues.ts';
+import { anyOf } from './span.ts';
+import { endsWithWord, hasWord, isAscii, wordSet, wordsOf } from './words.ts';
+
+type Place = (candidate: Candidate, cue: Cue, text: string) => boolean;
+
+const PASSWORD_WORDS = wordSet('password passwords passwd passphrase pass pwd pw');
+/** `masked` is what an earlier pass has left of a password. */
+const SECRET_WORDS = new Set([...PASSWORD_WORDS, 'secret', 'credentials', 'masked']);
+const USER_WORDS = wordSet('user users username login account accounts admin administrator root sa mail email sender');
+const SUPERUSERS = wordSet('admin administrator root sa');
+/** The names under which an entry, a test or a schema gives the value of what it has just named. */
+const VALUE_WORDS = wordSet('value default example with text current next new old confirm confirmation');
+
+/** Calls that report on a password, and are given a message or its code. */
+const REPORTING_WORDS = wordSet('exception error errors reject log logger message label click');
+
+const ADDRESS =
+  /^["'](?:localhost|(?:db|host|server)\d+|(?:jdbc|dbi|mysql|pgsql):.*|DSN=.*|\w+:\/\/.*|[\w-]+(?:\.[\w-]+){2,})["']$/;
+const USER_LITERAL = /^["']([A-Za-z][\w.@\\=,+-]*)["']$/;
+
+/** An argument that a password follows is its user. */
+const isBeforePassword = (after: string) =>
+  after[1] === ',' && hasWord(after.slice(2).split(',')[0] ?? '', SECRET_WORDS);
+
+/** `new Sequelize('shop', 'shop_user', '…')`, `bcrypt.hash('…', 10)`, `"…".toCharArray()` */
+const isArgument: Place = ({ start, after, isQuoted }, _cue, text) => {
+  if (!isQuoted) return false;
+  if (after.startsWith('.toCharArray', 1) || (after.startsWith('.equals', 1) && hasWord(after, PASSWORD_WORDS)))
+    return true;
+  const call = callAround(text, start - 1);
+  if (!call) return false;
+  const { callee, earlier } = call;
+  const previous = earlier.at(-1);
+  if (previous === undefined) return takesSecret(callee) && !looksUp(callee);
+  if (isBeforePassword(after)) return false;
+  const user = USER_LITERAL.exec(previous)?.[1];
+  if (!user) return takesSecret(callee) || (opensSession(callee) && endsWithWord(previous, USER_WORDS));
+  // A host comes first, and is followed by a user or a database.
+  if (ADDRESS.test(previous)) return false;
+  if (earlier.some((argument) => ADDRESS.test(argument)) || user.includes('@') || SUPERUSERS.has(user)) return true;
+  return takesSecret(callee) || opensSession(callee);
+};
+
+const AFTER_USER_AND_SIGN = /([\w.@\\-]{2,60})[`"'」*]{0,2}( ?[/／] ?|[:%,]|(?<=@\S+) (?:and|with) )[`"'「*]{0,2}$/;
+const CAPITALISED = /^[A-Z][a-z]+\d*$/;
+const SPEAKS_OF_LOGIN =
+  /\b(?:log(?:ged)?|sign) ?[io]n|credential|account|passw|\bpw\b|auth\b|basic|btoa| -u |ログ[イオ]ン|アカウント|認証|パスワード|接続(?!先)/i;
+
+/** `admin / … でログイン`, `echo deploy:… | chpasswd`, `smbclient -U backup%…` */
+const followsUser: Place = ({ start, value, before, after }, _cue, text) => {
+  const [pair, user = '', sign = ''] = AFTER_USER_AND_SIGN.exec(before) ?? [];
+  if (!pair) return false;
+  const lead = before.slice(0, -pair.length);
+  // `web01 / web02` is a list, and a path has more slashes.
+  if (user.slice(0, 3) === value.slice(0, 3) || '/:'.includes(lead.at(-1) ?? ' ') || after.startsWith('/'))
+    return false;
+  const isSpaced = sign.length > 1 || sign === '／';
+  if (sign === ',') return lead.endsWith('-u ');
+  if (!isSpaced) return (SUPERUSERS.has(user) && lead.endsWith('(')) || SPEAKS_OF_LOGIN.test(`${lead} ${after}`);
+  // `Chrome / Firefox115` are products.
+  if (CAPITALISED.test(user) && !hasWord(user, USER_WORDS)) return false;
+  // The heading of a list of accounts may be some lines above.
+  const around = text.slice(Math.max(0, start - 200), start) + after;
+  return user.includes('@') || hasWord(user, USER_WORDS) || SPEAKS_OF_LOGIN.test(around);
+};
+
+/** Each ends where a command's password starts. */
+const BEFORE_COMMAND_PASSWORD = anyOf(
+  // A flag for the password, after one for the user. A blank after mysql's -p makes the next word a database.
+  /(?:[ "'](?:-[uUD](?! -)|--user|\/r?u)|\blogin |\b(?:un)?(?:zip|rar) |\b7za?\b).*(?<=[ "'])(?:-P ?|\/r?p[ :]|-p:?|(?<!(?:mysql|maria|docker|mkdir|cp ).*)-p )["']?$/,
+  /(?:\bredis-cli .*-a| -D .*-w|\bopenssl .*-k|\bsnmp\w+ .*-c|\bvault login) ["']?$/, // flags that other commands use otherwise
+);
+/** A user's name as an argument of its own: `net user batch …`, `add_user worker …`, `net use \\nas\share …`. */
+const BEFORE_POSITIONAL_PASSWORD =
+  /(?:(?:^|net |add_?)user \S+|\buser \S+ using|(?:change_password|htpasswd -\w*b\w* \S+) \S+|net use .*(?:\\\\\S+|\/user:\S+)|(?:enable|username \S+ .*) ?secret(?: 0)?|\.(?:un)?protect) ["']?$/i;
+const PIPED_TO_LOGIN = /^["']? ?\|.*(?:passw|sudo -S|login |kinit)/;
+
+const isCommandArgument: Place = ({ before, after }) =>
+  BEFORE_COMMAND_PASSWORD.test(before) || BEFORE_POSITIONAL_PASSWORD.test(before) || PIPED_TO_LOGIN.test(after);
+
+/** Only signs and particles stand between the word and its value, or the sentence says that it is the value. */
+const LEADS_TO_VALUE =
+  /(?:(?:password|\bpw|パス(?:ワード)?)[^\w\u3041-\u30fa\u4e00-\u9fff]{0,4}(?:欄?[にはを、]{1,2})?|\bis|\b(?:set|changed?) .*to|は[^!-~。]{0,6})[ :`"'「（(*]{0,3}$/i;
+const GOES_ON_ABOUT_IT =
+  /^[`"'」）)* ]{0,3}(?:を(?:参照|開|確認)|[のか]|に(?:保|記|格)|で(?:管理|対応|保)|[ァ-ヶ一-龠])/;
+const ENDS_LINE = /^(?:\\[rn])?["'`]?(?:\n|$)/;
+
+/** `page.fill('#password', '…')`, `パスワードに … を入力`, the children of `passwords:` */
+const followsPasswordWord: Place = ({ start, before, after, name, joint, isNamed, isQuoted }, cue, text) => {
+  if (cue.kind !== 'password' || start < cue.end) return false;
+  const word = text.slice(cue.start, cue.end);
+  // What follows `secret` or `credentials` is as often the name under which they are kept.
+  const isPassword = !isAscii(word) || hasWord(word, PASSWORD_WORDS);
+  const isOnLine = start - cue.start <= before.length;
+  if (isNamed) {
+    if (endsWithWord(name, VALUE_WORDS) || endsWithWord(name, PASSWORD_WORDS)) return true;
+    return !isOnLine && word.toLowerCase() === 'passwords';
+  }
+  if (!isOnLine) return isPassword && ENDS_LINE.test(after) && before.split(' ').filter(Boolean).length <= 2;
+  if (isPassword && LEADS_TO_VALUE.test(before)) return !GOES_ON_ABOUT_IT.test(after);
+  if (!isQuoted || before.endsWith('`') || joint.includes('[')) return false;
+  // Any other literal of the statement counts, but for a key to look up, an item of a list and a message.
+  const call = callAround(text, start - 1);
+  if (!call) return !joint.includes(',') && isOpening(before);
+  if (call.earlier.length > 0)
+    return call.earlier.some((argument) => hasWord(argument, SECRET_WORDS)) && !hasWord(call.callee, REPORTING_WORDS);
+  return !looksUp(call.callee) && !hasWord(call.callee, REPORTING_WORDS);
+};
+
+const isOpening = (before: string) => before.endsWith('"') || before.endsWith("'");
+
+const KEY_WORDS = wordSet('salt pepper community');
+
+/** `SALT = "…"`, `key: …` under `jwt:`, `USERS = { admin: "…" }` */
+const isUnderTellingName: Place = ({ before, name, isNamed, isQuoted }, cue, text) => {
+  if (endsWithWord(name, KEY_WORDS)) return isNamed || isQuoted;
+  if (name === 'key') return isNamed && text.slice(cue.start, cue.end).toLowerCase() === 'jwt';
+  return isNamed && isQuoted && SUPERUSERS.has(name) && wordsOf(before).includes('users');
+};
+
+const PLACES = [isArgument, followsUser, isCommandArgument, followsPasswordWord, isUnderTellingName];
+
+export function isInCredentialPlace(candidate: Candidate, cue: Cue, text: string): boolean {
+  return PLACES.some((place) => place(candidate, cue, text));
+}
