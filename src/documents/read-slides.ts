@@ -1,12 +1,14 @@
 import { withoutPeople } from './comment-text.ts';
 import { arrowsOf, isRule } from './diagram/arrows.ts';
 import type { DocumentText, Limits, ReadOptions } from './extraction.ts';
+import { drawingFill, readTheme, type Theme } from './office/colours.ts';
 import { Drawing } from './office/drawing.ts';
 import { bodyText } from './office/drawing-text.ts';
 import { blankMentions } from './office/mentions.ts';
 import { openOfficeFile, type Part } from './office/office-file.ts';
 import { type GridCell, type GridRow, layOutTable } from './office/table.ts';
 import { child, children, type Element, isTrue, prefixed } from './office/xml.ts';
+import { joinParagraphs } from './paragraph-breaks.ts';
 import { oneLine, TextBuilder } from './text-builder.ts';
 
 const TITLES = ['title', 'ctrTitle'];
@@ -19,16 +21,17 @@ export function readSlides(bytes: Uint8Array, limits: Limits, options?: ReadOpti
     ...presentation.related('commentAuthors').map((part) => part.read('cmAuthorLst')),
     ...presentation.related('authors').map((part) => part.read('authorLst')),
   ].flatMap((list) => list.children.map(({ attributes }) => attributes.name));
+  const theme = readTheme(presentation);
   const entries = children(child(presentation.read('presentation'), 'sldIdLst'), 'sldId');
   for (const [index, entry] of entries.entries()) {
     const part = presentation.linked(prefixed(entry, 'id'), 'slide');
     // A hidden slide keeps its number, as it does in PowerPoint.
-    if (part) addSlide(output, part, index + 1, people);
+    if (part) addSlide(output, part, index + 1, people, theme);
   }
   return output.finish();
 }
 
-function addSlide(output: TextBuilder, part: Part, number: number, people: string[]): void {
+function addSlide(output: TextBuilder, part: Part, number: number, people: string[], theme: Theme): void {
   const slide = part.read('sld');
   if (!isTrue(slide.attributes.show ?? '1')) return;
   const { shapes, connectors } = contentOf(slide, part);
@@ -45,7 +48,7 @@ function addSlide(output: TextBuilder, part: Part, number: number, people: strin
   );
   for (const shape of shapes) {
     const table = child(shape.element, 'graphic', 'graphicData', 'tbl');
-    if (table) output.table(layOutTable(tableRows(table)));
+    if (table) output.table(layOutTable(tableRows(table, theme)));
     else if (shape !== titleShape && !labels.has(shape)) output.paragraph(shape.text);
     if (shape.leftOut) output.leaveOut(shape.leftOut);
   }
@@ -81,8 +84,8 @@ function commentsOn(slide: Part): string[] {
 }
 
 /** Every row lists every column. A cell under a merge may keep old text, which is not shown. */
-function tableRows(table: Element): GridRow[] {
-  const above: string[] = [];
+function tableRows(table: Element, theme: Theme): GridRow[] {
+  const above: Pick<GridCell, 'text' | 'fill'>[] = [];
   return children(table, 'tr').map((row) => {
     const cells: GridCell[] = [];
     for (const [start, cell] of children(row, 'tc').entries()) {
@@ -90,8 +93,11 @@ function tableRows(table: Element): GridRow[] {
       if (last && isTrue(cell.attributes.hMerge)) last.end++;
       else {
         const isRepeated = isTrue(cell.attributes.vMerge);
-        if (!isRepeated) above[start] = bodyText(child(cell, 'txBody'));
-        cells.push({ start, end: start + 1, text: above[start] ?? '', isRepeated });
+        if (!isRepeated) {
+          const text = joinParagraphs(bodyText(child(cell, 'txBody')));
+          above[start] = { text, fill: drawingFill(child(cell, 'tcPr'), theme) };
+        }
+        cells.push({ start, end: start + 1, ...(above[start] ?? { text: '' }), isRepeated });
       }
     }
     return { cells };

@@ -20,9 +20,14 @@ export function oneLine(text: string): string {
 export type Aside = { leftOut: LeftOutKind } | { comment: string };
 
 export interface Table {
-  rows: { cells: string[]; asides?: Aside[] }[];
+  rows: { cells: string[]; asides?: Aside[]; nested?: NestedTable[] }[];
   /** The index of the row that names the columns, or -1. */
   header: number;
+}
+
+/** A table within a cell. The cell has its name, and its rows follow on lines of their own. */
+export interface NestedTable extends Table {
+  name: string;
 }
 
 /** Collects a document's lines and keeps its outline in step with them. */
@@ -87,13 +92,18 @@ export class TextBuilder {
     this.#open.push({ level, section });
   }
 
-  table({ rows, header }: Table): void {
+  table({ rows, header }: Table, indent = ''): void {
     let headerLine: number | undefined;
     for (const [index, row] of rows.entries()) {
       const cells = row.cells.map(oneLine);
-      if (cells.some(Boolean)) this.line(cells.slice(0, cells.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR));
+      if (cells.some(Boolean))
+        this.line(indent + cells.slice(0, cells.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR));
       if (index === header) headerLine = this.lineCount;
       for (const aside of row.asides ?? []) this.aside(aside);
+      for (const nested of row.nested ?? []) {
+        this.line(`${indent}  ${nested.name}:`);
+        this.table(nested, `${indent}  `);
+      }
     }
     if (headerLine) this.markTable(headerLine);
   }
@@ -101,7 +111,9 @@ export class TextBuilder {
   /** Marks the lines from `header` to the latest as a table, if there are any under it. */
   markTable(header: number): void {
     if (header < this.lineCount) {
-      this.#sections.push({ kind: 'table', name: '', first: header, line: header, last: this.lineCount });
+      // It goes before the tables that are nested in it.
+      const at = this.#sections.findLastIndex(({ first }) => first <= header) + 1;
+      this.#sections.splice(at, 0, { kind: 'table', name: '', first: header, line: header, last: this.lineCount });
     }
   }
 

@@ -76,6 +76,44 @@ test('HTML labels, containers, placeholders and hidden layers', async () => {
   expect(leftOut).toEqual(['5: 1 picture', '6: 1 loose arrow']);
 });
 
+test.each([
+  ['<span style="text-decoration: line-through;">old API</span>', '~~old API~~'],
+  ['<div style="TEXT-DECORATION-LINE:underline line-through">a <b>b</b></div>c', '~~a b~~ c'],
+  ['<font style="text-decoration:line-through"><font style="text-decoration:none">a</font>b</font>c', '~~ab~~c'],
+  ['<s>a<s>b</s>c</s><s style="text-decoration: none">d</s>', '~~abc~~d'],
+  ['<u style="text-decoration:line-through;text-decoration-line:underline" title="a>b">c</u>', 'c'],
+  ['a<span style="display: none">no<br><b>no</b></span><i hidden>no</i><i style="opacity:0">no</i>b', 'ab'],
+  ['<span style="visibility:hidden">no<b style="visibility:visible">a</b></span>', 'a'],
+  ['a<span style="font-size: 0px">no</span><span style="color: rgba(0, 0, 0, 0)">no</span>', 'a'],
+  ['<span style="color: rgb(0, 0, 0); opacity: 0.5; background-color: transparent">a</span>', 'a'],
+  ['Order<div>Service</div><div>API</div>', 'Order Service API'],
+  ['<ul><li>max 10<li>2 retries</ul>', 'max 10 ¶ 2 retries'],
+])('the label %s is %s, on a shape and on an arrow', async (html, shown) => {
+  const cells = [
+    vertex('a', html, { style: 'html=1' }),
+    vertex('b', 'B', { y: 100 }),
+    edge('e', 'source="a" target="b"', 'html=1', escaped(html)),
+  ];
+  const { lines } = checked(await extract('a.drawio', model(...cells)));
+  expect(lines.slice(1)).toEqual([shown, 'B', `${shown} → B [${shown}]`]);
+});
+
+test("a style strikes a label through or hides it, and an HTML table's rows are lines", async () => {
+  const rows = '<table>\n<tr>\n<td><p>5</p><p>6</p></td>\n\n<td>10</td></tr><tr><td>2<td>50</table>';
+  const cells = [
+    vertex('a', 'old', { style: 'fontStyle=9' }),
+    vertex('h', 'no', { style: 'textOpacity=0' }),
+    vertex('b', rows.replaceAll('\n', '&#10;'), { style: 'html=1', y: 100 }),
+    edge('e', 'source="a" target="b"', 'fontStyle=8', 'calls'),
+  ];
+  expect(checked(await extract('a.drawio', model(...cells))).lines.slice(1)).toEqual([
+    '~~old~~',
+    '5 ¶ 6 | 10',
+    '2 | 50',
+    '~~old~~ → 5 ¶ 6 | 10 ¶ 2 | 50 [~~calls~~]',
+  ]);
+});
+
 test("an entity's rows are lines, and a relation names its rows and cardinality", async () => {
   const entity = (name, y, ...cells) =>
     vertex(name, name, { style: 'shape=table;childLayout=tableLayout', y }) +

@@ -47,3 +47,11 @@ test('raised text, symbols and equations', () => {
   const file = pptx(`<p:sp><p:txBody><a:p>${runs.join('')}</a:p></p:txBody></p:sp>`);
   expect(checked(readSlides(file, DEFAULT_LIMITS)).lines[1]).toBe('10^6 → x=1/2');
 });
+
+test("a cell's paragraphs stay apart", () => {
+  const cell = (...texts) =>
+    `<a:tc><a:txBody>${texts.map((text) => `<a:p><a:r><a:t>${text}</a:t></a:r></a:p>`).join('')}</a:txBody></a:tc>`;
+  const table = graphic(`<a:tbl><a:tr>${cell('Seats')}${cell('10', '2')}</a:tr></a:tbl>`);
+  const file = pptx(`<p:graphicFrame>${table}</p:graphicFrame>`);
+  expect(checked(readSlides(file, DEFAULT_LIMITS)).lines[1]).toBe('Seats | 10 ¶ 2');
+});

@@ -116,8 +116,128 @@ test.each([
   ['lowerLetter', 28, 'bb'],
   ['upperRoman', 49, 'XLIX'],
   ['decimalEnclosedCircle', 21, '21'],
+  ['cardinalText', 121, 'One hundred twenty-one'],
+  ['ordinalText', 12, 'Twelfth'],
+  ['ordinalText', 40, 'Fortieth'],
+  ['hex', 26, '1A'],
+  ['chicago', 6, '††'],
+  ['chineseCountingThousand', 101, '一百零一'],
+  ['chineseCounting', 12, '十二'],
+  ['ideographZodiacTraditional', 11, '甲戌'],
+  ['ganada', 3, '다'],
+  ['russianUpper', 10, 'К'],
+  ['hebrew1', 15, 'טו'],
 ])('%s shows %d as %s', (format, start, shown) => {
   expect(numbers('10', level(0, format, '%1', '', start))).toBe(shown);
+});
+
+test.each([
+  ['001, 002, 003, ...', 1, 'REQ-001'],
+  ['0001, 0002, 0003, ...', 12, 'REQ-0012'],
+  ['00001, 00002, 00003, ...', 12345, 'REQ-12345'],
+  ['α, β, γ, ...', 4, 'REQ-δ'],
+  ['A, Ç, Ĝ, ...', 4, 'REQ-Ç'],
+  ['I, II, III, ...', 4, 'REQ-IV'],
+  ['?, ...', 4, 'REQ-4'],
+])('the custom format %s shows %d as %s', (sample, start, shown) => {
+  const format = `<mc:AlternateContent><mc:Choice Requires="w14"><w:numFmt w:val="custom" w:format="${sample}"/></mc:Choice>
+    <mc:Fallback>${set('numFmt', 'decimal')}</mc:Fallback></mc:AlternateContent>`;
+  const definition = `<w:lvl w:ilvl="0">${set('start', start)}${format}${set('lvlText', 'REQ-%1')}</w:lvl>`;
+  expect(numbers('10', definition)).toBe(shown);
+});
+
+const fieldMark = (type) => `<w:r><w:fldChar w:fldCharType="${type}"/></w:r>`;
+const code = (words, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:instrText>${words}</w:instrText></w:r>`;
+const fieldOf = (...content) => fieldMark('begin') + content.join('') + fieldMark('end');
+
+test.each([
+  [String.raw`EQ \* jc2 \* "Font:ＭＳ 明朝" \* hps10 \o\ad(\s\up 9(そうさい),相殺)`, '相殺'],
+  [String.raw`EQ \* jc0 \o(\s\do 9(ruby);a\,b\(c\))`, 'a,b(c)'],
+  [String.raw`eq \o(\s\up 6(株式),\s\do 2(会社))`, '株式会社'],
+  [String.raw`eq \o\ac(○,印)`, '○(印)'],
+  [String.raw`eq \o\ac(\s\do 2(○),12)`, '⑫'],
+  [String.raw`eq \o\ac(□,レ)`, '☑'],
+  [String.raw`EQ 1\f(1,2)`, '1 1/2'],
+  [String.raw`EQ \F(a+b;\r(x))`, '(a+b)/(√x)'],
+  [String.raw`EQ \r(3,x)+y\s\up4(2)+z\s\do4(i)`, 'x^(1/3)+y^2+z_i'],
+  [String.raw`EQ \i\su(i=1,n,f(i))`, '∑_(i=1)^n f(i)'],
+  [String.raw`EQ \b\bc\[(\a\al\co2(1,2,3,4))`, '[1, 2; 3, 4]'],
+  [String.raw`EQ \b\lc\((\x\to(A))`, '(A'],
+  [String.raw`SYMBOL 163 \f "Symbol" \s 10`, '≤'],
+  [String.raw`SYMBOL 0xFE \f Wingdings`, '☑'],
+  [String.raw`SYMBOL 0x8160 \j`, '～'],
+  [String.raw`SYMBOL 9312 \u`, '①'],
+  ['SYMBOL 128', '€'],
+  ['MACROBUTTON NoMacro [氏名を 入力]', '[氏名を 入力]'],
+  ['GOTOBUTTON top 先頭へ', '先頭へ'],
+  ['XE "index entry"', ''],
+])('the field %s shows %s, whether simple or split over runs', (written, shown) => {
+  const pieces = written.match(/.{1,3}/g).map((piece) => code(piece));
+  const forms = [
+    fieldOf(...pieces),
+    fieldOf(...pieces, fieldMark('separate')),
+    `<w:fldSimple w:instr="${written.replaceAll('"', '&quot;')}"/>`,
+  ];
+  const body = forms.map((field) => paragraph(run('と') + field + run('する'))).join('');
+  expect(read(body).lines).toEqual(forms.map(() => `と${shown}する`));
+});
+
+test('a field that is drawn from its code may be struck, hidden, nested or have a result', () => {
+  const number = fieldOf(code('SEQ n'), fieldMark('separate'), code('3'));
+  const fields = [
+    fieldOf(code('EQ \\f(1,2)', '<w:strike/>')),
+    fieldOf(code('MACROBUTTON M no', '<w:vanish/>')) + run('a'),
+    fieldOf(code('EQ \\o\\ac(○,'), number, code(')')),
+    fieldOf(code('IF 1 = 2 '), fieldOf(code('MACROBUTTON M no')), fieldMark('separate'), run('b')),
+    fieldOf(code('SYMBOL 65'), fieldMark('separate'), run('A')),
+  ];
+  expect(read(fields.map((field) => paragraph(field)).join('')).lines).toEqual(['~~1/2~~', 'a', '③', 'b', 'A']);
+});
+
+test('a table in a cell follows its row, with a header of its own', () => {
+  const inner = table(cell('Min') + cell('Max'), cell('5') + cell('10'), cell('2') + cell('50'));
+  const { lines, outline } = read(
+    table(
+      cell('Item') + cell('Detail') + cell('Note'),
+      `${cell('Seats')}<w:tc>${inner}<w:p/></w:tc>${cell('yearly')}`,
+      cell('Disk') + cell('1 TB'),
+    ),
+  );
+  expect(lines).toEqual([
+    'Item | Detail | Note',
+    'Seats | [table 1] | yearly',
+    '  [table 1]:',
+    '  Min | Max',
+    '  5 | 10',
+    '  2 | 50',
+    'Disk | 1 TB',
+  ]);
+  expect(outline).toEqual(['table 1-7', 'table 4-6']);
+});
+
+test.each([
+  [['10', '2'], '10 ¶ 2'],
+  [['Admin', 'Read only'], 'Admin ¶ Read only'],
+  [['山田 太郎', '佐藤 花子'], '山田 太郎 ¶ 佐藤 花子'],
+  [['参照', '更新'], '参照 更新'],
+  [['Limit:', '10', '(per day)'], 'Limit: 10 (per day)'],
+  [['Sample', 'application'], 'Sample application'],
+])('the paragraphs %j of a cell are %s', (paragraphs, shown) => {
+  const content = paragraphs.map((words) => text(words)).join('');
+  expect(read(table(`${cell('a')}<w:tc>${content}</w:tc>`)).lines).toEqual([`a | ${shown}`]);
+});
+
+test("a table in a cell never comes between a secret's name and its value", () => {
+  const inner = `<w:tc>${table(cell('a') + cell('b'), cell('c') + cell('d'))}</w:tc>`;
+  const { lines } = read(table(cell('Roles') + cell('Password'), inner + cell('x'), cell('none') + inner));
+  expect(lines.slice(1)).toEqual(['[table 1] | x', 'none | a | b ¶ c | d', '  [table 1]:', '  a | b', '  c | d']);
+});
+
+test('list items in a cell stay apart', () => {
+  const numbering = `<w:abstractNum w:abstractNumId="0">${level(0, 'bullet', '●')}</w:abstractNum>
+    <w:num w:numId="1">${set('abstractNumId', 0)}</w:num>`;
+  const body = table(`${cell('a')}<w:tc>${item('10')}${item('10')}</w:tc>`);
+  expect(read(body, { numbering }).lines).toEqual(['a | - x ¶ - x']);
 });
 
 test('raised text and symbols', () => {

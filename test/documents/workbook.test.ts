@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
 import { readWorkbook } from '../../src/documents/workbook/read-workbook.ts';
-import { grid, merges, shape, CELL_STYLES as styles, xlsx } from './build-files.ts';
+import { anchored, grid, merges, shape, CELL_STYLES as styles, xlsx } from './build-files.ts';
 import { checked } from './extracting.ts';
 
 function read(parts) {
@@ -78,6 +78,46 @@ describe('values', () => {
     [';;;', 12, undefined],
   ])('format %s shows %d as %s', (format, value, expected) => {
     expect(shown(format, value)).toBe(expected);
+  });
+
+  test.each([
+    ['#,##0;[Red]#,##0', -1200, '-1,200'],
+    ['#,##0;#,##0', -1200, '-1,200'],
+    ['#,##0;[赤]#,##0', -1200, '-1,200'],
+    ['#,##0_);[色10]#,##0_)', -1200, '-1,200'],
+    ['#,##0;[Color 3]#,##0', -1200, '-1,200'],
+    ['G/標準;[赤]G/標準', -1.5, '-1.5'],
+    ['0.0%;[Red]0.0%', -0.125, '-12.5%'],
+    ['[$¥-411]#,##0;[Red][$¥-411]#,##0', -1200, '-¥1,200'],
+    ['[Red][&lt;0]0.0;0.0', -3, '-3.0'],
+    ['[>=1000]0,"K";[&lt;=-1000][Red]0,"K";0', -2000, '-2K'],
+    ['[>100]0;[Red]0', -3, '-3'],
+    ['+0;0', -3, '-3'],
+    ['0"(1台)";[Red]0"(1台)"', -3, '-3(1台)'],
+    ['0.0E+00;[Red]0.0E+00', -0.001, '-1.0E-03'],
+    [6, -1200, '-1,200'],
+    [38, -1200, '-1,200'],
+    [40, -1200, '-1,200.00'],
+    ['#,##0;"▲"#,##0', -1200, '▲1,200'],
+    ['#,##0;[赤]"△ "#,##0', -1200, '△ 1,200'],
+    ['"△"0;"▲"0', -3, '▲3'],
+    ['#,##0_);[Red]\\(#,##0\\)', -1200, '(1,200)'],
+    ['0;0-', -3, '3-'],
+    ['0"増";0"減"', -3, '3減'],
+    ['0;[Red]0', -0.2, '0'],
+    ['0;"1未満"', -3, '1未満'],
+    ['0;;0', -3, undefined],
+  ])('a negative number has one sign: %s shows %d as %s', (format, value, expected) => {
+    expect(shown(format, value)).toBe(expected);
+  });
+
+  test('numbers on two lines of a cell stay apart', () => {
+    expect(read({ rows: grid('10\n2,due\ndate') }).lines).toEqual(['A1:B1 | 10 ¶ 2 | due date']);
+  });
+
+  test("so do a text box's paragraphs", () => {
+    const text = ['Max 10', '2 retries'].join('</a:t></a:r></a:p><a:p><a:r><a:t>');
+    expect(read({ drawing: anchored('B2:C3', shape('xdr', text)) }).lines).toEqual(['B2 | Max 10 ¶ 2 retries']);
   });
 
   test('a format that shows nothing hides text too', () => {

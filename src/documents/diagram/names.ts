@@ -1,3 +1,4 @@
+import { joinParagraphs } from '../paragraph-breaks.ts';
 import { oneLine } from '../text-builder.ts';
 import { type Box, centreOf, gapBetween, pointBox } from './geometry.ts';
 
@@ -55,11 +56,12 @@ function isAtEdge(inner: Box, outer: Box): boolean {
 
 /** Whole lines only: a secret that was cut short might not be recognised and masked. */
 function leadingLines(text: string): string {
-  const [first, ...rest] = text.split('\n').map(oneLine).filter(Boolean);
-  let name = first;
-  for (const line of rest) {
-    if (name.length + line.length > NAME_LENGTH) return `${name} …`;
-    name += ` ${line}`;
+  const lines = text.split('\n').map(oneLine);
+  let length = 0;
+  for (const [at, line] of lines.entries()) {
+    if (!line) continue;
+    if (length > 0 && length + line.length > NAME_LENGTH) return `${joinParagraphs(lines.slice(0, at).join('\n'))} …`;
+    length += line.length + (length > 0 ? 1 : 0);
   }
-  return name;
+  return joinParagraphs(text);
 }

@@ -1,7 +1,7 @@
-import { decodeHTML } from 'entities/decode';
 import type { Shape } from '../diagram/names.ts';
 import { child, type Element } from '../office/xml.ts';
-import { joinRuns, type Run } from '../runs.ts';
+import { joinRuns } from '../runs.ts';
+import { htmlText } from './html-label.ts';
 
 /** A layer, a shape or a connector. draw.io calls each a cell. */
 export interface Cell extends Shape {
@@ -16,7 +16,6 @@ export interface Cell extends Shape {
 }
 
 const STRUCK_FONT_BIT = 8;
-const BLOCK_TAG = /^(?:br|div|p|li|tr|h\d|hr|pre|blockquote)$/;
 /** Real diagrams nest a few groups deep. */
 const MAX_DEPTH = 100;
 
@@ -77,7 +76,8 @@ function cellOf(element: Element, parent: Cell | undefined): Cell {
   const bend = child(inner, 'mxGeometry', 'Array', 'mxPoint');
   if (bend) cell.bendY = (parent?.box?.y ?? 0) + (Number(bend.attributes.y) || 0);
   // A layer's name is not on the page.
-  if ((attributes.vertex === '1' || attributes.edge === '1') && style.get('noLabel') !== '1') cell.text = labelOf(cell);
+  const isDrawn = attributes.vertex === '1' || attributes.edge === '1';
+  if (isDrawn && style.get('noLabel') !== '1' && style.get('textOpacity') !== '0') cell.text = labelOf(cell);
   return cell;
 }
 
@@ -87,34 +87,9 @@ function labelOf(cell: Cell): string {
   if (attributes.placeholders === '1')
     label = label.replace(/%([^%\s]+)%/g, (whole, name) => dataOf(cell, name) ?? whole);
   const struck = (Number(style.get('fontStyle')) & STRUCK_FONT_BIT) !== 0;
-  return joinRuns(style.get('html') === '1' ? htmlRuns(label, struck) : [{ text: label, struck }]);
+  return style.get('html') === '1' ? htmlText(label, struck) : joinRuns([{ text: label, struck }]);
 }
 
 function dataOf(cell: Cell | undefined, name: string): string | undefined {
   return cell && (Object.hasOwn(cell.attributes, name) ? cell.attributes[name] : dataOf(cell.parent, name));
-}
-
-function htmlRuns(html: string, struck: boolean): Run[] {
-  const runs: Run[] = [];
-  const open = new Set<string>();
-  let hasCell = false;
-  for (const [index, piece] of html.split(/(<[/!a-z][^<>]*>)/i).entries()) {
-    if (index % 2 === 0) {
-      if (open.has('style') || open.has('script')) continue;
-      const script = open.has('sup') ? '^' : open.has('sub') ? '_' : undefined;
-      const text = decodeHTML(piece).replaceAll('\xa0', ' ');
-      runs.push({ text, script, struck: struck || ['s', 'strike', 'del'].some((tag) => open.has(tag)) });
-      continue;
-    }
-    const [, closing, name = ''] = /^<(\/?)(\w*)/.exec(piece.toLowerCase()) ?? [];
-    if (closing) open.delete(name);
-    else open.add(name);
-    if (name === 'tr') hasCell = false;
-    if (BLOCK_TAG.test(name)) runs.push({ text: '\n' });
-    else if ((name === 'td' || name === 'th') && !closing) {
-      if (hasCell) runs.push({ text: ' | ' });
-      hasCell = true;
-    }
-  }
-  return runs;
 }

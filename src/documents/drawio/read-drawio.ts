@@ -1,6 +1,7 @@
 import { arrowsOf, type Connector, isRule } from '../diagram/arrows.ts';
 import type { Shape } from '../diagram/names.ts';
 import type { DocumentText, Limits } from '../extraction.ts';
+import { joinParagraphs, PARAGRAPH_BREAK } from '../paragraph-breaks.ts';
 import { CELL_SEPARATOR, oneLine, TextBuilder } from '../text-builder.ts';
 import { type Cell, visibleCells } from './cells.ts';
 import { pagesOf } from './pages.ts';
@@ -45,7 +46,7 @@ function isTableRow(cell: Cell): boolean {
 }
 
 function textsIn(cell: Cell): string[] {
-  return [oneLine(cell.text), ...cell.children.flatMap(textsIn)];
+  return [joinParagraphs(cell.text), ...cell.children.flatMap(textsIn)];
 }
 
 /** From the top down, with the contents of a container indented under its name. */
@@ -58,8 +59,10 @@ function addShapes(output: TextBuilder, cells: Cell[], indent: string, attached:
       if (filled.length > 0) output.line(indent + filled.join(CELL_SEPARATOR).trim());
       continue;
     }
-    const text = oneLine(cell.text);
-    if (text) output.line(indent + text);
+    const text = joinParagraphs(cell.text);
+    // The rows of an HTML table each have a line, as in any other table.
+    const lines = text.includes(CELL_SEPARATOR) ? cell.text.split(PARAGRAPH_BREAK).map(joinParagraphs) : [text];
+    for (const line of lines) if (line) output.line(indent + line);
     // An icon from draw.io's own library has a path, where a pasted picture has its data or its address.
     if (/^(?:data|https?):/.test(cell.style.get('image') ?? '')) output.leaveOut('picture');
     addShapes(output, cell.children, text ? `${indent}  ` : indent, attached);
@@ -75,7 +78,7 @@ function asEnd(cell: Cell): Shape {
   const row = cell.parent && isTableRow(cell.parent) ? cell.parent : cell;
   const isRow = isTableRow(row) || (row.style.has('text') && row.parent?.style.get('childLayout') === 'stackLayout');
   if (!isRow) return cell;
-  const own = isTableRow(cell) ? textsIn(cell).filter(Boolean).join(CELL_SEPARATOR) : oneLine(cell.text);
+  const own = isTableRow(cell) ? textsIn(cell).filter(Boolean).join(CELL_SEPARATOR) : joinParagraphs(cell.text);
   return { ...cell, text: [oneLine(row.parent?.text ?? ''), own].filter(Boolean).join(' > ') };
 }
 
@@ -101,7 +104,7 @@ function connectorOf(cell: Cell): Connector & { cell: Cell } {
   const direction = startHead && !endHead ? -1 : 1;
   const placed = cell.children.toSorted((a, b) => ((a.along ?? 0) - (b.along ?? 0)) * direction);
   const labels = [
-    oneLine(cell.text),
+    joinParagraphs(cell.text),
     ...placed.flatMap(textsIn),
     cardinality.some(Boolean) ? cardinality.map((each) => each ?? '?').join(' to ') : '',
   ];

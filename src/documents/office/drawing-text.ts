@@ -1,14 +1,15 @@
+import { PARAGRAPH_BREAK } from '../paragraph-breaks.ts';
 import { joinRuns, type Run } from '../runs.ts';
 import { mathText } from './math.ts';
 import type { Part } from './office-file.ts';
 import { inFont } from './symbols.ts';
 import { child, children, descendants, type Element, prefixed } from './xml.ts';
 
-/** The text of a DrawingML text body, a line for each paragraph. */
+/** The text of a DrawingML text body. */
 export function bodyText(body: Element | undefined): string {
   return children(body, 'p')
     .map((paragraph) => joinRuns(paragraph.children.map(runOf)))
-    .join('\n');
+    .join(PARAGRAPH_BREAK);
 }
 
 function runOf(element: Element): Run {

@@ -1,11 +1,14 @@
 import { groupsOf, namesSecret } from '../header-tiers.ts';
-import { type Aside, oneLine, type Table } from '../text-builder.ts';
+import { type Aside, type NestedTable, oneLine, type Table } from '../text-builder.ts';
+import type { Fill } from './colours.ts';
+import { FillMarks, tellingFills } from './fill-marks.ts';
 
 /** A cell of a Word or PowerPoint table, over the grid columns from `start` up to `end`. */
 export interface GridCell {
   start: number;
   end: number;
   text: string;
+  fill?: Fill;
   /** It continues a vertical merge, and repeats the text above it. */
   isRepeated: boolean;
 }
@@ -13,6 +16,7 @@ export interface GridCell {
 export interface GridRow {
   cells: GridCell[];
   asides?: Aside[];
+  nested?: NestedTable[];
   /** The author marked it as a header row. */
   isHeader?: boolean;
 }
@@ -29,21 +33,50 @@ export function layOutTable(rows: GridRow[]): Table {
   const nameAbove = ({ start }: GridCell) => tiers.findLast((cell) => cell.start === start && hasText(cell))?.text;
   const names = (rows[header]?.cells ?? []).map((cell) => ({ ...cell, text: nameAbove(cell) ?? cell.text }));
   const places = first < 0 ? [] : placesOf(tiers, rows.slice(header + 1));
+  const marked = first < 0 ? rows : [...rows.slice(0, header + 1), ...withFillMarks(names, rows.slice(header + 1))];
+  // Masking follows a password's column from line to line, so nested tables wait for the end of such a table.
+  const waits = rows.some(({ nested }) => nested?.length) && rows.some(({ cells }) => namesSecret(cells));
+  const nestedAfter = (index: number) =>
+    waits ? (index === rows.length - 1 ? rows.flatMap(({ nested = [] }) => nested) : []) : rows[index].nested;
   return {
     header,
-    rows: rows.map(({ cells, asides }, index) => {
+    rows: marked.map(({ cells, asides }, index) => {
+      const nested = nestedAfter(index);
       const isUpperTier = index >= first && index < header;
       if (isUpperTier && !namesSecret(cells)) {
         const own = cells.filter((cell) => hasText(cell) && !cell.isRepeated);
-        return { cells: groupsOf(own, names).map(({ text }) => text), asides };
+        return { cells: groupsOf(own, names).map(({ text }) => text), asides, nested };
       }
-      if (cells.length <= 1) return { cells: cells.map(({ text }) => text), asides };
+      if (cells.length <= 1) return { cells: cells.map(({ text }) => text), asides, nested };
       const texts = inPlaces(index === header ? names : cells, places);
       // A line does not end in empty places, so a heading that spans the last columns is repeated over the last.
       if (isUpperTier) texts[texts.length - 1] = cells[cells.length - 1].text;
-      return { cells: texts, asides };
+      return { cells: texts, asides, nested };
     }),
   };
+}
+
+/** Puts a mark in each empty cell whose fill says something. */
+function withFillMarks(names: GridCell[], body: GridRow[]): GridRow[] {
+  if (!body.some(({ cells }) => cells.some(({ fill, text }) => fill && !text))) return body;
+  const edges = body.flatMap(({ cells }) => cells.flatMap(({ start, fill }) => (fill ? start : [])));
+  const columns = [...new Set([...names.map(({ start }) => start), ...edges])].sort((a, b) => a - b);
+  const cellAt = (cells: GridCell[], column: number) => cells.find(({ start, end }) => start <= column && column < end);
+  const fills = tellingFills(
+    columns.map((column) => cellAt(names, column)?.text ?? ''),
+    body.map(({ cells }) => columns.map((column) => cellAt(cells, column) ?? { text: '' })),
+  );
+  const marks = new FillMarks();
+  return body.map((row, index) => ({
+    ...row,
+    cells: row.cells.flatMap((cell) => {
+      const fill = fills[index][columns.indexOf(cell.start)];
+      if (!fill) return cell;
+      // A bar of merged cells has a mark under each of its headings.
+      const starts = [cell.start, ...names.map(({ start }) => start).filter((at) => at > cell.start && at < cell.end)];
+      return starts.map((start, at) => ({ ...cell, start, end: starts[at + 1] ?? cell.end, text: marks.of(fill) }));
+    }),
+  }));
 }
 
 /**

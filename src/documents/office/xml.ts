@@ -50,7 +50,8 @@ export function parseXml(bytes: Uint8Array, streaming?: Streaming): Element {
 
 /** Office writes newer content twice, once for older programs. Reading both would double its text. */
 function chosenAlternative({ children }: Element): Element[] {
-  const hasContent = (branch: Element) => ['t', 'graphic'].some((name) => descendants(branch, name).length > 0);
+  const hasContent = (branch: Element) =>
+    ['t', 'instrText', 'graphic', 'numFmt'].some((name) => descendants(branch, name).length > 0);
   return (children.find(hasContent) ?? children.findLast((branch) => branch.children.length > 0))?.children ?? [];
 }
 

@@ -1,12 +1,16 @@
+import { namesSecret } from '../header-tiers.ts';
+import { wordFill } from '../office/colours.ts';
 import { mathText } from '../office/math.ts';
 import type { Part } from '../office/office-file.ts';
 import { inFont } from '../office/symbols.ts';
-import { type GridRow, layOutTable } from '../office/table.ts';
-import { child, type Element, isTrue, prefixed, switchedOn } from '../office/xml.ts';
+import { type GridCell, type GridRow, layOutTable } from '../office/table.ts';
+import { child, children, descendants, type Element, isTrue, prefixed, switchedOn } from '../office/xml.ts';
+import { joinParagraphs } from '../paragraph-breaks.ts';
 import { joinRuns, type Run, scriptOf } from '../runs.ts';
-import { type Aside, oneLine } from '../text-builder.ts';
+import { type Aside, type NestedTable, oneLine } from '../text-builder.ts';
 import { asidesOf, type Block, textOf } from './block.ts';
 import { commentReader } from './comments.ts';
+import { Fields } from './fields.ts';
 import { formFieldText, markCheckBox } from './form-fields.ts';
 import { graphicBlocks, legacyGraphicBlocks } from './graphics.ts';
 import { Numbering } from './numbering.ts';
@@ -44,8 +48,8 @@ export class BlockReader {
   readonly #commentText: ReturnType<typeof commentReader>;
   readonly #textBoxes = new WeakMap<Element, Block[]>();
   #noteCount = 0;
-  /** For each open field, whether its code is still being read rather than its result. */
-  readonly #fields: boolean[] = [];
+  #nestedCount = 0;
+  readonly #fields = new Fields();
 
   constructor(document: Part) {
     const part = (name: string) => document.related(name).at(0)?.read(name);
@@ -93,9 +97,12 @@ export class BlockReader {
       const { name } = element;
       if (NOT_CONTENT.includes(name) || isHiddenShape(element)) continue;
       const text = inlineText(element, format.font);
-      if (text !== undefined) {
-        if (!this.#fields.includes(true)) paragraph.runs.push({ text, struck: format.struck, script: format.script });
-      } else if (name === 'r') this.#collectRun(element, paragraph, format);
+      const { struck, script } = format;
+      if (text !== undefined) this.#fields.add({ text, struck, script }, paragraph.runs);
+      else if (name === 'instrText') this.#fields.addCode({ text: element.text, struck, script });
+      else if (name === 'fldChar') this.#markField(element, paragraph, false);
+      else if (name === 'fldSimple') this.#collectSimpleField(element, paragraph, format);
+      else if (name === 'r') this.#collectRun(element, paragraph, format);
       else if (name === 'txbxContent') {
         const blocks = this.read(element.children);
         this.#textBoxes.set(element, blocks);
@@ -118,20 +125,36 @@ export class BlockReader {
 
   #collectRun(run: Element, paragraph: Paragraph, outer: Format): void {
     const property = this.#styles.ofRun(run, paragraph.styles);
-    const isHidden = switchedOn(property('vanish'));
-    for (const mark of run.children) {
-      if (mark.name !== 'fldChar') continue;
-      const type = prefixed(mark, 'fldCharType');
-      if (type !== 'begin') this.#fields.pop();
-      else if (!isHidden && !this.#fields.includes(true)) paragraph.runs.push({ text: formFieldText(mark) });
-      if (type !== 'end') this.#fields.push(type === 'begin');
+    if (switchedOn(property('vanish'))) {
+      for (const mark of children(run, 'fldChar')) this.#markField(mark, paragraph, true);
+      return;
     }
-    if (isHidden) return;
     this.#collect(run, paragraph, {
       struck: outer.struck || switchedOn(property('strike')) || switchedOn(property('dstrike')),
       script: scriptOf(setting(property('vertAlign'))),
       font: prefixed(property('rFonts'), 'ascii'),
     });
+  }
+
+  #markField(mark: Element, { runs }: Paragraph, isHidden: boolean): void {
+    const type = prefixed(mark, 'fldCharType');
+    if (type === 'separate') this.#fields.separate();
+    else if (type === 'end') this.#fields.end(runs);
+    else {
+      if (!isHidden) this.#fields.add({ text: formFieldText(mark) }, runs);
+      this.#fields.begin();
+    }
+  }
+
+  #collectSimpleField(field: Element, paragraph: Paragraph, format: Format): void {
+    // Its code is an attribute, and looks as its first run does.
+    const property = this.#styles.ofRun(descendants(field, 'r')[0] ?? field, paragraph.styles);
+    const text = switchedOn(property('vanish')) ? '' : (prefixed(field, 'instr') ?? '');
+    this.#fields.begin();
+    this.#fields.addCode({ text, struck: switchedOn(property('strike')) || switchedOn(property('dstrike')) });
+    this.#fields.separate();
+    this.#collect(field, paragraph, format);
+    this.#fields.end(paragraph.runs);
   }
 
   #attachNote(reference: Element, paragraph: Paragraph): void {
@@ -142,7 +165,7 @@ export class BlockReader {
     const mark = `[^${++this.#noteCount}]`;
     const blocks = this.read(note.children);
     paragraph.runs.push({ text: mark });
-    paragraph.attached.push({ text: `${mark}: ${oneLine(textOf(blocks))}` }, ...asidesOf(blocks));
+    paragraph.attached.push({ text: `${mark}: ${joinParagraphs(textOf(blocks))}` }, ...asidesOf(blocks));
   }
 
   #table(table: Element): Block[] {
@@ -153,24 +176,36 @@ export class BlockReader {
     // A table of one column is a frame around ordinary text.
     if (cells.every((row) => row.length <= 1)) return cells.flat().flatMap((cell) => this.read(cell.children));
 
+    const hasNested = descendants(table, 'tbl').length > 0;
     const columns = (value: string | undefined) => Math.min(Number(value ?? 0), MAX_COLUMNS);
-    const above: string[] = [];
+    const above: Pick<GridCell, 'text' | 'fill'>[] = [];
+    /** The cells so far that name a secret. Masking takes what is beside or under one for its value. */
+    const labels: { row: number; start: number; end: number }[] = [];
     const placed = rows.map((row, index): GridRow => {
       let column = columns(setting(row, 'trPr', 'gridBefore'));
       const asides: Aside[] = [];
+      const nested: NestedTable[] = [];
       const placedCells = cells[index].map((cell) => {
         const merge = child(cell, 'tcPr', 'vMerge');
         const isRepeated = merge !== undefined && setting(merge) !== 'restart';
         const start = column;
         if (!isRepeated) {
-          const blocks = this.read(cell.children);
-          above[start] = oneLine(textOf(blocks));
+          const isSecret = () =>
+            labels.some((label) => label.start === start || (label.row === index && label.end === start));
+          const blocks = this.read(cell.children).map((block) => {
+            if (!('rows' in block) || isSecret()) return block;
+            const name = `[table ${++this.#nestedCount}]`;
+            nested.push({ ...block, name });
+            return { text: name };
+          });
+          above[start] = { text: joinParagraphs(textOf(blocks)), fill: wordFill(child(cell, 'tcPr', 'shd')) };
           asides.push(...asidesOf(blocks));
         }
         column += columns(setting(cell, 'tcPr', 'gridSpan')) || 1;
-        return { start, end: column, text: above[start] ?? '', isRepeated };
+        if (hasNested && above[start] && namesSecret([above[start]])) labels.push({ row: index, start, end: column });
+        return { start, end: column, ...(above[start] ?? { text: '' }), isRepeated };
       });
-      return { cells: placedCells, asides, isHeader: switchedOn(child(row, 'trPr', 'tblHeader')) };
+      return { cells: placedCells, asides, nested, isHeader: switchedOn(child(row, 'trPr', 'tblHeader')) };
     });
     return [layOutTable(placed)];
   }

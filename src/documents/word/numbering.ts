@@ -72,8 +72,10 @@ export class Numbering {
     const isLegal = switchedOn(child(level, 'isLgl'));
     return pattern.replace(/%([1-9])/g, (_, place: string) => {
       const at = Number(place) - 1;
-      const format = setting(levels[at], 'numFmt');
-      return numeral(counts[at] ?? 1, isLegal && format !== 'decimalZero' ? 'decimal' : format);
+      const name = setting(levels[at], 'numFmt');
+      const format = name === 'custom' ? prefixed(child(levels[at], 'numFmt'), 'format') : name;
+      const shown = numeral(counts[at] ?? 1, format);
+      return isLegal && !/^0\d+$/.test(shown) ? String(counts[at] ?? 1) : shown;
     });
   }
 }

@@ -1,9 +1,10 @@
 import { parseDate } from 'numfmt';
+import { type Fill, readTheme, sheetFill, type Theme } from '../office/colours.ts';
 import type { Part } from '../office/office-file.ts';
 import { inFont } from '../office/symbols.ts';
 import { child, children, descendants, type Element, switchedOn } from '../office/xml.ts';
+import { joinParagraphs } from '../paragraph-breaks.ts';
 import { CHECKED, joinRuns, type Run, scriptOf, UNCHECKED } from '../runs.ts';
-import { oneLine } from '../text-builder.ts';
 import { builtInPattern, type ValueFormat, valueFormat } from './number-format.ts';
 
 export interface CellValue {
@@ -21,6 +22,7 @@ interface Style {
   format: ValueFormat;
   font: Font;
   look: string;
+  fill?: Fill;
   /** The cell shows TRUE or FALSE as a check box. */
   isCheckBox?: boolean;
 }
@@ -38,7 +40,7 @@ export class CellValues {
 
   constructor(workbook: Part, date1904: boolean) {
     this.#date1904 = date1904;
-    this.#styles = readStyles(workbook.related('styles').at(0)?.read('styleSheet'), date1904);
+    this.#styles = readStyles(workbook.related('styles').at(0)?.read('styleSheet'), readTheme(workbook), date1904);
     const [strings] = workbook.related('sharedStrings');
     strings?.read('sst', { parent: 'sst', each: (item) => this.#strings.push(richText(item)) });
   }
@@ -55,7 +57,11 @@ export class CellValues {
     if (isCheckBox && cell.attributes.t === 'b') text = content === 'TRUE' ? CHECKED : UNCHECKED;
     else if (typeof content === 'object') text = format(joinRuns(content.map((run) => runIn(run.text, run.font))));
     else text = font.struck ? joinRuns([runIn(format(content))]) : inFont(format(content), font.name);
-    return { text: oneLine(text), isNumber: typeof content === 'number', look };
+    return { text: joinParagraphs(text), isNumber: typeof content === 'number', look };
+  }
+
+  fillOf(cell: Element): Fill | undefined {
+    return this.#styles[Number(cell.attributes.s ?? 0)]?.fill;
   }
 
   #contentOf(cell: Element): RichText | number {
@@ -98,13 +104,14 @@ export function unescaped(text: string): string {
   return text.replace(/_x([0-9A-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
-function readStyles(sheet: Element | undefined, date1904: boolean): Style[] {
+function readStyles(sheet: Element | undefined, theme: Theme, date1904: boolean): Style[] {
   const patterns = new Map(
     children(child(sheet, 'numFmts'), 'numFmt').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]),
   );
   const formats = new Map<string, ValueFormat>();
   const fonts = children(child(sheet, 'fonts'), 'font');
   const fills = children(child(sheet, 'fills'), 'fill');
+  const colours = fills.map((fill) => sheetFill(fill, theme, child(sheet, 'colors', 'indexedColors')));
   return children(child(sheet, 'cellXfs'), 'xf').map((style) => {
     const { numFmtId = '0', fontId = 0, fillId = 0 } = style.attributes;
     const format =
@@ -112,8 +119,9 @@ function readStyles(sheet: Element | undefined, date1904: boolean): Style[] {
     formats.set(numFmtId, format);
     const font = fonts[Number(fontId)];
     const look = (isColoured(fills[Number(fillId)]) ? fillId : '') + (switchedOn(child(font, 'b')) ? 'bold' : '');
+    const fill = colours[Number(fillId)];
     // This extension points to a cell control, and the check box is the only one.
-    return { format, font: fontOf(font), look, isCheckBox: descendants(style, 'xfComplement').length > 0 };
+    return { format, font: fontOf(font), look, fill, isCheckBox: descendants(style, 'xfComplement').length > 0 };
   });
 }
 

@@ -11,7 +11,7 @@ export interface Table {
   last: number;
 }
 
-const MAX_HEADER_ROWS = 3;
+export const MAX_HEADER_ROWS = 3;
 const MAX_LABEL_LENGTH = 60;
 /** The sign of a condition, or a bullet. */
 const SIGN = /^[=≠<>≦≧≤≥＝＜＞・●■]+$/;
@@ -67,7 +67,7 @@ function lookOf({ cells }: Row): string {
 }
 
 /** Numbers may head columns, as in a calendar, but a header starts with a word. */
-function hasLabels({ cells }: Row): boolean {
+export function hasLabels({ cells }: Row): boolean {
   return (
     !cells[0].isNumber &&
     cells.every(({ text, isCheckBox }) => text.length <= MAX_LABEL_LENGTH && !text.startsWith('~~') && !isCheckBox)

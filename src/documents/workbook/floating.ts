@@ -4,8 +4,8 @@ import { type Box, centreOf, pointBox } from '../diagram/geometry.ts';
 import { Drawing, type DrawnShape } from '../office/drawing.ts';
 import type { Part } from '../office/office-file.ts';
 import type { Element } from '../office/xml.ts';
+import { joinParagraphs } from '../paragraph-breaks.ts';
 import { CHECKED, UNCHECKED } from '../runs.ts';
-import { oneLine } from '../text-builder.ts';
 import { cellAddress } from './address.ts';
 import { type Control, readControls } from './controls.ts';
 import { anchoredBox, type Grid } from './grid.ts';
@@ -84,7 +84,7 @@ function drawnItems(part: Part, root: Element, grid: Grid): Floating[] {
   const items: Floating[] = [];
   for (const shape of drawing.shapes) {
     const texts = labels.has(shape) ? [] : (shape.nodes ?? [shape.text]);
-    for (const text of texts.map(oneLine).filter(Boolean)) {
+    for (const text of texts.map(joinParagraphs).filter(Boolean)) {
       // A callout's box often stands beside other rows than the one that it is about.
       if (shape.tip) items.push({ ...positionOf(pointBox(shape.tip), grid), text: `Callout: ${text}` });
       else items.push({ ...at(shape), text });

@@ -51,8 +51,20 @@ const ERAS = [
 
 const DAYS_FROM_1900_TO_1904 = 1462;
 const SYSTEM_DATE = /^\[\$-(F800|x-sysdate)\]/i;
+/** Quoted and escaped text comes first, so that it is passed over. */
+const JAPANESE_KEYWORD = /"[^"]*"|\\.|(\[(?:[黒青水緑紫赤白黄]|色 ?\d+)\])|(G\/標準)/g;
+/** The ways in which a format says that a number is negative. */
+const SIGNS = [
+  /[-−－‐‑–—―]/g,
+  /[(（<][^)）>]*\d/g,
+  /▲/g,
+  /△/g,
+  /[▼▽↓⇩]/g,
+  /マイナス|赤字|不足|[減損]|\b(?:minus|loss|down|CR)\b/gi,
+  /\bDR\b/gi,
+];
 
-/** Shows a cell's value as Excel would. */
+/** Shows a cell's value as Excel would, but with a minus sign where Excel has only a colour. */
 export type ValueFormat = (value: number | string) => string;
 
 export function builtInPattern(id: number): string {
@@ -60,17 +72,21 @@ export function builtInPattern(id: number): string {
 }
 
 export function valueFormat(written: string, date1904: boolean): ValueFormat {
-  const pattern = SYSTEM_DATE.test(written) ? SHORT_DATE : written;
+  const pattern = SYSTEM_DATE.test(written) ? SHORT_DATE : withoutJapaneseKeywords(written);
   if (/^(General|@|)$/i.test(pattern) || !isValidFormat(pattern)) return general;
   const tokens = tokenize(pattern);
-  const offset = date1904 && isDateFormat(pattern) && !/\[[hms]+\]/i.test(pattern) ? DAYS_FROM_1900_TO_1904 : 0;
+  const isDate = isDateFormat(pattern);
+  const offset = date1904 && isDate && !/\[[hms]+\]/i.test(pattern) ? DAYS_FROM_1900_TO_1904 : 0;
   const isJapaneseCode = ({ type, raw }: (typeof tokens)[number]) =>
     type === 'DATETIME' && /^(g+|e+|a{3,})$/i.test(raw);
   const isJapanese = tokens.some(isJapaneseCode);
   const hasTextSection = pattern.includes('@') || tokens.filter(({ type }) => type === 'BREAK').length === 3;
   const gannen = pattern.includes('x-gannen');
+  const withoutWords = tokens.map(({ type, raw }) => (type === 'STRING' ? '"x"' : raw)).join('');
   return (value) => {
     if (typeof value === 'string') return hasTextSection ? format(pattern, value) : value;
+    // A number that rounds to zero, or that a section replaces by a text, needs no sign.
+    if (value < 0 && !isDate && /[1-9]/.test(format(withoutWords, value))) return negative(pattern, value);
     const serial = value + offset;
     if (!isJapanese) return format(pattern, serial);
     // numfmt knows neither eras nor Japanese weekdays, so they go in as literal text.
@@ -79,6 +95,18 @@ export function valueFormat(written: string, date1904: boolean): ValueFormat {
     );
     return format(parts.join(''), serial);
   };
+}
+
+/** numfmt refuses the names that Japanese Excel has for colours and for General. */
+function withoutJapaneseKeywords(pattern: string): string {
+  return pattern.replace(JAPANESE_KEYWORD, (whole, colour, general) => (colour ? '' : general ? 'General' : whole));
+}
+
+/** A dash or a bracket is the number's sign only if the positive number is shown without it. */
+function negative(pattern: string, value: number): string {
+  const [shown, positive] = [format(pattern, value), format(pattern, -value)];
+  const hasSign = SIGNS.some((sign) => shown.split(sign).length > positive.split(sign).length);
+  return hasSign ? shown : `-${shown.trimStart()}`;
 }
 
 /** Whole numbers are often codes, which the scientific notation of a narrow column would make unsearchable. */

@@ -1,3 +1,4 @@
+import type { Fill } from '../office/colours.ts';
 import type { Part } from '../office/office-file.ts';
 import { child, children, type Element, isTrue } from '../office/xml.ts';
 import { type Area, parseArea } from './address.ts';
@@ -10,6 +11,8 @@ export interface Cell extends CellValue {
   column: number;
   /** The last column of its merge. */
   right?: number;
+  /** The last row of its merge. */
+  bottom?: number;
   /** It is merged with the cell above, whose text it repeats. */
   isRepeated?: boolean;
   /** A check box or an option button that lies over the cell. */
@@ -24,9 +27,19 @@ export interface Row {
   gap: number;
 }
 
+/** Neighbouring cells of one fill, with or without text. */
+export interface FilledRange {
+  left: number;
+  right: number;
+  fill: Fill;
+}
+
 /** What a person sees of a sheet, from the top down. */
 export interface Sheet {
   rows: Row[];
+  /** By row number, from left to right. */
+  fills: Map<number, FilledRange[]>;
+  grid: Grid;
   floating: Floating[];
   comments: CellComment[];
   /** The tables and filter ranges that the author declared, each from its header row. */
@@ -37,6 +50,7 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
   const rows: Row[] = [];
   const heights = new Map<number, number>();
   const pictures: Floating[] = [];
+  const fills: Sheet['fills'] = new Map();
   let number = 0;
   const root = part.read('worksheet', {
     parent: 'sheetData',
@@ -45,7 +59,10 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
       number = Number(r ?? number + 1);
       if (isTrue(hidden)) heights.set(number, 0);
       else if (ht) heights.set(number, Number(ht));
-      const cells = cellsOf(row, values, (column) => pictures.push({ row: number, column, leftOut: 'picture' }));
+      const { cells, filled } = cellsOf(row, values, (column) =>
+        pictures.push({ row: number, column, leftOut: 'picture' }),
+      );
+      if (filled.length > 0) fills.set(number, filled);
       if (cells.length > 0) rows.push({ number, cells, gap: 0 });
     },
   });
@@ -53,7 +70,14 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
   const { floating, checkBoxes } = readFloating(part, root, grid);
   const tables = part.related('table').map((table) => table.read('table'));
   const merges = areasOf(children(child(root, 'mergeCells'), 'mergeCell'));
+  // A merge has the fill of its first cell, which some programs do not copy to the others.
+  for (const { top, left, right } of merges) {
+    const range = fills.get(top)?.find((each) => each.left <= left && left <= each.right);
+    if (range) range.right = Math.max(range.right, right);
+  }
   return {
+    fills,
+    grid,
     rows: visibleRows(withCheckBoxes(rows, checkBoxes), merges, grid),
     floating: [...floating, ...pictures.filter(({ row }) => !grid.rows.isHidden(row))].sort(inReadingOrder),
     comments: readComments(part, grid, people),
@@ -68,23 +92,28 @@ function areasOf(elements: Element[]): Area[] {
   return elements.flatMap(({ attributes }) => parseArea(attributes.ref) ?? []);
 }
 
-function cellsOf(row: Element, values: CellValues, onPicture: (column: number) => void): Cell[] {
+function cellsOf(row: Element, values: CellValues, onPicture: (column: number) => void) {
   const cells: Cell[] = [];
+  const filled: FilledRange[] = [];
   const all = children(row, 'c');
   let column = 0;
   for (let at = 0; at < all.length; at++) {
     const cell = all[at];
     const isEmpty = cell.children.length === 0;
-    // On graph paper most cells have only a style. Their address matters only to a next cell that has none.
-    if (isEmpty && all[at + 1]?.attributes.r) continue;
+    const fill = values.fillOf(cell);
+    // On graph paper most cells have only borders. Their address matters only to a next cell that has none.
+    if (isEmpty && !fill && all[at + 1]?.attributes.r) continue;
     column = parseArea(cell.attributes.r)?.left ?? column + 1;
+    const last = filled.at(-1);
+    if (last && last.fill === fill && last.right === column - 1) last.right = column;
+    else if (fill) filled.push({ left: column, right: column, fill });
     if (isEmpty) continue;
     const { text, isNumber, look } = values.of(cell);
     // A picture in a cell is value metadata, with this error in its place for older programs.
     if (text === '#VALUE!' && cell.attributes.vm) onPicture(column);
     else if (text) cells.push({ text, isNumber, look, column });
   }
-  return cells;
+  return { cells, filled };
 }
 
 function withCheckBoxes(rows: Row[], checkBoxes: CheckBox[]): Row[] {
@@ -107,10 +136,10 @@ function visibleRows(rows: Row[], merges: Area[], grid: Grid): Row[] {
   const visible: Row[] = [];
   for (const { number, cells } of rows) {
     for (let area = waiting.at(-1); area && area.top <= number; area = waiting.at(-1)) {
-      const { top, left, right } = area;
+      const { top, left, bottom, right } = area;
       const shown = top === number && !grid.columns.allHidden(left, right);
       const cell = shown ? cells.find(({ column, isCheckBox }) => column === left && !isCheckBox) : undefined;
-      if (cell) cell.right = right;
+      if (cell) Object.assign(cell, { right, bottom });
       open.push({ area, cell });
       waiting.pop();
     }

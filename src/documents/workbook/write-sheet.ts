@@ -1,6 +1,7 @@
 import { CELL_SEPARATOR, oneLine, type TextBuilder } from '../text-builder.ts';
 import { cellAddress } from './address.ts';
 import type { CellComment } from './comments.ts';
+import { withFillMarks } from './filled-cells.ts';
 import { findTables, type Table } from './find-tables.ts';
 import { findHeadings } from './headings.ts';
 import { joinChoices, type Place, rowLine, TableLayout, withBlankValues, withLabelsAbove } from './row-layout.ts';
@@ -12,12 +13,14 @@ const MAY_BE_SECRET = /[!-~！-～]{4}/;
 
 /** Writes a sheet as a section: its rows, and between them what lies over the cells. */
 export function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titleBlocks: TitleBlocks): void {
-  const { rows } = sheet;
-  const tables = findTables(rows, sheet.declaredTables);
+  const { rows, tables } = withFillMarks(sheet, findTables(sheet.rows, sheet.declaredTables));
   const tableOf = new Array<Table | undefined>(rows.length);
   for (const table of tables) tableOf.fill(table, table.first, table.last + 1);
   const titleBlock = titleBlocks.remainderOf(rows, tables);
-  const headings = findHeadings(sheet, (index) => index < titleBlock.length || tableOf[index] !== undefined);
+  const headings = findHeadings(
+    { ...sheet, rows },
+    (index) => index < titleBlock.length || tableOf[index] !== undefined,
+  );
   // A heading that only repeats the sheet's name would appear twice in the title of every hit.
   const [opening, ...others] = headings;
   const compact = (text: string) => text.replace(/\s/g, '');

@@ -1,0 +1,209 @@
+// Puts a mark in the empty cells of a sheet whose fill says something, under the headings that give it its meaning.
+import { namesSecret } from '../header-tiers.ts';
+import { FillMarks, isTime, type Slot, tellingFills } from '../office/fill-marks.ts';
+import { columnsOf, hasLabels, MAX_HEADER_ROWS, type Table } from './find-tables.ts';
+import type { Cell, Row, Sheet } from './sheet.ts';
+
+/** A heading, over the columns from `column` to `right`. */
+type Heading = Cell & { right: number };
+
+const MIN_TIMELINE = 3;
+
+/** The sheet's rows and tables with marks added. A chart of fills has too little text to have been found as a table. */
+export function withFillMarks(sheet: Sheet, found: Table[]): { rows: Row[]; tables: Table[] } {
+  if (sheet.fills.size === 0) return { rows: sheet.rows, tables: found };
+  const marks = new FillMarks();
+  const startingAt = new Map(found.map((table) => [table.first, endedAboveChart(sheet, table)]));
+  const rows: Row[] = [];
+  const tables: Table[] = [];
+  for (let first = 0; first < sheet.rows.length; ) {
+    const table = startingAt.get(first);
+    const chart = chartAt(sheet, first, startingAt, marks);
+    const header = chart?.header ?? (table && table.last > table.header ? table.header : undefined);
+    const end = chart?.end ?? (table?.last ?? first) + 1;
+    const block = chart?.rows ?? sheet.rows.slice(first, end);
+    if (header !== undefined) {
+      tables.push({ first: rows.length, header: rows.length + header - first, last: rows.length + block.length - 1 });
+    }
+    for (const row of block) rows.push(row);
+    first = end;
+  }
+  const inTables = new Set(tables.flatMap(({ first, last }) => rows.slice(first, last + 1)));
+  return { rows: rows.map((row) => (inTables.has(row) ? row : withLegend(sheet, row, marks))), tables };
+}
+
+/** A title or a form right above a chart may have been taken for its header. */
+function endedAboveChart(sheet: Sheet, table: Table): Table {
+  const { rows } = sheet;
+  const header = rows[table.header];
+  if (isTimeline(header) || dividesTime(rows[table.header + 1], [header])) return table;
+  const width = columnsOf(rows.slice(table.first, table.header + 1)).size;
+  const at = rows
+    .slice(table.header + 1, table.last + 1)
+    .findIndex((row) => row.cells.length > width && isTimeline(row));
+  const isChart = at >= 0 && chartAt(sheet, table.header + 1 + at, new Map(), new FillMarks());
+  return isChart ? { ...table, last: table.header + at } : table;
+}
+
+function isTimeline(row: Row | undefined): boolean {
+  const last = row?.cells.slice(-MIN_TIMELINE) ?? [];
+  return last.length === MIN_TIMELINE && last.every(({ text }) => isTime(text));
+}
+
+/** Days stand under months, and weekdays under days. A row of data has something under the other headings too. */
+function dividesTime(lower: Row | undefined, tiers: Row[]): boolean {
+  const above = tiers.flatMap(({ cells }) => cells);
+  if (lower?.gap !== 0 || !isTimeline(lower) || !isTime(above[above.length - 1].text)) return false;
+  const labels = new Set(above.filter(({ text }) => !isTime(text)).map(({ column }) => column));
+  const reaches = lower.cells[lower.cells.length - 1].column >= above[above.length - 1].column;
+  return reaches && lower.cells.every(({ column, isRepeated }) => isRepeated || !labels.has(column));
+}
+
+/** The table that starts at a row, up to the row `end`, if any of its cells gets a mark. */
+function chartAt(sheet: Sheet, first: number, startingAt: Map<number, Table>, marks: FillMarks) {
+  const { rows } = sheet;
+  const table = startingAt.get(first);
+  const { cells } = rows[first];
+  const isMonths = cells.every(({ text }) => isTime(text)) && isTimeline(rows[first + 1]);
+  if (!table && !isMonths && !isTimeline(rows[first]) && !(cells.length > 1 && hasLabels(rows[first])))
+    return undefined;
+  let header = table?.header ?? first;
+  while (header - first + 1 < MAX_HEADER_ROWS && dividesTime(rows[header + 1], rows.slice(first, header + 1))) header++;
+  const tiers = rows.slice(first, header + 1);
+  const isChart = isTimeline(rows[header]);
+
+  // Emphasised labels beside plain values make a form, whose first row explains none of the others.
+  if (!isChart && cells.some(({ look }) => !look) && cells.slice(1).some(({ look }) => look)) return undefined;
+
+  const opensAnother = (index: number, isAfterBlank: boolean) => {
+    const row = rows[index];
+    if (!isChart) {
+      const isAligned = row.cells.every(({ column }) => cells.some((cell) => cell.column === column));
+      return isAfterBlank || !isAligned || startingAt.has(index) || row.cells.length >= cells.length;
+    }
+    // A task's own dates end before the timeline, and a few tasks may have been taken for a table.
+    const reaches = row.cells[row.cells.length - 1].column >= (rows[header].cells.at(-MIN_TIMELINE)?.column ?? 0);
+    return (
+      (reaches && isTimeline(row)) || (isAfterBlank && startingAt.has(index) && row.cells.every(({ look }) => look))
+    );
+  };
+  const body = bodyUnder(sheet, header, Math.max(table?.last ?? header, header), opensAnother);
+  if (!body.some(({ number }) => sheet.fills.has(number))) return undefined;
+
+  const headings = headingsOf(sheet, tiers, body);
+  const fills = tellingFills(
+    ['', ...headings.map(({ text }) => text)],
+    body.map((row) => slotsOf(sheet, row, headings)),
+  );
+  const marked = body.map((row, index) => {
+    const added = headings.flatMap(({ column }, at) => {
+      const fill = fills[index][at + 1];
+      return fill ? markCell(column, marks.of(fill)) : [];
+    });
+    return added.length > 0 ? withCells(row, added) : row;
+  });
+  const lastMarked = marked.findLast((row, index) => row !== body[index]);
+  if (!lastMarked) return undefined;
+
+  let end = header + 1;
+  // It takes in the whole of any table that it reaches into.
+  for (let last = table?.last ?? header; end <= last || rows[end]?.number <= lastMarked.number; end++) {
+    last = Math.max(last, startingAt.get(end)?.last ?? last);
+  }
+  const added = marked.filter((row, index) => row !== body[index]);
+  const numbers = new Set(added.map(({ number }) => number));
+  const unmarked = rows.slice(header + 1, end).filter(({ number }) => !numbers.has(number));
+  const named = new Set(tiers.flatMap((tier) => tier.cells.map(({ column }) => column)));
+  const names = withCells(
+    rows[header],
+    headings.filter(({ column }) => !named.has(column)),
+  );
+  return {
+    header,
+    end,
+    rows: [...tiers.slice(0, -1), names, ...[...unmarked, ...added].sort((a, b) => a.number - b.number)],
+  };
+}
+
+/** The rows under a header, also those that have only fills: as far as the row `last`, and then to a wide gap. */
+function bodyUnder(
+  { rows, fills, grid }: Sheet,
+  header: number,
+  last: number,
+  opensAnother: (index: number, isAfterBlank: boolean) => boolean,
+): Row[] {
+  const body: Row[] = [];
+  let next = header + 1;
+  let blanks = 0;
+  for (let number = rows[header].number + 1; next <= last || blanks < 2; number++) {
+    if (rows[next]?.number === number) {
+      if (next > last && opensAnother(next, blanks > 0)) break;
+      body.push(rows[next++]);
+      blanks = 0;
+    } else if (grid.rows.isHidden(number)) continue;
+    else if (fills.has(number)) {
+      const merged = rows[next - 1].cells.filter(({ bottom = 0 }) => bottom >= number);
+      body.push({ number, gap: 0, cells: merged.map((cell) => ({ ...cell, isRepeated: true })) });
+    } else blanks++;
+  }
+  return body;
+}
+
+/** A heading reaches to the next one. A month over several columns is repeated for each if a bar ends within it. */
+function headingsOf({ fills, grid }: Sheet, tiers: Row[], body: Row[]): Heading[] {
+  const lowest = new Map(tiers.flatMap(({ cells }) => cells.map((cell) => [cell.column, cell])));
+  const cells = [...lowest.values()].sort((a, b) => a.column - b.column);
+  const edges = new Set(
+    body.flatMap(({ number }) => fills.get(number) ?? []).flatMap(({ left, right }) => [left, right + 1]),
+  );
+  return cells.flatMap((cell, at) => {
+    const { column, text } = cell;
+    const step = at > 0 && isTime(text) && isTime(cells[at - 1].text) ? column - cells[at - 1].column : 1;
+    const end = cells[at + 1]?.column ?? (cell.right ? cell.right + 1 : column + step);
+    const columns = Array.from({ length: end - column }, (_, offset) => column + offset);
+    if (!isTime(text) || !columns.slice(1).some((each) => edges.has(each))) return { ...cell, right: end - 1 };
+    return columns
+      .filter((each) => !grid.columns.isHidden(each))
+      .map((each) => ({ ...cell, column: each, right: each }));
+  });
+}
+
+/** The first slot is for a label to the left of the headings. */
+function slotsOf({ fills }: Sheet, { number, cells }: Row, headings: Heading[]): Slot[] {
+  const ranges = fills.get(number) ?? [];
+  let [nextRange, nextCell] = [0, 0];
+  const slotAt = (column: number, right: number): Slot => {
+    while (ranges[nextRange]?.right < column) nextRange++;
+    while ((cells[nextCell]?.right ?? cells[nextCell]?.column) < column) nextCell++;
+    const [range, cell] = [ranges[nextRange], cells[nextCell]];
+    return { text: cell?.column <= right ? cell.text : '', fill: range?.left <= column ? range.fill : undefined };
+  };
+  const outside = cells.findLast(({ column }) => column < headings[0].column);
+  const label = outside && slotAt(outside.column, outside.column);
+  const slots = headings.map(({ column, right }) => slotAt(column, right));
+  return [label ?? { text: '', fill: slots[0].fill }, ...slots];
+}
+
+/** A legend has a small patch of a chart's colour, and right after it what that means. */
+function withLegend({ fills, grid }: Sheet, row: Row, marks: FillMarks): Row {
+  const patches = (fills.get(row.number) ?? []).filter(
+    ({ left, right, fill }) =>
+      marks.has(fill) &&
+      !grid.columns.isHidden(left) &&
+      row.cells.some(({ column }) => column > right && column <= right + 2) &&
+      !row.cells.some((cell) => cell.column <= right && (cell.right ?? cell.column) >= left),
+  );
+  if (patches.length === 0 || namesSecret(row.cells)) return row;
+  return withCells(
+    row,
+    patches.map(({ left, fill }) => markCell(left, marks.of(fill))),
+  );
+}
+
+function markCell(column: number, text: string): Cell {
+  return { column, text, isNumber: false, look: '' };
+}
+
+function withCells(row: Row, cells: Cell[]): Row {
+  return { ...row, cells: [...row.cells, ...cells].sort((a, b) => a.column - b.column) };
+}
