@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import {
@@ -86,7 +86,8 @@ export function readConfig(file: string): Config {
     rules,
     origin: placeAt(['projects', name, 'root']),
   }));
-  return { ...parsed.data, projects, source: { file, bytes } };
+  // A pipe, as in `--config <(…)`, can be read only once.
+  return { ...parsed.data, projects, source: statSync(file).isFile() ? { file, bytes } : undefined };
 }
 
 function readBytes(file: string): Buffer {

@@ -1,8 +1,10 @@
 // Commands that overlap. Each test holds an index's lock, so that they have all begun before any can finish.
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { acquireLock } from '../../src/store/lock.ts';
+import { CLI } from '../support/sandbox.ts';
 import { home, start } from './home.ts';
 
 const lockIndexIn = (folder) => acquireLock(join(folder, 'index.shards', 'project-index.lock'));
@@ -55,6 +57,17 @@ test('a build does not publish what its config has excluded meanwhile', async ()
   await release();
   await build.succeeds();
   expect(box.served()).toEqual(['billing/README.md']);
+});
+
+test.skipIf(process.platform === 'win32')('a config that comes through a pipe is not taken to have changed', () => {
+  const box = home();
+  const config = JSON.stringify({ projects: { shop: { root: box.path('shop') } } });
+  const script = 'printf %s "$0" | "$1" "$2" build --config /dev/stdin --index index.json';
+  const { status } = spawnSync('/bin/sh', ['-c', script, config, process.execPath, CLI], {
+    cwd: box.dir,
+    env: box.env,
+  });
+  expect([status, box.served()]).toEqual([0, ['shop/README.md']]);
 });
 
 test('two cleans at the same time both succeed', async () => {

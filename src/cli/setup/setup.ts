@@ -138,9 +138,7 @@ async function addByCommand({ client, name, scope }: Target, add: string[], exis
 function reachOf({ client, name, scope, launch }: Target, { flags: { projects } }: Plan, all: string[]): string {
   const what = projects.length > 0 ? `only ${projects.join(', ')}` : `all of that config (${all.join(', ')})`;
   const canNarrow = projects.length > 0 && scope === 'user' && client.snippet(name, launch, 'here');
-  const hint = canNarrow
-    ? ' To set a limit in one repository only, run setup there with just --here and --project.'
-    : '';
+  const hint = canNarrow ? ' To set a limit in one repository only, run setup there with --here and no folders.' : '';
   return `It serves ${what}, ${scope === 'here' ? 'in this repository' : 'wherever you work'}.${hint}`;
 }
 
