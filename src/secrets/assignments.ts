@@ -1,3 +1,4 @@
+// Finds the value that a secret's name introduces, in each of the ways in which the two are joined.
 import {
   IN_SENTENCE,
   isPasswordLike,
@@ -185,21 +186,26 @@ export function findAssignedValue(text: string, name: SecretName, syntax: Syntax
   return findValueBeforeName(text, name);
 }
 
+const KEY_ATTRIBUTE = /(?:key|name)="$/;
+const EARLIER_VALUE_ATTRIBUTE = / value="([^"]+)("\s+\w+=")$/;
+
 /** `<add value="value" key="Password"/>` */
 function findValueBeforeName(text: string, name: SecretName): Span | undefined {
-  if (text[name.end] !== '"' || !/(?:key|name)="$/.test(text.slice(Math.max(0, name.start - 6), name.start)))
+  if (text[name.end] !== '"' || !KEY_ATTRIBUTE.test(text.slice(Math.max(0, name.start - 6), name.start)))
     return undefined;
-  const [, value, rest] = / value="([^"]+)("\s+\w+=")$/.exec(textBefore(text, name.start)) ?? [];
+  const [, value, rest] = EARLIER_VALUE_ATTRIBUTE.exec(textBefore(text, name.start)) ?? [];
   if (!value || !rest || !isSecret(value, name.text, name.strength)) return undefined;
   const end = name.start - rest.length;
   return { start: end - value.length, end, rule: `${name.strength}-name-value` };
 }
 
+const COMMENT_LINE = /^\s*#/;
+
 function readWithoutQuotes(text: string, at: number, name: SecretName, form: Form, syntax: Syntax) {
   if (form.unquoted === 'never') return undefined;
   if (form.unquoted === 'by-syntax') return readBlock(text, at, name) ?? readUnquoted(text, at, name, syntax);
   const isLoose =
-    form.loose && (syntax !== 'settings' || form.rule !== 'argument' || /^\s*#/.test(textBefore(text, at)));
+    form.loose && (syntax !== 'settings' || form.rule !== 'argument' || COMMENT_LINE.test(textBefore(text, at)));
   return readByPattern(text, at, form.unquoted, (head) => {
     const after = text.slice(at + head.length, at + head.length + 4);
     if (isLoose && (!isPasswordLike(head, after) || isExpression(head))) return false;

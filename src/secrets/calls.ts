@@ -50,12 +50,14 @@ const LOOKUPS = wordSet(`get getenv env fetch read load lookup find query select
   file has is`);
 const HASHERS = wordSet('hash hashpw bcrypt crypt encrypt encoder md sha password');
 const CONVERSIONS = wordSet('byte string some _t text secretstr string::from buffer.from');
-const SECRET_TAKERS = wordSet('password bcrypt argon hashpw auth authenticate sign unlock store certificate');
+const SECRET_TAKERS = wordSet(
+  'password bcrypt argon hashpw auth authenticate sign unlock store certificate encrypt decrypt',
+);
 const SESSION_OPENERS = wordSet(`connect connection pconnect login logon signin auth authenticate authentication
-  credential credentials bind client source dialer sequelize pdo mysqli sql ftp sftp smtp superuser user manager drive
+  credential credentials bind client source dialer sequelize pdo mysqli sql ftp sftp smtp wi superuser user manager drive
   addlogin addlinkedsrvlogin`);
 /** Methods that say nothing themselves, so that their receiver says what they do: `Hash::make`, `FTP.open`. */
-const PLAIN_METHODS = wordSet('make create new open of basic hash encode load instance');
+const PLAIN_METHODS = wordSet('make create new open of basic hash encode load instance begin');
 /** Words that only close a method's name. */
 const ENDINGS = wordSet('async sync s');
 

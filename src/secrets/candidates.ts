@@ -1,8 +1,19 @@
 // Judges one word near a cue: cuts off what is not part of its value, and weighs its shape against its place.
+
+import { endsWithAny, hasAny, hasDigit } from './characters.ts';
 import type { Cue } from './cues.ts';
 import { IN_STRING_OR_COMMENT, type Range, type Syntax } from './literals.ts';
 import { isInCredentialPlace } from './places.ts';
-import { hasPolicyShape, isChosen, isHex, isMostlyWords, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
+import {
+  hasPolicyShape,
+  isHex,
+  isJoinedSymbol,
+  isMostlyWords,
+  isRandom,
+  isUuid,
+  isWordAndNumber,
+  mayBeChosen,
+} from './randomness.ts';
 import { isDescriptive, PUBLIC_KEY } from './secret-names.ts';
 import { anyOf, MASK, textBefore } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH } from './values.ts';
@@ -51,6 +62,11 @@ const CODE = /[()[\]{}]|=[^=]/;
 const OWN_NAME =
   /((?<![\w.-])[\w.-]{1,60}|ユーザー?名?)(["'`\]*]{0,2} {0,8}(?:[:=：]=?>?|[>(,/%])?)[\s\u3000]{0,8}["'`([「]{0,2}$/;
 const USER_LABEL = /^(?:user|account|ユーザー?名?)$/i;
+const QUOTES = '"\'`';
+const CLOSING_QUOTE = /^(?:\\[rn]?)?["'`]/;
+const SIGN_AFTER_NAME = /^["']?(?: ?=|: ["'[{]|\()/;
+const LIST_INDENT = /^[\s-]*$/;
+const QUOTE_OPENS_WORD = /^["']\w/;
 
 /** The part of a word near `cue` that is a secret, if any is. */
 export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, syntax: Syntax): Range | undefined {
@@ -61,26 +77,30 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
     value = value.slice(prefix.length);
   }
   const start = wordStart + word.length - value.length;
-  const isQuoted = /^(?:\\[rn]?)?["'`]/.test(text.slice(wordEnd, wordEnd + 3));
+  const isQuoted = CLOSING_QUOTE.test(text.slice(wordEnd, wordEnd + 3));
   const suffix =
     isQuoted || word.length === JUDGED_LENGTH ? 0 : Math.min(value.length, SUFFIX.exec(word)?.[0].length ?? 0);
   const end = wordEnd - suffix;
   value = value.slice(0, value.length - suffix);
 
   const shape = shapeOf(value);
-  if (!shape || NOT_A_SECRET.test(value) || isExpression(value) || !isSecret(value, '', 'password')) return undefined;
+  if (!shape || !isSecret(value, '', 'password')) return undefined;
+  // `taro.1985` reads as a host or a member, which only its place can outweigh.
+  const isDotted = shape === 'chosen' && value.includes('.');
+  if (!isDotted && (NOT_A_SECRET.test(value) || isExpression(value))) return undefined;
   const before = textBefore(text, start);
   const after = text.slice(end, end + 40);
-  if (CODE.test(value) && !(isQuoted && /["'`]$/.test(before) && /\d/.test(value))) return undefined;
+  if (CODE.test(value) && !(isQuoted && endsWithAny(before, QUOTES) && hasDigit(value))) return undefined;
   const isBareInCode = syntax === 'code' && !isQuoted;
   if (isBareInCode && !IN_STRING_OR_COMMENT.test(before)) return undefined;
   // A word that a sign follows is a name itself, and one with the cue in it is an identifier.
   const hasCue = start <= cue.start && cue.start < end && shape === 'random';
-  if (hasCue || /^["']?(?: ?=|: ["'[{]|\()/.test(after) || before.endsWith('base64,')) return undefined;
-  if (/^[\s-]*$/.test(before) && after.startsWith(': ')) return undefined;
-  if (/[=:]$/.test(value) && isQuoted && !/["'`=:]$/.test(before) && /^["']\w/.test(after)) return undefined;
+  if (hasCue || SIGN_AFTER_NAME.test(after) || before.endsWith('base64,')) return undefined;
+  if (LIST_INDENT.test(before) && after.startsWith(': ')) return undefined;
+  if (endsWithAny(value, '=:') && isQuoted && !endsWithAny(before, `${QUOTES}=:`) && QUOTE_OPENS_WORD.test(after))
+    return undefined;
   const [, name = '', joint = ''] = OWN_NAME.exec(before.slice(-80)) ?? [];
-  const isNamed = /[:=：>]/.test(joint);
+  const isNamed = hasAny(joint, ':=：>');
   if (
     (isNamed || joint.trim() === '') &&
     isNamedHarmless(text, start, name, before) &&
@@ -101,42 +121,50 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
     distance: start - cue.start,
   };
   const suits = cue.kind === 'password' || cue.kind === 'key' ? suitsSecret : suitsHint;
-  // A comment names the identifiers around it.
-  const isWeak = shape === 'chosen' || (isBareInCode && isMostlyWords(value));
+  // A comment names the identifiers around it, and so does the rest of a line that only has a weak cue.
+  const isSymbol = cue.kind !== 'password' && !isNamed && shape !== 'word' && isJoinedSymbol(value);
+  const isWeak = shape === 'chosen' || isSymbol || (isBareInCode && isMostlyWords(value));
   if (!isWeak && suits(candidate, cue)) return [start, end];
-  return isChosen(value) && !isHex(value) && isInCredentialPlace(candidate, cue, text) ? [start, end] : undefined;
+  return mayBeChosen(value) && !isHex(value) && isInCredentialPlace(candidate, cue, text) ? [start, end] : undefined;
 }
 
 function shapeOf(value: string): Shape | undefined {
   if (hasPolicyShape(value)) return 'policy';
   if (isRandom(value)) return 'random';
   if (isWordAndNumber(value)) return 'word';
-  return isChosen(value) ? 'chosen' : undefined;
+  return mayBeChosen(value) ? 'chosen' : undefined;
 }
 
 /** The name of the entry whose `value` this is, on its line or the one above. */
 const ENTRY_NAME = /(?:name|key)["']? ?[:=] ?["']?([\w.-]+)["',]{0,2}\s+["']?value\W+$/i;
+const SECRET_CODE_OR_KEY = /(?:recovery|backup|access).?code\W+$|primary.?key\W+$/i;
+const TIGHT_COLON = /\w:$/;
+const CHECKSUM_ANNOTATION = /checksum\/\S+ $/;
 
 /** Whether a value's own name says that it is an id, a digest, a public key or a user's name. */
 function isNamedHarmless(text: string, start: number, word: string, before: string): boolean {
-  const name = (/^value$/i.test(word) && ENTRY_NAME.exec(text.slice(Math.max(0, start - 120), start))?.[1]) || word;
+  const name =
+    (word.toLowerCase() === 'value' && ENTRY_NAME.exec(text.slice(Math.max(0, start - 120), start))?.[1]) || word;
   // A recovery code is a secret, and so is the primary key of a cloud account.
-  if (/(?:recovery|backup|access).?code\W+$|primary.?key\W+$/i.test(before)) return false;
-  if (USER_LABEL.test(name)) return !/\w:$/.test(before);
-  return isDescriptive(name) || PUBLIC_KEY.test(name) || /checksum\/\S+ $/.test(before);
+  if (SECRET_CODE_OR_KEY.test(before)) return false;
+  if (USER_LABEL.test(name)) return !TIGHT_COLON.test(before);
+  return isDescriptive(name) || PUBLIC_KEY.test(name) || CHECKSUM_ANNOTATION.test(before);
 }
+
+const DIGEST_NAME = /^(?:md5|sha\d*)$/i;
 
 /** After `md5` or `SHA` may also come the password that it is to hash. */
 const isTooShortForDigest = (name: string, value: string) =>
-  /^(?:md5|sha\d*)$/i.test(name) && value.length < 20 && !isHex(value);
+  DIGEST_NAME.test(name) && value.length < 20 && !isHex(value);
 
 const AFTER_ARGUMENT = /(?:[\w"'], ?|^\s+)["']$/;
 const ENDS_PHRASE = /^(?:$|\n| ?[|\t<,;)）」])/;
 const QUOTED_VERSION = /[" ]\d+\.\d+[\d.]*"/;
 const BEFORE_COMMIT = /(?:[([@#]|\b(?:in|of|by|since|see|from) ) ?$|commit|checkout|changeset|revert/i;
+const ALL_CLASSES = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]+$/;
 
 /** A short word may look random by chance, unless it has small letters, capitals and digits. */
-const isLongEnough = (value: string) => value.length >= 10 || /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]+$/.test(value);
+const isLongEnough = (value: string) => value.length >= 10 || ALL_CLASSES.test(value);
 
 function suitsSecret(candidate: Candidate, { kind }: Cue): boolean {
   const { value, shape, before, after, name, joint, isQuoted, distance } = candidate;
@@ -148,14 +176,14 @@ function suitsSecret(candidate: Candidate, { kind }: Cue): boolean {
   }
   if (isUuid(value)) {
     // On another line than its cue, under a name of its own, it is that name's id.
-    const isCued = kind === 'password' || distance <= before.length || /^(?:value)?$/i.test(name);
+    const isCued = kind === 'password' || distance <= before.length || ['', 'value'].includes(name.toLowerCase());
     return followsCue && isCued && (kind === 'password' || isQuoted || ENDS_PHRASE.test(after));
   }
   if (isHex(value)) {
     // A lock file gives a package's digest after its version.
     if (kind === 'key' && value.length === 64 && QUOTED_VERSION.test(before)) return false;
     // Logs, lists of checksums and project files put an id at the start of a line.
-    if (!followsCue && !isQuoted && !/echo $/.test(before)) return false;
+    if (!followsCue && !isQuoted && !before.endsWith('echo ')) return false;
     if ([12, 40].includes(value.length) && (!followsCue || BEFORE_COMMIT.test(before))) return false;
   }
   return kind === 'password' || shape === 'policy' || isLongEnough(value);
@@ -166,25 +194,30 @@ const AFTER_FLAG = /[ "'](?:-[pwak][ :]?|\/r?p[ :])["']?$/i;
 const AFTER_USER_ARGUMENT = /(?:\w\([^{[]*|^\s*(?!case)[\w.]+ [^{[(]*)["'][A-Za-z][\w.@\\-]+["'], ?["']$/;
 /** Ids are hexadecimal, in capitals, or have a prefix such as `cus_`, `UK_` or `web-`. */
 const ID = /^(?:[\da-f-]+|[a-z\d]+[_-][a-z]+\d?|[A-Z\d_-]+|[a-z]{2,}_\w{12,}|[A-Za-z]+[_-][a-z\d_-]+|.*-.*-.*)$/;
+const LOGIN_COMMAND = /log[io]n$/i;
+const CAPITAL_OR_123 = /^[A-Z]|123/;
+const THREE_DIGITS = /\d{3}/;
+const AFTER_SLASH = /\w ?[/／] ?$/;
+const ENDS_ARGUMENT = /^$|^\n|^ [-/]/;
 
 /** Where little is known, a secret is unlike an id, and is a word and a number only after a user's name or a flag. */
 function suitsHint({ value, shape, before, after, name, joint, isQuoted, distance }: Candidate, cue: Cue): boolean {
   // Two weak signs make a strong one, as in `login(key="…")`.
   if (name === 'key' && cue.start >= 0 && distance > 8 && distance <= before.length && isHex(value)) return true;
-  if (/log[io]n$/i.test(name) && /^[ =]?$/.test(joint)) return shape !== 'word' && !isUuid(value);
+  if (LOGIN_COMMAND.test(name) && ['', ' ', '='].includes(joint)) return shape !== 'word' && !isUuid(value);
   if (AFTER_FLAG.test(before) && isHex(value)) return value.length >= 16 && value.length !== 40;
-  if (value.length > 100 || (shape === 'word' && !/^[A-Z]|123/.test(value))) return false;
+  if (value.length > 100 || (shape === 'word' && !CAPITAL_OR_123.test(value))) return false;
   if (AFTER_FLAG.test(before)) return shape === 'word' || !ID.test(value);
   if (ID.test(value)) return false;
   if (shape === 'random' && (!(isLongEnough(value) || isQuoted) || isMostlyWords(value) || before.endsWith('(')))
     return false;
   // Words and two digits name a test or a class as often as they are a password.
-  const isName = shape === 'word' && !/\d{3}/.test(value);
-  if (cue.kind === 'pair') return !isName && AFTER_USER_ARGUMENT.test(before);
-  if (shape === 'policy' || /\w ?[/／] ?$/.test(before) || AFTER_ARGUMENT.test(before)) return true;
+  const isName = shape === 'word' && !THREE_DIGITS.test(value);
+  if (cue.kind === 'pair') return !isName && !value.startsWith('-') && AFTER_USER_ARGUMENT.test(before);
+  if (shape === 'policy' || AFTER_SLASH.test(before) || AFTER_ARGUMENT.test(before)) return true;
   if (shape === 'word') {
     if (isName || cue.start < 0 || name === '') return false;
-    return isQuoted ? !/[=(]/.test(joint) : !/[:=(]/.test(joint) && /^$|^\n|^ [-/]/.test(after);
+    return isQuoted ? !hasAny(joint, '=(') : !hasAny(joint, ':=(') && ENDS_ARGUMENT.test(after);
   }
   // What a call takes first is more often an id, unless it is a password's length.
   return !joint.includes('(') || value.length <= 16;

@@ -1,3 +1,4 @@
+// Finds the secrets that well-known statements, headers and commands carry under no name.
 import { matchAt, type Span } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH, type Strength } from './values.ts';
 

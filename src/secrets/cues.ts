@@ -1,5 +1,9 @@
+// Finds the words near which a secret may stand, and says how much each suggests.
+
+import { startsWithAny } from './characters.ts';
 import { isDescriptive, NAME_WORDS, PUBLIC_KEY, type SecretName } from './secret-names.ts';
 import { anyOf, matchAt } from './span.ts';
+import { wordSet } from './words.ts';
 
 /**
  * What a word suggests of the literals around it. Near a `password` they may be short, or chosen by a person. Near a
@@ -25,7 +29,7 @@ const WORDS = {
     administrator tochararray smtp imap ftp ldap vpn wi-fi identity webhook sequelize datasource pdo btoa snmp`,
 };
 const KINDS = new Map(
-  (['password', 'key', 'hint'] as const).flatMap((kind) => WORDS[kind].split(/\s+/).map((word) => [word, kind])),
+  (['password', 'key', 'hint'] as const).flatMap((kind) => [...wordSet(WORDS[kind])].map((word) => [word, kind])),
 );
 /** A command's flags for a user or a password. */
 const FLAGS = [' -p', ' -u', ' -w ', ' -a ', ' -k ', ' /p', ' /u', ' /rp'];
@@ -55,23 +59,26 @@ const OTHER_SCRIPT =
 const PAIR =
   /(?<=\w)["'], ?(?=["'](?=[^\s"']{0,31}?(?:\d|[A-Z][a-z]?[A-Z]))[^\s"']{8,64}["'](?:[,);\n]|$))|(?<=[\w`]) \/ (?=[!-~]{3,31}\d)/y;
 
+const API_KEY = /api[ _.-]?key/i;
+const COMPOUND_KEY = /[a-z_-]key$/i;
+
 /** The cue whose word starts at `start`, if that is a word of its own in a name that does not describe a secret. */
 function cueAt(text: string, start: number, isCode: boolean): Cue | undefined {
   if (text[start] === ' ')
-    return /[-/]/.test(text.charAt(start + 1)) ? { start, end: start + 3, kind: 'hint' } : undefined;
+    return startsWithAny(text.charAt(start + 1), '-/') ? { start, end: start + 3, kind: 'hint' } : undefined;
   const [name = '', part = '', rest = ''] = matchAt(NAME_PART, text, start) ?? [];
   const word = part.toLowerCase().replace('_', '');
-  const kind = KINDS.get(word) ?? KINDS.get(word.replace(/s$/, ''));
+  const kind = KINDS.get(word) ?? (word.endsWith('s') ? KINDS.get(word.slice(0, -1)) : undefined);
   // `password_hash` names a digest, but `password_hash(…)` is given the password.
   const isHashing = rest.endsWith('.hash') || (rest.endsWith('hash') && text[start + name.length] === '(');
   if (!kind || (rest && isDescriptive(rest) && !isHashing) || matchAt(IN_OTHER_WORD, text, start)) return;
   const cue = { start, end: start + name.length, kind };
-  if (!/^(?:keys?|cipher|signature|crypto)$/.test(word)) return cue;
+  if (!['key', 'keys', 'cipher', 'signature', 'crypto'].includes(word)) return cue;
   // In code, these alone are a map's or a test vector's far more often than a credential.
   const stem = text.slice(Math.max(0, start - 16), start) + word;
   if (PUBLIC_KEY.test(stem)) return undefined;
-  if (/api[ _.-]?key/i.test(stem)) return { ...cue, kind: 'password' };
-  return isCode && !/[a-z_-]key$/i.test(stem) ? { ...cue, kind: 'hint' } : cue;
+  if (API_KEY.test(stem)) return { ...cue, kind: 'password' };
+  return isCode && !COMPOUND_KEY.test(stem) ? { ...cue, kind: 'hint' } : cue;
 }
 
 /** Every cue in the text, in order, given where its words and `PAIR_SEPARATORS` start, and the secrets' names. */

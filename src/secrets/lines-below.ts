@@ -1,3 +1,6 @@
+// Says which of the lines below a cue it still speaks for.
+
+import { hasAny, indentOf } from './characters.ts';
 import type { Cue } from './cues.ts';
 import type { Range, Syntax } from './literals.ts';
 
@@ -41,6 +44,9 @@ function* linesAfter(text: string, end: number, most: number): Generator<Line> {
   }
 }
 
+const ENDS_ENTRY_NAME = /^["'<,]|^$/;
+const ENTRY_LABEL = /name|key|label|description|<t[hd]|<dt/i;
+
 /**
  * The lines below a cue that belong to it: the rest of its statement, the block that it opens, the paragraph under a
  * caption, or the line with the value for its name.
@@ -49,15 +55,15 @@ export function ownLines(text: string, [start, end]: Range, cue: Cue, syntax: Sy
   const line = text.slice(start, end);
   const rest = text.slice(cue.end, end);
   if (OPENS_BLOCK.test(rest) && !(syntax === 'code' && DECLARATION.test(line))) {
-    const lines = block(text, end, line.search(/\S/));
+    const lines = block(text, end, indentOf(line));
     if (lines.length > 0) return lines;
   }
   if (goesOn(line)) return restOfStatement(text, end);
   if (cue.kind === 'hint') return [];
   if (syntax === 'code' && SHORT_COMMENT.test(line) && ENDS_CAPTION.test(rest)) return paragraph(text, end, 1);
-  const isCaption = ENDS_CAPTION.test(rest) && (syntax !== 'code' || /["']/.test(rest));
+  const isCaption = ENDS_CAPTION.test(rest) && (syntax !== 'code' || hasAny(rest, '"\''));
   if (isCaption && (syntax === 'prose' || HEADING.test(line))) return paragraph(text, end);
-  const isEntry = /^["'<,]|^$/.test(rest) && /name|key|label|description|<t[hd]|<dt/i.test(line);
+  const isEntry = ENDS_ENTRY_NAME.test(rest) && ENTRY_LABEL.test(line);
   if (!isCaption && !isEntry) return [];
   for (const below of linesAfter(text, end, isEntry ? MOST_LINES_TO_VALUE : 1)) {
     const isNext = below.range[0] === end + 1;
@@ -67,18 +73,22 @@ export function ownLines(text: string, [start, end]: Range, cue: Cue, syntax: Sy
   return [];
 }
 
+const LONE_ARGUMENT = /^\s*["'][^"']*["'],$/;
+
 /** Whether a command goes on, or a call has arguments, on the next line. */
 function goesOn(line: string): boolean {
   const last = line.at(-1);
-  if (last === ',') return line.lastIndexOf('(') > line.lastIndexOf(')') || /^\s*["'][^"']*["'],$/.test(line);
+  if (last === ',') return line.lastIndexOf('(') > line.lastIndexOf(')') || LONE_ARGUMENT.test(line);
   return last === '(' || last === '\\' || line.endsWith(' ^');
 }
+
+const CONTINUED_LINE = /(?:[^)],|[(\\^])$/;
 
 function restOfStatement(text: string, end: number): Range[] {
   const found: Range[] = [];
   for (const line of linesAfter(text, end, MOST_LINES_TO_VALUE)) {
     found.push(line.range);
-    if (!/(?:[^)],|[(\\^])$/.test(line.text.slice(-2))) break;
+    if (!CONTINUED_LINE.test(line.text.slice(-2))) break;
   }
   return found;
 }
@@ -87,7 +97,7 @@ function restOfStatement(text: string, end: number): Range[] {
 function block(text: string, end: number, depth: number): Range[] {
   const found: Range[] = [];
   for (const line of linesAfter(text, end, MOST_BLOCK_LINES)) {
-    const indent = line.text.search(/\S/);
+    const indent = indentOf(line.text);
     if (indent > depth || (indent === depth && line.text.startsWith('- ', indent))) found.push(line.range);
     else if (indent >= 0) break;
   }

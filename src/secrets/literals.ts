@@ -1,5 +1,6 @@
 // Reads the value that starts at a place: in quotes, through a wrapper, as a YAML block, or bare.
 import { wraps } from './calls.ts';
+import { indentOf, isAscii, isDigits, startsWithAny } from './characters.ts';
 import { withoutTerms } from './randomness.ts';
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
@@ -59,19 +60,22 @@ export function readQuoted(text: string, at: number): Range | undefined {
   return closing.length !== 3 && isInString ? [start, start] : [start, end];
 }
 
+const BLOCK_HEADER = /[|>][-+\d]{0,2} {0,8}\n/y;
+const PAST_LIST_MARKS = /[^ -]/;
+
 /** The lines of the YAML block scalar whose `|` or `>` is at `at`. */
 export function readBlock(text: string, at: number, name: SecretName): Range | undefined {
-  const header = matchAt(/[|>][-+\d]{0,2} {0,8}\n/y, text, at);
+  const header = matchAt(BLOCK_HEADER, text, at);
   if (!header) return undefined;
   const start = at + header[0].length;
   const firstLine = text.slice(start, lineEnd(text, start)).trim();
   // A PEM block has a rule of its own, which keeps its first and last lines.
   if (firstLine.startsWith('-----BEGIN') || !isSecret(firstLine, name.text, name.strength)) return [start, start];
-  const depth = text.slice(lineStart(text, at), at).search(/[^ -]/);
+  const depth = text.slice(lineStart(text, at), at).search(PAST_LIST_MARKS);
   let end = start;
   while (end < text.length) {
     const next = lineEnd(text, end);
-    const indent = text.slice(end, next).search(/\S/);
+    const indent = indentOf(text.slice(end, next));
     if (indent >= 0 && indent <= depth) break;
     end = next + 1;
   }
@@ -103,17 +107,30 @@ const TO_COMMENT = /\S+(?: [^\s#;]\S*)*/y;
 export const IN_SENTENCE =
   /(?![（(,;]|<[\w -]{1,40}>)(?:[!#-&(-_a-~！-＇＊＋－-～]|(?<=\w)'(?=\w))*[!#-&(*+\-/-9=?-\\^_a-z~！-＇＊＋－-～](?:\)(?<=\([^\s()]{1,80}\)))?/y;
 
+const IN_QUERY = /(?:[?&]|&amp;)$/;
+const AFTER_PAIR = /=[^;]*; ?$/;
+const BEFORE_PAIR = /[^\s;]{1,80}; ?[\w ]{1,30}=/y;
+const UPPER_CASE_NAME = /^[A-Z\d_]+$/;
+const TAG_OR_SUBSTITUTION = /^(?:[!&][\w-]+ |\$\(|\{[{%]? )/;
+const ANGLE_PLACEHOLDER = /<[A-Za-z -]{1,80}>/y;
+const TRAILING_SEPARATOR = /[,;]$/;
+const CALL_OR_MEMBER_FOLLOWS = /^[(.[]\w|^\(/;
+const TIGHT_JOINT = /^[:=] ?$/;
+const MINIFIED_MEMBERS = /,\w+:|[)}\]][,;)}]/;
+const ENDS_VALUE = /^(?:$|\n|です|[（\u3000]| [(/|])/;
+const PASSWORD_CAPTION = /^[\s>*-]*\w+ password$/i;
+
 /** The value without quotes at `at`, unless it is more likely a variable or a word of a sentence. */
 export function readUnquoted(text: string, at: number, name: SecretName, syntax: Syntax): Range | undefined {
   const before = textBefore(text, name.start);
   const joint = text.slice(name.end, at);
-  const japanese = /[^\0-~]/.test(name.text + joint);
-  const startsLine = STARTS_LINE.test(before) || /value/i.test(joint);
+  const japanese = !isAscii(name.text + joint);
+  const startsLine = STARTS_LINE.test(before) || joint.toLowerCase().includes('value');
   const after = (head: string) => text.slice(at + head.length, at + head.length + 4);
 
   const isCode = (head: string) =>
     isExpression(head) &&
-    (syntax !== 'settings' || !(isPunctuatedWord(head) || (joint === '=' && /^[*&!]/.test(head))));
+    (syntax !== 'settings' || !(isPunctuatedWord(head) || (joint === '=' && startsWithAny(head, '*&!'))));
   const read = (pattern: RegExp, accepts: (head: string) => boolean) =>
     readByPattern(
       text,
@@ -125,50 +142,50 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
 
   if (joint === '=' && isText) {
     const isValue = (head: string) => syntax === 'settings' || !isNamedAfterSecret(head);
-    if (/(?:[?&]|&amp;)$/.test(before)) return read(TO_AMPERSAND, isValue);
-    if (/=[^;]*; ?$/.test(before)) return read(TO_SEMICOLON, isValue);
-    if (!startsLine && matchAt(/[^\s;]{1,80}; ?[\w ]{1,30}=/y, text, at)) return read(TO_SEMICOLON, isValue);
+    if (IN_QUERY.test(before)) return read(TO_AMPERSAND, isValue);
+    if (AFTER_PAIR.test(before)) return read(TO_SEMICOLON, isValue);
+    if (!startsLine && matchAt(BEFORE_PAIR, text, at)) return read(TO_SEMICOLON, isValue);
   }
   if (syntax === 'settings' && startsLine && !japanese) {
     // After a shell's NAME=value comes the command; in YAML and INI files the value runs on.
-    const isShell = joint === '=' && /^[A-Z\d_]+$/.test(name.text);
-    const isAlias = (head: string) => /^(?:[!&][\w-]+ |\$\(|\{[{%]? )/.test(head);
-    if (matchAt(/<[A-Za-z -]{1,80}>/y, text, at)) return undefined;
+    const isShell = joint === '=' && UPPER_CASE_NAME.test(name.text);
+    const isAlias = (head: string) => TAG_OR_SUBSTITUTION.test(head);
+    if (matchAt(ANGLE_PLACEHOLDER, text, at)) return undefined;
     return read(isShell ? TO_BLANK : TO_COMMENT, (head) => {
-      const value = head.replace(/[,;]$/, '');
+      const value = head.replace(TRAILING_SEPARATOR, '');
       return !isAlias(head) && !isCode(value) && isSecret(value, name.text, name.strength);
     });
   }
   return read(IN_SENTENCE, (head) => {
-    if (/^[(.[]\w|^\(/.test(after(head)) && !japanese) return false;
+    if (CALL_OR_MEMBER_FOLLOWS.test(after(head)) && !japanese) return false;
     if (!isText && !japanese)
       return (
         startsLine &&
-        /^\n|^$/.test(after(head)) &&
-        /^[:=] ?$/.test(joint) &&
+        ['', '\n'].includes(after(head).charAt(0)) &&
+        TIGHT_JOINT.test(joint) &&
         isMixed(head) &&
-        (isSecret(head, '', 'possible') || /^[A-Z_]+$/.test(name.text))
+        (isSecret(head, '', 'possible') || UPPER_CASE_NAME.test(name.text))
       );
     // In minified code, the next members follow without a blank.
-    if (joint === ':' && /,\w+:|[)}\]][,;)}]/.test(head) && head.length > 24) return false;
+    if (joint === ':' && MINIFIED_MEMBERS.test(head) && head.length > 24) return false;
     if (isNamedAfterSecret(head) && !japanese && joint !== '=') return false;
     if (isPasswordLike(head, after(head))) return true;
-    if (joint === '=') return /^-|^[A-Z\d_]+$/.test(name.text);
-    const standsAlone = /^(?:$|\n|です|[（\u3000]| [(/|])/.test(after(head));
+    if (joint === '=') return name.text.startsWith('-') || UPPER_CASE_NAME.test(name.text);
+    const standsAlone = ENDS_VALUE.test(after(head));
     return (
       standsAlone &&
       (japanese ||
         (syntax === 'prose' &&
-          (startsLine || /^[\s>*-]*\w+ password$/i.test(before + name.text) || name.text === 'PW') &&
+          (startsLine || PASSWORD_CAPTION.test(before + name.text) || name.text === 'PW') &&
           !joint.includes('=')))
     );
   });
 }
 
+const UNIT_FOLLOWS = /^ ?(?:文字|桁|バイト|ビット|回|年|日)/;
+
 /** Whether a word in running text is unlike a word: letters mixed with digits or symbols, or a PIN. */
 export function isPasswordLike(word: string, after: string): boolean {
   const plain = word.normalize('NFKC');
-  return (
-    (isMixed(withoutTerms(plain)) || /^\d{4,}$/.test(plain)) && !/^ ?(?:文字|桁|バイト|ビット|回|年|日)/.test(after)
-  );
+  return (isMixed(withoutTerms(plain)) || (isDigits(plain) && plain.length >= 4)) && !UNIT_FOLLOWS.test(after);
 }

@@ -1,3 +1,4 @@
+// Runs every rule over a text, and replaces what they find.
 import { COMMAND_WORDS, findCommandSecrets } from './commands.ts';
 import { CUE_WORDS, PAIR_SEPARATORS } from './cues.ts';
 import { findNamedSecrets } from './named-secrets.ts';
@@ -68,11 +69,13 @@ function merge(spans: Span[]): Span[] {
   return merged;
 }
 
+const TRIMMED_LINE = /\S(?:[^\n]*\S)?/g;
+
 /** Cuts a span at line ends and around the masks that it already holds, whole or in part. */
 function unmaskedParts(text: string, { start, end, rule }: Span): Span[] {
   const from = Math.max(0, start - MASK.length + 1);
   const around = text.slice(from, end + MASK.length - 1).replaceAll(MASK, '\n'.repeat(MASK.length));
-  return Array.from(around.slice(start - from, end - from).matchAll(/\S(?:[^\n]*\S)?/g), (part) => ({
+  return Array.from(around.slice(start - from, end - from).matchAll(TRIMMED_LINE), (part) => ({
     start: start + part.index,
     end: start + part.index + part[0].length,
     rule,

@@ -1,6 +1,7 @@
 // Finds the values that only the words around them mark as secrets, by the rules that suit the kind of file.
 import { type FileKind, fileTypeOf } from '../text/file-types.ts';
 import { findAssignedValue } from './assignments.ts';
+import { isAscii } from './characters.ts';
 import { findCues } from './cues.ts';
 import { findKubernetesSecrets } from './kubernetes.ts';
 import type { Syntax } from './literals.ts';
@@ -37,6 +38,8 @@ interface Starts {
   pairs: number[];
 }
 
+const QUALIFIED_KEY = /\wkey|private/i;
+
 export function findNamedSecrets(path: string, text: string, starts: Starts): Span[] {
   const { format, kind } = fileTypeOf(path, text);
   const syntax = SYNTAXES[kind] ?? 'settings';
@@ -54,7 +57,7 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
   const words = nameStarts.concat(starts.cues.filter(mayMatter));
   const cues = findCues(text, { words, pairs: starts.pairs, scripts }, all, wordSyntax === 'code');
   // A bare `key` in code is a map's or a test vector's far more often than a credential.
-  const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || /\wkey|private/i.test(name.text));
+  const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || QUALIFIED_KEY.test(name.text));
   if (syntax === 'settings' && (format === 'messages' || MESSAGES.test(path)))
     for (const name of names) name.strength = 'possible';
   const spans: Span[] = [];
@@ -66,9 +69,9 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Sp
     done = span.end;
   }
   // In code, tabs align and bars are operators, so only Japanese labels and capitalised ones head a table there.
-  const labels = syntax === 'code' ? names.filter((name) => /^(?:Password$|[^ -~])/.test(name.text)) : names;
+  const labels = syntax === 'code' ? names.filter((name) => name.text === 'Password' || !isAscii(name.text)) : names;
   return spans.concat(
-    findTableSecrets(path, text, labels),
+    findTableSecrets(format, text, labels),
     findInsertedSecrets(text, names),
     findKubernetesSecrets(text, names),
     // The `mappings` of a source map are one long run of random-looking words.

@@ -16,7 +16,7 @@ const REST_OF_WORD = new RegExp(`${WORD_CHARACTER}*`, 'y');
 const SHORTEST_WORD = 7;
 /** Neighbours that nearly every secret has somewhere, and few ordinary words. */
 const MAY_BE_SECRET =
-  /[A-Za-z][!#-&(-+\--/:=?@_]?\d|\d[!#-&(-+\--/:=?@_]?[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z]{1,2}[A-Z]|[b-df-hj-np-tv-xz]{5}/g;
+  /[A-Za-z][!#-&(-+\--/:=?@_]?\d|\d[!#-&(-+\--/:=?@_]?[A-Za-z]|[a-z]![A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z]{1,2}[A-Z]|[b-df-hj-np-tv-xz]{5}/g;
 /** The same for a generated value, which has letters of both cases or digits among its letters. */
 const MAY_BE_GENERATED =
   /[A-Z\d](?:[a-z]{1,2}[A-Z]|[A-Z][a-z\d]|\d{0,3}(?<=[A-Za-z]\d{1,4})[A-Za-z!#@])|[a-z][A-Z]{2}/g;

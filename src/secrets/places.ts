@@ -2,15 +2,18 @@
 // choose them is masked, which anywhere else could as well be the name of a host, a table or a user.
 import { callAround, looksUp, opensSession, takesSecret } from './calls.ts';
 import type { Candidate } from './candidates.ts';
+import { endsWithAny, hasAny, hasDigit } from './characters.ts';
 import type { Cue } from './cues.ts';
+import { isChosen } from './randomness.ts';
 import { anyOf } from './span.ts';
-import { endsWithWord, hasWord, isAscii, wordSet, wordsOf } from './words.ts';
+import { endsWithWord, hasWord, wordSet, wordsOf } from './words.ts';
 
 type Place = (candidate: Candidate, cue: Cue, text: string) => boolean;
 
 const PASSWORD_WORDS = wordSet('password passwords passwd passphrase pass pwd pw');
 /** `masked` is what an earlier pass has left of a password. */
 const SECRET_WORDS = new Set([...PASSWORD_WORDS, 'secret', 'credentials', 'masked']);
+const KEEPING_WORDS = wordSet('secret secrets cred creds credential credentials passwd htpasswd chpasswd key keys');
 const USER_WORDS = wordSet('user users username login account accounts admin administrator root sa mail email sender');
 const SUPERUSERS = wordSet('admin administrator root sa');
 /** The names under which an entry, a test or a schema gives the value of what it has just named. */
@@ -49,7 +52,7 @@ const isArgument: Place = ({ start, after, isQuoted }, _cue, text) => {
 const AFTER_USER_AND_SIGN = /([\w.@\\-]{2,60})[`"'」*]{0,2}( ?[/／] ?|[:%,]|(?<=@\S+) (?:and|with) )[`"'「*]{0,2}$/;
 const CAPITALISED = /^[A-Z][a-z]+\d*$/;
 const SPEAKS_OF_LOGIN =
-  /\b(?:log(?:ged)?|sign) ?[io]n|credential|account|passw|\bpw\b|auth\b|basic|btoa| -u |ログ[イオ]ン|アカウント|認証|パスワード|接続(?!先)/i;
+  /\b(?:log(?:ged)?|sign) ?[io]n|cred(?:s|ential)|account|passw|pwd|\bpw\b|auth\b|basic|btoa| -u |ログ[イオ]ン|アカウント|認証|パスワード|接続(?!先)/i;
 
 /** `admin / … でログイン`, `echo deploy:… | chpasswd`, `smbclient -U backup%…` */
 const followsUser: Place = ({ start, value, before, after }, _cue, text) => {
@@ -57,8 +60,8 @@ const followsUser: Place = ({ start, value, before, after }, _cue, text) => {
   if (!pair) return false;
   const lead = before.slice(0, -pair.length);
   // `web01 / web02` is a list, and a path has more slashes.
-  if (user.slice(0, 3) === value.slice(0, 3) || '/:'.includes(lead.at(-1) ?? ' ') || after.startsWith('/'))
-    return false;
+  const isSameSeries = hasDigit(user) && wordsOf(user).join() === wordsOf(value).join();
+  if (isSameSeries || endsWithAny(lead, '/:') || after.startsWith('/')) return false;
   const isSpaced = sign.length > 1 || sign === '／';
   if (sign === ',') return lead.endsWith('-u ');
   if (!isSpaced) return (SUPERUSERS.has(user) && lead.endsWith('(')) || SPEAKS_OF_LOGIN.test(`${lead} ${after}`);
@@ -73,7 +76,7 @@ const followsUser: Place = ({ start, value, before, after }, _cue, text) => {
 const BEFORE_COMMAND_PASSWORD = anyOf(
   // A flag for the password, after one for the user. A blank after mysql's -p makes the next word a database.
   /(?:[ "'](?:-[uUD](?! -)|--user|\/r?u)|\blogin |\b(?:un)?(?:zip|rar) |\b7za?\b).*(?<=[ "'])(?:-P ?|\/r?p[ :]|-p:?|(?<!(?:mysql|maria|docker|mkdir|cp ).*)-p )["']?$/,
-  /(?:\bredis-cli .*-a| -D .*-w|\bopenssl .*-k|\bsnmp\w+ .*-c|\bvault login) ["']?$/, // flags that other commands use otherwise
+  /(?:\bredis-cli .*-a| -D .*-w|\bopenssl .*-k|\bsnmp\w+ .*-c|\bvault login| \/p) ["']?$/, // flags that other commands use otherwise
 );
 /** A user's name as an argument of its own: `net user batch …`, `add_user worker …`, `net use \\nas\share …`. */
 const BEFORE_POSITIONAL_PASSWORD =
@@ -83,48 +86,63 @@ const PIPED_TO_LOGIN = /^["']? ?\|.*(?:passw|sudo -S|login |kinit)/;
 const isCommandArgument: Place = ({ before, after }) =>
   BEFORE_COMMAND_PASSWORD.test(before) || BEFORE_POSITIONAL_PASSWORD.test(before) || PIPED_TO_LOGIN.test(after);
 
-/** Only signs and particles stand between the word and its value, or the sentence says that it is the value. */
-const LEADS_TO_VALUE =
-  /(?:(?:password|\bpw|パス(?:ワード)?)[^\w\u3041-\u30fa\u4e00-\u9fff]{0,4}(?:欄?[にはを、]{1,2})?|\bis|\b(?:set|changed?) .*to|は[^!-~。]{0,6})[ :`"'「（(*]{0,3}$/i;
+/** Only signs and particles stand between a password's word and its value. */
+const SHORT_GAP = /^[^\w\u3041-\u30fa\u4e00-\u9fff\n]{0,4}(?:欄?[にはを、]{1,2})?[ :`"'「（(*]{0,3}$/;
+/** The sentence says that what comes next is the value. */
+const LEADS_TO_VALUE = /(?:\bis|\b(?:set|changed?) .*to|は[^!-~。]{0,6}|たら)[ :`"'「（(*]{0,3}$/i;
 const GOES_ON_ABOUT_IT =
   /^[`"'」）)* ]{0,3}(?:を(?:参照|開|確認)|[のか]|に(?:保|記|格)|で(?:管理|対応|保)|[ァ-ヶ一-龠])/;
 const ENDS_LINE = /^(?:\\[rn])?["'`]?(?:\n|$)/;
 
-/** `page.fill('#password', '…')`, `パスワードに … を入力`, the children of `passwords:` */
+/** Whether the cue is a password's own word. After `secret`, `credentials` and `passwd` may come a name. */
+function isPasswordWord(cue: Cue, text: string): boolean {
+  return cue.kind === 'password' && !hasWord(text.slice(cue.start, cue.end), KEEPING_WORDS);
+}
+
+/** `rootpw …`, `パスワードに … を入力`, `The password for ops is …` */
+const isSaidToBePassword: Place = ({ start, before, after }, cue, text) => {
+  if (start < cue.end || start - cue.start > before.length || !isPasswordWord(cue, text)) return false;
+  const word = text.slice(cue.start, cue.end);
+  const gap = text.slice(cue.end, start);
+  // `password_mode` goes on to name something else, and a bare `pass` is a verb.
+  const isVerb = word === 'pass' && !endsWithAny(text.charAt(cue.start - 1), '_-');
+  const isJoined = wordsOf(word).length <= 1 && !isVerb && SHORT_GAP.test(gap) && !hasAny(gap, '/,[');
+  return (isJoined || LEADS_TO_VALUE.test(before)) && !GOES_ON_ABOUT_IT.test(after);
+};
+
+/** `page.fill('#password', '…')`, `password = decode("…")`, the children of `passwords:` */
 const followsPasswordWord: Place = ({ start, before, after, name, joint, isNamed, isQuoted }, cue, text) => {
   if (cue.kind !== 'password' || start < cue.end) return false;
-  const word = text.slice(cue.start, cue.end);
-  // What follows `secret` or `credentials` is as often the name under which they are kept.
-  const isPassword = !isAscii(word) || hasWord(word, PASSWORD_WORDS);
   const isOnLine = start - cue.start <= before.length;
   if (isNamed) {
     if (endsWithWord(name, VALUE_WORDS) || endsWithWord(name, PASSWORD_WORDS)) return true;
-    return !isOnLine && word.toLowerCase() === 'passwords';
+    return !isOnLine && text.slice(cue.start, cue.end).toLowerCase() === 'passwords';
   }
-  if (!isOnLine) return isPassword && ENDS_LINE.test(after) && before.split(' ').filter(Boolean).length <= 2;
-  if (isPassword && LEADS_TO_VALUE.test(before)) return !GOES_ON_ABOUT_IT.test(after);
+  if (!isOnLine) return isPasswordWord(cue, text) && ENDS_LINE.test(after) && wordsOf(before).length <= 2;
   if (!isQuoted || before.endsWith('`') || joint.includes('[')) return false;
   // Any other literal of the statement counts, but for a key to look up, an item of a list and a message.
   const call = callAround(text, start - 1);
-  if (!call) return !joint.includes(',') && isOpening(before);
-  if (call.earlier.length > 0)
-    return call.earlier.some((argument) => hasWord(argument, SECRET_WORDS)) && !hasWord(call.callee, REPORTING_WORDS);
-  return !looksUp(call.callee) && !hasWord(call.callee, REPORTING_WORDS);
+  if (!call) return !joint.includes(',') && endsWithAny(before, '"\'');
+  if (hasWord(call.callee, REPORTING_WORDS)) return false;
+  if (call.earlier.length === 0) return !looksUp(call.callee);
+  return call.earlier.some((argument) => hasWord(argument, SECRET_WORDS));
 };
-
-const isOpening = (before: string) => before.endsWith('"') || before.endsWith("'");
 
 const KEY_WORDS = wordSet('salt pepper community');
 
 /** `SALT = "…"`, `key: …` under `jwt:`, `USERS = { admin: "…" }` */
-const isUnderTellingName: Place = ({ before, name, isNamed, isQuoted }, cue, text) => {
-  if (endsWithWord(name, KEY_WORDS)) return isNamed || isQuoted;
+const isUnderTellingName: Place = ({ start, name, isNamed, isQuoted }, cue, text) => {
+  if (endsWithWord(name, KEY_WORDS)) return isNamed || isQuoted || name === 'community';
   if (name === 'key') return isNamed && text.slice(cue.start, cue.end).toLowerCase() === 'jwt';
-  return isNamed && isQuoted && SUPERUSERS.has(name) && wordsOf(before).includes('users');
+  return (
+    isNamed && isQuoted && SUPERUSERS.has(name) && wordsOf(text.slice(Math.max(0, start - 80), start)).includes('users')
+  );
 };
 
-const PLACES = [isArgument, followsUser, isCommandArgument, followsPasswordWord, isUnderTellingName];
+const SURE_PLACES = [isArgument, followsUser, isCommandArgument, isSaidToBePassword];
+const LIKELY_PLACES = [followsPasswordWord, isUnderTellingName];
 
 export function isInCredentialPlace(candidate: Candidate, cue: Cue, text: string): boolean {
-  return PLACES.some((place) => place(candidate, cue, text));
+  const isIn = (place: Place) => place(candidate, cue, text);
+  return SURE_PLACES.some(isIn) || (isChosen(candidate.value) && LIKELY_PLACES.some(isIn));
 }

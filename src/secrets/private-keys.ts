@@ -1,3 +1,4 @@
+// Finds the bodies of private keys, however they are quoted.
 import { isRandom } from './randomness.ts';
 import { matchAt, type Span } from './span.ts';
 
@@ -20,6 +21,9 @@ export function findPrivateKeys(text: string, starts: readonly number[]): Span[]
   }
   return spans;
 }
+
+const MORE_THAN_SIGNS = /[^+/]/;
+const ONE_LINE_BREAK = /^(?:\n[ \t]*|\\+[nr]?)$/;
 
 /** Adds the pieces of the body that starts at `start`, and returns where they end. */
 function readBody(text: string, start: number, spans: Span[]): number {
@@ -48,12 +52,12 @@ function readBody(text: string, start: number, spans: Span[]): number {
       if (tail && BREAK.test(text.slice(tail.end, span.start))) add(tail);
       add(span);
       tail = undefined;
-    } else if (last && !tail && /[^+/]/.test(run) && run !== '=' && matchAt(ENDS_A_PIECE, text, span.end)) {
+    } else if (last && !tail && MORE_THAN_SIGNS.test(run) && run !== '=' && matchAt(ENDS_A_PIECE, text, span.end)) {
       // Padding or a PGP checksum is surely the key's.
       if (run.includes('=') && run.length % 4 <= 1) add(span);
       else tail = span;
     }
   }
-  if (tail && /^(?:\n[ \t]*|\\+[nr]?)$/.test(text.slice(end, tail.start))) add(tail);
+  if (tail && ONE_LINE_BREAK.test(text.slice(end, tail.start))) add(tail);
   return end;
 }

@@ -1,3 +1,4 @@
+// Applies a project's own `mask` patterns.
 import { RE2JS, RE2JSException } from 're2js';
 import type { Span } from './span.ts';
 
@@ -14,13 +15,15 @@ export function patternProblem(pattern: string): string | undefined {
   }
 }
 
+const SPANS_LINES = /\\n|\n|\(\?[imU]*s/;
+
 /** Finds the first capture group of each match, or the whole match of a pattern that has no group. */
 export function projectPatternFinder(patterns: readonly string[]): (text: string) => Span[] {
   // Rules go by position, because a pattern may spell out the very secret that it hides.
   const rules = patterns.map((pattern, index) => ({
     rule: `mask[${index}]`,
     regex: compile(pattern),
-    spansLines: /\\n|\n|\(\?[imU]*s/.test(pattern),
+    spansLines: SPANS_LINES.test(pattern),
   }));
   return (text) => {
     const spans: Span[] = [];

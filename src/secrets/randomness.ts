@@ -1,6 +1,8 @@
 // Tells by its shape alone whether a text was drawn by a generator, made up by a person, or is a word or a name.
+
+import { hasAny, hasDigit } from './characters.ts';
 import { anyOf } from './span.ts';
-import { endsWithWord, hasWord, wordSet } from './words.ts';
+import { endsWithWord, hasWord, wordSet, wordsOf } from './words.ts';
 
 /** For each consonant, the consonants that often follow it in English words and identifiers. */
 const CONSONANT_PAIRS =
@@ -8,9 +10,11 @@ const CONSONANT_PAIRS =
 const RARE_PAIRS_WITH_A_VOWEL =
   /q[^u]|[aiouy][hjq]|[eiuy][jz]|[iuy][wy]|[uy][kvx]|y[bcdfg]|x[ouy]|aa|ii|uu|vu|wu|[jvz]y/;
 const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
+const VOWEL = /[aeiouy]/;
+
 /** By the low five bits of two letters, which ignore case. */
 const COMMON_PAIRS = LETTERS.flatMap((first) => LETTERS.map((second) => first + second)).reduce((table, pair) => {
-  const isCommon = /[aeiouy]/.test(pair) ? !RARE_PAIRS_WITH_A_VOWEL.test(pair) : CONSONANT_PAIRS.includes(pair);
+  const isCommon = VOWEL.test(pair) ? !RARE_PAIRS_WITH_A_VOWEL.test(pair) : CONSONANT_PAIRS.includes(pair);
   table[pairIndex(pair, 0)] = Number(isCommon);
   return table;
 }, new Uint8Array(1024));
@@ -27,9 +31,14 @@ const SAMPLE_LENGTH = 64;
 
 const [LOWER, UPPER, DIGIT, SEPARATOR] = [1, 2, 4, 8];
 const LETTER = LOWER | UPPER;
+const SMALL_LETTER = /[a-z]/;
+const CAPITAL = /[A-Z]/;
+const NUMERAL = /\d/;
+const JOINING_SIGN = /[-_./:]/;
+
 /** The class of each ASCII character, as one of the bits above. */
 const CLASSES = Uint8Array.from({ length: 128 }, (_, code) =>
-  [/[a-z]/, /[A-Z]/, /\d/, /[-_./:]/].reduce(
+  [SMALL_LETTER, CAPITAL, NUMERAL, JOINING_SIGN].reduce(
     (bits, members, bit) => bits | (Number(members.test(String.fromCharCode(code))) << bit),
     0,
   ),
@@ -41,7 +50,7 @@ const classAt = (text: string, at: number) => (at < text.length ? (CLASSES[text.
 
 /** How many neighbouring characters would be unusual in a word, a number or an identifier made of them. */
 function countOddPairs(text: string): number {
-  const hasLower = /[a-z]/.test(text);
+  const hasLower = SMALL_LETTER.test(text);
   let odd = 0;
   for (let at = 0; at + 1 < text.length; at++) {
     const first = classAt(text, at);
@@ -58,13 +67,22 @@ function countOddPairs(text: string): number {
 }
 
 export const withoutTerms = (value: string) => value.replace(TECHNICAL_TERM, '_');
-export const isHex = (value: string) => /^(?:[\da-f]+|[\dA-F]+)$/.test(value);
-export const isUuid = (value: string) => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value);
+
+const HEX = /^(?:[\da-f]+|[\dA-F]+)$/;
+
+export const isHex = (value: string) => HEX.test(value);
+
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+export const isUuid = (value: string) => UUID.test(value);
+
+const CAMEL_CASE_WORD = /[A-Z]?[a-z]+/g;
+const CAPITALISED_WORD = /^[A-Z]../;
 
 /** Whether every small letter is in a capitalised word, as in `W11AC04Action` or `FreeBSDNumCPU`. */
 function isWordsAndCapitals(text: string): boolean {
-  const words = text.match(/[A-Z]?[a-z]+/g) ?? [];
-  const isWord = (word: string) => /^[A-Z]../.test(word) && countOddPairs(word) === 0;
+  const words = text.match(CAMEL_CASE_WORD) ?? [];
+  const isWord = (word: string) => CAPITALISED_WORD.test(word) && countOddPairs(word) === 0;
   return words.some((word) => word.length >= 4) && words.every(isWord);
 }
 
@@ -82,24 +100,33 @@ export function isRandom(value: string): boolean {
   let classes = 0;
   for (let at = 0; at < sample.length; at++) classes |= classAt(sample, at);
   if (!(classes & LETTER)) return false;
-  const hasDigit = (classes & DIGIT) !== 0;
+  const hasDigits = (classes & DIGIT) !== 0;
   const hasBothCases = (classes & LETTER) === LETTER;
   // A shorter one is a colour or a commit.
-  if (isHex(sample) || isUuid(sample)) return sample.length >= 12 && hasDigit && !NOT_DRAWN.test(sample);
+  if (isHex(sample) || isUuid(sample)) return sample.length >= 12 && hasDigits && !NOT_DRAWN.test(sample);
   // Abbreviations and codes such as `W11AC0101` have a few odd pairs too.
-  const fewest = hasDigit && hasBothCases ? 3.5 : hasDigit && classes & LOWER ? 4 : hasBothCases ? 5 : 6;
-  const enough = Math.max(fewest, sample.length * (hasDigit ? 0.33 : 0.42));
+  const fewest = hasDigits && hasBothCases ? 3.5 : hasDigits && classes & LOWER ? 4 : hasBothCases ? 5 : 6;
+  const enough = Math.max(fewest, sample.length * (hasDigits ? 0.33 : 0.42));
   if (countOddPairs(sample) < enough || NOT_DRAWN.test(sample)) return false;
   const plain = withoutTerms(sample);
   return countOddPairs(plain) >= enough && !isWordsAndCapitals(plain) && !JOINED_NAME.test(sample);
 }
 
+const LONG_WORD = /[A-Z]?[a-z]{3,}|[A-Z]{5,}/g;
+
 /** Whether half of a text or more is in words, as in `FreeBSDNumCPU` or `addr2LinerNM`. */
 export function isMostlyWords(value: string): boolean {
-  const words = (value.match(/[A-Z]?[a-z]{3,}|[A-Z]{5,}/g) ?? []).filter(
-    (word) => /[aeiou]/i.test(word) && countOddPairs(word) === 0,
+  const words = (value.match(LONG_WORD) ?? []).filter(
+    (word) => hasAny(word.toLowerCase(), 'aeiou') && countOddPairs(word) === 0,
   );
   return words.join('').length * 2 >= value.length;
+}
+
+const SYMBOL = /^(?=_|.{15})_?[A-Za-z$]+\d{0,3}(?:_[A-Za-z]{1,16}\d{0,3})+$/;
+
+/** Whether a text is a long symbol of a program, with a word among its abbreviations: `wolfSSL_UseALPN`. */
+export function isJoinedSymbol(value: string): boolean {
+  return SYMBOL.test(value) && wordsOf(value).some((word) => word.length >= 4 && countOddPairs(word) === 0);
 }
 
 const POLICY_SHAPE = /^(?=.*\d)(?=.*[!#$%&*@?])(?=.*[a-z]{2})[a-z\d][\w!#$%&*@?^+-]{7,31}$/i;
@@ -112,7 +139,7 @@ const OTHER_USE_OF_SYMBOLS = anyOf(
 
 /** Whether a text is what people make up to satisfy a password policy: `Winter2024!`, `P@ssw0rd`. */
 export function hasPolicyShape(value: string): boolean {
-  return POLICY_SHAPE.test(value) && !OTHER_USE_OF_SYMBOLS.test(value) && /\d/.test(withoutTerms(value));
+  return POLICY_SHAPE.test(value) && !OTHER_USE_OF_SYMBOLS.test(value) && hasDigit(withoutTerms(value));
 }
 
 const WORDS_AND_NUMBER =
@@ -125,18 +152,24 @@ export function isWordAndNumber(value: string): boolean {
   return value.length <= 32 && WORDS_AND_NUMBER.test(value) && !SERIAL_OR_SIZE.test(value);
 }
 
-/** A word, digits, and the signs that people put between them. A plain word and one digit is a field: `address1`. */
+/** A word with digits or an exclamation mark, and the signs that people put between them. No escape or variable. */
 const CHOSEN_SHAPE =
-  /^(?=.*[A-Za-z][@03]?[a-z][a-z@03])(?=.*\d)(?![a-z-]+\d$|.*\$\d$|.*%\d[A-F]|[a-z]\d-)[A-Za-z\d][\w!#$%&*@?+-]{6,31}$/;
+  /^(?=.*(?:[A-Za-z][@03]?[a-z][a-z@03]|[A-Z]{5}))(?!.*\$\d$|.*%\d[A-F]|[a-z]\d-)[A-Za-z\d](?:[\w!#$%&*@?+-]|\.(?=[A-Za-z]*\d\d+!?$)){6,31}$/;
+/** As likely a field, a code, a file or an exclamation: `address1`, `LOGIN001`, `report.2024`, `Some!Thing`. */
+const LIKE_A_NAME = /^[a-z-]+\d$|^[^a-z]+$|\.|^\D+$/;
 /** What is numbered in a system, so that `web_server01` or `user0001` names one of them. */
 const NUMBERED_THINGS = wordSet('user users member server host node form input group v ubuntu windows');
 /** These make a name wherever in it they stand. */
 const NAMING_WORDS = wordSet('screen step page field col column table error ticket issue role release version varchar');
 const MOST_CHOSEN_WORDS = 3;
+const WORD_JOINT = /[_-]/;
 
-/** Whether a text is a password as people choose them: `kanri_pass01`, `momiji2829`, `Blue-Heron-42`, `P@ssw0rd`. */
-export function isChosen(value: string): boolean {
+/** Whether a text could be a password as people choose them: `kanri_pass01`, `momiji2829`, `Blue-Heron-42`, `P@ssw0rd`. */
+export function mayBeChosen(value: string): boolean {
   if (!CHOSEN_SHAPE.test(value) || endsWithWord(value, NUMBERED_THINGS)) return false;
-  const isName = hasWord(value, NAMING_WORDS) || value.split(/[_-]/).length > MOST_CHOSEN_WORDS;
-  return !isName && /\d/.test(withoutTerms(value));
+  const isName = hasWord(value, NAMING_WORDS) || value.split(WORD_JOINT).length > MOST_CHOSEN_WORDS;
+  return !isName && (hasDigit(withoutTerms(value)) || value.slice(0, -1).includes('!'));
 }
+
+/** The same, less the shapes that only a sure place can tell from a name. */
+export const isChosen = (value: string) => mayBeChosen(value) && !LIKE_A_NAME.test(value);

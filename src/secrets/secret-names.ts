@@ -30,19 +30,19 @@ export const PUBLIC_KEY =
 /** The first row that a name, up to the end of its last secret word, matches. */
 const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
   [PUBLIC_KEY, undefined],
-  [/^p(?:ass|wd?)$|(?:pass(?:word|wd|phrase|code)|(?<![a-z])psk|secret|(?:api|secret)[_.-]?key)$/i, 'password'],
+  [/^p(?:ass|wd?)$|(?:pass(?:word|wd|phrase|code)|(?<![a-z])psk|secret|(?:api|secret)[_.-]?key)$/i, 'password'], // DB_PASSWORD, apiKey
   [
     /(?:db|sql|admin|user|root|login|smtp|mail|ftp|ssh|redis|proxy|auth|store|key|require)[_.-]?p(?:ass|wd?)$/i,
     'password',
   ],
-  [/_P(?:ASS|WD?)$/, 'password'],
-  [/(?:^|[_.-])p(?:ass|wd?)$|(?:token|credentials?)$/i, 'token'],
-  [/[a-z]P(?:ass|wd?)$/, 'token'],
+  [/_P(?:ASS|WD?)$/, 'password'], // ORA_PWD
+  [/(?:^|[_.-])p(?:ass|wd?)$|(?:token|credentials?)$/i, 'token'], // render_pass, accessToken
+  [/[a-z]P(?:ass|wd?)$/, 'token'], // shadowPass
   [
     /(?:access|account|auth|app|client|consumer|encrypt(?:ion)?|aes|hmac|jwt|license|master|signing|subscription)[_.-]?key$/i,
     'token',
   ],
-  [/(?:^|[a-z_.-])key$|(?:^|[_.-])auth$/i, 'key'],
+  [/(?:^|[a-z_.-])key$|(?:^|[_.-])auth$/i, 'key'], // any other key
 ];
 
 /** The last words of names whose values identify, locate or describe something, and so are no secret. */
@@ -69,9 +69,13 @@ function speaksAbout(name: string): boolean {
   return SPEAKING_WORDS.has(words.findLast((word) => !SECRET_WORDS.has(word)) ?? '');
 }
 
+const STARTS_SMALL = /^[a-z]/;
+const ENDS_IN_CAPITAL = /[A-Z]$/;
+const MORE_CAPITALS = /^[A-Z](?![a-z])/;
+
 /** `tokenizer` and `PASSED` are other words, but `tokenForBatch` and `PASS_2` are not. */
 function continuesWord(word: string, rest: string): boolean {
-  return /^[a-z]/.test(rest) || (/[A-Z]$/.test(word) && /^[A-Z](?![a-z])/.test(rest));
+  return STARTS_SMALL.test(rest) || (ENDS_IN_CAPITAL.test(word) && MORE_CAPITALS.test(rest));
 }
 
 /** Every secret's name in the text, in order, given where each of `NAME_WORDS` starts. */
@@ -90,12 +94,12 @@ export function findSecretNames(text: string, starts: readonly number[], hasOthe
 
 const nameBefore = (text: string, index: number) => matchAt(NAME_SO_FAR, text, index)?.[1] ?? '';
 
+const SUBJECT_OF_VERB = /^\W*(?:[A-Za-z]+ )*(?:[A-Za-z]+s|first|second|should|must) $/;
+const FAIL = /\bfail\b/;
+
 /** Whether the `pass` at `index` is the one of "Tests pass", or the opposite of `fail`. */
 function isVerbOrVerdict(text: string, index: number): boolean {
-  return (
-    /^\W*(?:[A-Za-z]+ )*(?:[A-Za-z]+s|first|second|should|must) $/.test(textBefore(text, index)) ||
-    /\bfail\b/.test(text.slice(Math.max(0, index - 40), index + 40))
-  );
+  return SUBJECT_OF_VERB.test(textBefore(text, index)) || FAIL.test(text.slice(Math.max(0, index - 40), index + 40));
 }
 
 /** The name whose last word, but for a suffix such as `_PROD`, starts at `index`. */

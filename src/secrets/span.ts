@@ -1,3 +1,4 @@
+// The stretch of text that a rule finds, and the helpers with which rules move about a text.
 export const MASK = '[MASKED]';
 
 /** A stretch of text to hide, and the rule that found it. */

@@ -7,6 +7,7 @@ import { isSecret } from './values.ts';
 const COLUMNS_AFTER = /[\w\s,"`[\]]{0,600}\)\s{0,40}values\s{0,40}(?=\()/iy;
 const COLUMNS_BEFORE = /(?<=\(([\w\s,"`[\]]{0,600}))/y;
 const PIECE = /'((?:[^'\\\n]|''|\\.){0,2000})'|[(),]|[^'(),;]{1,200}/y;
+const BETWEEN_ROWS = /^[\s,]+$/;
 
 export function findInsertedSecrets(text: string, names: readonly SecretName[]): Span[] {
   const spans: Span[] = [];
@@ -24,10 +25,10 @@ export function findInsertedSecrets(text: string, names: readonly SecretName[]):
       if (mark === '(' && depth++ === 0) column = 0;
       else if (mark === ')') depth--;
       else if (mark === ',' && depth === 1) column++;
-      else if (depth <= 0 && !/^[\s,]+$/.test(mark)) break;
+      else if (depth <= 0 && !BETWEEN_ROWS.test(mark)) break;
       else if (name && literal && isValue && isSecret(literal, name.text, name.strength)) {
         spans.push({ start: piece.index + 1, end: piece.index + 1 + literal.length, rule: `${name.strength}-insert` });
-      } else if (/values/i.test(mark) && !literal) break;
+      } else if (mark.toLowerCase().includes('values') && !literal) break;
     }
   };
   for (const name of names) {

@@ -1,3 +1,6 @@
+// Finds the cells that a table's labels and headings mark as secrets.
+import type { Format } from '../text/file-types.ts';
+import { isAscii, isAsciiWord, isDigits } from './characters.ts';
 import { isPasswordLike } from './literals.ts';
 import type { SecretName } from './secret-names.ts';
 import { lineEnd, lineStart, type Span } from './span.ts';
@@ -43,8 +46,8 @@ const BRACKETED = /(?<=[(（])[^()（）]+(?=[)）])/g;
 const DATE_OR_RANGE = /^\d+(?:[-/.~～〜]\d+)+$/;
 
 /** Finds the cell beside a password's label, and the cells below a password's heading. */
-export function findTableSecrets(path: string, text: string, names: readonly SecretName[]): Span[] {
-  const separator = /\.csv$/i.test(path) ? csvSeparator(text) : /\.tsv$/i.test(path) ? '\t' : undefined;
+export function findTableSecrets(format: Format, text: string, names: readonly SecretName[]): Span[] {
+  const separator = format === 'csv' ? csvSeparator(text) : format === 'tsv' ? '\t' : undefined;
   const spans: Span[] = [];
   let next = 0;
   let from = 0;
@@ -79,7 +82,7 @@ function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, heading
   // A lone cell in another column may be the title of the next table, whose headings are plain words.
   if (
     cells.length === 1 &&
-    /^\D/.test(cells[0]?.text ?? '') &&
+    !isDigits(cells[0]?.text.charAt(0) ?? '') &&
     !headings.has(cells[0]?.column ?? 0) &&
     all.length === 1
   ) {
@@ -90,7 +93,7 @@ function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, heading
   const others = cells.filter((cell) => !labels.has(cell));
   const isSpecification = others.some((cell) => SPECIFICATION.test(cell.text));
   const namesAccounts = others.some((cell) => ACCOUNT_HEADING.test(cell.text));
-  const hasValues = others.some((cell) => /^[!-~]+$/.test(cell.text) && isPasswordLike(cell.text, ''));
+  const hasValues = others.some((cell) => isAsciiWord(cell.text) && isPasswordLike(cell.text, ''));
   const isField = !isFirstRow && others.length > 0 && isInListOfFields(cells, above, labels);
   const isSurelyHeading =
     labels.size > 0 && (isFirstRow || (namesAccounts && !isSpecification && !hasValues && !isField));
@@ -136,12 +139,16 @@ function readRow({ cells: all, above, names, isFirst: isFirstRow }: Row, heading
   }
 }
 
+const ROW_NUMBER = /^\d{1,3}$/;
+const FIELD_NAME = /^[a-z][A-Za-z_]+$/;
+
 /** Whether a row with a label is one entry of a list: it is numbered, or the label has a field's name above it. */
 function isInListOfFields(cells: Cell[], above: Cell[], labels: Map<Cell, SecretName>): boolean {
   const [label] = labels.keys();
   const cellAbove = above.find(({ column }) => column === label?.column)?.text ?? '';
   return (
-    /^\d{1,3}$/.test(cells[0]?.text ?? '') || (/^[a-z]/.test(label?.text ?? '') && /^[a-z][A-Za-z_]+$/.test(cellAbove))
+    ROW_NUMBER.test(cells[0]?.text ?? '') ||
+    (FIELD_NAME.test(label?.text.slice(0, 2) ?? '') && FIELD_NAME.test(cellAbove))
   );
 }
 
@@ -152,6 +159,11 @@ function csvSeparator(text: string): string {
   return [';', '\t'].find((separator) => count(separator) > count(',')) ?? ',';
 }
 
+const WORDS_BEFORE_LABEL = /^(?:[\w .-]* )?[A-Za-z_./\u0080-\uffff-]*$/;
+const NUMBERED_WORD = /[a-z]-?\d/i;
+const REMARK_AFTER_LABEL = /^\s?(?:[(（【[].*[)）】\]]|[※*＊].*)?[:：]?$/;
+const WORDS_AFTER_LABEL = /^(?:[(（]|\s?[^!-~]|s$)[^。、]{0,16}$/;
+
 /** The cells that hold a secret's name and little else, such as `DB password` or `パスワード（本番）`. */
 function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
   const labels = new Map<Cell, SecretName>();
@@ -159,15 +171,14 @@ function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
   for (const cell of cells) {
     const end = cell.start + cell.text.length;
     for (let name = names[next]; name && name.start < end; name = names[++next]) {
-      if (/^keys?$/i.test(cell.text) || name.start - cell.start > 20 || cell.text.length > 60) continue;
+      if (['key', 'keys'].includes(cell.text.toLowerCase()) || name.start - cell.start > 20 || cell.text.length > 60)
+        continue;
       const before = cell.text.slice(0, Math.max(0, name.start - cell.start));
       const after = cell.text.slice(name.end - cell.start);
       // `password1` and `Top$ecretPassword` are values.
-      const isWords =
-        (isJapanese(name) || /^(?:[\w .-]* )?[A-Za-z_./\u0080-\uffff-]*$/.test(before)) &&
-        !/[a-z]-?\d/i.test(name.text);
-      if (isWords && /^\s?(?:[(（【[].*[)）】\]]|[※*＊].*)?[:：]?$/.test(after)) labels.set(cell, name);
-      else if (isWords && /^(?:[(（]|\s?[^!-~]|s$)[^。、]{0,16}$/.test(after) && !labels.has(cell)) {
+      const isWords = (isJapanese(name) || WORDS_BEFORE_LABEL.test(before)) && !NUMBERED_WORD.test(name.text);
+      if (isWords && REMARK_AFTER_LABEL.test(after)) labels.set(cell, name);
+      else if (isWords && WORDS_AFTER_LABEL.test(after) && !labels.has(cell)) {
         labels.set(cell, { ...name, strength: 'possible' });
       }
     }
@@ -175,23 +186,30 @@ function labelsOf(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
   return labels;
 }
 
+const VALUE_BEFORE_REMARK = /^[!-~！-＇＊-～]{4,}(?=$|\s?[（※]| \()/;
+const ANY_WORD = /^[A-Za-z][a-z][A-Za-z_-]+$/;
+const UNCAPITALISED_WORD = /^[a-z][A-Za-z_-]+$|^[A-Z]\w*[a-z][A-Z]/;
+
 /** The secret that a cell holds, less a remark after it. */
 function valueIn(cell: string, name: SecretName, takesWords: boolean): string | undefined {
-  const value = /^[!-~！-＇＊-～]{4,}(?=$|\s?[（※]| \()/.exec(cell)?.[0];
+  const value = VALUE_BEFORE_REMARK.exec(cell)?.[0];
   if (!value) return undefined;
   const head = value.slice(0, JUDGED_LENGTH).normalize('NFKC');
   if (DATE_OR_RANGE.test(head) || isExpression(head) || !isSecret(head, name.text, name.strength)) return undefined;
   // Beside a Latin label, a capitalised word is the next heading.
-  const word = isJapanese(name) ? /^[A-Za-z][a-z][A-Za-z_-]+$/ : /^[a-z][A-Za-z_-]+$|^[A-Z]\w*[a-z][A-Z]/;
+  const word = isJapanese(name) ? ANY_WORD : UNCAPITALISED_WORD;
   return isPasswordLike(head, '') || (takesWords && word.test(head) && !isNamedAfterSecret(head)) ? value : undefined;
 }
 
-const isJapanese = (name: SecretName) => /[^ -~]/.test(name.text);
+const isJapanese = (name: SecretName) => !isAscii(name.text);
+
+const CELL_BAR = /(?:^| )\|(?!\|)/;
+const CELL_TAB = /\S\t/;
 
 function splitRow(line: string, offset: number, separator: string | undefined): Cell[] {
   // Jira and Confluence double the bars of a heading row.
-  const bars = line.startsWith('||') ? '||' : /(?:^| )\|(?!\|)/.test(line) && '|';
-  const pattern = CELLS[separator ?? (bars ? bars : /\S\t/.test(line) ? '\t' : '')];
+  const bars = line.startsWith('||') ? '||' : CELL_BAR.test(line) && '|';
+  const pattern = CELLS[separator ?? (bars ? bars : CELL_TAB.test(line) ? '\t' : '')];
   if (!pattern) return [];
   const cells: Cell[] = [];
   let column = 0;

@@ -1,3 +1,4 @@
+// Finds the secrets in URLs.
 import { isRandom } from './randomness.ts';
 import { matchAt, type Span } from './span.ts';
 import { isPlaceholder, isStandIn } from './values.ts';

@@ -1,4 +1,6 @@
 // Judges the literal that stands under a secret's name: a secret, or a placeholder, a notation, a label or code.
+
+import { hasDigit, isAscii, isAsciiWord, isDigits } from './characters.ts';
 import { hasPolicyShape, isChosen, isHex, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
 import { MASK } from './span.ts';
 import { endsWithWord, hasWord, wordSet, wordsOf } from './words.ts';
@@ -16,14 +18,25 @@ export const JUDGED_LENGTH = 200;
 
 const SECRET_WORD = /pass(?:word|wd|phrase)|pwd|secret|token|key|credential|(?:^|[_.-])p(?:w|ass)$/i;
 
+const BRACKETED =
+  /^(?:<.*>|&lt;.*&gt;|\[[\w -]*\]|\([\w -]*\)|\{[\w .:!-]*\}|%[\w.:()]+%|\(\([\w./-]+\)\)|__\w+__|@[\w.]+@|#\w+#)$/;
+const TEMPLATE_OPENING =
+  /^(?:\$[{(]|[#%@]\{|\{[{%$]|\{@[a-z]+(?:\s|$)|<[%?]|%\(|\$env:|\{[a-z_.]+[([][a-z\d]|[a-z]+::\$)/i;
+const SHELL_VARIABLE = /^\$\$?(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[A-Z]?[a-z]{2})/;
+const FORMAT_OR_SYMBOL = /^(?:%[-+#.\d]*[a-z]\W*|\\[nrt])+$|^:[a-z_]+$/;
+const INSTRUCTION = /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+(?:[-_ ]123)?$|^your[a-z]+$|[-_ ]here$/i;
+const DUMMY =
+  /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+){0,1}$|^[a-z]+@(?:example\.[a-z]+|domain)$/i;
+const REFERENCE_OR_BLANKS =
+  /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|secretsmanager:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$|<your|<%=/;
 const PLACEHOLDERS = [
-  /^(?:<.*>|&lt;.*&gt;|\[[\w -]*\]|\([\w -]*\)|\{[\w .:!-]*\}|%[\w.:()]+%|\(\([\w./-]+\)\)|__\w+__|@[\w.]+@|#\w+#)$/,
-  /^(?:\$[{(]|[#%@]\{|\{[{%$]|\{@[a-z]+(?:\s|$)|<[%?]|%\(|\$env:|\{[a-z_.]+[([][a-z\d]|[a-z]+::\$)/i,
-  /^\$\$?(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[A-Z]?[a-z]{2})/,
-  /^(?:%[-+#.\d]*[a-z]\W*|\\[nrt])+$|^:[a-z_]+$/,
-  /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+(?:[-_ ]123)?$|^your[a-z]+$|[-_ ]here$/i,
-  /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+){0,1}$/i,
-  /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|secretsmanager:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$|<your|<%=/,
+  BRACKETED,
+  TEMPLATE_OPENING,
+  SHELL_VARIABLE,
+  FORMAT_OR_SYMBOL,
+  INSTRUCTION,
+  DUMMY,
+  REFERENCE_OR_BLANKS,
 ];
 /** A regular expression: a wildcard, a class with a range or a count, or a lookahead. */
 const PATTERN = /\(\.[*+]\??\)|^\^?\.[*+]|\[\^.{1,4}\][*+]|\[\w-\w.*\][*+{]|^\^?\(?\\+[dwsS][*+{]|^\^?\(\?[=:!<P]/;
@@ -47,58 +60,75 @@ const DESCRIPTION =
 const PATH_OR_URL =
   /^(?:[a-z][\w+]*:\/\/|~?\.{0,2}\/[a-z_.-]+(?:\/|$)|[A-Z]:\\)|^[\w./-]+\.(?:pem|key|txt|json|ya?ml|html?|php|jsp)$/;
 
+const UNICODE_ESCAPE = /\\u([\da-f]{4})/gi;
+
 /** Java's `.properties` files, and some JSON, spell all other scripts as `\uXXXX`. */
 const decodeEscapes = (text: string) =>
-  text.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+  text.replace(UNICODE_ESCAPE, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 
-const lettersOf = (text: string) => text.toLowerCase().replace(/[^a-z\d]/g, '');
+const NOT_ALPHANUMERIC = /[^a-z\d]/g;
+
+const lettersOf = (text: string) => text.toLowerCase().replace(NOT_ALPHANUMERIC, '');
+
+const FILLER = /([xX*0])\1{11}|EXAMPLE(?:KEY)?$/;
 
 /** Whether a token-shaped text is only a drawing of one, such as a prefix and a row of x. */
 export function isFiller(value: string): boolean {
-  return /([xX*0])\1{11}|EXAMPLE(?:KEY)?$/.test(value.slice(0, 48));
+  return FILLER.test(value.slice(0, 48));
 }
 
 export function isPlaceholder(value: string): boolean {
   // ODBC and JDBC put braces around a value.
-  if (/^\{.*\}$/.test(value) && isRandom(value.slice(1, -1)) && !isUuid(value.slice(1, -1))) return false;
+  if (value.startsWith('{') && value.endsWith('}') && isRandom(value.slice(1, -1)) && !isUuid(value.slice(1, -1)))
+    return false;
   if (PLACEHOLDERS.some((pattern) => pattern.test(value))) return true;
   const literal = value.replace(INTERPOLATION, '').replaceAll(MASK, '');
   return literal === value ? false : !isMixed(literal);
 }
 
+const LETTER = /[a-z]/i;
+const DIGIT_OR_SIGN = /\d|[!#$%&@^*+~](?!$)|[#$%&@]$/;
+const BLANK = /\s/;
+
 /** Whether letters mix with digits or symbols, as in most passwords and in few words. */
 export function isMixed(value: string): boolean {
-  return value.length >= 5 && /[a-z]/i.test(value) && /\d|[!#$%&@^*+~](?!$)|[#$%&@]$/.test(value) && !/\s/.test(value);
+  return value.length >= 5 && LETTER.test(value) && DIGIT_OR_SIGN.test(value) && !BLANK.test(value);
 }
+
+const CALL_OR_INDEX =
+  /^(?:[*&@!:]{0,2}|\[\])[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})*!?(?:[([<](?:$|["'A-Za-z_$:][A-Za-z_.]*(?:$|[^\w]))|[([][\d:]*[)\]])/;
+const MEMBER = /^[*&@!]?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_-]*\d?)*(?:\??\.|::|->)[A-Za-z_]+!?$/;
+const POINTER_OR_OPENING = /^[*&!][A-Za-z_-]+$|^[[{(]+(?:$|["'.]|[a-z_]+:?$)/;
 
 /** Whether an unquoted value is code that fetches the secret: a call, a member or a variable named after it. */
 export function isExpression(value: string): boolean {
-  if (
-    /^(?:[*&@!:]{0,2}|\[\])[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d{0,2})*!?(?:[([<](?:$|["'A-Za-z_$:][A-Za-z_.]*(?:$|[^\w]))|[([][\d:]*[)\]])/.test(
-      value,
-    )
-  )
-    return true;
-  if (/^[*&@!]?[A-Za-z_]+\d?(?:(?:\??\.|::|->)[A-Za-z_][A-Za-z_-]*\d?)*(?:\??\.|::|->)[A-Za-z_]+!?$/.test(value))
-    return true;
-  return /^[*&!][A-Za-z_-]+$|^[[{(]+(?:$|["'.]|[a-z_]+:?$)/.test(value);
+  if (CALL_OR_INDEX.test(value)) return true;
+  if (MEMBER.test(value)) return true;
+  return POINTER_OR_OPENING.test(value);
 }
+
+const UNCLOSED_BRACKET = /^\w+[([<][^"']*[^"'()[\]>,]$/;
+const DOTTED_WORDS = /^(?!(?:var|local|data|env|self|this|config|settings)\.)[\w-]+\.[\w.-]+$/;
 
 /** Whether what reads as an expression is, in a settings file, more likely a password with punctuation in it. */
 export function isPunctuatedWord(value: string): boolean {
-  if (/^\w+[([<][^"']*[^"'()[\]>,]$/.test(value)) return true;
-  return (
-    /^(?!(?:var|local|data|env|self|this|config|settings)\.)[\w-]+\.[\w.-]+$/.test(value) && !SECRET_WORD.test(value)
-  );
+  if (UNCLOSED_BRACKET.test(value)) return true;
+  return DOTTED_WORDS.test(value) && !SECRET_WORD.test(value);
 }
 
+const VARIABLE = /^[@$]?[A-Za-z_]+$/;
+
 export function isNamedAfterSecret(value: string): boolean {
-  return /^[@$]?[A-Za-z_]+$/.test(value) && SECRET_WORD.test(value);
+  return VARIABLE.test(value) && SECRET_WORD.test(value);
 }
 
 /** After a secret's word, these name a setting of it, whose value may be as `vault-backend01` is. */
 const SETTING_WORDS = wordSet(`store engine backend provider encoder rotation strength level mode rule queue topic
   subject table schema region namespace project scope page view event selector`);
+
+const ENCODED_KEY = /^(?:base64:)?[\w+/=-]+$/;
+const TOKEN_CHARACTERS = /^[\w+/=.~-]+$/;
+const SCOPE_OR_MEMBER = /^[a-z]+\.[a-z]+[.,]/;
 
 /** Whether a literal that stands under `name` is a secret, and not a label, a type, a path or a placeholder. */
 export function isSecret(literal: string, name: string, strength: Strength): boolean {
@@ -110,13 +140,12 @@ export function isSecret(literal: string, name: string, strength: Strength): boo
     if (isRandom(value) || hasPolicyShape(value) || isWordAndNumber(value)) return true;
     return isChosen(value) && !endsWithWord(name, SETTING_WORDS);
   }
-  if (strength === 'key')
-    return value.length >= (isHex(value) ? 16 : 12) && /^(?:base64:)?[\w+/=-]+$/.test(value) && isRandom(value);
+  if (strength === 'key') return value.length >= (isHex(value) ? 16 : 12) && ENCODED_KEY.test(value) && isRandom(value);
   if (strength === 'token') {
-    if (value.length < 8 || !/^[!-~]+$/.test(value) || value.includes('\\')) return false;
-    if (/^[\w+/=.~-]+$/.test(value) && isRandom(value)) return true;
+    if (value.length < 8 || !isAsciiWord(value) || value.includes('\\')) return false;
+    if (TOKEN_CHARACTERS.test(value) && isRandom(value)) return true;
     // Dotted words are a highlighter's scope, or a member.
-    return isMixed(value) && /\d/.test(value) && !/^[a-z]+\.[a-z]+[.,]/.test(value);
+    return isMixed(value) && hasDigit(value) && !SCOPE_OR_MEMBER.test(value);
   }
   if (strength === 'mention' && CODE_OR_NAME.test(value) && !isRandom(value)) return false;
   if (ERROR_CODE.test(value) && hasWord(name, ERROR_WORDS)) return false;
@@ -142,26 +171,23 @@ const TRANSLATED_CAPTION =
 /** One of each list makes the name of a field, a resource or a screen: `PasswordField`, `app-tls-cert`. */
 const SUBJECT_WORDS = wordSet('password passwords secret tls');
 const NAME_ENDINGS = wordSet('field input label icon form page screen step grant edit id name ref cert tls');
+const JAPANESE_CAPTION = /パスワード|文字|[ぁ-ん、。]/;
+const WORD_AND_YEAR = /^[A-Za-z]+ \d{2,}\W?$/;
+const SENTENCE_SHAPE = /^[A-Z][a-z]*[ ,]|[.:?] ?$/;
+const MESSAGE_WORD = /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b|^(?:too|not|invalid) [a-z]+$/i;
+const NAME_OF_A_SETTING =
+  /^(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:[./][a-zA-Z_-]+)+|[Xx](?:-[A-Za-z]+)+|#[a-z_-]+|(?:current|new)-password|[Pp]assword:?)$/;
 
 /** A field's own name, an environment variable's, a caption or a message. */
 function isLabel(value: string, name: string): boolean {
-  if (/[^ -~]/.test(value)) return !isMixed(value) || /パスワード|文字|[ぁ-ん、。]/.test(value);
-  if (/^\d+$/.test(value)) return value.length < 4;
-  if (/^[A-Za-z]+ \d{2,}\W?$/.test(value)) return false;
+  if (!isAscii(value)) return !isMixed(value) || JAPANESE_CAPTION.test(value);
+  if (isDigits(value)) return value.length < 4;
+  if (WORD_AND_YEAR.test(value)) return false;
   const letters = lettersOf(value);
   if (TRANSLATED_CAPTION.test(value) || letters === 'passwd' || (letters !== '' && lettersOf(name).includes(letters)))
     return true;
   const isWords = CODE_OR_NAME.test(value) && !isMixed(value) && wordsOf(value).length > 1;
   if (isWords && hasWord(value, SUBJECT_WORDS) && endsWithWord(value, NAME_ENDINGS)) return true;
-  if (value.includes(' '))
-    return (
-      /^[A-Z][a-z]*[ ,]|[.:?] ?$/.test(value) ||
-      /\b(?:pass(?:word|phrase)s?|the|must|is|of|to)\b|^(?:too|not|invalid) [a-z]+$/i.test(value)
-    );
-  return (
-    SECRET_WORD.test(value) &&
-    /^(?:[A-Z]+(?:_[A-Z]+)+|[a-z]+(?:[./][a-zA-Z_-]+)+|[Xx](?:-[A-Za-z]+)+|#[a-z_-]+|(?:current|new)-password|[Pp]assword:?)$/.test(
-      value,
-    )
-  );
+  if (value.includes(' ')) return SENTENCE_SHAPE.test(value) || MESSAGE_WORD.test(value);
+  return SECRET_WORD.test(value) && NAME_OF_A_SETTING.test(value);
 }

@@ -1,12 +1,13 @@
+// Finds the vendors' tokens that give themselves away by their shape.
 import { matchAt, type Span } from './span.ts';
 import { isFiller } from './values.ts';
+import { wordSet } from './words.ts';
 
 /** How the tokens that secretlint's rules know begin. Only text that begins so is given to them. */
-const SECRETLINT_PREFIXES =
-  `AKIA ASIA A3T AGPA AIDA AROA AIPA ANPA ANVA figd_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glc_ glsa_ npm_ xox xapp- sk- gsk_
-  hf_ lin_api_ ntn_ SG. shppa_ shpca_ shpat_ shpss_ ops_ey hvs. hvb. hvr. vcp_ vci_ vca_ vcr_ vck_ dapi dckr_pat_`.split(
-    /\s+/,
-  );
+const SECRETLINT_PREFIXES = [
+  ...wordSet(`AKIA ASIA A3T AGPA AIDA AROA AIPA ANPA ANVA figd_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- glc_ glsa_ npm_ xox xapp- sk- gsk_
+  hf_ lin_api_ ntn_ SG. shppa_ shpca_ shpat_ shpss_ ops_ey hvs. hvb. hvr. vcp_ vci_ vca_ vcr_ vck_ dapi dckr_pat_`),
+];
 
 /** The tokens that those rules miss: the rule, the ways in which the token begins, and the rest of it. */
 const TOKENS: readonly (readonly [rule: string, prefixes: string, rest: RegExp])[] = [

@@ -14,6 +14,3 @@ export function wordSet(list: string): ReadonlySet<string> {
 
 export const hasWord = (name: string, words: ReadonlySet<string>) => wordsOf(name).some((word) => words.has(word));
 export const endsWithWord = (name: string, words: ReadonlySet<string>) => words.has(wordsOf(name).at(-1) ?? '');
-
-const NOT_ASCII = /[^\0-~]/;
-export const isAscii = (text: string) => !NOT_ASCII.test(text);
