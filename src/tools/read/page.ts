@@ -1,5 +1,6 @@
 import { UsageProblem } from '../../problem.ts';
 import { bytesOf, bytesOfLines, startWithin } from '../../text/clip.ts';
+import type { Lines } from '../../text/lines.ts';
 import type { ReadArguments } from '../arguments.ts';
 import { counted, moreRemark, remark } from '../remarks.ts';
 import { withTitle } from '../title.ts';
@@ -22,7 +23,7 @@ export interface Page extends ReadResult {
 /** Anything that is read by lines: a file, a listing, the manual. */
 export interface Readable {
   path: string;
-  lines: readonly string[];
+  lines: Lines;
   title?: string;
   remarks?: string[];
   /** Added only if the reply limit cuts the text. */

@@ -27,5 +27,7 @@ export async function pathList(searcher: Searcher, path: string, endings: readon
 }
 
 export function needsOneFile({ lines }: Readable): Problem {
-  return new Problem(`section needs one file's path, such as: ${listWithin(lines, LIST_BYTES, 'one from this list')}`);
+  return new Problem(
+    `section needs one file's path, such as: ${listWithin(lines.slice(0, lines.length), LIST_BYTES, 'one from this list')}`,
+  );
 }
