@@ -8,6 +8,8 @@ export const MAX_CONTEXT_LINES = 10;
 /** A total is counted up to here. */
 export const MAX_TOTAL_LINES = 10_000;
 export const MAX_PASSAGE_LINES = 80;
+/** Of one file. Every call on a file holds its outline in memory. */
+export const MAX_SECTIONS = 50_000;
 export const SEARCH_TIME_MS = 2000;
 export const MAX_REGEX_STEPS = 5000;
 /** Passages that one ranked search keeps. It bounds the memory of a deep page, or of a phrase of common words. */

@@ -1,5 +1,6 @@
+import { MAX_SECTIONS } from '../limits.ts';
 import { type Format, fileTypeOf } from '../text/file-types.ts';
-import type { Section } from '../text/section.ts';
+import { outermost, type Section } from '../text/section.ts';
 import { cobolOutline } from './code/cobol.ts';
 import { definitionsOutline } from './code/definitions.ts';
 import { LANGUAGES } from './code/languages.ts';
@@ -36,5 +37,5 @@ export const READERS: ReadonlyMap<Format, Reader> = new Map<Format, Reader>([
 
 /** The sections of a file, or none if its format has no outline. `text` has LF line ends and no BOM. */
 export function outlineOf(path: string, text: string): Section[] {
-  return READERS.get(fileTypeOf(path, text).format)?.(text) ?? [];
+  return outermost(READERS.get(fileTypeOf(path, text).format)?.(text) ?? [], MAX_SECTIONS);
 }

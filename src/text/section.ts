@@ -47,3 +47,15 @@ export function nest(outline: readonly Section[]): NestedSection[] {
       return { section, trail: open.map(({ name }) => name) };
     });
 }
+
+/** At most so many sections, in their order. The deepest are dropped first, and of those the last. */
+export function outermost(outline: Section[], most: number): Section[] {
+  if (outline.length <= most) return outline;
+  const ends: number[] = [];
+  const depths = outline.map(({ first, last }) => {
+    while (ends.length > 0 && ends[ends.length - 1] < first) ends.pop();
+    return ends.push(last);
+  });
+  const kept = new Set([...depths.keys()].sort((a, b) => depths[a] - depths[b]).slice(0, most));
+  return outline.filter((_, at) => kept.has(at));
+}

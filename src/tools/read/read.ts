@@ -14,7 +14,7 @@ import { OUTLINE_SECTION, outlineLines } from './outline.ts';
 import { overviewOf } from './overview.ts';
 import { type Page, pageOf, type Range, type Readable } from './page.ts';
 import { needsOneFile, pathList } from './path-lists.ts';
-import { findSection, outlineRemarks } from './sections.ts';
+import { cutOutlineRemarks, findSection, outlineRemarks } from './sections.ts';
 
 /** The share of a reply that the outline of a long file may take. */
 const OUTLINE_SHARE = 0.12;
@@ -71,7 +71,8 @@ function rangeOf({ start_line, end_line, start_column }: ReadArguments, pasted: 
 
 function readOutline(call: Call, file: FileInfo, range: Range): Page {
   const lines = outlineLines(call.searcher, file);
-  const readable = { path: file.path, title: 'outline', lines, remarks: extractedRemarks([file]) };
+  const remarks = [...cutOutlineRemarks(call.searcher.details(file).outline), ...extractedRemarks([file])];
+  const readable = { path: file.path, title: 'outline', lines, remarks };
   return sectionPage(call, readable, range, OUTLINE_SECTION);
 }
 
@@ -82,7 +83,7 @@ function sectionPage(call: Call, readable: Readable, range: Range, section: stri
 }
 
 async function readFile(call: Call, file: FileInfo, name: string | undefined, asked: Range): Promise<Page> {
-  const lines = call.searcher.read(file);
+  const lines = call.searcher.lines(file);
   const { outline, leftOut = [] } = call.searcher.details(file);
   const found = name === undefined ? undefined : await findSection(call.searcher, file, name);
   const range = {

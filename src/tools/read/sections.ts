@@ -1,12 +1,19 @@
+import { MAX_SECTIONS } from '../../limits.ts';
 import { Problem } from '../../problem.ts';
 import type { FileInfo, Searcher } from '../../search/searcher.ts';
 import { bytesOf, clipEnd } from '../../text/clip.ts';
 import { type NestedSection, nest, type Section, TRAIL_SEPARATOR } from '../../text/section.ts';
-import { remark, someOf } from '../remarks.ts';
+import { remark, someOf, withCommas } from '../remarks.ts';
 
 const NAME_BYTES = 60;
 
 const label = ({ name, first, last }: Section): string => `${clipEnd(name, NAME_BYTES)} ${first}-${last}`;
+
+const ONLY_OUTERMOST = `only the outermost ${withCommas(MAX_SECTIONS)} sections of a file are known; search for the others`;
+
+export function cutOutlineRemarks(outline: readonly Section[]): string[] {
+  return outline.length === MAX_SECTIONS ? [remark(`incomplete: ${ONLY_OUTERMOST}`)] : [];
+}
 
 export function assertHasSections(nested: readonly NestedSection[]): void {
   if (nested.length === 0) throw new Problem('That file has no sections. Read it with start_line and end_line.');
@@ -22,6 +29,7 @@ export async function findSection(
   const { matches, near } = await searcher.sections(file, name);
   const [best, ...others] = matches;
   if (!best) {
+    if (searcher.details(file).outline.length === MAX_SECTIONS) throw new Problem(`Not found, but ${ONLY_OUTERMOST}.`);
     throw new Problem(
       near.length > 0
         ? `No such section. Did you mean: ${near.map(label).join('; ')}`
