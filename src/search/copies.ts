@@ -31,14 +31,20 @@ export async function withoutCopies(
 
 /**
  * The passages of other files in scope that have the same text, in the order of their paths. A copy has every term that
- * the hit has, so only the postings of the rarest need to be looked through.
+ * the hit has, so only the postings of the rarest need to be looked through. The time limit may cut the list.
  */
-export function copiesOf(hit: Candidate, finder: TermFinder, { shards, postings }: QueryPostings): PassageRef[] {
+export async function copiesOf(
+  { pacer }: SearchContext,
+  hit: Candidate,
+  finder: TermFinder,
+  { shards, postings }: QueryPostings,
+): Promise<PassageRef[]> {
   const text = textOf(hit);
   const terms = [...new Set(finder.find(text).matches.map(({ term }) => term))];
   const [rarest] = terms.sort((a, b) => finder.terms[b].share - finder.terms[a].share);
   const [tokens, bytes] = [hit.shard.column('passageLengths')[hit.passage], sizeOf(hit)];
   const copies = new Map<number, PassageRef>();
+  const found = (): PassageRef[] => [...copies.values()].sort((a, b) => a.file - b.file);
   for (const { shard, firstFile, runs } of rarest === undefined ? [] : shards) {
     const lengths = shard.column('passageLengths');
     for (const { field, start, end } of runs[rarest]) {
@@ -48,12 +54,13 @@ export function copiesOf(hit: Candidate, finder: TermFinder, { shards, postings 
         const slot = layoutOf(shard).slots[passage];
         const other = { file: firstFile + slot, shard, slot, passage };
         const isNew = other.file !== hit.file && !copies.has(other.file);
-        if (isNew && Math.abs(sizeOf(other) - bytes) <= SLACK_BYTES && textOf(other) === text)
-          copies.set(other.file, other);
+        if (!isNew || Math.abs(sizeOf(other) - bytes) > SLACK_BYTES) continue;
+        if (pacer.due && !(await pacer.proceed())) return found();
+        if (textOf(other) === text) copies.set(other.file, other);
       }
     }
   }
-  return [...copies.values()].sort((a, b) => a.file - b.file);
+  return found();
 }
 
 function textOf({ shard, passage }: PassageRef): string {

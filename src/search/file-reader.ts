@@ -15,9 +15,13 @@ export interface FileInfo {
   stamp: Stamp;
 }
 
-/** Reads a snapshot's files for one call. A file's details are parsed once. */
+/** Past this many sections, the details that were kept are dropped. */
+const MOST_SECTIONS_KEPT = 100_000;
+
+/** Reads a snapshot's files for one call, and keeps their details as far as there is room. */
 export class FileReader {
   private readonly parsed = new Map<number, FileDetails>();
+  private sectionsKept = 0;
 
   constructor(private readonly snapshot: Snapshot) {}
 
@@ -43,9 +47,26 @@ export class FileReader {
     if (!details) {
       const { shard, slot } = this.snapshot.file(id);
       details = shard.details(slot);
+      this.sectionsKept += details.outline.length;
+      if (this.sectionsKept > MOST_SECTIONS_KEPT) {
+        this.parsed.clear();
+        this.sectionsKept = details.outline.length;
+      }
       this.parsed.set(id, details);
     }
     return details;
+  }
+
+  lineCount(id: number): number {
+    const { shard, slot } = this.snapshot.file(id);
+    return shard.lineCount(slot);
+  }
+
+  /** Its whole text in UTF-8. */
+  bytes(id: number): Buffer {
+    const { shard, slot } = this.snapshot.file(id);
+    const offsets = shard.column('fileOffsets');
+    return Buffer.from(shard.peek('text', offsets[slot], offsets[slot + 1]));
   }
 
   /** The lines `first` to `last`, counted from 1, as far as the file has them. */

@@ -58,7 +58,11 @@ export async function rankPassages(
   page: PageRequest,
 ): Promise<RankResult<RankedPassage>> {
   const { ranking, result } = await rankPage(context, scope, text, page, withoutCopies);
-  const items = result.items.map((hit, place) => describe(context, ranking, hit, page.offset + place));
+  const items: RankedPassage[] = [];
+  for (const hit of result.items) {
+    if (context.pacer.due) await context.pacer.proceed();
+    items.push(await describe(context, ranking, hit, page.offset + items.length));
+  }
   return { ...result, items };
 }
 
@@ -112,7 +116,13 @@ async function gapsIn(
   };
 }
 
-function describe({ files }: SearchContext, ranking: Ranking, hit: Candidate, place: number): RankedPassage {
+async function describe(
+  context: SearchContext,
+  ranking: Ranking,
+  hit: Candidate,
+  place: number,
+): Promise<RankedPassage> {
+  const { files } = context;
   const passage = readPassage(files, hit);
   const finder = ranking.finders[hit.kind];
   const range = filledRange(hit);
@@ -121,7 +131,7 @@ function describe({ files }: SearchContext, ranking: Ranking, hit: Candidate, pl
   // A line outside every section, such as an import, borrows the title of the next one in the passage.
   const isTitled = sectionsAround(passage.outline, best).length > 0;
   const titleLine = isTitled ? best : (passage.named.find(({ line }) => line > best)?.line ?? best);
-  const copies = copiesOf(hit, finder, ranking.postings);
+  const copies = await copiesOf(context, hit, finder, ranking.postings);
   return {
     file: files.info(hit.file),
     ...range,

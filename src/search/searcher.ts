@@ -1,6 +1,7 @@
 import type { Pacer } from '../pacer.ts';
 import type { FileDetails } from '../store/shard-format.ts';
 import type { HiddenProject, Project, Snapshot } from '../store/snapshot.ts';
+import type { Lines } from '../text/lines.ts';
 import type { PageRequest, SearchContext } from './context.ts';
 import { type FileInfo, FileReader } from './file-reader.ts';
 import { type FileCount, type FileMatches, grep, grepFiles, type MatchPage, type Pattern } from './grep/grep.ts';
@@ -29,7 +30,7 @@ export type { Scope } from './scope.ts';
 export type { Usage } from './usages/usages.ts';
 export type { CommitSummary } from './versions/commits.ts';
 export type { FilePair } from './versions/compare.ts';
-export type { Edit } from './versions/line-diff.ts';
+export type { Edit, Edits, LineDiff } from './versions/line-diff.ts';
 export type { ComparisonPath } from './versions/names.ts';
 
 /**
@@ -125,6 +126,11 @@ export class Searcher {
     return this.context.files.lines(file.id, first, last);
   }
 
+  /** A file's lines, which are read as they are asked for. */
+  lines(file: FileInfo): Lines {
+    return { length: this.context.files.lineCount(file.id), slice: (start, end) => this.read(file, start + 1, end) };
+  }
+
   /** The sections of a file that go by this name, however it is written. */
   sections(file: FileInfo, name: string): Promise<SectionMatches> {
     return findSections(this.details(file).outline, name);
@@ -140,10 +146,13 @@ export class Searcher {
   }
 
   /** The lines of each side that exists, and the edits between them. */
-  async diff(pair: FilePair): Promise<LineDiff & { before?: string[]; after?: string[] }> {
+  async diff(pair: FilePair): Promise<LineDiff> {
     const { diffLines } = await import('./versions/line-diff.ts');
-    const [before, after] = [pair.before, pair.after].map((file) => file && this.read(file));
-    return { before, after, ...diffLines(before ?? [], after ?? []) };
+    const { files, pacer } = this.context;
+    const [before, after] = [pair.before, pair.after].map(
+      (file) => file && { lineCount: files.lineCount(file.id), read: () => files.bytes(file.id) },
+    );
+    return diffLines(before, after, pacer);
   }
 
   /** The history of a project, or of the project that a version is of. */

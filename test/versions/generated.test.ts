@@ -1,6 +1,7 @@
-import { applyPatch } from 'diff';
+import { applyPatch, diffArrays } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Pacer } from '../../src/pacer.ts';
 import { diffLines } from '../../src/search/versions/line-diff.ts';
 import { unifiedDiff } from '../../src/tools/versions/unified-diff.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -13,21 +14,31 @@ const line = fc.oneof(
 const lines = fc.array(line, { maxLength: 40, size: 'max' });
 const textOf = (lines) => lines.map((line) => `${line}\n`).join('');
 
-test('a diff applies to the old text and gives the new', () => {
+test('a diff applies to the old text and gives the new', async () => {
   const edited = fc.tuple(lines, fc.nat(40), fc.nat(3), fc.array(line, { maxLength: 3 }));
   const pair = fc.oneof(
     fc.tuple(lines, lines),
     edited.map(([old, at, removed, added]) => [old, ['new', ...old.toSpliced(at, removed, ...added)]]),
   );
-  const applies = ([before, after]) => {
-    const diff = unifiedDiff('a', before, after, diffLines(before, after).edits);
+  const sideOf = (lines) => ({ lineCount: lines.length, read: () => Buffer.from(textOf(lines)) });
+  const diffOf = (before, after) => diffLines(sideOf(before), sideOf(after), new Pacer());
+  const applies = async ([before, after]) => {
+    const found = await diffOf(before, after);
+    const whole = unifiedDiff('a', found);
+    const diff = [];
+    for (let at = 0; at < whole.length; at += 7) diff.push(...whole.slice(at, at + 7));
+    expect(diff).toHaveLength(whole.length);
+    if (!found.isCoarse) {
+      const fewestAdded = diffArrays(before, after).flatMap(({ added, value }) => (added ? value : []));
+      expect(found.added).toBe(fewestAdded.length);
+    }
     expect(diff.length > 0 ? applyPatch(textOf(before), textOf(diff)) : textOf(before)).toBe(textOf(after));
   };
-  fc.assert(fc.property(pair, applies), { seed: 5, numRuns: 300 });
+  await fc.assert(fc.asyncProperty(pair, applies), { seed: 5, numRuns: 300 });
 
   const long = Array.from({ length: 3000 }, (_, at) => `line ${at}`);
-  expect(diffLines(long, long.toReversed()).isCoarse).toBe(true);
-  applies([long, long.toReversed()]);
+  expect((await diffOf(long, long.toReversed())).isCoarse).toBe(true);
+  await applies([long, long.toReversed()]);
 });
 
 test('on a generated history, versions, comparisons, diffs and commits agree with git', async () => {

@@ -1,4 +1,9 @@
-import { diffArrays } from 'diff';
+/** Compares two texts line by line. It works on bytes and numbers, and pauses, so that a million lines do no harm. */
+import { randomInt } from 'node:crypto';
+import type { Pacer } from '../../pacer.ts';
+import type { Lines } from '../../text/lines.ts';
+import { NumberList } from '../number-list.ts';
+import { commonRuns } from './align.ts';
 
 /** The old lines from `oldStart` up to `oldEnd` become the new ones. They count from 0. */
 export interface Edit {
@@ -8,45 +13,171 @@ export interface Edit {
   newEnd: number;
 }
 
+/** In order. */
+export interface Edits {
+  length: number;
+  at(index: number): Edit;
+}
+
 export interface LineDiff {
-  edits: Edit[];
+  /** Undefined where there is no text. */
+  before?: Lines;
+  after?: Lines;
+  edits: Edits;
+  added: number;
+  removed: number;
   /** The texts were too unlike to align, so one edit replaces all between their common start and end. */
   isCoarse: boolean;
 }
 
-/** Aligning costs the square of this. A bound in steps, unlike one in time, gives every page of a diff the same one. */
-const MAX_EDIT_LENGTH = 1500;
+/** In UTF-8. Every line has its line end. */
+export interface Text {
+  lineCount: number;
+  read(): Buffer;
+}
 
-export function diffLines(before: readonly string[], after: readonly string[]): LineDiff {
-  let start = 0;
-  while (start < before.length && before[start] === after[start]) start++;
-  let [oldEnd, newEnd] = [before.length, after.length];
-  while (oldEnd > start && newEnd > start && before[oldEnd - 1] === after[newEnd - 1])
-    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
+const NO_TEXT: Text = { lineCount: 0, read: () => Buffer.alloc(0) };
+const NEWLINE = 0x0a;
+const LINES_PER_LOOK = 4096;
+/** Larger diffs take turns, so that many calls at once need no more memory than one. */
+const MOST_LINES_OUT_OF_TURN = 50_000;
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** It runs to its end even past the time limit, since its steps are bounded. */
+export async function diffLines(before: Text | undefined, after: Text | undefined, pacer: Pacer): Promise<LineDiff> {
+  const [old, now] = [before ?? NO_TEXT, after ?? NO_TEXT];
+  const run = async (): Promise<LineDiff> => {
+    await pacer.proceed();
+    const lines = await NumberedLines.of(Buffer.concat([old.read(), now.read()]), old.lineCount + now.lineCount, pacer);
+    const [olds, news] = [lines.ids.subarray(0, old.lineCount), lines.ids.subarray(old.lineCount)];
+    return {
+      before: before && lines.part(0, old.lineCount),
+      after: after && lines.part(old.lineCount, now.lineCount),
+      ...(await editsBetween(olds, news, pacer)),
+    };
+  };
+  if (old.lineCount + now.lineCount <= MOST_LINES_OUT_OF_TURN) return run();
+  const diff = lastTurn.then(run);
+  const forget = (): void => {};
+  lastTurn = diff.then(forget, forget);
+  return diff;
+}
+
+async function editsBetween(olds: Int32Array, news: Int32Array, pacer: Pacer): Promise<LineDiff> {
+  let [start, oldEnd, newEnd] = [0, olds.length, news.length];
+  while (start < oldEnd && start < newEnd && olds[start] === news[start]) start++;
+  for (; oldEnd > start && newEnd > start && olds[oldEnd - 1] === news[newEnd - 1]; oldEnd--) newEnd--;
 
   // A line that one side lacks altogether is an edit in any case. Aligning only the others is far cheaper.
-  const [oldLines, newLines] = [before.slice(start, oldEnd), after.slice(start, newEnd)];
-  const sharedIn = (lines: readonly string[], others: ReadonlySet<string>): number[] =>
-    lines.flatMap((line, at) => (others.has(line) ? start + at : []));
-  const [olds, news] = [sharedIn(oldLines, new Set(newLines)), sharedIn(newLines, new Set(oldLines))];
-  const changes = diffArrays(
-    olds.map((at) => before[at]),
-    news.map((at) => after[at]),
-    { maxEditLength: MAX_EDIT_LENGTH },
-  );
+  const [oldIds, newIds] = [olds.subarray(start, oldEnd), news.subarray(start, newEnd)];
+  const old = await sharedLines(oldIds, newIds, olds.length + news.length, pacer);
+  const now = await sharedLines(newIds, oldIds, olds.length + news.length, pacer);
+  const runs = await commonRuns(old.ids, now.ids, pacer);
 
-  const edits: Edit[] = [];
-  let next = { oldStart: start, newStart: start };
+  const bounds = new NumberList();
+  let [oldNext, newNext, added, removed] = [start, start, 0, 0];
   const keep = (oldAt: number, newAt: number): void => {
-    if (oldAt > next.oldStart || newAt > next.newStart) edits.push({ ...next, oldEnd: oldAt, newEnd: newAt });
-    next = { oldStart: oldAt + 1, newStart: newAt + 1 };
+    if (oldAt > oldNext || newAt > newNext) bounds.push(oldNext).push(oldAt).push(newNext).push(newAt);
+    removed += oldAt - oldNext;
+    added += newAt - newNext;
+    oldNext = oldAt + 1;
+    newNext = newAt + 1;
   };
-  let [oldIndex, newIndex] = [0, 0];
-  for (const { added, removed, count } of changes ?? []) {
-    for (let at = 0; !added && !removed && at < count; at++) keep(olds[oldIndex + at], news[newIndex + at]);
-    if (!added) oldIndex += count;
-    if (!removed) newIndex += count;
+  for (const [oldAt, newAt, length] of runs ?? []) {
+    await forEachPaced(length, pacer, (at) => keep(start + old.places[oldAt + at], start + now.places[newAt + at]));
   }
   keep(oldEnd, newEnd);
-  return { edits, isCoarse: changes === undefined };
+  return { edits: unpacked(bounds.view()), added, removed, isCoarse: runs === undefined };
+}
+
+function unpacked(bounds: Uint32Array): Edits {
+  return {
+    length: bounds.length / 4,
+    at: (at) => ({
+      oldStart: bounds[4 * at],
+      oldEnd: bounds[4 * at + 1],
+      newStart: bounds[4 * at + 2],
+      newEnd: bounds[4 * at + 3],
+    }),
+  };
+}
+
+/** The lines of `own` that `others` has too. */
+async function sharedLines(
+  own: Int32Array,
+  others: Int32Array,
+  idCount: number,
+  pacer: Pacer,
+): Promise<{ ids: Int32Array; places: Int32Array }> {
+  const isShared = new Uint8Array(idCount);
+  await forEachPaced(others.length, pacer, (at) => {
+    isShared[others[at]] = 1;
+  });
+  const [ids, places] = [new Int32Array(own.length), new Int32Array(own.length)];
+  let count = 0;
+  await forEachPaced(own.length, pacer, (at) => {
+    if (!isShared[own[at]]) return;
+    ids[count] = own[at];
+    places[count++] = at;
+  });
+  return { ids: ids.subarray(0, count), places };
+}
+
+/** The lines of a text, each with an id: the place of the first line that is the same. */
+class NumberedLines {
+  readonly ids: Int32Array;
+  private readonly starts: Uint32Array;
+
+  private constructor(
+    private readonly bytes: Buffer,
+    count: number,
+  ) {
+    this.ids = new Int32Array(count);
+    this.starts = new Uint32Array(count + 1);
+  }
+
+  static async of(bytes: Buffer, count: number, pacer: Pacer): Promise<NumberedLines> {
+    const lines = new NumberedLines(bytes, count);
+    const { ids, starts } = lines;
+    // A hash table of ids plus one, at most half full. Its seed is random, so that no file is slow by design.
+    const unusedBits = Math.clz32(count | 1) - 1;
+    const table = new Int32Array(2 ** (32 - unusedBits));
+    const seed = randomInt(2 ** 30);
+    await forEachPaced(count, pacer, (line) => {
+      let hash = seed;
+      let end = starts[line];
+      do hash = Math.imul(hash ^ (hash >>> 15) ^ bytes[end], 0x2c1b3c6d);
+      while (bytes[end++] !== NEWLINE && end < bytes.length);
+      starts[line + 1] = end;
+      let slot = hash >>> unusedBits;
+      while (table[slot] && !lines.isSame(table[slot] - 1, line)) slot = (slot + 1) % table.length;
+      table[slot] ||= line + 1;
+      ids[line] = table[slot] - 1;
+    });
+    return lines;
+  }
+
+  part(first: number, length: number): Lines {
+    const textOf = (line: number): string => this.bytes.toString('utf8', this.starts[line], this.starts[line + 1] - 1);
+    return {
+      length,
+      slice: (start, end) =>
+        Array.from({ length: Math.min(end, length) - start }, (_, at) => textOf(first + start + at)),
+    };
+  }
+
+  private isSame(a: number, b: number): boolean {
+    const { bytes, starts } = this;
+    const shift = starts[b] - starts[a];
+    let at = starts[a];
+    while (at < starts[a + 1] && bytes[at] === bytes[at + shift]) at++;
+    return at === starts[a + 1];
+  }
+}
+
+async function forEachPaced(count: number, pacer: Pacer, visit: (at: number) => void): Promise<void> {
+  for (let start = 0; start < count; start += LINES_PER_LOOK) {
+    if (pacer.due) await pacer.proceed();
+    for (let at = start, end = Math.min(count, start + LINES_PER_LOOK); at < end; at++) visit(at);
+  }
 }

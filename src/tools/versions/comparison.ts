@@ -39,11 +39,11 @@ export async function comparisonOf(call: Call, sides: ComparisonPath, startLine 
 }
 
 async function diffOf(call: Call, pair: FilePair): Promise<Pick<Readable, 'lines' | 'remarks'>> {
-  const { before, after, edits, isCoarse } = await call.searcher.diff(pair);
-  const lines = unifiedDiff(pair.path, before, after, edits);
+  const diff = await call.searcher.diff(pair);
+  const lines = unifiedDiff(pair.path, diff);
   const remarks = [
     ...(lines.length === 0 ? [remark('The served text is the same in both.')] : []),
-    ...(isCoarse ? [remark('The texts are too unlike to align, so the diff replaces one with the other.')] : []),
+    ...(diff.isCoarse ? [remark('The texts are too unlike to align, so the diff replaces one with the other.')] : []),
     ...extractedRemarks([pair.before, pair.after].filter((file) => file !== undefined)),
   ];
   return { lines, remarks };
@@ -60,10 +60,8 @@ async function fileLines(
   for (const [at, pair] of pairs.entries()) {
     let line = `${!pair.before ? 'A' : !pair.after ? 'D' : 'M'} ${pair.path}`;
     if (at >= first && room > 0 && (await pacer.proceed())) {
-      const { edits } = await searcher.diff(pair);
-      const added = edits.reduce((sum, { newStart, newEnd }) => sum + newEnd - newStart, 0);
-      const removed = edits.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0);
-      line += `  +${added} -${removed}`;
+      const { added, removed, isCoarse } = await searcher.diff(pair);
+      line += `  +${added} -${removed}${isCoarse ? ' at most' : ''}`;
       room -= bytesOf(line);
     }
     lines.push(line);

@@ -1,35 +1,76 @@
-import type { Edit } from '../../search/searcher.ts';
+/** Writes a diff as `git diff` does. Only the lines that are asked for are made. */
+import type { Edits, LineDiff } from '../../search/searcher.ts';
+import type { Lines } from '../../text/lines.ts';
 
 const CONTEXT_LINES = 3;
 
-/** As `git diff` writes it. A side is undefined where the file does not exist. */
-export function unifiedDiff(
-  path: string,
-  before: readonly string[] | undefined,
-  after: readonly string[] | undefined,
-  edits: readonly Edit[],
-): string[] {
+/** The edits from `firstEdit` to `lastEdit`, and the lines that they and their context cover. */
+interface Hunk {
+  firstEdit: number;
+  lastEdit: number;
+  oldStart: number;
+  oldEnd: number;
+  newStart: number;
+  newEnd: number;
+  /** In the diff, with its heading. */
+  length: number;
+}
+
+export function unifiedDiff(path: string, { before, after, edits }: LineDiff): Lines {
   if (edits.length === 0 && before && after) return [];
   const [old, now] = [before ?? [], after ?? []];
-  const hunks: Edit[][] = [];
-  for (const [at, edit] of edits.entries()) {
-    if (at > 0 && edit.oldStart - edits[at - 1].oldEnd <= 2 * CONTEXT_LINES) hunks[hunks.length - 1].push(edit);
-    else hunks.push([edit]);
+  const names = [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
+  let length = names.length;
+  for (const hunk of hunksOf(edits, old.length)) length += hunk.length;
+
+  function slice(start: number, end: number): string[] {
+    const wanted: string[] = [];
+    let passed = 0;
+    const write = (mark: string, lines: Lines, from: number, to: number): void => {
+      const first = from + Math.max(0, start - passed);
+      const stop = Math.min(to, from + end - passed);
+      if (first < stop) for (const line of lines.slice(first, stop)) wanted.push(mark + line);
+      passed += to - from;
+    };
+    write('', names, 0, names.length);
+    for (const hunk of hunksOf(edits, old.length)) {
+      if (passed >= end) break;
+      if (passed + hunk.length <= start) {
+        passed += hunk.length;
+        continue;
+      }
+      write('', [`@@ -${rangeOf(hunk.oldStart, hunk.oldEnd)} +${rangeOf(hunk.newStart, hunk.newEnd)} @@`], 0, 1);
+      let oldNext = hunk.oldStart;
+      for (let at = hunk.firstEdit; at <= hunk.lastEdit && passed < end; at++) {
+        const edit = edits.at(at);
+        write(' ', old, oldNext, edit.oldStart);
+        write('-', old, edit.oldStart, edit.oldEnd);
+        write('+', now, edit.newStart, edit.newEnd);
+        oldNext = edit.oldEnd;
+      }
+      write(' ', old, oldNext, hunk.oldEnd);
+    }
+    return wanted;
   }
-  const marked = (mark: string, lines: readonly string[], start: number, end: number): string[] =>
-    lines.slice(start, end).map((line) => mark + line);
-  const body = hunks.flatMap((hunk) => {
-    const [first, last] = [hunk[0], hunk[hunk.length - 1]];
-    const [lead, tail] = [Math.min(CONTEXT_LINES, first.oldStart), Math.min(CONTEXT_LINES, old.length - last.oldEnd)];
-    const ranges = `-${rangeOf(first.oldStart - lead, last.oldEnd + tail)} +${rangeOf(first.newStart - lead, last.newEnd + tail)}`;
-    const lines = hunk.flatMap((edit, at) => [
-      ...marked(' ', old, at === 0 ? edit.oldStart - lead : hunk[at - 1].oldEnd, edit.oldStart),
-      ...marked('-', old, edit.oldStart, edit.oldEnd),
-      ...marked('+', now, edit.newStart, edit.newEnd),
-    ]);
-    return [`@@ ${ranges} @@`, ...lines, ...marked(' ', old, last.oldEnd, last.oldEnd + tail)];
-  });
-  return [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`, ...body];
+  return { length, slice };
+}
+
+function* hunksOf(edits: Edits, oldLength: number): Generator<Hunk> {
+  for (let at = 0; at < edits.length; at++) {
+    const [firstEdit, first] = [at, edits.at(at)];
+    let last = first;
+    let added = first.newEnd - first.newStart;
+    for (; at + 1 < edits.length; at++) {
+      const next = edits.at(at + 1);
+      if (next.oldStart - last.oldEnd > 2 * CONTEXT_LINES) break;
+      added += next.newEnd - next.newStart;
+      last = next;
+    }
+    const [lead, tail] = [Math.min(CONTEXT_LINES, first.oldStart), Math.min(CONTEXT_LINES, oldLength - last.oldEnd)];
+    const [oldStart, oldEnd] = [first.oldStart - lead, last.oldEnd + tail];
+    const [newStart, newEnd] = [first.newStart - lead, last.newEnd + tail];
+    yield { firstEdit, lastEdit: at, oldStart, oldEnd, newStart, newEnd, length: 1 + oldEnd - oldStart + added };
+  }
 }
 
 /** An empty range names the line before it. */
