@@ -17,6 +17,8 @@ export interface MatchingLine {
   text: string;
   /** Roughly where in the line the match is. */
   focus: number;
+  /** The lines around it up to the file's other matches, on whatever page those are. Context stays within them. */
+  alone: { first: number; last: number };
 }
 
 /** One page of a search that matches lines. */
@@ -48,17 +50,24 @@ export async function grep(
 ): Promise<MatchPage<FileMatches>> {
   const matcher = await matcherFor(pattern);
   const counts = new LineCounts();
-  const page = new Map<number, number[]>();
+  // The page's lines, with the one before and the one after them.
+  const seen = new Map<number, { numbers: number[]; start: number; end: number }>();
   const isWanted = (): boolean => counts.lines <= offset + limit || (offset === 0 && counts.isUnderLimit);
   await scan(context, scope, matcher, (file, line) => {
     counts.add(file);
-    if (counts.lines > offset && counts.lines <= offset + limit) page.set(file, [...(page.get(file) ?? []), line]);
+    if (counts.lines >= offset && counts.lines <= offset + limit + 1) {
+      const lines = seen.get(file) ?? { numbers: [], start: counts.lines === offset ? 1 : 0, end: 0 };
+      seen.set(file, lines);
+      lines.numbers.push(line);
+      if (counts.lines <= offset + limit) lines.end++;
+    }
     return isWanted();
   });
+  const page = [...seen].filter(([, { start, end }]) => start < end);
   return {
-    items: [...page].map(([file, numbers]) => ({
+    items: page.map(([file, { numbers, start, end }]) => ({
       file: context.files.info(file),
-      lines: matchingLines(context, matcher, file, numbers),
+      lines: matchingLines(context, matcher, file, numbers, start, end),
     })),
     hasMore: counts.lines > offset + limit,
     total: offset === 0 ? counts.total(context, scope, !isWanted()) : undefined,
@@ -90,15 +99,22 @@ export async function grepFiles(
   };
 }
 
+/** Those from `start` up to `end` of a file's matches, which `numbers` must have with their neighbours. */
 export function matchingLines(
-  { files }: SearchContext,
+  { files, pacer }: SearchContext,
   matcher: LineMatcher,
   file: number,
-  numbers: readonly number[],
+  numbers: ArrayLike<number>,
+  start: number,
+  end: number,
 ): MatchingLine[] {
-  return numbers.map((number) => {
+  return Array.from({ length: end - start }, (_, at) => {
+    const [previous = 0, number, next] = [-1, 0, 1].map((step) => numbers[start + at + step]);
     const [text] = files.lines(file, number, number);
-    return { number, text, focus: bytesOf(text) > EXCERPT_LINE_BYTES.least ? matcher.focusIn(text) : 0 };
+    // A scan that ran out of time may have stopped just short of the next match.
+    const last = next ? next - 1 : pacer.timedOut ? number : files.lineCount(file);
+    const focus = bytesOf(text) > EXCERPT_LINE_BYTES.least ? matcher.focusIn(text) : 0;
+    return { number, text, focus, alone: { first: previous + 1, last } };
   });
 }
 

@@ -6,6 +6,7 @@ import type { PageRequest, SearchContext } from '../context.ts';
 import { type FileCount, type FileMatches, type MatchPage, matchingLines } from '../grep/grep.ts';
 import { scan } from '../grep/scan.ts';
 import { LineCounts, type Total } from '../grep/total.ts';
+import { NumberList } from '../number-list.ts';
 import type { Scope } from '../scope.ts';
 import { groupLines, type LineGroup } from './groups.ts';
 import { type Name, parseName } from './name.ts';
@@ -19,9 +20,9 @@ export interface Usage extends FileMatches {
 interface FileUses {
   file: number;
   traits: number;
-  lines: number[];
-  /** Those that have the query's own spelling. */
-  spelledAlike: Set<number>;
+  lines: Uint32Array;
+  /** For each of them, 1 if it has the query's own spelling. */
+  spelledAlike: Uint32Array;
 }
 
 /** Their uses are many, and seldom the ones that were asked for. */
@@ -42,13 +43,13 @@ export async function usages(
   const end = Math.min(offset + limit, offset === 0 && primary.length > 0 ? countLines(primary) : Infinity);
   const items: Usage[] = [];
   let passed = 0;
-  for (const [file, { first, last, lines }] of inOrder(context, name, found, MAX_PASSAGE_LINES - 2 * padding)) {
-    const onPage = lines.slice(Math.max(offset - passed, 0), end - passed);
-    if (onPage.length > 0) {
-      const shown = matchingLines(context, name.matcher, file, onPage);
-      items.push({ file: context.files.info(file), first, last, lines: shown });
+  for (const [{ file, lines }, group] of inOrder(context, name, found, MAX_PASSAGE_LINES - 2 * padding)) {
+    const [from, to] = [group.start + Math.max(offset - passed, 0), Math.min(group.end, group.start + end - passed)];
+    if (from < to) {
+      const shown = matchingLines(context, name.matcher, file, lines, from, to);
+      items.push({ file: context.files.info(file), first: group.first, last: group.last, lines: shown });
     }
-    passed += lines.length;
+    passed += group.end - group.start;
     if (passed >= end || (context.pacer.due && !(await context.pacer.proceed()) && items.length > 0)) break;
   }
   const total = offset === 0 ? totalOf(context, scope, found) : undefined;
@@ -76,17 +77,21 @@ export async function usageFiles(
 }
 
 async function findUses(context: SearchContext, scope: Scope, name: Name): Promise<FileUses[]> {
-  const found: FileUses[] = [];
+  const [lines, spelledAlike] = [new NumberList(), new NumberList()];
+  const starts: { file: number; start: number }[] = [];
   await scan(context, await withOwner(context, scope, name), name.matcher, (file, line, spelling) => {
-    if (found.at(-1)?.file !== file) {
-      found.push({ file, traits: context.files.traits(file), lines: [], spelledAlike: new Set() });
-    }
-    const uses = found[found.length - 1];
-    uses.lines.push(line);
-    if (spelling === name.spelling) uses.spelledAlike.add(line);
+    if (starts.at(-1)?.file !== file) starts.push({ file, start: lines.length });
+    lines.push(line);
+    spelledAlike.push(Number(spelling === name.spelling));
     return true;
   });
-  return found;
+  const [allLines, allAlike] = [lines.view(), spelledAlike.view()];
+  return starts.map(({ file, start }, at) => ({
+    file,
+    traits: context.files.traits(file),
+    lines: allLines.subarray(start, starts[at + 1]?.start),
+    spelledAlike: allAlike.subarray(start, starts[at + 1]?.start),
+  }));
 }
 
 /** The files that have the name's owner. A module is often named only by its path, so that counts too. */
@@ -127,24 +132,24 @@ function* inOrder(
   name: Name,
   found: readonly FileUses[],
   mostLines: number,
-): Generator<[file: number, group: LineGroup]> {
+): Generator<[FileUses, LineGroup]> {
   const waiting = new Map<FileUses, LineGroup[]>();
   function* take(files: readonly FileUses[], test: (group: LineGroup, uses: FileUses) => boolean) {
     for (const uses of files) {
       const groups = waiting.get(uses) ?? groupLines(context.files.details(uses.file).outline, uses.lines, mostLines);
       const left = groups.filter((group) => !test(group, uses));
       waiting.set(uses, left);
-      for (const group of groups) if (test(group, uses)) yield [uses.file, group] satisfies [number, LineGroup];
+      for (const group of groups) if (test(group, uses)) yield [uses, group] satisfies [FileUses, LineGroup];
     }
   }
-  const definedBy = ({ section, lines }: LineGroup): string =>
-    (section && lines.includes(section.line) && definedName(section)) || '';
+  const definedBy = ({ section, start, end }: LineGroup, { lines }: FileUses): string =>
+    (section && lines.subarray(start, end).includes(section.line) && definedName(section)) || '';
   for (const { defining, others } of tiersOf(context, name, found)) {
-    yield* take(defining, (group) => definedBy(group) === name.spelling);
-    yield* take(defining, (group) => name.pattern.test(definedBy(group)));
+    yield* take(defining, (group, uses) => definedBy(group, uses) === name.spelling);
+    yield* take(defining, (group, uses) => name.pattern.test(definedBy(group, uses)));
     for (const files of others) {
-      const alike = files.filter(({ spelledAlike }) => spelledAlike.size > 0);
-      yield* take(alike, ({ lines }, { spelledAlike }) => lines.some((line) => spelledAlike.has(line)));
+      const alike = files.filter(({ spelledAlike }) => spelledAlike.includes(1));
+      yield* take(alike, ({ start, end }, { spelledAlike }) => spelledAlike.subarray(start, end).includes(1));
       yield* take(files, () => true);
     }
   }

@@ -47,18 +47,21 @@ function outcomeOf({
 
 /** A hit with its surroundings read once, to be shown at whatever size fits. */
 class HitDraft {
-  private readonly around = new Map<number, string>();
+  /** For each match, its lines of context. They stop short of any other match, which would be taken for none. */
+  private readonly around: HitLine[][];
 
   constructor(
     private readonly searcher: Searcher,
     readonly item: FileMatches | Usage,
     private readonly context: number,
   ) {
-    for (const { number } of context > 0 ? item.lines : []) {
-      const first = Math.max(1, number - context);
-      for (const [at, text] of searcher.read(item.file, first, number + context).entries())
-        this.around.set(first + at, text);
-    }
+    this.around = (context > 0 ? item.lines : []).map(({ number, alone }) => {
+      const first = Math.max(alone.first, number - context);
+      return searcher
+        .read(item.file, first, Math.min(alone.last, number + context))
+        .map((text, at) => ({ number: first + at, text }))
+        .filter((line) => line.number !== number);
+    });
   }
 
   hit(count: number, scale: number): Hit {
@@ -70,10 +73,10 @@ class HitDraft {
     const shown = isUsage && context === 0 ? matches.map(withoutIndentation) : matches;
     const bytes = EXCERPT_LINE_BYTES.exact * scale;
     const lines: HitLine[] = shown.map(({ number, text, focus }) => ({ number, text: clipLine(text, focus, bytes) }));
-    for (const [number, text] of this.around) {
-      if (numbers.includes(number) || number > numbers[count - 1] + context) continue;
-      lines.push({ number, text: clipLine(text, 0, bytes), context: true });
-    }
+    const around = new Map(
+      this.around.slice(0, count).flatMap((near) => near.map(({ number, text }) => [number, text])),
+    );
+    for (const [number, text] of around) lines.push({ number, text: clipLine(text, 0, bytes), context: true });
     lines.sort((a, b) => a.number - b.number);
     const ends = [lines[0].number, lines[lines.length - 1].number, ...(isUsage ? [item.first, item.last] : [])];
     const title = titleOfLines(this.searcher, item.file, numbers);
@@ -81,7 +84,7 @@ class HitDraft {
   }
 }
 
-function withoutIndentation({ number, text, focus }: MatchingLine): MatchingLine {
+function withoutIndentation({ text, focus, ...line }: MatchingLine): MatchingLine {
   const bare = text.trimStart();
-  return { number, text: bare, focus: Math.max(0, focus - (text.length - bare.length)) };
+  return { ...line, text: bare, focus: Math.max(0, focus - (text.length - bare.length)) };
 }
