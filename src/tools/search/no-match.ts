@@ -5,7 +5,7 @@ import { counted, remark } from '../remarks.ts';
 
 const SPELLING_BYTES = 80;
 const ADVICE = {
-  ranked: "other words, the project's own language, or mode=exact for punctuation and parts of words",
+  ranked: 'other words, or mode=exact for punctuation and parts of words',
   exact: 'a shorter string, mode=regex with (?i) to ignore case, or mode=ranked',
   regex: 'a looser pattern (it is matched within single lines), or mode=ranked',
   usages: 'mode=exact for a part of a longer name, or mode=ranked for a name that you are not sure of',
