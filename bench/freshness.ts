@@ -58,7 +58,7 @@ async function compareTimes(snapshot: Snapshot): Promise<number[]> {
       .map((at) => (round * 7919 + at * 1013) % snapshot.fileCount)
       .flatMap((start) => searcher.list({ start, end: start + 1 }));
     const started = performance.now();
-    const differences = await new DiskChecker(locateIndex(index)).compareFiles(files, 1000);
+    const differences = await new DiskChecker(locateIndex(index)).compareFiles(searcher, files, 1000);
     times.push(performance.now() - started);
     if (differences.size > 0) throw new Error('The tree differs from its index.');
   }

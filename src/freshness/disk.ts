@@ -1,5 +1,5 @@
 import { lstat as lstatWithCallback, type Stats } from 'node:fs';
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir, readFile, realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode } from '../problem.ts';
@@ -19,6 +19,10 @@ export class Disk {
 
   stats(path: string): Promise<Stats | undefined> {
     return this.run(() => lstat(path)).catch(undefinedIfMissing);
+  }
+
+  realPath(path: string): Promise<string | undefined> {
+    return this.run(() => realpath(path)).catch(undefinedIfMissing);
   }
 
   async names(folder: string): Promise<string[]> {

@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { errorCode, Problem } from '../problem.ts';
-import { wholeProject } from '../search/paths.ts';
+import { isHidden, isHistory, wholeProject } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
 import type { Project } from '../store/snapshot.ts';
+import { sourceKindOf } from '../store/source-kind.ts';
 import type { Difference, SourceChecker } from '../tools/project-states.ts';
-import { checkoutAround } from './checkout.ts';
+import { type Checkout, checkoutAround, findRef, repositoryAround, submodulesOf } from './checkout.ts';
 import { Disk, withTimeout } from './disk.ts';
 import { hasNewFile, indexPathsIn } from './new-files.ts';
 
@@ -15,22 +16,23 @@ const MAX_FILES_COMPARED = 1000;
 
 class OutOfTime extends Error {}
 
-/** Compares an index with its working trees, on the server's own threads. */
+/** Compares an index with its working trees and refs, on the server's own threads. */
 export class DiskChecker implements SourceChecker {
   constructor(
     private readonly location: IndexLocation,
-    /** A watcher does not rewrite the index for a file that it skips, so the index cannot tell which files are new. */
+    /** New files and refs are left to a watcher. It builds only if what is served differs, so the index's date tells nothing. */
     private readonly isWatched = false,
   ) {}
 
-  compareFiles(files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>> {
+  compareFiles(searcher: Searcher, files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>> {
     return compareEach([...new Set(files.map(({ project }) => project))], limitMs, async (project, disk) => {
+      if (sourceKindOf(project) === 'ref') return this.compareRef(disk, searcher, project);
       const changed: { path: string; isDeleted: boolean }[] = [];
       for (const file of files.filter((file) => file.project === project)) {
         const change = await changeOf(disk, file);
         if (change) changed.push({ path: file.path, isDeleted: change === 'deleted' });
       }
-      if (changed.length === 0) return undefined;
+      if (changed.length === 0) return rootDifference(disk, project);
       return (await isEmpty(disk, project)) ? { kind: 'unreachable' } : { kind: 'files', files: changed };
     });
   }
@@ -39,24 +41,35 @@ export class DiskChecker implements SourceChecker {
     let filesLeft = MAX_FILES_COMPARED;
     const smallestFirst = projects.toSorted((a, b) => a.files.length - b.files.length);
     return compareEach(smallestFirst, limitMs, async (project, disk) => {
+      if (sourceKindOf(project) === 'ref') return this.compareRef(disk, searcher, project);
       if (await isEmpty(disk, project)) return { kind: 'unreachable' };
+      const moved = await rootDifference(disk, project);
+      if (moved) return moved;
       const isTracked = project.admitted === 'tracked';
       const checkout = isTracked || project.commit ? await checkoutAround(disk, project.realRoot) : undefined;
-      const { commit, branch } = checkout ?? {};
-      if (commit && commit !== project.commit) return { kind: 'commit', commit, branch };
+      const head = checkout && (await findRef(disk, checkout, 'HEAD'));
+      if (head && head.id !== project.commit) {
+        return { kind: 'commit', commit: head.id, branch: /^refs\/heads\/(.+)/.exec(head.name)?.[1] };
+      }
       filesLeft -= project.files.length;
       for (const file of filesLeft >= 0 ? searcher.list(wholeProject(project)) : []) {
         if (await changeOf(disk, file)) return { kind: 'edits' };
       }
-      // Where only tracked files are served, a new file counts from the moment of `git add`.
-      const gitIndex = isTracked && checkout ? await disk.stats(join(checkout.gitFolder, 'index')) : undefined;
       const mayHaveGrown = async (): Promise<boolean> =>
         isTracked
-          ? Math.floor(gitIndex?.mtimeMs ?? 0) > Date.parse(project.builtAt)
+          ? checkout !== undefined && mayTrackMore(disk, checkout, project)
           : filesLeft >= 0 && hasNewFile(disk, project.root, this.knownPaths(project));
       if (!this.isWatched && (await mayHaveGrown())) return { kind: 'additions' };
       return filesLeft >= 0 ? undefined : { kind: 'unchecked' };
     });
+  }
+
+  private async compareRef(disk: Disk, searcher: Searcher, project: Project): Promise<Difference | undefined> {
+    if (this.isWatched) return undefined;
+    if (await isEmpty(disk, project)) return { kind: 'unreachable' };
+    // A version that has not moved keeps its date through a build, and its project does not.
+    const { builtAt } = searcher.projects.find(({ name }) => isHidden(project) && name === project.parent) ?? project;
+    return (await rootDifference(disk, project)) ?? refDifference(disk, project, builtAt);
   }
 
   private knownPaths({ files, skipped, realRoot }: Project): Set<string> {
@@ -93,6 +106,45 @@ async function compareEach(
     }
   }
   return differences;
+}
+
+/** Stamps and commits were taken in the folder that the root led to then, and prove nothing of another. */
+async function rootDifference(disk: Disk, { root, realRoot }: Project): Promise<Difference | undefined> {
+  const today = await disk.realPath(root);
+  return today === realRoot ? undefined : { kind: today === undefined ? 'unreachable' : 'root' };
+}
+
+async function refDifference(disk: Disk, project: Project, builtAt: string): Promise<Difference | undefined> {
+  const repository = await repositoryAround(disk, project.realRoot);
+  if (!repository) return { kind: 'unreachable' };
+  const given = (isHidden(project) && !isHistory(project) ? project.ref : project.rules.ref) ?? 'HEAD';
+  const [name] = given.split(/[~^]/);
+  const ref = await findRef(disk, repository, name);
+  if (ref?.id === project.commit && name === given) return undefined;
+  // Only git can read a tag object or a reftable, or work out `main~2`. The time of the last write stands in.
+  const ifWritten = async (file: string): Promise<Difference | undefined> =>
+    (await isWrittenSince(disk, file, builtAt)) ? { kind: 'ref', name, change: 'may have moved' } : undefined;
+  if (ref) {
+    const isCommit = name === given && !(ref.file && ref.name.startsWith('refs/tags/'));
+    if (isCommit) return { kind: 'ref', name, change: 'has moved' };
+    return ifWritten(ref.file ?? join(repository.commonFolder, 'packed-refs'));
+  }
+  // A commit's id, alone or as `git describe` writes it, never moves.
+  if (/(^|-g)[0-9a-f]{4,64}$/i.test(name)) return undefined;
+  const reftable = join(repository.commonFolder, 'reftable', 'tables.list');
+  return (await disk.stats(reftable)) ? ifWritten(reftable) : { kind: 'ref', name, change: 'is gone' };
+}
+
+/** Where only tracked files are served, a new file counts from the moment of `git add`, in a submodule too. */
+async function mayTrackMore(disk: Disk, checkout: Checkout, { realRoot, builtAt }: Project): Promise<boolean> {
+  for (const { gitFolder } of [checkout, ...(await submodulesOf(disk, checkout, realRoot)).checkouts]) {
+    if (await isWrittenSince(disk, join(gitFolder, 'index'), builtAt)) return true;
+  }
+  return false;
+}
+
+async function isWrittenSince(disk: Disk, file: string, date: string): Promise<boolean> {
+  return Math.floor((await disk.stats(file))?.mtimeMs ?? 0) > Date.parse(date);
 }
 
 /** The mount point of an offline share is an empty folder. */

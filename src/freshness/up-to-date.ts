@@ -3,8 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { type BuildOptions, planBuild } from '../indexer/build.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
+import type { Survey } from '../indexer/survey.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import { stampOf } from '../store/shard-format.ts';
+import { isUnread } from '../store/unread-files.ts';
 
 /** A preview reads new files on this thread, to see if they would be refused. More than these go straight to a build. */
 const MAX_PREVIEWED = 20;
@@ -23,16 +25,28 @@ export async function isUpToDate(options: BuildOptions, previous: PreviousIndex)
   const { surveys } = await planBuild(options, new PreviousIndex(options.location, wanted));
   const facts = surveys.map(({ record }) => factsOf(record));
   if (!isDeepStrictEqual(facts, previous.projects.map(factsOf))) return false;
-  const unread = surveys.flatMap(({ record, files }) =>
+  if (!surveys.every((survey, at) => hasSameUnreadFiles(survey, previous.projects[at]))) return false;
+  const toRead = surveys.flatMap(({ record, files }) =>
     files.flatMap(({ path, from }) => ('slot' in from ? [] : [{ record, path }])),
   );
   if (
-    unread.length > MAX_PREVIEWED ||
-    unread.some(({ record, path }) => previous.recordOf(record)?.files.includes(path))
+    toRead.length > MAX_PREVIEWED ||
+    toRead.some(({ record, path }) => previous.recordOf(record)?.files.includes(path))
   )
     return false;
   const { changes } = await previewBuild(options);
   return changes.every(({ added, changed, removed }) => added.length + changed.length + removed.length === 0);
+}
+
+/** Replies name these files. One that is yet to be read counts as one, unless it was last skipped for another reason. */
+function hasSameUnreadFiles({ record, files }: Survey, before: ProjectRecord): boolean {
+  const others = new Set(before.skipped.filter((skip) => !isUnread(skip)).map(({ path }) => path));
+  const toRead = files.filter(({ path, from }) => !('slot' in from) && !others.has(path));
+  const pathsOf = (entries: readonly { path: string }[]): Set<string> => new Set(entries.map(({ path }) => path));
+  return isDeepStrictEqual(
+    pathsOf([...record.skipped.filter(isUnread), ...toRead]),
+    pathsOf(before.skipped.filter(isUnread)),
+  );
 }
 
 function factsOf(record: Omit<ProjectRecord, 'files'>): unknown {

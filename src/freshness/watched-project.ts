@@ -2,8 +2,7 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { realRootOf } from '../config/roots.ts';
-import { checkoutAround } from '../indexer/git/git.ts';
-import { commonGitFolderOf, foldersAbove, gitFolderOf } from '../indexer/git/git-folder.ts';
+import { foldersAbove } from '../indexer/git/git-folder.ts';
 import { refFilesOf } from '../indexer/git/ref-files.ts';
 import type { Listing } from '../indexer/sources/source.ts';
 import { errorCode } from '../problem.ts';
@@ -11,8 +10,10 @@ import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { stampOf } from '../store/shard-format.ts';
 import { sourceKindOf } from '../store/source-kind.ts';
+import { isUnread } from '../store/unread-files.ts';
 import type { State } from '../tools/project-states.ts';
-import { TIMEOUT_MS } from './disk.ts';
+import { checkoutAround, submodulesOf } from './checkout.ts';
+import { Disk, TIMEOUT_MS } from './disk.ts';
 import { ANYWHERE, WatchedTree } from './watched-tree.ts';
 
 /** Lets a save or a checkout finish. It grows while changes keep coming. */
@@ -160,7 +161,17 @@ export class WatchedProject {
     await this.probe();
     if (++this.sweeps % SWEEP.perListing > 0 && !(before instanceof Error)) return this.tree?.sweep();
     await this.list();
-    const served = (found: typeof before): unknown => (found instanceof Error ? found : [found?.files, found?.facts]);
+    const served = (found: typeof before): unknown =>
+      found instanceof Error
+        ? found
+        : [
+            found?.files,
+            found?.facts,
+            found?.skipped
+              .filter(isUnread)
+              .map(({ path }) => path)
+              .sort(),
+          ];
     if (!isDeepStrictEqual(served(this.listing), served(before))) this.notice();
   }
 
@@ -169,7 +180,7 @@ export class WatchedProject {
     const { spec, updater, tree: oldTree } = this;
     // A listing makes synchronous calls, so the root must first answer one that is not.
     await this.probe();
-    const paths = [spec.root, ...gitFilesOf(realRootOf(spec.root))];
+    const paths = [spec.root, ...(await gitFilesOf(realRootOf(spec.root)))];
     this.probed = new Map(paths.map((path) => [path, this.probed.get(path)]));
     await this.probe();
     const listing = await updater.list(spec);
@@ -181,9 +192,22 @@ export class WatchedProject {
   }
 }
 
-/** The files outside a tree that say what is checked out, tracked and ignored. */
-function gitFilesOf(root: string): string[] {
-  const top = checkoutAround(root) ?? root;
-  const own = [join(gitFolderOf(top), 'index'), join(commonGitFolderOf(top), 'info', 'exclude')];
-  return [...own, ...refFilesOf(root), ...foldersAbove(top, root).map(({ folder }) => join(folder, '.gitignore'))];
+/** The files that say what is checked out, tracked and ignored in a tree and its submodules, and cause no event in it. */
+async function gitFilesOf(root: string): Promise<string[]> {
+  const disk = new Disk();
+  // The listing that follows names the cause of a failure.
+  const checkout = await checkoutAround(disk, root).catch(() => undefined);
+  if (!checkout) return refFilesOf(root);
+  const submodules = await submodulesOf(disk, checkout, root).catch(() => ({ checkouts: [], uninitialised: [] }));
+  return [
+    ...[checkout, ...submodules.checkouts].flatMap(({ gitFolder, commonFolder }) => [
+      join(gitFolder, 'index'),
+      join(commonFolder, 'info', 'exclude'),
+      // It says which submodules are active.
+      join(commonFolder, 'config'),
+    ]),
+    ...submodules.uninitialised.map((folder) => join(folder, '.git')),
+    ...refFilesOf(root),
+    ...foldersAbove(checkout.top, root).map(({ folder }) => join(folder, '.gitignore')),
+  ];
 }

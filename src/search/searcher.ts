@@ -11,6 +11,7 @@ import { findEndings, findPlace, type Place } from './paths.ts';
 import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './ranked-page.ts';
 import { type Filter, filesNamed, projectsLike, type Scope, scopeOf } from './scope.ts';
 import { findSections, type SectionMatches } from './sections.ts';
+import type { UnreadFile } from './unread-files.ts';
 import { type Usage, usageFiles, usages } from './usages/usages.ts';
 import { type CommitLog, commitLogOf } from './versions/commits.ts';
 import { type Comparison, compare, type FilePair } from './versions/compare.ts';
@@ -27,6 +28,7 @@ export type { Total } from './grep/total.ts';
 export type { Place } from './paths.ts';
 export type { RankedPassage, RankResult } from './ranked-page.ts';
 export type { Scope } from './scope.ts';
+export type { UnreadFile } from './unread-files.ts';
 export type { Usage } from './usages/usages.ts';
 export type { CommitSummary } from './versions/commits.ts';
 export type { FilePair } from './versions/compare.ts';
@@ -74,6 +76,11 @@ export class Searcher {
   /** The projects whose names fit a glob that stands for file names. */
   projectsLike(glob: string): Promise<Project[]> {
     return projectsLike(this.context, glob);
+  }
+
+  /** The files that a path names among those that were skipped for their format or size. */
+  async unreadFiles(path: string): Promise<UnreadFile[]> {
+    return (await import('./unread-files.ts')).unreadFilesNamed(this.context, path);
   }
 
   /** Served paths that resemble one that `locate` did not find. */

@@ -6,15 +6,16 @@ import { sourceKindOf } from '../store/source-kind.ts';
 /** How a project's source stands to the index. It is `outdated` only where no watcher will update it. */
 export type State = 'current' | 'updating' | 'failed' | 'unreachable' | 'outdated';
 
-/** The first sign that a working tree is not what the index has. `unchecked`: none, but not every file was compared. */
+/** The first sign that a source is not what the index has. `unchecked`: none, but not every file was compared. */
 export type Difference =
   | { kind: 'files'; files: { path: string; isDeleted: boolean }[] }
   | { kind: 'commit'; commit: string; branch?: string }
-  | { kind: 'edits' | 'additions' | 'unreachable' | 'unchecked' };
+  | { kind: 'ref'; name: string; change: 'has moved' | 'may have moved' | 'is gone' }
+  | { kind: 'root' | 'edits' | 'additions' | 'unreachable' | 'unchecked' };
 
-/** Compares the index with working trees, which queries never look at themselves. It waits up to `limitMs` for disks. */
+/** Compares the index with its sources, which queries never look at themselves. It waits up to `limitMs` for disks. */
 export interface SourceChecker {
-  compareFiles(files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>>;
+  compareFiles(searcher: Searcher, files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>>;
   compareProjects(searcher: Searcher, projects: Project[], limitMs: number): Promise<Map<Project, Difference>>;
 }
 
@@ -79,7 +80,7 @@ export class ProjectStates {
       const last = recent.get(project);
       if (hasHits && last && performance.now() - last.at < WITH_HITS.reuseMs)
         this.compared.set(project, last.difference);
-      return isWorkingTree(project) && !shown.has(project) && !this.compared.has(project);
+      return isLocal(project) && !shown.has(project) && !this.compared.has(project);
     });
     const limitMs = hasHits ? WITH_HITS.limitMs : LIMIT_MS;
     const found = await this.sources.checker?.compareProjects(this.searcher, toCompare, limitMs);
@@ -102,8 +103,8 @@ export class ProjectStates {
   }
 
   private async compareFiles(files: readonly FileInfo[]): Promise<Map<Project, Difference>> {
-    const onDisk = files.filter(({ project }) => isWorkingTree(project));
-    return (await this.sources.checker?.compareFiles(onDisk, LIMIT_MS)) ?? new Map();
+    const onDisk = files.filter(({ project }) => isLocal(project));
+    return (await this.sources.checker?.compareFiles(this.searcher, onDisk, LIMIT_MS)) ?? new Map();
   }
 
   private stateOf(project: Project, difference: Difference | undefined): ProjectState {
@@ -118,6 +119,6 @@ export class ProjectStates {
   }
 }
 
-function isWorkingTree(project: Project): boolean {
-  return sourceKindOf(project) === 'working tree';
+function isLocal(project: Project): boolean {
+  return sourceKindOf(project) !== 'url';
 }

@@ -1,3 +1,4 @@
+import type { Project } from '../store/snapshot.ts';
 import { bytesOfLines, clipEnd } from '../text/clip.ts';
 import { printableLine } from '../text/printable.ts';
 import type { Difference, ProjectState, State } from './project-states.ts';
@@ -7,6 +8,7 @@ const LIST_BYTES = 160;
 
 const DIFFERENCES = {
   files: 'files have changed on disk since',
+  root: 'its root leads to another folder',
   edits: 'files have changed on disk since',
   additions: 'files may have been added since',
   unreachable: 'its source is unreachable',
@@ -57,6 +59,15 @@ export function uncheckedRemarks(states: readonly ProjectState[]): string[] {
     : [];
 }
 
+/** For checkouts that lack commits of their remote, where an index that agrees with the disk is still out of date. */
+export function behindRemarks(projects: readonly Project[], bytes: number): string[] {
+  const lags = projects.flatMap(({ name, behind }) =>
+    behind ? [`${name} is ${counted(behind.commits, 'commit')} behind ${refName(behind.of)}`] : [],
+  );
+  const list = listWithin(lags, Math.min(bytes, LIST_BYTES), `${counted(lags.length, 'project')} here`);
+  return lags.length > 0 ? [remark(`behind: ${list}`)] : [];
+}
+
 function whatChanged(states: readonly ProjectState[], bytes: number): string {
   const files = states.flatMap(({ difference }) => (difference?.kind === 'files' ? difference.files : []));
   const changes = files.map(({ path, isDeleted }) => `${path} ${isDeleted ? 'was deleted' : 'has changed'}`);
@@ -77,9 +88,14 @@ function whatChanged(states: readonly ProjectState[], bytes: number): string {
 }
 
 function differenceWords(difference: Difference | undefined): string | undefined {
+  if (difference?.kind === 'ref') return `its ref ${refName(difference.name)} ${difference.change}`;
   if (difference?.kind !== 'commit') return difference && DIFFERENCES[difference.kind];
-  const branch = difference.branch ? ` (${clipEnd(printableLine(difference.branch), 40)})` : '';
+  const branch = difference.branch ? ` (${refName(difference.branch)})` : '';
   return `its checkout has moved on to ${difference.commit.slice(0, 7)}${branch}`;
+}
+
+function refName(name: string): string {
+  return clipEnd(printableLine(name), 40);
 }
 
 function dated({ name, project }: ProjectState): string {

@@ -6,7 +6,7 @@ import type { CallRecord, Library } from './library.ts';
 import { readText } from './read/page.ts';
 import { read } from './read/read.ts';
 import { search, searchText } from './search/search.ts';
-import { type Answer, withStaleness } from './with-staleness.ts';
+import { type Answer, type Subject, withStaleness } from './with-staleness.ts';
 
 export interface Tool {
   name: string;
@@ -16,7 +16,7 @@ export interface Tool {
   run(library: Library, given: object, signal?: AbortSignal): Promise<Answer>;
 }
 
-function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
+function defineTool<Schema extends z.ZodObject & z.ZodType<Subject>>(
   definition: { name: string; description: string; arguments: Schema },
   answer: (call: Call, args: z.infer<Schema>) => Promise<Answer>,
 ): Tool {
@@ -26,7 +26,7 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
       const { text, data } = await library.withCall(signal, (whole) =>
-        withStaleness(whole, args.path, (call) => answer(call, args)),
+        withStaleness(whole, args, (call) => answer(call, args)),
       );
       record.served = servedIn(data);
       return { text, data };

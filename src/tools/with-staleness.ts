@@ -1,6 +1,17 @@
 import { MIN_REPLY_BYTES } from '../limits.ts';
 import { Problem } from '../problem.ts';
-import { readingsOf, splitRange, tidyPath } from '../search/paths.ts';
+import {
+  isGlob,
+  isHidden,
+  isHistory,
+  isTop,
+  namesListedIn,
+  parentNameOf,
+  readingsOf,
+  splitRange,
+  tidyPath,
+  versionsInGlob,
+} from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import { IndexDamage } from '../store/damage.ts';
 import { bytesOf, bytesOfLines } from '../text/clip.ts';
@@ -9,53 +20,84 @@ import type { ProjectState } from './project-states.ts';
 import { HELP_PATH } from './read/help.ts';
 import type { ReadResult } from './read/page.ts';
 import type { SearchResult } from './search/search.ts';
-import { staleRemarks, uncheckedRemarks } from './stale-remarks.ts';
+import { behindRemarks, staleRemarks, uncheckedRemarks } from './stale-remarks.ts';
+import { HISTORY_SECTION } from './versions/history.ts';
 
 export interface Answer {
   text: string;
   data: SearchResult | ReadResult;
 }
 
+/** The arguments that say what a call is about. */
+export interface Subject {
+  path?: string;
+  section?: string;
+}
+
 /** The share of a reply that these remarks may take. */
 const SHARE_OF_REPLY = 0.45;
 
-/** The one place where a reply or a refusal is marked stale, whichever tool, mode or error made it. */
+/** The one place where a reply or a refusal is marked stale or behind, whichever tool, mode or error made it. */
 export async function withStaleness(
   call: Call,
-  path: string | undefined,
+  subject: Subject,
   answer: (call: Call) => Promise<Answer>,
 ): Promise<Answer> {
-  const { advice, watcher } = call.states.sources;
   try {
     const first = await answer(call);
     if (!('hits' in first.data) && first.data.path === HELP_PATH) return first;
-    const files = filesIn(call.searcher, first.data);
-    const isSearch = 'hits' in first.data;
-    const states = await (isSearch || files.length === 0 ? statesOf(call, path, files) : call.states.ofFile(files[0]));
-    const isUnproven = isSearch && files.length === 0 && !watcher;
-    const remarks = [
-      ...staleRemarks(states, advice, call.maxReplyBytes * SHARE_OF_REPLY),
-      ...(isUnproven ? uncheckedRemarks(states) : []),
-    ];
+    const remarks = await remarksOn(call, subject, first.data);
     if (remarks.length === 0) return first;
     const room = call.maxReplyBytes - bytesOfLines(remarks);
     return withRemarks(bytesOf(first.text) <= room ? first : await answer({ ...call, maxReplyBytes: room }), remarks);
   } catch (error) {
     if (error instanceof Problem && !(error instanceof IndexDamage)) {
       // A refusal fits the lowest limit that can be set.
-      error.remarks = staleRemarks(await statesOf(call, path, []), advice, MIN_REPLY_BYTES * SHARE_OF_REPLY);
+      error.remarks = await remarksOn({ ...call, maxReplyBytes: MIN_REPLY_BYTES }, subject);
     }
     throw error;
   }
 }
 
-/** A call is about the project that its path is in. Any other path, or none, may reach them all. */
+/** A refusal has no `data`. */
+async function remarksOn(call: Call, { path, section }: Subject, data?: Answer['data']): Promise<string[]> {
+  const { searcher } = call;
+  const { advice, watcher } = call.states.sources;
+  const files = data ? filesIn(searcher, data) : [];
+  const read = data && !('hits' in data) ? data : undefined;
+  const states = await (read && files.length > 0 ? call.states.ofFile(files[0]) : statesOf(call, path, files));
+  if (read && section?.trim() === HISTORY_SECTION) {
+    const owners = states.flatMap(({ project }) => (project && !isHistory(project) ? parentNameOf(project) : []));
+    const histories = searcher.hidden.filter((hidden) => isHistory(hidden) && owners.includes(hidden.parent));
+    states.push(...(await call.states.ofProjects(histories)));
+  }
+  const bytes = call.maxReplyBytes * SHARE_OF_REPLY;
+  const stale = staleRemarks(states, advice, bytes);
+  const isUnproven = data && !read && files.length === 0 && !watcher;
+  // The list of projects and an overview have it among their facts.
+  const saysBehind = read && (isTop(read.path) || searcher.projects.some(({ name }) => name === read.path)) && !section;
+  const drawnOn = files.length > 0 ? files : states;
+  // A history ends where its checkout does, and a version does not.
+  const names = drawnOn.map(({ project }) => project && (isHistory(project) ? parentNameOf(project) : project.name));
+  const checkouts = saysBehind ? [] : searcher.projects.filter(({ name, behind }) => behind && names.includes(name));
+  return [
+    ...stale,
+    ...behindRemarks(checkouts, bytes - bytesOfLines(stale)),
+    ...(isUnproven ? uncheckedRemarks(states) : []),
+  ];
+}
+
+/** A call is about the project that its path is in, or those that it lists. Any other path, or none, may reach them all. */
 async function statesOf({ searcher, states }: Call, path = '', files: readonly FileInfo[]): Promise<ProjectState[]> {
   const bare = splitRange(tidyPath(path)).path;
   const named = searcher.locate(path)?.project ?? (bare.includes('/') ? readingsOf(searcher, bare)[0]?.[0] : undefined);
   const sides = searcher.locateComparison(bare);
   if (sides) return states.ofProjects([...new Set([sides.from, sides.to])]);
-  const projects = new Set([...(named ? [named] : searcher.projects), ...files.map(({ project }) => project)]);
+  const listed = namesListedIn(bare).map((name) => searcher.locate(name)?.project);
+  const isList = listed.length > 0 && listed.every((project) => project !== undefined);
+  const versions = isGlob(bare) && !(named && isHidden(named)) ? versionsInGlob(searcher, bare) : [];
+  const reached = isList ? listed : [...(named ? [named] : searcher.projects), ...versions];
+  const projects = new Set([...reached, ...files.map(({ project }) => project)]);
   const isOnlyThat = named !== undefined && (searcher.projects.length > 1 || bare.split('/')[0] === named.name);
   return [...(await states.ofProjects([...projects], files)), ...(isOnlyThat ? [] : states.ofComing())];
 }

@@ -51,6 +51,7 @@ A line in square brackets is a remark of the server:
   absent: ...      No file in scope has these words, so the hits are about the other words only.
   also: ...        The hit above has copies there.
   stale: ...       The source has changed since it was indexed, or cannot be reached. Tell the user.
+  behind: ...      The checkout lacks newer commits of its remote, so the text may be old. Tell the user.
   incomplete: ...  The search hit its time limit. Narrow it with path.
 
 Only whitelisted files are indexed, so a file that is not found may still exist. Secrets read as [MASKED].

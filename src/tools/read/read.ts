@@ -1,8 +1,9 @@
 import { UsageProblem } from '../../problem.ts';
-import { isHistory, isTop, splitRange, tidyPath } from '../../search/paths.ts';
-import type { FileInfo, Place } from '../../search/searcher.ts';
+import { isHistory, isTop, lookUp, splitRange, tidyPath } from '../../search/paths.ts';
+import type { ComparisonPath, FileInfo, Place, Searcher } from '../../search/searcher.ts';
 import type { ReadArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
+import { noFileMatches } from '../not-found.ts';
 import { extractedRemarks, TIMED_OUT } from '../remarks.ts';
 import { titleOf } from '../title.ts';
 import { comparisonOf } from '../versions/comparison.ts';
@@ -34,7 +35,10 @@ export async function read(call: Call, args: ReadArguments): Promise<Page> {
   const { searcher } = call;
   const located = searcher.locate(args.path ?? '');
   const sides = located ? undefined : searcher.locateComparison(path);
-  if (sides) return show(await comparisonOf(call, sides, rangeOf(args, lines).start_line), lines);
+  if (sides) {
+    await assertComparable(searcher, sides);
+    return show(await comparisonOf(call, sides, rangeOf(args, lines).start_line), lines);
+  }
   const endings = located ? [] : searcher.locateByEnd(args.path ?? '');
   const place = endings.length === 1 ? endings[0] : located;
   if (!place) {
@@ -55,6 +59,15 @@ export async function read(call: Call, args: ReadArguments): Promise<Page> {
   const [file] = searcher.list(place);
   if (args.section?.trim() === OUTLINE_SECTION) return readOutline(call, file, rangeOf(args, undefined));
   return readFile(call, file, args.section, rangeOf(args, args.section ? undefined : place.lines));
+}
+
+/** A file that one side could not read would pass for one that was added or removed. */
+async function assertComparable(searcher: Searcher, { from, to, inside }: ComparisonPath): Promise<void> {
+  for (const side of [from, to]) {
+    const path = `${side.name}/${inside}`;
+    const isUnread = !lookUp(side, inside) && (await searcher.unreadFiles(path)).some((file) => file.path === path);
+    if (isUnread) throw await noFileMatches(searcher, path);
+  }
 }
 
 /** Arguments win over a range that was pasted with the path. */
