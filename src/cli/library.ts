@@ -1,20 +1,29 @@
-import { resolve } from 'node:path';
+/** Opens an index for the tools, and tells them how it is kept, so that their advice fits. */
+import { basename, dirname, resolve } from 'node:path';
 import { DiskChecker } from '../freshness/source-checker.ts';
 import { IndexReader } from '../store/index-reader.ts';
+import type { Upkeep } from '../tools/advice.ts';
 import { Library } from '../tools/library.ts';
-import type { BuildCommand } from '../tools/refresh-advice.ts';
 import { ServedIndex } from '../tools/served-index.ts';
-import { configOf, type IndexOptions, locationOf } from './options.ts';
+import { configOf, DEFAULT_CONFIG_NAME, type IndexOptions, locationOf } from './options.ts';
 import { commandLine } from './shell.ts';
+import { dataFolder } from './user-folders.ts';
 
 /** An index that someone else builds. Replies say where it has fallen behind the disk. */
 export async function libraryOf(options: IndexOptions): Promise<Library> {
   const config = await configOf(options);
   const location = locationOf(options);
-  const flags: BuildCommand['flags'] = options.config === undefined ? [] : [['--config', resolve(options.config)]];
-  if (options.index !== undefined || flags.length === 0) flags.push(['--index', location.manifest]);
-  // It does not spell the config's path, since a config often lies inside a root.
-  const advice = config && "Build one with: project-index build --config FILE (this server's config), then ask again.";
-  const index = new ServedIndex(new IndexReader(location), advice, new DiskChecker(location), { flags, commandLine });
+  const advice = { upkeep: upkeepOf(options), commandLine, projects: config?.projects };
+  const index = new ServedIndex(new IndexReader(location), advice, new DiskChecker(location));
   return new Library(index, { projects: options.project, maxReplyBytes: config?.maxReplyBytes });
+}
+
+export function upkeepOf(options: IndexOptions, isWatched = false): Upkeep {
+  const index = locationOf(options).manifest;
+  if (options.config === undefined) return { kind: 'index', index };
+  const config = resolve(options.config);
+  const isIndexBeside = index === locationOf({ config }).manifest;
+  const isSaved = dirname(dirname(config)) === dataFolder() && basename(config) === DEFAULT_CONFIG_NAME;
+  if (isSaved && isIndexBeside) return { kind: 'setup', name: basename(dirname(config)) };
+  return { kind: 'config', config, index: isIndexBeside ? undefined : index, isWatched };
 }

@@ -33,7 +33,7 @@ export async function httpService(given: string, options: IndexOptions): Promise
 /** This machine may not have the repositories at all, and its paths are no business of a caller's. */
 function withoutRoots({ index, settings }: Library): Library {
   const reader = new ShippedIndexReader(index.reader.location);
-  return new Library(new ServedIndex(reader, 'Tell whoever runs this server.'), settings);
+  return new Library(new ServedIndex(reader), settings);
 }
 
 function warnOfGaps(library: Library, { grants }: Tokens): void {

@@ -4,10 +4,14 @@ import { type Assignment, Watcher } from '../freshness/watcher.ts';
 import { wantedProjects } from '../indexer/project-specs.ts';
 import { UsageProblem } from '../problem.ts';
 import { IndexReader } from '../store/index-reader.ts';
+import type { Upkeep } from '../tools/advice.ts';
+import { REMOTE } from '../tools/served-index.ts';
 import { WatchedIndex } from '../tools/watched-index.ts';
 import { cachedIndexOf } from './cached-index.ts';
+import { upkeepOf } from './library.ts';
 import { locationOf, wantedBy } from './options.ts';
 import type { ServeOptions } from './serve-options.ts';
+import { commandLine } from './shell.ts';
 
 export async function watchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex<Watcher>> {
   if (process.permission) {
@@ -17,7 +21,15 @@ export async function watchedIndex(folders: string[], options: ServeOptions): Pr
   }
   const { assignment, names } = await assignmentOf(folders, options);
   const { location } = assignment;
-  return new WatchedIndex(new IndexReader(location), new DiskChecker(location, true), new Watcher(assignment), names);
+  const upkeep: Upkeep = folders.length > 0 ? { kind: 'server arguments' } : upkeepOf(options, true);
+  const advice = options.http === undefined ? { upkeep, commandLine } : REMOTE;
+  return new WatchedIndex(
+    new IndexReader(location),
+    advice,
+    new DiskChecker(location, true),
+    new Watcher(assignment),
+    names,
+  );
 }
 
 async function assignmentOf(

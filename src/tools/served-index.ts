@@ -1,21 +1,22 @@
+/** An index that is served as it is. Given a checker, its replies say where it has fallen behind the disk. */
 import { Problem } from '../problem.ts';
+import { IndexDamage } from '../store/damage.ts';
 import type { IndexReader } from '../store/index-reader.ts';
 import type { Snapshot } from '../store/snapshot.ts';
+import { Advice, type AdviceSettings, SettingMissing } from './advice.ts';
 import type { SourceChecker, StateSources } from './project-states.ts';
-import { type BuildCommand, refreshAdvice } from './refresh-advice.ts';
 
-/** An index that is served as it is. Given a checker, its replies say where it has fallen behind the disk. */
+/** For callers on other machines, who can run no command here and are told of no path. */
+export const REMOTE: AdviceSettings = { upkeep: { kind: 'remote' }, commandLine: (words) => words.join(' ') };
+
 export class ServedIndex {
   /** The projects that a first build will bring. */
   readonly expectedProjects: readonly string[] = [];
 
   constructor(
     readonly reader: IndexReader,
-    /** What a caller is told to do while there is no index. */
-    private readonly noIndexAdvice = `Build one with: project-index build DIR... --index "${reader.location.manifest}" ` +
-      '(in a clone: npm run build-index -- DIR...), then ask again.',
+    private readonly adviceSettings = REMOTE,
     private readonly checker?: SourceChecker,
-    private readonly buildCommand?: BuildCommand,
   ) {}
 
   /** The names of its projects, with no waiting. Undefined if there is no index yet. */
@@ -28,13 +29,16 @@ export class ServedIndex {
     visible: readonly string[] | undefined,
     work: (snapshot: Snapshot, sources: StateSources) => Promise<T>,
   ): Promise<T> {
-    const { checker, buildCommand } = this;
-    return this.reader.use((snapshot) => {
-      if (!snapshot) throw new Problem(`There is no index yet. ${this.noIndexAdvice}`);
-      return work(snapshot, {
-        checker,
-        advice: buildCommand && (() => refreshAdvice(buildCommand, snapshot.projects, visible)),
-      });
+    return this.reader.use(async (snapshot) => {
+      const advice = new Advice(this.adviceSettings, snapshot?.projects, visible);
+      if (!snapshot) throw new Problem(`There is no index yet. ${advice.toBuildFirst()}`);
+      try {
+        return await work(snapshot, { checker: this.checker, advice: () => advice.toRefresh() });
+      } catch (error) {
+        if (error instanceof IndexDamage) throw new IndexDamage(error.finding, advice.toMend());
+        if (error instanceof SettingMissing) error.message += ` ${advice.toAdd(error)}`;
+        throw error;
+      }
     });
   }
 }

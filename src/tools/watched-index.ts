@@ -2,6 +2,7 @@ import { Problem } from '../problem.ts';
 import { IndexDamage } from '../store/damage.ts';
 import type { IndexReader } from '../store/index-reader.ts';
 import type { Snapshot } from '../store/snapshot.ts';
+import type { AdviceSettings } from './advice.ts';
 import type { IndexWatcher, SourceChecker, StateSources, WatchReport } from './project-states.ts';
 import { someOf } from './remarks.ts';
 import { ServedIndex } from './served-index.ts';
@@ -10,11 +11,12 @@ import { ServedIndex } from './served-index.ts';
 export class WatchedIndex<Watcher extends IndexWatcher = IndexWatcher> extends ServedIndex {
   constructor(
     reader: IndexReader,
+    advice: AdviceSettings,
     checker: SourceChecker,
     readonly watcher: Watcher,
     override readonly expectedProjects: readonly string[],
   ) {
-    super(reader, 'Ask again in a moment.', checker);
+    super(reader, advice, checker);
   }
 
   override async use<T>(

@@ -38,7 +38,7 @@ test.each([
   const refusal = await server.refusal('search_files', { query: 'generation', mode: 'exact' });
   expect(refusal).toContain(cause);
   expect(refusal).toContain('project-index build');
-  expect(refusal).not.toContain(box.dir);
+  expect(refusal).not.toContain(box.path('p'));
   expect(box.run('status').stderr).toMatch(/damaged/);
 
   expect(box.run('build')).toMatchObject({ status: 0, stderr: expect.stringContaining('damaged or missing') });

@@ -1,5 +1,6 @@
-import { cpSync, rmSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { cpSync, renameSync, rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { message, send, startHttp, textOf } from '../http/support.ts';
 import { parseRead, parseSearch } from '../support/replies.ts';
 import { FIXTURES, sandbox } from '../support/sandbox.ts';
 import { everyKindOfCall, repliesTo } from './replies.ts';
@@ -9,10 +10,21 @@ test('no reply tells a file that is kept back from one that does not exist', asy
     'p/README.md': '# Pay\nsalary',
     'p/hr/salary.md': 'salary',
     'p/.env': 'salary',
-    'p/salary.bin': '\0',
+    'p/hr/salary.xls': 'salary',
+    'p/.env.big': 'salary\n'.repeat(400_000),
+    'p/.env.png': '\0',
   });
-  box.commit('p').write({ 'p/salary.sql': 'salary' }).build('p', '--exclude', 'hr');
-  const hidden = ['p/hr/salary.md', 'p/hr', 'p/.env', 'p/salary.bin', 'p/salary.sql'];
+  box.commit('p').write({ 'p/salary.sql': 'salary', 'p/salary.bin': '\0' }).build('p', '--exclude', 'hr');
+  const hidden = [
+    'p/hr/salary.md',
+    'p/hr/salary.xls',
+    'p/hr',
+    'p/.env',
+    'p/.env.big',
+    'p/.env.png',
+    'p/salary.bin',
+    'p/salary.sql',
+  ];
   const paths = [...hidden, ...hidden.map((path) => box.path(path)), 'p/hr/', 'p/hr/*', 'salary.*'];
   const calls = [
     ...everyKindOfCall({ words: ['salary'], paths, project: 'p' }),
@@ -26,6 +38,79 @@ test('no reply tells a file that is kept back from one that does not exist', asy
   for (const path of hidden) rmSync(box.path(path), { recursive: true });
   expect(box.build('p', '--replace').skipped()).toEqual({});
   expect(await repliesTo(server, calls)).toEqual(whileKeptBack);
+});
+
+describe('a file that was skipped for its format or size', () => {
+  const LARGE = 'large\n'.repeat(200);
+  const settings = { root: 'p', maxFileBytes: 1000 };
+  /** What a read and a search say of each path. */
+  const refusalsOf = (server, paths) =>
+    repliesTo(
+      server,
+      paths.flatMap((path) => [
+        ['read_file', { path }],
+        ['search_files', { query: 'large', path }],
+      ]),
+    );
+
+  test('is refused with its reason, however it is named, to those who may see its project', async () => {
+    const box = sandbox({
+      'p/a.md': 'a',
+      'p/data/dump.csv': LARGE,
+      'p/data/logo.png': '\0',
+      'p/plan.xls': 'old',
+      'p/broken.docx': 'not a zip',
+      'q/b.md': 'b',
+    });
+    box.commit('p').git('p', 'tag', 'v1');
+    const http = { tokens: [{ env: 'Q_TOKEN', projects: ['q'] }] };
+    box.config({ p: { ...settings, versions: ['v1'] }, q: { root: 'q' } }, { http }).build();
+    const [server, limited, { url }] = await Promise.all([
+      box.connect(),
+      box.connect('--project', 'q'),
+      startHttp(box, ['--config', 'project-index.config.json'], { Q_TOKEN: 'token-for-q' }),
+    ]);
+    const tooLarge = /^\[p(@v1)?\/data\/dump.csv is not indexed \(too large: 1200 bytes, over 1000\). .*maxFileBytes/;
+    const names = ['p/data/dump.csv', 'dump.csv', 'p/data/dump.csv:3-4', box.path('p/data/dump.csv'), '*.csv'];
+    for (const text of await refusalsOf(server, [...names, 'p@v1/data/dump.csv'])) expect(text).toMatch(tooLarge);
+    expect(await server.refusal('read_file', { path: 'p@v1../data/dump.csv' })).toMatch(tooLarge);
+    await expect(server.client.readResource({ uri: 'project-index:///p/plan.xls' })).rejects.toThrow('as .xlsx');
+    expect(await server.refusal('read_file', { path: 'p/broken.docx' })).toMatch(/\(corrupt\). .*save it again/);
+    for (const text of await refusalsOf(server, ['p/data', 'p/data/', 'p/data/*']))
+      expect(text).toContain('p/data/dump.csv (too large), p/data/logo.png (binary)');
+
+    const asIfMissing = names.map((path) => path.replace('csv', 'tsv'));
+    expect(await refusalsOf(limited, names)).toEqual(await refusalsOf(limited, asIfMissing));
+    const params = { name: 'read_file', arguments: { path: 'dump.csv' } };
+    expect(textOf(await send(url, message('tools/call', params, { token: 'token-for-q' })))).toMatch(/^\[No such path/);
+  });
+
+  test('is unknown once a rule holds it back, in versions and without its root too', async () => {
+    const held = ['gone/a.png', 'gone/b.csv', 'hr/c.csv', 'hr/d.xls', 'other/e.png'];
+    const box = sandbox({ 'p/a.md': 'a', ...Object.fromEntries(held.map((path) => [`p/${path}`, LARGE])) });
+    box.commit('p').git('p', 'tag', 'v1');
+    const build = (rules) => box.config({ p: { ...settings, versions: ['v1'], ...rules } }).run('build');
+    build({});
+    const server = await box.connect();
+    const expectUnknown = async (folder) => {
+      const inside = [folder, ...held.filter((path) => path.startsWith(folder))];
+      const paths = inside.flatMap((path) => [`p/${path}`, `p@v1/${path}`]);
+      const missing = paths.map((path) => path.replace(folder, 'absent'));
+      expect(await refusalsOf(server, paths)).toEqual(await refusalsOf(server, missing));
+    };
+    expect(await server.refusal('read_file', { path: 'p@v1/gone/b.csv' })).toContain('too large');
+
+    box.git('p', 'rm', '-qr', '--cached', 'gone');
+    box.write({ 'p/.gitignore': 'gone/\n' }).commit('p');
+    build({});
+    await expectUnknown('gone');
+    const include = ['a.md', 'hr'];
+    build({ include });
+    await expectUnknown('other');
+    renameSync(box.path('p'), box.path('away'));
+    build({ include, exclude: ['hr'] });
+    await expectUnknown('hr');
+  });
 });
 
 test('a project that --project leaves out changes no reply, no order of hits and no report', async () => {

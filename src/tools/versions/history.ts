@@ -14,7 +14,7 @@ export function commitLine({ id, date, subject }: CommitSummary): string {
 /** A history's commits; or those that touched a file, folder or project, up to its version. */
 export async function commitList({ searcher }: Call, { project, path }: Place): Promise<Readable> {
   const log = await searcher.commitLog(project);
-  if (!log) throw noHistory(parentNameOf(project));
+  if (!log) throw noHistory(searcher.projects.find(({ name }) => name === parentNameOf(project)) ?? project);
   const commits = isHistory(project)
     ? log.commits
     : log.commits.filter((_, index) => log.touches(path, index) && log.isIn(project, index));

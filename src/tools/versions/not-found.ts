@@ -7,13 +7,23 @@ import {
   type Projects,
   projectBeforeAt,
 } from '../../search/paths.ts';
+import type { Project } from '../../store/snapshot.ts';
 import { HISTORY, hiddenName } from '../../store/source-kind.ts';
+import { bytesOfLines } from '../../text/clip.ts';
+import { SettingMissing } from '../advice.ts';
 import { someOf } from '../remarks.ts';
 
-export function noHistory(project: string): Problem {
-  return new Problem(
-    `The history of ${project} is not indexed. The user can add it with: project-index build --history N`,
-  );
+const LIST_BYTES = 240;
+/** Only a plain name goes into a command. */
+const PLAIN_REF = /^[\p{L}\p{N}_][\p{L}\p{N}_.+-]{0,39}$/u;
+
+export function noHistory(project: Project): Problem {
+  return outsideGit(project) ?? new SettingMissing(`The history of ${project.name} is not indexed.`, project);
+}
+
+function outsideGit({ name, commit, stale }: Project): Problem | undefined {
+  if (commit !== undefined || stale !== undefined) return undefined;
+  return new Problem(`${name} has no history or versions, since it was not indexed from a git commit.`);
 }
 
 /** Why a path that opens with `project@` names nothing, unless it is only a file that is missing. */
@@ -28,9 +38,18 @@ export function versionProblem(view: Projects, path: string): Problem | undefine
       ? new Problem(`No such commit in ${known.name}, or several. Read ${known.name} for their ids.`)
       : undefined;
   }
-  if (`${path}/`.startsWith(`${hiddenName(project.name, HISTORY)}/`)) return noHistory(project.name);
+  if (`${path}/`.startsWith(`${hiddenName(project.name, HISTORY)}/`)) return noHistory(project);
   const versions = hiddenOf(view, project).filter(({ kind }) => kind === 'version');
   const names = [...(project.ref ? [hiddenName(project.name, project.ref)] : []), ...versions.map(({ name }) => name)];
-  const which = names.length > 0 ? `The known ones are ${someOf(names, 30)}` : `${project.name} has none`;
-  return new Problem(`No such version. ${which}. The user can add another with: project-index build --versions GLOB`);
+  // The list gives way to the command, which is of no use if it is cut.
+  const shown = names.filter((_, at) => at === 0 || bytesOfLines(names.slice(0, at + 1)) <= LIST_BYTES).length;
+  const which = names.length > 0 ? `The known ones are ${someOf(names, shown)}` : `${project.name} has none`;
+  const labels = path
+    .slice(project.name.length + 1)
+    .split('/', 1)[0]
+    .split(/\.{2,}/);
+  const wanted = labels.find((label) => label !== '' && !hiddenReading(view, hiddenName(project.name, label)));
+  const cause = `No such version. ${which}.`;
+  if (wanted === undefined || !PLAIN_REF.test(wanted)) return new Problem(cause);
+  return outsideGit(project) ?? new SettingMissing(cause, project, wanted);
 }

@@ -1,0 +1,132 @@
+/**
+ * What a person can do about the index, which depends on how it is kept. The words never spell out a root, nor name a
+ * project that the caller may not see.
+ */
+import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { Problem } from '../problem.ts';
+import type { Project } from '../store/snapshot.ts';
+import { bytesOf } from '../text/clip.ts';
+
+/** Of a command and its folder. One that is longer is never cut, since it would then fail. */
+const MAX_BYTES = 220;
+const SUGGESTED_COMMITS = 1000;
+
+/** Where the rules of the index are, and so what changes them. Paths are absolute. */
+export type Upkeep =
+  | { kind: 'index'; index: string }
+  | { kind: 'config'; config: string; index?: string; isWatched: boolean }
+  | { kind: 'setup'; name: string }
+  | { kind: 'server arguments' }
+  | { kind: 'remote' };
+
+export interface AdviceSettings {
+  upkeep: Upkeep;
+  /** Quotes words for the user's shell. */
+  commandLine(words: readonly string[]): string;
+  /** Those of the config, which are all that is known before the first build. */
+  projects?: readonly Root[];
+}
+
+type Root = { name: string; root: string; realRoot?: string };
+
+/** A refusal that a setting would mend. Its message lacks the next step, which `Advice.toAdd` gives. */
+export class SettingMissing extends Problem {
+  constructor(
+    cause: string,
+    readonly project: Project,
+    /** The version to add. Without one, it is the history. */
+    readonly version?: string,
+  ) {
+    super(cause);
+  }
+}
+
+export class Advice {
+  constructor(
+    private readonly settings: AdviceSettings,
+    private readonly indexed: readonly Root[] = [],
+    private readonly visibleNames?: readonly string[],
+  ) {}
+
+  private get projects(): readonly Root[] {
+    return [...this.indexed, ...(this.settings.projects ?? [])];
+  }
+
+  toBuildFirst(): string {
+    const { kind } = this.settings.upkeep;
+    if (kind === 'index') {
+      return `To build one${this.build(['DIR...'])} (in a clone: npm run build-index -- DIR...), then ask again.`;
+    }
+    return kind === 'remote' ? 'Tell whoever runs this server.' : `To build one${this.build()}`;
+  }
+
+  toRefresh(): string {
+    return `To refresh${this.build()}`;
+  }
+
+  toMend(): string {
+    return this.settings.upkeep.kind === 'remote' ? 'Tell whoever runs this server.' : `To mend it${this.build()}`;
+  }
+
+  toAdd({ project: { name, rules }, version }: SettingMissing): string {
+    const { upkeep, commandLine } = this.settings;
+    // The setting replaces the recorded one, so it must repeat the versions that are to stay.
+    const versions = version === undefined ? undefined : [...new Set([...(rules.versions ?? []), version])];
+    const flags = versions?.flatMap((glob) => ['--versions', glob]) ?? ['--history', String(SUGGESTED_COMMITS)];
+    const setting = versions ? `"versions": ${JSON.stringify(versions)}` : `"history": ${SUGGESTED_COMMITS}`;
+    switch (upkeep.kind) {
+      case 'index':
+      case 'setup':
+        return `The user can add it${this.build(['--project', name, ...flags])}`;
+      case 'config':
+        return `The user can set ${setting} for ${name} in this server's config${upkeep.isWatched ? '.' : `, and then build${this.build()}`}`;
+      case 'server arguments':
+        return `The user can add ${commandLine(flags.slice(-2))} to this server's arguments, and start it again.`;
+      case 'remote':
+        return `Whoever runs this server can set ${setting} for ${name}.`;
+    }
+  }
+
+  /** The end of a sentence: where to run `build`, if that matters, and the command. */
+  private build(args: readonly string[] = []): string {
+    const { upkeep, commandLine } = this.settings;
+    const command = (flags: string[]): string => commandLine(['project-index', 'build', ...flags, ...args]);
+    if (upkeep.kind === 'setup') return `: ${command(['--name', upkeep.name])}`;
+    const files = Object.entries({
+      config: upkeep.kind === 'config' ? upkeep.config : undefined,
+      index: 'index' in upkeep ? upkeep.index : undefined,
+    }).flatMap(([flag, file]) => (file === undefined ? [] : [{ flag, file }]));
+    const isVisible = ({ name }: Root): boolean => this.visibleNames?.includes(name) ?? true;
+    const roots = this.projects.flatMap(foldersOf).map((folder) => folder.toLowerCase());
+    const spellsRoot = (path: string): boolean => roots.some((root) => path.toLowerCase().includes(root));
+    const unseen = this.projects.filter((project) => !isVisible(project)).flatMap(foldersOf);
+    const starts: { where: string; folder?: string }[] = [
+      { where: '' },
+      ...this.projects
+        .filter(isVisible)
+        .flatMap((project) =>
+          foldersOf(project).map((folder) => ({ where: `, in the folder of ${project.name}`, folder })),
+        ),
+      ...files.map(({ flag, file }) => ({ where: `, in the folder of this server's ${flag}`, folder: dirname(file) })),
+    ];
+    const wordings = starts.flatMap(({ where, folder }) => {
+      const paths = files.map(({ file }) => (folder && isInside(folder, file) ? relative(folder, file) : file));
+      // The way down from one project's folder may lead through another's.
+      const passes = (root: string): boolean =>
+        files.some(({ file }) => isInside(root, file)) && !(folder && isInside(root, folder));
+      if (paths.some(spellsRoot) || unseen.some(passes)) return [];
+      return [`${where}: ${command(files.flatMap(({ flag }, at) => [`--${flag}`, paths[at]]))}`];
+    });
+    const placeholders = command(files.flatMap(({ flag }) => [`--${flag}`, 'FILE']));
+    return wordings.find((words) => bytesOf(words) <= MAX_BYTES) ?? `, with this server's files: ${placeholders}`;
+  }
+}
+
+function foldersOf({ root, realRoot = root }: Root): string[] {
+  return [root, realRoot];
+}
+
+function isInside(folder: string, file: string): boolean {
+  const path = relative(folder, file);
+  return !isAbsolute(path) && !`${path}${sep}`.startsWith(`..${sep}`);
+}
