@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { log } from '../log.ts';
 import { errorCode, Problem, UsageProblem } from '../problem.ts';
-import { withEachOption, withIndexOptions, withReadOptions, withRuleOptions } from './flags.ts';
+import { repeatable, withEachOption, withIndexOptions, withReadOptions, withRuleOptions } from './flags.ts';
 import { defineServe } from './serve-flags.ts';
 import { defineDoctor, defineSetup } from './setup/flags.ts';
 
@@ -19,7 +19,13 @@ function createProgram(): Command {
     .argument('[folders...]', 'DIR, a git URL, or either after NAME=')
     .option('--replace', 'forget the projects and rules that the index records')
     .option('--dry-run', 'list what would newly be served, or no longer, and write nothing')
-    .action(async (folders, options) => (await import('./build.ts')).build(folders, options));
+    .option('--project <name>', 'give the rule flags to this recorded project only (repeatable)', repeatable)
+    .option('--name <name>', 'the index that setup made under this name; its config takes the rule flags')
+    .action(async (folders, options) =>
+      (options.project ?? options.name) === undefined
+        ? (await import('./build.ts')).build(folders, options)
+        : (await import('./build-recorded.ts')).buildRecorded(folders, options),
+    );
 
   defineServe(program.command('serve'));
 

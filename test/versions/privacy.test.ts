@@ -91,7 +91,8 @@ test.each(['p', 'p.git'])('nothing private is in a version, comparison, commit o
       expect(await server.search(word, { path, mode: 'exact' })).toMatch(/^\[No /);
   }
   const missing = await server.refusal('read_file', { path: 'p@v1..v2/none.md' });
-  for (const path of unserved) expect(await server.refusal('read_file', { path: `p@v1..v2/${path}` })).toBe(missing);
+  for (const path of [...HIDDEN_FILES, 'link.md', 'vendor/lib'])
+    expect(await server.refusal('read_file', { path: `p@v1..v2/${path}` })).toBe(missing);
 });
 
 test('nothing of the past is served unless it is asked for, and the flags take it back', () => {

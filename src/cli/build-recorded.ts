@@ -1,0 +1,55 @@
+/**
+ * `build --project` and `build --name`: a build of what is recorded already. Replies advise these, since they spell
+ * out no root, and since rule flags alone would change every project.
+ */
+import { existsSync } from 'node:fs';
+import { Problem, UsageProblem } from '../problem.ts';
+import { readManifest } from '../store/manifest.ts';
+import type { ProjectSpec } from '../store/rules.ts';
+import { someOf } from '../tools/remarks.ts';
+import { build, buildAndSummarise } from './build.ts';
+import { configOf, hasRuleFlags, locationOf, wantedBy } from './options.ts';
+import { SERVER_NAME } from './setup/options.ts';
+import { extendedConfig, saveConfig, savedConfigOf } from './setup/saved-config.ts';
+
+type Options = Parameters<typeof build>[1] & { name?: string };
+
+export async function buildRecorded(folders: string[], { name, project = [], ...options }: Options): Promise<void> {
+  if (folders.length > 0 || options.each || options.replace || options.config !== undefined) {
+    throw new UsageProblem(
+      '--project and --name choose what is recorded, so folders, --each, --replace and --config cannot go with them.',
+    );
+  }
+  if (name === undefined) return build(asFolders(project, readManifest(locationOf(options))?.projects), options);
+  const config = savedConfigOf(name);
+  if (options.index !== undefined || (options.dryRun && hasRuleFlags(options))) {
+    throw new UsageProblem(
+      "--name builds setup's own index, so --index cannot go with it, nor --dry-run with rule flags.",
+    );
+  }
+  if (!SERVER_NAME.test(name) || !existsSync(config)) {
+    throw new Problem(`Setup has saved no config named "${name}". For a config of your own, use --config.`);
+  }
+  const chosen = asFolders(project, (await configOf({ config }))?.projects);
+  const wanted = await wantedBy(chosen, options);
+  if (!hasRuleFlags(options) || 'config' in wanted) return build([], { ...options, config });
+  // It builds before it saves the config, so that a mistyped version does not stay in it.
+  const built = await buildAndSummarise({
+    location: locationOf({ config }),
+    wanted: { config: extendedConfig(config, wanted) },
+  });
+  saveConfig(config, built.manifest.projects, false);
+}
+
+/** Each project as `NAME=DIR`, with the root that is recorded. */
+function asFolders(names: readonly string[], recorded: readonly ProjectSpec[] = []): string[] {
+  return names.map((given) => {
+    const project = recorded.find(({ name }) => name === given.normalize('NFC'));
+    if (project) return `${project.name}=${project.root}`;
+    const known = someOf(
+      recorded.map(({ name }) => name),
+      20,
+    );
+    throw new Problem(`The index has no project "${given}". ${known ? `Give one of: ${known}` : 'Check --index'}.`);
+  });
+}
