@@ -3,14 +3,16 @@
  * out no root, and since rule flags alone would change every project.
  */
 import { existsSync } from 'node:fs';
+import { readConfig } from '../config/config-file.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { readManifest } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { someOf } from '../tools/remarks.ts';
 import { build, buildAndSummarise } from './build.ts';
-import { configOf, hasRuleFlags, locationOf, wantedBy } from './options.ts';
+import { hasRuleFlags, locationOf, ruleFlagsOf } from './options.ts';
 import { SERVER_NAME } from './setup/options.ts';
 import { extendedConfig, saveConfig, savedConfigOf } from './setup/saved-config.ts';
+import { withSetupLock } from './setup/setup-lock.ts';
 
 type Options = Parameters<typeof build>[1] & { name?: string };
 
@@ -30,15 +32,18 @@ export async function buildRecorded(folders: string[], { name, project = [], ...
   if (!SERVER_NAME.test(name) || !existsSync(config)) {
     throw new Problem(`Setup has saved no config named "${name}". For a config of your own, use --config.`);
   }
-  const chosen = asFolders(project, (await configOf({ config }))?.projects);
-  const wanted = await wantedBy(chosen, options);
-  if (!hasRuleFlags(options) || 'config' in wanted) return build([], { ...options, config });
-  // It builds before it saves the config, so that a mistyped version does not stay in it.
-  const built = await buildAndSummarise({
-    location: locationOf({ config }),
-    wanted: { config: extendedConfig(config, wanted) },
-  });
-  saveConfig(config, built.manifest.projects, false);
+  if (!hasRuleFlags(options)) return build([], { ...options, config });
+  await withSetupLock((confirmLock) => buildAndSave(config, project, options, confirmLock));
+}
+
+/** It builds before it saves the config, so that a mistyped version does not stay in it. */
+async function buildAndSave(file: string, names: string[], options: Options, confirmLock: () => void): Promise<void> {
+  const folders = asFolders(names, readConfig(file).projects);
+  const config = extendedConfig(file, { folders, flags: ruleFlagsOf(options), replace: false });
+  const built = await buildAndSummarise({ location: locationOf({ config: file }), wanted: { config } }, []);
+  if (!built) return buildAndSave(file, names, options, confirmLock);
+  confirmLock();
+  saveConfig(file, built.manifest.projects, false);
 }
 
 /** Each project as `NAME=DIR`, with the root that is recorded. */

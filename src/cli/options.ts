@@ -47,7 +47,7 @@ export function hasRuleFlags({ include, exclude, untracked, ignore, ref, version
   return ignore === false || [include, exclude, untracked, ref, versions, history].some((flag) => flag !== undefined);
 }
 
-function ruleFlagsOf({
+export function ruleFlagsOf({
   include = [],
   exclude = [],
   untracked,
