@@ -50,8 +50,9 @@ else {
 /** The arguments of the first command of this program that a text advises. */
 export function advisedIn(text) {
   const [, words] =
-    /(?:project-index|node \S*cli\.js["']?) ((?:setup|build|status|doctor) .*?)(?:"(?: [a-z]|,|\.?$)|$)/m.exec(text) ??
-    [];
+    /(?:project-index|node \S*cli\.js["']?) ((?:setup|build|status|doctor) .*?)(?:"(?: [a-z]|,|\.?$)|\]?$)/m.exec(
+      text,
+    ) ?? [];
   expect(words, text).toBeDefined();
   return words.match(/'[^']*'|"[^"]*"|\S+/g).map((word) => word.replace(/^["']|["']$/g, ''));
 }
