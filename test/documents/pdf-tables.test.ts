@@ -57,6 +57,24 @@ test('a line may divide only the labels from the rest', async () => {
   expect(await read(page)).toEqual(written(ROLES));
 });
 
+test('with no lines, a name may wrap or be missing, and a tall row may open a page', async () => {
+  const rows = ['機能,管理者,請求担当/の責任者,閲覧者,', '承認,,○,,', '起票,○,,○,月末', '参照,,,,随時'];
+  const rest = ['請求書をまとめて/取引先へ送付して/保管する,,,○,', '出力,,○,,'];
+  expect(await read(table(rows, { middle: true }), table(rest, { middle: true }))).toEqual(written([...rows, ...rest]));
+});
+
+test('a frame keeps the lines of the text in it', async () => {
+  const examples = ['Wrong', 'Right'].map(
+    (label, at) => draw('L', 55, 740 - at * 20, label) + draw('L', 150, 740 - at * 20, 'x'),
+  );
+  const frame = `50 700 300 60 re 350 700 90 60 re 50 760 300 20 re 350 760 90 20 re S ${draw('L', 55, 766, 'Rule')}`;
+  expect(await read(frame + draw('L', 355, 766, 'Tool') + examples.join(''))).toEqual([
+    'Rule | Tool',
+    'Wrong | x',
+    'Right | x',
+  ]);
+});
+
 test('check boxes next to a border do not divide their cell', async () => {
   const rows = ['区分,種別,備考', '請求,　週次,', '入金,,月次'];
   expect(await read(`${table(rows, RULED)}142 746 9 9 re S`)).toEqual([

@@ -22,6 +22,7 @@ type Line = Phrase[];
 
 // In units of the font size.
 const CELL_GAP = 0.8;
+const OVERLAP_STEP = 0.9;
 const MAX_ROW_STEP = 3.6;
 const MAX_WRAP_STEP = 1.7;
 const PROSE_WIDTH = 12;
@@ -102,71 +103,97 @@ function linesOf(phrases: Phrase[]): Line[] {
   return lines.map((line) => line.sort((a, b) => a.left - b.left));
 }
 
-/** The table whose header is the line at `start`. The header names every column, except perhaps the first. */
+/** The table whose header starts at a line. */
 function tableAt(lines: Line[], start: number) {
-  const header = lines[start];
-  if (header.length < MIN_COLUMNS - 1 || header.some(isProse) || !header.slice(1).every(({ text }) => WORD.test(text)))
+  // Names that wrap may stand half a line above and below the others.
+  const header = [...lines[start]];
+  let end = start + 1;
+  for (; end < Math.min(lines.length, start + 3) && stepOf(lines[end - 1], lines[end]) < OVERLAP_STEP; end++) {
+    header.push(...lines[end].filter((phrase) => columnOf(header, phrase) < 0));
+  }
+  header.sort((a, b) => a.left - b.left);
+  if (header.length < 2 || header.some(isProse) || !header.slice(1).every(({ text }) => WORD.test(text)))
     return undefined;
-  let columns: Span[] = header.map(({ left, right }) => ({ left, right }));
-  // Under an empty corner, a row has a label to the left of the header, and a value under its first name.
-  const corner = lines.slice(start + 1, start + 12).find(([label, value], at, below) => {
-    const isClose = below.slice(0, at + 1).every((line, up) => stepOf(lines[start + up], line) < MAX_ROW_STEP);
-    return isClose && value && label.right < header[0].left && nearestColumn(columns, value) === 0;
-  })?.[0];
-  if (corner) columns = [{ left: corner.left, right: corner.right }, ...columns];
-  if (columns.length < MIN_COLUMNS) return undefined;
-  const found = linesUnder(lines, start, columns);
-  const rows = found.body.filter((line) => line.length > 1);
+
+  let columns: Span[] = header;
+  let found = linesUnder(lines, start, columns);
+  // A column may have no name, as under an empty corner, or have it in an upper tier of the header.
+  while (found.unnamed && columns.length < header.length * 1.5) {
+    columns = [...columns, found.unnamed].sort((a, b) => a.left - b.left);
+    const wider = linesUnder(lines, start, columns);
+    if (wider.body.length <= found.body.length) break;
+    found = wider;
+  }
+  const rows = found.body.slice(end - start).filter((line) => line.length > 1);
   // One row is little evidence, so each of its cells must be right under a name.
-  const linesUp = rows.length === 2 && !corner && rows[1].every((phrase) => columnOf(header, phrase) >= 0);
-  return (rows.length > 2 || linesUp) && isTable(found.body) && isAligned(found.body, found.columns)
-    ? found
-    : undefined;
+  const isEnough = rows.length > 1 || rows[0]?.every((phrase) => columnOf(header, phrase) >= 0);
+  if (!isEnough || found.columns.length < MIN_COLUMNS) return undefined;
+  return isTable(found.body) && isAligned(found.body, found.columns) ? found : undefined;
 }
 
 /** The rest of a table from the page before, if it has no header of its own. */
 function continuation(lines: Line[], start: number, before: Span[]) {
   const first = lines[start];
-  if (first.length < 2 || first.length >= before.length - 1 + Number(columnOf(before, first[0]) === 0))
-    return undefined;
+  // A lone phrase is a running header, unless it is the top of a tall cell.
+  const next = lines.at(start + 1);
+  const isRow = first.length > 1 || (next && stepOf(first, next) < MAX_WRAP_STEP);
+  const isHeader = before.slice(1).every((column) => columnOf(first, column) >= 0);
+  if (!isRow || isHeader) return undefined;
   const found = linesUnder(lines, start, before);
   const linesUp = found.body.flat().every((phrase) => columnOf(before, phrase) >= 0);
   return found.body.length > 0 && linesUp && isTable(found.body) ? found : undefined;
 }
 
-function nearestColumn(columns: Span[], { left, right }: Span): number {
-  const distances = columns.map((column) => Math.max(column.left - right, left - column.right));
+const distance = (a: Span, b: Span) => Math.max(a.left - b.right, b.left - a.right);
+
+function nearestColumn(columns: Span[], phrase: Span): number {
+  const distances = columns.map((column) => distance(column, phrase));
   return distances.indexOf(Math.min(...distances));
 }
 
-/** Takes lines for as long as each phrase fits one column, and widens the columns to hold them. */
-function linesUnder(lines: Line[], start: number, seed: Span[]) {
+/** A cell's second line is drawn before the next cell's first. */
+function isDrawnWithin(line: Line, above: Phrase[]): boolean {
+  return line.some((own) => above.some(({ index }) => own.index < index));
+}
+
+/**
+ * Takes lines for as long as each phrase fits one column, and widens the columns to hold them. `unnamed` is a phrase that
+ * ended this by needing a column of its own.
+ */
+function linesUnder(lines: Line[], start: number, seed: Span[]): { body: Line[]; columns: Span[]; unnamed?: Span } {
   let columns = seed;
   let settled = { length: 0, columns };
+  let unnamed: Span | undefined;
   for (let index = start; index < lines.length; index++) {
     const line = lines[index];
     const step = index > start ? stepOf(lines[index - 1], line) : 0;
     if (step > MAX_ROW_STEP || Math.abs(line[0].size / lines[start][0].size - 1) > 0.3) break;
     const places = line.map((phrase) => nearestColumn(columns, phrase));
-    // Two phrases in one column are a column that the header does not name, unless they are one spaced-out label.
-    if (places.some((place, at) => place === places[at - 1] && line[at].left - line[at - 1].right > line[0].size * 2))
+    // Two phrases that are close may be the characters of one spaced-out label.
+    const second = places.findIndex(
+      (place, at) =>
+        place === places[at - 1] &&
+        (distance(line[at], line[at - 1]) > line[0].size * 2 || line[at - 1].text.length > 1),
+    );
+    if (second > 0) {
+      const column = seed[places[second]];
+      const [, farther] = line.slice(second - 1, second + 1).sort((a, b) => distance(column, a) - distance(column, b));
+      if (columnOf(seed, farther) < 0) unnamed = farther;
       break;
-    const wider = columns.map((column) => ({ ...column }));
+    }
+    const wider = columns.map(({ left, right }) => ({ left, right }));
     for (const [at, { left, right }] of line.entries()) {
       const column = wider[places[at]];
       Object.assign(column, { left: Math.min(column.left, left), right: Math.max(column.right, right) });
     }
     if (wider.some((column, at) => at > 0 && column.left < wider[at - 1].right)) break;
     columns = wider;
-    // A lone phrase at the end is a row only if it is in a later column, and close enough not to be a page number.
-    if (
-      line.length > 1 ||
-      (places[0] > 0 && index > start + 1 && step <= stepOf(lines[start], lines[start + 1]) * 1.2)
-    ) {
-      settled = { length: index + 1 - start, columns };
-    }
+    // A lone phrase at the end must be part of a row, or in a later column and too close to be a page number.
+    const isClose = index > start + 1 && step <= stepOf(lines[start], lines[start + 1]) * 1.2;
+    const isPart = index > start && isDrawnWithin(line, lines.slice(Math.max(start, index - 4), index).flat());
+    if (line.length > 1 || isPart || (places[0] > 0 && isClose)) settled = { length: index + 1 - start, columns };
   }
-  return { body: lines.slice(start, start + settled.length), columns: settled.columns };
+  return { body: lines.slice(start, start + settled.length), columns: settled.columns, unnamed };
 }
 
 /** Code, a table of contents and the columns of a page line up too. */
@@ -199,24 +226,30 @@ function isAligned([header, ...rows]: Line[], columns: Span[]): boolean {
 
 function isDrawnByRows(body: Line[]): boolean {
   const last = body[body.length - 1];
-  return body.length < 3 || body[0].every(({ index }) => index < last[0].index);
+  return body.length < 3 || !isDrawnWithin(last, body[0]);
 }
 
 /** The phrases of each cell of each row. */
 function rowsOf(body: Line[], columns: Span[]): Phrase[][][] {
   const rows: Phrase[][][] = [];
   const byRows = isDrawnByRows(body);
+  const rowSteps = body.slice(1).flatMap((line, at) => (line.length > 1 ? stepOf(body[at], line) : []));
+  const rowStep = rowSteps.reduce((widest, step) => Math.max(widest, step), 0);
   for (const [index, line] of body.entries()) {
     const row = rows.at(-1);
     const step = index > 0 ? stepOf(body[index - 1], line) : 0;
     const follows = (phrase: Phrase) => {
       const column = columnOf(columns, phrase);
       const above = row?.[column].at(-1);
-      return column > 0 && above && widthOf(above) > Math.max(widthOf(columns[column]) * 0.7, above.size * 6);
+      return above && widthOf(above) > Math.max(widthOf(columns[column]) * 0.7, above.size * 6);
     };
-    // A cell's second line is drawn before the next cell. In the last cell, it only follows a full line closely.
-    const isDrawnWithin = byRows && row?.flat().some((phrase) => line.some((own) => own.index < phrase.index));
-    const goesOn = row && (step < 0.9 || isDrawnWithin || (step < MAX_WRAP_STEP && line.every(follows)));
+    // The order of drawing does not show that the last cell wraps, but its next line closely follows a full one.
+    const hasLabel = columnOf(columns, line[0]) === 0;
+    const wraps = step < MAX_WRAP_STEP && !hasLabel && line.every(follows);
+    // A tall label may start above the rest of its row. Its lines are closer than the rows are.
+    const isOnlyLabel = row?.slice(1).every((cell) => cell.length === 0);
+    const labelWraps = isOnlyLabel && hasLabel && step < Math.min(rowStep * 0.85, MAX_WRAP_STEP) && follows(line[0]);
+    const goesOn = row && (step < OVERLAP_STEP || wraps || labelWraps || (byRows && isDrawnWithin(line, row.flat())));
     const cells = goesOn ? row : columns.map((): Phrase[] => []);
     if (!goesOn) rows.push(cells);
     for (const phrase of line) cells[nearestColumn(columns, phrase)].push(phrase);

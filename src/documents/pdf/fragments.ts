@@ -50,7 +50,7 @@ export function piecesOf(glyphs: Glyph[]): Piece[] {
     const { text, left, right, baseline, size, angle, order } = glyph;
     if (BLANK.test(text)) continue;
     const piece = pieces[pieces.length - 1];
-    if (last && right - left < size * SPACE_GAP && COMBINING.test(text)) {
+    if (last && right - last.right < size * SPACE_GAP && right > last.left && COMBINING.test(text)) {
       piece.text += text;
       continue;
     }

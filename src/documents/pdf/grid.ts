@@ -17,8 +17,9 @@ interface Rule {
 
 /** Lines this close are one, such as the halves of a double border, and ends this close meet. */
 export const TOLERANCE_POINTS = 3;
-/** More lines than this in one direction make a drawing, and crossing them all would be slow. */
+/** More lines in one direction, or more cells, make a drawing and not a table, and would be slow to sort out. */
 const MAX_RULES = 2000;
+const MAX_CELLS = 50_000;
 
 /** The cells of each set of lines that touch one another, from the top down and from left to right. */
 export function gridsOf(segments: Segment[]): Box[][] {
@@ -38,7 +39,7 @@ export function gridsOf(segments: Segment[]): Box[][] {
         rows.push(...takeCrossing(column, freeAcross));
       }
     }
-    if (columns.length > 0) grids.push(cellsOf(rows, columns));
+    if (columns.length > 0 && rows.length * columns.length <= MAX_CELLS) grids.push(cellsOf(rows, columns));
   }
   return grids;
 }

@@ -9,7 +9,7 @@ import { findRuledTables, type RuledColumns } from './ruled-tables.ts';
 export interface PageTable {
   /** The lines of each cell of each row. A merged cell may be in several places. */
   rows: Fragment[][][];
-  /** Whether it goes on from the page before. */
+  /** Whether it has the columns of an earlier table, and does not repeat that one's header. */
   isContinued: boolean;
   /** When its first text was drawn, which places it in the running text. */
   order: number;
@@ -19,12 +19,12 @@ export type Block = ({ kind: 'table' } & PageTable) | { kind: 'text'; fragments:
 
 /** Gives a function for one document's pages, in their order, since a table may keep its columns from page to page. */
 export function pageLayouter(): (glyphs: Glyph[], rules: Segment[]) => Block[] {
-  let ruledColumns: RuledColumns | undefined;
+  let ruledColumns: RuledColumns[] = [];
   let alignedColumns: Span[] | undefined;
   return (glyphs, rules) => {
     const ruled = findRuledTables(glyphs, rules, ruledColumns);
     const aligned = findAlignedTables(piecesOf(ruled.rest), alignedColumns);
-    [ruledColumns, alignedColumns] = [ruled.lastColumns, aligned.lastColumns];
+    [ruledColumns, alignedColumns] = [ruled.columns, aligned.lastColumns];
 
     const blocks: Block[] = [];
     const tables = [...ruled.tables, ...aligned.tables].sort((a, b) => a.order - b.order);

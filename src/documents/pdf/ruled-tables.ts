@@ -5,7 +5,7 @@ import { type Fragment, fragmentsOf, piecesOf } from './fragments.ts';
 import { type Box, gridsOf, TOLERANCE_POINTS } from './grid.ts';
 import type { PageTable } from './layout.ts';
 
-/** The columns of a page's last table, which the next page may go on with. */
+/** The columns of a table, which it may go on with on the next page, or after a frame. */
 export interface RuledColumns {
   /** The left edge of each column that is written. */
   starts: number[];
@@ -29,7 +29,7 @@ const sorted = (numbers: number[]) => [...new Set(numbers)].sort((a, b) => a - b
 const textOf = (lines: Fragment[]) => lines.map(({ text }) => text).join('');
 const hasText = ({ lines }: Cell) => lines.length > 0;
 
-export function findRuledTables(glyphs: Glyph[], rules: Segment[], before?: RuledColumns) {
+export function findRuledTables(glyphs: Glyph[], rules: Segment[], pageBefore: RuledColumns[]) {
   const angle = mainAngle(glyphs);
   const grids = gridsOf(rules.map(([from, to]) => [alongText(from, angle), alongText(to, angle)]))
     .filter((boxes) => boxes.length > 1)
@@ -38,35 +38,39 @@ export function findRuledTables(glyphs: Glyph[], rules: Segment[], before?: Rule
 
   const tables: PageTable[] = [];
   const taken = new Set<Glyph>();
-  let lastColumns: RuledColumns | undefined;
+  const columns: RuledColumns[] = [];
   for (const cells of grids.flatMap(tablesIn).sort((a, b) => a[0].top - b[0].top)) {
     const edges = sorted(cells.flatMap(({ left, right }) => [left, right]));
-    const inherited = before && startsKept(before, edges);
+    const before = [...pageBefore, ...columns].findLast((other) => hasSameWalls(other.edges, edges));
+    const inherited = before?.starts.map((x) => x + edges[0] - before.edges[0]);
     const written = cells.filter(hasText);
     const own = written.map(({ left }) => left);
     const starts = sorted([...own, ...(inherited ?? []).filter((x) => !own.some((left) => isNear(left, x)))]);
     const rows = rowsOf(cells, starts);
-    const isTable = rows.length > 1 && rows.some((row) => new Set(row.filter((lines) => lines.length)).size > 1);
+    // A lone row of tall boxes is a page's layout.
+    const isGrid = rows.length > 1 || written.every(({ lines }) => lines.length <= 2);
+    const isTable = isGrid && rows.some((row) => new Set(row.filter((lines) => lines.length)).size > 1);
     if (!isTable && !(inherited && rows.length > 0)) continue;
 
     const inside = written.flatMap((cell) => cell.glyphs);
     if (hasUnruledColumns(rows[0], inside)) continue;
     for (const glyph of inside) taken.add(glyph);
     const firstRow = textOf(rows[0].flat());
-    const isContinued = Boolean(inherited) && tables.length === 0 && firstRow !== before?.firstRow;
+    const isContinued = before !== undefined && firstRow !== before.firstRow;
     tables.push({ rows, isContinued, order: inside.reduce((least, { order }) => Math.min(least, order), Infinity) });
-    lastColumns = { starts, edges, firstRow: isContinued && before ? before.firstRow : firstRow };
+    columns.push({ starts, edges, firstRow: before?.firstRow ?? firstRow });
   }
-  return { tables, rest: glyphs.filter((glyph) => !taken.has(glyph)), lastColumns };
+  return { tables, rest: glyphs.filter((glyph) => !taken.has(glyph)), columns };
 }
 
 /** Whether lines divide only some of a table's columns, such as the labels from the rest. Alignment then tells them all. */
 function hasUnruledColumns(header: Fragment[][], glyphs: Glyph[]): boolean {
-  const hasTwoNames = ([first, second]: Fragment[]) => second && isNear(first.baseline, second.baseline);
+  // The characters of a label may be spaced out across its cell, and so may the words of a justified line.
+  const hasTwoNames = ([first, ...others]: Fragment[]) =>
+    others.length > 0 && first.text.length > 1 && others.every(({ baseline }) => isNear(baseline, first.baseline));
   if (!header.some(hasTwoNames)) return false;
   const { lastColumns = [] } = findAlignedTables(piecesOf(glyphs.toSorted((a, b) => a.order - b.order)));
-  // The characters of a label may be spaced out across its cell.
-  return lastColumns.length > header.length && header.some((lines) => hasTwoNames(lines) && lines[0].text.length > 1);
+  return lastColumns.length > header.length;
 }
 
 /** The quarter turn that most of the page's glyphs stand at. */
@@ -98,16 +102,29 @@ function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
   }
 }
 
-/** Divides a grid where no wall runs on from one row to the next: at a gap, or a box as wide as the grid. */
+/** Whether a row of boxes frames text with a layout of its own, which one line would lose, and has no place to keep. */
+function isFrame(row: Cell[]): boolean {
+  // One line across a table is a heading within it.
+  if (row.length === 1) return row[0].lines.length > 1;
+  const hasColumns = ({ lines }: Cell) => {
+    const starts = lines
+      .filter((line, at) => at > 0 && line.left > lines[at - 1].right)
+      .map(({ left }) => Math.round(left));
+    return new Set(starts).size < starts.length;
+  };
+  const isLaidOut = (cell: Cell) => cell.lines.length > MAX_CELL_LINES || hasColumns(cell);
+  return row.length === 2 && hasText(row[0]) && row.some(isLaidOut);
+}
+
+/** Divides a grid where no wall runs on from one row to the next, and at its frames. */
 function tablesIn(grid: Cell[]): Cell[][] {
   const tables: Cell[][] = [];
-  const cells = grid.filter(({ lines }) => lines.length <= MAX_CELL_LINES);
+
   let bottom = Number.NEGATIVE_INFINITY;
-  for (const top of sorted(cells.map((cell) => cell.top))) {
-    const row = cells.filter((cell) => cell.top === top);
+  for (const top of sorted(grid.map((cell) => cell.top))) {
+    const row = grid.filter((cell) => cell.top === top);
     const above = tables.at(-1) ?? [];
-    // A short line across the table is a heading within it.
-    if (top >= bottom && row.length === 1 && row[0].lines.length > 1) continue;
+    if (top >= bottom && isFrame(row)) continue;
     const walls = row.slice(1).map(({ left }) => left);
     const isNew = top === bottom && walls.length > 0 && !above.some(({ left }) => walls.includes(left));
     if (top > bottom || isNew) tables.push(row);
@@ -117,14 +134,14 @@ function tablesIn(grid: Cell[]): Cell[][] {
   return tables;
 }
 
-/** Where the columns of the page before are on this one, if the table has the same walls. Facing pages may be shifted. */
-function startsKept(before: RuledColumns, edges: number[]): number[] | undefined {
-  const shift = edges[0] - before.edges[0];
-  const isSame =
-    edges.length > 2 &&
-    isNear(edges[edges.length - 1], before.edges[before.edges.length - 1] + shift) &&
-    edges.every((x) => before.edges.some((edge) => isNear(x, edge + shift)));
-  return isSame ? before.starts.map((x) => x + shift) : undefined;
+/** Facing pages may be shifted, and a few walls may be missing from a page where cells are merged. */
+function hasSameWalls(before: number[], edges: number[]): boolean {
+  const shift = edges[0] - before[0];
+  return (
+    edges.length > Math.max(2, before.length * 0.8) &&
+    isNear(edges[edges.length - 1], before[before.length - 1] + shift) &&
+    edges.every((x) => before.some((edge) => isNear(x, edge + shift)))
+  );
 }
 
 function rowsOf(cells: Cell[], starts: number[]): Fragment[][][] {
