@@ -58,7 +58,7 @@ const [MOVE, LINE, CURVE] = [0, 1, 2];
 const MAX_RULE_POINTS = 3;
 const MAX_CHECK_BOX_POINTS = 12;
 
-const apply = ([a, b, c, d, e, f]: Matrix, x: number, y: number): Point => [a * x + c * y + e, b * x + d * y + f];
+const apply = (m: Matrix, x: number, y: number): Point => [m[0] * x + m[2] * y + m[4], m[1] * x + m[3] * y + m[5]];
 
 function multiply(outer: Matrix, [a, b, c, d, e, f]: Matrix): Matrix {
   const [p, q, r, s] = outer;
@@ -195,6 +195,8 @@ function placeGlyphs(shown: (FontGlyph | number)[], font: Font, state: State, or
   const size = Math.hypot(c, d) || 1;
   const angle = vertical ? Math.atan2(-d, -c) : Math.atan2(b, a);
   const pointAt = (step: number) => (vertical ? apply(matrix, 0, step + rise) : apply(matrix, step * stretch, rise));
+  const isOnPage = ([x, y]: Point) => x >= view[0] && x <= view[2] && y >= view[1] && y <= view[3];
+  // A glyph's middle is about this far above its baseline.
   const lift = vertical ? 0 : 0.35;
 
   const glyphs: Glyph[] = [];
@@ -208,7 +210,7 @@ function placeGlyphs(shown: (FontGlyph | number)[], font: Font, state: State, or
     const [start, end] = [pointAt(position), pointAt(position + advance)];
     const spacing = state.charSpacing + (glyph.isSpace ? state.wordSpacing : 0);
     position += advance + (vertical ? -spacing : spacing);
-    const isOnPage = ([x, y]: Point) => x >= view[0] && x <= view[2] && y >= view[1] && y <= view[3];
+
     if (!isOnPage(start) && !isOnPage(end)) continue;
     const [left, baseline] = alongText(start, angle);
     const right = left + Math.hypot(end[0] - start[0], end[1] - start[1]);

@@ -33,7 +33,9 @@ export function findRuledTables(glyphs: Glyph[], rules: Segment[], pageBefore: R
   const angle = mainAngle(glyphs);
   const grids = gridsOf(rules.map(([from, to]) => [alongText(from, angle), alongText(to, angle)]))
     .filter((boxes) => boxes.length > 1)
-    .map((boxes) => boxes.map((box): Cell => ({ ...box, glyphs: [], lines: [] })));
+    .map((boxes) =>
+      boxes.map(({ left, right, top, bottom }): Cell => ({ left, right, top, bottom, glyphs: [], lines: [] })),
+    );
   fillCells(grids.flat(), glyphs, angle);
 
   const tables: PageTable[] = [];
@@ -44,7 +46,7 @@ export function findRuledTables(glyphs: Glyph[], rules: Segment[], pageBefore: R
     const before = [...pageBefore, ...columns].findLast((other) => hasSameWalls(other.edges, edges));
     const inherited = before?.starts.map((x) => x + edges[0] - before.edges[0]);
     const written = cells.filter(hasText);
-    const own = written.map(({ left }) => left);
+    const own = sorted(written.map(({ left }) => left));
     const starts = sorted([...own, ...(inherited ?? []).filter((x) => !own.some((left) => isNear(left, x)))]);
     const rows = rowsOf(cells, starts);
     // A lone row of tall boxes is a page's layout.
@@ -85,6 +87,7 @@ function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
   // A table inside a cell takes its text before that cell does.
   const area = ({ left, right, top, bottom }: Box) => (right - left) * (bottom - top);
   const smallestFirst = cells.toSorted((a, b) => area(a) - area(b));
+  const cellsAtHeight = new Map<number, Cell[]>();
   let cell: Cell | undefined;
   for (const [index, glyph] of glyphs.entries()) {
     const last = glyphs[index - 1];
@@ -93,7 +96,11 @@ function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
     const goesOn = last && Math.hypot(glyph.left - last.right, glyph.baseline - last.baseline) < reach;
     if (!goesOn || (!last.text.trim() && glyphs[index - 2]?.text.trim() === '')) {
       const [x, y] = alongText(glyph.centre, angle);
-      cell = smallestFirst.find(({ left, right, top, bottom }) => x >= left && x < right && y >= top && y < bottom);
+      const height = Math.round(y);
+      const level =
+        cellsAtHeight.get(height) ?? smallestFirst.filter(({ top, bottom }) => height >= top && height < bottom);
+      cellsAtHeight.set(height, level);
+      cell = level.find(({ left, right }) => x >= left && x < right);
     }
     cell?.glyphs.push(glyph);
   }
