@@ -1,15 +1,12 @@
+/** Turns a commit into the text that is served. */
 import type { PreparedFile } from '../index-file.ts';
 import type { CommitAddress } from '../sources/source.ts';
-
-const ADDRESS = /[\w.%+'-]{1,64}(?:\[bot\])?@(?:[\w-]+\.)+(?:[a-z]{2,}|\(none\))/gi;
-const IN_BRACKETS = / ?<[^<>\s@]*@[^<>\s]*>/g;
-/** In a trailer, even `root@localhost` is an address. */
-const IN_TRAILER = /^(\s*(?:[\w-]+-(?:by|to)|cc|from|author):.*?)[^\s@]+@\S+/gim;
-const PATCH = /^(diff --git a\/|# -+ >8 -+$|--- a\/.*\n\+\+\+ b\/)[\s\S]*/m;
+import { withoutAddresses } from './email-addresses.ts';
+import { withoutPatches } from './patches.ts';
 
 /** What is masked of a commit: its subject, its date and author, and the rest of its message. */
 export function messageText({ date, author, message }: CommitAddress): string {
-  const [subject, ...body] = message.replace(PATCH, '').trim().split('\n');
+  const [subject, ...body] = withoutPatches(message).trim().split('\n');
   return [subject, `${date}  ${author}`, ...body].join('\n');
 }
 
@@ -23,13 +20,4 @@ export function servedCommit(masked: PreparedFile, { date, files }: CommitAddres
   const name = `${date} ${text.slice(0, text.indexOf('\n'))}`.slice(0, 120);
   const outline = [{ kind: 'heading' as const, name, first: 1, line: 1, last: text.split('\n').length - 1 }];
   return { text, outline, masked: masked.masked, extracted: true, commit: { date, files } };
-}
-
-function withoutAddresses(text: string): string {
-  const clean = (line: string): string =>
-    line.replace(IN_BRACKETS, '').replace(ADDRESS, '[e-mail]').replace(IN_TRAILER, '$1[e-mail]');
-  return text
-    .split('\n')
-    .map((line) => (line.includes('@') ? clean(line) : line))
-    .join('\n');
 }
