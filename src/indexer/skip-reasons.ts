@@ -12,6 +12,8 @@ const SKIP_ADVICE = {
   submodule: 'a version holds only its commit id: index its repository as a project',
   'LFS pointer': 'git holds only a pointer to its content',
   'no longer tracked': 'what the ignore rules name, and git has stopped tracking, is in no version',
+  moved: 'a file that was later given a private name is withheld under its former names too',
+  'not checked out': 'it is outside the sparse checkout: widen that, or build with --ref',
   'not a regular file': 'only regular files are read',
   'bad name': 'rename it',
   'too large': 'raise maxFileBytes or maxDocumentBytes in the config',

@@ -61,6 +61,8 @@ const project = z.object({
   gitSettings: z.array(z.record(z.string(), z.string())).optional(),
   /** A digest of the encodings that git's attributes declare. Another one reads every file again. */
   attributes: z.string().optional(),
+  /** Present if it is read from git's objects: a digest of all that decides which paths the past withholds. */
+  withheld: z.string().optional(),
   /** The whitelist: NFC, sorted by code unit. */
   // By hand, since a server checks tens of thousands of them before its handshake.
   files: z.custom<string[]>((files) => Array.isArray(files) && files.every((file) => typeof file === 'string')),

@@ -3,6 +3,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
+import { ENCODINGS } from '../support/encodings.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('only what git tracks is served, as it is on disk now', () => {
@@ -118,6 +119,7 @@ test('the whitelist does not widen when git fails or the repository goes', () =>
   expect(box.served()).toEqual(['p/a.md']);
 });
 
+const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
 
 test.each([
@@ -135,6 +137,14 @@ test.each([
     },
   ],
   ['a BOM and CRLF', { '.gitignore': '\uFEFFa\r\n# b\r\n\\#c\r\n', ...empty('a', 'b', '#c') }],
+  [
+    'bytes that are not UTF-8, and a ? for each byte',
+    {
+      '.gitignore': bytes(ENCODINGS.CP932('# 社外秘の資料\n'), '秘密/\n??????.txt\n.gitignore\n'),
+      '部署/.gitignore': bytes('# caf', [0xe9], '\r\n/給与*\r\n!給与規程\r\n'),
+      ...empty('秘密/a', '公開/a', '名簿.txt', '表.txt', '部署/給与表', '部署/給与規程', '部署/x/給与表'),
+    },
+  ],
 ])('ignore rules agree with git, with or without a .git: %s', (_, files) => {
   const box = sandbox(Object.fromEntries(Object.entries(files).map(([path, text]) => [`p/${path}`, text])));
   const without = box.build('p').served();
@@ -152,6 +162,19 @@ test("the repository's, the user's and the parent folders' ignore rules apply to
   });
   box.git('r', 'init', '-q');
   expect(box.write({ 'r/.git/info/exclude': 'b\n' }).build('r/sub').served()).toEqual(['sub/d']);
+});
+
+test("an ignore file holds in whatever encoding it was saved, and the user's and info/exclude with a stray byte", () => {
+  const box = sandbox({ 'home/.config/git/ignore': bytes('#', [0xff], '\n私用\n'), ...empty('p/私用', 'p/除外') });
+  const names = Object.keys(ENCODINGS);
+  for (const name of names)
+    box.write({
+      [`p/${name}/.gitignore`]: ENCODINGS[name]('秘密/\r\n.*\r\n'),
+      ...empty(`p/${name}/秘密/a`, `p/${name}/b`),
+    });
+  box.git('p', 'init', '-q');
+  box.write({ 'p/.git/info/exclude': bytes(ENCODINGS.CP932('# 社外秘\n'), '除外\n') });
+  expect(box.build('p').served()).toEqual(names.map((name) => `p/${name}/b`).sort());
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { refProblem, urlProblem } from '../../src/config/git-names.ts';
@@ -76,11 +76,57 @@ test('a config is checked in the same way, and its URL is not repeated', () => {
   expect(stderr).toMatch(/p\.root: .*password.*p\.ref: .*option.*p\.versions\.0: .*p\.history: /s);
 });
 
-test('a ref that was there and has gone keeps its text, and the status is 1', () => {
-  const box = importHistory(sandbox(), 'p', RELEASES).build('p', '--ref', 'release/1', '--versions', 'v1.0');
+test('a tag or a ref that has gone leaves the index, and only an unreadable repository keeps its text', () => {
+  const box = importHistory(sandbox(), 'p', RELEASES);
+  box.build('p', '--ref', 'release/1', '--versions', 'v1.0', '--versions', 'v1.1', '--history', '9');
+  const hidden = () => box.manifest().hiddenProjects.map(({ name, stale }) => (stale ? `${name} (stale)` : name));
+  renameSync(box.path('p/.git'), box.path('away'));
+  expect(box.run('build')).toMatchObject({ status: 1, stderr: expect.stringContaining('marked stale') });
+  expect(hidden()).toEqual(['p@v1.0 (stale)', 'p@v1.1 (stale)', 'p@history (stale)']);
+  renameSync(box.path('away'), box.path('p/.git'));
+
   box.git('p', 'tag', '-d', 'v1.0');
   expect(box.run('build')).toMatchObject({ status: 1, stderr: expect.stringContaining('matches no tag') });
-  box.git('p', 'branch', '-D', 'release/1');
-  expect(box.run('build')).toMatchObject({ status: 1, stderr: expect.stringContaining('marked stale') });
-  expect(['p/README.md', 'p@v1.0/README.md'].map((path) => box.read(path).text)).toEqual(['# Plug 1', '# Plug']);
+  expect(hidden()).toEqual(['p@v1.1', 'p@history']);
+
+  box.git('p', 'branch', '-m', 'release/1', 'kept');
+  expect(box.run('build')).toMatchObject({ status: 1, stderr: expect.stringContaining('no branch, tag or commit') });
+  expect([box.served(), hidden()]).toEqual([[], ['p@v1.1']]);
+  for (const word of ['# Plug 1', 'Backport', 'walrus']) expect(box.indexBytes().includes(word), word).toBe(false);
+
+  box.git('p', 'branch', '-m', 'kept', 'release/1');
+  box.run('build');
+  expect([box.read('p/README.md').text, hidden()]).toEqual(['# Plug 1', ['p@v1.1', 'p@history']]);
+});
+
+test('what a rewritten history has lost leaves the index', () => {
+  const box = importHistory(sandbox(), 'p', RELEASES).build('p', '--versions', 'v1.0', '--history', '9');
+  box.git('p', 'checkout', '-q', '--orphan', 'clean');
+  box.commit('p').git('p', 'branch', '-M', 'main');
+  box.git('p', 'tag', '-f', 'v1.0');
+  box.build();
+  for (const word of ['walrus', 'The carrier', '5.99']) expect(box.indexBytes().includes(word), word).toBe(false);
+});
+
+test.skipIf(process.platform === 'win32')(
+  'a past folder may have a name too long for the disk, or be a link loop',
+  () => {
+    const long = `${'長'.repeat(90)}/a.md`;
+    const box = importHistory(sandbox(), 'p', [
+      { files: { [long]: 'long', 'loop/in/b.md': 'loop', 'c.md': 'c' }, tag: 'v1' },
+      { files: { [long]: null, 'loop/in/b.md': null } },
+    ]);
+    symlinkSync('loop', box.path('p/loop'));
+    box.build('p', '--history', '9', '--versions', 'v1');
+    expect(box.manifest().hiddenProjects[0].files).toEqual(['c.md', 'loop/in/b.md', long]);
+  },
+);
+
+test('a repository that lacks an object is a partial clone only if its config says so', () => {
+  const box = sandbox({ 'p/a.md': 'a', 'p/b.md': 'b' }).commit('p');
+  const id = box.git('p', 'rev-parse', 'HEAD:a.md').trim();
+  rmSync(box.path('p/.git/objects', id.slice(0, 2), id.slice(2)), { force: true });
+  expect(box.run('build', 'p', '--ref', 'main').stderr).toContain('git fsck');
+  box.git('p', 'config', 'remote.up.promisor', 'yes');
+  expect(box.run('build', 'p', '--ref', 'main').stderr).toContain('partial clone lacks objects');
 });

@@ -3,7 +3,7 @@ import { eventually, startServer } from '../freshness/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { importHistory, RELEASES } from './support.ts';
 
-test('a watching server follows a ref that moves, a new tag, and a fetch', async () => {
+test('a watching server follows a ref that moves, a new tag, a fetch, and refs that go', async () => {
   const box = importHistory(sandbox(), 'plug', RELEASES);
   box.git('.', 'clone', '-q', '--bare', 'plug', 'bare.git');
   box.git('.', 'clone', '-q', 'plug', 'fork');
@@ -19,4 +19,9 @@ test('a watching server follows a ref that moves, a new tag, and a fetch', async
   await eventually(() => server.read('fork@v2.0/README.md')).toMatch(/A fee applies\.$/);
   box.write({ 'plug/later.md': 'later' }).commit('plug').git('fork', 'fetch', '-q');
   await eventually(() => server.read('')).toContain('on main, 1 behind origin/main');
+
+  const indexed = () => [...box.served(), ...box.manifest().hiddenProjects.map(({ name }) => name)].join();
+  box.git('fork', 'tag', '-d', 'v1.0', 'v1.1', 'v2.0');
+  box.git('bare.git', 'branch', '-D', 'release/1');
+  await eventually(async () => indexed()).not.toMatch(/fork@|bare/);
 });

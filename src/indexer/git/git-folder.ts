@@ -1,17 +1,42 @@
+/** What can be told of a repository from the files in and around its `.git`, without running git. */
+import { isUtf8 } from 'node:buffer';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve, sep } from 'node:path';
 import { errorCode } from '../../problem.ts';
 import { decodeText } from '../../text/decode.ts';
 
 /** An ignore or attributes file. Empty if it is missing, or is a device or a FIFO, which may never end. */
-export function readRulesFile(file: string): string {
+export function readRulesBytes(file: string): Buffer {
   try {
-    return statSync(file).isFile() ? decodeText(readFileSync(file)).normalize('NFC') : '';
+    return statSync(file).isFile() ? readFileSync(file) : Buffer.alloc(0);
   } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) return '';
+    if (['ENOENT', 'ENOTDIR'].includes(errorCode(error) ?? '')) return Buffer.alloc(0);
     // To go on without rules that exist would serve what they keep back.
     throw error;
   }
+}
+
+/** The text of an attributes file. */
+export function readRulesFile(file: string): string {
+  return attributesText(readRulesBytes(file));
+}
+
+/** Git compares bytes, so a line that is UTF-8 holds whatever the encoding of the other lines is. */
+export function attributesText(bytes: Buffer): string {
+  const text = decodeText(bytes);
+  if (isUtf8(bytes) || bytes.includes(0)) return text.normalize('NFC');
+  const decoded = text.split('\n');
+  const lines = linesOfBytes(bytes).map((line, at) => (isUtf8(line) ? line.toString() : (decoded[at] ?? '')));
+  return lines.join('\n').normalize('NFC');
+}
+
+/** The lines of a rules file as git cuts them: after a UTF-8 BOM, at LF or CRLF, and each ending at its first NUL. */
+export function linesOfBytes(bytes: Buffer): Buffer[] {
+  const lines = bytes
+    .toString('latin1')
+    .replace(/^\xEF\xBB\xBF/, '')
+    .split('\n');
+  return lines.map((line) => Buffer.from(line.replace(/\r$/, '').split('\0', 1)[0], 'latin1'));
 }
 
 /** The way from the top of a checkout down to a folder in it: empty, or ending with `/`. */

@@ -1,11 +1,16 @@
+/** Reads a repository's refs and objects, and says why when it cannot. */
 import picomatch from 'picomatch';
 import { refProblem } from '../../config/git-names.ts';
 import { errorMessage, Problem } from '../../problem.ts';
+import { BlobReader } from './blob-reader.ts';
 import { Git, type GitSettings, repositoryAround } from './git.ts';
-import { isBareRepository } from './git-folder.ts';
+import { isBareRepository, isLinkedWorktree } from './git-folder.ts';
 
 /** The repository is there, but lacks what `ref`, `versions` or `history` asks for. */
 export class RefProblem extends Problem {}
+
+/** The repository can be read, and what was asked for is not in it. So no earlier text of that may be kept. */
+export class NotInRepository extends RefProblem {}
 
 export interface Ref {
   name: string;
@@ -24,6 +29,18 @@ const ORIGIN = 'refs/remotes/origin/';
 /** Where a ref's name is looked for, in order. A clone has most branches only under its remote. */
 const NAMESPACES = ['refs/tags/', 'refs/heads/', ORIGIN, 'refs/remotes/'];
 
+/** Only a clone records a default branch, and from a checkout it records whichever was checked out. So these count too. */
+const USUAL_DEFAULTS = ['main', 'master'];
+const OTHER_DEFAULTS = ['trunk', 'develop', 'development', 'default'];
+/** Where no branch has such a name, the newest ones stand in. */
+const MAX_STAND_INS = 20;
+
+export interface DefaultBranch {
+  commit: string;
+  /** Whether it is local or of `origin`, and not of another remote, which may be anyone's fork. */
+  isOwn: boolean;
+}
+
 export function refMatcher(glob: string): (name: string) => boolean {
   const matches = picomatch(glob, { dot: true, windows: false, nonegate: true });
   return (name) => name === glob || matches(name);
@@ -33,6 +50,7 @@ export function refMatcher(glob: string): (name: string) => boolean {
 export class Repository {
   readonly git: Git;
   private refs?: Promise<(Ref & { namespace: string })[]>;
+  private partial?: Promise<boolean>;
   private readonly trees = new Map<string, Promise<TreeEntry[]>>();
 
   constructor(
@@ -58,12 +76,13 @@ export class Repository {
     if (problem) throw new RefProblem(`the ref ${JSON.stringify(ref)} ${problem}.`);
     const commit = (await this.commitOf(ref)) ?? (await this.commitOf(ORIGIN + ref));
     if (commit) return commit;
-    if ((await this.allRefs()).length === 0) throw new RefProblem('the repository is empty: it has no commit yet.');
+    if ((await this.allRefs()).length === 0)
+      throw new NotInRepository('the repository is empty: it has no commit yet.');
     const cause =
       ref === 'HEAD'
         ? "the repository's HEAD is unborn: it names a branch with no commit. Name another with --ref."
         : `there is no branch, tag or commit "${ref}".`;
-    throw new RefProblem(`${cause} ${await this.adviceOnRefs()}`);
+    throw new NotInRepository(`${cause} ${await this.adviceOnRefs()}`);
   }
 
   /** The branch that HEAD stands for, if that can be told. */
@@ -80,7 +99,35 @@ export class Repository {
     const matches = refMatcher(glob);
     const refs = (await this.allRefs()).filter(({ name }) => matches(name));
     if (refs.length > 0) return refs.map(({ name, commit }) => ({ name, commit }));
-    throw new RefProblem(`versions "${glob}" matches no tag or branch. ${await this.adviceOnRefs()}`);
+    throw new NotInRepository(`versions "${glob}" matches no tag or branch. ${await this.adviceOnRefs()}`);
+  }
+
+  /** Every branch that may be the default one, locally and as last fetched. What is checked out plays no part. */
+  async defaultBranches(): Promise<DefaultBranch[]> {
+    const format = '--format=%(objectname) %(refname) %(symref)';
+    const [listing, bareHead] = await Promise.all([
+      this.git.run('for-each-ref', '--sort=-committerdate', format, 'refs/heads', 'refs/remotes'),
+      this.bareHead(),
+    ]);
+    const nameOf = (ref: string): string => ref.replace(/^refs\/(heads|remotes\/[^/]+)\//, '');
+    const branches = [...listing.matchAll(/^(\w+) ([^ ]+) (.*)$/gm)].map(([, commit, ref, target]) => ({
+      commit,
+      name: nameOf(ref),
+      target: nameOf(target),
+      isOwn: ref.startsWith('refs/heads/') || ref.startsWith(ORIGIN),
+    }));
+    const declared = branches.filter(({ name }) => name === 'HEAD').map(({ target }) => target);
+    const isDeclared = declared.length > 0 || bareHead !== undefined;
+    const configured = isDeclared ? undefined : await this.git.ask('config', 'init.defaultBranch');
+    const names = ['HEAD', ...USUAL_DEFAULTS, ...(isDeclared ? declared : [...OTHER_DEFAULTS, configured])];
+    const found: DefaultBranch[] = branches.filter(({ name }) => names.includes(name));
+    if (bareHead) found.unshift({ commit: bareHead, isOwn: true });
+    return found.length > 0 ? found : branches.slice(0, MAX_STAND_INS);
+  }
+
+  /** The newest commit that all of these descend from, if there is one. */
+  commonAncestor(commits: readonly string[]): Promise<string | undefined> {
+    return commits.length > 1 ? this.git.ask('merge-base', '--octopus', ...commits) : Promise.resolve(commits[0]);
   }
 
   tree(commit: string): Promise<TreeEntry[]> {
@@ -93,19 +140,59 @@ export class Repository {
     return (await this.git.ask('rev-parse', '--is-shallow-repository')) === 'true';
   }
 
+  /** Whether it is a partial clone, which lacks objects by design. Git's own messages about that vary by version. */
+  isPartial(): Promise<boolean> {
+    this.partial ??= Promise.all([
+      this.git.ask('config', 'extensions.partialClone'),
+      this.git.ask('config', '--bool', '--get-regexp', '^remote\\..*\\.promisor$'),
+    ]).then(([remote, promisors = '']) => Boolean(remote) || / true$/m.test(promisors));
+    return this.partial;
+  }
+
   /** Runs a command that reads objects. */
   read(args: string[], input?: string): Promise<Buffer> {
-    return this.git.bytes(args, input).catch((error: unknown) => {
-      throw missingObjects(errorMessage(error));
+    return this.git.bytes(args, input).catch(async (error: unknown) => {
+      throw await this.missingObjects(errorMessage(error));
     });
+  }
+
+  /** The content of these blobs, by id. */
+  async blobs(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    const contents = new Map<string, Buffer>();
+    if (ids.length === 0) return contents;
+    const reader = new BlobReader(this.git);
+    try {
+      for (const id of new Set(ids)) contents.set(id, await reader.read(id));
+      return contents;
+    } catch (error) {
+      throw await this.missingObjects(errorMessage(error));
+    } finally {
+      reader.close();
+    }
+  }
+
+  /** The HEAD of a bare repository names its default branch, also for the worktrees that are linked to it. */
+  private async bareHead(): Promise<string | undefined> {
+    if (this.isBare) return this.commitOf('HEAD');
+    if (!isLinkedWorktree(repositoryAround(this.folder) ?? this.folder)) return undefined;
+    const isOfBare = (await this.git.ask('config', '--bool', 'core.bare')) === 'true';
+    return isOfBare ? this.commitOf('main-worktree/HEAD') : undefined;
+  }
+
+  private async missingObjects(cause: string): Promise<RefProblem> {
+    return new RefProblem(
+      (await this.isPartial())
+        ? 'this partial clone lacks objects that are needed, and a build fetches nothing into it. Use a full clone, or its URL as the root.'
+        : `git cannot read the repository's objects: ${cause}\nCheck it with "git fsck".`,
+    );
   }
 
   private async readTree(commit: string): Promise<TreeEntry[]> {
     const listing = (await this.read(['ls-tree', '-r', '-l', '-z', commit])).toString();
-    return [...listing.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g)].map(([, mode, id, size, path]) => {
-      if (size === 'BAD') throw missingObjects(`the object ${id} is missing`);
-      return { mode, id, size: Number(size) || 0, path };
-    });
+    const entries = [...listing.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g)];
+    const missing = entries.find(([, mode, , size]) => mode !== '160000' && !/^\d+$/.test(size));
+    if (missing) throw await this.missingObjects(`the object ${missing[2]} is missing`);
+    return entries.map(([, mode, id, size, path]) => ({ mode, id, size: Number(size) || 0, path }));
   }
 
   private allRefs(): Promise<(Ref & { namespace: string })[]> {
@@ -137,12 +224,4 @@ export class Repository {
     const shallow = (await this.isShallow()) ? ' The clone is shallow: "git fetch --unshallow --tags" gets more.' : '';
     return `${names.length > 0 ? `The newest are ${names.join(', ')}.` : 'It has no tag or branch.'}${shallow}`;
   }
-}
-
-function missingObjects(cause: string): RefProblem {
-  return new RefProblem(
-    cause.includes('promisor remote')
-      ? 'this partial clone lacks objects that are needed, and a build fetches nothing into it. Use a full clone, or its URL as the root.'
-      : `git cannot read the repository's objects: ${cause}\nCheck it with "git fsck".`,
-  );
 }

@@ -6,10 +6,9 @@ import { isGitUrl } from '../../store/source-kind.ts';
 import { cloneOf, fetchClone } from '../git/clone.ts';
 import { gitSettingsAfter } from '../git/git.ts';
 import { isBareRepository } from '../git/git-folder.ts';
-import { Repository } from '../git/repository.ts';
-import { CurrentIgnores } from './git-objects/current-ignores.ts';
+import { NotInRepository, Repository } from '../git/repository.ts';
 import { GitTree } from './git-objects/git-tree.ts';
-import { TreeFilter } from './git-objects/tree-filter.ts';
+import { WithheldPaths } from './git-objects/withheld-paths.ts';
 import type { Listing } from './source.ts';
 import { openRoot, WorkingTree } from './working-tree/working-tree.ts';
 
@@ -44,10 +43,26 @@ export async function listProject(
 
 async function listRef(folder: string, rules: Rules, before: ProjectRecord | undefined): Promise<Listing> {
   const repository = new Repository(folder, gitSettingsAfter(before?.gitSettings));
-  const commit = await repository.resolve(rules.ref ?? 'HEAD');
-  const [name, ignores] = await Promise.all([
+  let commit: string;
+  try {
+    commit = await repository.resolve(rules.ref ?? 'HEAD');
+  } catch (error) {
+    if (!(error instanceof NotInRepository) || before?.ref === undefined || before.rules.ref !== rules.ref) throw error;
+    // The ref was there and has gone, and its text goes with it. The project keeps its rules, in case the ref returns.
+    const facts = { realRoot: folder, gitSettings: [...repository.gitSettings], ref: before.ref, stale: error.message };
+    return { files: [], skipped: [], facts: { ...facts, admitted: 'tracked' }, warnings: [] };
+  }
+  const [name, withheld] = await Promise.all([
     rules.ref ?? repository.headName(commit),
-    CurrentIgnores.of(repository, commit),
+    WithheldPaths.open(repository, { rules, ref: commit }),
   ]);
-  return new GitTree(repository, { name, commit }, rules, new TreeFilter(rules, ignores, [])).list();
+  const digest = await withheld.digest();
+  const moved = new Map(
+    before?.skipped.filter(({ reason }) => reason === 'moved').map((skip) => [skip.path, skip.detail]),
+  );
+  const filter = await withheld.filterSince(
+    [commit],
+    before?.withheld === digest ? (path) => moved.get(path) : undefined,
+  );
+  return new GitTree(repository, { name, commit }, rules, filter, digest).list();
 }

@@ -44,7 +44,17 @@ export interface SourceFile {
 /** What a source says of itself, for the manifest. */
 export type SourceFacts = Pick<
   ProjectRecord,
-  'realRoot' | 'admitted' | 'commit' | 'attributes' | 'gitSettings' | 'ref' | 'branch' | 'behind' | 'fetchedAt'
+  | 'realRoot'
+  | 'admitted'
+  | 'commit'
+  | 'attributes'
+  | 'gitSettings'
+  | 'ref'
+  | 'branch'
+  | 'behind'
+  | 'fetchedAt'
+  | 'withheld'
+  | 'stale'
 >;
 
 export interface Listing {

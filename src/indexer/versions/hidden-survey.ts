@@ -2,12 +2,11 @@ import { errorMessage, Problem } from '../../problem.ts';
 import type { HiddenProjectRecord, ProjectRecord } from '../../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../../store/rules.ts';
 import { HISTORY, hiddenName } from '../../store/source-kind.ts';
-import { isUnread } from '../../store/unread-files.ts';
-import { type Ref, Repository, refMatcher } from '../git/repository.ts';
+import { NotInRepository, type Ref, Repository, refMatcher } from '../git/repository.ts';
 import type { PreviousIndex } from '../previous-index.ts';
-import { CurrentIgnores } from '../sources/git-objects/current-ignores.ts';
 import { GitTree } from '../sources/git-objects/git-tree.ts';
-import { TreeFilter } from '../sources/git-objects/tree-filter.ts';
+import type { TreeFilter } from '../sources/git-objects/tree-filter.ts';
+import { WithheldPaths } from '../sources/git-objects/withheld-paths.ts';
 import { compareWithIndex, isSameRules, isTextReusable, keepLastText, type Survey } from '../survey.ts';
 import { History, type Log } from './history.ts';
 
@@ -24,7 +23,10 @@ export class HiddenSurveyor {
   readonly failures: string[] = [];
   /** In the last build. */
   readonly before: HiddenProjectRecord[];
-  private opened?: Promise<{ repository: Repository; filter: TreeFilter }>;
+  private repository?: Repository;
+  private versionCommits: string[] = [];
+  private withheld?: Promise<WithheldPaths>;
+  private versionFilter?: Promise<TreeFilter>;
 
   /** Without `isListed`, the project was carried over with no look at its root, and so are these. */
   constructor(
@@ -44,6 +46,7 @@ export class HiddenSurveyor {
     for (const glob of this.project.rules.versions ?? []) {
       for (const ref of await this.refsOf(glob)) if (!refs.has(ref.name)) refs.set(ref.name, ref);
     }
+    this.versionCommits = [...new Set([...refs.values()].map(({ commit }) => commit))];
     const surveys = await Promise.all(
       [...refs.values()].map((ref) =>
         this.orLastText('version', ref.name, (before) => this.surveyVersion(ref, before)),
@@ -54,13 +57,15 @@ export class HiddenSurveyor {
 
   /** `versions` are as the next index will have them. */
   history(versions: readonly ProjectRecord[]): Promise<HiddenSurvey[]> | HiddenSurvey[] {
-    if (!this.project.rules.history) return [];
+    const { rules, ref, commit } = this.project;
+    // A ref that has gone has no commit, and takes its history with it.
+    if (!rules.history || (ref !== undefined && commit === undefined)) return [];
     return this.orLastText('history', HISTORY, (before) => this.surveyHistory(versions, before));
   }
 
   private async refsOf(glob: string): Promise<Ref[]> {
     try {
-      const refs = this.isListed ? await (await this.open()).repository.matching(glob) : undefined;
+      const refs = this.isListed ? await this.openRepository().matching(glob) : undefined;
       if (refs && refs.length > VERSIONS_PER_GLOB) {
         const newest = `the newest ${VERSIONS_PER_GLOB} are served. Name an older one with a glob of its own`;
         this.warnings.push(`${this.project.name}: versions "${glob}" matches ${refs.length}, and ${newest}`);
@@ -68,6 +73,7 @@ export class HiddenSurveyor {
       if (refs) return refs.slice(0, VERSIONS_PER_GLOB);
     } catch (error) {
       this.fail(error, ({ versions }) => versions?.includes(glob));
+      if (error instanceof NotInRepository) return [];
     }
     const matches = refMatcher(glob);
     return this.before.flatMap(({ kind, ref = '', commit = '' }) =>
@@ -76,20 +82,21 @@ export class HiddenSurveyor {
   }
 
   private async surveyVersion(ref: Ref, before?: HiddenProjectRecord): Promise<Survey> {
-    const { repository, filter } = await this.open();
+    const withheld = await this.openWithheld();
+    const digest = await withheld.digest();
     const spec = this.specOf(ref.name);
-    if (this.isUnmoved(before, ref.commit) && (await admitsTheSame(filter, before))) {
-      return keepLastText(spec, before, this.previous);
-    }
-    const listing = await new GitTree(repository, ref, spec.rules, filter).list();
+    if (this.isUnmoved(before, ref.commit, digest)) return keepLastText(spec, before, this.previous);
+    this.versionFilter ??= withheld.filterSince(this.versionCommits);
+    const listing = await new GitTree(withheld.repository, ref, spec.rules, await this.versionFilter, digest).list();
     return compareWithIndex(spec, listing, before, this.previous);
   }
 
   private async surveyHistory(versions: readonly ProjectRecord[], before?: HiddenProjectRecord): Promise<Survey> {
-    const { repository, filter } = await this.open();
+    const withheld = await this.openWithheld();
+    const digest = await withheld.digest();
     const { rules, realRoot, commit, ref = 'HEAD' } = this.project;
-    const tip = commit ?? (await repository.resolve('HEAD'));
-    const history = new History(repository, tip, rules.history ?? 0, filter, unservedIn([this.project, ...versions]));
+    const tip = commit ?? (await withheld.repository.resolve('HEAD'));
+    const history = new History(withheld, tip, rules.history ?? 0, unservedIn([this.project, ...versions]));
     const spec = this.specOf(HISTORY);
     const withLog = async (survey: Survey, { order, paths, lacking: known }: Log): Promise<Survey> => {
       const lacking = await Promise.all(
@@ -98,11 +105,11 @@ export class HiddenSurveyor {
       const record = { ...survey.record, log: { order, paths, lacking: Object.fromEntries(lacking) } };
       return { ...survey, record };
     };
-    if (this.isUnmoved(before, tip) && before.log && (await history.stillHolds(before))) {
+    if (this.isUnmoved(before, tip, digest) && before.log && history.stillHolds(before)) {
       return withLog(keepLastText(spec, before, this.previous), before.log);
     }
     const { order, paths, ...listing } = await history.list();
-    const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref };
+    const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref, withheld: digest };
     return withLog(compareWithIndex(spec, { ...listing, facts }, before, this.previous), { order, paths, lacking: {} });
   }
 
@@ -124,6 +131,7 @@ export class HiddenSurveyor {
       this.fail(error, (rules) =>
         kind === 'history' ? rules.history === history : `${rules.versions}` === `${versions}`,
       );
+      if (error instanceof NotInRepository) return [];
       cause = errorMessage(error);
     }
     // Only the repository can tell what other rules would leave of a history.
@@ -142,10 +150,16 @@ export class HiddenSurveyor {
     if (!this.failures.includes(message)) this.failures.push(message);
   }
 
-  private isUnmoved(before: HiddenProjectRecord | undefined, commit: string): before is HiddenProjectRecord {
+  private isUnmoved(
+    before: HiddenProjectRecord | undefined,
+    commit: string,
+    withheld: string,
+  ): before is HiddenProjectRecord {
     const { rules } = this.specOf('');
     return (
       before?.commit === commit &&
+      before.withheld === withheld &&
+      before.stale === undefined &&
       isTextReusable(before, rules) &&
       isSameRules(before.rules, rules) &&
       before.files.every((path) => this.previous.file(before.name, path)) &&
@@ -158,29 +172,22 @@ export class HiddenSurveyor {
     return { name: hiddenName(name, label), root, rules: { ...rules, files: undefined } };
   }
 
-  private open(): Promise<{ repository: Repository; filter: TreeFilter }> {
-    this.opened ??= openRepository(this.project);
-    return this.opened;
+  private openRepository(): Repository {
+    const { realRoot, gitSettings = [] } = this.project;
+    this.repository ??= new Repository(realRoot, gitSettings);
+    return this.repository;
   }
-}
 
-async function openRepository(project: ProjectRecord): Promise<{ repository: Repository; filter: TreeFilter }> {
-  const { realRoot, gitSettings = [], rules, ref, commit, files, skipped } = project;
-  const repository = new Repository(realRoot, gitSettings);
-  const ignores = await CurrentIgnores.of(repository, ref && commit);
-  return { repository, filter: new TreeFilter(rules, ignores, [...files, ...skipped.map(({ path }) => path)]) };
-}
-
-/** Under the same rules, only the ignore rules of today can change what a commit's tree gives. */
-async function admitsTheSame(filter: TreeFilter, { files, skipped }: ProjectRecord): Promise<boolean> {
-  const own = filter.including(files);
-  for (const path of files) if (await own.skipOf(path)) return false;
-  for (const { path, reason } of skipped) {
-    if (reason !== 'no longer tracked' && !isUnread({ reason })) continue;
-    const today = await own.skipOf(path);
-    if (isUnread({ reason }) !== (!today || isUnread(today))) return false;
+  private openWithheld(): Promise<WithheldPaths> {
+    const { rules, ref, commit, files, skipped } = this.project;
+    this.withheld ??= WithheldPaths.open(this.openRepository(), {
+      rules,
+      ref: ref && commit,
+      paths: [...files, ...skipped.map(({ path }) => path)],
+      versions: this.versionCommits,
+    });
+    return this.withheld;
   }
-  return true;
 }
 
 /** The files that were refused for their size or content, and that no version serves. */

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { HiddenProjectRecord, Skipped } from '../../store/manifest.ts';
-import type { Repository } from '../git/repository.ts';
 import { readLog } from '../sources/git-objects/commit-log.ts';
-import type { TreeFilter } from '../sources/git-objects/tree-filter.ts';
+import type { WithheldPaths } from '../sources/git-objects/withheld-paths.ts';
 import { byPath, type CommitAddress, type Listing, type SourceFile } from '../sources/source.ts';
 
 export type Log = NonNullable<HiddenProjectRecord['log']>;
@@ -14,30 +13,39 @@ const MAX_MESSAGE_CHARS = 100_000;
 export class History {
   /** `unserved` are the files that pass the rules on names, and yet are not served: too large, or binary. */
   constructor(
-    private readonly repository: Repository,
+    private readonly withheld: WithheldPaths,
     private readonly tip: string,
     private readonly count: number,
-    private readonly filter: TreeFilter,
     private readonly unserved: ReadonlyMap<string, Skipped>,
   ) {}
 
   async list(): Promise<Omit<Listing, 'facts'> & Omit<Log, 'lacking'>> {
-    const commits = await readLog(this.repository, this.tip, this.count);
-    const filter = this.filter.including(commits.flatMap(({ changes }) => changes.map(({ path }) => path)));
+    const { withheld } = this;
+    const commits = await readLog(withheld.repository, this.tip, this.count);
+    // A merge is judged against its first parent.
+    const allChanges = await withheld.changes.changes(
+      commits.map(({ id, parents }) => ({ commit: id, parent: parents[0] })),
+    );
+    const ids = new Set(commits.map(({ id }) => id));
+    const oldest = commits.flatMap(({ id, parents }) =>
+      parents.length > 0 ? parents.filter((parent) => !ids.has(parent)) : id,
+    );
+    const touched = allChanges.flatMap((changes) => changes.map(({ path }) => path));
+    const filter = (await withheld.filterSince([...new Set(oldest)])).including(touched);
     const shortIds = new Map<string, number>();
     for (const { id } of commits) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
 
     const files: SourceFile[] = [];
     const paths = new Set<string>();
     const skipped = new Map<string, Skipped>();
-    for (const { id, date, author, message, changes } of commits) {
+    for (const [at, { id, date, author, message, parents }] of commits.entries()) {
       const served: CommitAddress['files'] = [];
-      for (const { status, path, modes } of changes) {
-        const skip = (await filter.skipOf(path)) ?? this.unserved.get(path);
-        // Only what can change while the rules stay is recorded, for `stillHolds`.
-        if (skip && (skip.reason === 'no longer tracked' || this.unserved.has(path)))
-          skipped.set(path, { path, reason: skip.reason });
-        if (skip || !modes.some((mode) => mode.startsWith('100'))) continue;
+      for (const { status, path, modes } of allChanges[at]) {
+        // A change tells of the file as it was before, and as it is after.
+        if (filter.skipOf(path, parents[0] ?? id) ?? filter.skipOf(path, id)) continue;
+        const unserved = this.unserved.get(path);
+        if (unserved) skipped.set(path, { path, reason: unserved.reason });
+        if (unserved || !modes.some((mode) => mode.startsWith('100'))) continue;
         served.push([status === 'T' ? 'M' : status, path]);
         paths.add(path);
       }
@@ -58,18 +66,20 @@ export class History {
     return { files: files.sort(byPath), skipped: [...skipped.values()], warnings: [], order, paths: [...paths] };
   }
 
-  /** Whether an earlier listing of the same commits, under the same rules, names the files that are served today. */
-  async stillHolds({ log, skipped }: HiddenProjectRecord): Promise<boolean> {
-    const filter = this.filter.including(log?.paths ?? []);
-    const isServed = async (path: string): Promise<boolean> => !this.unserved.has(path) && !(await filter.skipOf(path));
-    for (const path of log?.paths ?? []) if (!(await isServed(path))) return false;
-    for (const { path } of skipped) if (await isServed(path)) return false;
-    return true;
+  /** Whether an earlier listing of the same commits, with the same paths withheld, left out the files that are unserved today. */
+  stillHolds({ log, skipped }: HiddenProjectRecord): boolean {
+    return !log?.paths.some((path) => this.unserved.has(path)) && skipped.every(({ path }) => this.unserved.has(path));
   }
 
   /** A bit for each commit of `order`: 1 if the version at `commit` lacks it. */
   async lackedBy(commit: string, order: string): Promise<string> {
-    const listing = await this.repository.read(['rev-list', `--max-count=${this.count}`, this.tip, `^${commit}`, '--']);
+    const listing = await this.withheld.repository.read([
+      'rev-list',
+      `--max-count=${this.count}`,
+      this.tip,
+      `^${commit}`,
+      '--',
+    ]);
     const ids = listing.toString().split('\n');
     const lacked = new Set([...ids, ...ids.map(shortId)]);
     const names = order.split(' ');

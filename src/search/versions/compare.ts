@@ -1,3 +1,4 @@
+/** Finds the files that differ between two versions. */
 import { sameStamp } from '../../store/shard-format.ts';
 import type { Project } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
@@ -18,7 +19,14 @@ export interface Comparison {
   isFile: boolean;
   /** Sorted by path. Those that differ, or the one file. */
   pairs: FilePair[];
+  /** How many files are left out, since one side serves them and the other has them, or may have, and cannot. */
+  notCompared: number;
 }
+
+/** A file that a working tree skips for one of these reasons has left the repository, and so counts as removed. */
+const NOT_IN_REPOSITORY = ['untracked', 'ignored'];
+/** A file that one side withholds for one of these reasons is not even counted. */
+const WITHHELD = ['no longer tracked', 'moved', 'excluded', 'not included', 'sensitive name'];
 
 /** Undefined if neither side has the path. Its list is partial if the time runs out. */
 export async function compare(
@@ -36,13 +44,27 @@ export async function compare(
   const isFile = places.every((place) => !place || place.kind === 'file');
   const infoOf = (id: number | undefined): FileInfo | undefined =>
     id === undefined ? undefined : context.files.info(id);
+  const [skipBefore, skipAfter] = [from, to].map(skipReasons);
   const pairs: FilePair[] = [];
+  let notCompared = 0;
   for (const path of [...new Set([...before.keys(), ...after.keys()])].sort()) {
     if (context.pacer.due && !(await context.pacer.proceed())) break;
     const pair = { path, before: infoOf(before.get(path)), after: infoOf(after.get(path)) };
-    if (isFile || differs(context, pair)) pairs.push(pair);
+    const reason = !pair.before ? skipBefore(path) : !pair.after ? skipAfter(path) : undefined;
+    if (reason !== undefined) notCompared += WITHHELD.includes(reason) ? 0 : 1;
+    else if (isFile || differs(context, pair)) pairs.push(pair);
   }
-  return { isFile, pairs };
+  return isFile && pairs.length + notCompared === 0 && !context.pacer.timedOut
+    ? undefined
+    : { isFile, pairs, notCompared };
+}
+
+/** Tells why a side skipped a path, or a folder above it. */
+function skipReasons({ skipped }: Project): (path: string) => string | undefined {
+  const reasons = new Map(
+    skipped.filter(({ reason }) => !NOT_IN_REPOSITORY.includes(reason)).map(({ path, reason }) => [path, reason]),
+  );
+  return (path) => [...path.matchAll(/\/|$/g)].map(({ index }) => reasons.get(path.slice(0, index + 1))).find(Boolean);
 }
 
 /** Two blobs differ as git says they do. A file of a working tree has no id, so its text is compared. */

@@ -1,3 +1,4 @@
+/** Words the comparison of two versions. */
 import { Problem } from '../../problem.ts';
 import { isHidden, parentNameOf } from '../../search/paths.ts';
 import type { ComparisonPath, FilePair } from '../../search/searcher.ts';
@@ -9,6 +10,8 @@ import { counted, extractedRemarks, remark } from '../remarks.ts';
 import { commitLine } from './history.ts';
 import { unifiedDiff } from './unified-diff.ts';
 
+const WHY_NOT_COMPARED = 'on one side, outside the sparse checkout, in a submodule, too large or not readable';
+
 /** What changed between two versions: the files and the commits, or one file's diff. */
 export async function comparisonOf(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
   const { from, to, inside } = sides;
@@ -18,9 +21,14 @@ export async function comparisonOf(call: Call, sides: ComparisonPath, startLine 
   if (!comparison) throw new Problem(`Neither version has that path. Read ${name} for the files that differ.`);
   if (call.pacer.timedOut) throw new Problem(`The comparison hit the time limit. Add a folder, as in ${name}/src.`);
   const path = inside === '' ? name : `${name}/${inside}`;
-  if (comparison.isFile) return { path, title: 'diff', ...(await diffOf(call, comparison.pairs[0])) };
+  const { isFile, pairs, notCompared } = comparison;
+  if (isFile && notCompared > 0) {
+    throw new Problem(
+      `That file cannot be compared: it is, ${WHY_NOT_COMPARED}. Read it in the version that serves it.`,
+    );
+  }
+  if (isFile) return { path, title: 'diff', ...(await diffOf(call, pairs[0])) };
 
-  const { pairs } = comparison;
   const added = pairs.filter(({ before }) => !before).length;
   const removed = pairs.filter(({ after }) => !after).length;
   const commits = await commitsBetween(call, sides);
@@ -31,6 +39,7 @@ export async function comparisonOf(call: Call, sides: ComparisonPath, startLine 
   ];
   const remarks = [
     ...(pairs.length > 0 && startLine === 1 ? [remark(`For a file's diff, read ${name}/PATH.`)] : []),
+    ...(notCompared > 0 ? [remark(`${counted(notCompared, 'file')} not compared: ${WHY_NOT_COMPARED}.`)] : []),
     ...(call.pacer.timedOut
       ? [remark('incomplete: stopped counting lines at the time limit; add a folder to the path')]
       : []),

@@ -1,5 +1,6 @@
+/** Reads the dates, authors and messages of commits. */
 import { isUtf8 } from 'node:buffer';
-import { RefProblem, type Repository } from '../../git/repository.ts';
+import { NotInRepository, type Repository } from '../../git/repository.ts';
 import { textOf } from '../../text-rules.ts';
 
 export interface Commit {
@@ -8,8 +9,7 @@ export interface Commit {
   date: string;
   author: string;
   message: string;
-  /** Against its first parent. `modes` are git's, before and after. */
-  changes: { status: string; path: string; modes: string[] }[];
+  parents: string[];
 }
 
 /**
@@ -20,27 +20,14 @@ export async function readLog(repository: Repository, tip: string, count: number
   const format = '--format=%x00%H %aI %P%x00%an%x00%B%x00';
   const output = await repository.read(['rev-list', `--max-count=${count}`, '--encoding=UTF-8', format, tip, '--']);
   const fields = output.toString('latin1').split('\0');
-  const commits = new Map<string, Commit>();
-  const pairs: string[] = [];
+  const commits: Commit[] = [];
   for (let at = 1; at + 2 < fields.length; at += 4) {
-    const [id, time, parent] = fields[at].split(' ');
-    if (!parent) await refuseShallowEnd(repository, id, commits.size);
+    const [id, time, ...parents] = fields[at].trim().split(' ');
+    if (parents.length === 0) await refuseShallowEnd(repository, id, commits.length);
     const [author, message] = [fields[at + 1], fields[at + 2]].map(decoded);
-    commits.set(id, { id, date: time.slice(0, 10), author, message, changes: [] });
-    pairs.push(`${`${id} ${parent}`.trim()}\n`);
+    commits.push({ id, date: time.slice(0, 10), author, message, parents });
   }
-
-  const options = ['--stdin', '-r', '-z', '--raw', '--root', '--no-renames', '--relative', '--ignore-submodules'];
-  const words = (await repository.read(['diff-tree', ...options], pairs.join(''))).toString().split('\0');
-  let commit: Commit | undefined;
-  for (let at = 0; at < words.length; at++) {
-    if (!words[at].startsWith(':')) commit = commits.get(words[at]);
-    else {
-      const [before, after, , , status] = words[at].slice(1).split(' ');
-      commit?.changes.push({ status, path: words[++at].normalize('NFC'), modes: [before, after] });
-    }
-  }
-  return [...commits.values()];
+  return commits;
 }
 
 /** Old commits may be in a local encoding that they do not declare. */
@@ -54,7 +41,7 @@ function decoded(raw: string): string {
 /** Git shows the oldest commit of a shallow clone with no parent, as if it had added every file. */
 async function refuseShallowEnd(repository: Repository, id: string, newer: number): Promise<void> {
   if (!/^tree \w+\nparent /.test((await repository.read(['cat-file', 'commit', id])).toString('latin1'))) return;
-  throw new RefProblem(
+  throw new NotInRepository(
     `this shallow clone lacks the history that is asked for. Run "git fetch --unshallow" there, or use --history ${newer}.`,
   );
 }

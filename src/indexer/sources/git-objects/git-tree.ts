@@ -2,10 +2,10 @@ import type { Skipped } from '../../../store/manifest.ts';
 import type { Rules } from '../../../store/rules.ts';
 import type { Stamp } from '../../../store/shard-format.ts';
 import { DeclaredEncodings } from '../../git/declared-encodings.ts';
+import { attributesText } from '../../git/git-folder.ts';
 import type { Ref, Repository } from '../../git/repository.ts';
 import { SAME_NAME } from '../../skip-reasons.ts';
 import { byPath, type Listing, type Source, type SourceFile } from '../source.ts';
-import { rulesFilesIn } from './current-ignores.ts';
 import type { TreeFilter } from './tree-filter.ts';
 
 /** A project's files at one commit, from git's objects and with no checkout. */
@@ -15,6 +15,8 @@ export class GitTree implements Source {
     private readonly ref: Ref,
     private readonly rules: Rules,
     private readonly filter: TreeFilter,
+    /** The digest of what the filter withholds. */
+    private readonly withheld: string,
   ) {}
 
   async list(): Promise<Listing> {
@@ -30,7 +32,7 @@ export class GitTree implements Source {
     const skipped = new Map<string, Skipped>();
     for (const { path, mode, id, size } of entries) {
       const refusal = files.has(path) ? SAME_NAME : filter.rules.sizeRefusal(path, size);
-      const skip = (await filter.skipOf(path, mode)) ?? (refusal && { path, ...refusal });
+      const skip = filter.skipOf(path, ref.commit, mode) ?? (refusal && { path, ...refusal });
       if (skip) skipped.set(skip.path, skip);
       else {
         // Git counts a change of mode as a change, and so does a comparison of versions.
@@ -44,7 +46,7 @@ export class GitTree implements Source {
     return {
       files: [...files.values()].sort(byPath),
       skipped: [...skipped.values()],
-      facts: { ...facts, admitted: 'tracked', gitSettings: [...gitSettings] },
+      facts: { ...facts, withheld: this.withheld, admitted: 'tracked', gitSettings: [...gitSettings] },
       warnings: [...filter.rules.unusedGlobs('include'), ...filter.rules.unusedGlobs('exclude')],
     };
   }
@@ -53,8 +55,14 @@ export class GitTree implements Source {
   private async declaredEncodings(): Promise<DeclaredEncodings> {
     const declared = new DeclaredEncodings();
     if (this.rules.encoding === undefined) return declared;
-    const texts = await rulesFilesIn(this.repository, this.ref.commit, '.gitattributes');
-    for (const [prefix, text] of texts) declared.add(prefix, text);
+    const files = (await this.repository.tree(this.ref.commit)).filter(
+      ({ path, mode }) => `/${path}`.endsWith('/.gitattributes') && mode.startsWith('100'),
+    );
+    const contents = await this.repository.blobs(files.map(({ id }) => id));
+    for (const { path, id } of files) {
+      const prefix = path.slice(0, -'.gitattributes'.length).normalize('NFC');
+      declared.add(prefix, attributesText(contents.get(id) ?? Buffer.alloc(0)));
+    }
     return declared;
   }
 }

@@ -1,14 +1,21 @@
+/** Applies the whitelist to paths out of git's trees. */
 import type { Skipped } from '../../../store/manifest.ts';
 import type { Rules } from '../../../store/rules.ts';
 import { isUnread } from '../../../store/unread-files.ts';
 import { printableLine } from '../../../text/printable.ts';
 import { PathRules } from '../../path-rules.ts';
 import type { Refusal } from '../../skip-reasons.ts';
-import type { CurrentIgnores } from './current-ignores.ts';
+import type { LaterName } from './former-names.ts';
 
 const KINDS: Record<string, Refusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
 
-/** The whitelist for paths out of git's trees: the rules of a walk, step by step along each path. */
+/** What the repository's later history says against a path. */
+interface Hindsight {
+  ignoreRule(path: string): string | undefined;
+  laterName: LaterName;
+}
+
+/** The rules of a walk, step by step along each path, and then what has become of the file since. */
 export class TreeFilter {
   readonly rules: PathRules;
   private readonly known = new Map<string, Skipped | undefined>();
@@ -16,7 +23,7 @@ export class TreeFilter {
   /** `paths` are those that it will be asked about, which decide how brackets in a glob are read. */
   constructor(
     private readonly settings: Rules,
-    private readonly ignores: CurrentIgnores,
+    private readonly hindsight: Hindsight,
     private readonly paths: readonly string[],
   ) {
     this.rules = new PathRules(settings, paths);
@@ -25,22 +32,26 @@ export class TreeFilter {
   /** A filter for further paths. It is this one, with what it has worked out, unless they could be read differently. */
   including(paths: readonly string[]): TreeFilter {
     const hasBrackets = [...this.settings.include, ...this.settings.allow].some((glob) => glob.includes('['));
-    return hasBrackets ? new TreeFilter(this.settings, this.ignores, [...this.paths, ...paths]) : this;
+    return hasBrackets ? new TreeFilter(this.settings, this.hindsight, [...this.paths, ...paths]) : this;
   }
 
-  /** Why a file is not served, as an entry for it or for a folder above it. `mode` is git's. */
-  async skipOf(path: string, mode = '100644'): Promise<Skipped | undefined> {
-    if (!this.known.has(path)) this.known.set(path, await this.skipByName(path));
+  /** Why a file of a commit is not served, as an entry for it or for a folder above it. `mode` is git's. */
+  skipOf(path: string, commit: string, mode = '100644'): Skipped | undefined {
+    if (!this.known.has(path)) this.known.set(path, this.skipByName(path));
+    const byName = this.known.get(path);
+    if (byName && !isUnread(byName)) return byName;
+    const name = this.hindsight.laterName(path, commit);
+    if (name !== undefined) return { path, reason: 'moved', detail: printableLine(name) };
     const kind: Refusal | undefined = KINDS[mode];
-    return this.known.get(path) ?? (kind && { path: kind.reason === 'submodule' ? `${path}/` : path, ...kind });
+    return byName ?? (kind && { path: kind.reason === 'submodule' ? `${path}/` : path, ...kind });
   }
 
-  private async skipByName(path: string): Promise<Skipped | undefined> {
+  private skipByName(path: string): Skipped | undefined {
     const above = this.skipOfFolder(path.slice(0, path.lastIndexOf('/') + 1));
     if (above) return above;
     const refusal = stepRefusal(path) ?? this.rules.entryRefusal(path) ?? this.rules.fileRefusal(path);
     if (refusal && !isUnread(refusal)) return { path: printableLine(path), ...refusal };
-    const rule = await this.ignores.ruleAgainst(path);
+    const rule = this.hindsight.ignoreRule(path);
     return rule === undefined ? refusal && { path, ...refusal } : { path, reason: 'no longer tracked', detail: rule };
   }
 

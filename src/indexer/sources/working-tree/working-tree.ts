@@ -14,6 +14,7 @@ import { PathRules } from '../../path-rules.ts';
 import { SAME_NAME } from '../../skip-reasons.ts';
 import { byPath, type Listing, type Source, type SourceFile } from '../source.ts';
 import { FilesSetting } from './files-setting.ts';
+import { listNotCheckedOut } from './sparse-checkout.ts';
 import { WalkFilter } from './walk-filter.ts';
 
 /** A project's files as they are on disk. */
@@ -31,10 +32,11 @@ export class WorkingTree implements Source {
     const gitSettings = gitSettingsAfter(before?.gitSettings);
     const warnings: string[] = [];
     const git = new Git(root, gitSettings.at(-1));
-    const [filesSetting, head, userAttributesFile] = await Promise.all([
+    const [filesSetting, head, userAttributesFile, notCheckedOut] = await Promise.all([
       FilesSetting.of(root, project.rules.files, before?.admitted, gitSettings, (warning) => warnings.push(warning)),
       headStateOf(git),
       git.userAttributesFile(),
+      project.rules.versions?.length ? listNotCheckedOut(git) : [],
     ]);
     const own = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
     const filter = new WalkFilter(root, new PathRules(project.rules), filesSetting, own, userAttributesFile);
@@ -52,7 +54,7 @@ export class WorkingTree implements Source {
     const files = await stampFiles(root, found, rules, filter, new Pacer(signal));
     return {
       files,
-      skipped: filter.skipped,
+      skipped: [...filter.skipped, ...notCheckedOut],
       facts: { realRoot: root, admitted: filesSetting.mode, ...head, gitSettings, attributes: filter.encodings.digest },
       warnings: [...warnings, ...rules.unusedGlobs('include'), ...filter.rules.unusedGlobs('exclude')],
     };
