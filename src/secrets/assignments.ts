@@ -33,14 +33,14 @@ const CLOSE = /(?: ?[(（][^\n()（）]{1,20}[)）])?(?:\\?["'`]|&quot;)?(?:\]|�
 const GAP = /[ \t\u3000]{0,60}/;
 const NEXT_LINE = /(?:\n[ \t]{0,80}(?=["']))?/;
 const TYPE =
-  /(?:\??: ?[\w&'.<>[\] |?]{1,40}?| +as +\w{1,20}| +(?:string|n?varchar2?\(\w{1,4}\))|\[\w{0,20}\]| \{ ?get;[ a-z;]{0,20}\})/;
+  /(?:\??: ?[\w&'.<>[\] |?]{1,40}?| +as +\w{1,20}| +(?:string|n?varchar2?\(\w{1,4}\))|\[\w{0,20}\]|["']?\}| \{ ?get;[ a-z;]{0,20}\})/;
 const TO_TAG = /[^<\n]+(?=<\/|$)/y;
 const WORD = /[^\s"'`]+/y;
 
 const FORMS: readonly Form[] = [
   // ${DB_PASSWORD:-value}
   { rule: 'default-value', joint: /:[-=]?/y, before: /\$\{[\w.-]+$/, unquoted: /(?![?+])[^\s{}]+(?=\})/y },
-  // password: string = "value", Password As String = "value", char password[] = "value"
+  // password: string = "value", Password As String = "value", char password[] = "value", $conf{password} = "value"
   {
     rule: 'assignment',
     joint: joint(TYPE, / {0,8}:?= {0,8}/, NEXT_LINE),

@@ -115,6 +115,7 @@ const TAG_OR_SUBSTITUTION = /^(?:[!&][\w-]+ |\$\(|\{[{%]? )/;
 const ANGLE_PLACEHOLDER = /<[A-Za-z -]{1,80}>/y;
 const TRAILING_SEPARATOR = /[,;]$/;
 const CALL_OR_MEMBER_FOLLOWS = /^[(.[]\w|^\(/;
+const PLAIN_WORD = /^[A-Za-z][a-z]+$/;
 const TIGHT_JOINT = /^[:=] ?$/;
 const MINIFIED_MEMBERS = /,\w+:|[)}\]][,;)}]/;
 const ENDS_VALUE = /^(?:$|\n|です|[（\u3000]| [(/|])/;
@@ -127,6 +128,7 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
   const japanese = !isAscii(name.text + joint);
   const startsLine = STARTS_LINE.test(before) || joint.toLowerCase().includes('value');
   const after = (head: string) => text.slice(at + head.length, at + head.length + 4);
+  const endsLine = (head: string) => ['', '\n'].includes(after(head).charAt(0));
 
   const isCode = (head: string) =>
     isExpression(head) &&
@@ -161,7 +163,7 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
     if (!isText && !japanese)
       return (
         startsLine &&
-        ['', '\n'].includes(after(head).charAt(0)) &&
+        endsLine(head) &&
         TIGHT_JOINT.test(joint) &&
         isMixed(head) &&
         (isSecret(head, '', 'possible') || UPPER_CASE_NAME.test(name.text))
@@ -170,6 +172,9 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
     if (joint === ':' && MINIFIED_MEMBERS.test(head) && head.length > 24) return false;
     if (isNamedAfterSecret(head) && !japanese && joint !== '=') return false;
     if (isPasswordLike(head, after(head))) return true;
+    // A line of prose that is only a name and a plain word is a quoted setting, where a variable would have two words.
+    const isQuotedSetting = startsLine && endsLine(head) && joint.trim() === '=' && PLAIN_WORD.test(head);
+    if (syntax === 'prose' && isQuotedSetting && !isNamedAfterSecret(head)) return true;
     if (joint === '=') return name.text.startsWith('-') || UPPER_CASE_NAME.test(name.text);
     const standsAlone = ENDS_VALUE.test(after(head));
     return (

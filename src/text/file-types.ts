@@ -77,7 +77,7 @@ const TABLE = [
   ['csv', 'data', 'csv'],
   ['tsv', 'data', 'tsv'],
   ['messages', 'data', 'po pot strings xlf arb'],
-  ['source-map', 'data', '/*.js.map /*.css.map /*.min.map'],
+  ['source-map', 'data', '/*js.map /*ts.map /*.css.map /*.min.map'],
   ['other', 'data', 'xml svg json5 jsonl'],
 
   ['excel', 'document', 'xlsx xlsm xltx xltm'],
