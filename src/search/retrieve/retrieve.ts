@@ -94,6 +94,8 @@ function offerShard(
 class ShardScores {
   /** Of the passages of the file last scored. */
   readonly sums: number[] = [];
+  /** Of that file too. Finding it takes a pass over all its passages. */
+  private lastRunnerUp = 0;
 
   constructor(
     readonly signals: IndexSignals,
@@ -115,11 +117,9 @@ class ShardScores {
   scoreFile(slot: number, start: number, end: number, kind: Candidate['kind']): number {
     const { passage, trail, definition, required, file, fileName, folder } = this.signals;
     const w = this.weights[kind];
+    this.lastRunnerUp = this.runnerUp(start, end);
     const ofFile =
-      w.file * file[slot] +
-      w.runnerUp * this.runnerUp(start, end) +
-      w.fileName * fileName[slot] +
-      w.folder * folder[slot];
+      w.file * file[slot] + w.runnerUp * this.lastRunnerUp + w.fileName * fileName[slot] + w.folder * folder[slot];
     let best = 0;
     for (let at = start; at < end; at++) {
       // A file that matches by its name alone is shown by its first passage.
@@ -143,6 +143,7 @@ class ShardScores {
     return passages.sort((a, b) => this.sums[b - start] - this.sums[a - start] || a - b);
   }
 
+  /** For a passage of the file last scored. */
   signalsOf(slot: number, at: number, start: number, end: number): Candidate['signals'] {
     const { passage, trail, definition, file, fileName, folder } = this.signals;
     return {
@@ -150,7 +151,7 @@ class ShardScores {
       surroundings: this.surroundings(at, start, end),
       definition: definition[at],
       file: file[slot],
-      runnerUp: this.runnerUp(start, end),
+      runnerUp: this.lastRunnerUp,
       fileName: fileName[slot],
       folder: folder[slot],
     };
