@@ -80,7 +80,8 @@ test('a partial clone is indexed without fetching what it lacks', () => {
   const before = stateOf(box.path('p'));
   expect(box.run('build', 'p')).toMatchObject({
     status: 0,
-    stderr: expect.stringContaining('submodules are left out'),
+    // Only some versions of git try to fetch the list of submodules.
+    stderr: expect.stringMatching(/^$|submodules are left out/),
   });
   expect([box.served(), existsSync(box.path('ran'))]).toEqual([['p/docs/a.md'], false]);
   expect(stateOf(box.path('p'))).toEqual(before);

@@ -98,6 +98,7 @@ const MOVED = [
       'mine.local': text('local'),
       'public.md': null,
       'docs/open.md': text('public'),
+      'hr/public.md': text('public'),
     },
     tag: 'v2',
   },

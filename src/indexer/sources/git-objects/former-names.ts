@@ -87,10 +87,15 @@ export async function findFormerNames(
     }
     await findMoves(repository, reader, [...suspects]);
     for (const { commit, changes, moves = [] } of read) {
-      for (const { from, to } of moves) note(from, commit, privateName(to, commit));
+      // A file that lives on unchanged under a public name has only been copied, as a licence often is.
+      const added = changes.filter(({ status, path }) => status === 'A' && privateName(path, commit) === undefined);
+      const publicBlobs = new Set(added.map(({ blobs }) => blobs[1]));
+      const gone = changes.filter(({ status, blobs }) => status !== 'A' && !publicBlobs.has(blobs[0]));
+      const gonePaths = new Set(gone.map(({ path }) => path));
+      for (const { from, to } of moves) if (gonePaths.has(from)) note(from, commit, privateName(to, commit));
       // A file may be copied in one commit and deleted in another.
       const renamed = new Set(moves.map(({ from }) => from));
-      for (const { status, path, blobs } of changes)
+      for (const { status, path, blobs } of gone)
         if (status === 'D' && !renamed.has(path)) note(path, commit, privateBlobs.get(blobs[0]));
     }
   }
