@@ -3,7 +3,7 @@
 import { endsWithAny, hasAny, hasDigit } from './characters.ts';
 import type { Cue } from './cues.ts';
 import { IN_STRING_OR_COMMENT, type Range, type Syntax } from './literals.ts';
-import { isInCredentialPlace } from './places.ts';
+import { type Candidate, isInCredentialPlace, type Shape } from './places.ts';
 import {
   hasPolicyShape,
   isHex,
@@ -17,26 +17,6 @@ import {
 import { isDescriptive, PUBLIC_KEY } from './secret-names.ts';
 import { anyOf, MASK, textBefore } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH } from './values.ts';
-
-/** From the surest to the weakest. `word` is a word and a number, and `chosen` whatever else people make up. */
-type Shape = 'policy' | 'random' | 'word' | 'chosen';
-
-/** A word near a cue that has the shape of a secret, and what stands around it. */
-export interface Candidate {
-  start: number;
-  value: string;
-  shape: Shape;
-  before: string;
-  after: string;
-  /** The word before the value, and the signs between the two. */
-  name: string;
-  joint: string;
-  /** Whether the joint assigns the value to that name. */
-  isNamed: boolean;
-  isQuoted: boolean;
-  /** How far after the cue's start it starts. */
-  distance: number;
-}
 
 /** What may open a word without being part of its value. */
 const PREFIX = anyOf(

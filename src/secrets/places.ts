@@ -1,12 +1,31 @@
 // The places that say that a word is a credential although no name is assigned it. In them, a password as people
 // choose them is masked, which anywhere else could as well be the name of a host, a table or a user.
 import { callAround, looksUp, opensSession, takesSecret } from './calls.ts';
-import type { Candidate } from './candidates.ts';
 import { endsWithAny, hasAny, hasDigit } from './characters.ts';
 import type { Cue } from './cues.ts';
 import { isChosen } from './randomness.ts';
 import { anyOf } from './span.ts';
 import { endsWithWord, hasWord, wordSet, wordsOf } from './words.ts';
+
+/** From the surest to the weakest. `word` is a word and a number, and `chosen` whatever else people make up. */
+export type Shape = 'policy' | 'random' | 'word' | 'chosen';
+
+/** A word near a cue that has the shape of a secret, and what stands around it. */
+export interface Candidate {
+  start: number;
+  value: string;
+  shape: Shape;
+  before: string;
+  after: string;
+  /** The word before the value, and the signs between the two. */
+  name: string;
+  joint: string;
+  /** Whether the joint assigns the value to that name. */
+  isNamed: boolean;
+  isQuoted: boolean;
+  /** How far after the cue's start it starts. */
+  distance: number;
+}
 
 type Place = (candidate: Candidate, cue: Cue, text: string) => boolean;
 

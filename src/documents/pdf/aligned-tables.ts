@@ -2,8 +2,9 @@
  * Reads the tables that have no lines between their columns, by how their text lines up. Only a table with empty cells
  * is taken out of the running text, where full rows come out right as text side by side.
  */
+
+import type { PageTable } from './fragments.ts';
 import { type Fragment, fragmentsOf, type Piece } from './fragments.ts';
-import type { PageTable } from './layout.ts';
 
 export interface Span {
   left: number;

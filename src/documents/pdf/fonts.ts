@@ -1,5 +1,4 @@
 /** Finds the glyphs whose font does not say which character they are. PDF.js gives their codes, which read as nonsense. */
-import type { Glyph } from './drawing.ts';
 
 /** The part of PDF.js's font data that is read here. */
 export interface Font {
@@ -26,9 +25,9 @@ const CONTROL = /^(?!\s)\p{Cc}/u;
 const COMMON = /^[ a-z\u3041-\u30ff\u4e00-\u9fff]/;
 
 /** Gives a function for one document's pages, which replaces the text of such glyphs. It learns from each page. */
-export function unknownGlyphMarker(): (glyphs: Glyph[]) => void {
+export function unknownGlyphMarker(): (glyphs: DrawnCode[]) => void {
   const uses = new Map<Font, { all: number; controls: number; common: number }>();
-  const isUnknown = ({ font, code, text }: Glyph) => {
+  const isUnknown = ({ font, code, text }: DrawnCode) => {
     const { all, controls, common } = uses.get(font) ?? { all: 0, controls: 0, common: 0 };
     const characters = font.toUnicode?._map;
     // Some programs do use Unicode for their codes. Their text has common characters, and no controls.
@@ -47,4 +46,10 @@ export function unknownGlyphMarker(): (glyphs: Glyph[]) => void {
     }
     for (const glyph of glyphs) if (isUnknown(glyph)) glyph.text = UNKNOWN_CHARACTER;
   };
+}
+
+interface DrawnCode {
+  font: Font;
+  code: number;
+  text: string;
 }

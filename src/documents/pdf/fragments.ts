@@ -147,3 +147,12 @@ function withoutFurigana(pieces: Fragment[]): Fragment[] {
       !KANA.test(piece.text) || !pieces.slice(Math.max(0, index - 8), index + 9).some((base) => annotates(piece, base)),
   );
 }
+
+export interface PageTable {
+  /** The lines of each cell of each row. A merged cell may be in several places. */
+  rows: Fragment[][][];
+  /** Whether it has the columns of an earlier table, and does not repeat that one's header. */
+  isContinued: boolean;
+  /** When its first text was drawn, which places it in the running text. */
+  order: number;
+}

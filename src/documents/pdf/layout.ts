@@ -2,18 +2,10 @@
 import type { TextBuilder } from '../text-builder.ts';
 import { findAlignedTables, type Span } from './aligned-tables.ts';
 import type { Glyph, Segment } from './drawing.ts';
+import type { PageTable } from './fragments.ts';
 import { type Fragment, fragmentsOf, type Piece, piecesOf } from './fragments.ts';
 import { cellText, pageMargins, paragraphsOf } from './paragraphs.ts';
 import { findRuledTables, type RuledColumns } from './ruled-tables.ts';
-
-export interface PageTable {
-  /** The lines of each cell of each row. A merged cell may be in several places. */
-  rows: Fragment[][][];
-  /** Whether it has the columns of an earlier table, and does not repeat that one's header. */
-  isContinued: boolean;
-  /** When its first text was drawn, which places it in the running text. */
-  order: number;
-}
 
 export type Block = ({ kind: 'table' } & PageTable) | { kind: 'text'; fragments: Fragment[] };
 

@@ -1,9 +1,9 @@
 /** Reads the tables that have lines between their columns, giving each glyph to the cell that it is drawn in. */
 import { findAlignedTables } from './aligned-tables.ts';
 import { alongText, type Glyph, type Segment } from './drawing.ts';
+import type { PageTable } from './fragments.ts';
 import { type Fragment, fragmentsOf, piecesOf } from './fragments.ts';
 import { type Box, gridsOf, TOLERANCE_POINTS } from './grid.ts';
-import type { PageTable } from './layout.ts';
 
 /** The columns of a table, which it may go on with on the next page, or after a frame. */
 export interface RuledColumns {
