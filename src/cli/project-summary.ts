@@ -40,7 +40,7 @@ export function projectHeading(project: ProjectRecord): string[] {
 }
 
 /** What the working tree may well serve, and a version cannot. */
-const ONLY_IN_VERSIONS = ['submodule', 'LFS pointer', 'no longer tracked'];
+const ONLY_IN_VERSIONS = ['submodule', 'LFS pointer', 'no longer tracked', 'moved'];
 
 /** A version or a history, under its project. */
 export function hiddenSummary(hidden: HiddenProjectRecord): string[] {

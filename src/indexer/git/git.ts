@@ -64,6 +64,8 @@ export function repositoryAround(root: string): string | undefined {
 
 /** Git in one folder. Whatever the repository's config says, it runs no other program and makes no connection. */
 export class Git {
+  private partial?: Promise<boolean>;
+
   constructor(
     readonly folder: string,
     private readonly settings: GitSettings = {},
@@ -111,12 +113,21 @@ export class Git {
     );
   }
 
+  /** Whether it is a partial clone, which lacks objects by design. Git's own messages about that vary by version. */
+  isPartial(): Promise<boolean> {
+    this.partial ??= Promise.all([
+      this.ask('config', 'extensions.partialClone'),
+      this.ask('config', '--bool', '--get-regexp', '^remote\\..*\\.promisor$'),
+    ]).then(([remote, promisors = '']) => Boolean(remote) || / true$/m.test(promisors));
+    return this.partial;
+  }
+
   /** Empty outside a repository. Throws if there is one and git will not say. */
   async trackedFiles(warn: (warning: string) => void): Promise<string[]> {
     if (!checkoutAround(this.folder)) return [];
     try {
-      const listing = await this.run('ls-files', '-z', '--recurse-submodules').catch((error: unknown) => {
-        if (!errorMessage(error).includes('promisor remote')) throw error;
+      const listing = await this.run('ls-files', '-z', '--recurse-submodules').catch(async (error: unknown) => {
+        if (!(await this.isPartial())) throw error;
         warn('submodules are left out, since this partial clone would have to fetch their list. Check out .gitmodules');
         return this.run('ls-files', '-z', '--sparse');
       });

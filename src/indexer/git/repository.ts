@@ -50,7 +50,6 @@ export function refMatcher(glob: string): (name: string) => boolean {
 export class Repository {
   readonly git: Git;
   private refs?: Promise<(Ref & { namespace: string })[]>;
-  private partial?: Promise<boolean>;
   private readonly trees = new Map<string, Promise<TreeEntry[]>>();
 
   constructor(
@@ -140,15 +139,6 @@ export class Repository {
     return (await this.git.ask('rev-parse', '--is-shallow-repository')) === 'true';
   }
 
-  /** Whether it is a partial clone, which lacks objects by design. Git's own messages about that vary by version. */
-  isPartial(): Promise<boolean> {
-    this.partial ??= Promise.all([
-      this.git.ask('config', 'extensions.partialClone'),
-      this.git.ask('config', '--bool', '--get-regexp', '^remote\\..*\\.promisor$'),
-    ]).then(([remote, promisors = '']) => Boolean(remote) || / true$/m.test(promisors));
-    return this.partial;
-  }
-
   /** Runs a command that reads objects. */
   read(args: string[], input?: string): Promise<Buffer> {
     return this.git.bytes(args, input).catch(async (error: unknown) => {
@@ -181,7 +171,7 @@ export class Repository {
 
   private async missingObjects(cause: string): Promise<RefProblem> {
     return new RefProblem(
-      (await this.isPartial())
+      (await this.git.isPartial())
         ? 'this partial clone lacks objects that are needed, and a build fetches nothing into it. Use a full clone, or its URL as the root.'
         : `git cannot read the repository's objects: ${cause}\nCheck it with "git fsck".`,
     );

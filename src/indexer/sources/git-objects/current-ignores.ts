@@ -129,7 +129,7 @@ async function readGitignores(repository: Repository, commit: string, ids: strin
   try {
     return await repository.blobs(ids);
   } catch (error) {
-    if (!(await repository.isPartial())) throw error;
+    if (!(await repository.git.isPartial())) throw error;
     const objects = await repository.read(['rev-list', '--objects', '--no-walk', '--missing=print', commit, '--']);
     const missing = new Set(objects.toString().match(/(?<=^\?)\w+/gm));
     return repository.blobs(ids.filter((id) => !missing.has(id)));

@@ -116,7 +116,7 @@ function withoutUndone(leap: ReadStep & { parent: string }, steps: readonly Read
 /** Sets the `moves` of each step. */
 async function findMoves(repository: Repository, reader: ChangeReader, steps: readonly ReadStep[]): Promise<void> {
   const renames = await reader.renames(steps).catch(async (error: unknown) => {
-    if (!(await repository.isPartial())) throw error;
+    if (!(await repository.git.isPartial())) throw error;
     return undefined;
   });
   for (const [at, step] of steps.entries()) {
