@@ -8,9 +8,9 @@ import { pathToFileURL } from 'node:url';
 import { decodeXML } from 'entities/decode';
 import glob from 'fast-glob';
 import { unzipSync } from 'fflate';
-import { DEFAULT_LIMITS } from '../src/documents/extraction.ts';
-import { child, children, descendants, type Element, parseXml, prefixed } from '../src/documents/office/xml.ts';
-import { readWorkbook } from '../src/documents/workbook/read-workbook.ts';
+import { DEFAULT_LIMITS } from '../src/gate/documents/extraction.ts';
+import { child, children, descendants, type Element, parseXml, prefixed } from '../src/gate/documents/office/xml.ts';
+import { readWorkbook } from '../src/gate/documents/workbook/read-workbook.ts';
 
 const compact = (text: string) => text.replace(/\s/g, '');
 

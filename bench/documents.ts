@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { MEBIBYTE } from '../src/documents/extraction.ts';
-import { DocumentExtractor } from '../src/documents/extractor.ts';
+import { MEBIBYTE } from '../src/gate/documents/extraction.ts';
+import { DocumentExtractor } from '../src/gate/documents/extractor.ts';
 import { samplePdf, sampleWorkbook } from './documents/samples.ts';
 
 const RUNS = 3;

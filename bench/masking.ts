@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import glob from 'fast-glob';
-import { createMasker } from '../src/secrets/mask.ts';
+import { createMasker } from '../src/gate/secrets/mask.ts';
 import { leaksOf, readForms, SETS } from '../test/secrets/forms.ts';
 import { CHOSEN_SHAPE_COUNT, madeUpSecrets } from '../test/secrets/made-up.ts';
 

@@ -11,7 +11,7 @@ const { metafile } = await build({
   entryPoints: [
     'src/cli.ts',
     'src/indexer/shard-worker.ts',
-    'src/documents/document-worker.ts',
+    'src/gate/documents/document-worker.ts',
     'src/freshness/watcher-process.ts',
   ],
   entryNames: '[name]',

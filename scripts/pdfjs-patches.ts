@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Plugin } from 'esbuild';
-import { DEFAULT_LIMITS } from '../src/documents/extraction.ts';
+import { DEFAULT_LIMITS } from '../src/gate/documents/extraction.ts';
 
 /** Edits to the minified PDF.js in unpdf, whose version is pinned. Each must match once, or the bundle fails. */
 const PATCHES: [pattern: RegExp, replacement: string][] = [

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { applyPatch } from 'diff';
-import { isDocument } from '../../src/documents/formats.ts';
-import { textOf } from '../../src/indexer/text-rules.ts';
-import { createMasker } from '../../src/secrets/mask.ts';
+import { isDocument } from '../../src/gate/documents/formats.ts';
+import { createMasker } from '../../src/gate/secrets/mask.ts';
+import { textOf } from '../../src/gate/text-rules.ts';
 import { locateIndex } from '../../src/store/location.ts';
 import { readManifest } from '../../src/store/manifest.ts';
 import { printableText } from '../../src/text/printable.ts';

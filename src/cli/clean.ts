@@ -1,8 +1,8 @@
 import { type Dirent, existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLONE_NAME } from '../indexer/git/clone.ts';
 import { log, report } from '../log.ts';
 import { errorCode } from '../problem.ts';
+import { CLONE_NAME } from '../sources/git/clone.ts';
 import { IndexWriter } from '../store/index-writer.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
 import { looksLikeManifest } from '../store/manifest-signature.ts';

@@ -1,8 +1,8 @@
 /** The `status` command: what an index serves, what it skips and masks, and how far it is behind. */
 import { resolve } from 'node:path';
-import { PREDATES_MASKS, predatesMasks } from '../indexer/analysis-revision.ts';
+import { PREDATES_MASKS, predatesMasks } from '../gate/analysis-revision.ts';
+import { explainSkip } from '../gate/skip-reasons.ts';
 import { type Changes, previewBuild } from '../indexer/preview.ts';
-import { explainSkip } from '../indexer/skip-reasons.ts';
 import { log, report } from '../log.ts';
 import { Problem } from '../problem.ts';
 import { hiddenOf, readingsOf, tidyPath, wholeProject } from '../search/paths.ts';

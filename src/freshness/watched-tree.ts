@@ -1,9 +1,9 @@
 import { type FSWatcher, lstatSync, watch } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { isNeverEntered } from '../indexer/file-names.ts';
-import type { Listing, SourceFile } from '../indexer/sources/source.ts';
+import { isNeverEntered } from '../gate/file-names.ts';
 import { Pacer } from '../pacer.ts';
 import { errorCode, errorMessage } from '../problem.ts';
+import type { Listing, SourceFile } from '../sources/source.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
 import { Disk } from './disk.ts';

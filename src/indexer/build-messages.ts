@@ -1,7 +1,7 @@
+import { explainSkip } from '../gate/skip-reasons.ts';
 import { errorCode, PathProblem, Problem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
-import { explainSkip } from './skip-reasons.ts';
 
 const WRITE_FAILURES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space',

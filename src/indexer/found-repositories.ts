@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { defaultName } from '../config/project-name.ts';
 import { realRootOf, rootIdentity } from '../config/roots.ts';
+import { commonGitFolderOf, isLinkedWorktree } from '../sources/git/git-folder.ts';
 import { isGitUrl } from '../store/source-kind.ts';
-import { commonGitFolderOf, isLinkedWorktree } from './git/git-folder.ts';
 
 export interface FoundRepository {
   root: string;

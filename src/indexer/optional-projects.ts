@@ -1,4 +1,4 @@
-import { RefProblem, Repository } from './git/repository.ts';
+import { RefProblem, Repository } from '../sources/git/repository.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import type { WantedProject } from './project-specs.ts';
 

@@ -1,5 +1,5 @@
+import type { SourceFile } from '../sources/source.ts';
 import type { ShardEntry, Stamp } from '../store/shard-format.ts';
-import type { SourceFile } from './sources/source.ts';
 
 /** A file that is new or changed, and so is read from its source. */
 export interface FromSource extends Omit<SourceFile, 'path'> {

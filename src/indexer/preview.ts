@@ -1,12 +1,12 @@
-import { isDocument } from '../documents/formats.ts';
+import { isDocument } from '../gate/documents/formats.ts';
+import type { Refusal } from '../gate/skip-reasons.ts';
+import { textOf } from '../gate/text-rules.ts';
+import { SourceReader } from '../sources/source-reader.ts';
 import type { HiddenProjectRecord, ProjectRecord } from '../store/manifest.ts';
 import { type BuildOptions, type Plan, planBuild } from './build.ts';
 import type { PlannedFile } from './planned-file.ts';
 import { PreviousIndex } from './previous-index.ts';
-import type { Refusal } from './skip-reasons.ts';
-import { SourceReader } from './sources/source-reader.ts';
 import type { Survey } from './survey.ts';
-import { textOf } from './text-rules.ts';
 import { writeHiddenProjects } from './versions/hidden-projects.ts';
 import { recordOf } from './write-shards.ts';
 

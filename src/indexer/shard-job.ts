@@ -1,12 +1,12 @@
+import { prepareFile } from '../gate/prepare-file.ts';
+import type { Refusal } from '../gate/skip-reasons.ts';
+import { SourceReader } from '../sources/source-reader.ts';
 import { Shard } from '../store/shard.ts';
 import { ShardCopier } from '../store/shard-copier.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import { ShardWriter, writeRestamped } from '../store/shard-writer.ts';
 import { indexFile } from './index-file.ts';
 import type { FromShard, PlannedFile } from './planned-file.ts';
-import { prepareFile } from './prepare-file.ts';
-import type { Refusal } from './skip-reasons.ts';
-import { SourceReader } from './sources/source-reader.ts';
 
 export interface ShardJob {
   folder: string;

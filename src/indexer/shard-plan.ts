@@ -1,4 +1,4 @@
-import { isDocument } from '../documents/formats.ts';
+import { isDocument } from '../gate/documents/formats.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import type { PlannedFile } from './planned-file.ts';
 

@@ -1,19 +1,19 @@
 import { isDeepStrictEqual } from 'node:util';
-import { mayHaveComments } from '../documents/formats.ts';
+import { ANALYSIS_REVISION } from '../gate/analysis-revision.ts';
+import { mayHaveComments } from '../gate/documents/formats.ts';
+import { PathRules, sizeLimitOf } from '../gate/path-rules.ts';
+import type { Refusal } from '../gate/skip-reasons.ts';
 import { errorMessage, Problem } from '../problem.ts';
+import { RefProblem } from '../sources/git/repository.ts';
+import { listProject, type SourceOptions } from '../sources/list-project.ts';
+import type { Listing } from '../sources/source.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { isGitUrl } from '../store/source-kind.ts';
-import { ANALYSIS_REVISION } from './analysis-revision.ts';
-import { RefProblem } from './git/repository.ts';
-import { PathRules, sizeLimitOf } from './path-rules.ts';
 import type { PlannedFile } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import type { WantedProject } from './project-specs.ts';
-import type { Refusal } from './skip-reasons.ts';
-import { listProject, type SourceOptions } from './sources/list-project.ts';
-import type { Listing } from './sources/source.ts';
 
 /** What the next index will have of a project. */
 export interface Survey {

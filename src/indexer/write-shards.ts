@@ -1,11 +1,11 @@
+import type { Refusal } from '../gate/skip-reasons.ts';
+import { byPath } from '../sources/source.ts';
+import { waitUntilReadable } from '../sources/source-reader.ts';
 import type { ProjectRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import type { PlannedFile } from './planned-file.ts';
 import type { ShardJob } from './shard-job.ts';
 import { planShards } from './shard-plan.ts';
-import type { Refusal } from './skip-reasons.ts';
-import { byPath } from './sources/source.ts';
-import { waitUntilReadable } from './sources/source-reader.ts';
 import type { Survey } from './survey.ts';
 import { WORKER_COUNT, type WorkerPool } from './worker-pool.ts';
 

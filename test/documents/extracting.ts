@@ -1,5 +1,5 @@
 import { afterAll, expect } from 'vitest';
-import { DocumentExtractor } from '../../src/documents/extractor.ts';
+import { DocumentExtractor } from '../../src/gate/documents/extractor.ts';
 
 export const WORKER = new URL('../../dist/document-worker.js', import.meta.url);
 

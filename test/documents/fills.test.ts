@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
-import { readSlides } from '../../src/documents/read-slides.ts';
-import { readWord } from '../../src/documents/word/read-word.ts';
-import { readWorkbook } from '../../src/documents/workbook/read-workbook.ts';
+import { DEFAULT_LIMITS } from '../../src/gate/documents/extraction.ts';
+import { readSlides } from '../../src/gate/documents/read-slides.ts';
+import { readWord } from '../../src/gate/documents/word/read-word.ts';
+import { readWorkbook } from '../../src/gate/documents/workbook/read-workbook.ts';
 import { CELL_STYLES, docx, graphic, grid, merges, pptx, xlsx } from './build-files.ts';
 import { checked } from './extracting.ts';
 

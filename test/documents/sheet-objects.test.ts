@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
-import { readWorkbook } from '../../src/documents/workbook/read-workbook.ts';
+import { DEFAULT_LIMITS } from '../../src/gate/documents/extraction.ts';
+import { readWorkbook } from '../../src/gate/documents/workbook/read-workbook.ts';
 import { anchored, CELL_STYLES, connector, corners, graphic, grid, shape, vml, xlsx } from './build-files.ts';
 import { checked } from './extracting.ts';
 

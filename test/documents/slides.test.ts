@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
-import { readSlides } from '../../src/documents/read-slides.ts';
+import { DEFAULT_LIMITS } from '../../src/gate/documents/extraction.ts';
+import { readSlides } from '../../src/gate/documents/read-slides.ts';
 import { connector, graphic, officeFile, pptx, relationships, shape } from './build-files.ts';
 import { checked } from './extracting.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { DEFAULT_LIMITS } from '../../src/documents/extraction.ts';
-import { readWord } from '../../src/documents/word/read-word.ts';
+import { DEFAULT_LIMITS } from '../../src/gate/documents/extraction.ts';
+import { readWord } from '../../src/gate/documents/word/read-word.ts';
 import { attachments, docx, graphic } from './build-files.ts';
 import { checked } from './extracting.ts';
 

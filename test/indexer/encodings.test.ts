@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { textOf } from '../../src/indexer/text-rules.ts';
+import { textOf } from '../../src/gate/text-rules.ts';
 import { ENCODINGS } from '../support/encodings.ts';
 import { listedFiles, parseRead, parseSearch } from '../support/replies.ts';
 import { sandbox } from '../support/sandbox.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Glob } from '../../src/config/globs.ts';
+import { Glob } from '../../src/gate/globs.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const PATHS = [

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readFile } from '../../src/indexer/sources/working-tree/read-file.ts';
+import { readFile } from '../../src/sources/working-tree/read-file.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const PRIVATE = 'quetzalcoatl';

@@ -1,6 +1,6 @@
 // Holds each form of forms/ to a floor of its own. The forms that fail are listed in known-*.txt, and only those.
 import { expect, test } from 'vitest';
-import { createMasker } from '../../src/secrets/mask.ts';
+import { createMasker } from '../../src/gate/secrets/mask.ts';
 import { FORMS, leaksOf, readForms, SETS } from './forms.ts';
 import { CHOSEN_SHAPE_COUNT } from './made-up.ts';
 

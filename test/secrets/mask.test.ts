@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { createMasker } from '../../src/secrets/mask.ts';
+import { createMasker } from '../../src/gate/secrets/mask.ts';
 import { armour, madeUpSecrets } from './made-up.ts';
 
 const mask = createMasker([]);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { createMasker } from '../../src/secrets/mask.ts';
-import { patternProblem } from '../../src/secrets/project-patterns.ts';
+import { createMasker } from '../../src/gate/secrets/mask.ts';
+import { patternProblem } from '../../src/gate/secrets/project-patterns.ts';
 
 test.each([
   ['ACME-\\d+', '😀 ACME-12 と ACME-3', '😀 [MASKED] と [MASKED]'],

@@ -1,7 +1,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import { expect, test } from 'vitest';
-import { createMasker } from '../../src/secrets/mask.ts';
-import { lint } from '../../src/secrets/secretlint.ts';
+import { createMasker } from '../../src/gate/secrets/mask.ts';
+import { lint } from '../../src/gate/secrets/secretlint.ts';
 import { drawer, madeUpSecrets } from './made-up.ts';
 
 const mask = createMasker([]);

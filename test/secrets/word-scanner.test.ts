@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { wordScanner } from '../../src/secrets/word-scanner.ts';
+import { wordScanner } from '../../src/gate/secrets/word-scanner.ts';
 
 const lists = [
   ['pw', 'key'],

@@ -1,7 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { isDocument } from '../../src/documents/formats.ts';
+import { isDocument } from '../../src/gate/documents/formats.ts';
 import { docx, draw, pdf } from '../documents/build-files.ts';
 import { dataPath } from '../documents/libreoffice.ts';
 import { madeUpSecrets } from '../secrets/made-up.ts';

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ANALYSIS_REVISION } from '../../src/indexer/analysis-revision.ts';
+import { ANALYSIS_REVISION } from '../../src/gate/analysis-revision.ts';
 import { FORMAT_VERSION } from '../../src/store/manifest-signature.ts';
 import { REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
 

@@ -1,7 +1,7 @@
 /** What is taken out of a commit message: patches and e-mail addresses, and nothing else. */
 import { expect, test } from 'vitest';
-import { withoutAddresses } from '../../src/indexer/versions/email-addresses.ts';
-import { withoutPatches } from '../../src/indexer/versions/patches.ts';
+import { withoutAddresses } from '../../src/gate/email-addresses.ts';
+import { withoutPatches } from '../../src/gate/patches.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { importHistory } from './support.ts';
 

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { CLONE_NAME, cloneOf, fetchClone } from '../../src/indexer/git/clone.ts';
+import { CLONE_NAME, cloneOf, fetchClone } from '../../src/sources/git/clone.ts';
 import { eventually, startServer } from '../freshness/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { importHistory, RELEASES, runAsync } from './support.ts';

@@ -1,6 +1,6 @@
 /** Checks the index of a registered server, and says how to rebuild it. */
 
-import { PREDATES_MASKS, predatesMasks } from '../../indexer/analysis-revision.ts';
+import { PREDATES_MASKS, predatesMasks } from '../../gate/analysis-revision.ts';
 import { Problem } from '../../problem.ts';
 import { readManifest } from '../../store/manifest.ts';
 import { factsOf } from '../../tools/read/listings.ts';

@@ -1,12 +1,12 @@
+import type { TreeFilter } from '../../gate/tree-filter.ts';
+import { WithheldPaths } from '../../gate/withheld-paths.ts';
 import { errorMessage, Problem } from '../../problem.ts';
+import { GitTree } from '../../sources/git/git-tree.ts';
+import { NotInRepository, type Ref, Repository, refMatcher } from '../../sources/git/repository.ts';
 import type { HiddenProjectRecord, ProjectRecord } from '../../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../../store/rules.ts';
 import { HISTORY, hiddenName } from '../../store/source-kind.ts';
-import { NotInRepository, type Ref, Repository, refMatcher } from '../git/repository.ts';
 import type { PreviousIndex } from '../previous-index.ts';
-import { GitTree } from '../sources/git-objects/git-tree.ts';
-import type { TreeFilter } from '../sources/git-objects/tree-filter.ts';
-import { WithheldPaths } from '../sources/git-objects/withheld-paths.ts';
 import { compareWithIndex, isSameRules, isTextReusable, keepLastText, type Survey } from '../survey.ts';
 import { History, type Log } from './history.ts';
 

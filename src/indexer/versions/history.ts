@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
+import type { WithheldPaths } from '../../gate/withheld-paths.ts';
+import { readLog } from '../../sources/git/commit-log.ts';
+import { byPath, type CommitAddress, type Listing, type SourceFile } from '../../sources/source.ts';
 import type { HiddenProjectRecord, Skipped } from '../../store/manifest.ts';
-import { readLog } from '../sources/git-objects/commit-log.ts';
-import type { WithheldPaths } from '../sources/git-objects/withheld-paths.ts';
-import { byPath, type CommitAddress, type Listing, type SourceFile } from '../sources/source.ts';
 
 export type Log = NonNullable<HiddenProjectRecord['log']>;
 

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { commonGitFolderOf } from '../../../indexer/git/git-folder.ts';
 import { sameFolder } from '../../../indexer/project-specs.ts';
+import { commonGitFolderOf } from '../../../sources/git/git-folder.ts';
 import { wordsOf } from '../launch.ts';
 import { type Client, type Scope, workingRoot } from './client.ts';
 import { jsonSnippet, registrationIn } from './json-client.ts';

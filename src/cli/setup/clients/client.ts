@@ -1,4 +1,4 @@
-import { checkoutAround } from '../../../indexer/git/git.ts';
+import { checkoutAround } from '../../../sources/git/git.ts';
 import type { Launch } from '../launch.ts';
 
 /** For every folder of this user, or for the current repository. */

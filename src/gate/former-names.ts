@@ -1,0 +1,191 @@
+/**
+ * Finds the names that private files had before they were moved. Such a name is withheld in every commit but those that
+ * come after the move, where it belongs to another file.
+ */
+
+import { type Change, type ChangeReader, STAGED, type Step } from '../sources/git/changes.ts';
+import type { Repository } from '../sources/git/repository.ts';
+
+/** The private name that the file at `path` in `commit` was later given, if there is one. */
+export type LaterName = (path: string, commit: string) => string | undefined;
+
+interface Search {
+  /** The commits that will be asked about. Their descendants up to `tips` may be asked about too. */
+  oldest: readonly string[];
+  /** Moves are looked for in these commits and their ancestors. */
+  tips: readonly string[];
+  /** The default branch. */
+  mainline?: string;
+  /** The commit that is checked out, on top of which a move may be staged. */
+  head?: string;
+  isPrivate(path: string): boolean;
+}
+
+interface Move {
+  from: string;
+  to: string;
+}
+
+interface ReadStep extends Step {
+  changes: Change[];
+  /** Once they have been looked for. */
+  moves?: Move[];
+}
+
+/** In SHA-1 and SHA-256. One empty file is no sign of another. */
+const EMPTY_BLOB = /^(e69de29bb2d1d643|473a0f4c3be8a936)/;
+
+export async function findFormerNames(
+  repository: Repository,
+  reader: ChangeReader,
+  search: Search,
+): Promise<LaterName> {
+  const { oldest, tips, mainline, head, isPrivate } = search;
+  const graph = await CommitGraph.read(
+    repository,
+    tips,
+    await repository.commonAncestor([...oldest, mainline ?? oldest[0]]),
+  );
+  const steps: Step[] = graph.commits.map(([commit, parent]) => ({ commit, parent }));
+  if (head) steps.push({ commit: STAGED, parent: head });
+  // No commits lead from these to the default branch if the clone is shallow, or its history was rewritten.
+  const leaps = oldest.flatMap((commit) =>
+    !mainline || graph.descends(mainline, commit) || graph.descends(commit, mainline)
+      ? []
+      : { commit: mainline, parent: commit },
+  );
+  const changes = await reader.changes([...steps, ...leaps]);
+  const read = steps.map((step, at): ReadStep => ({ ...step, changes: changes[at] }));
+  read.push(...leaps.map((leap, at) => withoutUndone({ ...leap, changes: changes[steps.length + at] }, read, graph)));
+
+  const departures = new Map<string, Map<string, string>>();
+  const laterName: LaterName = (path, commit) => {
+    for (const [move, name] of departures.get(path) ?? []) if (!graph.descends(commit, move)) return name;
+    return undefined;
+  };
+  const privateName: LaterName = (path, commit) => (isPrivate(path) ? path : laterName(path, commit));
+  let hasGrown = true;
+  const note = (from: string, commit: string, name: string | undefined): void => {
+    if (name === undefined || isPrivate(from) || departures.get(from)?.has(commit)) return;
+    departures.set(from, (departures.get(from) ?? new Map()).set(commit, name));
+    hasGrown = true;
+  };
+
+  // Each round goes one rename further back. Content is compared only in commits that write to a private name.
+  while (hasGrown) {
+    hasGrown = false;
+    const privateBlobs = new Map<string, string>();
+    const suspects = new Set<ReadStep>();
+    for (const step of read) {
+      const deletes = step.changes.some(({ status }) => status === 'D');
+      const modifies = step.changes.some(({ status }) => status === 'M');
+      for (const { status, path, blobs } of step.changes) {
+        const name = status === 'D' || EMPTY_BLOB.test(blobs[1]) ? undefined : privateName(path, step.commit);
+        if (name === undefined) continue;
+        if (isPrivate(path)) privateBlobs.set(blobs[1], name);
+        if (!step.moves && (deletes || (modifies && status === 'A'))) suspects.add(step);
+      }
+    }
+    await findMoves(repository, reader, [...suspects]);
+    for (const { commit, changes, moves = [] } of read) {
+      // A file that lives on unchanged under a public name has only been copied, as a licence often is.
+      const added = changes.filter(({ status, path }) => status === 'A' && privateName(path, commit) === undefined);
+      const publicBlobs = new Set(added.map(({ blobs }) => blobs[1]));
+      const gone = changes.filter(({ status, blobs }) => status !== 'A' && !publicBlobs.has(blobs[0]));
+      const gonePaths = new Set(gone.map(({ path }) => path));
+      for (const { from, to } of moves) if (gonePaths.has(from)) note(from, commit, privateName(to, commit));
+      // A file may be copied in one commit and deleted in another.
+      const renamed = new Set(moves.map(({ from }) => from));
+      for (const { status, path, blobs } of gone)
+        if (status === 'D' && !renamed.has(path)) note(path, commit, privateBlobs.get(blobs[0]));
+    }
+  }
+  return laterName;
+}
+
+/** If a branch has moved a file out of a private folder, a leap from it to the default branch seems to move it in. */
+function withoutUndone(leap: ReadStep & { parent: string }, steps: readonly ReadStep[], graph: CommitGraph): ReadStep {
+  const added = new Set(leap.changes.filter(({ status }) => status === 'A').map(({ path }) => path));
+  const undone = new Set<string>();
+  for (const { commit, changes } of steps) {
+    for (const { status, path } of changes)
+      if (status === 'D' && added.has(path) && graph.descends(leap.parent, commit)) undone.add(path);
+  }
+  return { ...leap, changes: leap.changes.filter(({ path }) => !undone.has(path)) };
+}
+
+/** Sets the `moves` of each step. */
+async function findMoves(repository: Repository, reader: ChangeReader, steps: readonly ReadStep[]): Promise<void> {
+  const renames = await reader.renames(steps).catch(async (error: unknown) => {
+    if (!(await repository.git.isPartial())) throw error;
+    return undefined;
+  });
+  for (const [at, step] of steps.entries()) {
+    const written = new Set(step.changes.map(({ path }) => path));
+    const moves = (renames?.[at] ?? []).flatMap(({ from, path, blobs }) =>
+      from === undefined || !written.has(path) || EMPTY_BLOB.test(blobs[0]) ? [] : { from, to: path },
+    );
+    const added = step.changes.filter(({ status, blobs }) => status === 'A' && !EMPTY_BLOB.test(blobs[1]));
+    const byBlob = groupPaths(added, ({ blobs }) => blobs[1]);
+    for (const { status, path, blobs } of step.changes)
+      if (status !== 'A') for (const to of byBlob.get(blobs[0]) ?? []) moves.push({ from: path, to });
+
+    // An edit can change all the bytes of a short file or a document, so one that keeps its name counts as moved.
+    // Where a partial clone lacks the content to compare, any deleted file may have become any added one.
+    const keyOf = ({ path }: Change): string => (renames ? path.slice(path.lastIndexOf('/') + 1) : '');
+    const paired = new Set(moves.flatMap(({ from, to }) => [from, to]));
+    const candidates = groupPaths(
+      added.filter(({ path }) => !paired.has(path)),
+      keyOf,
+    );
+    for (const change of step.changes.filter(({ status, path }) => status === 'D' && !paired.has(path)))
+      for (const to of candidates.get(keyOf(change)) ?? []) moves.push({ from: change.path, to });
+    step.moves = moves;
+  }
+}
+
+function groupPaths(changes: readonly Change[], keyOf: (change: Change) => string): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const change of changes)
+    if (!groups.get(keyOf(change))?.push(change.path)) groups.set(keyOf(change), [change.path]);
+  return groups;
+}
+
+/** The commits that some tips have and a base lacks. */
+class CommitGraph {
+  private readonly places = new Map<string, number>();
+  /** For a commit, a flag for each of `commits` that descends from it. */
+  private readonly descendants = new Map<string, Uint8Array>();
+
+  /** Each of `commits` is an id and then those of its parents, which come earlier in the list. */
+  private constructor(readonly commits: readonly string[][]) {
+    for (const [at, [commit]] of commits.entries()) this.places.set(commit, at);
+  }
+
+  static async read(repository: Repository, tips: readonly string[], base?: string): Promise<CommitGraph> {
+    const range = [...tips, ...(base ? [`^${base}`] : [])].map((commit) => `${commit}\n`).join('');
+    const listing = await repository.read(['rev-list', '--parents', '--topo-order', '--reverse', '--stdin'], range);
+    const lines = listing.toString().split('\n').slice(0, -1);
+    return new CommitGraph(lines.map((line) => line.split(' ')));
+  }
+
+  /** Whether `commit` is `ancestor` or comes after it. */
+  descends(commit: string, ancestor: string): boolean {
+    const flags = this.descendants.get(ancestor) ?? this.descendantsOf(ancestor);
+    return commit === ancestor || this.isFlagged(flags, commit);
+  }
+
+  private descendantsOf(ancestor: string): Uint8Array {
+    const flags = new Uint8Array(this.commits.length);
+    for (let at = this.places.get(ancestor) ?? 0; at < flags.length; at++) {
+      if (this.commits[at].some((id) => id === ancestor || this.isFlagged(flags, id))) flags[at] = 1;
+    }
+    this.descendants.set(ancestor, flags);
+    return flags;
+  }
+
+  private isFlagged(flags: Uint8Array, commit: string): boolean {
+    const at = this.places.get(commit);
+    return at !== undefined && flags[at] === 1;
+  }
+}

@@ -1,0 +1,86 @@
+import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
+import type { Rules } from '../store/rules.ts';
+import { hasControls } from '../text/printable.ts';
+import { isDocument, oldFormatAdvice } from './documents/formats.ts';
+import { hasBinaryExtension, hasSensitiveName, isNeverEntered, isOfficeLock } from './file-names.ts';
+import { Glob } from './globs.ts';
+import type { Refusal } from './skip-reasons.ts';
+
+export function sizeLimitOf(path: string, { maxDocumentBytes, maxFileBytes }: Rules): number {
+  return isDocument(path) ? (maxDocumentBytes ?? DEFAULT_DOCUMENT_BYTES) : (maxFileBytes ?? DEFAULT_FILE_BYTES);
+}
+
+/** The part of the whitelist that needs only a path and a size, and so holds even for a root that cannot be read. */
+export class PathRules {
+  private readonly include: Glob[];
+  private readonly exclude: Glob[];
+  private readonly allow: Glob[];
+  private readonly encodings: [Glob, string][];
+
+  /** `paths` are the project's files and folders, which decide how brackets are read. Without them, it admits more. */
+  constructor(
+    private readonly rules: Rules,
+    paths?: readonly string[],
+  ) {
+    this.include = rules.include.map((glob) => Glob.narrow(glob, paths));
+    this.exclude = rules.exclude.map((glob) => Glob.wide(glob));
+    this.allow = rules.allow.map((glob) => Glob.narrow(glob, paths));
+    const encodings = typeof rules.encoding === 'object' ? Object.entries(rules.encoding) : [];
+    this.encodings = encodings.map(([glob, label]) => [Glob.wide(glob), label]);
+  }
+
+  /** The rules for files and folders alike. The folders above it are taken to have passed. */
+  entryRefusal(path: string): Refusal | undefined {
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    if (hasControls(name) || name.includes('\\')) {
+      return { reason: 'bad name', detail: 'it has a control character or a backslash' };
+    }
+    return this.exclusionOf(path) ?? (isNeverEntered(name) ? { reason: 'never indexed' } : undefined);
+  }
+
+  exclusionOf(path: string): Refusal | undefined {
+    // Every glob is tried, so that none is later reported as matching nothing.
+    const [glob] = this.exclude.filter((glob) => glob.covers(path));
+    return glob && { reason: 'excluded', detail: `"${glob.source}"` };
+  }
+
+  folderRefusal(path: string): Refusal | undefined {
+    const isReached = this.include.length === 0 || this.include.some((glob) => glob.mayReachInto(path));
+    return isReached ? undefined : { reason: 'not included' };
+  }
+
+  fileRefusal(path: string): Refusal | undefined {
+    if (this.include.length > 0 && this.include.filter((glob) => glob.covers(path)).length === 0) {
+      return { reason: 'not included' };
+    }
+    if (hasSensitiveName(path) && !this.allow.some((glob) => glob.covers(path))) return { reason: 'sensitive name' };
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    if (isOfficeLock(name)) return { reason: 'never indexed' };
+    const advice = oldFormatAdvice(path);
+    if (advice) return { reason: 'old-format', detail: advice };
+    return hasBinaryExtension(name) && !isDocument(name) ? { reason: 'binary' } : undefined;
+  }
+
+  sizeRefusal(path: string, size: number): Refusal | undefined {
+    const limit = sizeLimitOf(path, this.rules);
+    return size > limit ? { reason: 'too large', detail: `${size} bytes, over ${limit}` } : undefined;
+  }
+
+  /** A glob in the config outranks what git's attributes declare, and that outranks a setting for the whole project. */
+  encodingOf(path: string, declared?: string): string | undefined {
+    const { encoding } = this.rules;
+    if (typeof encoding === 'string') return declared ?? encoding;
+    return this.encodings.find(([glob]) => glob.covers(path))?.[1] ?? declared;
+  }
+
+  /** A sentence for each glob that has covered no path, and so is probably mistyped. */
+  unusedGlobs(key: 'include' | 'exclude'): string[] {
+    return this[key]
+      .filter((glob) => !glob.used)
+      .map(({ source }) => {
+        const hint =
+          key === 'include' && /[!?+@]\([^|]*\)/.test(source) ? ' (without a |, parentheses are part of the name)' : '';
+        return `${key} "${source}" matches nothing${hint}`;
+      });
+  }
+}

@@ -1,0 +1,73 @@
+/** Applies the whitelist to paths out of git's trees. */
+import type { Skipped } from '../store/manifest.ts';
+import type { Rules } from '../store/rules.ts';
+import { isUnread } from '../store/unread-files.ts';
+import { printableLine } from '../text/printable.ts';
+import type { LaterName } from './former-names.ts';
+import { PathRules } from './path-rules.ts';
+import type { Refusal } from './skip-reasons.ts';
+
+const KINDS: Record<string, Refusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
+
+/** What the repository's later history says against a path. */
+interface Hindsight {
+  ignoreRule(path: string): string | undefined;
+  laterName: LaterName;
+}
+
+/** The rules of a walk, step by step along each path, and then what has become of the file since. */
+export class TreeFilter {
+  readonly rules: PathRules;
+  private readonly known = new Map<string, Skipped | undefined>();
+
+  /** `paths` are those that it will be asked about, which decide how brackets in a glob are read. */
+  constructor(
+    private readonly settings: Rules,
+    private readonly hindsight: Hindsight,
+    private readonly paths: readonly string[],
+  ) {
+    this.rules = new PathRules(settings, paths);
+  }
+
+  /** A filter for further paths. It is this one, with what it has worked out, unless they could be read differently. */
+  including(paths: readonly string[]): TreeFilter {
+    const hasBrackets = [...this.settings.include, ...this.settings.allow].some((glob) => glob.includes('['));
+    return hasBrackets ? new TreeFilter(this.settings, this.hindsight, [...this.paths, ...paths]) : this;
+  }
+
+  /** Why a file of a commit is not served, as an entry for it or for a folder above it. `mode` is git's. */
+  skipOf(path: string, commit: string, mode = '100644'): Skipped | undefined {
+    if (!this.known.has(path)) this.known.set(path, this.skipByName(path));
+    const byName = this.known.get(path);
+    if (byName && !isUnread(byName)) return byName;
+    const name = this.hindsight.laterName(path, commit);
+    if (name !== undefined) return { path, reason: 'moved', detail: printableLine(name) };
+    const kind: Refusal | undefined = KINDS[mode];
+    return byName ?? (kind && { path: kind.reason === 'submodule' ? `${path}/` : path, ...kind });
+  }
+
+  private skipByName(path: string): Skipped | undefined {
+    const above = this.skipOfFolder(path.slice(0, path.lastIndexOf('/') + 1));
+    if (above) return above;
+    const refusal = stepRefusal(path) ?? this.rules.entryRefusal(path) ?? this.rules.fileRefusal(path);
+    if (refusal && !isUnread(refusal)) return { path: printableLine(path), ...refusal };
+    const rule = this.hindsight.ignoreRule(path);
+    return rule === undefined ? refusal && { path, ...refusal } : { path, reason: 'no longer tracked', detail: rule };
+  }
+
+  private skipOfFolder(prefix: string): Skipped | undefined {
+    if (prefix === '' || this.known.has(prefix)) return this.known.get(prefix);
+    const folder = prefix.slice(0, -1);
+    const above = this.skipOfFolder(folder.slice(0, folder.lastIndexOf('/') + 1));
+    const refusal = stepRefusal(folder) ?? this.rules.entryRefusal(folder) ?? this.rules.folderRefusal(folder);
+    const skip = above ?? (refusal && { path: printableLine(prefix), ...refusal });
+    this.known.set(prefix, skip);
+    return skip;
+  }
+}
+
+/** Names that a tree can hold and a disk cannot, or that lost their bytes in decoding. */
+function stepRefusal(path: string): Refusal | undefined {
+  if (path.includes('\uFFFD')) return { reason: 'bad name', detail: 'it is not UTF-8' };
+  return /(^|\/)\.{0,2}$/.test(path) ? { reason: 'bad name' } : undefined;
+}

@@ -1,0 +1,120 @@
+/**
+ * Decides which paths the past withholds: those that the project's rules refuse, those that it ignores today and has
+ * stopped tracking, and the former names of both. It needs a repository and the rules, and nothing of an index.
+ */
+import { createHash } from 'node:crypto';
+import { errorCode, errorMessage, Problem } from '../problem.ts';
+import { ChangeReader, STAGED } from '../sources/git/changes.ts';
+import type { Repository } from '../sources/git/repository.ts';
+import type { Rules } from '../store/rules.ts';
+import { CurrentIgnores, gitignoresOnDisk, type Tips } from './current-ignores.ts';
+import { findFormerNames, type LaterName } from './former-names.ts';
+import { IgnoreRules } from './ignore-rules.ts';
+import { PathRules } from './path-rules.ts';
+import { TreeFilter } from './tree-filter.ts';
+
+/** What a project serves besides the past. */
+export interface Present {
+  rules: Rules;
+  /** The commit of its `ref`, if it has one. */
+  ref?: string;
+  /** Its files and folders, which decide how brackets in a glob are read. */
+  paths?: readonly string[];
+  /** The commits of its versions. A move in one of them counts, even if no other branch has it. */
+  versions?: readonly string[];
+}
+
+/** The refusals that keep a file private, unlike those for its format. */
+const PRIVATE_REASONS = ['excluded', 'not included', 'sensitive name'];
+
+/** It stands for the repository as it was when it was opened. Open another once a ref may have moved. */
+export class WithheldPaths {
+  readonly changes: ChangeReader;
+  private ignores?: Promise<CurrentIgnores>;
+  private digested?: Promise<string>;
+
+  private constructor(
+    readonly repository: Repository,
+    private readonly present: Present,
+    private readonly tips: Tips,
+    private readonly outer: IgnoreRules,
+  ) {
+    this.changes = new ChangeReader(repository);
+  }
+
+  static async open(repository: Repository, present: Present): Promise<WithheldPaths> {
+    const [defaults, head, outer] = await Promise.all([
+      repository.defaultBranches(),
+      repository.isBare ? undefined : repository.commitOf('HEAD'),
+      IgnoreRules.ofRepository(repository.folder, repository.gitSettings).catch(unreadableRules),
+    ]);
+    return new WithheldPaths(repository, present, { defaults, head, ref: present.ref }, outer);
+  }
+
+  /**
+   * A filter for the files of these commits, and of any later commit of the project. It searches all the commits since
+   * for moves, unless `known` gives what such a search found under the same `digest`.
+   */
+  async filterSince(oldest: readonly string[], known?: LaterName): Promise<TreeFilter> {
+    const { repository, tips } = this;
+    const { rules, paths = [] } = this.present;
+    this.ignores ??= CurrentIgnores.read(repository, tips, this.outer);
+    const ignores = await this.ignores;
+    const ignoreRule = (path: string): string | undefined => {
+      try {
+        return ignores.ruleAgainst(path);
+      } catch (error) {
+        return unreadableRules(error);
+      }
+    };
+    const pathRules = new PathRules(rules, this.present.paths);
+    const answers = new Map<string, boolean>();
+    const isPrivate = (path: string): boolean => {
+      const answer =
+        answers.get(path) ??
+        (PRIVATE_REASONS.includes((pathRules.exclusionOf(path) ?? pathRules.fileRefusal(path))?.reason ?? '') ||
+          ignoreRule(path) !== undefined);
+      answers.set(path, answer);
+      return answer;
+    };
+    const mainline = tips.defaults.find(({ isOwn }) => isOwn)?.commit ?? tips.head;
+    const search = { oldest, tips: [...this.allTips(), ...oldest], mainline, head: tips.head, isPrivate };
+    const laterName = known ?? (await findFormerNames(repository, this.changes, search));
+    return new TreeFilter(rules, { ignoreRule, laterName }, paths);
+  }
+
+  /** While it stays the same, so do the paths that are withheld. It reads no history, and so is quick. */
+  digest(): Promise<string> {
+    this.digested ??= this.readDigest().catch(unreadableRules);
+    return this.digested;
+  }
+
+  private async readDigest(): Promise<string> {
+    const { head } = this.tips;
+    const [gitignores, [staged = []]] = await Promise.all([
+      gitignoresOnDisk(this.repository),
+      this.changes.changes(head ? [{ commit: STAGED, parent: head }] : []),
+    ]);
+    const { include, exclude, allow } = this.present.rules;
+    const facts = [
+      [include, exclude, allow],
+      [this.tips, this.allTips()],
+      // Edits alone move nothing.
+      staged.some(({ status }) => status !== 'M') ? staged : [],
+      this.outer.sources.map((content) => content.toString('base64')),
+      gitignores.map(([prefix, content]) => [prefix, content.toString('base64')]),
+    ];
+    return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16);
+  }
+
+  private allTips(): string[] {
+    const { defaults, head, ref } = this.tips;
+    const commits = [...defaults.map(({ commit }) => commit), head, ref, ...(this.present.versions ?? [])];
+    return [...new Set(commits)].filter((commit) => commit !== undefined);
+  }
+}
+
+function unreadableRules(error: unknown): never {
+  if (errorCode(error) === undefined) throw error;
+  throw new Problem(`an ignore file cannot be read: ${errorMessage(error)}. Check that you may read it.`);
+}

@@ -1,0 +1,88 @@
+/** What commits changed, from git's plumbing, since a repository's config can make `git log` and `git diff` run programs. */
+import type { Repository } from './repository.ts';
+
+export interface Change {
+  /** Git's letter, such as `A`, `D` or `M`. */
+  status: string;
+  path: string;
+  /** Where it came from, if it was renamed. */
+  from?: string;
+  /** Git's modes and blob ids, before and after. */
+  modes: [string, string];
+  blobs: [string, string];
+}
+
+/** A commit and the one to compare it with. Without a parent, all its files are new. */
+export interface Step {
+  commit: string;
+  parent?: string;
+}
+
+/** As the `commit` of a step: what has been staged and not yet committed. */
+export const STAGED = 'staged';
+
+const RAW = ['-r', '-z', '--raw', '--no-abbrev', '--relative', '--ignore-submodules'];
+/** `-B` also finds a file that left a stub under its old name. `-l0` lifts the limit on files in one commit. */
+const FIND_RENAMES = ['-B', '-M', '-l0'];
+
+/** Reads changes, and remembers those that it has read. */
+export class ChangeReader {
+  private readonly known = new Map<string, Change[]>();
+
+  constructor(private readonly repository: Repository) {}
+
+  /** For each step, the files that it added, deleted and modified. It reads no blob. */
+  async changes(steps: readonly Step[]): Promise<Change[][]> {
+    const unread = steps.filter((step) => !this.known.has(lineOf(step)));
+    const changes = await this.read(unread, ['--no-renames']);
+    for (const [at, step] of unread.entries()) this.known.set(lineOf(step), changes[at]);
+    return steps.map((step) => this.known.get(lineOf(step)) ?? []);
+  }
+
+  /** For each step, the files that git takes to be renamed. It compares their content, which is far slower. */
+  async renames(steps: readonly Step[]): Promise<Change[][]> {
+    return (await this.read(steps, FIND_RENAMES)).map((changes) => changes.filter(({ from }) => from !== undefined));
+  }
+
+  private async read(steps: readonly Step[], options: readonly string[]): Promise<Change[][]> {
+    const { repository } = this;
+    const committed = steps.filter(({ commit }) => commit !== STAGED);
+    const lists = new Map<Step, Change[]>();
+    // Git keeps the parent that it is given for a commit, so one run can compare a commit with only one other.
+    for (let left = committed; left.length > 0; left = left.filter((step) => !lists.has(step))) {
+      const run = [...new Map(left.map((step) => [step.commit, step])).values()];
+      const input = run.map((step) => `${lineOf(step)}\n`).join('');
+      const output = await repository.read(['diff-tree', '--stdin', '--root', ...RAW, ...options], input);
+      const byCommit = parseChanges(output);
+      for (const step of run) lists.set(step, byCommit.get(step.commit) ?? []);
+    }
+    for (const step of steps.filter(({ commit }) => commit === STAGED)) {
+      const output = await repository.read(['diff-index', '--cached', ...RAW, ...options, step.parent ?? 'HEAD', '--']);
+      lists.set(step, parseChanges(output).get(STAGED) ?? []);
+    }
+    return steps.map((step) => lists.get(step) ?? []);
+  }
+}
+
+function lineOf({ commit, parent }: Step): string {
+  return parent ? `${commit} ${parent}` : commit;
+}
+
+/** By the commit whose id stands before them. */
+function parseChanges(output: Buffer): Map<string, Change[]> {
+  const words = output.toString().split('\0');
+  let changes: Change[] = [];
+  const byCommit = new Map([[STAGED, changes]]);
+  for (let at = 0; at < words.length; at++) {
+    if (!words[at].startsWith(':')) {
+      changes = [];
+      byCommit.set(words[at], changes);
+      continue;
+    }
+    const [oldMode, newMode, oldBlob, newBlob, [status]] = words[at].slice(1).split(' ');
+    const from = status === 'R' || status === 'C' ? words[++at].normalize('NFC') : undefined;
+    const path = words[++at].normalize('NFC');
+    changes.push({ status, path, from, modes: [oldMode, newMode], blobs: [oldBlob, newBlob] });
+  }
+  return byCommit;
+}

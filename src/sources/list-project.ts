@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { WithheldPaths } from '../gate/withheld-paths.ts';
+import type { IndexLocation } from '../store/location.ts';
+import type { ProjectRecord } from '../store/manifest.ts';
+import type { ProjectSpec, Rules } from '../store/rules.ts';
+import { isGitUrl } from '../store/source-kind.ts';
+import { cloneOf, fetchClone } from './git/clone.ts';
+import { gitSettingsAfter } from './git/git.ts';
+import { isBareRepository } from './git/git-folder.ts';
+import { GitTree } from './git/git-tree.ts';
+import { NotInRepository, Repository } from './git/repository.ts';
+import type { Listing } from './source.ts';
+import { openRoot, WorkingTree } from './working-tree/working-tree.ts';
+
+export interface SourceOptions {
+  location: IndexLocation;
+  /** Where the clones of URLs are kept, and whether to fetch them. Without it, such projects are left alone. */
+  clones?: { folder: string; fetch: boolean; onFetch?: (url: string) => void };
+  signal?: AbortSignal;
+}
+
+/** Lists a project from its source, or gives nothing for one that is to be left alone. It takes no lock. */
+export async function listProject(
+  project: ProjectSpec,
+  before: ProjectRecord | undefined,
+  { location, clones, signal }: SourceOptions,
+): Promise<Listing | undefined> {
+  const { root, rules } = project;
+  if (!isGitUrl(root)) {
+    const isAtRef = rules.ref !== undefined || isBareRepository(root);
+    return isAtRef ? listRef(openRoot(root), rules, before) : new WorkingTree(project, before, location).list(signal);
+  }
+  if (!clones) return undefined;
+  const clone = cloneOf(root, clones.folder);
+  if (clones.fetch) {
+    clones.onFetch?.(root);
+    await fetchClone(root, clone);
+  } else if (!existsSync(clone)) return undefined;
+  const listing = await listRef(clone, rules, before);
+  const fetchedAt = clones.fetch ? new Date().toISOString() : before?.fetchedAt;
+  return { ...listing, facts: { ...listing.facts, fetchedAt } };
+}
+
+async function listRef(folder: string, rules: Rules, before: ProjectRecord | undefined): Promise<Listing> {
+  const repository = new Repository(folder, gitSettingsAfter(before?.gitSettings));
+  let commit: string;
+  try {
+    commit = await repository.resolve(rules.ref ?? 'HEAD');
+  } catch (error) {
+    if (!(error instanceof NotInRepository) || before?.ref === undefined || before.rules.ref !== rules.ref) throw error;
+    // The ref was there and has gone, and its text goes with it. The project keeps its rules, in case the ref returns.
+    const facts = { realRoot: folder, gitSettings: [...repository.gitSettings], ref: before.ref, stale: error.message };
+    return { files: [], skipped: [], facts: { ...facts, admitted: 'tracked' }, warnings: [] };
+  }
+  const [name, withheld] = await Promise.all([
+    rules.ref ?? repository.headName(commit),
+    WithheldPaths.open(repository, { rules, ref: commit }),
+  ]);
+  const digest = await withheld.digest();
+  const moved = new Map(
+    before?.skipped.filter(({ reason }) => reason === 'moved').map((skip) => [skip.path, skip.detail]),
+  );
+  const filter = await withheld.filterSince(
+    [commit],
+    before?.withheld === digest ? (path) => moved.get(path) : undefined,
+  );
+  return new GitTree(repository, { name, commit }, rules, filter, digest).list();
+}
