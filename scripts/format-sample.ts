@@ -6,8 +6,8 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { FORMAT_VERSION } from '../src/store/location.ts';
 import type { Manifest } from '../src/store/manifest.ts';
-import { FORMAT_VERSION } from '../src/store/manifest-signature.ts';
 
 const sample = resolve(`test/data/index-v${FORMAT_VERSION}`);
 const index = join(sample, 'index.json');

@@ -1,20 +1,20 @@
 /** The `build` command, and the build and summary that `setup` shares with it. */
 import { dirname } from 'node:path';
 import { hasChanged } from '../config/config-file.ts';
-import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build.ts';
+import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build-index.ts';
 import { chooseRepositories, type FoundRepository } from '../indexer/found-repositories.ts';
 import { previewBuild } from '../indexer/preview.ts';
-import { NOT_LISTED } from '../indexer/survey.ts';
+import { NOT_LISTED } from '../indexer/tree-plan.ts';
 import { log, report } from '../log.ts';
-import type { HiddenProjectRecord, ProjectRecord } from '../store/manifest.ts';
+import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { findRepositories, warnOfRepositoriesIn } from './each.ts';
 import { recordOrigin } from './index-origin.ts';
 import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultConfig } from './options.ts';
 import { progressBar } from './progress.ts';
-import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
 import { clonesFolder, dataFolder } from './user-folders.ts';
 
@@ -107,7 +107,7 @@ function logLeftOut(found: readonly FoundRepository[], projects: readonly Projec
   }
 }
 
-function summaryOf(project: ProjectRecord, hidden: readonly HiddenProjectRecord[]): string[] {
+function summaryOf(project: TreeRecord, hidden: readonly PastTreeRecord[]): string[] {
   const skipped = [...skippedByReason(project)].map(
     ([reason, entries]) =>
       `  skipped  ${entries.length} ${reason}: ${someOf(
@@ -120,7 +120,7 @@ function summaryOf(project: ProjectRecord, hidden: readonly HiddenProjectRecord[
     ...projectHeading(project),
     `  indexed  ${counted(project.files.length, 'file')}${stale}`,
     ...skipped,
-    ...hidden.filter(({ parent }) => parent === project.name).flatMap(hiddenSummary),
+    ...hidden.filter(({ parent }) => parent === project.name).flatMap(pastTreeSummary),
   ];
 }
 

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { defaultName } from '../config/project-name.ts';
 import { withTimeout } from '../freshness/disk.ts';
-import { type Wanted, wantedProjects } from '../indexer/project-specs.ts';
+import { type ProjectRequest, requestedProjects } from '../indexer/project-request.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
 import { cacheFolder } from './user-folders.ts';
@@ -15,7 +15,7 @@ const CHECK_WAIT_MS = 200;
 /** Not the format's version: a cached index of an older format must be found, so that it is served and upgraded. */
 const KEY_VERSION = 1;
 
-type Folders = Exclude<Wanted, { config: unknown }>;
+type Folders = Exclude<ProjectRequest, { config: unknown }>;
 
 /** The cache has one index for each set of folders and rules. Its place is found without the folders, which may be offline. */
 export async function cachedIndexOf(wanted: Folders): Promise<{ location: IndexLocation; names: string[] }> {
@@ -47,7 +47,7 @@ async function allAnswer(roots: readonly string[]): Promise<boolean> {
 
 /** With no folder to serve it is better not to start: a client shows that, but seldom a server's log. */
 function refuseMistakes(wanted: Folders): void {
-  const projects = wantedProjects(wanted, []);
+  const projects = requestedProjects(wanted, []);
   if (projects.some(({ root }) => existsSync(root))) return;
   const [missing] = projects;
   throw new Problem(

@@ -7,7 +7,7 @@ import { log } from '../log.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { repositoryAround } from '../sources/git/git.ts';
 import { isBareRepository } from '../sources/git/git-folder.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { commandLine } from './shell.ts';
 

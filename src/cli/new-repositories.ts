@@ -1,6 +1,5 @@
 /** The part of `status` that names the repositories which have been cloned since `--each` listed their folder. */
-import { chooseRepositories } from '../indexer/found-repositories.ts';
-import { missingRefs } from '../indexer/optional-projects.ts';
+import { chooseRepositories, missingRefs } from '../indexer/found-repositories.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { searchFolder } from './each.ts';

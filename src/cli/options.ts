@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Config } from '../config/config-file.ts';
 import { MAX_HISTORY } from '../config/git-names.ts';
 import type { FoundRepository } from '../indexer/found-repositories.ts';
-import type { RuleFlags, Wanted } from '../indexer/project-specs.ts';
+import type { ProjectRequest, RuleFlags } from '../indexer/project-request.ts';
 import { UsageProblem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
 
@@ -81,7 +81,7 @@ export async function wantedBy(
   folders: string[],
   options: IndexOptions & RuleOptions,
   found: FoundRepository[] = [],
-): Promise<Wanted> {
+): Promise<ProjectRequest> {
   if (options.config !== undefined && (folders.length + found.length > 0 || hasRuleFlags(options))) {
     throw new UsageProblem(
       `The config ${options.config} is the whole truth, so folders and rule flags cannot be added to it. Edit it instead.`,

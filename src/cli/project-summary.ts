@@ -1,5 +1,5 @@
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
-import type { HiddenProjectRecord, ProjectRecord, Skipped } from '../store/manifest.ts';
+import type { PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 
 const MODE_WORDS = {
@@ -8,7 +8,7 @@ const MODE_WORDS = {
   all: 'all (ignore rules are not applied)',
 };
 
-export function rulesInForce({ rules, admitted }: Pick<ProjectRecord, 'rules' | 'admitted'>): string {
+export function rulesInForce({ rules, admitted }: Pick<TreeRecord, 'rules' | 'admitted'>): string {
   const { include, exclude, allow, mask, encoding, maxFileBytes, maxDocumentBytes, ref, versions, history } = rules;
   return [
     `files: ${MODE_WORDS[admitted]}`,
@@ -28,13 +28,13 @@ export function rulesInForce({ rules, admitted }: Pick<ProjectRecord, 'rules' | 
     .join('; ');
 }
 
-export function skippedByReason({ skipped }: ProjectRecord): Map<string, Skipped[]> {
+export function skippedByReason({ skipped }: TreeRecord): Map<string, Skipped[]> {
   const groups = new Map<string, Skipped[]>();
   for (const entry of skipped) if (!groups.get(entry.reason)?.push(entry)) groups.set(entry.reason, [entry]);
   return groups;
 }
 
-export function projectHeading(project: ProjectRecord): string[] {
+export function projectHeading(project: TreeRecord): string[] {
   const at = project.ref === undefined ? '' : `  at ${project.ref} (${project.commit?.slice(0, 7)})`;
   return [`${project.name}  ${project.root}${at}`, `  rules    ${rulesInForce(project)}`];
 }
@@ -43,7 +43,7 @@ export function projectHeading(project: ProjectRecord): string[] {
 const ONLY_IN_VERSIONS = ['submodule', 'LFS pointer', 'no longer tracked', 'moved'];
 
 /** A version or a history, under its project. */
-export function hiddenSummary(hidden: HiddenProjectRecord): string[] {
+export function pastTreeSummary(hidden: PastTreeRecord): string[] {
   const { name, kind, files, commit, stale } = hidden;
   const state = stale === undefined ? '' : ', stale';
   if (kind === 'history') return [`  history  ${name}: ${counted(files.length, 'commit')}${state}`];

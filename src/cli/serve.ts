@@ -1,7 +1,7 @@
 import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { serveOverStdio } from '../mcp/stdio.ts';
 import { UsageProblem } from '../problem.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { Library } from '../tools/library.ts';
 import { callLog } from './call-log.ts';
 import { libraryOf } from './library.ts';

@@ -7,15 +7,15 @@ import { log, report } from '../log.ts';
 import { Problem } from '../problem.ts';
 import { hiddenOf, readingsOf, tidyPath, wholeProject } from '../search/paths.ts';
 import type { Place, Searcher } from '../search/searcher.ts';
-import type { HiddenProject, Project } from '../store/snapshot.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import type { PastTree, Tree } from '../store/snapshot.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
 import { factsOf } from '../tools/read/listings.ts';
 import { counted, someOf } from '../tools/remarks.ts';
 import { libraryOf } from './library.ts';
 import { newRepositories } from './new-repositories.ts';
 import { DEFAULT_CONFIG_NAME, type IndexOptions, wantedBy } from './options.ts';
-import { hiddenSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 import { ownCommand } from './shell.ts';
 
@@ -35,7 +35,7 @@ export async function status(path: string | undefined, given: IndexOptions & { n
       { location, wanted: await wantedBy([], options) },
       options.project?.map((name) => name.normalize('NFC')),
     );
-    const changesOf = (project: Project): Changes[] => changes.filter(({ name }) => name === project.name);
+    const changesOf = (project: Tree): Changes[] => changes.filter(({ name }) => name === project.name);
     for (const warning of [...warnings, ...failures]) log(`warning: ${warning}`);
     report(
       searcher.projects.flatMap((project) => [
@@ -65,7 +65,7 @@ function indexFlags({ config, index }: IndexOptions): string[] {
   return [...configFlag, ...(index === undefined ? [] : ['--index', index])];
 }
 
-function projectStatus(searcher: Searcher, project: Project, build: string): string[] {
+function projectStatus(searcher: Searcher, project: Tree, build: string): string[] {
   const skipped = [...skippedByReason(project)].flatMap(([reason, entries]) => {
     const shown = BULK_REASONS.includes(reason) ? entries.slice(0, BULK_SHOWN) : entries;
     return [
@@ -87,7 +87,7 @@ function projectStatus(searcher: Searcher, project: Project, build: string): str
   ];
 }
 
-function masksWarning(project: Project, build: string): string[] {
+function masksWarning(project: Tree, build: string): string[] {
   return predatesMasks(project) ? [`  warning  ${PREDATES_MASKS}: run "${build}"`] : [];
 }
 
@@ -99,10 +99,10 @@ function maskedIn(searcher: Searcher, place: Place): string[] {
 }
 
 /** What a version shares with its project is not said again, so its masked values are only counted. */
-function hiddenStatus(searcher: Searcher, hidden: HiddenProject, flags: string[]): string[] {
+function hiddenStatus(searcher: Searcher, hidden: PastTree, flags: string[]): string[] {
   const masked = maskedIn(searcher, wholeProject(hidden)).length;
   const where = `; "${ownCommand(['status', hidden.name, ...flags])}" lists them`;
-  return [...hiddenSummary(hidden), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
+  return [...pastTreeSummary(hidden), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
 }
 
 function hiddenFreshness({ name, added, changed, removed }: Changes, build: string): string[] {
@@ -112,7 +112,7 @@ function hiddenFreshness({ name, added, changed, removed }: Changes, build: stri
     : [];
 }
 
-function freshness({ root }: Project, { added, changed, removed, stale }: Changes, build: string): string[] {
+function freshness({ root }: Tree, { added, changed, removed, stale }: Changes, build: string): string[] {
   if (stale !== undefined) return [`  out of date, perhaps: ${stale}`];
   if (isGitUrl(root)) return [`  not compared with the remote: only "${build}" fetches`];
   const groups = Object.entries({ added, changed, removed }).filter(([, paths]) => paths.length > 0);

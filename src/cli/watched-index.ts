@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { DiskChecker } from '../freshness/source-checker.ts';
 import { type Assignment, Watcher } from '../freshness/watcher.ts';
-import { wantedProjects } from '../indexer/project-specs.ts';
+import { requestedProjects } from '../indexer/project-request.ts';
 import { UsageProblem } from '../problem.ts';
 import { IndexReader } from '../store/index-reader.ts';
 import type { Upkeep } from '../tools/advice.ts';
@@ -44,7 +44,7 @@ async function assignmentOf(
   const { location, names } =
     folders.length > 0 ? await cachedIndexOf(wanted) : { location: locationOf(options), names: [] };
   // Folders are compared with one another in each build, and one of them may hang. Without a clash there is no need.
-  const projects = folders.flatMap((folder) => wantedProjects({ ...wanted, folders: [folder] }, []));
+  const projects = folders.flatMap((folder) => requestedProjects({ ...wanted, folders: [folder] }, []));
   const isPlain = folders.length > 0 && new Set(projects.map(({ name }) => name)).size === folders.length;
   const config = { projects: projects.map((project) => ({ ...project, origin: '' })) };
   return { assignment: { location, wanted: isPlain ? { config } : wanted }, names };

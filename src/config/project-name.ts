@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { hasControls } from '../text/printable.ts';
 
 const MAX_NAME_CHARS = 100;

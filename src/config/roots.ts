@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 
 /** A root as people write it, on any platform: with backslashes, a trailing slash, or `~`. A URL stays as it is. */
 export function resolveRoot(root: string, base: string): string {

@@ -3,7 +3,7 @@ import { globProblem } from '../gate/globs.ts';
 import { patternProblem } from '../gate/secrets/project-patterns.ts';
 import { DEFAULT_REPLY_BYTES, MAX_FILE_BYTES, MIN_REPLY_BYTES } from '../limits.ts';
 import { FILES_MODES } from '../store/rules.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { encodingNamed } from '../text/decode.ts';
 import { hasControls } from '../text/printable.ts';
 import { MAX_HISTORY, refProblem, urlProblem } from './git-names.ts';

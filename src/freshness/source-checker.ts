@@ -4,8 +4,8 @@ import { isHidden, isHistory, wholeProject } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
-import type { Project } from '../store/snapshot.ts';
-import { sourceKindOf } from '../store/source-kind.ts';
+import type { Tree } from '../store/snapshot.ts';
+import { sourceKindOf } from '../store/tree-facts.ts';
 import type { Difference, SourceChecker } from '../tools/project-states.ts';
 import { type Checkout, checkoutAround, findRef, repositoryAround, submodulesOf } from './checkout.ts';
 import { Disk, withTimeout } from './disk.ts';
@@ -24,7 +24,7 @@ export class DiskChecker implements SourceChecker {
     private readonly isWatched = false,
   ) {}
 
-  compareFiles(searcher: Searcher, files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>> {
+  compareFiles(searcher: Searcher, files: readonly FileInfo[], limitMs: number): Promise<Map<Tree, Difference>> {
     return compareEach([...new Set(files.map(({ project }) => project))], limitMs, async (project, disk) => {
       if (sourceKindOf(project) === 'ref') return this.compareRef(disk, searcher, project);
       const changed: { path: string; isDeleted: boolean }[] = [];
@@ -37,7 +37,7 @@ export class DiskChecker implements SourceChecker {
     });
   }
 
-  compareProjects(searcher: Searcher, projects: Project[], limitMs: number): Promise<Map<Project, Difference>> {
+  compareProjects(searcher: Searcher, projects: Tree[], limitMs: number): Promise<Map<Tree, Difference>> {
     let filesLeft = MAX_FILES_COMPARED;
     const smallestFirst = projects.toSorted((a, b) => a.files.length - b.files.length);
     return compareEach(smallestFirst, limitMs, async (project, disk) => {
@@ -64,7 +64,7 @@ export class DiskChecker implements SourceChecker {
     });
   }
 
-  private async compareRef(disk: Disk, searcher: Searcher, project: Project): Promise<Difference | undefined> {
+  private async compareRef(disk: Disk, searcher: Searcher, project: Tree): Promise<Difference | undefined> {
     if (this.isWatched) return undefined;
     if (await isEmpty(disk, project)) return { kind: 'unreachable' };
     // A version that has not moved keeps its date through a build, and its project does not.
@@ -72,18 +72,18 @@ export class DiskChecker implements SourceChecker {
     return (await rootDifference(disk, project)) ?? refDifference(disk, project, builtAt);
   }
 
-  private knownPaths({ files, skipped, realRoot }: Project): Set<string> {
+  private knownPaths({ files, skipped, realRoot }: Tree): Set<string> {
     return new Set([...files, ...skipped.map(({ path }) => path), ...indexPathsIn(realRoot, this.location)]);
   }
 }
 
 /** `limitMs` bounds the time spent waiting for disks that do answer. Time spent on other calls does not count. */
 async function compareEach(
-  projects: readonly Project[],
+  projects: readonly Tree[],
   limitMs: number,
-  compare: (project: Project, disk: Disk) => Promise<Difference | undefined>,
-): Promise<Map<Project, Difference>> {
-  const differences = new Map<Project, Difference>();
+  compare: (project: Tree, disk: Disk) => Promise<Difference | undefined>,
+): Promise<Map<Tree, Difference>> {
+  const differences = new Map<Tree, Difference>();
   let waitedMs = 0;
   for (const project of projects) {
     const disk = new Disk((operation) =>
@@ -109,12 +109,12 @@ async function compareEach(
 }
 
 /** Stamps and commits were taken in the folder that the root led to then, and prove nothing of another. */
-async function rootDifference(disk: Disk, { root, realRoot }: Project): Promise<Difference | undefined> {
+async function rootDifference(disk: Disk, { root, realRoot }: Tree): Promise<Difference | undefined> {
   const today = await disk.realPath(root);
   return today === realRoot ? undefined : { kind: today === undefined ? 'unreachable' : 'root' };
 }
 
-async function refDifference(disk: Disk, project: Project, builtAt: string): Promise<Difference | undefined> {
+async function refDifference(disk: Disk, project: Tree, builtAt: string): Promise<Difference | undefined> {
   const repository = await repositoryAround(disk, project.realRoot);
   if (!repository) return { kind: 'unreachable' };
   const given = (isHidden(project) && !isHistory(project) ? project.ref : project.rules.ref) ?? 'HEAD';
@@ -136,7 +136,7 @@ async function refDifference(disk: Disk, project: Project, builtAt: string): Pro
 }
 
 /** Where only tracked files are served, a new file counts from the moment of `git add`, in a submodule too. */
-async function mayTrackMore(disk: Disk, checkout: Checkout, { realRoot, builtAt }: Project): Promise<boolean> {
+async function mayTrackMore(disk: Disk, checkout: Checkout, { realRoot, builtAt }: Tree): Promise<boolean> {
   for (const { gitFolder } of [checkout, ...(await submodulesOf(disk, checkout, realRoot)).checkouts]) {
     if (await isWrittenSince(disk, join(gitFolder, 'index'), builtAt)) return true;
   }
@@ -148,7 +148,7 @@ async function isWrittenSince(disk: Disk, file: string, date: string): Promise<b
 }
 
 /** The mount point of an offline share is an empty folder. */
-async function isEmpty(disk: Disk, { root }: Project): Promise<boolean> {
+async function isEmpty(disk: Disk, { root }: Tree): Promise<boolean> {
   return (await disk.names(root)).length === 0;
 }
 

@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { type BuildOptions, planBuild } from '../indexer/build.ts';
+import { type BuildOptions, planBuild } from '../indexer/build-index.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
-import type { Survey } from '../indexer/survey.ts';
-import type { ProjectRecord } from '../store/manifest.ts';
+import type { TreePlan } from '../indexer/tree-plan.ts';
+import type { TreeRecord } from '../store/manifest.ts';
 import { stampOf } from '../store/shard-format.ts';
-import { isUnread } from '../store/unread-files.ts';
+import { isUnread } from '../store/tree-facts.ts';
 
 /** A preview reads new files on this thread, to see if they would be refused. More than these go straight to a build. */
 const MAX_PREVIEWED = 20;
@@ -39,7 +39,7 @@ export async function isUpToDate(options: BuildOptions, previous: PreviousIndex)
 }
 
 /** Replies name these files. One that is yet to be read counts as one, unless it was last skipped for another reason. */
-function hasSameUnreadFiles({ record, files }: Survey, before: ProjectRecord): boolean {
+function hasSameUnreadFiles({ record, files }: TreePlan, before: TreeRecord): boolean {
   const others = new Set(before.skipped.filter((skip) => !isUnread(skip)).map(({ path }) => path));
   const toRead = files.filter(({ path, from }) => !('slot' in from) && !others.has(path));
   const pathsOf = (entries: readonly { path: string }[]): Set<string> => new Set(entries.map(({ path }) => path));
@@ -49,6 +49,6 @@ function hasSameUnreadFiles({ record, files }: Survey, before: ProjectRecord): b
   );
 }
 
-function factsOf(record: Omit<ProjectRecord, 'files'>): unknown {
+function factsOf(record: Omit<TreeRecord, 'files'>): unknown {
   return JSON.parse(JSON.stringify({ ...record, files: 0, skipped: 0, builtAt: 0, gitSettings: 0 }));
 }

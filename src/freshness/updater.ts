@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readConfig } from '../config/config-file.ts';
-import { type BuildOptions, buildIndex } from '../indexer/build.ts';
+import { type BuildOptions, buildIndex } from '../indexer/build-index.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
-import { type Wanted, wantedProjects } from '../indexer/project-specs.ts';
+import { type ProjectRequest, requestedProjects } from '../indexer/project-request.ts';
 import { WorkerPool } from '../indexer/worker-pool.ts';
 import { log } from '../log.ts';
 import { errorMessage, PathProblem } from '../problem.ts';
@@ -11,7 +11,7 @@ import { listProject } from '../sources/list-project.ts';
 import type { Listing } from '../sources/source.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import type { WatchReport } from '../tools/project-states.ts';
 import { isUpToDate, stampOfFile } from './up-to-date.ts';
 import { WatchedProject } from './watched-project.ts';
@@ -34,7 +34,7 @@ export class Updater {
   failure?: unknown;
   isDamaged = false;
   /** Absent while the config or the manifest cannot be used. */
-  rules?: { wanted: Wanted; previous: PreviousIndex; specs: ProjectSpec[]; key: string; readAt: number };
+  rules?: { wanted: ProjectRequest; previous: PreviousIndex; specs: ProjectSpec[]; key: string; readAt: number };
   readonly stop = new AbortController();
   private readonly pool = new WorkerPool(this.stop.signal, WORKERS_LINGER_MS);
   private stamps = { config: '', manifest: 'unread' };
@@ -61,7 +61,7 @@ export class Updater {
       this.stamps = stamps;
       const wanted = 'configFile' in given ? { config: readConfig(given.configFile) } : given;
       const previous = new PreviousIndex(location, wanted);
-      const specs = wantedProjects(wanted, previous.projects);
+      const specs = requestedProjects(wanted, previous.projects);
       const key = JSON.stringify([specs.map(settingsOf), 'config' in wanted && wanted.config.maxReplyBytes]);
       this.rules = { wanted, previous, specs, key, readAt: key === before?.key ? before.readAt : Date.now() };
       if (key !== before?.key) this.follow(specs, previous);

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import type { Wanted } from '../indexer/project-specs.ts';
+import type { ProjectRequest } from '../indexer/project-request.ts';
 import { log } from '../log.ts';
 import { errorMessage } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
@@ -18,7 +18,7 @@ const NO_REPORT: WatchReport = { all: 'updating', states: [] };
 /** A config is named, not given, since it is read again when it changes. */
 export interface Assignment {
   location: IndexLocation;
-  wanted: { configFile: string } | Wanted;
+  wanted: { configFile: string } | ProjectRequest;
 }
 
 export interface Question {

@@ -1,7 +1,7 @@
 /** The whitelist's last rules, on a file's content. Masking cannot see a secret in garbled text, so none is served. */
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
-import { looksLikeManifest } from '../store/manifest-signature.ts';
+import { looksLikeManifest } from '../store/location.ts';
 import { bomEncoding, decodeText, encodingNamed, guessEncoding, hasJisEscape } from '../text/decode.ts';
 import { fileTypeOf } from '../text/file-types.ts';
 import type { Refusal } from './skip-reasons.ts';

@@ -1,7 +1,7 @@
 /** Applies the whitelist to paths out of git's trees. */
 import type { Skipped } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
-import { isUnread } from '../store/unread-files.ts';
+import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
 import type { LaterName } from './former-names.ts';
 import { PathRules } from './path-rules.ts';

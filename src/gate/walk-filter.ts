@@ -13,7 +13,7 @@ import {
 } from '../sources/git/git-folder.ts';
 import type { Skipped } from '../store/manifest.ts';
 import { SHARD_NAME } from '../store/shard-format.ts';
-import { isUnread } from '../store/unread-files.ts';
+import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
 import type { FilesSetting } from './files-setting.ts';
 import type { IgnoreRules } from './ignore-rules.ts';

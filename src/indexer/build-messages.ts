@@ -1,7 +1,7 @@
 import { explainSkip } from '../gate/skip-reasons.ts';
 import { errorCode, PathProblem, Problem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
-import type { ProjectRecord } from '../store/manifest.ts';
+import type { TreeRecord } from '../store/manifest.ts';
 
 const WRITE_FAILURES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space',
@@ -25,7 +25,7 @@ export function writeProblem(error: unknown, { manifest }: IndexLocation): Probl
   );
 }
 
-export function failureOf(project: ProjectRecord): string[] {
+export function failureOf(project: TreeRecord): string[] {
   const { name, root, stale, builtAt, files } = project;
   if (stale && files.length === 0) return [`${name} (${root}): ${stale}`];
   if (stale) return [`${name} (${root}): ${stale}\nIt keeps its text of ${builtAt}, marked stale.`];
@@ -33,11 +33,11 @@ export function failureOf(project: ProjectRecord): string[] {
 }
 
 /** Why a new project has no file. What git said of a root may hold any path, so that is no `PathProblem`. */
-export function emptyProjectProblem(project: ProjectRecord): Problem {
+export function emptyProjectProblem(project: TreeRecord): Problem {
   return project.stale ? new Problem(failureOf(project).join()) : emptyProject(project);
 }
 
-function emptyProject({ name, root, skipped, rules }: ProjectRecord): PathProblem {
+function emptyProject({ name, root, skipped, rules }: TreeRecord): PathProblem {
   const causes = new Set(
     skipped.map(({ reason, detail }) => explainSkip({ reason, detail: reason === 'too large' ? undefined : detail })),
   );
@@ -47,7 +47,7 @@ function emptyProject({ name, root, skipped, rules }: ProjectRecord): PathProble
 }
 
 /** `withStrayBytes` are served with a few replacement characters. Files that would be garbled are not served. */
-export function encodingWarnings(projects: readonly ProjectRecord[], withStrayBytes: readonly string[]): string[] {
+export function encodingWarnings(projects: readonly TreeRecord[], withStrayBytes: readonly string[]): string[] {
   const skipped = projects.flatMap(({ name, skipped }) =>
     skipped.filter(({ reason }) => reason === 'encoding').map(({ path }) => `${name}/${path}`),
   );

@@ -2,16 +2,16 @@ import { isDocument } from '../gate/documents/formats.ts';
 import type { Refusal } from '../gate/skip-reasons.ts';
 import { textOf } from '../gate/text-rules.ts';
 import { SourceReader } from '../sources/source-reader.ts';
-import type { HiddenProjectRecord, ProjectRecord } from '../store/manifest.ts';
-import { type BuildOptions, type Plan, planBuild } from './build.ts';
+import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
+import { type BuildOptions, type Plan, planBuild } from './build-index.ts';
 import type { PlannedFile } from './planned-file.ts';
 import { PreviousIndex } from './previous-index.ts';
-import type { Survey } from './survey.ts';
+import type { TreePlan } from './tree-plan.ts';
 import { writeHiddenProjects } from './versions/hidden-projects.ts';
 import { recordOf } from './write-shards.ts';
 
 /** How one project, version or history differs from the index. */
-export interface Changes extends Partial<Pick<HiddenProjectRecord, 'parent' | 'kind'>> {
+export interface Changes extends Partial<Pick<PastTreeRecord, 'parent' | 'kind'>> {
   name: string;
   added: string[];
   changed: string[];
@@ -28,7 +28,7 @@ export async function previewBuild(
   const previous = new PreviousIndex(options.location, options.wanted);
   const plan = await planBuild(options, previous, only);
   const { projects } = await simulate(plan.surveys);
-  const hiddenSurveys: Survey[] = [];
+  const hiddenSurveys: TreePlan[] = [];
   const hidden = await writeHiddenProjects(
     plan.surveys,
     { projects, shards: [] },
@@ -50,7 +50,7 @@ export async function previewBuild(
   const planned = new Map([...plan.surveys, ...hiddenSurveys].map(({ record, files }) => [record.name, files]));
   const changes = [...new Set([...before.keys(), ...after.keys()])].sort().map((name): Changes => {
     const [had, has] = [new Set(before.get(name)?.files), new Set(after.get(name)?.files)];
-    const { parent, kind }: Partial<HiddenProjectRecord> = after.get(name) ?? before.get(name) ?? {};
+    const { parent, kind }: Partial<PastTreeRecord> = after.get(name) ?? before.get(name) ?? {};
     return {
       name,
       parent,
@@ -70,7 +70,7 @@ export async function previewBuild(
 }
 
 /** The records that writing these would give. */
-async function simulate(surveys: readonly Survey[]): Promise<{ projects: ProjectRecord[]; shards: [] }> {
+async function simulate(surveys: readonly TreePlan[]): Promise<{ projects: TreeRecord[]; shards: [] }> {
   const reader = new SourceReader();
   const refusals = new Map<PlannedFile, Refusal>();
   try {

@@ -1,18 +1,18 @@
 import { Pacer } from '../pacer.ts';
-import { IndexDamage } from '../store/damage.ts';
 import type { IndexLocation } from '../store/location.ts';
 import {
-  type HiddenProjectRecord,
   isCurrentFormat,
   type Manifest,
-  type ProjectRecord,
+  type PastTreeRecord,
   readManifestToUpdate,
+  type TreeRecord,
   UnusableManifest,
 } from '../store/manifest.ts';
+import { IndexDamage } from '../store/paged-file.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { Snapshot } from '../store/snapshot.ts';
 import type { FromShard } from './planned-file.ts';
-import { sameFolder, type Wanted } from './project-specs.ts';
+import { type ProjectRequest, sameFolder } from './project-request.ts';
 
 export interface StoredFile {
   from: FromShard;
@@ -27,11 +27,11 @@ export class PreviousIndex {
   readonly warnings: string[] = [];
   /** By `project/path`. Files in a damaged shard are not here, so they are read again. */
   private readonly files = new Map<string, StoredFile>();
-  private byName?: Map<string, ProjectRecord>;
+  private byName?: Map<string, TreeRecord>;
 
   constructor(
     private readonly location: IndexLocation,
-    wanted: Wanted,
+    wanted: ProjectRequest,
   ) {
     try {
       this.manifest = readManifestToUpdate(location);
@@ -44,7 +44,7 @@ export class PreviousIndex {
   }
 
   /** In an older format they count as of revision 0, so that every file is indexed again and no old shard or term stays. */
-  get projects(): ProjectRecord[] {
+  get projects(): TreeRecord[] {
     const { manifest } = this;
     if (!manifest) return [];
     return isCurrentFormat(manifest)
@@ -52,14 +52,14 @@ export class PreviousIndex {
       : manifest.projects.map((project) => ({ ...project, analysis: 0 }));
   }
 
-  get hiddenProjects(): HiddenProjectRecord[] {
+  get hiddenProjects(): PastTreeRecord[] {
     const { manifest } = this;
     if (!manifest || isCurrentFormat(manifest)) return manifest?.hiddenProjects ?? [];
     return manifest.hiddenProjects.map((project) => ({ ...project, analysis: 0 }));
   }
 
   /** A project of the same name with another root is another project. */
-  recordOf({ name, root }: ProjectSpec): ProjectRecord | undefined {
+  recordOf({ name, root }: ProjectSpec): TreeRecord | undefined {
     this.byName ??= new Map(this.projects.map((project) => [project.name, project]));
     const record = this.byName.get(name);
     return record && sameFolder(record.root, root) ? record : undefined;

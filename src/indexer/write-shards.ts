@@ -1,16 +1,16 @@
 import type { Refusal } from '../gate/skip-reasons.ts';
 import { byPath } from '../sources/source.ts';
 import { waitUntilReadable } from '../sources/source-reader.ts';
-import type { ProjectRecord } from '../store/manifest.ts';
+import type { TreeRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import type { PlannedFile } from './planned-file.ts';
 import type { ShardJob } from './shard-job.ts';
 import { planShards } from './shard-plan.ts';
-import type { Survey } from './survey.ts';
+import type { TreePlan } from './tree-plan.ts';
 import { WORKER_COUNT, type WorkerPool } from './worker-pool.ts';
 
 export interface Written {
-  projects: ProjectRecord[];
+  projects: TreeRecord[];
   shards: ShardEntry[];
   filesRead: number;
   /** Files with characters that could not be decoded, as `project/path`. */
@@ -19,7 +19,7 @@ export interface Written {
 
 /** Reads what is new or changed into new shards. Nothing uses them until a manifest lists them. */
 export async function writeShards(
-  surveys: readonly Survey[],
+  surveys: readonly TreePlan[],
   folder: string,
   pool: WorkerPool,
   onProgress?: (filesRead: number, filesToRead: number) => void,
@@ -51,7 +51,7 @@ export async function writeShards(
   return { projects, shards: planned.flatMap(shardOf), filesRead, withStrayBytes: withStrayBytes.sort() };
 }
 
-export function recordOf({ record, files }: Survey, refusals: Map<PlannedFile, Refusal>): ProjectRecord {
+export function recordOf({ record, files }: TreePlan, refusals: Map<PlannedFile, Refusal>): TreeRecord {
   const { skipped, ...rest } = record;
   const refused = files.flatMap((file) => {
     const refusal = refusals.get(file);

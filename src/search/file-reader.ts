@@ -1,11 +1,11 @@
 import { type FileDetails, namesIn, type Stamp } from '../store/shard-format.ts';
-import type { Project, Snapshot } from '../store/snapshot.ts';
+import type { Snapshot, Tree } from '../store/snapshot.ts';
 
 /** A served file, as code outside the engine knows it. */
 export interface FileInfo {
   /** Its number in the snapshot. */
   id: number;
-  project: Project;
+  project: Tree;
   /** Within the project. */
   relativePath: string;
   /** As replies print it. */

@@ -1,6 +1,6 @@
 /** A client's path is only ever a key: it is looked up in the whitelist here, and never reaches the file system. */
 import { posix, win32 } from 'node:path';
-import type { Project } from '../store/snapshot.ts';
+import type { Tree } from '../store/snapshot.ts';
 import { commitNamed, hiddenReading, isHistory, type Projects } from './versions/names.ts';
 import type { View } from './view.ts';
 
@@ -9,7 +9,7 @@ export * from './versions/names.ts';
 /** A file, a folder or a whole project: the files numbered from `start` up to `end`. */
 export interface Place {
   kind: 'file' | 'folder' | 'project';
-  project: Project;
+  project: Tree;
   /** Within the project; a folder's has no `/` at its end. */
   path: string;
   start: number;
@@ -76,19 +76,19 @@ function findWithoutRange(view: View, path: string): Place | undefined {
 }
 
 /** Each project that a path may be in, with the path inside it, the likeliest first. */
-export function readingsOf(view: Projects, path: string): [Project, string][] {
+export function readingsOf(view: Projects, path: string): [Tree, string][] {
   const steps = path.split('/').filter((step) => step !== '' && step !== '.');
   if (steps.includes('..')) return [];
   if (path.startsWith('/') || WINDOWS_ROOT.test(path)) {
     return view.projects
-      .flatMap((project): [Project, string][] => {
+      .flatMap((project): [Tree, string][] => {
         const inside = pathInside(project.root, path) ?? pathInside(project.realRoot, path);
         return inside === undefined ? [] : [[project, inside]];
       })
       .sort(([, a], [, b]) => a.length - b.length);
   }
   const named = view.projects.filter(({ name }) => name === steps[0]);
-  const readings = named.map((project): [Project, string] => [project, steps.slice(1).join('/')]);
+  const readings = named.map((project): [Tree, string] => [project, steps.slice(1).join('/')]);
   const version = hiddenReading(view, steps.join('/'));
   if (version) readings.push(version);
   return view.projects.length === 1 ? [...readings, [view.projects[0], steps.join('/')]] : readings;
@@ -113,7 +113,7 @@ export function pathInside(root: string, absolute: string): string | undefined {
   return isInside ? steps.slice(rootSteps.length).join('/') : undefined;
 }
 
-export function wholeProject(project: Project): Place {
+export function wholeProject(project: Tree): Place {
   return {
     kind: 'project',
     project,
@@ -123,7 +123,7 @@ export function wholeProject(project: Project): Place {
   };
 }
 
-export function lookUp(project: Project, path: string): Place | undefined {
+export function lookUp(project: Tree, path: string): Place | undefined {
   const { files, firstFile } = project;
   const place = (kind: Place['kind'], start: number, end: number): Place => ({
     kind,
@@ -140,7 +140,7 @@ export function lookUp(project: Project, path: string): Place | undefined {
   return start < end ? place('folder', start, end) : undefined;
 }
 
-function lookUpIgnoringCase(project: Project, path: string): Place | undefined {
+function lookUpIgnoringCase(project: Tree, path: string): Place | undefined {
   if (!WINDOWS_ROOT.test(project.root)) return undefined;
   const wanted = `${path.toLowerCase()}/`;
   const found = project.files.find((file) => `${file.toLowerCase()}/`.startsWith(wanted));

@@ -1,4 +1,4 @@
-import type { Project } from '../store/snapshot.ts';
+import type { Tree } from '../store/snapshot.ts';
 import { Trait } from '../text/file-traits.ts';
 import type { SearchContext } from './context.ts';
 import { findPlace, isTop, namesListedIn, readingsOf, tidyPath } from './paths.ts';
@@ -21,7 +21,7 @@ export interface Scope {
   files: Uint8Array;
   /** The shards and projects that have any. */
   shards: number[];
-  projects: Project[];
+  projects: Tree[];
   /** The exclusions that matched no file. */
   idleExclusions: string[];
 }
@@ -84,7 +84,7 @@ export async function scopeOf(
 
 type FileRange = [start: number, end: number];
 
-function rangeOf({ firstFile, files }: Project): FileRange {
+function rangeOf({ firstFile, files }: Tree): FileRange {
   return [firstFile, firstFile + files.length];
 }
 
@@ -105,7 +105,7 @@ export async function filesNamed(context: SearchContext, given: string): Promise
   const { view } = context;
   const files = new Uint8Array(view.snapshot.fileCount);
   const path = tidyPath(given);
-  const mark = ({ firstFile, files: { length } }: Project): unknown => files.fill(1, firstFile, firstFile + length);
+  const mark = ({ firstFile, files: { length } }: Tree): unknown => files.fill(1, firstFile, firstFile + length);
   const place = isTop(path) ? undefined : findPlace(view, given);
   if (isTop(path)) view.projects.forEach(mark);
   else if (place) files.fill(1, place.start, place.end);
@@ -120,7 +120,7 @@ export async function filesNamed(context: SearchContext, given: string): Promise
   return files;
 }
 
-function wholeVersion(view: View, name: string): Project | undefined {
+function wholeVersion(view: View, name: string): Tree | undefined {
   const [version, inside] = hiddenReading(view, name) ?? [];
   return inside === '' ? version : undefined;
 }
@@ -128,7 +128,7 @@ function wholeVersion(view: View, name: string): Project | undefined {
 async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uint8Array): Promise<void> {
   const { globMatcher } = await import('./glob.ts');
   /** Returns whether to look no further. */
-  const mark = async (projects: readonly Project[], pattern: string, isNamed: boolean): Promise<boolean> => {
+  const mark = async (projects: readonly Tree[], pattern: string, isNamed: boolean): Promise<boolean> => {
     const matches = globMatcher(pattern);
     for (const project of projects) {
       for (const [at, path] of project.files.entries()) {
@@ -146,7 +146,7 @@ async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uin
 }
 
 /** The projects whose names a glob with no `/` fits, although it stands for file names. */
-export async function projectsLike({ view }: SearchContext, given: string): Promise<Project[]> {
+export async function projectsLike({ view }: SearchContext, given: string): Promise<Tree[]> {
   const glob = tidyPath(given);
   // A bare `*`, or an extension, was plainly meant for files.
   if (!/[*?]/.test(glob) || /\/|^\*+(\.|$)/.test(glob)) return [];

@@ -1,6 +1,6 @@
 import type { Pacer } from '../pacer.ts';
 import type { FileDetails } from '../store/shard-format.ts';
-import type { HiddenProject, Project, Snapshot } from '../store/snapshot.ts';
+import type { PastTree, Snapshot, Tree } from '../store/snapshot.ts';
 import type { Lines } from '../text/lines.ts';
 import type { PageRequest, SearchContext } from './context.ts';
 import { type FileInfo, FileReader } from './file-reader.ts';
@@ -46,12 +46,12 @@ export class Searcher {
     this.context = { view: new View(snapshot, visibleProjects), files: new FileReader(snapshot), pacer };
   }
 
-  get projects(): readonly Project[] {
+  get projects(): readonly Tree[] {
     return this.context.view.projects;
   }
 
   /** The projects' versions and histories. */
-  get hidden(): readonly HiddenProject[] {
+  get hidden(): readonly PastTree[] {
     return this.context.view.hidden;
   }
 
@@ -74,7 +74,7 @@ export class Searcher {
   }
 
   /** The projects whose names fit a glob that stands for file names. */
-  projectsLike(glob: string): Promise<Project[]> {
+  projectsLike(glob: string): Promise<Tree[]> {
     return projectsLike(this.context, glob);
   }
 
@@ -163,7 +163,7 @@ export class Searcher {
   }
 
   /** The history of a project, or of the project that a version is of. */
-  commitLog(project: Project): Promise<CommitLog | undefined> {
+  commitLog(project: Tree): Promise<CommitLog | undefined> {
     return commitLogOf(this.context, project);
   }
 

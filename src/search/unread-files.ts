@@ -1,6 +1,6 @@
 /** Looks a client's path up among the files that the rules admit, and that were skipped for their format or size. */
-import type { Project } from '../store/snapshot.ts';
-import { isUnread } from '../store/unread-files.ts';
+import type { Tree } from '../store/snapshot.ts';
+import { isUnread } from '../store/tree-facts.ts';
 import type { SearchContext } from './context.ts';
 import { globMatcher } from './glob.ts';
 import { isGlob, isHistory, readingsOf, splitRange, versionsInGlob } from './paths.ts';
@@ -14,7 +14,7 @@ export interface UnreadFile {
 
 /** A tidy path is read as for a served file: as a file or folder, then as the end of a path, then as a glob. */
 export async function unreadFilesNamed({ view, pacer }: SearchContext, given: string): Promise<UnreadFile[]> {
-  type Lookup = [projects: readonly Project[], matches: (path: string, project: string) => boolean];
+  type Lookup = [projects: readonly Tree[], matches: (path: string, project: string) => boolean];
   const lookups: Lookup[] = [];
   for (const path of new Set([given, splitRange(given).path])) {
     for (const [project, inside] of readingsOf(view, path)) {

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { WithheldPaths } from '../gate/withheld-paths.ts';
 import type { IndexLocation } from '../store/location.ts';
-import type { ProjectRecord } from '../store/manifest.ts';
+import type { TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../store/rules.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { cloneOf, fetchClone } from './git/clone.ts';
 import { gitSettingsAfter } from './git/git.ts';
 import { isBareRepository } from './git/git-folder.ts';
@@ -22,7 +22,7 @@ export interface SourceOptions {
 /** Lists a project from its source, or gives nothing for one that is to be left alone. It takes no lock. */
 export async function listProject(
   project: ProjectSpec,
-  before: ProjectRecord | undefined,
+  before: TreeRecord | undefined,
   { location, clones, signal }: SourceOptions,
 ): Promise<Listing | undefined> {
   const { root, rules } = project;
@@ -41,7 +41,7 @@ export async function listProject(
   return { ...listing, facts: { ...listing.facts, fetchedAt } };
 }
 
-async function listRef(folder: string, rules: Rules, before: ProjectRecord | undefined): Promise<Listing> {
+async function listRef(folder: string, rules: Rules, before: TreeRecord | undefined): Promise<Listing> {
   const repository = new Repository(folder, gitSettingsAfter(before?.gitSettings));
   let commit: string;
   try {

@@ -2,7 +2,7 @@
  * A source gives the indexer names, a stamp for each, and bytes. The names are listed on the main thread, and the
  * bytes are read in the workers, so a file's address is plain data that only its own kind of source looks into.
  */
-import type { ProjectRecord, Skipped } from '../store/manifest.ts';
+import type { Skipped, TreeRecord } from '../store/manifest.ts';
 import type { FileDetails, Stamp } from '../store/shard-format.ts';
 import type { GitSettings } from './git/git.ts';
 
@@ -43,7 +43,7 @@ export interface SourceFile {
 
 /** What a source says of itself, for the manifest. */
 export type SourceFacts = Pick<
-  ProjectRecord,
+  TreeRecord,
   | 'realRoot'
   | 'admitted'
   | 'commit'

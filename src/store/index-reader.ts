@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
-import { IndexDamage } from './damage.ts';
 import type { IndexLocation } from './location.ts';
-import { readManifest } from './manifest.ts';
-import { type ProjectSummary, readSummaries } from './manifest-head.ts';
+import { type ProjectSummary, readManifest, readSummaries } from './manifest.ts';
+import { IndexDamage } from './paged-file.ts';
 import { Snapshot } from './snapshot.ts';
 
 /** Builds that may finish, one after another, during a single call. */

@@ -4,12 +4,15 @@ import { open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises'
 import { dirname, join, toNamespacedPath } from 'node:path';
 import { Readable } from 'node:stream';
 import { writeFile as writeAtomically } from 'atomically';
+import { CURRENT_TOKENIZER } from '../analysis/tokenizers.ts';
 import { Problem } from '../problem.ts';
+import { Trait } from '../text/file-traits.ts';
 import type { IndexLocation } from './location.ts';
+import { FORMAT_NAME, FORMAT_VERSION } from './location.ts';
 import { acquireLock } from './lock.ts';
-import { type Manifest, readManifestText } from './manifest.ts';
-import { manifestText } from './manifest-head.ts';
+import { type Manifest, manifestText, readManifestText } from './manifest.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
+import { Snapshot, type Tree } from './snapshot.ts';
 
 const WINDOWS_RETRY_MS = 7500;
 // Names that no other program's files will have, since we delete them.
@@ -121,4 +124,37 @@ async function startsLikeShard(path: string): Promise<boolean> {
   } finally {
     await file.close();
   }
+}
+
+export type IndexContents = Pick<Manifest, 'maxReplyBytes' | 'projects' | 'hiddenProjects' | 'shards'>;
+
+/** The manifest, in the current format, of shards that have been written to `folder`. */
+export function newManifest(contents: IndexContents, folder: string): Manifest {
+  const manifest: Manifest = {
+    format: FORMAT_NAME,
+    version: FORMAT_VERSION,
+    oldestWriter: FORMAT_VERSION,
+    tokenizer: CURRENT_TOKENIZER,
+    japaneseDocs: [],
+    ...contents,
+  };
+  const snapshot = new Snapshot(manifest, folder);
+  try {
+    const japanese = snapshot.projects.filter((project) => hasJapaneseDocs(snapshot, project));
+    return { ...manifest, japaneseDocs: japanese.map(({ name }) => name) };
+  } finally {
+    snapshot.close();
+  }
+}
+
+/** Whether at least half of its docs are Japanese. */
+function hasJapaneseDocs(snapshot: Snapshot, { firstFile, files }: Tree): boolean {
+  let docs = 0;
+  let japanese = 0;
+  for (let file = firstFile; file < firstFile + files.length; file++) {
+    const { shard, slot } = snapshot.file(file);
+    if (shard.traits(slot) & Trait.docs) docs++;
+    if (shard.traits(slot) & Trait.japanese) japanese++;
+  }
+  return japanese > 0 && 2 * japanese >= docs;
 }

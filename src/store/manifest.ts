@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import * as z from 'zod';
 import { CURRENT_TOKENIZER, TOKENIZERS } from '../analysis/tokenizers.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { upgradeFormat1Manifest } from './format-1.ts';
 import type { IndexLocation } from './location.ts';
-import { FORMAT_NAME, FORMAT_VERSION, looksLikeManifest } from './manifest-signature.ts';
+import { FORMAT_NAME, FORMAT_VERSION, looksLikeManifest } from './location.ts';
 import { FILES_MODES } from './rules.ts';
 import { SHARD_NAME } from './shard-format.ts';
 
@@ -122,8 +122,8 @@ const manifest = z
   );
 
 export type Skipped = z.infer<typeof skipped>;
-export type ProjectRecord = z.infer<typeof project>;
-export type HiddenProjectRecord = z.infer<typeof hiddenProject>;
+export type TreeRecord = z.infer<typeof project>;
+export type PastTreeRecord = z.infer<typeof hiddenProject>;
 export type Manifest = z.infer<typeof manifest>;
 
 /** A manifest of ours that this version cannot use. A build that is told all the rules anew may replace it. */
@@ -188,4 +188,45 @@ export function isCurrentFormat({ version, tokenizer }: Manifest): boolean {
 
 function tooNew(cause: string): UnusableManifest {
   return new UnusableManifest(`The index ${cause}. Upgrade project-index, or ${START_AFRESH}.`);
+}
+
+/** The keys before `projects` are the manifest's head. They hold all that a server needs for its tool list. */
+
+const END_OF_HEAD = ',\n\t"projects": [';
+/** Room for the names of over 10,000 projects. */
+const MAX_HEAD_BYTES = 512 * 1024;
+
+const head = z.object({
+  format: z.literal(FORMAT_NAME),
+  version: z.int().max(FORMAT_VERSION),
+  projectNames: z.array(z.string()),
+  japaneseDocs: z.array(z.string()),
+});
+
+export interface ProjectSummary {
+  name: string;
+  japaneseDocs: boolean;
+}
+
+export function manifestText({ format, projects, hiddenProjects, shards, ...rest }: Manifest): string {
+  const projectNames = projects.map(({ name }) => name);
+  return `${JSON.stringify({ format, ...rest, projectNames, projects, hiddenProjects, shards }, null, '\t')}\n`;
+}
+
+/** Undefined if the file has no head as a build writes it. Reading all of it will then give the projects, or the cause. */
+export function readSummaries({ manifest }: IndexLocation): ProjectSummary[] | undefined {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(manifest, 'r');
+    const buffer = Buffer.allocUnsafe(MAX_HEAD_BYTES);
+    const start = buffer.subarray(0, readSync(descriptor, buffer));
+    const json = JSON.parse(`${start.toString('utf8', 0, start.indexOf(END_OF_HEAD))}}`);
+    const { projectNames, japaneseDocs } = head.parse(json, { jitless: true });
+    const japanese = new Set(japaneseDocs);
+    return projectNames.map((name) => ({ name, japaneseDocs: japanese.has(name) }));
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
 }

@@ -4,7 +4,6 @@ import { basename } from 'node:path';
 import zlib from 'node:zlib';
 import CRC32 from 'crc-32';
 import { errorCode, Problem } from '../problem.ts';
-import { IndexDamage } from './damage.ts';
 
 const PAGE_BYTES = 4096;
 const MAX_OPEN_FILES = 192;
@@ -154,5 +153,15 @@ export class PagedFile {
     // A damaged file may be put right by copying a good one over it.
     this.close();
     return new IndexDamage(`the shard ${basename(this.path)} ${cause}`);
+  }
+}
+
+/** The shards are not what the manifest says. The message names no root, since clients see it. */
+export class IndexDamage extends Problem {
+  constructor(
+    readonly finding: string,
+    nextStep = 'Run "project-index build" on it again to mend it.',
+  ) {
+    super(`The index is damaged: ${finding}. ${nextStep}`);
   }
 }

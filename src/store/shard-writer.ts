@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { FORMAT_VERSION } from './manifest-signature.ts';
+import { FORMAT_VERSION } from './location.ts';
 import { writePagedFile } from './paged-file.ts';
 import { PostingsWriter } from './postings-writer.ts';
 import type { Shard } from './shard.ts';

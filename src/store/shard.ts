@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { FIELD_STEP } from '../analysis/term-key.ts';
-import { floorIndex } from './floor-index.ts';
 import { PagedFile } from './paged-file.ts';
 import { BucketCursor, bucketOf } from './postings.ts';
 import {
@@ -9,6 +8,7 @@ import {
   type Column,
   type ColumnName,
   type FileDetails,
+  floorIndex,
   type PartName,
   type ShardEntry,
   type Stamp,

@@ -1,21 +1,20 @@
 import type { Tokenizer } from '../analysis/tokenizer.ts';
 import { tokenizerNamed } from '../analysis/tokenizers.ts';
-import { IndexDamage } from './damage.ts';
-import { floorIndex } from './floor-index.ts';
-import type { HiddenProjectRecord, Manifest, ProjectRecord } from './manifest.ts';
+import type { Manifest, PastTreeRecord, TreeRecord } from './manifest.ts';
+import { IndexDamage } from './paged-file.ts';
 import { Shard } from './shard.ts';
-import { checksumOfPaths } from './shard-format.ts';
+import { checksumOfPaths, floorIndex } from './shard-format.ts';
 
-export interface Project extends ProjectRecord {
+export interface Tree extends TreeRecord {
   /** The number of its first file. */
   firstFile: number;
   japaneseDocs: boolean;
 }
 
-export type HiddenProject = Project & HiddenProjectRecord;
+export type PastTree = Tree & PastTreeRecord;
 
 export interface IndexedFile {
-  project: Project;
+  project: Tree;
   /** Within the project. */
   relativePath: string;
   /** As replies print it. */
@@ -27,14 +26,14 @@ export interface IndexedFile {
 
 /** One published state of the index. Files are numbered in the manifest's order, which is also the shards'. */
 export class Snapshot {
-  readonly projects: Project[];
+  readonly projects: Tree[];
   /** Versions and histories, which a call covers only if it names them. */
-  readonly hiddenProjects: HiddenProject[];
+  readonly pastTrees: PastTree[];
   readonly fileCount: number;
   /** The number of each shard's first file, and then `fileCount`. */
   readonly shardStarts = [0];
   readonly allShards: Shard[];
-  private readonly allProjects: Project[];
+  private readonly allProjects: Tree[];
   private readonly projectStarts: number[];
   private readonly matched = new Set<number>();
 
@@ -46,13 +45,13 @@ export class Snapshot {
   ) {
     let fileCount = 0;
     const japanese = new Set(manifest.japaneseDocs);
-    const numbered = <T extends ProjectRecord>(record: T): T & Project => {
+    const numbered = <T extends TreeRecord>(record: T): T & Tree => {
       fileCount += record.files.length;
       return { ...record, firstFile: fileCount - record.files.length, japaneseDocs: japanese.has(record.name) };
     };
     this.projects = manifest.projects.map(numbered);
-    this.hiddenProjects = manifest.hiddenProjects.map(numbered);
-    this.allProjects = [...this.projects, ...this.hiddenProjects];
+    this.pastTrees = manifest.hiddenProjects.map(numbered);
+    this.allProjects = [...this.projects, ...this.pastTrees];
     this.fileCount = fileCount;
     this.projectStarts = this.allProjects.map((project) => project.firstFile);
     const known = new Map(previous?.allShards.map((shard) => [shard.entry.name, shard]));
@@ -91,7 +90,7 @@ export class Snapshot {
     return shard;
   }
 
-  projectOf(file: number): Project {
+  projectOf(file: number): Tree {
     return this.allProjects[floorIndex(this.projectStarts, file)];
   }
 

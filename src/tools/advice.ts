@@ -4,7 +4,7 @@
  */
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { Problem } from '../problem.ts';
-import type { Project } from '../store/snapshot.ts';
+import type { Tree } from '../store/snapshot.ts';
 import { bytesOf } from '../text/clip.ts';
 
 /** Of a command and its folder. One that is longer is never cut, since it would then fail. */
@@ -33,7 +33,7 @@ type Root = { name: string; root: string; realRoot?: string };
 export class SettingMissing extends Problem {
   constructor(
     cause: string,
-    readonly project: Project,
+    readonly project: Tree,
     /** The version to add. Without one, it is the history. */
     readonly version?: string,
   ) {

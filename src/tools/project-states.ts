@@ -1,7 +1,7 @@
 import { parentNameOf } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
-import type { Project } from '../store/snapshot.ts';
-import { sourceKindOf } from '../store/source-kind.ts';
+import type { Tree } from '../store/snapshot.ts';
+import { sourceKindOf } from '../store/tree-facts.ts';
 
 /** How a project's source stands to the index. It is `outdated` only where no watcher will update it. */
 export type State = 'current' | 'updating' | 'failed' | 'unreachable' | 'outdated';
@@ -15,8 +15,8 @@ export type Difference =
 
 /** Compares the index with its sources, which queries never look at themselves. It waits up to `limitMs` for disks. */
 export interface SourceChecker {
-  compareFiles(searcher: Searcher, files: readonly FileInfo[], limitMs: number): Promise<Map<Project, Difference>>;
-  compareProjects(searcher: Searcher, projects: Project[], limitMs: number): Promise<Map<Project, Difference>>;
+  compareFiles(searcher: Searcher, files: readonly FileInfo[], limitMs: number): Promise<Map<Tree, Difference>>;
+  compareProjects(searcher: Searcher, projects: Tree[], limitMs: number): Promise<Map<Tree, Difference>>;
 }
 
 /** What a watcher knows of one caller's projects. */
@@ -41,7 +41,7 @@ export interface ProjectState {
   name: string;
   state: State;
   /** Absent if it is not in the index yet. */
-  project?: Project;
+  project?: Tree;
   difference?: Difference;
 }
 
@@ -58,11 +58,11 @@ export interface StateSources {
 const LIMIT_MS = 1000;
 /** A search with hits has those files compared anyway, so it spends less on the rest, and reuses a recent result. */
 const WITH_HITS = { limitMs: 100, reuseMs: 1000, projects: 50 };
-const recent = new WeakMap<Project, { at: number; difference?: Difference }>();
+const recent = new WeakMap<Tree, { at: number; difference?: Difference }>();
 
 /** The one state of each project, as one call sees it. */
 export class ProjectStates {
-  private readonly compared = new Map<Project, Difference | undefined>();
+  private readonly compared = new Map<Tree, Difference | undefined>();
   private readonly watched: Map<string, State>;
 
   constructor(
@@ -73,7 +73,7 @@ export class ProjectStates {
   }
 
   /** For a reply that draws on all of these projects, and shows these files of them. */
-  async ofProjects(projects: readonly Project[], files: readonly FileInfo[] = []): Promise<ProjectState[]> {
+  async ofProjects(projects: readonly Tree[], files: readonly FileInfo[] = []): Promise<ProjectState[]> {
     const shown = await this.compareFiles(files);
     const hasHits = files.length > 0;
     const toCompare = (hasHits && projects.length > WITH_HITS.projects ? [] : projects).filter((project) => {
@@ -102,12 +102,12 @@ export class ProjectStates {
     return [...this.watched].filter(([name]) => !present.has(name)).map(([name, state]) => ({ name, state }));
   }
 
-  private async compareFiles(files: readonly FileInfo[]): Promise<Map<Project, Difference>> {
+  private async compareFiles(files: readonly FileInfo[]): Promise<Map<Tree, Difference>> {
     const onDisk = files.filter(({ project }) => isLocal(project));
     return (await this.sources.checker?.compareFiles(this.searcher, onDisk, LIMIT_MS)) ?? new Map();
   }
 
-  private stateOf(project: Project, difference: Difference | undefined): ProjectState {
+  private stateOf(project: Tree, difference: Difference | undefined): ProjectState {
     const { watcher, report } = this.sources;
     const owner = parentNameOf(project);
     const differs = difference !== undefined && difference.kind !== 'unchecked';
@@ -119,6 +119,6 @@ export class ProjectStates {
   }
 }
 
-function isLocal(project: Project): boolean {
+function isLocal(project: Tree): boolean {
   return sourceKindOf(project) !== 'url';
 }

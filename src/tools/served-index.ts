@@ -1,7 +1,7 @@
 /** An index that is served as it is. Given a checker, its replies say where it has fallen behind the disk. */
 import { Problem } from '../problem.ts';
-import { IndexDamage } from '../store/damage.ts';
 import type { IndexReader } from '../store/index-reader.ts';
+import { IndexDamage } from '../store/paged-file.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { Advice, type AdviceSettings, SettingMissing } from './advice.ts';
 import type { SourceChecker, StateSources } from './project-states.ts';

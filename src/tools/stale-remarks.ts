@@ -1,4 +1,4 @@
-import type { Project } from '../store/snapshot.ts';
+import type { Tree } from '../store/snapshot.ts';
 import { bytesOfLines, clipEnd } from '../text/clip.ts';
 import { printableLine } from '../text/printable.ts';
 import type { Difference, ProjectState, State } from './project-states.ts';
@@ -60,7 +60,7 @@ export function uncheckedRemarks(states: readonly ProjectState[]): string[] {
 }
 
 /** For checkouts that lack commits of their remote, where an index that agrees with the disk is still out of date. */
-export function behindRemarks(projects: readonly Project[], bytes: number): string[] {
+export function behindRemarks(projects: readonly Tree[], bytes: number): string[] {
   const lags = projects.flatMap(({ name, behind }) =>
     behind ? [`${name} is ${counted(behind.commits, 'commit')} behind ${refName(behind.of)}`] : [],
   );

@@ -1,6 +1,6 @@
 import { Problem } from '../problem.ts';
-import { IndexDamage } from '../store/damage.ts';
 import type { IndexReader } from '../store/index-reader.ts';
+import { IndexDamage } from '../store/paged-file.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import type { AdviceSettings } from './advice.ts';
 import type { IndexWatcher, SourceChecker, StateSources, WatchReport } from './project-states.ts';

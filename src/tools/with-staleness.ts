@@ -13,7 +13,7 @@ import {
   versionsInGlob,
 } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
-import { IndexDamage } from '../store/damage.ts';
+import { IndexDamage } from '../store/paged-file.ts';
 import { bytesOf, bytesOfLines } from '../text/clip.ts';
 import type { Call } from './call.ts';
 import type { ProjectState } from './project-states.ts';

@@ -1,9 +1,9 @@
 import { copyFileSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { IndexDamage } from '../../src/store/damage.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
+import { IndexDamage } from '../../src/store/paged-file.ts';
 import { Library } from '../../src/tools/library.ts';
 import { ServedIndex } from '../../src/tools/served-index.ts';
 import { readTool, searchTool } from '../../src/tools/tools.ts';

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { IndexReader } from '../../src/store/index-reader.ts';
+import { newManifest } from '../../src/store/index-writer.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { manifestText } from '../../src/store/manifest-head.ts';
-import { newManifest } from '../../src/store/new-manifest.ts';
+import { manifestText } from '../../src/store/manifest.ts';
 import { PagedFile, writePagedFile } from '../../src/store/paged-file.ts';
 import { Shard } from '../../src/store/shard.ts';
 import { ShardCopier } from '../../src/store/shard-copier.ts';
@@ -111,7 +111,7 @@ test('a hidden project is numbered after the others, and is in no list or search
   const reader = readerOf(box);
   expect(reader.summaries().map(({ name }) => name)).toEqual(['en', 'ja']);
   const snapshot = reader.current();
-  const { path, shard, slot } = snapshot.file(snapshot.hiddenProjects[0].firstFile);
+  const { path, shard, slot } = snapshot.file(snapshot.pastTrees[0].firstFile);
   expect([path, shard.text(slot)]).toEqual(['en@v1/old.md', 'word\n']);
   snapshot.close();
   expect(box.search('word', '--mode', 'exact').hits).toEqual([]);

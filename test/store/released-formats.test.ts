@@ -2,7 +2,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ANALYSIS_REVISION } from '../../src/gate/analysis-revision.ts';
-import { FORMAT_VERSION } from '../../src/store/manifest-signature.ts';
+import { FORMAT_VERSION } from '../../src/store/location.ts';
 import { REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
 
 const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);

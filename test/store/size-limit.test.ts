@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { SizeLimit } from '../../src/indexer/size-limit.ts';
+import { SizeLimit } from '../../src/indexer/shard-plan.ts';
 import { MAX_FILE_BYTES, MAX_INDEX_BYTES, MAX_INDEX_FILES } from '../../src/limits.ts';
 import { sandbox } from '../support/sandbox.ts';
 

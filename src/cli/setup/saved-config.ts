@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync as writeAtomically } from 'atomically';
 import { type Config, configSource, readConfig } from '../../config/config-file.ts';
 import { setValue } from '../../config/jsonc-edit.ts';
-import { type Wanted, wantedProjects } from '../../indexer/project-specs.ts';
+import { type ProjectRequest, requestedProjects } from '../../indexer/project-request.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import { noRules, type ProjectSpec } from '../../store/rules.ts';
 import { decodeText } from '../../text/decode.ts';
@@ -33,9 +33,9 @@ export function configFlags(name: string, file: string): string[] {
 }
 
 /** The config as it will be once the folders and flags are added to it, by the rules of a rebuild. */
-export function extendedConfig(file: string, wanted: Exclude<Wanted, { config: Config }>): Config {
+export function extendedConfig(file: string, wanted: Exclude<ProjectRequest, { config: Config }>): Config {
   const before = wanted.replace || !existsSync(file) ? undefined : readConfig(file);
-  const projects = wantedProjects(wanted, before?.projects ?? []).map((project) => ({ ...project, origin: '' }));
+  const projects = requestedProjects(wanted, before?.projects ?? []).map((project) => ({ ...project, origin: '' }));
   return { ...before, projects, source: before?.source ?? configSource(file) };
 }
 

@@ -1,16 +1,16 @@
-import type { ProjectRecord, Skipped } from '../../store/manifest.ts';
+import type { Skipped, TreeRecord } from '../../store/manifest.ts';
 import type { Stamp } from '../../store/shard-format.ts';
 import type { FromShard } from '../planned-file.ts';
-import type { Survey } from '../survey.ts';
+import type { TreePlan } from '../tree-plan.ts';
 
-type Version = Pick<ProjectRecord, 'attributes'>;
+type Version = Pick<TreeRecord, 'attributes'>;
 
 /** The blobs that some version of one project has in a shard, or has refused. No other version analyses them again. */
 export class AnalysedBlobs {
   private readonly known = new Map<string, FromShard | Skipped>();
 
   /** A later version's copy replaces an earlier one's, so that the next draws on as few shards as it can. */
-  add(version: ProjectRecord, stored: (path: string, index: number) => FromShard | undefined): void {
+  add(version: TreeRecord, stored: (path: string, index: number) => FromShard | undefined): void {
     for (const [index, path] of version.files.entries()) {
       const file = stored(path, index);
       if (file?.stamp[3]) this.known.set(keyOf(version, path, file.stamp), { ...file, isOfAnotherProject: true });
@@ -20,7 +20,7 @@ export class AnalysedBlobs {
   }
 
   /** The survey, with only unseen blobs left to read. */
-  reuseIn<T extends Survey>(survey: T): T {
+  reuseIn<T extends TreePlan>(survey: T): T {
     const skipped = [...survey.record.skipped];
     const files = survey.files.flatMap((file) => {
       const known = 'slot' in file.from ? undefined : this.known.get(keyOf(survey.record, file.path, file.from.stamp));

@@ -1,19 +1,19 @@
 import { Problem } from '../../problem.ts';
-import type { HiddenProjectRecord, ProjectRecord } from '../../store/manifest.ts';
+import type { PastTreeRecord, TreeRecord } from '../../store/manifest.ts';
 import type { ShardEntry } from '../../store/shard-format.ts';
 import type { PreviousIndex } from '../previous-index.ts';
-import { isTextReusable, type Survey } from '../survey.ts';
+import { isTextReusable, type TreePlan } from '../tree-plan.ts';
 import { AnalysedBlobs } from './analysed-blobs.ts';
 import { type HiddenSurvey, HiddenSurveyor } from './hidden-survey.ts';
 
 /** Records, and the shards that hold their files in order. A preview has no shards. */
 interface Written {
-  projects: ProjectRecord[];
+  projects: TreeRecord[];
   shards: ShardEntry[];
 }
 
 export interface HiddenProjects {
-  projects: HiddenProjectRecord[];
+  projects: PastTreeRecord[];
   shards: ShardEntry[];
   warnings: string[];
   failures: string[];
@@ -24,10 +24,10 @@ export interface HiddenProjects {
  * writes one version of every project, and copies from the rounds before it the blobs that they share.
  */
 export async function writeHiddenProjects(
-  surveys: readonly Survey[],
+  surveys: readonly TreePlan[],
   written: Written,
   previous: PreviousIndex,
-  write: (surveys: readonly Survey[]) => Promise<Written>,
+  write: (surveys: readonly TreePlan[]) => Promise<Written>,
   unattended?: boolean,
 ): Promise<HiddenProjects> {
   const result: HiddenProjects = { projects: [], shards: [], warnings: [], failures: [] };
@@ -48,7 +48,7 @@ export async function writeHiddenProjects(
   if (parents.size === 0) return result;
 
   const learnFrom = (
-    round: readonly Survey[],
+    round: readonly TreePlan[],
     { projects, shards }: Written,
     parentAt: (at: number) => string,
   ): void => {
@@ -94,7 +94,7 @@ class NameGuard {
   private readonly hidden = new Set<string>();
 
   constructor(
-    projects: readonly ProjectRecord[],
+    projects: readonly TreeRecord[],
     private readonly failures: string[],
     private readonly unattended?: boolean,
   ) {

@@ -3,17 +3,17 @@ import { WithheldPaths } from '../../gate/withheld-paths.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { GitTree } from '../../sources/git/git-tree.ts';
 import { NotInRepository, type Ref, Repository, refMatcher } from '../../sources/git/repository.ts';
-import type { HiddenProjectRecord, ProjectRecord } from '../../store/manifest.ts';
+import type { PastTreeRecord, TreeRecord } from '../../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../../store/rules.ts';
-import { HISTORY, hiddenName } from '../../store/source-kind.ts';
+import { HISTORY, pastTreeName } from '../../store/tree-facts.ts';
 import type { PreviousIndex } from '../previous-index.ts';
-import { compareWithIndex, isSameRules, isTextReusable, keepLastText, type Survey } from '../survey.ts';
+import { compareWithIndex, isSameRules, isTextReusable, keepLastText, type TreePlan } from '../tree-plan.ts';
 import { History, type Log } from './history.ts';
 
 const VERSIONS_PER_GLOB = 10;
 
-export interface HiddenSurvey extends Survey {
-  record: Omit<HiddenProjectRecord, 'files'>;
+export interface HiddenSurvey extends TreePlan {
+  record: Omit<PastTreeRecord, 'files'>;
 }
 
 /** Surveys the versions and the history of one project, once the project itself has been read. */
@@ -22,7 +22,7 @@ export class HiddenSurveyor {
   /** What could not be read, although the last build was asked for the same. */
   readonly failures: string[] = [];
   /** In the last build. */
-  readonly before: HiddenProjectRecord[];
+  readonly before: PastTreeRecord[];
   private repository?: Repository;
   private versionCommits: string[] = [];
   private withheld?: Promise<WithheldPaths>;
@@ -30,7 +30,7 @@ export class HiddenSurveyor {
 
   /** Without `isListed`, the project was carried over with no look at its root, and so are these. */
   constructor(
-    readonly project: ProjectRecord,
+    readonly project: TreeRecord,
     private readonly isListed: boolean,
     private readonly previous: PreviousIndex,
     private readonly unattended = false,
@@ -56,7 +56,7 @@ export class HiddenSurveyor {
   }
 
   /** `versions` are as the next index will have them. */
-  history(versions: readonly ProjectRecord[]): Promise<HiddenSurvey[]> | HiddenSurvey[] {
+  history(versions: readonly TreeRecord[]): Promise<HiddenSurvey[]> | HiddenSurvey[] {
     const { rules, ref, commit } = this.project;
     // A ref that has gone has no commit, and takes its history with it.
     if (!rules.history || (ref !== undefined && commit === undefined)) return [];
@@ -81,7 +81,7 @@ export class HiddenSurveyor {
     );
   }
 
-  private async surveyVersion(ref: Ref, before?: HiddenProjectRecord): Promise<Survey> {
+  private async surveyVersion(ref: Ref, before?: PastTreeRecord): Promise<TreePlan> {
     const withheld = await this.openWithheld();
     const digest = await withheld.digest();
     const spec = this.specOf(ref.name);
@@ -91,14 +91,14 @@ export class HiddenSurveyor {
     return compareWithIndex(spec, listing, before, this.previous);
   }
 
-  private async surveyHistory(versions: readonly ProjectRecord[], before?: HiddenProjectRecord): Promise<Survey> {
+  private async surveyHistory(versions: readonly TreeRecord[], before?: PastTreeRecord): Promise<TreePlan> {
     const withheld = await this.openWithheld();
     const digest = await withheld.digest();
     const { rules, realRoot, commit, ref = 'HEAD' } = this.project;
     const tip = commit ?? (await withheld.repository.resolve('HEAD'));
     const history = new History(withheld, tip, rules.history ?? 0, unservedIn([this.project, ...versions]));
     const spec = this.specOf(HISTORY);
-    const withLog = async (survey: Survey, { order, paths, lacking: known }: Log): Promise<Survey> => {
+    const withLog = async (survey: TreePlan, { order, paths, lacking: known }: Log): Promise<TreePlan> => {
       const lacking = await Promise.all(
         versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.lackedBy(commit, order))]),
       );
@@ -114,13 +114,13 @@ export class HiddenSurveyor {
   }
 
   private async orLastText(
-    kind: HiddenProjectRecord['kind'],
+    kind: PastTreeRecord['kind'],
     label: string,
-    survey: (before?: HiddenProjectRecord) => Promise<Survey>,
+    survey: (before?: PastTreeRecord) => Promise<TreePlan>,
   ): Promise<HiddenSurvey[]> {
     const spec = this.specOf(label);
     const before = this.before.find((hidden) => hidden.name === spec.name && hidden.kind === kind);
-    const hidden = (survey: Survey): HiddenSurvey[] => [
+    const hidden = (survey: TreePlan): HiddenSurvey[] => [
       { ...survey, record: { ...survey.record, parent: this.project.name, kind } },
     ];
     let cause = this.project.stale;
@@ -150,11 +150,7 @@ export class HiddenSurveyor {
     if (!this.failures.includes(message)) this.failures.push(message);
   }
 
-  private isUnmoved(
-    before: HiddenProjectRecord | undefined,
-    commit: string,
-    withheld: string,
-  ): before is HiddenProjectRecord {
+  private isUnmoved(before: PastTreeRecord | undefined, commit: string, withheld: string): before is PastTreeRecord {
     const { rules } = this.specOf('');
     return (
       before?.commit === commit &&
@@ -169,7 +165,7 @@ export class HiddenSurveyor {
 
   private specOf(label: string): ProjectSpec {
     const { name, root, rules } = this.project;
-    return { name: hiddenName(name, label), root, rules: { ...rules, files: undefined } };
+    return { name: pastTreeName(name, label), root, rules: { ...rules, files: undefined } };
   }
 
   private openRepository(): Repository {
@@ -191,7 +187,7 @@ export class HiddenSurveyor {
 }
 
 /** The files that were refused for their size or content, and that no version serves. */
-function unservedIn(projects: readonly ProjectRecord[]): Map<string, ProjectRecord['skipped'][number]> {
+function unservedIn(projects: readonly TreeRecord[]): Map<string, TreeRecord['skipped'][number]> {
   const refused = projects.flatMap(({ skipped }) =>
     skipped.filter(({ reason, stamp }) => stamp || ['too large', 'too-costly'].includes(reason)),
   );

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import type { WithheldPaths } from '../../gate/withheld-paths.ts';
 import { readLog } from '../../sources/git/commit-log.ts';
 import { byPath, type CommitAddress, type Listing, type SourceFile } from '../../sources/source.ts';
-import type { HiddenProjectRecord, Skipped } from '../../store/manifest.ts';
+import type { PastTreeRecord, Skipped } from '../../store/manifest.ts';
 
-export type Log = NonNullable<HiddenProjectRecord['log']>;
+export type Log = NonNullable<PastTreeRecord['log']>;
 
 const SHORT_ID_CHARS = 9;
 const MAX_MESSAGE_CHARS = 100_000;
@@ -67,7 +67,7 @@ export class History {
   }
 
   /** Whether an earlier listing of the same commits, with the same paths withheld, left out the files that are unserved today. */
-  stillHolds({ log, skipped }: HiddenProjectRecord): boolean {
+  stillHolds({ log, skipped }: PastTreeRecord): boolean {
     return !log?.paths.some((path) => this.unserved.has(path)) && skipped.every(({ path }) => this.unserved.has(path));
   }
 

@@ -2,8 +2,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Problem } from '../../problem.ts';
-import { IndexDamage } from '../../store/damage.ts';
 import { IndexReader } from '../../store/index-reader.ts';
+import { IndexDamage } from '../../store/paged-file.ts';
 import type { Snapshot } from '../../store/snapshot.ts';
 
 /** How long the last index stands in for a manifest that is missing or cut short. */

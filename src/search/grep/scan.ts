@@ -1,5 +1,5 @@
-import { floorIndex } from '../../store/floor-index.ts';
 import type { Shard } from '../../store/shard.ts';
+import { floorIndex } from '../../store/shard-format.ts';
 import type { SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
 import type { LineMatcher } from './line-matcher.ts';

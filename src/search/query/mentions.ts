@@ -1,8 +1,8 @@
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 
 /** Where a query names a project. */
 export interface Mention {
-  project: Project;
+  project: Tree;
   start: number;
   end: number;
 }
@@ -11,7 +11,7 @@ export interface Mention {
 const fold = (text: string): string => text.toLowerCase().replace(/[-_]/g, ' ');
 
 /** The first mention of each project. A longer word that holds its name is none, nor is a longer project's name. */
-export function mentionsIn(query: string, projects: readonly Project[]): Mention[] {
+export function mentionsIn(query: string, projects: readonly Tree[]): Mention[] {
   const text = fold(query);
   const splitsWord = (at: number): boolean => /\w\w/.test(query.charAt(at - 1) + query.charAt(at));
   const mentions = projects.flatMap((project) => {

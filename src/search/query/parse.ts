@@ -1,6 +1,6 @@
 import { foldWord } from '../../analysis/characters.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
 import { type Intent, intentOf } from './intent.ts';
 import { mentionsIn } from './mentions.ts';
@@ -17,7 +17,7 @@ export interface Query {
   intent: Intent;
   isJapanese: boolean;
   /** Those that it names, where there are several to choose from. */
-  projects: Project[];
+  projects: Tree[];
 }
 
 const QUOTED = /"([^"]+)"|“([^”]+)”/g;
@@ -47,7 +47,7 @@ export function comparable(text: string): string {
     .replace(/[‐-—−]/g, '-');
 }
 
-export function parseQuery(source: string, projects: readonly Project[], tokenizer: Tokenizer): Query {
+export function parseQuery(source: string, projects: readonly Tree[], tokenizer: Tokenizer): Query {
   const { text, count, keys, kinds, starts, ends } = tokenizer.scan(source.trim());
   const quotes = [...text.matchAll(QUOTED)].filter(([quote]) => quote.slice(1, -1).trim() !== '');
   const mentions = projects.length > 1 ? mentionsIn(text, projects) : [];

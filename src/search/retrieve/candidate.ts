@@ -1,5 +1,5 @@
 import type { Shard } from '../../store/shard.ts';
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 import type { Prior, Signal } from '../weights.ts';
 import type { PriorPowers } from './priors.ts';
 
@@ -7,7 +7,7 @@ import type { PriorPowers } from './priors.ts';
 export interface Candidate {
   /** In the snapshot. */
   file: number;
-  project: Project;
+  project: Tree;
   shard: Shard;
   slot: number;
   passage: number;
@@ -41,14 +41,14 @@ export function isNamedAfterQuery(fileName = 0): boolean {
 export class Pool {
   /** A lower score cannot get in, except as one of the two below. */
   floor = Number.MIN_VALUE;
-  readonly bestByProject = new Map<Project, Candidate>();
+  readonly bestByProject = new Map<Tree, Candidate>();
   /** The best from a file that is named after the query. */
   bestByName?: Candidate;
   private candidates: Candidate[] = [];
 
   constructor(private readonly size: number) {}
 
-  thresholdFor(project: Project): number {
+  thresholdFor(project: Tree): number {
     return Math.min(this.floor, this.bestByProject.get(project)?.score ?? 0);
   }
 

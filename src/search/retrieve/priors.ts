@@ -1,4 +1,4 @@
-import type { IndexedFile, Project } from '../../store/snapshot.ts';
+import type { IndexedFile, Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { Intent } from '../query/intent.ts';
 import type { Query } from '../query/parse.ts';
@@ -52,7 +52,7 @@ export class FilePriors {
   }
 
   /** The product of `powersOf`, quickly enough to ask for every file. */
-  factorOf(project: Project, traits: number, tokens: number): number {
+  factorOf(project: Tree, traits: number, tokens: number): number {
     let factor = this.factors.get(traits);
     if (factor === undefined) {
       factor = productOf(this.powersOfTraits(traits));

@@ -1,4 +1,4 @@
-import type { HiddenProject, Project } from '../../store/snapshot.ts';
+import type { PastTree, Tree } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
 import { isHidden, parentNameOf } from './names.ts';
 
@@ -13,19 +13,19 @@ export interface CommitSummary {
 
 /** A project's history, as one of its versions sees it. */
 export interface CommitLog {
-  history: HiddenProject;
+  history: PastTree;
   /** Newest first. */
   commits: readonly CommitSummary[];
   /** Whether the commit at this index is one of the version's. The project itself has them all. */
-  isIn(version: Project, index: number): boolean;
+  isIn(version: Tree, index: number): boolean;
   /** Whether it touched this file, or one in this folder. The empty path is the whole project. */
   touches(path: string, index: number): boolean;
 }
 
-const summaries = new WeakMap<HiddenProject, CommitSummary[]>();
+const summaries = new WeakMap<PastTree, CommitSummary[]>();
 
 /** Undefined if the project's history is not served. */
-export async function commitLogOf(context: SearchContext, project: Project): Promise<CommitLog | undefined> {
+export async function commitLogOf(context: SearchContext, project: Tree): Promise<CommitLog | undefined> {
   const history = context.view.hidden.find(
     ({ parent, kind }) => kind === 'history' && parent === parentNameOf(project),
   );
@@ -36,7 +36,7 @@ export async function commitLogOf(context: SearchContext, project: Project): Pro
     Object.entries(history.log?.lacking ?? {}).map(([commit, bits]) => [commit, Buffer.from(bits, 'base64')]),
   );
   const positions = new Map(history.log?.order.split(' ').map((id, at) => [id, at]));
-  const isIn = (version: Project, index: number): boolean => {
+  const isIn = (version: Tree, index: number): boolean => {
     const bits = isHidden(version) ? lacking.get(version.commit ?? '') : undefined;
     const at = positions.get(commits[index].id) ?? 0;
     return !bits || (bits[at >> 3] & (1 << (at & 7))) === 0;
@@ -46,7 +46,7 @@ export async function commitLogOf(context: SearchContext, project: Project): Pro
   return { history, commits, isIn, touches };
 }
 
-async function readSummaries({ view, pacer }: SearchContext, history: HiddenProject): Promise<CommitSummary[]> {
+async function readSummaries({ view, pacer }: SearchContext, history: PastTree): Promise<CommitSummary[]> {
   const byId = new Map<string, CommitSummary>();
   for (const [at, id] of history.files.entries()) {
     // It is done once for a snapshot, so it runs to its end.

@@ -1,6 +1,6 @@
 /** Finds the files that differ between two versions. */
 import { sameStamp } from '../../store/shard-format.ts';
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
 import type { FileInfo } from '../file-reader.ts';
 import { lookUp } from '../paths.ts';
@@ -35,7 +35,7 @@ export async function compare(
 ): Promise<Comparison | undefined> {
   const places = [from, to].map((project) => lookUp(project, inside));
   if (!places.some(Boolean)) return undefined;
-  const [before, after] = [from, to].map((project: Project, side) => {
+  const [before, after] = [from, to].map((project: Tree, side) => {
     const { start = 0, end = 0 } = places[side] ?? {};
     return new Map(
       Array.from({ length: end - start }, (_, at) => [project.files[start + at - project.firstFile], start + at]),
@@ -60,7 +60,7 @@ export async function compare(
 }
 
 /** Tells why a side skipped a path, or a folder above it. */
-function skipReasons({ skipped }: Project): (path: string) => string | undefined {
+function skipReasons({ skipped }: Tree): (path: string) => string | undefined {
   const reasons = new Map(
     skipped.filter(({ reason }) => !NOT_IN_REPOSITORY.includes(reason)).map(({ path, reason }) => [path, reason]),
   );

@@ -1,61 +1,61 @@
 /** The paths of versions, histories and comparisons: `plug@v1.14.0/lib`, `plug@history`, `plug@v1.14.0..v1.15.0/lib`. */
-import type { HiddenProject, Project } from '../../store/snapshot.ts';
-import { hiddenName } from '../../store/source-kind.ts';
+import type { PastTree, Tree } from '../../store/snapshot.ts';
+import { pastTreeName } from '../../store/tree-facts.ts';
 
 export interface Projects {
-  readonly projects: readonly Project[];
-  readonly hidden: readonly HiddenProject[];
+  readonly projects: readonly Tree[];
+  readonly hidden: readonly PastTree[];
 }
 
 export interface ComparisonPath {
-  from: Project;
-  to: Project;
+  from: Tree;
+  to: Tree;
   /** A file or a folder, or empty. */
   inside: string;
 }
 
-export function isHidden(project: Project): project is HiddenProject {
+export function isHidden(project: Tree): project is PastTree {
   return 'parent' in project;
 }
 
-export function isHistory(project: Project): boolean {
+export function isHistory(project: Tree): boolean {
   return isHidden(project) && project.kind === 'history';
 }
 
-export function parentNameOf(project: Project): string {
+export function parentNameOf(project: Tree): string {
   return isHidden(project) ? project.parent : project.name;
 }
 
 /** A project's versions and its history. */
-export function hiddenOf({ hidden }: Projects, project: Project): HiddenProject[] {
+export function hiddenOf({ hidden }: Projects, project: Tree): PastTree[] {
   return hidden.filter(({ parent }) => parent === project.name);
 }
 
 /** The project whose name, with an `@`, opens a path. A project's own name may have an `@` too. */
-export function projectBeforeAt({ projects }: Projects, path: string): Project | undefined {
+export function projectBeforeAt({ projects }: Projects, path: string): Tree | undefined {
   if (!path.includes('@') || projects.some(({ name }) => name === path.split('/', 1)[0])) return undefined;
   return projects.findLast(({ name }) => path.startsWith(`${name}@`));
 }
 
 /** The version or history that opens a path, and the rest of the path. A ref may have a `/`, so the longest wins. */
-export function hiddenReading(view: Projects, path: string): [Project, string] | undefined {
+export function hiddenReading(view: Projects, path: string): [Tree, string] | undefined {
   if (!path.includes('@')) return undefined;
   const names = [
-    ...view.hidden.map((hidden): [Project, string, string] => [
+    ...view.hidden.map((hidden): [Tree, string, string] => [
       hidden,
       hidden.parent,
       hidden.name.slice(hidden.parent.length + 1),
     ]),
     // A project that is served at a ref is that version.
-    ...view.projects.flatMap((project): [Project, string, string][] =>
+    ...view.projects.flatMap((project): [Tree, string, string][] =>
       project.ref ? [[project, project.name, project.ref]] : [],
     ),
   ];
   const spellings = [
-    ...names.map(([project, parent, label]) => ({ project, name: hiddenName(parent, label) })),
+    ...names.map(([project, parent, label]) => ({ project, name: pastTreeName(parent, label) })),
     ...names.map(([project, parent, label]) => ({
       project,
-      name: hiddenName(parent, label.replace(/(^|[/@])v(?=\d)/, '$1')),
+      name: pastTreeName(parent, label.replace(/(^|[/@])v(?=\d)/, '$1')),
     })),
   ];
   const [longest] = spellings
@@ -75,20 +75,20 @@ export function comparisonIn(view: Projects, path: string): ComparisonPath | und
   if (!from || !project || rest !== '') return undefined;
   const [to, inside = ''] = /^(\/|$)/.test(right)
     ? [project, right]
-    : (hiddenReading(view, hiddenName(project.name, right)) ?? hiddenReading(view, right) ?? []);
+    : (hiddenReading(view, pastTreeName(project.name, right)) ?? hiddenReading(view, right) ?? []);
   if (!to || isHistory(from) || isHistory(to) || parentNameOf(to) !== project.name) return undefined;
   return { from, to, inside: inside.replace(/^\/+|\/+$/g, '') };
 }
 
 /** The versions that a glob may match: those of the projects that it names with an `@`. */
-export function versionsInGlob({ hidden }: Projects, glob: string): HiddenProject[] {
+export function versionsInGlob({ hidden }: Projects, glob: string): PastTree[] {
   const isNamed = (parent: string): boolean =>
     ['\0', '{', ','].some((before) => `\0${glob}`.includes(`${before}${parent}@`));
   return glob.includes('@') ? hidden.filter(({ parent, kind }) => kind === 'version' && isNamed(parent)) : [];
 }
 
 /** A commit is found by any start of its id that only it has, and by the whole of it. */
-export function commitNamed({ files }: Project, id: string): string | undefined {
+export function commitNamed({ files }: Tree, id: string): string | undefined {
   const wanted = id.toLowerCase();
   if (!/^[0-9a-f]{4,64}$/.test(wanted)) return undefined;
   const found = files.filter((name) => name.startsWith(wanted) || wanted.startsWith(name));

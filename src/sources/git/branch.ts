@@ -1,8 +1,8 @@
-import type { ProjectRecord } from '../../store/manifest.ts';
+import type { TreeRecord } from '../../store/manifest.ts';
 import { checkoutAround, type Git } from './git.ts';
 import { mayHaveRemoteBranches } from './git-folder.ts';
 
-type HeadState = Pick<ProjectRecord, 'commit' | 'branch' | 'behind'>;
+type HeadState = Pick<TreeRecord, 'commit' | 'branch' | 'behind'>;
 
 /** A remote's default branch. Only a clone records which it is, so the usual names stand in. */
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', '*/HEAD'].map((ref) => `refs/remotes/${ref}`);

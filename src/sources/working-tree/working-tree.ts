@@ -9,7 +9,7 @@ import { WalkFilter } from '../../gate/walk-filter.ts';
 import { Pacer } from '../../pacer.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import type { IndexLocation } from '../../store/location.ts';
-import type { ProjectRecord } from '../../store/manifest.ts';
+import type { TreeRecord } from '../../store/manifest.ts';
 import type { ProjectSpec } from '../../store/rules.ts';
 import { stampOf } from '../../store/shard-format.ts';
 import { headStateOf } from '../git/branch.ts';
@@ -22,7 +22,7 @@ export class WorkingTree implements Source {
   /** `before` is its record in the last build. The index at `location` may lie inside it, and is never listed. */
   constructor(
     private readonly project: ProjectSpec,
-    private readonly before: ProjectRecord | undefined,
+    private readonly before: TreeRecord | undefined,
     private readonly location: IndexLocation,
   ) {}
 

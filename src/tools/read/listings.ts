@@ -1,5 +1,5 @@
 import type { Place } from '../../search/paths.ts';
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 import { printableLine } from '../../text/printable.ts';
 import type { Call } from '../call.ts';
 import { counted, shortDate } from '../remarks.ts';
@@ -20,7 +20,7 @@ function ageOf(iso: string, now = Date.now()): string {
 }
 
 /** How large and how fresh a project is. `state` is what a look at its checkout found. */
-export function factsOf(project: Project, state: string | undefined): string {
+export function factsOf(project: Tree, state: string | undefined): string {
   const { files, commit, builtAt, fetchedAt } = project;
   const language = project.japaneseDocs && 'docs in Japanese';
   const facts = [

@@ -1,6 +1,6 @@
 import { lookUp } from '../../search/paths.ts';
 import type { Place, Searcher } from '../../search/searcher.ts';
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 import { bytesOf, clipEnd } from '../../text/clip.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { printableLine } from '../../text/printable.ts';
@@ -67,7 +67,7 @@ function part(heading: string, lines: readonly string[], room: number): string[]
   return shown.length > 0 ? [heading, ...shown] : [];
 }
 
-function textOf(searcher: Searcher, project: Project, path: string): string {
+function textOf(searcher: Searcher, project: Tree, path: string): string {
   const place = lookUp(project, path);
   return place?.kind === 'file' ? searcher.read(searcher.list(place)[0]).join('\n') : '';
 }
@@ -92,7 +92,7 @@ function openingOf(readme: string): string | undefined {
     .find((paragraph) => bytesOf(paragraph) >= 30 && !/^[|-]| [|·•] /.test(paragraph));
 }
 
-function packageOf(searcher: Searcher, project: Project): Record<string, unknown> {
+function packageOf(searcher: Searcher, project: Tree): Record<string, unknown> {
   try {
     return { ...JSON.parse(textOf(searcher, project, 'package.json')) };
   } catch (error) {
@@ -101,7 +101,7 @@ function packageOf(searcher: Searcher, project: Project): Record<string, unknown
   }
 }
 
-function namedByPackage(searcher: Searcher, project: Project): string[] {
+function namedByPackage(searcher: Searcher, project: Tree): string[] {
   const { main, bin } = packageOf(searcher, project);
   return [main, ...(typeof bin === 'object' && bin ? Object.values(bin) : [bin])]
     .flatMap((path) => (typeof path === 'string' ? [path.replace(/^\.\//, '')] : []))
@@ -119,7 +119,7 @@ function docsPlaces(docs: readonly string[]): string[] {
 }
 
 /** The largest folders. One that holds most of the project, unless it is tests or docs, is shown by what is in it. */
-function layoutOf(project: Project, folder = ''): string[] {
+function layoutOf(project: Tree, folder = ''): string[] {
   const place = lookUp(project, folder);
   const entries = place ? [...entriesOf(place)] : [];
   const folders = entries.filter(([entry]) => entry.endsWith('/')).sort(([, a], [, b]) => b.length - a.length);

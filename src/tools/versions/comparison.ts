@@ -2,7 +2,7 @@
 import { Problem } from '../../problem.ts';
 import { isHidden, parentNameOf } from '../../search/paths.ts';
 import type { ComparisonPath, FilePair } from '../../search/searcher.ts';
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 import { bytesOf } from '../../text/clip.ts';
 import type { Call } from '../call.ts';
 import type { Readable } from '../read/page.ts';
@@ -15,7 +15,7 @@ const WHY_NOT_COMPARED = 'on one side, outside the sparse checkout, in a submodu
 /** What changed between two versions: the files and the commits, or one file's diff. */
 export async function comparisonOf(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
   const { from, to, inside } = sides;
-  const labelOf = (side: Project): string => (isHidden(side) ? side.name.slice(side.parent.length + 1) : '');
+  const labelOf = (side: Tree): string => (isHidden(side) ? side.name.slice(side.parent.length + 1) : '');
   const name = `${parentNameOf(from)}@${labelOf(from)}..${labelOf(to)}`;
   const comparison = await call.searcher.compare(sides);
   if (!comparison) throw new Problem(`Neither version has that path. Read ${name} for the files that differ.`);
@@ -81,7 +81,7 @@ async function fileLines(
 async function commitsBetween({ searcher }: Call, { from, to, inside }: ComparisonPath): Promise<string[]> {
   const log = await searcher.commitLog(from);
   if (!log) return [];
-  const onlyIn = (side: Project, other: Project): string[] => {
+  const onlyIn = (side: Tree, other: Tree): string[] => {
     const isOnlyThere = (index: number): boolean => log.isIn(side, index) && !log.isIn(other, index);
     const lines = log.commits.filter((_, index) => isOnlyThere(index) && log.touches(inside, index)).map(commitLine);
     const atLeast = isOnlyThere(log.commits.length - 1) ? ', as far back as it goes' : '';

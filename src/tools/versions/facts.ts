@@ -1,12 +1,12 @@
 import { hiddenOf, isHidden, type Projects } from '../../search/paths.ts';
-import type { Project } from '../../store/snapshot.ts';
+import type { Tree } from '../../store/snapshot.ts';
 import { printableLine } from '../../text/printable.ts';
 import { counted, someOf } from '../remarks.ts';
 
 const VERSIONS_SHOWN = 20;
 
 /** Which state of its repository a project is: `on old-feature, 178 behind origin/main`, or `at v1.14.0`. */
-export function revisionOf(project: Project): string {
+export function revisionOf(project: Tree): string {
   const { ref, branch, behind } = project;
   const facts = [
     ref !== undefined && !isHidden(project) && `at ${ref}`,
@@ -17,7 +17,7 @@ export function revisionOf(project: Project): string {
 }
 
 /** A line for a project's versions and one for its history, as far as it has them. */
-export function versionLines(view: Projects, project: Project): string[] {
+export function versionLines(view: Projects, project: Tree): string[] {
   const hidden = hiddenOf(view, project);
   const versions = hidden.filter(({ kind }) => kind === 'version').map(({ name }) => name);
   return [

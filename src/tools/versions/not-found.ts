@@ -7,8 +7,8 @@ import {
   type Projects,
   projectBeforeAt,
 } from '../../search/paths.ts';
-import type { Project } from '../../store/snapshot.ts';
-import { HISTORY, hiddenName } from '../../store/source-kind.ts';
+import type { Tree } from '../../store/snapshot.ts';
+import { HISTORY, pastTreeName } from '../../store/tree-facts.ts';
 import { bytesOfLines } from '../../text/clip.ts';
 import { SettingMissing } from '../advice.ts';
 import { someOf } from '../remarks.ts';
@@ -17,11 +17,11 @@ const LIST_BYTES = 240;
 /** Only a plain name goes into a command. */
 const PLAIN_REF = /^[\p{L}\p{N}_][\p{L}\p{N}_.+-]{0,39}$/u;
 
-export function noHistory(project: Project): Problem {
+export function noHistory(project: Tree): Problem {
   return outsideGit(project) ?? new SettingMissing(`The history of ${project.name} is not indexed.`, project);
 }
 
-function outsideGit({ name, commit, stale }: Project): Problem | undefined {
+function outsideGit({ name, commit, stale }: Tree): Problem | undefined {
   if (commit !== undefined || stale !== undefined) return undefined;
   return new Problem(`${name} has no history or versions, since it was not indexed from a git commit.`);
 }
@@ -38,9 +38,12 @@ export function versionProblem(view: Projects, path: string): Problem | undefine
       ? new Problem(`No such commit in ${known.name}, or several. Read ${known.name} for their ids.`)
       : undefined;
   }
-  if (`${path}/`.startsWith(`${hiddenName(project.name, HISTORY)}/`)) return noHistory(project);
+  if (`${path}/`.startsWith(`${pastTreeName(project.name, HISTORY)}/`)) return noHistory(project);
   const versions = hiddenOf(view, project).filter(({ kind }) => kind === 'version');
-  const names = [...(project.ref ? [hiddenName(project.name, project.ref)] : []), ...versions.map(({ name }) => name)];
+  const names = [
+    ...(project.ref ? [pastTreeName(project.name, project.ref)] : []),
+    ...versions.map(({ name }) => name),
+  ];
   // The list gives way to the command, which is of no use if it is cut.
   const shown = names.filter((_, at) => at === 0 || bytesOfLines(names.slice(0, at + 1)) <= LIST_BYTES).length;
   const which = names.length > 0 ? `The known ones are ${someOf(names, shown)}` : `${project.name} has none`;
@@ -48,7 +51,7 @@ export function versionProblem(view: Projects, path: string): Problem | undefine
     .slice(project.name.length + 1)
     .split('/', 1)[0]
     .split(/\.{2,}/);
-  const wanted = labels.find((label) => label !== '' && !hiddenReading(view, hiddenName(project.name, label)));
+  const wanted = labels.find((label) => label !== '' && !hiddenReading(view, pastTreeName(project.name, label)));
   const cause = `No such version. ${which}.`;
   if (wanted === undefined || !PLAIN_REF.test(wanted)) return new Problem(cause);
   return outsideGit(project) ?? new SettingMissing(cause, project, wanted);

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { sameFolder } from '../../../indexer/project-specs.ts';
+import { sameFolder } from '../../../indexer/project-request.ts';
 import { commonGitFolderOf } from '../../../sources/git/git-folder.ts';
 import { wordsOf } from '../launch.ts';
 import { type Client, type Scope, workingRoot } from './client.ts';

@@ -7,18 +7,18 @@ import { errorMessage, Problem } from '../problem.ts';
 import { RefProblem } from '../sources/git/repository.ts';
 import { listProject, type SourceOptions } from '../sources/list-project.ts';
 import type { Listing } from '../sources/source.ts';
-import type { ProjectRecord } from '../store/manifest.ts';
+import type { TreeRecord } from '../store/manifest.ts';
 import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import type { PlannedFile } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
-import type { WantedProject } from './project-specs.ts';
+import type { WantedProject } from './project-request.ts';
 
 /** What the next index will have of a project. */
-export interface Survey {
+export interface TreePlan {
   /** All but its `files`, and the refusals that reading will add to `skipped`. */
-  record: Omit<ProjectRecord, 'files'>;
+  record: Omit<TreeRecord, 'files'>;
   files: PlannedFile[];
   /** Whether the index had this project already. */
   isKnown: boolean;
@@ -37,7 +37,7 @@ export interface SurveyOptions extends SourceOptions {
    * In place of `listProject`. Where it gives nothing, the project is carried over with no look at its root, and so
    * are its versions and its history. Stricter rules still apply to them.
    */
-  list?: (project: WantedProject, before: ProjectRecord | undefined) => Promise<Listing | undefined>;
+  list?: (project: WantedProject, before: TreeRecord | undefined) => Promise<Listing | undefined>;
 }
 
 export const NOT_LISTED = 'it has not been read yet. Run "project-index build".';
@@ -47,7 +47,7 @@ export async function surveyProject(
   project: WantedProject,
   previous: PreviousIndex,
   options: SurveyOptions,
-): Promise<Survey> {
+): Promise<TreePlan> {
   const { unattended, signal, list = (...given) => listProject(...given, options) } = options;
   const before = previous.recordOf(project);
   const builtAt = new Date().toISOString();
@@ -72,10 +72,10 @@ export async function surveyProject(
 export function compareWithIndex(
   { name, root, description, rules }: ProjectSpec,
   { files: listed, skipped, facts, warnings }: Listing,
-  before: ProjectRecord | undefined,
+  before: TreeRecord | undefined,
   previous: PreviousIndex,
   builtAt = new Date().toISOString(),
-): Survey {
+): TreePlan {
   const canReuse = before !== undefined && isTextReusable(before, rules) && before.attributes === facts.attributes;
   const refusedBefore = new Map(canReuse ? before.skipped.map((entry) => [entry.path, entry]) : []);
   const files: PlannedFile[] = [];
@@ -102,7 +102,7 @@ export function compareWithIndex(
 }
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
-function withoutText({ name, root, description, rules }: WantedProject, builtAt: string, cause: string): Survey {
+function withoutText({ name, root, description, rules }: WantedProject, builtAt: string, cause: string): TreePlan {
   const admitted = rules.files ?? (isGitUrl(root) ? 'tracked' : 'unignored');
   const unread = { realRoot: root, admitted, analysis: ANALYSIS_REVISION, skipped: [] };
   const record = { name, root, description, rules, builtAt, stale: cause, ...unread };
@@ -110,7 +110,7 @@ function withoutText({ name, root, description, rules }: WantedProject, builtAt:
 }
 
 /** Whether an unchanged file would give the text that the index has. */
-export function isTextReusable(before: ProjectRecord, rules: Rules): boolean {
+export function isTextReusable(before: TreeRecord, rules: Rules): boolean {
   return (
     before.analysis === ANALYSIS_REVISION &&
     !before.rereadAll &&
@@ -132,10 +132,10 @@ const HAS_COMMENTS: Refusal = { reason: 'unreadable', detail: 'leaving its comme
 /** The text stays, but rules that have grown stricter still apply to it. */
 export function keepLastText(
   project: ProjectSpec,
-  before: ProjectRecord,
+  before: TreeRecord,
   previous: PreviousIndex,
   cause?: string,
-): Survey {
+): TreePlan {
   const { name, description, rules } = project;
   const pathRules = new PathRules(rules, [...before.files, ...before.skipped.map(({ path }) => path)]);
   // Only the root can tell what git tracks or ignores, so until it is back, any file may be one that should go.

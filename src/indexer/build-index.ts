@@ -1,19 +1,24 @@
-import { IndexDamage } from '../store/damage.ts';
-import { IndexWriter } from '../store/index-writer.ts';
+import { IndexWriter, newManifest } from '../store/index-writer.ts';
 import type { Manifest } from '../store/manifest.ts';
-import { newManifest } from '../store/new-manifest.ts';
+import { IndexDamage } from '../store/paged-file.ts';
 import { emptyProjectProblem, encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
-import { fitOptionalProjects } from './optional-projects.ts';
+import { fitOptionalProjects } from './found-repositories.ts';
 import { PreviousIndex } from './previous-index.ts';
-import { departures, hiddenDepartures, overlapWarnings, type Wanted, wantedProjects } from './project-specs.ts';
-import { SizeLimit } from './size-limit.ts';
-import { type Survey, type SurveyOptions, surveyProject } from './survey.ts';
+import {
+  departures,
+  hiddenDepartures,
+  overlapWarnings,
+  type ProjectRequest,
+  requestedProjects,
+} from './project-request.ts';
+import { SizeLimit } from './shard-plan.ts';
+import { type SurveyOptions, surveyProject, type TreePlan } from './tree-plan.ts';
 import { writeHiddenProjects } from './versions/hidden-projects.ts';
 import { WorkerFailure, WorkerPool } from './worker-pool.ts';
 import { type Written, writeShards } from './write-shards.ts';
 
 export interface BuildOptions extends SurveyOptions {
-  wanted: Wanted;
+  wanted: ProjectRequest;
   /** Reuse shards without reading them through. For frequent rebuilds; a damaged shard then stays damaged until it is rewritten. */
   trustShards?: boolean;
   /** Roots that the user did not name one by one. A new project of one is left out if it has no file to serve. */
@@ -36,7 +41,7 @@ export interface BuildReport {
 export async function buildIndex(options: BuildOptions): Promise<BuildReport> {
   const { location, wanted } = options;
   // Wrong usage, or a file that is not ours, is refused before anything is created.
-  wantedProjects(wanted, new PreviousIndex(location, wanted).projects);
+  requestedProjects(wanted, new PreviousIndex(location, wanted).projects);
   const writer = new IndexWriter(location);
   try {
     await writer.lock(options.onWaitForLock, options.signal);
@@ -74,7 +79,7 @@ async function buildAndPublish(options: BuildOptions, writer: IndexWriter, verif
 }
 
 export interface Plan {
-  surveys: Survey[];
+  surveys: TreePlan[];
   sizeLimit: SizeLimit;
   departures: string[];
   warnings: string[];
@@ -88,10 +93,10 @@ export async function planBuild(
 ): Promise<Plan> {
   const { wanted, trustShards, signal, optionalRoots = [] } = options;
   const isChosen = ({ name }: { name: string }): boolean => only?.includes(name) ?? true;
-  const chosen = wantedProjects(wanted, previous.projects).filter(isChosen);
+  const chosen = requestedProjects(wanted, previous.projects).filter(isChosen);
   const { projects, warnings: unfit } = await fitOptionalProjects(chosen, optionalRoots, previous);
   await previous.loadFiles(!trustShards, signal);
-  const surveys: Survey[] = [];
+  const surveys: TreePlan[] = [];
   const sizeLimit = new SizeLimit();
   for (const project of projects) {
     const survey = await surveyProject(project, previous, options);
@@ -124,7 +129,7 @@ async function buildShards(
   ]);
   if (!isIntact) throw new IndexDamage('a shard fails its checksum');
   let filesRead = 0;
-  const write = async (some: readonly Survey[]): Promise<Written> => {
+  const write = async (some: readonly TreePlan[]): Promise<Written> => {
     const written = await writeShards(some, location.shards, pool, (read, toRead) =>
       onProgress?.(filesRead + read, filesRead + toRead),
     );
@@ -140,7 +145,7 @@ async function buildShards(
   const isKept = (_: unknown, index: number): boolean => !leftOut.includes(all[index]);
   const projects = all.filter(isKept);
   warnings.push(...leftOut.map(({ name }) => `${name} is left out, since it has no file to index`));
-  const writeHidden = (some: readonly Survey[]): Promise<Written> => {
+  const writeHidden = (some: readonly TreePlan[]): Promise<Written> => {
     for (const survey of some) sizeLimit.add(survey);
     return write(some);
   };

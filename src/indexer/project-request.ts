@@ -7,7 +7,7 @@ import { resolveRoot, rootIdentity } from '../config/roots.ts';
 import { globProblem, tidyGlob } from '../gate/globs.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
-import { isGitUrl } from '../store/source-kind.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { chooseRepositories, type FoundRepository } from './found-repositories.ts';
 
 export interface RuleFlags {
@@ -21,7 +21,7 @@ export interface RuleFlags {
 }
 
 /** What to index: a config, or folders (`DIR` or `NAME=DIR`) and flags on top of what the index records. */
-export type Wanted =
+export type ProjectRequest =
   { config: Config } | { folders: string[]; found?: FoundRepository[]; flags: RuleFlags; replace: boolean };
 
 export interface WantedProject extends ProjectSpec {
@@ -29,7 +29,7 @@ export interface WantedProject extends ProjectSpec {
 }
 
 /** Applies the rebuild rules. The result is sorted by name. */
-export function wantedProjects(wanted: Wanted, recorded: readonly ProjectSpec[]): WantedProject[] {
+export function requestedProjects(wanted: ProjectRequest, recorded: readonly ProjectSpec[]): WantedProject[] {
   const projects = 'config' in wanted ? wanted.config.projects : withFolders(wanted, wanted.replace ? [] : recorded);
   if (projects.length === 0) {
     throw new UsageProblem('Nothing to index. Name a folder, as in "project-index build ../billing", or use --config.');
@@ -38,7 +38,7 @@ export function wantedProjects(wanted: Wanted, recorded: readonly ProjectSpec[])
 }
 
 function withFolders(
-  { folders, found = [], flags }: Exclude<Wanted, { config: Config }>,
+  { folders, found = [], flags }: Exclude<ProjectRequest, { config: Config }>,
   recorded: readonly ProjectSpec[],
 ): ProjectSpec[] {
   for (const glob of [...flags.include, ...flags.exclude]) {

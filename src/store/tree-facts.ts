@@ -1,0 +1,42 @@
+import type { TreeRecord } from './manifest.ts';
+
+/** Only a working tree's files can be compared with the disk, and only `build` and `setup` contact a URL. */
+export type SourceKind = 'working tree' | 'ref' | 'url';
+
+/** One with `://`, or `user@host:path`. */
+export function isGitUrl(root: string): boolean {
+  return /^[^/\\]*:\/\/|^[^/\\]+@[^/\\:]+:/.test(root) && !/^[a-z]:[\\/]/i.test(root);
+}
+
+/** Versions and histories are read from git's objects, like a project that is served at a ref. */
+export function sourceKindOf({ root, ref }: Pick<TreeRecord, 'root' | 'ref'>): SourceKind {
+  return isGitUrl(root) ? 'url' : ref === undefined ? 'working tree' : 'ref';
+}
+
+/** What follows the `@` in the name of a project's history. */
+export const HISTORY = 'history';
+
+/** The name of a project's version, or of its history. */
+export function pastTreeName(project: string, label: string): string {
+  return `${project}@${label}`;
+}
+
+/** Tells the skipped files that the rules admit, and that could only not be read, from those that the rules hold back. */
+
+/** Reasons of format and size. A source gives one only after every rule that holds a file back has let it pass. */
+const UNREAD_REASONS = [
+  'too large',
+  'binary',
+  'encoding',
+  'LFS pointer',
+  'encrypted',
+  'corrupt',
+  'scanned',
+  'old-format',
+  'too-costly',
+];
+
+/** A reply may name such a file, and no other that was skipped. */
+export function isUnread({ reason }: { reason: string }): boolean {
+  return UNREAD_REASONS.includes(reason);
+}
