@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createMasker } from '../src/gate/secrets/mask.ts';
-import { READERS } from '../src/outline/outline.ts';
+import { READERS } from '../src/outline/file-outline.ts';
 import * as hostile from '../test/limits/hostile.ts';
 import { inScratchFolder, put, rawServer, run, type Sandbox } from '../test/support/processes.ts';
 

@@ -1,6 +1,6 @@
 import type { PreparedFile } from '../indexer/index-file.ts';
 import type { FromShard, FromSource, PlannedFile } from '../indexer/planned-file.ts';
-import { outlineOf } from '../outline/outline.ts';
+import { buildOutline } from '../outline/file-outline.ts';
 import type { SourceReader } from '../sources/source-reader.ts';
 import type { Shard } from '../store/shard.ts';
 import { packDetails, type ShardEntry } from '../store/shard-format.ts';
@@ -84,7 +84,7 @@ async function analyse({ path, mask: patterns }: PlannedFile, content: Content):
   const { text, masked } = await mask(path, content.text);
   // A document's sections were named before masking, so a name stays only if its masked line still has it.
   const lines = content.sections && masked.length > 0 ? text.split('\n') : [];
-  const outline = (content.sections ?? outlineOf(path, text)).map((section) => {
+  const outline = (content.sections ?? buildOutline(path, text)).map((section) => {
     const line: string | undefined = lines[section.line - 1];
     const name = line === undefined || line.includes(section.name) ? section.name : line.slice(0, 120);
     // A reader may have turned an escape such as \u001b into the character.

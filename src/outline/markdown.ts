@@ -1,8 +1,10 @@
+/** Outlines Markdown by its headings and the title in its front matter. */
+
 import MarkdownIt, { type StateBlock, type Token } from 'markdown-it';
 import type { Section } from '../text/section.ts';
-import { MAX_EXAMINED } from './names.ts';
-import { clippedLines, type Heading, nestHeadings } from './prose/headings.ts';
+import { clippedLines, type LeveledHeading, nestHeadings } from './prose/heading-levels.ts';
 import { htmlHeadings } from './prose/html.ts';
+import { MAX_EXAMINED } from './section-names.ts';
 
 /** `#見出し`, `#１．概要`, `#1.概要` and `##Title`, but not `#include`, `#123` or `#!`. */
 const UNSPACED_HEADING = /^(?:#{1,6}(?=(?:\d+\.[\d.]* ?)?\P{ASCII})|#{2,6}(?=[A-Za-z]))/u;
@@ -64,7 +66,7 @@ function frontMatterLength(lines: string[]): number {
   return end > 0 && lines.slice(1, end).some((line) => /^["']?[^\s:=]+\s*[:=]/.test(line)) ? end + 1 : 0;
 }
 
-function frontMatterTitle(matter: string[]): Heading | undefined {
+function frontMatterTitle(matter: string[]): LeveledHeading | undefined {
   const index = matter.findIndex((line) => /^title\s*[:=]/.test(line));
   if (index === -1) return undefined;
   const value = matter[index].replace(/^title\s*[:=]\s*/, '');
@@ -72,10 +74,10 @@ function frontMatterTitle(matter: string[]): Heading | undefined {
   return { level: 0, name: headingName(name?.replace(/^(["'])(.*)\1$/, '$2') ?? ''), first: 1, line: index + 1 };
 }
 
-function bodyHeadings(body: string, linesAbove: number): Heading[] {
+function bodyHeadings(body: string, linesAbove: number): LeveledHeading[] {
   const tokens: Token[] = [];
   parser.block.parse(body, parser, {}, tokens);
-  const headings: Heading[] = [];
+  const headings: LeveledHeading[] = [];
   let quoteDepth = 0;
   tokens.forEach(({ type, tag, map, nesting, content }, index) => {
     if (tag === 'blockquote') quoteDepth += nesting;

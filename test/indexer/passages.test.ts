@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cutPassages } from '../../src/indexer/passages.ts';
-import { outlineOf } from '../../src/outline/outline.ts';
+import { buildOutline } from '../../src/outline/file-outline.ts';
 
-const rangesOf = (path, text) => cutPassages(text, outlineOf(path, text)).map(({ first, last }) => [first, last]);
+const rangesOf = (path, text) => cutPassages(text, buildOutline(path, text)).map(({ first, last }) => [first, last]);
 
 test('each heading starts a passage, unless it has only another heading under it', () => {
   expect(rangesOf('a.md', '# A\n\n## B\n\ntext\n\n## C\nmore\n')).toEqual([
@@ -39,7 +39,7 @@ test('passages cover any file with no gap, in at most 80 lines each', () => {
   const runs = fc.array(fc.tuple(line, fc.constantFrom(1, 1, 1, 7, 130)), { maxLength: 25 });
   const property = fc.property(fc.constantFrom('a.md', 'a.ts', 'a.yaml', 'a.txt'), runs, (path, lines) => {
     const text = lines.map(([content, times]) => `${content}\n`.repeat(times)).join('');
-    const passages = cutPassages(text, outlineOf(path, text));
+    const passages = cutPassages(text, buildOutline(path, text));
     expect(passages.map(({ start, end }) => text.slice(start, end)).join('')).toBe(text);
     for (const { first, last, start, end } of passages) {
       expect(text.slice(start, end).split('\n').length - 1).toBe(last - first + 1);

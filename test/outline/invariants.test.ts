@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { READERS } from '../../src/outline/outline.ts';
+import { READERS } from '../../src/outline/file-outline.ts';
 import { violation } from './violation.ts';
 
 const FRAGMENTS = [

@@ -1,10 +1,12 @@
+/** Outlines COBOL, whose units run to the next unit as headings do. */
+
 import type { Section } from '../../text/section.ts';
-import { clippedLines, type Heading, nestHeadings } from '../prose/headings.ts';
+import { clippedLines, type LeveledHeading, nestHeadings } from '../prose/heading-levels.ts';
 
 const NAME = String.raw`[\p{L}\p{N}][\p{L}\p{N}_ー－-]*`;
 const unit = (source: string): RegExp => new RegExp(`^${source.replace('NAME', NAME)}`, 'iu');
 
-/** By level: each encloses those of the rows below it. */
+/** In order of level: a unit encloses the units that are listed after it. */
 const UNITS = [
   unit(String.raw`(?:PROGRAM|FUNCTION)-ID\.?\s+["']?(NAME)`),
   unit(String.raw`((?:ENVIRONMENT|DATA|PROCEDURE)\s+DIVISION)\b`),
@@ -23,7 +25,7 @@ const AREA_A = 4;
 export function cobolOutline(text: string): Section[] {
   const lines = clippedLines(text);
   const isFixed = lines.filter((line) => line.length > 6 && !FIXED_FORM.test(line)).length <= lines.length / 20;
-  const headings: Heading[] = [];
+  const headings: LeveledHeading[] = [];
   let isInProcedure = false;
   let commentStart: number | undefined;
   for (const [at, line] of lines.entries()) {

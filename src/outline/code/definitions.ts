@@ -1,8 +1,9 @@
+/** Outlines source code by trying a language's line rules on each statement. */
+
 import type { Section } from '../../text/section.ts';
-import { MAX_NAME_LENGTH, tidyName } from '../names.ts';
-import { BracketMatcher } from './brackets.ts';
-import { type Extent, Extents, isCloser } from './extents.ts';
-import type { Language, Rule, Scope } from './language.ts';
+import { MAX_NAME_LENGTH, tidyName } from '../section-names.ts';
+import { BracketMatcher, type Extent, Extents, isCloser } from './extents.ts';
+import type { LanguageRules, LineRule, RuleScope } from './language-rules.ts';
 import { SourceLines } from './source-lines.ts';
 
 const MAX_NESTING = 12;
@@ -17,10 +18,10 @@ function nameFrom(match: (string | undefined)[]): string {
   return name.length > MAX_NAME_LENGTH || name.includes(' ') ? tidyName(name) : name;
 }
 
-/** Walks the statements of a file and of its classes and modules. It steps over every other body, and so over locals. */
+/** Walks the statements of a file and of its classes and modules. Other bodies are skipped, so locals are left out. */
 class DefinitionReader {
   private readonly sections: Section[] = [];
-  private readonly language: Language;
+  private readonly language: LanguageRules;
   private readonly lines: SourceLines;
   private readonly extents: Extents;
   /** The index of the line being read. */
@@ -30,7 +31,7 @@ class DefinitionReader {
   /** The definition just before that line, which another clause or overload may extend. */
   private previous: Section | undefined;
 
-  constructor(text: string, language: Language) {
+  constructor(text: string, language: LanguageRules) {
     this.language = language;
     this.lines = new SourceLines(text, language.syntax);
     this.extents = new Extents(this.lines, language);
@@ -41,7 +42,7 @@ class DefinitionReader {
     return this.sections;
   }
 
-  private readScope(scope: Scope, limit: number, nesting: number): void {
+  private readScope(scope: RuleScope, limit: number, nesting: number): void {
     const { lines } = this;
     for (; this.index <= limit; this.index++) {
       if (lines.indent(this.index) >= 0) this.readStatement(scope, limit, nesting);
@@ -51,7 +52,7 @@ class DefinitionReader {
     }
   }
 
-  /** One blank line may part a `/**` comment from what it documents, unless the comment heads the file. */
+  /** A `/**` comment still documents what follows it after one blank line, unless it is at the top of the file. */
   private readBlank(): void {
     const { lines, lead, index } = this;
     const keepsLead = lead > 2 && lines.isComment(index - 1) && lines.indent(index + 1) >= 0;
@@ -74,10 +75,10 @@ class DefinitionReader {
     this.index = last;
   }
 
-  private readStatement(scope: Scope, limit: number, nesting: number): void {
+  private readStatement(scope: RuleScope, limit: number, nesting: number): void {
     const { lines } = this;
     let code = this.codeAfterAttributes(limit);
-    // What remains of a header or of a wrapper.
+    // Only attributes were on this line, or the brace that opens the body of the line above.
     if (code === '' || code === '{') return;
     const start = this.index;
     let extent: Extent | undefined;
@@ -113,7 +114,7 @@ class DefinitionReader {
     if (!isCloser(lines.firstCharacter(start))) this.index = (extent ?? this.extents.of(start, limit)).last;
   }
 
-  private readDefinition(rule: Rule, name: string, { last, brace }: Extent, nesting: number): void {
+  private readDefinition(rule: LineRule, name: string, { last, brace }: Extent, nesting: number): void {
     const start = this.index;
     const closingName = rule.nameAtEnd?.exec(this.lines.code(last));
     if (closingName && closingName[1] !== name) this.define(nameFrom(closingName), last, last);
@@ -173,6 +174,6 @@ class DefinitionReader {
   }
 }
 
-export function definitionsOutline(text: string, language: Language): Section[] {
+export function definitionsOutline(text: string, language: LanguageRules): Section[] {
   return new DefinitionReader(text, language).read();
 }

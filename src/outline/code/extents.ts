@@ -1,4 +1,6 @@
-import type { Language } from './language.ts';
+/** Finds where a statement ends, and where a bracket closes. */
+
+import type { LanguageRules } from './language-rules.ts';
 import type { SourceLines } from './source-lines.ts';
 
 /** Line indexes of one statement. */
@@ -8,7 +10,7 @@ export interface Extent {
   brace: number;
 }
 
-/** How many times over a file's lines may be read, so that hostile nesting stays linear. */
+/** How many times a file's lines may be read in all, so that deep nesting cannot take quadratic time. */
 const MAX_PASSES = 24;
 const SQL_ROUTINE = /\b(?:function|proc|procedure|trigger|package)\b/i;
 
@@ -16,13 +18,13 @@ const isTerminator = (character: string): boolean => character === ';' || charac
 const isOpener = (character: string): boolean => character === '{' || character === '(' || character === '[';
 export const isCloser = (character: string): boolean => character === '}' || character === ')' || character === ']';
 
-/** Finds where statements end. Indentation leads because, unlike a count of braces, one misread line cannot derail it. */
+/** Finds where statements end. It goes by indentation, since one misread line would upset a count of braces. */
 export class Extents {
   private readonly lines: SourceLines;
-  private readonly language: Language;
+  private readonly language: LanguageRules;
   private stepsLeft: number;
 
-  constructor(lines: SourceLines, language: Language) {
+  constructor(lines: SourceLines, language: LanguageRules) {
     this.lines = lines;
     this.language = language;
     this.stepsLeft = MAX_PASSES * lines.count;
@@ -126,5 +128,36 @@ export class Extents {
       if (!inBody && lines.lastCharacter(index) === ';') break;
     }
     return { last, brace: -1 };
+  }
+}
+
+/** Follows one pair of brackets through one line after another, ignoring what is quoted or in parentheses. */
+export class BracketMatcher {
+  private readonly opener: string;
+  private readonly closer: string;
+  private depth = 1;
+  private parentheses = 0;
+
+  constructor(opener: string) {
+    this.opener = opener;
+    this.closer = ')]>'['([<'.indexOf(opener)];
+  }
+
+  /** The position after the closing bracket, or -1 if it is not in this line. */
+  end(code: string, from: number): number {
+    let quote = '';
+    for (let position = from; position < code.length; position++) {
+      const character = code[position];
+      if (quote !== '') {
+        if (character === '\\') position++;
+        else if (character === quote) quote = '';
+      } else if (character === '"' || character === "'") quote = character;
+      else if (this.parentheses === 0 && character === this.opener) this.depth++;
+      else if (this.parentheses === 0 && character === this.closer) {
+        if (--this.depth === 0) return position + 1;
+      } else if (character === '(') this.parentheses++;
+      else if (character === ')') this.parentheses--;
+    }
+    return -1;
   }
 }

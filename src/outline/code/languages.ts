@@ -1,9 +1,11 @@
-import type { Language } from './language.ts';
-import { AT_SIGN, BLOCK_HEADER, CLASS, MEMBER, MODULE, rules, TOP, WRAPPER } from './rules.ts';
-import { SIGNATURE } from './signatures.ts';
-import * as syntax from './syntax.ts';
+/** The line rules that find definitions in each programming language. */
 
-const SCRIPT: Omit<Language, 'format' | 'syntax'> = {
+import { SIGNATURE } from './function-headers.ts';
+import type { LanguageRules } from './language-rules.ts';
+import { AT_SIGN, BLOCK_HEADER, CLASS, MEMBER, MODULE, rules, TOP, WRAPPER } from './language-rules.ts';
+import * as syntax from './lexical-syntax.ts';
+
+const SCRIPT: Omit<LanguageRules, 'format' | 'syntax'> = {
   attribute: AT_SIGN,
   continues: /^[>|&?:.=]/,
   rules: rules(
@@ -34,7 +36,7 @@ const SCRIPT: Omit<Language, 'format' | 'syntax'> = {
   ),
 };
 
-const C_FAMILY: Omit<Language, 'format' | 'syntax'> = {
+const C_FAMILY: Omit<LanguageRules, 'format' | 'syntax'> = {
   attribute: /^(?:(?:[A-Z_]+ |export )?template\s*<|\[(?=\[))/,
   continues: /^(?::|,|->|__(?:acquires|releases|must_hold)\b|(?:noexcept|const|try)$)/,
   rules: rules(
@@ -65,7 +67,7 @@ const C_FAMILY: Omit<Language, 'format' | 'syntax'> = {
   ),
 };
 
-export const LANGUAGES: Language[] = [
+export const LANGUAGES: LanguageRules[] = [
   { ...SCRIPT, format: 'javascript', syntax: syntax.SCRIPT_SYNTAX },
   { ...SCRIPT, format: 'vue', syntax: syntax.VUE_SYNTAX },
   {

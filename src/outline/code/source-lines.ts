@@ -1,5 +1,7 @@
-import { MAX_EXAMINED } from '../names.ts';
-import type { Span, Syntax } from './syntax.ts';
+/** Splits source code into lines, and tells code from comments and strings. */
+
+import { MAX_EXAMINED } from '../section-names.ts';
+import type { LexicalSyntax, MultilineToken } from './lexical-syntax.ts';
 
 // Stored in place of a line's indent when the line does not start with code.
 const BLANK = -1;
@@ -16,7 +18,7 @@ const BACKSLASH = 92;
 const TAB_WIDTH = 8;
 const BEFORE_REGEX = /(?<=(?:[(,=:[!&|?{;~\n]|=>|return) {0,40})/y;
 
-// Reused, since allocating one for each file is slow. So only the newest SourceLines is valid.
+// Allocating these for each file is slow, so all instances share them and only the newest SourceLines is valid.
 const sharedTable = new Int32Array(3 * 0x10000);
 const sharedMarkStarts = new Uint8Array(128);
 
@@ -27,7 +29,7 @@ const sharedMarkStarts = new Uint8Array(128);
 export class SourceLines {
   count = 0;
   readonly text: string;
-  private readonly syntax: Syntax;
+  private readonly syntax: LexicalSyntax;
   private readonly marks: string[];
   private readonly markStarts = sharedMarkStarts.fill(0);
   /** Three numbers a line: indent, start and end. */
@@ -38,7 +40,7 @@ export class SourceLines {
   private spanEnd = 0;
   private spanIsComment = false;
 
-  constructor(text: string, syntax: Syntax) {
+  constructor(text: string, syntax: LexicalSyntax) {
     this.text = text;
     this.syntax = syntax;
     this.marks = [...syntax.lineComments, ...syntax.spans.map(({ mark }) => mark)];
@@ -221,7 +223,7 @@ export class SourceLines {
     return false;
   }
 
-  private closeEnd(span: Span, close: string, from: number): number {
+  private closeEnd(span: MultilineToken, close: string, from: number): number {
     const { text } = this;
     if (span.isHeredoc) {
       const terminator = new RegExp(`\\n[ \\t]*${close}\\b`, 'g');

@@ -1,6 +1,8 @@
+/** Outlines HTML by its headings and its title. */
+
 import MarkdownIt from 'markdown-it';
 import type { Section } from '../../text/section.ts';
-import { clippedLines, type Heading, nestHeadings } from './headings.ts';
+import { clippedLines, type LeveledHeading, nestHeadings } from './heading-levels.ts';
 
 const MAX_HEADING_MARKUP = 2000;
 const { unescapeAll } = new MarkdownIt('zero').utils;
@@ -14,8 +16,8 @@ function plainText(markup: string): string {
 }
 
 /** The h1 to h6 of some markup that starts on `line`, and its `<title>` at level 0. */
-export function htmlHeadings(html: string, line: number): Heading[] {
-  const headings: Heading[] = [];
+export function htmlHeadings(html: string, line: number): LeveledHeading[] {
+  const headings: LeveledHeading[] = [];
   const opening = /<!--|<(script|style|textarea|svg|title|h[1-6])(?=[\s>])[^<>]*>/gi;
   let newline = html.indexOf('\n');
   for (let match = opening.exec(html); match; match = opening.exec(html)) {

@@ -1,5 +1,7 @@
+/** Outlines plain text, where only numbering, bullets and underlines tell a heading from a sentence. */
+
 import type { Section } from '../../text/section.ts';
-import { clippedLines, type Heading, levelOf, nestHeadings, repeatedCharacter } from './headings.ts';
+import { assignLevel, clippedLines, type LeveledHeading, nestHeadings, repeatedCharacter } from './heading-levels.ts';
 
 const MAX_TITLE_LENGTH = 70;
 const RULE_CHARACTERS = '=-~*#^_+＝－─━―＊';
@@ -28,7 +30,7 @@ function ruleCharacter(line = ''): string | undefined {
   return rule.length >= 3 && RULE_CHARACTERS.includes(rule[0]) ? repeatedCharacter(rule) : undefined;
 }
 
-function candidateOf(line = ''): Candidate | undefined {
+function readCandidate(line = ''): Candidate | undefined {
   const title = line.trim();
   if (line.search(/\S/) > 3 || !/^[第\d０-９QＱ質問CA■□◆◇●▼【#]/.test(title)) return undefined;
   const folded = title.normalize('NFKC');
@@ -51,7 +53,7 @@ function candidateOf(line = ''): Candidate | undefined {
 /** A list item has a neighbour like itself, or is a plain number that does not start a paragraph. */
 function isListItem(lines: string[], index: number, style: string): boolean {
   if (style.startsWith('#') && lines[index - 1]) return true;
-  if (style !== 'number1') return [index - 1, index + 1].some((near) => candidateOf(lines[near])?.style === style);
+  if (style !== 'number1') return [index - 1, index + 1].some((near) => readCandidate(lines[near])?.style === style);
   if (lines[index - 1] && !ruleCharacter(lines[index - 1])) return true;
   const isNumbered = (near: number): boolean => /^\s*[\d０-９]+[.．)）](?![\d０-９])/.test(lines[near] ?? '');
   const wraps = /^\s*[a-z]/.test(lines[index + 1] ?? '');
@@ -71,13 +73,13 @@ function addStyle(style: string, styles: string[]): void {
 
 export function plainTextOutline(text: string): Section[] {
   const lines = clippedLines(text);
-  const found: (Omit<Heading, 'level'> & { style: string })[] = [];
+  const found: (Omit<LeveledHeading, 'level'> & { style: string })[] = [];
   let underlineIndex = -1;
   lines.forEach((line, index) => {
     if (line === '' || ruleCharacter(line)) return;
     const overline = index - 1 === underlineIndex ? undefined : ruleCharacter(lines[index - 1]);
     const underline = ruleCharacter(lines[index + 1]);
-    const candidate = candidateOf(line);
+    const candidate = readCandidate(line);
     const name = candidate?.name ?? line.trim();
     const startsBlock = !lines[index - 1] || index - 1 === underlineIndex;
     const standsAlone = overline !== undefined || (startsBlock && !/\t| {3}\S.* {3}/.test(line));
@@ -100,7 +102,7 @@ export function plainTextOutline(text: string): Section[] {
 
   const styles: string[] = [];
   for (const { style } of found) addStyle(style, styles);
-  const level = (style: string): number => (style === 'question' ? styles.length + 1 : levelOf(style, styles));
+  const level = (style: string): number => (style === 'question' ? styles.length + 1 : assignLevel(style, styles));
   return nestHeadings(
     found.map((heading) => ({ ...heading, level: level(heading.style) })),
     lines,

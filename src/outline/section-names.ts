@@ -1,3 +1,5 @@
+/** The limits on a section's name and on the text that patterns examine, which every outline reader shares. */
+
 export const MAX_NAME_LENGTH = 120;
 
 /** How much of a line any pattern sees, which bounds the cost of backtracking. */

@@ -1,4 +1,6 @@
-import { BracketMatcher } from './brackets.ts';
+/** Finds the name in a function's header, for languages that put no keyword before it. */
+
+import { BracketMatcher } from './extents.ts';
 
 const NOT_A_NAME =
   /^(?:if|else|for|foreach|while|do|switch|catch|return|throw|new|sizeof|using|lock|assert|static_assert|super|this|void|int|Function)$/;
@@ -17,7 +19,7 @@ function isNameCharacter(unit: number): boolean {
 }
 
 /** Where the identifier that ends at `end`, perhaps with type arguments, starts and ends. */
-function identifierBefore(code: string, end: number): [number, number] {
+function identifierBefore(code: string, end: number): [start: number, end: number] {
   while (code[end - 1] === ' ' || code[end - 1] === '\t') end--;
   if (code[end - 1] === '>') {
     let depth = 0;

@@ -1,5 +1,7 @@
+/** How each language writes comments and strings. */
+
 /** A comment or string that may run over several lines. */
-export interface Span {
+export interface MultilineToken {
   /** The literal text that it starts with. */
   mark: string;
   /** Sticky, tried at the mark, where the mark alone does not settle it. Its first group replaces `$1` in `close`. */
@@ -13,55 +15,55 @@ export interface Span {
 }
 
 /** Just enough of a language's lexical rules to tell code from comments and strings. */
-export interface Syntax {
+export interface LexicalSyntax {
   lineComments: string[];
   /** The quotes of one-line strings. */
   quotes: string;
-  spans: Span[];
+  spans: MultilineToken[];
   /** Lines that start with `#` are for a preprocessor. */
   directives?: boolean;
   regexLiterals?: boolean;
 }
 
-const blockComment = (mark: string, close: string): Span => ({ mark, close, isComment: true });
-const heredoc = (mark: string, open: RegExp): Span => ({ mark, open, close: '$1', isHeredoc: true });
-const slashes = (quotes: string, ...spans: Span[]): Syntax => ({
+const blockComment = (mark: string, close: string): MultilineToken => ({ mark, close, isComment: true });
+const heredoc = (mark: string, open: RegExp): MultilineToken => ({ mark, open, close: '$1', isHeredoc: true });
+const slashes = (quotes: string, ...spans: MultilineToken[]): LexicalSyntax => ({
   lineComments: ['//'],
   quotes,
   spans: [blockComment('/*', '*/'), ...spans],
 });
-const hashes = (...spans: Span[]): Syntax => ({ lineComments: ['#'], quotes: `"'`, spans });
+const hashes = (...spans: MultilineToken[]): LexicalSyntax => ({ lineComments: ['#'], quotes: `"'`, spans });
 
-const TRIPLE_QUOTES: Span[] = ['"""', "'''"].map((mark) => ({ mark, close: mark, escapes: true }));
-const RAW_TRIPLE_QUOTE: Span = { mark: '"""', close: '"""' };
+const TRIPLE_QUOTES: MultilineToken[] = ['"""', "'''"].map((mark) => ({ mark, close: mark, escapes: true }));
+const RAW_TRIPLE_QUOTE: MultilineToken = { mark: '"""', close: '"""' };
 
 // Looking for raw strings stops at every capital R, which is too slow for C headers full of macros.
-export const C_SYNTAX: Syntax = { ...slashes('"'), directives: true };
-export const CPP_SYNTAX: Syntax = {
+export const C_SYNTAX: LexicalSyntax = { ...slashes('"'), directives: true };
+export const CPP_SYNTAX: LexicalSyntax = {
   ...slashes('"', { mark: 'R"', open: /R"(\w{0,16})\(/y, close: ')$1"' }),
   directives: true,
 };
-export const CSHARP_SYNTAX: Syntax = {
+export const CSHARP_SYNTAX: LexicalSyntax = {
   ...slashes('"', RAW_TRIPLE_QUOTE, { mark: '@"', close: '"' }),
   directives: true,
 };
 export const DART_SYNTAX = slashes(`"'`, ...TRIPLE_QUOTES);
 export const GO_SYNTAX = slashes('"', { mark: '`', close: '`' });
 export const JVM_SYNTAX = slashes('"', RAW_TRIPLE_QUOTE);
-export const SWIFT_SYNTAX: Syntax = { ...JVM_SYNTAX, directives: true };
+export const SWIFT_SYNTAX: LexicalSyntax = { ...JVM_SYNTAX, directives: true };
 export const PROTOBUF_SYNTAX = slashes(`"'`);
-export const ZIG_SYNTAX: Syntax = { lineComments: ['//', '\\\\'], quotes: '"', spans: [] };
+export const ZIG_SYNTAX: LexicalSyntax = { lineComments: ['//', '\\\\'], quotes: '"', spans: [] };
 export const RUST_SYNTAX = slashes(
   '',
   { mark: 'r#', open: /r(#{1,8})"/y, close: '"$1' },
   { mark: 'r"', open: /(?<=\Wb?)r"/y, close: '"' },
   { mark: '"', close: '"', escapes: true },
 );
-export const SCRIPT_SYNTAX: Syntax = {
+export const SCRIPT_SYNTAX: LexicalSyntax = {
   ...slashes(`"'`, { mark: '`', close: '`', escapes: true }),
   regexLiterals: true,
 };
-export const VUE_SYNTAX: Syntax = {
+export const VUE_SYNTAX: LexicalSyntax = {
   ...SCRIPT_SYNTAX,
   spans: [
     ...SCRIPT_SYNTAX.spans,
@@ -69,13 +71,13 @@ export const VUE_SYNTAX: Syntax = {
     { mark: '<', open: /(?<![^\n])<(template|style)(?![^\n]{0,400}<\/\1>\n)/y, close: '\n</$1>' },
   ],
 };
-export const PHP_SYNTAX: Syntax = {
+export const PHP_SYNTAX: LexicalSyntax = {
   ...slashes(`"'`, heredoc('<<<', /<<< ?["']?(\w{1,60})["']?/y)),
   lineComments: ['//', '# '],
 };
 export const PYTHON_SYNTAX = hashes(...TRIPLE_QUOTES);
 export const TOML_SYNTAX = hashes(TRIPLE_QUOTES[0], { mark: "'''", close: "'''" });
-export const RUBY_SYNTAX: Syntax = {
+export const RUBY_SYNTAX: LexicalSyntax = {
   ...hashes(heredoc('<<', /<<(?:[-~]|(?=["']?[A-Z]))["']?(\w{1,60})["']?/y), {
     ...blockComment('=begin', '\n=end'),
     open: /(?<![^\n])=begin/y,
@@ -88,7 +90,7 @@ export const POWERSHELL_SYNTAX = hashes(blockComment('<#', '#>'), {
   open: /@(["'])(?=\n)/y,
   close: '\n$1@',
 });
-export const LUA_SYNTAX: Syntax = {
+export const LUA_SYNTAX: LexicalSyntax = {
   lineComments: ['--'],
   quotes: `"'`,
   spans: [
@@ -96,14 +98,14 @@ export const LUA_SYNTAX: Syntax = {
     { mark: '[', open: /\[(={0,8})\[/y, close: ']$1]' },
   ],
 };
-export const HASKELL_SYNTAX: Syntax = {
+export const HASKELL_SYNTAX: LexicalSyntax = {
   lineComments: ['--'],
   quotes: '"',
   spans: [blockComment('{-', '-}')],
   directives: true,
 };
-export const VB_SYNTAX: Syntax = { lineComments: ["'"], quotes: '"', spans: [], directives: true };
-export const SQL_SYNTAX: Syntax = {
+export const VB_SYNTAX: LexicalSyntax = { lineComments: ["'"], quotes: '"', spans: [], directives: true };
+export const SQL_SYNTAX: LexicalSyntax = {
   lineComments: ['--'],
   quotes: `"'`,
   spans: [

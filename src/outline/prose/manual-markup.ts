@@ -1,5 +1,7 @@
+/** Outlines the markup languages of manuals: reStructuredText, AsciiDoc, roff and POD. */
+
 import type { Section } from '../../text/section.ts';
-import { clippedLines, type Heading, levelOf, nestHeadings, repeatedCharacter } from './headings.ts';
+import { assignLevel, clippedLines, type LeveledHeading, nestHeadings, repeatedCharacter } from './heading-levels.ts';
 
 const DIRECTIVE = /^\s*\.\. (?:\w+:)?([\w-]+):: *(.*)/;
 const SYMBOL_DIRECTIVE =
@@ -14,7 +16,7 @@ function adornment(line = ''): string | undefined {
     : undefined;
 }
 
-function plainTitle(title: string): string {
+function plainRstTitle(title: string): string {
   return title.replace(
     /``(.+?)``|(?::[\w:-]{1,30}:)?`[~!]?([^`]+?)(?: <[^`<>]*>)?`_{0,2}|(?<![\w*])\*\*?(\w[^*]*)\*\*?(?![\w*])|\\(.)/g,
     (_, literal, role, emphasis, escaped) => literal ?? role ?? emphasis ?? escaped,
@@ -43,9 +45,9 @@ function firstWithLabels(lines: string[], index: number): number {
 
 export function restructuredTextOutline(text: string): Section[] {
   const lines = clippedLines(text);
-  const headings: Heading[] = [];
+  const headings: LeveledHeading[] = [];
   const styles: string[] = [];
-  let openSymbols: { indent: number; symbol: Heading }[] = [];
+  let openSymbols: { indent: number; symbol: LeveledHeading }[] = [];
   let literalIndent = Number.POSITIVE_INFINITY;
   let lastFilled = 0;
   let afterTitle = 0;
@@ -78,8 +80,8 @@ export function restructuredTextOutline(text: string): Section[] {
     if (!underline || (overline && overline !== underline) || adornment(title) || title === '') continue;
     if (lines[titleIndex + 1].length < Math.min(3, title.length)) continue;
     headings.push({
-      level: levelOf((overline ?? '') + underline, styles),
-      name: plainTitle(title),
+      level: assignLevel((overline ?? '') + underline, styles),
+      name: plainRstTitle(title),
       first: firstWithLabels(lines, index),
       line: titleIndex + 1,
     });
@@ -87,4 +89,73 @@ export function restructuredTextOutline(text: string): Section[] {
     afterTitle = index + 1;
   }
   return nestHeadings(headings, lines);
+}
+
+const ASCIIDOC_TITLE = /^(={1,6}|#{1,6})[ \t\u3000]+(\S.*)/;
+const BLOCK_DELIMITER = /^(?:-{4,}|\.{4,}|\+{4,}|\/{4,}|={4,}|\*{4,}|_{4,}|\|={3,})$|^```/;
+const UNDERLINES = '=-~^+';
+
+function plainAsciidocTitle(title: string): string {
+  return title
+    .replace(/ =+$|\[\[[^[\]]*\]\]|image:[^\s[]*\[[^[\]]*\]/g, '')
+    .replace(/(?:link:|xref:|https?:)[^\s[]*\[([^[\]]*)\]/g, '$1')
+    .replace(/`\+?([^`]+?)\+?`|(?<!\w)([*_])([^*_]+)\2(?!\w)/g, (_, code, _mark, stressed) => code ?? stressed);
+}
+
+export function asciidocOutline(text: string): Section[] {
+  const lines = clippedLines(text);
+  const headings: LeveledHeading[] = [];
+  let delimiter: string | undefined;
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index];
+    if (delimiter !== undefined) {
+      if (line === delimiter) delimiter = undefined;
+      continue;
+    }
+    if (BLOCK_DELIMITER.test(line)) {
+      delimiter = line.startsWith('`') ? '```' : line;
+      continue;
+    }
+    const marked = ASCIIDOC_TITLE.exec(line);
+    const below = lines[index + 1] ?? '';
+    const isUnderlined =
+      /^[\p{L}\d`]/u.test(line) && /^([=\-~^+])\1+$/.test(below) && Math.abs(below.length - line.length) < 2;
+    if (!marked && !isUnderlined) continue;
+    let first = index;
+    while (first > 0 && /^\[.*\]$/.test(lines[first - 1])) first--;
+    const level = marked ? marked[1].length : UNDERLINES.indexOf(below[0]) + 1;
+    headings.push({ level, name: plainAsciidocTitle(marked ? marked[2] : line), first: first + 1, line: index + 1 });
+    if (!marked) index++;
+  }
+  return nestHeadings(headings, lines);
+}
+
+/** For formats in which a heading is one line that starts with a command. */
+function commandOutline(
+  text: string,
+  command: RegExp,
+  level: (mark: string) => number,
+  plain: (title: string) => string,
+): Section[] {
+  const lines = clippedLines(text);
+  const headings = lines.flatMap((line, index) => {
+    const match = command.exec(line);
+    return match ? [{ level: level(match[1]), name: plain(match[2]), line: index + 1 }] : [];
+  });
+  return nestHeadings(headings, lines);
+}
+
+export function roffOutline(text: string): Section[] {
+  return commandOutline(
+    text,
+    /^\.S([HhSs])\s+(.*)/,
+    (mark) => (mark.toUpperCase() === 'H' ? 1 : 2),
+    (title) => title.replace(/\\f(?:\(..|\[\w*\]|.)|\\s[-+]?\d|\\&|"/g, '').replace(/\\([- ])/g, '$1'),
+  );
+}
+
+export function podOutline(text: string): Section[] {
+  return commandOutline(text, /^=head([1-6])\s+(.*)/, Number, (title) =>
+    title.replace(/X<[^<>]*>|[BCFILS]<(?:< (.*?) >|([^<>]*))>/g, '$1$2'),
+  );
 }

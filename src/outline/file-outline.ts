@@ -1,18 +1,16 @@
+/** Chooses the outline reader for a file's format, and runs it. */
+
 import { MAX_SECTIONS } from '../limits.ts';
 import { type Format, fileTypeOf } from '../text/file-types.ts';
 import { outermost, type Section } from '../text/section.ts';
 import { cobolOutline } from './code/cobol.ts';
 import { definitionsOutline } from './code/definitions.ts';
 import { LANGUAGES } from './code/languages.ts';
-import { jsonOutline } from './keys/json.ts';
-import { tomlOutline } from './keys/toml.ts';
-import { yamlOutline } from './keys/yaml.ts';
+import { jsonOutline, tomlOutline, yamlOutline } from './keys.ts';
 import { markdownOutline } from './markdown.ts';
-import { asciidocOutline } from './prose/asciidoc.ts';
 import { htmlOutline } from './prose/html.ts';
-import { podOutline, roffOutline } from './prose/manual-pages.ts';
+import { asciidocOutline, podOutline, restructuredTextOutline, roffOutline } from './prose/manual-markup.ts';
 import { plainTextOutline } from './prose/plain-text.ts';
-import { restructuredTextOutline } from './prose/restructured-text.ts';
 
 type Reader = (text: string) => Section[];
 
@@ -31,11 +29,11 @@ export const READERS: ReadonlyMap<Format, Reader> = new Map<Format, Reader>([
   ['json', jsonOutline],
   ['toml', tomlOutline],
   ['cobol', cobolOutline],
-  ['maybe-visual-basic', (text) => (VBA_CLASS.test(text) ? outlineOf('class.vba', text) : [])],
+  ['maybe-visual-basic', (text) => (VBA_CLASS.test(text) ? buildOutline('class.vba', text) : [])],
   ...LANGUAGES.map((language): [Format, Reader] => [language.format, (text) => definitionsOutline(text, language)]),
 ]);
 
 /** The sections of a file, or none if its format has no outline. `text` has LF line ends and no BOM. */
-export function outlineOf(path: string, text: string): Section[] {
+export function buildOutline(path: string, text: string): Section[] {
   return outermost(READERS.get(fileTypeOf(path, text).format)?.(text) ?? [], MAX_SECTIONS);
 }

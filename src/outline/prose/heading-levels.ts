@@ -1,7 +1,9 @@
-import type { Section } from '../../text/section.ts';
-import { MAX_EXAMINED, tidyName } from '../names.ts';
+/** Turns a flat list of headings, each with a level, into nested sections. */
 
-export interface Heading {
+import type { Section } from '../../text/section.ts';
+import { MAX_EXAMINED, tidyName } from '../section-names.ts';
+
+export interface LeveledHeading {
   /** A heading encloses those that follow it with a greater level. */
   level: number;
   name: string;
@@ -20,7 +22,7 @@ export function clippedLines(text: string): string[] {
 }
 
 /** Gives each heading, in line order, the lines up to the next of its level or above, less trailing blank lines. */
-export function nestHeadings(headings: Heading[], lines: string[]): Section[] {
+export function nestHeadings(headings: LeveledHeading[], lines: string[]): Section[] {
   const sections: Section[] = [];
   const open: { level: number; section: Section }[] = [];
   const close = (level: number, before: number): void => {
@@ -56,6 +58,6 @@ export function repeatedCharacter(line: string): string | undefined {
 }
 
 /** Numbers styles of heading in the order that they first appear. */
-export function levelOf(style: string, seen: string[]): number {
+export function assignLevel(style: string, seen: string[]): number {
   return seen.indexOf(style) + 1 || seen.push(style);
 }
