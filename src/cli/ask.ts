@@ -1,6 +1,6 @@
 import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { explainingSearchTool, readTool, searchTool, type Tool } from '../tools/tools.ts';
-import { libraryOf } from './library.ts';
+import { openIndex } from './open-index.ts';
 import type { IndexOptions } from './options.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 
@@ -9,8 +9,8 @@ type AskOptions = IndexOptions & { name?: string; json?: boolean };
 
 async function ask(tool: Tool, given: object, options: AskOptions): Promise<void> {
   const { index, config, project, name, json, ...args } = options;
-  const library = await libraryOf(withDefaultIndex({ index, config, project, name }));
-  const { text, data } = await tool.run(library, { ...given, ...args });
+  const access = await openIndex(withDefaultIndex({ index, config, project, name }));
+  const { text, data } = await tool.run(access, { ...given, ...args });
   await new Promise((written) => process.stdout.write(`${json ? JSON.stringify(data) : text}\n`, written));
   leaveHungDisksBehind();
 }

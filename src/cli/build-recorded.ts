@@ -7,7 +7,7 @@ import { readConfig } from '../config/config-file.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { readManifest } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
-import { someOf } from '../tools/remarks.ts';
+import { someOf } from '../text/phrases.ts';
 import { build, buildAndSummarise } from './build.ts';
 import { hasRuleFlags, locationOf, ruleFlagsOf } from './options.ts';
 import { SERVER_NAME } from './setup/options.ts';

@@ -9,7 +9,7 @@ import { log, report } from '../log.ts';
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { counted, someOf } from '../tools/remarks.ts';
+import { counted, someOf } from '../text/phrases.ts';
 import { findRepositories, warnOfRepositoriesIn } from './each.ts';
 import { recordOrigin } from './index-origin.ts';
 import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultConfig } from './options.ts';

@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { errorCode, Problem } from '../problem.ts';
 import { printableLine } from '../text/printable.ts';
-import type { CallRecord } from '../tools/library.ts';
+import type { CallRecord } from '../tools/index-access.ts';
 
 /** `serve --log`. A call that cannot be logged is not answered, so the log is a whole record of what was served. */
 export function callLog(file: string): (record: CallRecord) => void {

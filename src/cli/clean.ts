@@ -6,7 +6,7 @@ import { CLONE_NAME } from '../sources/git/clone.ts';
 import { IndexWriter } from '../store/index-writer.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex, looksLikeManifest } from '../store/location.ts';
 import { SHARD_NAME } from '../store/shard-format.ts';
-import { counted } from '../tools/remarks.ts';
+import { counted } from '../text/phrases.ts';
 import { DEFAULT_CONFIG_NAME } from './options.ts';
 import { cacheFolder, clonesFolder } from './user-folders.ts';
 

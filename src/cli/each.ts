@@ -8,7 +8,7 @@ import { errorCode, Problem } from '../problem.ts';
 import { repositoryAround } from '../sources/git/git.ts';
 import { isBareRepository } from '../sources/git/git-folder.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { counted, someOf } from '../tools/remarks.ts';
+import { counted, someOf } from '../text/phrases.ts';
 import { commandLine } from './shell.ts';
 
 /** How far below a folder we look for repositories: enough for `host/group/subgroup/repository`. */

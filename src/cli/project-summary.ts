@@ -1,6 +1,6 @@
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
 import type { PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
-import { counted, someOf } from '../tools/remarks.ts';
+import { counted, someOf } from '../text/phrases.ts';
 
 const MODE_WORDS = {
   tracked: 'tracked (what git tracks)',

@@ -5,13 +5,15 @@ import { listen } from '../mcp/http/listen.ts';
 import { ShippedIndexReader } from '../mcp/http/shipped-index-reader.ts';
 import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
 import { errorMessage, UsageProblem } from '../problem.ts';
-import { Library } from '../tools/library.ts';
-import { ServedIndex } from '../tools/served-index.ts';
-import { WatchedIndex } from '../tools/watched-index.ts';
+import { IndexAccess } from '../tools/index-access.ts';
+import { ServedIndex, WatchedIndex } from '../tools/served-index.ts';
 import { configOf, type IndexOptions } from './options.ts';
 
 /** Checks the settings, and gives the function that serves with them. */
-export async function httpService(given: string, options: IndexOptions): Promise<(library: Library) => Promise<void>> {
+export async function httpService(
+  given: string,
+  options: IndexOptions,
+): Promise<(access: IndexAccess) => Promise<void>> {
   const address = parseAddress(given);
   const { tokens: limited = [], allowedHosts = [], allowedOrigins = [] } = (await configOf(options))?.http ?? {};
   const tokens = new Tokens(limited, process.env);
@@ -21,30 +23,28 @@ export async function httpService(given: string, options: IndexOptions): Promise
     );
   }
   const ownName = /^[\d.]+$|:/.test(address.host) ? [] : [address.host];
-  const access = { tokens, allowedHosts: [...ownName, ...allowedHosts], allowedOrigins };
-  return (library) => {
-    const isWatched = library.index instanceof WatchedIndex;
-    const served = isWatched ? library : withoutRoots(library);
+  const rules = { tokens, allowedHosts: [...ownName, ...allowedHosts], allowedOrigins };
+  return (access) => {
+    const isWatched = access.index instanceof WatchedIndex;
+    const served = isWatched ? access : withoutRoots(access);
     if (!isWatched) warnOfGaps(served, tokens);
-    return listen(new Endpoint(served, access), address);
+    return listen(new Endpoint(served, rules), address);
   };
 }
 
 /** This machine may not have the repositories at all, and its paths are no business of a caller's. */
-function withoutRoots({ index, settings }: Library): Library {
+function withoutRoots({ index, settings }: IndexAccess): IndexAccess {
   const reader = new ShippedIndexReader(index.reader.location);
-  return new Library(new ServedIndex(reader), settings);
+  return new IndexAccess(new ServedIndex(reader), settings);
 }
 
-function warnOfGaps(library: Library, { grants }: Tokens): void {
+function warnOfGaps(access: IndexAccess, { grants }: Tokens): void {
   try {
-    if (!library.index.projectNames()) {
-      log(
-        `warning: there is no index at ${library.index.reader.location.manifest} yet. It is served once it is there.`,
-      );
+    if (!access.index.projectNames()) {
+      log(`warning: there is no index at ${access.index.reader.location.manifest} yet. It is served once it is there.`);
       return;
     }
-    const served = library.projectNames();
+    const served = access.projectNames();
     for (const { env, projects: granted = [] } of grants) {
       const unknown = granted.filter((name) => !served.includes(name.normalize('NFC')));
       if (unknown.length > 0) log(`warning: ${env} is granted projects that are not served: ${unknown.join(', ')}`);

@@ -2,9 +2,9 @@ import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { serveOverStdio } from '../mcp/stdio.ts';
 import { UsageProblem } from '../problem.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { Library } from '../tools/library.ts';
+import { IndexAccess } from '../tools/index-access.ts';
 import { callLog } from './call-log.ts';
-import { libraryOf } from './library.ts';
+import { openIndex } from './open-index.ts';
 import { hasRuleFlags } from './options.ts';
 import type { ServeOptions } from './serve-options.ts';
 
@@ -23,9 +23,9 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   try {
     watched?.watcher.start();
     const { index, settings } = watched
-      ? new Library(watched, { projects: options.project })
-      : await libraryOf(options);
-    await service(new Library(index, { ...settings, log }));
+      ? new IndexAccess(watched, { projects: options.project })
+      : await openIndex(options);
+    await service(new IndexAccess(index, { ...settings, log }));
   } finally {
     await watched?.watcher.stop();
     leaveHungDisksBehind();

@@ -10,10 +10,10 @@ import type { Place, Searcher } from '../search/searcher.ts';
 import type { PastTree, Tree } from '../store/snapshot.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
+import { counted, someOf } from '../text/phrases.ts';
 import { factsOf } from '../tools/read/listings.ts';
-import { counted, someOf } from '../tools/remarks.ts';
-import { libraryOf } from './library.ts';
 import { newRepositories } from './new-repositories.ts';
+import { openIndex } from './open-index.ts';
 import { DEFAULT_CONFIG_NAME, type IndexOptions, wantedBy } from './options.ts';
 import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
@@ -27,10 +27,10 @@ export async function status(path: string | undefined, given: IndexOptions & { n
   const options = withDefaultIndex(given);
   const flags = indexFlags(options);
   const build = ownCommand(['build', ...flags]);
-  const library = await libraryOf(options);
-  await library.withCall(undefined, async ({ searcher }) => {
+  const access = await openIndex(options);
+  await access.withCall(undefined, async ({ searcher }) => {
     if (path !== undefined) return report(pathStatus(searcher, path, build));
-    const { location } = library.index.reader;
+    const { location } = access.index.reader;
     const { changes, surveys, warnings, failures } = await previewBuild(
       { location, wanted: await wantedBy([], options) },
       options.project?.map((name) => name.normalize('NFC')),

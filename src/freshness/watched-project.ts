@@ -10,7 +10,7 @@ import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { stampOf } from '../store/shard-format.ts';
 import { isUnread, sourceKindOf } from '../store/tree-facts.ts';
-import type { State } from '../tools/project-states.ts';
+import type { SourceState } from '../tools/project-states.ts';
 import { checkoutAround, submodulesOf } from './checkout.ts';
 import { Disk, TIMEOUT_MS } from './disk.ts';
 import { ANYWHERE, WatchedTree } from './watched-tree.ts';
@@ -60,7 +60,7 @@ export class WatchedProject {
     this.probed = new Map([[spec.root, undefined]]);
   }
 
-  get state(): State {
+  get state(): SourceState {
     if (this.hungMs > TIMEOUT_MS || this.listing instanceof Error) return 'unreachable';
     return this.failures > 0 ? 'failed' : this.behindSince === undefined ? 'current' : 'updating';
   }

@@ -1,7 +1,7 @@
 /** The process that `Watcher` starts. It lives for as long as the server is connected to it. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PathProblem } from '../problem.ts';
-import type { State, WatchReport } from '../tools/project-states.ts';
+import type { SourceState, WatchReport } from '../tools/project-states.ts';
 import { TIMEOUT_MS } from './disk.ts';
 import { Updater } from './updater.ts';
 import type { WatchedProject } from './watched-project.ts';
@@ -78,9 +78,9 @@ async function answer({ visible, waitMs, isIndexMissing }: Question): Promise<Wa
   while (isPending()) await sleep(5).then(() => updater.reload());
 
   const { rules, failure, build } = updater;
-  const states: [string, State][] = [
-    ...projects().map(({ spec, state }): [string, State] => [spec.name, state]),
-    ...dropped().map((name): [string, State] => [name, failure ? 'failed' : 'updating']),
+  const states: [string, SourceState][] = [
+    ...projects().map(({ spec, state }): [string, SourceState] => [spec.name, state]),
+    ...dropped().map((name): [string, SourceState] => [name, failure ? 'failed' : 'updating']),
   ];
   return {
     all: rules ? undefined : 'failed',

@@ -4,8 +4,7 @@ import { MAX_ARGUMENT_CHARS } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import { isHistory, tidyPath } from '../search/paths.ts';
 import { bytesOf } from '../text/clip.ts';
-import type { Call } from '../tools/call.ts';
-import type { Library } from '../tools/library.ts';
+import type { Call, IndexAccess } from '../tools/index-access.ts';
 import { readTool } from '../tools/tools.ts';
 
 const URI_START = 'project-index:///';
@@ -26,7 +25,7 @@ const TEMPLATE = {
  */
 export function offerResources(
   { server }: McpServer,
-  library: Library,
+  access: IndexAccess,
   explain: (error: unknown, signal: AbortSignal) => string,
 ): void {
   async function answer<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
@@ -39,14 +38,14 @@ export function offerResources(
   }
   /** A list of names is logged as served, with no lines. */
   const record = (tool: string, args: object, paths: readonly string[]): void =>
-    library.record({ tool, arguments: args, served: paths.map((path) => ({ path, first: 1, last: 0 })) });
+    access.record({ tool, arguments: args, served: paths.map((path) => ({ path, first: 1, last: 0 })) });
 
   server.registerCapabilities({ resources: { listChanged: false }, completions: {} });
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [TEMPLATE] }));
 
   server.setRequestHandler('resources/list', ({ method }, { mcpReq: { signal } }) =>
     answer(signal, async () => {
-      const resources = await library.withCall(signal, overviews).catch(noneWithoutIndex);
+      const resources = await access.withCall(signal, overviews).catch(noneWithoutIndex);
       const names = resources.map(({ name }) => name);
       record(method, {}, names);
       return { resources };
@@ -56,7 +55,7 @@ export function offerResources(
   server.setRequestHandler('resources/read', ({ params: { uri } }, { mcpReq: { signal } }) =>
     answer(signal, async () => {
       if (!uri.startsWith(URI_START)) throw new Problem(`No such resource. Give a URI as ${URI_START}project/path.`);
-      const { text } = await readTool.run(library, { path: percentDecode(uri.slice(URI_START.length)) }, signal);
+      const { text } = await readTool.run(access, { path: percentDecode(uri.slice(URI_START.length)) }, signal);
       return { contents: [{ uri, mimeType: TEMPLATE.mimeType, text }] };
     }),
   );
@@ -69,7 +68,7 @@ export function offerResources(
       if (argument.value.length > MAX_ARGUMENT_CHARS) {
         throw new Problem(`path is over the limit of ${MAX_ARGUMENT_CHARS} characters. Send a shorter one.`);
       }
-      const completion = await library.withCall(signal, (call) => complete(call, argument.value));
+      const completion = await access.withCall(signal, (call) => complete(call, argument.value));
       record(method, { path: argument.value }, completion.values);
       return { completion };
     }),

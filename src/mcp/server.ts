@@ -5,10 +5,10 @@ import { MIN_REPLY_BYTES } from '../limits.ts';
 import { log } from '../log.ts';
 import { Problem } from '../problem.ts';
 import { bytesOfLines, clipEnd } from '../text/clip.ts';
-import type { Library } from '../tools/library.ts';
+import { someOf } from '../text/phrases.ts';
+import type { IndexAccess } from '../tools/index-access.ts';
 import { remark } from '../tools/remarks.ts';
 import { TOOLS, type Tool } from '../tools/tools.ts';
-import { instructionsFor } from './instructions.ts';
 import { offerResources } from './resources.ts';
 
 /**
@@ -29,22 +29,22 @@ function listedSchema(tool: Tool): StandardSchemaWithJSON<unknown, object> {
 
 const LISTED_TOOLS = TOOLS.map((tool) => ({ tool, inputSchema: listedSchema(tool) }));
 
-export function createServer(library: Library): McpServer {
+export function createServer(access: IndexAccess): McpServer {
   const server = new McpServer(
     { name: 'project-index', version },
-    { instructions: instructionsFor(library), capabilities: { tools: { listChanged: false } } },
+    { instructions: instructionsFor(access), capabilities: { tools: { listChanged: false } } },
   );
   for (const { tool, inputSchema } of LISTED_TOOLS) {
     const definition = { description: tool.description, inputSchema, annotations: { readOnlyHint: true } };
-    server.registerTool(tool.name, definition, (args, context) => callTool(library, tool, args, context.mcpReq.signal));
+    server.registerTool(tool.name, definition, (args, context) => callTool(access, tool, args, context.mcpReq.signal));
   }
-  offerResources(server, library, (error, signal) => [messageForClient(error, signal), ...remarksOf(error)].join('\n'));
+  offerResources(server, access, (error, signal) => [messageForClient(error, signal), ...remarksOf(error)].join('\n'));
   return server;
 }
 
-async function callTool(library: Library, tool: Tool, args: object, signal: AbortSignal): Promise<CallToolResult> {
+async function callTool(access: IndexAccess, tool: Tool, args: object, signal: AbortSignal): Promise<CallToolResult> {
   try {
-    const { text } = await tool.run(library, args, signal);
+    const { text } = await tool.run(access, args, signal);
     return { content: [{ type: 'text', text }] };
   } catch (error) {
     return {
@@ -63,4 +63,19 @@ function messageForClient(error: unknown, signal: AbortSignal): string {
   if (error instanceof Problem) return clipEnd(error.message, MIN_REPLY_BYTES - 2 - bytesOfLines(error.remarks));
   if (!signal.aborted) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
   return 'The server failed unexpectedly; its log on stderr has the cause. Try again, or rebuild the index.';
+}
+
+/** Codex shows a model this much of the first line, and nothing else, until the model asks for the tools. */
+const MAX_CHARS = 250;
+
+/** One line that names the projects, says when to use them, and says whose docs to search in Japanese. */
+export function instructionsFor(access: IndexAccess): string {
+  const [names, japanese] = [access.projectNames(), access.japaneseProjectNames()];
+  for (let shown = Math.min(names.length, 30); ; shown--) {
+    const which = shown > 0 ? ` (${someOf(names, shown)})` : '';
+    const whose = japanese.length === names.length ? 'all' : shown > 0 ? someOf(japanese, shown) : 'some';
+    const language = japanese.length > 0 ? ` Docs in Japanese: ${whose}.` : '';
+    const line = `Docs and code of other projects${which}. When a task involves them, use search_files, then read_file.${language}`;
+    if (line.length <= MAX_CHARS) return line;
+  }
 }

@@ -9,7 +9,7 @@ import {
 } from '../limits.ts';
 import { UsageProblem } from '../problem.ts';
 import { clipEnd } from '../text/clip.ts';
-import { withCommas } from './remarks.ts';
+import { withCommas } from '../text/phrases.ts';
 
 const text = z.string({ error: (issue) => (issue.input === undefined ? 'is required' : 'must be a string') }).refine(
   // The first test spares a megabyte from being counted.

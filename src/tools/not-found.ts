@@ -6,7 +6,8 @@ import { Problem, UsageProblem } from '../problem.ts';
 import { tidyPath } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { clipEnd } from '../text/clip.ts';
-import { counted, listWithin, remark, someOf } from './remarks.ts';
+import { counted, listWithin, someOf } from '../text/phrases.ts';
+import { remark } from './remarks.ts';
 import { versionProblem } from './versions/not-found.ts';
 
 const LIST_BYTES = 160;

@@ -4,7 +4,7 @@ import type { Tree } from '../store/snapshot.ts';
 import { sourceKindOf } from '../store/tree-facts.ts';
 
 /** How a project's source stands to the index. It is `outdated` only where no watcher will update it. */
-export type State = 'current' | 'updating' | 'failed' | 'unreachable' | 'outdated';
+export type SourceState = 'current' | 'updating' | 'failed' | 'unreachable' | 'outdated';
 
 /** The first sign that a source is not what the index has. `unchecked`: none, but not every file was compared. */
 export type Difference =
@@ -22,9 +22,9 @@ export interface SourceChecker {
 /** What a watcher knows of one caller's projects. */
 export interface WatchReport {
   /** Set where the state is that of the whole index, as with a broken config. */
-  all?: State;
+  all?: SourceState;
   /** Those that are not current, by name. A new project may not be in the index yet. */
-  states: [name: string, State][];
+  states: [name: string, SourceState][];
   /** These two are of the whole index, and only for a caller who may see all of it. */
   progress?: { filesRead: number; filesToRead: number } | 'waiting for another build';
   cause?: string;
@@ -39,7 +39,7 @@ export interface IndexWatcher {
 
 export interface ProjectState {
   name: string;
-  state: State;
+  state: SourceState;
   /** Absent if it is not in the index yet. */
   project?: Tree;
   difference?: Difference;
@@ -63,7 +63,7 @@ const recent = new WeakMap<Tree, { at: number; difference?: Difference }>();
 /** The one state of each project, as one call sees it. */
 export class ProjectStates {
   private readonly compared = new Map<Tree, Difference | undefined>();
-  private readonly watched: Map<string, State>;
+  private readonly watched: Map<string, SourceState>;
 
   constructor(
     private readonly searcher: Searcher,

@@ -1,8 +1,9 @@
 import type { Tree } from '../store/snapshot.ts';
 import { bytesOfLines, clipEnd } from '../text/clip.ts';
+import { counted, listWithin, shortDate } from '../text/phrases.ts';
 import { printableLine } from '../text/printable.ts';
-import type { Difference, ProjectState, State } from './project-states.ts';
-import { counted, listWithin, remark, shortDate } from './remarks.ts';
+import type { Difference, ProjectState, SourceState } from './project-states.ts';
+import { remark } from './remarks.ts';
 
 const LIST_BYTES = 160;
 
@@ -14,7 +15,7 @@ const DIFFERENCES = {
   unreachable: 'its source is unreachable',
   unchecked: undefined,
 };
-const STATES: Partial<Record<State, string>> = {
+const STATES: Partial<Record<SourceState, string>> = {
   updating: 'it is being updated',
   failed: 'updating it has failed',
   unreachable: DIFFERENCES.unreachable,

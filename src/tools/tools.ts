@@ -1,8 +1,7 @@
 import type * as z from 'zod';
 import { errorMessage } from '../problem.ts';
 import { parseArguments, readArguments, searchArguments } from './arguments.ts';
-import type { Call } from './call.ts';
-import type { CallRecord, Library } from './library.ts';
+import type { Call, CallRecord, IndexAccess } from './index-access.ts';
 import { readText } from './read/page.ts';
 import { read } from './read/read.ts';
 import { search, searchText } from './search/search.ts';
@@ -13,19 +12,19 @@ export interface Tool {
   description: string;
   arguments: z.ZodObject;
   /** Throws a `Problem` that is fit to show the caller. */
-  run(library: Library, given: object, signal?: AbortSignal): Promise<Answer>;
+  run(access: IndexAccess, given: object, signal?: AbortSignal): Promise<Answer>;
 }
 
 function defineTool<Schema extends z.ZodObject & z.ZodType<Subject>>(
   definition: { name: string; description: string; arguments: Schema },
   answer: (call: Call, args: z.infer<Schema>) => Promise<Answer>,
 ): Tool {
-  async function run(library: Library, given: object, signal?: AbortSignal): Promise<Answer> {
+  async function run(access: IndexAccess, given: object, signal?: AbortSignal): Promise<Answer> {
     const record: CallRecord = { tool: definition.name, served: [] };
     try {
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
-      const { text, data } = await library.withCall(signal, (whole) =>
+      const { text, data } = await access.withCall(signal, (whole) =>
         withStaleness(whole, args, (call) => answer(call, args)),
       );
       record.served = servedIn(data);
@@ -34,7 +33,7 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<Subject>>(
       record.error = errorMessage(error);
       throw error;
     } finally {
-      library.record(record);
+      access.record(record);
     }
   }
   return { ...definition, run };

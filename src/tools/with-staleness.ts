@@ -15,7 +15,7 @@ import {
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import { bytesOf, bytesOfLines } from '../text/clip.ts';
-import type { Call } from './call.ts';
+import type { Call } from './index-access.ts';
 import type { ProjectState } from './project-states.ts';
 import { HELP_PATH } from './read/help.ts';
 import type { ReadResult } from './read/page.ts';

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
 import { IndexDamage } from '../../src/store/paged-file.ts';
-import { Library } from '../../src/tools/library.ts';
+import { IndexAccess } from '../../src/tools/index-access.ts';
 import { ServedIndex } from '../../src/tools/served-index.ts';
 import { readTool, searchTool } from '../../src/tools/tools.ts';
 import { leftovers, servedGeneration, shardNames, writeGeneration } from '../support/generations.ts';
@@ -103,7 +103,7 @@ test('whatever bytes a shard has, each answer is the right one or a report of da
     const texts = [];
     for (const [tool, args] of calls)
       texts.push(
-        await tool.run(new Library(new ServedIndex(reader)), args).then(
+        await tool.run(new IndexAccess(new ServedIndex(reader)), args).then(
           ({ text }) => text,
           (error) => error,
         ),

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { planShards } from '../../src/indexer/shard-plan.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { Library } from '../../src/tools/library.ts';
+import { IndexAccess } from '../../src/tools/index-access.ts';
 import { ServedIndex } from '../../src/tools/served-index.ts';
 import { readTool, searchTool } from '../../src/tools/tools.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -58,19 +58,19 @@ test('where times are whole seconds, a file is read only after its tick has pass
 /** Whole replies, and the scores behind them. */
 async function answersOf(index) {
   const reader = new IndexReader(locateIndex(index));
-  const library = new Library(new ServedIndex(reader));
+  const access = new IndexAccess(new ServedIndex(reader));
   const answers = [];
   for (const query of ['refund', 'issueInvoice', 'how is the invoice refund approved', '請求書の発行']) {
-    const { items } = await library.withCall(undefined, async ({ searcher }) =>
+    const { items } = await access.withCall(undefined, async ({ searcher }) =>
       searcher.rank(await searcher.scope(), query, { offset: 0, limit: 80 }),
     );
     answers.push(items.map(({ file, score }) => [file.path, score]));
     for (const mode of ['ranked', 'exact'])
-      answers.push((await searchTool.run(library, { query, mode, limit: 50 })).text);
+      answers.push((await searchTool.run(access, { query, mode, limit: 50 })).text);
   }
   const snapshot = reader.current();
   for (const path of snapshot.projects.flatMap(({ name, files }) => files.map((file) => `${name}/${file}`))) {
-    answers.push((await readTool.run(library, { path, end_line: 9 })).text);
+    answers.push((await readTool.run(access, { path, end_line: 9 })).text);
   }
   snapshot.close();
   return answers;

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { Problem } from '../../src/problem.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { Library } from '../../src/tools/library.ts';
+import { IndexAccess } from '../../src/tools/index-access.ts';
 import { ServedIndex } from '../../src/tools/served-index.ts';
 import { readTool, searchTool } from '../../src/tools/tools.ts';
 import { rawServer } from '../support/processes.ts';
@@ -103,7 +103,7 @@ test('any path gives what the whitelist has, or a refusal', async () => {
     'p-private/a.md': 'closed',
   });
   const reader = new IndexReader(locateIndex(own.build('p', '--exclude', 'hr').path('index.json')));
-  const library = new Library(new ServedIndex(reader));
+  const access = new IndexAccess(new ServedIndex(reader));
   const names = [
     'p',
     'p/',
@@ -133,7 +133,7 @@ test('any path gives what the whitelist has, or a refusal', async () => {
         [readTool, { path }],
         [searchTool, { path, query: '.', mode: 'regex' }],
       ]) {
-        const reply = await tool.run(library, args).catch((error) => error);
+        const reply = await tool.run(access, args).catch((error) => error);
         if (reply instanceof Error) expect(reply).toBeInstanceOf(Problem);
         else answers++;
         // A listing repeats its own glob.

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linesOf, OVERSIZE } from '../../src/mcp/lines.ts';
+import { linesOf, OVERSIZE } from '../../src/mcp/message-input.ts';
 import { rawServer } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { deepRequest, MEMORY_CAP, MIB, request } from './hostile.ts';

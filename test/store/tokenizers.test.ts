@@ -5,7 +5,7 @@ import { CURRENT_TOKENIZER, TOKENIZERS } from '../../src/analysis/tokenizers.ts'
 import { PreviousIndex } from '../../src/indexer/previous-index.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { Library } from '../../src/tools/library.ts';
+import { IndexAccess } from '../../src/tools/index-access.ts';
 import { ServedIndex } from '../../src/tools/served-index.ts';
 import { searchTool } from '../../src/tools/tools.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -40,7 +40,7 @@ function indexWithOtherTokenizer() {
 
 test('a query is tokenized as the index names', async () => {
   const reader = new IndexReader(indexWithOtherTokenizer());
-  const { text } = await searchTool.run(new Library(new ServedIndex(reader)), { query: 'zebra' });
+  const { text } = await searchTool.run(new IndexAccess(new ServedIndex(reader)), { query: 'zebra' });
   reader.current().close();
   expect(text).toContain('p/a.md:1');
 });

@@ -5,7 +5,7 @@ import { Problem } from '../../problem.ts';
 import { readManifest } from '../../store/manifest.ts';
 import { factsOf } from '../../tools/read/listings.ts';
 import { staleRemarks, stateWords } from '../../tools/stale-remarks.ts';
-import { libraryOf } from '../library.ts';
+import { openIndex } from '../open-index.ts';
 import { locationOf } from '../options.ts';
 import { ownCommand } from '../shell.ts';
 import { type Finding, ok, warning } from './findings.ts';
@@ -18,8 +18,8 @@ export async function checkIndex(launch: Launch, names: string[]): Promise<Findi
   if (!config && !index) return names.map(ok);
   const cure = rebuildCure(launch);
   const rootCure = (root: string): string => `Make ${root} readable again, or give the project its new root. ${cure}`;
-  const library = await libraryOf({ config, index, project: names });
-  return library.withCall(undefined, async ({ searcher: { projects }, states }) => {
+  const access = await openIndex({ config, index, project: names });
+  return access.withCall(undefined, async ({ searcher: { projects }, states }) => {
     const found = await states.ofProjects(projects);
     const findings = projects.map((project, at) => {
       const state = stateWords(found[at]);

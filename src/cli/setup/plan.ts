@@ -6,7 +6,7 @@ import type { Config } from '../../config/config-file.ts';
 import type { FoundRepository } from '../../indexer/found-repositories.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
-import { someOf } from '../../tools/remarks.ts';
+import { someOf } from '../../text/phrases.ts';
 import { hasRuleFlags, wantedBy } from '../options.ts';
 import { commandLine, ownCommand } from '../shell.ts';
 import type { Registration } from './clients/client.ts';

@@ -2,11 +2,10 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
 import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
-import type { Library } from '../../tools/library.ts';
+import type { IndexAccess } from '../../tools/index-access.ts';
 import { inUrl } from './address.ts';
-import { Exchange } from './exchange.ts';
-import { GrantedLibrary } from './granted-library.ts';
-import { Intake } from './intake.ts';
+import { Exchange, GrantedAccess } from './exchange.ts';
+import { OpenRequests } from './open-requests.ts';
 import { Refusal, sendJson } from './refusal.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Grant, Tokens } from './tokens.ts';
@@ -14,7 +13,7 @@ import type { Grant, Tokens } from './tokens.ts';
 /** A client that takes no byte of its reply for this long is dropped. The SDK pings a subscription more often. */
 const STALL_MS = 30_000;
 
-export interface Access {
+export interface AdmissionRules {
   tokens: Tokens;
   /** Host names, beside those of loopback. */
   allowedHosts: readonly string[];
@@ -23,18 +22,18 @@ export interface Access {
 
 /** `/mcp` and `/healthz`: who may ask, and of which projects. */
 export class Endpoint {
-  private readonly intake = new Intake();
+  private readonly openRequests = new OpenRequests();
   private readonly scheduler = new Scheduler();
   /** With no tokens, there is one for everybody. */
   private readonly exchanges = new Map<Grant | undefined, Exchange>();
 
   constructor(
-    private readonly library: Library,
-    private readonly access: Access,
+    private readonly access: IndexAccess,
+    private readonly rules: AdmissionRules,
   ) {
-    const { grants } = access.tokens;
+    const { grants } = rules.tokens;
     for (const grant of grants.length > 0 ? grants : [undefined]) {
-      this.exchanges.set(grant, new Exchange(new GrantedLibrary(library, this.scheduler, grant)));
+      this.exchanges.set(grant, new Exchange(new GrantedAccess(access, this.scheduler, grant)));
     }
   }
 
@@ -43,8 +42,8 @@ export class Endpoint {
       const [path] = (request.url ?? '').split('?');
       if (path === '/healthz') return this.reportHealth(response);
       const exchange = this.admit(request, path);
-      const caller = `${request.socket.remoteAddress} ${this.access.tokens.grantFor(request.headers.authorization)?.env}`;
-      await this.intake.take(request, (body) =>
+      const caller = `${request.socket.remoteAddress} ${this.rules.tokens.grantFor(request.headers.authorization)?.env}`;
+      await this.openRequests.take(request, (body) =>
         this.scheduler.run(caller, async () => {
           if (request.socket.destroyed) return;
           response.setTimeout(STALL_MS);
@@ -64,7 +63,7 @@ export class Endpoint {
   }
 
   private admit({ headers, method, socket }: IncomingMessage, path: string): Exchange {
-    const { tokens, allowedHosts, allowedOrigins } = this.access;
+    const { tokens, allowedHosts, allowedOrigins } = this.rules;
     const loopback = localhostAllowedHostnames();
     // DNS rebinding needs a name, so the address that was dialled is as safe as loopback.
     if (!validateHostHeader(headers.host, [...loopback, ...allowedHosts, inUrl(socket.localAddress ?? '')]).ok) {
@@ -86,7 +85,7 @@ export class Endpoint {
   private reportHealth(response: ServerResponse): void {
     let indexLoaded = false;
     try {
-      indexLoaded = this.library.index.projectNames() !== undefined;
+      indexLoaded = this.access.index.projectNames() !== undefined;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
     }

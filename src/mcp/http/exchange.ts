@@ -2,26 +2,29 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import { log } from '../../log.ts';
+import type { Pacer } from '../../pacer.ts';
 import { clipEnd } from '../../text/clip.ts';
-import type { Library } from '../../tools/library.ts';
-import { isTooDeep, TOO_DEEP } from '../json-depth.ts';
+import { type CallRecord, IndexAccess } from '../../tools/index-access.ts';
+import { isTooDeep, TOO_DEEP } from '../message-input.ts';
 import { createServer } from '../server.ts';
 import { Refusal } from './refusal.ts';
+import { OwnTimePacer, type Scheduler } from './scheduler.ts';
+import type { Grant } from './tokens.ts';
 
 /** Only 2025-03-26 has batches. Their calls run side by side, in one turn. */
 const MAX_BATCH = 8;
 const MAX_LISTENERS = 1024;
 const LOG_LINE_BYTES = 300;
 
-/** The SDK's handler for one caller's library. It keeps nothing from one request to the next. */
+/** The SDK's handler for one caller's access. It keeps nothing from one request to the next. */
 export class Exchange {
   private readonly handler;
   private readonly streamed;
   private readonly whole;
 
-  constructor(library: Library) {
+  constructor(access: IndexAccess) {
     const onerror = (error: Error): void => log(clipEnd(error.message.replaceAll('\n', ' '), LOG_LINE_BYTES));
-    this.handler = createMcpHandler(() => createServer(library), { onerror, maxSubscriptions: MAX_LISTENERS });
+    this.handler = createMcpHandler(() => createServer(access), { onerror, maxSubscriptions: MAX_LISTENERS });
     this.streamed = toNodeHandler(this.handler, { onerror });
     this.whole = toNodeHandler({ fetch: (...given) => this.handler.fetch(...given).then(inOnePiece) }, { onerror });
   }
@@ -62,4 +65,25 @@ async function inOnePiece(response: Response): Promise<Response> {
   // The SDK asks for keep-alive, which a server that is shutting down cannot offer.
   whole.headers.delete('connection');
   return whole;
+}
+
+/** The part of a access that one token opens. With no token, it is all of it. */
+export class GrantedAccess extends IndexAccess {
+  constructor(
+    { index, settings }: IndexAccess,
+    private readonly scheduler: Scheduler,
+    private readonly grant?: Grant,
+  ) {
+    const served = settings.projects?.map((name) => name.normalize('NFC'));
+    const granted = grant?.projects?.filter((name) => served?.includes(name.normalize('NFC')) ?? true);
+    super(index, { ...settings, projects: granted ?? served });
+  }
+
+  override record(record: CallRecord): void {
+    super.record({ caller: this.grant?.env, ...record });
+  }
+
+  protected override pacerFor(signal: AbortSignal | undefined): Pacer {
+    return new OwnTimePacer(this.scheduler, signal);
+  }
 }

@@ -1,5 +1,6 @@
 import type { LeftOut } from '../../text/left-out.ts';
-import { counted, remark } from '../remarks.ts';
+import { counted } from '../../text/phrases.ts';
+import { remark } from '../remarks.ts';
 import { type Page, pageOf, type Range, type Readable } from './page.ts';
 
 /** A page of a file, with a remark on what the document has in those lines and the text does not show. */

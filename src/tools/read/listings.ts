@@ -1,8 +1,8 @@
 import type { Place } from '../../search/paths.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import { counted, shortDate } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
-import type { Call } from '../call.ts';
-import { counted, shortDate } from '../remarks.ts';
+import type { Call } from '../index-access.ts';
 import { stateWords } from '../stale-remarks.ts';
 import { revisionOf, versionLines } from '../versions/facts.ts';
 import type { Readable } from './page.ts';

@@ -1,8 +1,9 @@
 import { UsageProblem } from '../../problem.ts';
 import { bytesOf, bytesOfLines, startWithin } from '../../text/clip.ts';
 import type { Lines } from '../../text/lines.ts';
+import { counted } from '../../text/phrases.ts';
 import type { ReadArguments } from '../arguments.ts';
-import { counted, moreRemark, remark } from '../remarks.ts';
+import { moreRemark, remark } from '../remarks.ts';
 import { withTitle } from '../title.ts';
 
 export interface ReadResult {

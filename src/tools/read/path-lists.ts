@@ -1,8 +1,9 @@
 import { Problem } from '../../problem.ts';
 import { isGlob, readingsOf } from '../../search/paths.ts';
 import type { Place, Searcher } from '../../search/searcher.ts';
+import { listWithin } from '../../text/phrases.ts';
 import { noFileMatches, projectGlobRemarks } from '../not-found.ts';
-import { listWithin, remark } from '../remarks.ts';
+import { remark } from '../remarks.ts';
 import type { Readable } from './page.ts';
 
 const LIST_BYTES = 700;

@@ -2,7 +2,7 @@ import { UsageProblem } from '../../problem.ts';
 import { isHistory, isTop, lookUp, splitRange, tidyPath } from '../../search/paths.ts';
 import type { ComparisonPath, FileInfo, Place, Searcher } from '../../search/searcher.ts';
 import type { ReadArguments } from '../arguments.ts';
-import type { Call } from '../call.ts';
+import type { Call } from '../index-access.ts';
 import { noFileMatches } from '../not-found.ts';
 import { extractedRemarks, TIMED_OUT } from '../remarks.ts';
 import { titleOf } from '../title.ts';

@@ -2,8 +2,9 @@ import { MAX_SECTIONS } from '../../limits.ts';
 import { Problem } from '../../problem.ts';
 import type { FileInfo, Searcher } from '../../search/searcher.ts';
 import { bytesOf, clipEnd } from '../../text/clip.ts';
+import { someOf, withCommas } from '../../text/phrases.ts';
 import { type NestedSection, nest, type Section, TRAIL_SEPARATOR } from '../../text/section.ts';
-import { remark, someOf, withCommas } from '../remarks.ts';
+import { remark } from '../remarks.ts';
 
 const NAME_BYTES = 60;
 

@@ -1,7 +1,8 @@
 import { EXCERPT_LINE_BYTES } from '../../limits.ts';
 import type { FileMatches, MatchingLine, MatchPage, Scope, Searcher, Usage } from '../../search/searcher.ts';
 import { clipLine } from '../../text/clip.ts';
-import { counted, remark } from '../remarks.ts';
+import { counted } from '../../text/phrases.ts';
+import { remark } from '../remarks.ts';
 import { type Findings, fileFindings, type Hit, type HitLine } from './hits.ts';
 import { explainPatternError } from './pattern-errors.ts';
 import { titleOfLines } from './places.ts';

@@ -1,7 +1,8 @@
 import type { Scope, Searcher } from '../../search/searcher.ts';
 import { clipEnd } from '../../text/clip.ts';
+import { counted } from '../../text/phrases.ts';
 import type { SearchArguments } from '../arguments.ts';
-import { counted, remark } from '../remarks.ts';
+import { remark } from '../remarks.ts';
 
 const SPELLING_BYTES = 80;
 const ADVICE = {

@@ -1,7 +1,8 @@
 import { EXCERPT_LINE_BYTES, MAX_CANDIDATES } from '../../limits.ts';
 import type { RankedPassage, RankResult, Scope, Searcher } from '../../search/searcher.ts';
 import { bytesOf, clipEnd, clipLine } from '../../text/clip.ts';
-import { remark, someOf } from '../remarks.ts';
+import { someOf } from '../../text/phrases.ts';
+import { remark } from '../remarks.ts';
 import { headerRowOf, titleOf } from '../title.ts';
 import { type Findings, fileFindings, type Hit } from './hits.ts';
 import type { SearchRequest } from './request.ts';

@@ -1,7 +1,7 @@
 import type { Total } from '../../search/searcher.ts';
 import { bytesOfLines } from '../../text/clip.ts';
 import type { SearchArguments } from '../arguments.ts';
-import type { Call } from '../call.ts';
+import type { Call } from '../index-access.ts';
 import { extractedRemarks, moreRemark, remark, TIMED_OUT } from '../remarks.ts';
 import { fitFindings, type Listing, listingLines } from './hits.ts';
 import { findMatchingLines } from './matching-lines.ts';

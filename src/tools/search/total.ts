@@ -1,7 +1,8 @@
 import { MAX_TOTAL_LINES } from '../../limits.ts';
 import type { Total } from '../../search/searcher.ts';
 import { bytesOf } from '../../text/clip.ts';
-import { counted, remark, withCommas } from '../remarks.ts';
+import { counted, withCommas } from '../../text/phrases.ts';
+import { remark } from '../remarks.ts';
 
 /** The largest groups, up to `mostGroups` and within about `bytes`. */
 export function totalRemark({ lines, files, isPartial, groups }: Total, mostGroups: number, bytes: number): string {

@@ -4,9 +4,10 @@ import { isHidden, parentNameOf } from '../../search/paths.ts';
 import type { ComparisonPath, FilePair } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { bytesOf } from '../../text/clip.ts';
-import type { Call } from '../call.ts';
+import { counted } from '../../text/phrases.ts';
+import type { Call } from '../index-access.ts';
 import type { Readable } from '../read/page.ts';
-import { counted, extractedRemarks, remark } from '../remarks.ts';
+import { extractedRemarks, remark } from '../remarks.ts';
 import { commitLine } from './history.ts';
 import { unifiedDiff } from './unified-diff.ts';
 

@@ -1,7 +1,7 @@
 import { hiddenOf, isHidden, type Projects } from '../../search/paths.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import { counted, someOf } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
-import { counted, someOf } from '../remarks.ts';
 
 const VERSIONS_SHOWN = 20;
 

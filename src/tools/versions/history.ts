@@ -1,6 +1,6 @@
 import { isHistory, parentNameOf } from '../../search/paths.ts';
 import type { CommitSummary, Place } from '../../search/searcher.ts';
-import type { Call } from '../call.ts';
+import type { Call } from '../index-access.ts';
 import type { Readable } from '../read/page.ts';
 import { remark } from '../remarks.ts';
 import { noHistory } from './not-found.ts';

@@ -10,8 +10,8 @@ import {
 import type { Tree } from '../../store/snapshot.ts';
 import { HISTORY, pastTreeName } from '../../store/tree-facts.ts';
 import { bytesOfLines } from '../../text/clip.ts';
+import { someOf } from '../../text/phrases.ts';
 import { SettingMissing } from '../advice.ts';
-import { someOf } from '../remarks.ts';
 
 const LIST_BYTES = 240;
 /** Only a plain name goes into a command. */

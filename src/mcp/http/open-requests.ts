@@ -10,7 +10,7 @@ const busy = (): Refusal => new Refusal(503, 'The server is busy. Try again in a
 const oversize = (): Refusal => new Refusal(413, 'The body is over the limit of 1 MiB. Send a shorter one.');
 
 /** Bounds the number and the size of the open requests. */
-export class Intake {
+export class OpenRequests {
   private open = 0;
   private openBytes = 0;
 

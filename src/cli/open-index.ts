@@ -3,19 +3,19 @@ import { basename, dirname, resolve } from 'node:path';
 import { DiskChecker } from '../freshness/source-checker.ts';
 import { IndexReader } from '../store/index-reader.ts';
 import type { Upkeep } from '../tools/advice.ts';
-import { Library } from '../tools/library.ts';
+import { IndexAccess } from '../tools/index-access.ts';
 import { ServedIndex } from '../tools/served-index.ts';
 import { configOf, DEFAULT_CONFIG_NAME, type IndexOptions, locationOf } from './options.ts';
 import { commandLine } from './shell.ts';
 import { dataFolder } from './user-folders.ts';
 
 /** An index that someone else builds. Replies say where it has fallen behind the disk. */
-export async function libraryOf(options: IndexOptions): Promise<Library> {
+export async function openIndex(options: IndexOptions): Promise<IndexAccess> {
   const config = await configOf(options);
   const location = locationOf(options);
   const advice = { upkeep: upkeepOf(options), commandLine, projects: config?.projects };
   const index = new ServedIndex(new IndexReader(location), advice, new DiskChecker(location));
-  return new Library(index, { projects: options.project, maxReplyBytes: config?.maxReplyBytes });
+  return new IndexAccess(index, { projects: options.project, maxReplyBytes: config?.maxReplyBytes });
 }
 
 export function upkeepOf(options: IndexOptions, isWatched = false): Upkeep {

@@ -2,7 +2,6 @@ import { DEFAULT_REPLY_BYTES, SEARCH_TIME_MS } from '../limits.ts';
 import { Pacer } from '../pacer.ts';
 import { Problem } from '../problem.ts';
 import { Searcher } from '../search/searcher.ts';
-import type { Call } from './call.ts';
 import { ProjectStates } from './project-states.ts';
 import type { ServedIndex } from './served-index.ts';
 
@@ -16,7 +15,7 @@ export interface CallRecord {
   error?: string;
 }
 
-export interface LibrarySettings {
+export interface AccessSettings {
   /** Only these projects. Default: all. */
   projects?: readonly string[];
   /** Overrides the setting that the index records. */
@@ -26,10 +25,10 @@ export interface LibrarySettings {
 }
 
 /** An index as one caller may use it. */
-export class Library {
+export class IndexAccess {
   constructor(
     readonly index: ServedIndex,
-    readonly settings: LibrarySettings = {},
+    readonly settings: AccessSettings = {},
   ) {}
 
   /** The projects that the caller may see, or will once the index is built. It never waits or fails. */
@@ -75,4 +74,12 @@ export class Library {
   protected pacerFor(signal: AbortSignal | undefined): Pacer {
     return new Pacer(signal, SEARCH_TIME_MS);
   }
+}
+
+/** All that one tool call runs against. */
+export interface Call {
+  searcher: Searcher;
+  maxReplyBytes: number;
+  pacer: Pacer;
+  states: ProjectStates;
 }
