@@ -9,7 +9,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { DiskChecker } from '../src/freshness/source-checker.ts';
+import { DiskChecker } from '../src/freshness/disk-checker.ts';
 import { Pacer } from '../src/pacer.ts';
 import { Searcher } from '../src/search/searcher.ts';
 import { IndexReader } from '../src/store/index-reader.ts';

@@ -1,7 +1,7 @@
 /** Writes the config's JSON Schema into dist/. It is part of every bundle, so it cannot fall behind the zod schema. */
 import { writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { configSchema } from '../src/config/schema.ts';
+import { configSchema } from '../src/config/config-schema.ts';
 
 // Draft 7 is the newest that editors support in full.
 const schema = z.toJSONSchema(configSchema, { target: 'draft-7', io: 'input' });

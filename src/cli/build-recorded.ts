@@ -10,9 +10,8 @@ import type { ProjectSpec } from '../store/rules.ts';
 import { someOf } from '../text/phrases.ts';
 import { build, buildAndSummarise } from './build.ts';
 import { hasRuleFlags, locationOf, ruleFlagsOf } from './options.ts';
-import { SERVER_NAME } from './setup/options.ts';
-import { extendedConfig, saveConfig, savedConfigOf } from './setup/saved-config.ts';
-import { withSetupLock } from './setup/setup-lock.ts';
+import { extendedConfig, saveConfig, savedConfigOf, withSetupLock } from './setup/saved-config.ts';
+import { SERVER_NAME } from './setup/setup-options.ts';
 
 type Options = Parameters<typeof build>[1] & { name?: string };
 

@@ -12,11 +12,18 @@ import { isGitUrl } from '../store/tree-facts.ts';
 import { counted, someOf } from '../text/phrases.ts';
 import { findRepositories, warnOfRepositoriesIn } from './each.ts';
 import { recordOrigin } from './index-origin.ts';
-import { type IndexOptions, locationOf, type RuleOptions, wantedBy, withDefaultConfig } from './options.ts';
+import {
+  clonesFolder,
+  dataFolder,
+  type IndexOptions,
+  locationOf,
+  type RuleOptions,
+  wantedBy,
+  withDefaultConfig,
+} from './options.ts';
 import { progressBar } from './progress.ts';
 import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
-import { clonesFolder, dataFolder } from './user-folders.ts';
 
 const CONFIG_CHECK_MS = 100;
 

@@ -7,8 +7,7 @@ import { IndexWriter } from '../store/index-writer.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex, looksLikeManifest } from '../store/location.ts';
 import { SHARD_NAME } from '../store/shard-format.ts';
 import { counted } from '../text/phrases.ts';
-import { DEFAULT_CONFIG_NAME } from './options.ts';
-import { cacheFolder, clonesFolder } from './user-folders.ts';
+import { cacheFolder, clonesFolder, DEFAULT_CONFIG_NAME } from './options.ts';
 
 const CACHE_KEY = /^[0-9a-f]{32}$/;
 

@@ -1,7 +1,7 @@
 /** Finds the repositories of `--each DIR`, and warns of a folder of repositories that is indexed without it. */
 import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { resolveRoot } from '../config/roots.ts';
+import { resolveRoot } from '../config/user-input.ts';
 import type { FoundRepository } from '../indexer/found-repositories.ts';
 import { log } from '../log.ts';
 import { errorCode, Problem } from '../problem.ts';

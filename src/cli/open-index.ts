@@ -1,13 +1,12 @@
 /** Opens an index for the tools, and tells them how it is kept, so that their advice fits. */
 import { basename, dirname, resolve } from 'node:path';
-import { DiskChecker } from '../freshness/source-checker.ts';
+import { DiskChecker } from '../freshness/disk-checker.ts';
 import { IndexReader } from '../store/index-reader.ts';
 import type { Upkeep } from '../tools/advice.ts';
 import { IndexAccess } from '../tools/index-access.ts';
 import { ServedIndex } from '../tools/served-index.ts';
-import { configOf, DEFAULT_CONFIG_NAME, type IndexOptions, locationOf } from './options.ts';
+import { configOf, DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, locationOf } from './options.ts';
 import { commandLine } from './shell.ts';
-import { dataFolder } from './user-folders.ts';
 
 /** An index that someone else builds. Replies say where it has fallen behind the disk. */
 export async function openIndex(options: IndexOptions): Promise<IndexAccess> {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import envPaths from 'env-paths';
 import type { Config } from '../config/config-file.ts';
-import { MAX_HISTORY } from '../config/git-names.ts';
+import { MAX_HISTORY } from '../config/user-input.ts';
 import type { FoundRepository } from '../indexer/found-repositories.ts';
 import type { ProjectRequest, RuleFlags } from '../indexer/project-request.ts';
 import { UsageProblem } from '../problem.ts';
@@ -90,3 +91,18 @@ export async function wantedBy(
   const config = await configOf(options);
   return config ? { config } : { folders, found, flags: ruleFlagsOf(options), replace: options.replace ?? false };
 }
+
+export interface ServeOptions extends IndexOptions, RuleOptions {
+  watch?: boolean;
+  http?: string;
+  log?: string;
+}
+
+const folders = (): { cache: string; data: string } => envPaths('project-index', { suffix: '' });
+
+/** Holds one folder for each index that `serve DIR...` keeps. */
+export const cacheFolder = (): string => folders().cache;
+/** Holds a bare clone of each URL that has been built. They are not masked, so they never lie beside an index. */
+export const clonesFolder = (): string => join(cacheFolder(), 'clones');
+/** Holds the configs and indexes that `setup` makes. */
+export const dataFolder = (): string => folders().data;

@@ -1,10 +1,8 @@
-import { Command, CommanderError } from 'commander';
+import { Argument, Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import { log } from '../log.ts';
 import { errorCode, Problem, UsageProblem } from '../problem.ts';
-import { repeatable, withEachOption, withIndexOptions, withReadOptions, withRuleOptions } from './flags.ts';
-import { defineServe } from './serve-flags.ts';
-import { defineDoctor, defineSetup } from './setup/flags.ts';
+import { CLIENT_IDS, DEFAULT_SERVER_NAME, SERVER_NAME } from './setup/setup-options.ts';
 
 /** Each command's code loads only when it runs, so that `serve` starts at once. */
 function createProgram(): Command {
@@ -85,4 +83,88 @@ export async function run(argv: readonly string[]): Promise<void> {
       process.exitCode = error instanceof UsageProblem ? 2 : 1;
     } else throw error;
   }
+}
+
+export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function withIndexOptions(command: Command): Command {
+  return command
+    .option('--index <file>', 'the index (default: index.json, beside the config or in the current folder)')
+    .option('--config <file>', 'the config file');
+}
+
+export function withProjectOptions(command: Command): Command {
+  return withIndexOptions(command).option('--project <name>', 'only this project (repeatable)', repeatable);
+}
+
+/** For the commands that read an index, which may be one that `setup` made. */
+export function withReadOptions(command: Command): Command {
+  return withProjectOptions(command).option('--name <name>', 'the index that setup made under this name');
+}
+
+export function withEachOption(command: Command): Command {
+  return command.option(
+    '--each <dir>',
+    'a project of each git repository in it, down to 4 levels (repeatable)',
+    repeatable,
+  );
+}
+
+export function withRuleOptions(command: Command): Command {
+  return command
+    .option('--include <glob>', "only what matches, from a project's root (repeatable)", repeatable)
+    .option('--exclude <glob>', 'never what matches (repeatable)', repeatable)
+    .option('--untracked', 'also files that git neither tracks nor ignores')
+    .option('--no-ignore', 'also files that git ignores')
+    .option('--ref <ref>', 'this branch, tag or commit instead of the working tree')
+    .option('--no-ref', 'the working tree again')
+    .option(
+      '--versions <glob>',
+      'also these tags or branches, as NAME@REF (repeatable)',
+      (glob, earlier: string[] | false | undefined) => repeatable(glob, earlier || []),
+    )
+    .option('--no-versions', 'no other version')
+    .option('--history <n>', "also the last N commits' messages, as NAME@history");
+}
+
+export function defineServe(command: Command): void {
+  withRuleOptions(withProjectOptions(command))
+    .description('serve an index, or folders, to an MCP client over stdio or HTTP')
+    .argument('[folders...]', 'DIR or NAME=DIR: keep an index of these in the cache folder, with no build step')
+    .option('--watch', 'keep the index of --index or --config up to date')
+    .option('--http <[host:]port>', 'serve HTTP at /mcp, on loopback unless a host is given')
+    .option('--log <file>', 'append a JSON line for each call, with the paths and ranges served')
+    .action(async (folders, options) => (await import('./serve.ts')).serve(folders, options));
+}
+
+function serverName(name: string): string {
+  if (SERVER_NAME.test(name)) return name;
+  throw new InvalidArgumentError('Use up to 40 ASCII letters, digits, - and _, starting with a letter or digit.');
+}
+
+export function defineSetup(command: Command): void {
+  withEachOption(withRuleOptions(command))
+    .description('build an index, register the server with a client, and check that it answers')
+    .addArgument(new Argument('<client>').choices(CLIENT_IDS))
+    .argument('[folders...]', 'DIR, a git URL, or either after NAME=')
+    .option('--config <file>', 'a config of your own, instead of folders')
+    .option('--name <name>', "the server's name in the client", serverName, DEFAULT_SERVER_NAME)
+    .option('--project <name>', 'let this server see only this project (repeatable)', repeatable)
+    .option('--here', 'register for the current repository only')
+    .option('--replace', 'forget what was set up under this name')
+    .option('--print', 'show the registration, and do nothing')
+    .option('--remove', 'take the registration away, and keep the config and the index')
+    .action(async (client, folders, options) =>
+      options.remove
+        ? (await import('./setup/remove.ts')).remove(client, folders, options)
+        : (await import('./setup/setup.ts')).setup(client, folders, options),
+    );
+}
+
+export function defineDoctor(command: Command): void {
+  command
+    .description('start the registered server as its client would, and check that it answers')
+    .addArgument(new Argument('[client]', 'default: all').choices(CLIENT_IDS))
+    .option('--name <name>', "the server's name in the client (default: all that setup has used)", serverName)
+    .action(async (client, options) => (await import('./setup/doctor.ts')).doctor(client, options));
 }

@@ -5,8 +5,8 @@ import { isGitUrl } from '../store/tree-facts.ts';
 import { IndexAccess } from '../tools/index-access.ts';
 import { callLog } from './call-log.ts';
 import { openIndex } from './open-index.ts';
+import type { ServeOptions } from './options.ts';
 import { hasRuleFlags } from './options.ts';
-import type { ServeOptions } from './serve-options.ts';
 
 /** It starts wherever its client is, so unlike the other commands it never looks for a config. */
 export async function serve(folders: string[], options: ServeOptions): Promise<void> {
@@ -18,7 +18,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   const log = options.log === undefined ? undefined : callLog(options.log);
   const watched =
     options.watch || folders.length > 0
-      ? await (await import('./watched-index.ts')).watchedIndex(folders, options)
+      ? await (await import('./serve-watching.ts')).watchedIndex(folders, options)
       : undefined;
   try {
     watched?.watcher.start();

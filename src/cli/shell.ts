@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { realRootOf } from '../config/roots.ts';
+import { realRootOf } from '../config/user-input.ts';
 
 /** Every chunk of the bundle lies beside the entry point. */
 export const CLI_PATH = fileURLToPath(new URL('./cli.js', import.meta.url));

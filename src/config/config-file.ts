@@ -13,8 +13,8 @@ import type * as z from 'zod';
 import { errorCode, Problem } from '../problem.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { decodeText } from '../text/decode.ts';
-import { resolveRoot } from './roots.ts';
-import { configSchema, SETTING_NAMES } from './schema.ts';
+import { configSchema, SETTING_NAMES } from './config-schema.ts';
+import { resolveRoot } from './user-input.ts';
 
 export interface ConfiguredProject extends ProjectSpec {
   /** Where the config gives its root, as `file:line:column`. */

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { realRootOf } from '../config/roots.ts';
+import { realRootOf } from '../config/user-input.ts';
 import { errorCode } from '../problem.ts';
 import { foldersAbove } from '../sources/git/git-folder.ts';
 import { refFilesOf } from '../sources/git/ref-files.ts';

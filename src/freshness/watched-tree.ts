@@ -6,8 +6,7 @@ import { errorCode, errorMessage } from '../problem.ts';
 import type { Listing, SourceFile } from '../sources/source.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
-import { Disk } from './disk.ts';
-import { hasNewFile, indexPathsIn, keyOf } from './new-files.ts';
+import { Disk, hasNewFile, indexPathsIn, keyOf } from './disk.ts';
 
 /** Stands for a change that only a new listing can place. */
 export const ANYWHERE = '';

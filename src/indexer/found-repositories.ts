@@ -1,8 +1,7 @@
 /** Which of the repositories that `--each` has found become projects, and under what names. */
 import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { defaultName } from '../config/project-name.ts';
-import { realRootOf, rootIdentity } from '../config/roots.ts';
+import { defaultName, realRootOf, rootIdentity } from '../config/user-input.ts';
 import { commonGitFolderOf, isLinkedWorktree } from '../sources/git/git-folder.ts';
 import { RefProblem, Repository } from '../sources/git/repository.ts';
 import { isGitUrl } from '../store/tree-facts.ts';

@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Config } from '../config/config-file.ts';
-import { refProblem, urlProblem } from '../config/git-names.ts';
-import { defaultName, nameProblem } from '../config/project-name.ts';
-import { resolveRoot, rootIdentity } from '../config/roots.ts';
+import { defaultName, nameProblem, refProblem, resolveRoot, rootIdentity, urlProblem } from '../config/user-input.ts';
 import { globProblem, tidyGlob } from '../gate/globs.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';

@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { win32 } from 'node:path';
 import { expect, test } from 'vitest';
-import { defaultName } from '../../src/config/project-name.ts';
+import { defaultName } from '../../src/config/user-input.ts';
 import { pathInside } from '../../src/search/paths.ts';
 import { parseRead, pathsOf } from '../support/replies.ts';
 import { FIXTURES, sandbox } from '../support/sandbox.ts';

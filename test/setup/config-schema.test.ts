@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { expect, test } from 'vitest';
-import { configSchema } from '../../src/config/schema.ts';
+import { configSchema } from '../../src/config/config-schema.ts';
 import { REPOSITORY } from '../support/sandbox.ts';
 
 const schema = JSON.parse(readFileSync(join(REPOSITORY, 'dist', 'config.schema.json'), 'utf8'));

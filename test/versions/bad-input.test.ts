@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { refProblem, urlProblem } from '../../src/config/git-names.ts';
+import { refProblem, urlProblem } from '../../src/config/user-input.ts';
 import { Sandbox, sandbox } from '../support/sandbox.ts';
 import { importHistory, RELEASES } from './support.ts';
 

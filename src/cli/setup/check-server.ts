@@ -1,14 +1,19 @@
 /** Starts a registered server as its client would, and checks that it answers. */
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
+import { PREDATES_MASKS, predatesMasks } from '../../gate/analysis-revision.ts';
+import { report } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
+import { readManifest } from '../../store/manifest.ts';
 import { clipEnd } from '../../text/clip.ts';
-import { CLI_PATH } from '../shell.ts';
-import { checkIndex, isIndexReadable, rebuildCure } from './check-index.ts';
+import { factsOf } from '../../tools/read/listings.ts';
+import { staleRemarks, stateWords } from '../../tools/stale-remarks.ts';
+import { openIndex } from '../open-index.ts';
+import { locationOf } from '../options.ts';
+import { CLI_PATH, ownCommand } from '../shell.ts';
 import type { Client, Registration } from './clients/client.ts';
-import { type Finding, failure, ok, warning } from './findings.ts';
-import { filesOf, isWatching, type Launch, serveFlagsOf } from './launch.ts';
+import { fileFlags, filesOf, isWatching, type Launch, serveFlagsOf } from './launch.ts';
 import { Probe } from './probe.ts';
 
 const SHOWN_REPLY_BYTES = 100;
@@ -104,4 +109,71 @@ function relativePaths(launch: Launch, cure: string): Finding[] {
   const script = /\.js$/.test(launch.args[0] ?? '') ? launch.args[0] : undefined;
   const relative = launch.cwd ? [] : [script, config, index].filter((path) => path && !isAbsolute(path));
   return relative.map((path) => warning(`${path} is relative, so it works only from one folder.`, cure));
+}
+
+/** Checks the index of a registered server, and says how to rebuild it. */
+
+/** How fresh each project that the server lists is. The facts come from its index, since a reply is only text. */
+export async function checkIndex(launch: Launch, names: string[]): Promise<Finding[]> {
+  const { config, index } = filesOf(launch);
+  // `serve DIR...` keeps an index of its own up to date.
+  if (!config && !index) return names.map(ok);
+  const cure = rebuildCure(launch);
+  const rootCure = (root: string): string => `Make ${root} readable again, or give the project its new root. ${cure}`;
+  const access = await openIndex({ config, index, project: names });
+  return access.withCall(undefined, async ({ searcher: { projects }, states }) => {
+    const found = await states.ofProjects(projects);
+    const findings = projects.map((project, at) => {
+      const state = stateWords(found[at]);
+      const text = `${project.name}  ${factsOf(project, state)}`;
+      if (!state) return ok(text);
+      return warning(text, found[at].state === 'unreachable' ? rootCure(project.root) : cure);
+    });
+    const unread = found.flatMap((each) => {
+      const { project } = each;
+      return project?.stale === undefined
+        ? []
+        : staleRemarks([each]).map((text) => warning(`${text}\n${project.stale}`, `Mend that. ${cure}`));
+    });
+    return [...findings, ...unread, ...(projects.some(predatesMasks) ? [warning(PREDATES_MASKS, cure)] : [])];
+  });
+}
+
+export function rebuildCure(launch: Launch): string {
+  const flags = fileFlags(launch);
+  if (flags.length === 0) return `Check that its folders can be read. "${ownCommand(['clean'])}" drops a cached index.`;
+  // A build takes its rules from the config, or else from the index.
+  if (filesOf(launch).config || isIndexReadable(launch)) return `Rebuild the index: ${ownCommand(['build', ...flags])}`;
+  return `Build the index, giving its folders and rule flags: ${ownCommand(['build', ...flags, '--replace', 'DIR...'])}`;
+}
+
+export function isIndexReadable(launch: Launch): boolean {
+  try {
+    return fileFlags(launch).length > 0 && readManifest(locationOf(filesOf(launch))) !== undefined;
+  } catch (error) {
+    if (error instanceof Problem) return false;
+    throw error;
+  }
+}
+
+/** The result of one check. */
+export interface Finding {
+  verdict: 'ok' | 'warning' | 'FAILED';
+  text: string;
+  cure?: string;
+}
+
+export const ok = (text: string): Finding => ({ verdict: 'ok', text });
+export const warning = (text: string, cure: string): Finding => ({ verdict: 'warning', text, cure });
+export const failure = (text: string, cure?: string): Finding => ({ verdict: 'FAILED', text, cure });
+
+/** Prints them, and sets the exit status. */
+export function reportFindings(heading: string, findings: readonly Finding[]): void {
+  const row = (label: string, text: string): string => `  ${label.padEnd(9)}${text.replaceAll('\n', '\n'.padEnd(12))}`;
+  const rows = findings.flatMap(({ verdict, text, cure }) => [
+    row(verdict, text),
+    ...(cure ? [row('cure', cure)] : []),
+  ]);
+  report([heading, ...rows]);
+  if (findings.some(({ verdict }) => verdict === 'FAILED')) process.exitCode = 1;
 }

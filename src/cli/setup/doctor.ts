@@ -3,14 +3,13 @@ import { existsSync } from 'node:fs';
 import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import { commandLine, ownCommand } from '../shell.ts';
-import { checkServer } from './check-server.ts';
+import { checkServer, failure, reportFindings } from './check-server.ts';
+import { CLIENTS } from './clients/all-clients.ts';
 import type { Client, Registration, Scope } from './clients/client.ts';
-import { CLIENTS } from './clients/table.ts';
-import { failure, reportFindings } from './findings.ts';
 import { filesOf, isServeCommand, serveFlagsOf, withThisProgram, wordsOf } from './launch.ts';
-import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, setupWords } from './options.ts';
 import { configFlags, savedConfigOf } from './saved-config.ts';
 import { savedNames } from './saved-index.ts';
+import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, setupWords } from './setup-options.ts';
 
 export async function doctor(only: ClientId | undefined, options: { name?: string }): Promise<void> {
   const ids = only ? [only] : CLIENT_IDS;

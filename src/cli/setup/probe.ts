@@ -6,7 +6,7 @@ import spawn from 'cross-spawn';
 import { version } from '../../../package.json';
 import { errorCode, Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
-import { valueAt } from './clients/settings.ts';
+import { valueAt } from './clients/client-settings.ts';
 import type { Launch } from './launch.ts';
 
 const REPLY_TIME_MS = 30_000;

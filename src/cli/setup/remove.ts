@@ -4,12 +4,12 @@ import { report } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { hasRuleFlags, locationOf } from '../options.ts';
 import { commandLine, ownCommand } from '../shell.ts';
-import { editSettings } from './clients/edit-settings.ts';
-import { runCommand } from './clients/run-command.ts';
-import { CLIENTS } from './clients/table.ts';
+import { CLIENTS } from './clients/all-clients.ts';
+import { runCommand } from './clients/client.ts';
+import { editSettings } from './clients/client-settings.ts';
 import { filesOf, isServeCommand, type Launch, wordsOf } from './launch.ts';
-import { type ClientId, type SetupOptions, setupWords } from './options.ts';
-import { withSetupLock } from './setup-lock.ts';
+import { withSetupLock } from './saved-config.ts';
+import { type ClientId, type SetupOptions, setupWords } from './setup-options.ts';
 
 export async function remove(id: ClientId, folders: string[], options: SetupOptions): Promise<void> {
   const { name, here, config, each, project, print, replace } = options;

@@ -7,14 +7,15 @@ import { writeFileSync as writeAtomically } from 'atomically';
 import { type Config, configSource, readConfig } from '../../config/config-file.ts';
 import { setValue } from '../../config/jsonc-edit.ts';
 import { type ProjectRequest, requestedProjects } from '../../indexer/project-request.ts';
+import { log } from '../../log.ts';
 import { errorCode, Problem } from '../../problem.ts';
+import { acquireLock } from '../../store/lock.ts';
 import { noRules, type ProjectSpec } from '../../store/rules.ts';
 import { decodeText } from '../../text/decode.ts';
-import { DEFAULT_CONFIG_NAME } from '../options.ts';
+import { DEFAULT_CONFIG_NAME, dataFolder } from '../options.ts';
 import { CLI_PATH } from '../shell.ts';
-import { dataFolder } from '../user-folders.ts';
-import type { Setting } from './clients/edit-settings.ts';
-import { DEFAULT_SERVER_NAME } from './options.ts';
+import type { Setting } from './clients/client-settings.ts';
+import { DEFAULT_SERVER_NAME } from './setup-options.ts';
 
 const SCHEMA_URL = pathToFileURL(join(dirname(CLI_PATH), 'config.schema.json')).href;
 
@@ -87,4 +88,30 @@ function inDataFolder(write: () => void): void {
 
 export function dataFolderProblem(error: unknown): Problem {
   return new Problem(`Cannot write in ${dataFolder()} (${errorCode(error)}). Check its permissions and free space.`);
+}
+
+/**
+ * Lets one `setup` run at a time. Each reads a config and a client's settings, and writes them back much later, and any
+ * two may share either file. So one lock covers every name and every client.
+ */
+
+/** `work` calls `confirmLock` before it writes, since a process that was stalled for long loses the lock. */
+export async function withSetupLock<Result>(work: (confirmLock: () => void) => Promise<Result>): Promise<Result> {
+  let isLost = false;
+  // No server's name has a dot.
+  const release = await acquireLock(join(dataFolder(), 'setup.lock'), {
+    onWait: () => log('Waiting for another setup to finish.'),
+    onLost: () => {
+      isLost = true;
+    },
+  }).catch((error) => {
+    throw dataFolderProblem(error);
+  });
+  try {
+    return await work(() => {
+      if (isLost) throw new Problem('Another setup may have run while this one was stalled. Run this one again.');
+    });
+  } finally {
+    if (!isLost) await release();
+  }
 }

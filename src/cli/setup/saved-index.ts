@@ -4,9 +4,8 @@ import { log } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME, locateIndex } from '../../store/location.ts';
 import { readOrigin } from '../index-origin.ts';
-import { DEFAULT_CONFIG_NAME, type IndexOptions, withDefaultConfig } from '../options.ts';
-import { dataFolder } from '../user-folders.ts';
-import { DEFAULT_SERVER_NAME, SERVER_NAME } from './options.ts';
+import { DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, withDefaultConfig } from '../options.ts';
+import { DEFAULT_SERVER_NAME, SERVER_NAME } from './setup-options.ts';
 
 /** `index.json` goes with the config that setup saves, and `index-HASH.json` with a config of the user's own. */
 const INDEX_NAME = /^index(-[0-9a-f]{8})?\.json$/;

@@ -9,16 +9,20 @@ import { findRepositories } from '../each.ts';
 import { recordOrigin } from '../index-origin.ts';
 import { withDefaultConfig } from '../options.ts';
 import { CLI_PATH, commandLine, ownCommand } from '../shell.ts';
-import { checkServer } from './check-server.ts';
-import { type Client, type Registration, type Scope, workingRoot } from './clients/client.ts';
-import { CommandMissing, runCommand } from './clients/run-command.ts';
-import { CLIENTS } from './clients/table.ts';
-import { reportFindings } from './findings.ts';
+import { checkServer, reportFindings } from './check-server.ts';
+import { CLIENTS } from './clients/all-clients.ts';
+import {
+  type Client,
+  CommandMissing,
+  type Registration,
+  runCommand,
+  type Scope,
+  workingRoot,
+} from './clients/client.ts';
 import { type Launch, launchOf, wordsOf } from './launch.ts';
-import { type ClientId, type SetupOptions, setupWords } from './options.ts';
-import { type Plan, planSetup, type SetupRequest } from './plan.ts';
-import { makeFolderFor, saveConfig } from './saved-config.ts';
-import { withSetupLock } from './setup-lock.ts';
+import { makeFolderFor, saveConfig, withSetupLock } from './saved-config.ts';
+import { type ClientId, type SetupOptions, setupWords } from './setup-options.ts';
+import { type Plan, planSetup, type SetupRequest } from './setup-plan.ts';
 
 const SKILL_FOLDER = join(dirname(CLI_PATH), '..', 'skills', 'project-index');
 

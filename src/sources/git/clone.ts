@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdtemp, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { urlProblem } from '../../config/git-names.ts';
+import { urlProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { acquireLock } from '../../store/lock.ts';
 import { Git, gitSettingsAfter } from './git.ts';

@@ -1,7 +1,7 @@
 /** Runs the git commands that talk to a remote. It is the one place that makes a connection. */
 import { spawn } from 'node:child_process';
 import { dirname } from 'node:path';
-import { URL_PROTOCOLS } from '../../config/git-names.ts';
+import { URL_PROTOCOLS } from '../../config/user-input.ts';
 import { errorCode, Problem } from '../../problem.ts';
 
 /** Set inside git's hooks, where they would point the command at the hook's repository. */

@@ -1,6 +1,6 @@
 /** Reads a repository's refs and objects, and says why when it cannot. */
 import picomatch from 'picomatch';
-import { refProblem } from '../../config/git-names.ts';
+import { refProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { BlobReader } from './blob-reader.ts';
 import { Git, type GitSettings, repositoryAround } from './git.ts';

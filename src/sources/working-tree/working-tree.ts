@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { realRootOf } from '../../config/roots.ts';
+import { realRootOf } from '../../config/user-input.ts';
 import { FilesSetting } from '../../gate/files-setting.ts';
 import { PathRules } from '../../gate/path-rules.ts';
 import { SAME_NAME } from '../../gate/skip-reasons.ts';
@@ -12,8 +12,8 @@ import type { IndexLocation } from '../../store/location.ts';
 import type { TreeRecord } from '../../store/manifest.ts';
 import type { ProjectSpec } from '../../store/rules.ts';
 import { stampOf } from '../../store/shard-format.ts';
-import { headStateOf } from '../git/branch.ts';
 import { Git, gitSettingsAfter } from '../git/git.ts';
+import { headStateOf } from '../git/head-state.ts';
 import { byPath, type Listing, type Source, type SourceFile } from '../source.ts';
 import { listNotCheckedOut } from './sparse-checkout.ts';
 

@@ -4,8 +4,8 @@ import { sameFolder } from '../../../indexer/project-request.ts';
 import { commonGitFolderOf } from '../../../sources/git/git-folder.ts';
 import { wordsOf } from '../launch.ts';
 import { type Client, type Scope, workingRoot } from './client.ts';
+import { listIncludes, readSettings, valueAt } from './client-settings.ts';
 import { jsonSnippet, registrationIn } from './json-client.ts';
-import { listIncludes, readSettings, valueAt } from './settings.ts';
 
 const stateFile = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
 const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');

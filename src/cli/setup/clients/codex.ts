@@ -6,9 +6,8 @@ import { parse } from 'smol-toml';
 import { Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
 import { launchIn, wordsOf } from '../launch.ts';
-import { type Client, type Scope, workingRoot } from './client.ts';
-import { CommandMissing, runCommand } from './run-command.ts';
-import { valueAt } from './settings.ts';
+import { type Client, CommandMissing, runCommand, type Scope, workingRoot } from './client.ts';
+import { valueAt } from './client-settings.ts';
 
 function codexFile(scope: Scope): string {
   const folder = scope === 'here' ? join(workingRoot(), '.codex') : process.env.CODEX_HOME || join(homedir(), '.codex');

@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isServeCommand, type Launch, launchIn } from '../launch.ts';
 import { type Client, type Registration, type Scope, workingRoot } from './client.ts';
-import { editSettings, type Setting } from './edit-settings.ts';
-import { readSettings, valueAt } from './settings.ts';
+import { editSettings, readSettings, type Setting, valueAt } from './client-settings.ts';
 
 /** A client that keeps its servers in a JSON object, by name. */
 export interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {

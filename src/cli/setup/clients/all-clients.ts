@@ -2,12 +2,12 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { type Launch, wordsOf } from '../launch.ts';
-import type { ClientId } from '../options.ts';
+import type { ClientId } from '../setup-options.ts';
 import { claude } from './claude.ts';
 import type { Client } from './client.ts';
+import { listIncludes, readSettings, valueAt } from './client-settings.ts';
 import { codex } from './codex.ts';
 import { jsonClient } from './json-client.ts';
-import { listIncludes, readSettings, valueAt } from './settings.ts';
 
 const inHome = (...steps: string[]): string => join(homedir(), ...steps);
 const xdgConfig = (): string => process.env.XDG_CONFIG_HOME || inHome('.config');

@@ -11,8 +11,8 @@ import { hasRuleFlags, wantedBy } from '../options.ts';
 import { commandLine, ownCommand } from '../shell.ts';
 import type { Registration } from './clients/client.ts';
 import { filesOf, type ServeFlags, serveFlagsOf, wordsOf } from './launch.ts';
-import { type ClientId, DEFAULT_SERVER_NAME, type SetupOptions, setupWords } from './options.ts';
 import { configFlags, extendedConfig, savedConfigFor, savedConfigOf } from './saved-config.ts';
+import { type ClientId, DEFAULT_SERVER_NAME, type SetupOptions, setupWords } from './setup-options.ts';
 
 /** What one `setup` comes to. Making it writes nothing. */
 export interface Plan {

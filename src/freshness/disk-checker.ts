@@ -8,8 +8,7 @@ import type { Tree } from '../store/snapshot.ts';
 import { sourceKindOf } from '../store/tree-facts.ts';
 import type { Difference, SourceChecker } from '../tools/project-states.ts';
 import { type Checkout, checkoutAround, findRef, repositoryAround, submodulesOf } from './checkout.ts';
-import { Disk, withTimeout } from './disk.ts';
-import { hasNewFile, indexPathsIn } from './new-files.ts';
+import { Disk, hasNewFile, indexPathsIn, withTimeout } from './disk.ts';
 
 /** Files that one call compares to vouch for whole projects. */
 const MAX_FILES_COMPARED = 1000;

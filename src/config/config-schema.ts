@@ -6,8 +6,7 @@ import { FILES_MODES } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { encodingNamed } from '../text/decode.ts';
 import { hasControls } from '../text/printable.ts';
-import { MAX_HISTORY, refProblem, urlProblem } from './git-names.ts';
-import { nameProblem } from './project-name.ts';
+import { MAX_HISTORY, nameProblem, refProblem, urlProblem } from './user-input.ts';
 
 function checked(problemOf: (value: string) => string | undefined): z.ZodString {
   return z.string().superRefine((value, context) => {
