@@ -1,6 +1,6 @@
 /** Each query's candidates with their signals and priors, read once, so that fitting needs no index. */
 import { rank } from '../../src/search/rank.ts';
-import { KINDS } from '../../src/search/retrieve/shard-layout.ts';
+import { KINDS } from '../../src/search/retrieve/query-postings.ts';
 import { PRIORS, type Prior, SIGNAL_WEIGHTS, type Signal } from '../../src/search/weights.ts';
 import { type Engine, locate, openEngine } from './engine.ts';
 import { type LabelledQuery, type LabelledSet, type Located, meets } from './sets.ts';

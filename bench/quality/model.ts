@@ -1,6 +1,6 @@
 /** The ranking's weights as one array: scoring with them, and fitting them. */
 import { MOST_REPEATS } from '../../src/search/retrieve/candidate.ts';
-import { KINDS } from '../../src/search/retrieve/shard-layout.ts';
+import { KINDS } from '../../src/search/retrieve/query-postings.ts';
 import { PRIORS, SIGNAL_WEIGHTS } from '../../src/search/weights.ts';
 import { type Example, FIRST_PRIOR, PARAMETERS, PRIOR_NAMES, type Row, SIGNALS } from './examples.ts';
 

@@ -1,7 +1,7 @@
 /** The baseline: textbook BM25 over the same passages and terms, with no fields, stop words, synonyms or priors. */
 import { Field } from '../../src/analysis/term-key.ts';
-import type { PassageRef } from '../../src/search/passage.ts';
-import { layoutOf } from '../../src/search/retrieve/shard-layout.ts';
+import type { PassageRef } from '../../src/search/retrieve/candidate.ts';
+import { loadLayout } from '../../src/search/retrieve/query-postings.ts';
 import { PostingList } from '../../src/store/postings.ts';
 import { type Engine, locate } from './engine.ts';
 import type { Located } from './sets.ts';
@@ -37,7 +37,7 @@ export function plainBm25(engine: Engine): (query: string) => Located[] {
     for (const [at, shard] of shards.entries()) {
       scores[at].forEach((score, passage) => {
         if (score <= (best[9]?.score ?? 0)) return;
-        const slot = layoutOf(shard).slots[passage];
+        const slot = loadLayout(shard).slots[passage];
         best.push({ file: snapshot.shardStarts[at] + slot, shard, slot, passage, score });
         best.sort((a, b) => b.score - a.score).splice(10);
       });

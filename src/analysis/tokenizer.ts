@@ -12,8 +12,8 @@ import {
   SEPARATOR,
   UNDERSCORE,
   UPPER,
-} from './characters.ts';
-import { doubled } from './key-table.ts';
+} from './character-classes.ts';
+import { doubled } from './number-collections.ts';
 import { finishKey, HIGH_SEED, keyOfFolded, LOW_SEED, stepHigh, stepLow } from './term-key.ts';
 
 export const TokenKind = {
@@ -246,4 +246,19 @@ function pairKind(first: number, second: number): TokenKind {
 /** A length counts words and pairs of characters only, so that Japanese is not longer for being indexed twice over. */
 export function countsInLength(kind: number): boolean {
   return kind === TokenKind.word || (kind >= TokenKind.kanjiPair && kind <= TokenKind.mixedPair);
+}
+
+/**
+ * Every tokenizer that a release has built indexes with, by the name that their manifests give. The terms of a released
+ * one never change: a tokenizer that gives other terms is added under a new name.
+ */
+export const TOKENIZERS = new Map<string, Tokenizer>([['words-bigrams-1', new Tokenizer()]]);
+
+/** The one that builds use. */
+export const CURRENT_TOKENIZER = 'words-bigrams-1';
+
+export function tokenizerNamed(name: string): Tokenizer {
+  const tokenizer = TOKENIZERS.get(name);
+  if (!tokenizer) throw new Error(`There is no tokenizer named ${name}.`);
+  return tokenizer;
 }

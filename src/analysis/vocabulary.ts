@@ -1,4 +1,4 @@
-import { doubled, KeyTable } from './key-table.ts';
+import { doubled, KeyTable } from './number-collections.ts';
 import { type Field, HIGH_SEED, inField, LOW_SEED } from './term-key.ts';
 import { countsInLength, type Tokenizer } from './tokenizer.ts';
 

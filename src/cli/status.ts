@@ -6,7 +6,7 @@ import { chooseRepositories, missingRefs } from '../indexer/found-repositories.t
 import { type Changes, previewBuild } from '../indexer/preview.ts';
 import { log, report } from '../log.ts';
 import { Problem } from '../problem.ts';
-import { hiddenOf, readingsOf, tidyPath, wholeProject } from '../search/paths.ts';
+import { pastTreesOf, splitProjectPath, tidyPath, wholeProject } from '../search/paths.ts';
 import type { Place, Searcher } from '../search/searcher.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
@@ -45,7 +45,7 @@ export async function status(path: string | undefined, given: IndexOptions & { n
       searcher.projects.flatMap((project) => [
         ...projectStatus(searcher, project, build),
         ...changesOf(project).flatMap((own) => freshness(project, own, build)),
-        ...hiddenOf(searcher, project).flatMap((hidden) => hiddenStatus(searcher, hidden, flags)),
+        ...pastTreesOf(searcher, project).flatMap((hidden) => hiddenStatus(searcher, hidden, flags)),
         ...changes.filter(({ parent }) => parent === project.name).flatMap((own) => hiddenFreshness(own, build)),
       ]),
     );
@@ -142,7 +142,7 @@ function pathStatus(searcher: Searcher, given: string, build: string): string[] 
       ...masked,
     ];
   }
-  const readings = spellings.flatMap((spelling) => readingsOf(searcher, tidyPath(spelling)));
+  const readings = spellings.flatMap((spelling) => splitProjectPath(searcher, tidyPath(spelling)));
   for (const [project, path] of readings) {
     const entry = project.skipped.find(
       (entry) => entry.path === path || (entry.path.endsWith('/') && `${path}/`.startsWith(entry.path)),

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { errorCode, Problem } from '../problem.ts';
-import { isHidden, isHistory, wholeProject } from '../search/paths.ts';
+import { isHistory, isPastTree, wholeProject } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
@@ -67,7 +67,7 @@ export class DiskChecker implements SourceChecker {
     if (this.isWatched) return undefined;
     if (await isEmpty(disk, project)) return { kind: 'unreachable' };
     // A version that has not moved keeps its date through a build, and its project does not.
-    const { builtAt } = searcher.projects.find(({ name }) => isHidden(project) && name === project.parent) ?? project;
+    const { builtAt } = searcher.projects.find(({ name }) => isPastTree(project) && name === project.parent) ?? project;
     return (await rootDifference(disk, project)) ?? refDifference(disk, project, builtAt);
   }
 
@@ -116,7 +116,7 @@ async function rootDifference(disk: Disk, { root, realRoot }: Tree): Promise<Dif
 async function refDifference(disk: Disk, project: Tree, builtAt: string): Promise<Difference | undefined> {
   const repository = await repositoryAround(disk, project.realRoot);
   if (!repository) return { kind: 'unreachable' };
-  const given = (isHidden(project) && !isHistory(project) ? project.ref : project.rules.ref) ?? 'HEAD';
+  const given = (isPastTree(project) && !isHistory(project) ? project.ref : project.rules.ref) ?? 'HEAD';
   const [name] = given.split(/[~^]/);
   const ref = await findRef(disk, repository, name);
   if (ref?.id === project.commit && name === given) return undefined;

@@ -1,9 +1,9 @@
 import { Field, inField } from '../analysis/term-key.ts';
-import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizers.ts';
+import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
 import type { PostingsWriter } from '../store/postings-writer.ts';
 import { type FileDetails, packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
-import { Trait, traitsOf } from '../text/file-traits.ts';
+import { detectTraits, Trait } from '../text/file-traits.ts';
 import { type Format, fileTypeOf } from '../text/file-types.ts';
 import { definedName, type Section } from '../text/section.ts';
 import { cutPassages, type Passage } from './passages.ts';
@@ -25,7 +25,7 @@ const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 /** Adds a file to a shard: its text, its passages, and the terms of each field. */
 export function indexFile(writer: ShardWriter, project: string, path: string, stamp: Stamp, file: PreparedFile): void {
   const text = Buffer.from(file.text);
-  const traits = traitsOf(path, file.text, file.extracted) | (file.masked.length > 0 ? Trait.masked : 0);
+  const traits = detectTraits(path, file.text, file.extracted) | (file.masked.length > 0 ? Trait.masked : 0);
   writer.addFile({ path: `${project}/${path}`, stamp, traits, text, details: packDetails(file) });
 
   const markup = traits & Trait.docs ? MARKUP[fileTypeOf(path).format] : undefined;

@@ -82,7 +82,7 @@ function noneWithoutIndex(error: unknown): [] {
 }
 
 async function overviews({ searcher }: Call): Promise<Resource[]> {
-  return [...searcher.projects, ...searcher.hidden].map((project) => ({
+  return [...searcher.projects, ...searcher.pastTrees].map((project) => ({
     uri: URI_START + encodeURIComponent(project.name),
     name: project.name,
     title: `${project.name}: ${isHistory(project) ? 'commits' : 'overview'}`,
@@ -108,7 +108,7 @@ async function* candidates({ searcher, pacer }: Call, typed: string): AsyncGener
   const containing: string[] = [];
   let step: string | undefined;
   // A version's files are offered only once its project's name and an `@` have been typed.
-  const versions = searcher.hidden.filter(({ parent }) => typed.startsWith(`${parent.toLowerCase()}@`));
+  const versions = searcher.pastTrees.filter(({ parent }) => typed.startsWith(`${parent.toLowerCase()}@`));
   for (const { name, files } of [...searcher.projects, ...versions]) {
     const depth = Math.max(typed.split('/').length, name.split('/').length);
     for (const file of files) {

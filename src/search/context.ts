@@ -1,6 +1,6 @@
 import type { Pacer } from '../pacer.ts';
-import type { FileReader } from './file-reader.ts';
-import type { View } from './view.ts';
+import { type FileDetails, namesIn, type Stamp } from '../store/shard-format.ts';
+import type { PastTree, Snapshot, Tree } from '../store/snapshot.ts';
 
 /** What the parts of the engine share during one call. */
 export interface SearchContext {
@@ -13,4 +13,112 @@ export interface SearchContext {
 export interface PageRequest {
   offset: number;
   limit: number;
+}
+
+/** A served file, as code outside the engine knows it. */
+export interface FileInfo {
+  /** Its number in the snapshot. */
+  id: number;
+  project: Tree;
+  /** Within the project. */
+  relativePath: string;
+  /** As replies print it. */
+  path: string;
+  /** Bits of `Trait`. */
+  traits: number;
+  stamp: Stamp;
+}
+
+/** Past this many sections, the details that were kept are dropped. */
+const MOST_SECTIONS_KEPT = 100_000;
+
+/** Reads a snapshot's files for one call, and keeps their details as far as there is room. */
+export class FileReader {
+  private readonly parsed = new Map<number, FileDetails>();
+  private sectionsKept = 0;
+
+  constructor(private readonly snapshot: Snapshot) {}
+
+  info(id: number): FileInfo {
+    const { project, relativePath, path, shard, slot } = this.snapshot.file(id);
+    return { id, project, relativePath, path, traits: shard.traits(slot), stamp: shard.stamp(slot) };
+  }
+
+  traits(id: number): number {
+    const { shard, slot } = this.snapshot.file(id);
+    return shard.traits(slot);
+  }
+
+  /** The names of its sections as one string, which costs far less than its details. */
+  sectionNames(id: number): string {
+    const { shard, slot } = this.snapshot.file(id);
+    const offsets = shard.column('fileDetails');
+    return namesIn(shard.peek('details', offsets[slot], offsets[slot + 1]));
+  }
+
+  details(id: number): FileDetails {
+    let details = this.parsed.get(id);
+    if (!details) {
+      const { shard, slot } = this.snapshot.file(id);
+      details = shard.details(slot);
+      this.sectionsKept += details.outline.length;
+      if (this.sectionsKept > MOST_SECTIONS_KEPT) {
+        this.parsed.clear();
+        this.sectionsKept = details.outline.length;
+      }
+      this.parsed.set(id, details);
+    }
+    return details;
+  }
+
+  lineCount(id: number): number {
+    const { shard, slot } = this.snapshot.file(id);
+    return shard.lineCount(slot);
+  }
+
+  /** Its whole text in UTF-8. */
+  bytes(id: number): Buffer {
+    const { shard, slot } = this.snapshot.file(id);
+    const offsets = shard.column('fileOffsets');
+    return Buffer.from(shard.peek('text', offsets[slot], offsets[slot + 1]));
+  }
+
+  /** The lines `first` to `last`, counted from 1, as far as the file has them. */
+  lines(id: number, first = 1, last = Number.POSITIVE_INFINITY): string[] {
+    const { shard, slot } = this.snapshot.file(id);
+    const [from, to] = [Math.max(first, 1), Math.min(last, shard.lineCount(slot))];
+    return from <= to ? shard.lines(slot, from, to) : [];
+  }
+}
+
+/** The projects of a snapshot that a caller may see. Every look-up goes through one, so the others show nowhere. */
+export class View {
+  projects: readonly Tree[];
+  /** Their versions and histories, which a call covers only if its path names them. */
+  readonly pastTrees: readonly PastTree[];
+
+  constructor(
+    readonly snapshot: Snapshot,
+    names?: readonly string[],
+  ) {
+    const wanted = names && new Set(names.map((name) => name.normalize('NFC')));
+    this.projects = snapshot.projects.filter(({ name }) => wanted?.has(name) ?? true);
+    this.pastTrees = snapshot.pastTrees.filter(({ parent }) => wanted?.has(parent) ?? true);
+  }
+
+  /** A view in which these versions are the only projects. */
+  static of(snapshot: Snapshot, versions: readonly PastTree[]): View {
+    const view = new View(snapshot, []);
+    view.projects = versions;
+    return view;
+  }
+
+  project(name: string): Tree | undefined {
+    return this.projects.find((project) => project.name === name);
+  }
+
+  /** Every path in sight, as replies print it. */
+  paths(): string[] {
+    return this.projects.flatMap(({ name, files }) => files.map((path) => `${name}/${path}`));
+  }
 }

@@ -1,7 +1,7 @@
-import { foldWord } from '../analysis/characters.ts';
+import { foldWord } from '../analysis/character-classes.ts';
 import { Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
-import { readingsOf, splitRange, tidyPath } from './paths.ts';
-import type { View } from './view.ts';
+import type { View } from './context.ts';
+import { splitProjectPath, splitRange, tidyPath } from './paths.ts';
 
 /** MiniSearch takes seconds over the paths of a large project, and a few milliseconds over this many. */
 const SHORTLIST = 300;
@@ -73,7 +73,7 @@ export async function respellings(wanted: string, names: readonly string[], most
 /** The served paths most like one that is not served. */
 export async function nearPaths(view: View, given: string): Promise<string[]> {
   const { path } = splitRange(tidyPath(given));
-  const [project, inside] = readingsOf(view, path)[0] ?? [undefined, path];
+  const [project, inside] = splitProjectPath(view, path)[0] ?? [undefined, path];
   // An extension or a project's name is shared by too many files to make one of them a near miss.
   const wanted = inside.replace(/(?<=[^/])\.\w{1,5}$/, '');
   const near = await nearNames(wanted, project?.files ?? view.paths(), 5);

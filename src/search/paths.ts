@@ -1,10 +1,10 @@
 /** A client's path is only ever a key: it is looked up in the whitelist here, and never reaches the file system. */
 import { posix, win32 } from 'node:path';
 import type { Tree } from '../store/snapshot.ts';
-import { commitNamed, hiddenReading, isHistory, type Projects } from './versions/names.ts';
-import type { View } from './view.ts';
+import type { View } from './context.ts';
+import { commitNamed, isHistory, splitPastTreePath, type VisibleTrees } from './versions/version-paths.ts';
 
-export * from './versions/names.ts';
+export * from './versions/version-paths.ts';
 
 /** A file, a folder or a whole project: the files numbered from `start` up to `end`. */
 export interface Place {
@@ -66,7 +66,7 @@ export function findEndings(view: View, given: string): Place[] {
 
 function findWithoutRange(view: View, path: string): Place | undefined {
   const isFolder = path.endsWith('/');
-  for (const [project, inside] of readingsOf(view, path)) {
+  for (const [project, inside] of splitProjectPath(view, path)) {
     const place =
       lookUp(project, (isHistory(project) && commitNamed(project, inside)) || inside) ??
       lookUpIgnoringCase(project, inside);
@@ -76,7 +76,7 @@ function findWithoutRange(view: View, path: string): Place | undefined {
 }
 
 /** Each project that a path may be in, with the path inside it, the likeliest first. */
-export function readingsOf(view: Projects, path: string): [Tree, string][] {
+export function splitProjectPath(view: VisibleTrees, path: string): [Tree, string][] {
   const steps = path.split('/').filter((step) => step !== '' && step !== '.');
   if (steps.includes('..')) return [];
   if (path.startsWith('/') || WINDOWS_ROOT.test(path)) {
@@ -89,7 +89,7 @@ export function readingsOf(view: Projects, path: string): [Tree, string][] {
   }
   const named = view.projects.filter(({ name }) => name === steps[0]);
   const readings = named.map((project): [Tree, string] => [project, steps.slice(1).join('/')]);
-  const version = hiddenReading(view, steps.join('/'));
+  const version = splitPastTreePath(view, steps.join('/'));
   if (version) readings.push(version);
   return view.projects.length === 1 ? [...readings, [view.projects[0], steps.join('/')]] : readings;
 }

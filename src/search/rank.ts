@@ -1,16 +1,14 @@
 import { MAX_CANDIDATES } from '../limits.ts';
 import type { SearchContext } from './context.ts';
 import { comparable, parseQuery, type Query } from './query/parse.ts';
-import type { Term } from './query/term.ts';
-import { TermFinder } from './query/term-finder.ts';
+import { type Term, TermFinder } from './query/terms.ts';
 import { promoteLanguages, promoteNamedFile, promoteNamedProjects } from './rerank/promotions.ts';
 import { rerank } from './rerank/rerank.ts';
 import { byScore, type Candidate } from './retrieve/candidate.ts';
-import { type QueryPostings, readPostings, restrictedTo } from './retrieve/postings.ts';
 import { FilePriors } from './retrieve/priors.ts';
+import { KINDS, type QueryPostings, readPostings, restrictedTo } from './retrieve/query-postings.ts';
 import { retrieve } from './retrieve/retrieve.ts';
-import { KINDS } from './retrieve/shard-layout.ts';
-import type { Kind, Scope } from './scope.ts';
+import type { ContentKind, Scope } from './scope.ts';
 
 /** This many candidates are re-ranked with their text. It does not depend on the page, so pages never overlap. */
 const RERANK_DEPTH = 30;
@@ -22,7 +20,7 @@ export interface Ranking {
   candidates: Candidate[];
   query: Query;
   postings: QueryPostings;
-  finders: Record<Kind, TermFinder>;
+  finders: Record<ContentKind, TermFinder>;
   /** No passage has the quoted words, so they were taken as ordinary ones. */
   relaxed: boolean;
   /** More passages may qualify than `MAX_CANDIDATES` let through. */

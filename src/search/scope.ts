@@ -1,18 +1,28 @@
 import type { Tree } from '../store/snapshot.ts';
+import { isUnread } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
-import type { SearchContext } from './context.ts';
-import { findPlace, isTop, namesListedIn, readingsOf, tidyPath } from './paths.ts';
-import { hiddenReading, versionsInGlob } from './versions/names.ts';
-import { View } from './view.ts';
+import { type SearchContext, View } from './context.ts';
+import {
+  findPlace,
+  isGlob,
+  isHistory,
+  isTop,
+  namesListedIn,
+  splitProjectPath,
+  splitRange,
+  tidyPath,
+  versionsInGlob,
+} from './paths.ts';
+import { splitPastTreePath } from './versions/version-paths.ts';
 
-export type Kind = 'docs' | 'code';
+export type ContentKind = 'docs' | 'code';
 
 export interface Filter {
   /** A project, folder, file or glob. After a `!`, one to leave out. */
   path?: string;
   /** Read as `path` is, and taken away from it. */
   exclude?: string;
-  kind?: Kind;
+  kind?: ContentKind;
 }
 
 /** The files that a search covers. */
@@ -27,19 +37,19 @@ export interface Scope {
 }
 
 /** Undefined if `path` matches no file. */
-export async function scopeOf(
+export async function resolveScope(
   context: SearchContext,
   { path = '', exclude, kind }: Filter,
 ): Promise<Scope | undefined> {
-  const { snapshot, projects, hidden } = context.view;
+  const { snapshot, projects, pastTrees } = context.view;
   const exclusions = exclude === undefined ? [] : [exclude];
-  let files = await filesNamed(context, path);
+  let files = await markFiles(context, path);
   if (!files && /^!./.test(tidyPath(path))) {
     exclusions.push(tidyPath(path).slice(1));
-    files = await filesNamed(context, '');
+    files = await markFiles(context, '');
   }
   if (!files) return undefined;
-  const versions = withAny(files, hidden, rangeOf);
+  const versions = withAny(files, pastTrees, rangeOf);
   // An exclusion such as `*.md` or `test` reaches into the versions that `path` names.
   const contexts = versions.length > 0 ? [context, { ...context, view: View.of(snapshot, versions) }] : [context];
   const idleExclusions: string[] = [];
@@ -47,8 +57,7 @@ export async function scopeOf(
     let isIdle = true;
     for (const each of contexts) {
       // In `exclude`, a `!` in the manner of ripgrep's globs can only mean the same again.
-      const excluded =
-        (await filesNamed(each, exclusion)) ?? (await filesNamed(each, exclusion.replace(/^!(?=.)/, '')));
+      const excluded = (await markFiles(each, exclusion)) ?? (await markFiles(each, exclusion.replace(/^!(?=.)/, '')));
       if (!excluded) continue;
       for (let file = excluded.indexOf(1); file >= 0; file = excluded.indexOf(1, file + 1)) files[file] = 0;
       isIdle = false;
@@ -101,7 +110,7 @@ function withAny<Item>(marks: Uint8Array, items: readonly Item[], range: (item: 
 }
 
 /** 1 for each file that a path or a glob stands for. Undefined if there is none. */
-export async function filesNamed(context: SearchContext, given: string): Promise<Uint8Array | undefined> {
+export async function markFiles(context: SearchContext, given: string): Promise<Uint8Array | undefined> {
   const { view } = context;
   const files = new Uint8Array(view.snapshot.fileCount);
   const path = tidyPath(given);
@@ -121,7 +130,7 @@ export async function filesNamed(context: SearchContext, given: string): Promise
 }
 
 function wholeVersion(view: View, name: string): Tree | undefined {
-  const [version, inside] = hiddenReading(view, name) ?? [];
+  const [version, inside] = splitPastTreePath(view, name) ?? [];
   return inside === '' ? version : undefined;
 }
 
@@ -138,7 +147,7 @@ async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uin
     }
     return files.includes(1);
   };
-  const [reading, ...others] = glob.includes('/') ? readingsOf(view, glob) : [];
+  const [reading, ...others] = glob.includes('/') ? splitProjectPath(view, glob) : [];
   // A project's name may itself look like a glob, so it is looked up before it is matched.
   if (reading && (await mark([reading[0]], `/${reading[1]}`, false))) return;
   if (await mark([...view.projects, ...versionsInGlob(view, glob)], glob.replace(/^\.\//, ''), true)) return;
@@ -152,4 +161,45 @@ export async function projectsLike({ view }: SearchContext, given: string): Prom
   if (!/[*?]/.test(glob) || /\/|^\*+(\.|$)/.test(glob)) return [];
   const matches = (await import('./glob.ts')).globMatcher(glob);
   return view.projects.filter(({ name }) => matches(name));
+}
+
+/** Looks a client's path up among the files that the rules admit, and that were skipped for their format or size. */
+
+export interface UnreadFile {
+  /** As replies print it. */
+  path: string;
+  reason: string;
+  detail?: string;
+}
+
+/** A tidy path is read as for a served file: as a file or folder, then as the end of a path, then as a glob. */
+export async function findUnreadFiles({ view, pacer }: SearchContext, given: string): Promise<UnreadFile[]> {
+  type Lookup = [projects: readonly Tree[], matches: (path: string, project: string) => boolean];
+  const lookups: Lookup[] = [];
+  for (const path of new Set([given, splitRange(given).path])) {
+    for (const [project, inside] of splitProjectPath(view, path)) {
+      lookups.push([[project], (file) => `${file}/`.startsWith(`${inside}/`)]);
+    }
+    lookups.push([view.projects, (file) => `/${file}`.endsWith(`/${path.replace(/^\.\//, '')}`)]);
+  }
+  if (isGlob(given)) {
+    const { globMatcher } = await import('./glob.ts');
+    for (const [project, inside] of given.includes('/') ? splitProjectPath(view, given) : []) {
+      const matchesInside = globMatcher(`/${inside}`);
+      lookups.push([[project], (file) => matchesInside(`/${file}`)]);
+    }
+    const matches = globMatcher(given);
+    lookups.push([[...view.projects, ...versionsInGlob(view, given)], (file, name) => matches(`${name}/${file}`)]);
+  }
+  for (const [projects, matches] of lookups) {
+    const found: UnreadFile[] = [];
+    for (const { name, skipped } of projects.filter((project) => project.namesUnread && !isHistory(project))) {
+      for (const { path, reason, detail } of skipped.filter(isUnread)) {
+        if (pacer.due && !(await pacer.proceed())) return [];
+        if (matches(path, name)) found.push({ path: `${name}/${path}`, reason, detail });
+      }
+    }
+    if (found.length > 0) return found.sort((a, b) => (a.path < b.path ? -1 : 1));
+  }
+  return [];
 }

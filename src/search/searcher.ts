@@ -2,38 +2,47 @@ import type { Pacer } from '../pacer.ts';
 import type { FileDetails } from '../store/shard-format.ts';
 import type { PastTree, Snapshot, Tree } from '../store/snapshot.ts';
 import type { Lines } from '../text/lines.ts';
-import type { PageRequest, SearchContext } from './context.ts';
-import { type FileInfo, FileReader } from './file-reader.ts';
-import { type FileCount, type FileMatches, grep, grepFiles, type MatchPage, type Pattern } from './grep/grep.ts';
-import { otherSpellings } from './grep/other-spellings.ts';
+import { type FileInfo, FileReader, type PageRequest, type SearchContext, View } from './context.ts';
+import {
+  type FileCount,
+  type FileMatches,
+  grep,
+  grepFiles,
+  type MatchPage,
+  otherSpellings,
+  type Pattern,
+} from './grep/grep.ts';
 import { nearPaths } from './near-names.ts';
 import { findEndings, findPlace, type Place } from './paths.ts';
-import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './ranked-page.ts';
-import { type Filter, filesNamed, projectsLike, type Scope, scopeOf } from './scope.ts';
-import { findSections, type SectionMatches } from './sections.ts';
-import type { UnreadFile } from './unread-files.ts';
+import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './results/ranked-page.ts';
+import {
+  type Filter,
+  findUnreadFiles,
+  markFiles,
+  projectsLike,
+  resolveScope,
+  type Scope,
+  type UnreadFile,
+} from './scope.ts';
+import { findSections, type SectionMatches } from './section-lookup.ts';
 import { type Usage, usageFiles, usages } from './usages/usages.ts';
-import { type CommitLog, commitLogOf } from './versions/commits.ts';
+import { type CommitLog, readCommitLog } from './versions/commits.ts';
 import { type Comparison, compare, type FilePair } from './versions/compare.ts';
 import type { LineDiff } from './versions/line-diff.ts';
-import { type ComparisonPath, comparisonIn } from './versions/names.ts';
-import { View } from './view.ts';
+import { type ComparisonPath, comparisonIn } from './versions/version-paths.ts';
 
-export type { PageRequest } from './context.ts';
-export type { Explanation } from './explanation.ts';
-export type { FileInfo } from './file-reader.ts';
-export type { FileCount, FileMatches, MatchingLine, MatchPage } from './grep/grep.ts';
-export { PatternError } from './grep/pattern-error.ts';
-export type { Total } from './grep/total.ts';
+export type { FileInfo, PageRequest } from './context.ts';
+export type { FileCount, FileMatches, MatchingLine, MatchPage, Total } from './grep/grep.ts';
+export { PatternError } from './grep/line-matcher.ts';
 export type { Place } from './paths.ts';
-export type { RankedPassage, RankResult } from './ranked-page.ts';
-export type { Scope } from './scope.ts';
-export type { UnreadFile } from './unread-files.ts';
+export type { Explanation } from './rerank/rerank.ts';
+export type { RankedPassage, RankResult } from './results/ranked-page.ts';
+export type { Scope, UnreadFile } from './scope.ts';
 export type { Usage } from './usages/usages.ts';
 export type { CommitSummary } from './versions/commits.ts';
 export type { FilePair } from './versions/compare.ts';
 export type { Edit, Edits, LineDiff } from './versions/line-diff.ts';
-export type { ComparisonPath } from './versions/names.ts';
+export type { ComparisonPath } from './versions/version-paths.ts';
 
 /**
  * The engine's whole interface, over one snapshot and for one call. It returns plain data and words nothing. Projects
@@ -51,8 +60,8 @@ export class Searcher {
   }
 
   /** The projects' versions and histories. */
-  get hidden(): readonly PastTree[] {
-    return this.context.view.hidden;
+  get pastTrees(): readonly PastTree[] {
+    return this.context.view.pastTrees;
   }
 
   /** The file, folder or project that a client's path names. */
@@ -67,7 +76,7 @@ export class Searcher {
 
   /** The paths that a glob matches. */
   async glob(glob: string): Promise<string[]> {
-    const files = (await filesNamed(this.context, glob)) ?? [];
+    const files = (await markFiles(this.context, glob)) ?? [];
     return Array.from(files.keys())
       .filter((file) => files[file])
       .map((file) => this.context.view.snapshot.pathOf(file));
@@ -79,8 +88,8 @@ export class Searcher {
   }
 
   /** The files that a path names among those that were skipped for their format or size. */
-  async unreadFiles(path: string): Promise<UnreadFile[]> {
-    return (await import('./unread-files.ts')).unreadFilesNamed(this.context, path);
+  unreadFiles(path: string): Promise<UnreadFile[]> {
+    return findUnreadFiles(this.context, path);
   }
 
   /** Served paths that resemble one that `locate` did not find. */
@@ -90,7 +99,7 @@ export class Searcher {
 
   /** The files to search. Undefined if the filter's path matches none. */
   scope(filter: Filter = {}): Promise<Scope | undefined> {
-    return scopeOf(this.context, filter);
+    return resolveScope(this.context, filter);
   }
 
   rank(scope: Scope, query: string, page: PageRequest): Promise<RankResult<RankedPassage>> {
@@ -164,7 +173,7 @@ export class Searcher {
 
   /** The history of a project, or of the project that a version is of. */
   commitLog(project: Tree): Promise<CommitLog | undefined> {
-    return commitLogOf(this.context, project);
+    return readCommitLog(this.context, project);
   }
 
   details(file: FileInfo): FileDetails {

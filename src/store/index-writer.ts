@@ -4,11 +4,10 @@ import { open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises'
 import { dirname, join, toNamespacedPath } from 'node:path';
 import { Readable } from 'node:stream';
 import { writeFile as writeAtomically } from 'atomically';
-import { CURRENT_TOKENIZER } from '../analysis/tokenizers.ts';
+import { CURRENT_TOKENIZER } from '../analysis/tokenizer.ts';
 import { Problem } from '../problem.ts';
 import { Trait } from '../text/file-traits.ts';
-import type { IndexLocation } from './location.ts';
-import { FORMAT_NAME, FORMAT_VERSION } from './location.ts';
+import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation } from './location.ts';
 import { acquireLock } from './lock.ts';
 import { type Manifest, manifestText, readManifestText } from './manifest.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';

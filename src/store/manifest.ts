@@ -1,10 +1,9 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import * as z from 'zod';
-import { CURRENT_TOKENIZER, TOKENIZERS } from '../analysis/tokenizers.ts';
+import { CURRENT_TOKENIZER, TOKENIZERS } from '../analysis/tokenizer.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { upgradeFormat1Manifest } from './format-1.ts';
-import type { IndexLocation } from './location.ts';
-import { FORMAT_NAME, FORMAT_VERSION, looksLikeManifest } from './location.ts';
+import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation, looksLikeManifest } from './location.ts';
 import { FILES_MODES } from './rules.ts';
 import { SHARD_NAME } from './shard-format.ts';
 

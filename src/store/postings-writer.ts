@@ -1,6 +1,6 @@
-import { doubled } from '../analysis/key-table.ts';
+import { doubled } from '../analysis/number-collections.ts';
 import type { Field } from '../analysis/term-key.ts';
-import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizers.ts';
+import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
 import { Vocabulary } from '../analysis/vocabulary.ts';
 import { bucketOf, KEY_BYTES, MIN_BUCKETS, PostingList } from './postings.ts';
 

@@ -1,4 +1,4 @@
-import { doubled } from '../analysis/key-table.ts';
+import { doubled } from '../analysis/number-collections.ts';
 import { BucketCursor, PostingList } from './postings.ts';
 import type { PostingsWriter } from './postings-writer.ts';
 import type { Shard } from './shard.ts';

@@ -1,5 +1,4 @@
-import type { Tokenizer } from '../analysis/tokenizer.ts';
-import { tokenizerNamed } from '../analysis/tokenizers.ts';
+import { type Tokenizer, tokenizerNamed } from '../analysis/tokenizer.ts';
 import type { Manifest, PastTreeRecord, TreeRecord } from './manifest.ts';
 import { IndexDamage } from './paged-file.ts';
 import { Shard } from './shard.ts';

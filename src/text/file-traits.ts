@@ -17,7 +17,7 @@ export const Trait = {
   /** Some of its text was masked. */
   masked: 1 << 11,
   /** In a folder such as `.github`, which is for tools. */
-  hidden: 1 << 12,
+  dotFolder: 1 << 12,
   /** Docs whose text is Japanese, whatever their path says. */
   japanese: 1 << 13,
 } as const;
@@ -60,7 +60,7 @@ const PATH_TRAITS: [number, RegExp][] = [
   [Trait.generated, GENERATED_NAME],
   [Trait.generated, GENERATED_FOLDER],
   [Trait.vendored, inFolder('_?vendor(ed)?|third[-_]?party|3rdparty|bower_components')],
-  [Trait.hidden, /(^|\/)\.[^/]+\//],
+  [Trait.dotFolder, /(^|\/)\.[^/]+\//],
   [Trait.declarations, /\.(d\.[cm]?ts|pyi)$/i],
 ];
 
@@ -75,7 +75,7 @@ const FEWEST_WORDS = 30;
 /** The sample is long and the share is low, since markup and code fill much of a Japanese manual. */
 const KANA = { sampleChars: 16_000, leastShare: 0.02 };
 
-export function traitsOf(path: string, text: string, extracted: boolean): number {
+export function detectTraits(path: string, text: string, extracted: boolean): number {
   let traits = extracted ? Trait.extracted : 0;
   for (const [trait, pattern] of PATH_TRAITS) if (pattern.test(path)) traits |= trait;
   if (OUTPUT.test(path.replace(SOURCE_FOLDERS, ''))) traits |= Trait.generated;

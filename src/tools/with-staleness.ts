@@ -2,12 +2,12 @@ import { MIN_REPLY_BYTES } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import {
   isGlob,
-  isHidden,
   isHistory,
+  isPastTree,
   isTop,
   namesListedIn,
   parentNameOf,
-  readingsOf,
+  splitProjectPath,
   splitRange,
   tidyPath,
   versionsInGlob,
@@ -68,7 +68,7 @@ async function remarksOn(call: Call, { path, section }: Subject, data?: Answer['
   const states = await (read && files.length > 0 ? call.states.ofFile(files[0]) : statesOf(call, path, files));
   if (read && section?.trim() === HISTORY_SECTION) {
     const owners = states.flatMap(({ project }) => (project && !isHistory(project) ? parentNameOf(project) : []));
-    const histories = searcher.hidden.filter((hidden) => isHistory(hidden) && owners.includes(hidden.parent));
+    const histories = searcher.pastTrees.filter((hidden) => isHistory(hidden) && owners.includes(hidden.parent));
     states.push(...(await call.states.ofProjects(histories)));
   }
   const bytes = call.maxReplyBytes * SHARE_OF_REPLY;
@@ -90,12 +90,13 @@ async function remarksOn(call: Call, { path, section }: Subject, data?: Answer['
 /** A call is about the project that its path is in, or those that it lists. Any other path, or none, may reach them all. */
 async function statesOf({ searcher, states }: Call, path = '', files: readonly FileInfo[]): Promise<ProjectState[]> {
   const bare = splitRange(tidyPath(path)).path;
-  const named = searcher.locate(path)?.project ?? (bare.includes('/') ? readingsOf(searcher, bare)[0]?.[0] : undefined);
+  const named =
+    searcher.locate(path)?.project ?? (bare.includes('/') ? splitProjectPath(searcher, bare)[0]?.[0] : undefined);
   const sides = searcher.locateComparison(bare);
   if (sides) return states.ofProjects([...new Set([sides.from, sides.to])]);
   const listed = namesListedIn(bare).map((name) => searcher.locate(name)?.project);
   const isList = listed.length > 0 && listed.every((project) => project !== undefined);
-  const versions = isGlob(bare) && !(named && isHidden(named)) ? versionsInGlob(searcher, bare) : [];
+  const versions = isGlob(bare) && !(named && isPastTree(named)) ? versionsInGlob(searcher, bare) : [];
   const reached = isList ? listed : [...(named ? [named] : searcher.projects), ...versions];
   const projects = new Set([...reached, ...files.map(({ project }) => project)]);
   const isOnlyThat = named !== undefined && (searcher.projects.length > 1 || bare.split('/')[0] === named.name);

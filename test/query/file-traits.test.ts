@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { Trait, traitsOf } from '../../src/text/file-traits.ts';
+import { detectTraits, Trait } from '../../src/text/file-traits.ts';
 
 const ENGLISH = 'This is how you restart the server, and what to do with the logs.\n';
 const LICENCE = '# Licensed under the terms that stand in the file beside this one.\n'.repeat(20);
 
 const namesOf = (path, text = ENGLISH) =>
   Object.keys(Trait)
-    .filter((name) => traitsOf(path, text, path.endsWith('.xlsx')) & Trait[name])
+    .filter((name) => detectTraits(path, text, path.endsWith('.xlsx')) & Trait[name])
     .join(' ');
 
 test.each([

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { openEngine } from '../../bench/quality/engine.ts';
 import { MAX_CANDIDATES } from '../../src/limits.ts';
 import { parseQuery } from '../../src/search/query/parse.ts';
-import { readPostings } from '../../src/search/retrieve/postings.ts';
 import { FilePriors } from '../../src/search/retrieve/priors.ts';
+import { readPostings } from '../../src/search/retrieve/query-postings.ts';
 import { retrieve } from '../../src/search/retrieve/retrieve.ts';
 import { sandbox } from '../support/sandbox.ts';
 

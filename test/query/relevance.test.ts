@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { intentOf } from '../../src/search/query/intent.ts';
+import { classifyIntent } from '../../src/search/query/parse.ts';
 import { parseSearch, pathsOf } from '../support/replies.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -19,7 +19,7 @@ test.each([
   ['where is my token parsed in the source code', 'implementation'],
   ['my token parser', 'keywords'],
 ])('the intent of "%s" is %s', (query, intent) => {
-  expect(intentOf(query)).toBe(intent);
+  expect(classifyIntent(query)).toBe(intent);
 });
 
 test('with the same words, a question finds the docs first and a request for the implementation the code', async () => {

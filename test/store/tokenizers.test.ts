@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
-import { Tokenizer } from '../../src/analysis/tokenizer.ts';
-import { CURRENT_TOKENIZER, TOKENIZERS } from '../../src/analysis/tokenizers.ts';
+import { CURRENT_TOKENIZER, TOKENIZERS, Tokenizer } from '../../src/analysis/tokenizer.ts';
 import { PreviousIndex } from '../../src/indexer/previous-index.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';

@@ -1,8 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Field, inField } from '../../src/analysis/term-key.ts';
-import { countsInLength } from '../../src/analysis/tokenizer.ts';
-import { CURRENT_TOKENIZER, tokenizerNamed } from '../../src/analysis/tokenizers.ts';
+import { CURRENT_TOKENIZER, countsInLength, tokenizerNamed } from '../../src/analysis/tokenizer.ts';
 import { Vocabulary } from '../../src/analysis/vocabulary.ts';
 
 const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);

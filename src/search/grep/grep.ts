@@ -1,11 +1,9 @@
-import { EXCERPT_LINE_BYTES } from '../../limits.ts';
+import { EXCERPT_LINE_BYTES, MAX_TOTAL_LINES } from '../../limits.ts';
 import { bytesOf } from '../../text/clip.ts';
-import type { PageRequest, SearchContext } from '../context.ts';
-import type { FileInfo } from '../file-reader.ts';
+import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
-import { exactMatcher, type LineMatcher } from './line-matcher.ts';
+import { escapeRegExp, exactMatcher, type LineMatcher, spellingsMatcher } from './line-matcher.ts';
 import { scan } from './scan.ts';
-import { LineCounts, type Total } from './total.ts';
 
 export interface Pattern {
   syntax: 'exact' | 'regex';
@@ -120,4 +118,83 @@ export function matchingLines(
 
 async function matcherFor({ syntax, text }: Pattern): Promise<LineMatcher> {
   return syntax === 'exact' ? exactMatcher(text) : new (await import('./regex-matcher.ts')).RegexMatcher(text);
+}
+
+const MOST_SPELLINGS = 3;
+const MOST_LINES = 200;
+const FULL_WIDTH_SHIFT = 0xfee0;
+const HALF_WIDTH_KANA = new Map(
+  Array.from({ length: 0x3f }, (_, at) => String.fromCharCode(0xff61 + at)).map((half) => [
+    half.normalize('NFKC'),
+    half,
+  ]),
+);
+
+/** Each may or may not apply, so that `ﾛｯｸ対象ID` is among the forms of `ロック対象ＩＤ`. */
+const REWRITES: ((text: string) => string)[] = [
+  (text) => text.replace(/[!-~]/g, (ascii) => String.fromCharCode(ascii.charCodeAt(0) + FULL_WIDTH_SHIFT)),
+  (text) =>
+    text.replace(/[ァ-ー]/g, (kana) => [...kana.normalize('NFD')].map((c) => HALF_WIDTH_KANA.get(c) ?? c).join('')),
+  (text) => text.replaceAll("'", '’'),
+  (text) => text.normalize('NFD'),
+  // The prefilter ignores the case of ASCII only.
+  (text) => text.toUpperCase(),
+];
+
+/** How the files write this text, where they differ from it in case, character width or the style of apostrophes. */
+export async function otherSpellings(context: SearchContext, scope: Scope, text: string): Promise<string[]> {
+  const plain = text.normalize('NFKC').replaceAll('’', "'").toLowerCase();
+  const all = [plain];
+  for (const rewrite of REWRITES) all.push(...all.map(rewrite));
+  const forms = [...new Set([text, ...all])];
+  const matcher = spellingsMatcher(forms, new RegExp(forms.map(escapeRegExp).join('|'), 'i'));
+  const spellings = new Set<string>();
+  let lines = 0;
+  await scan(context, scope, matcher, (_file, _line, spelling = text) => {
+    if (spelling !== text) spellings.add(spelling);
+    return spellings.size < MOST_SPELLINGS && ++lines < MOST_LINES;
+  });
+  return [...spellings];
+}
+
+export interface Total {
+  lines: number;
+  files: number;
+  /** Counting stopped early, so the numbers are lower bounds. */
+  isPartial: boolean;
+  /** Files by project, or by top folder where the scope is one project. The largest group comes first. */
+  groups: { name: string; files: number }[];
+}
+
+/** The files with matching lines, in the order in which they were met, and how many each has. */
+export class LineCounts {
+  readonly byFile: { file: number; count: number }[] = [];
+  lines = 0;
+
+  add(file: number, count = 1): void {
+    const last = this.byFile.at(-1);
+    if (last?.file === file) last.count += count;
+    else this.byFile.push({ file, count });
+    this.lines += count;
+  }
+
+  /** Whether a total is worth counting further. */
+  get isUnderLimit(): boolean {
+    return this.lines <= MAX_TOTAL_LINES;
+  }
+
+  total({ view: { snapshot }, pacer }: SearchContext, scope: Scope, wasStopped: boolean): Total {
+    const counts = new Map<string, number>();
+    for (const { file } of this.byFile) {
+      const { name, files, firstFile } = snapshot.projectOf(file);
+      const group = scope.projects.length > 1 ? name : (/^[^/]+(?=\/)/.exec(files[file - firstFile])?.[0] ?? '.');
+      counts.set(group, (counts.get(group) ?? 0) + 1);
+    }
+    return {
+      lines: this.lines,
+      files: this.byFile.length,
+      isPartial: wasStopped || pacer.timedOut,
+      groups: [...counts].map(([name, files]) => ({ name, files })).sort((a, b) => b.files - a.files),
+    };
+  }
 }

@@ -5,9 +5,9 @@ import { rowBytes, rowsOf } from '../../store/signatures.ts';
  * What a block must hold for a pattern to match in it, as a graph. A match follows steps from node 0 to a step that
  * leads to `MATCHED`, and a step can be taken only in blocks that have all of its literals.
  */
-export type Prefilter = Map<number, Step>;
+export type Prefilter = Map<number, PrefilterStep>;
 
-export interface Step {
+export interface PrefilterStep {
   rows: number[];
   next: number[];
 }
@@ -18,14 +18,14 @@ export const MATCHED = -1;
 /** More rows cost a read each and remove next to nothing. */
 const MOST_ROWS = 12;
 
-export function stepRequiring(literals: readonly string[], next: number[]): Step {
+export function stepRequiring(literals: readonly string[], next: number[]): PrefilterStep {
   const rows = [...new Set(literals.flatMap((literal) => rowsOf(Buffer.from(literal))))];
   const stride = Math.max(1, rows.length / MOST_ROWS);
   return { rows: Array.from(rows.slice(0, MOST_ROWS), (_, at) => rows[Math.floor(at * stride)]), next };
 }
 
 export function prefilterForAny(literals: readonly string[]): Prefilter {
-  const steps = literals.map((literal, at): [number, Step] => [at + 1, stepRequiring([literal], [MATCHED])]);
+  const steps = literals.map((literal, at): [number, PrefilterStep] => [at + 1, stepRequiring([literal], [MATCHED])]);
   const nodes = steps.map(([node]) => node);
   return new Map([[START, stepRequiring([], nodes)], ...steps]);
 }

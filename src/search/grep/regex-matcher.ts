@@ -1,13 +1,10 @@
 import { type Context, createContext, runInContext } from 'node:vm';
 import { RE2JS, RE2JSException, RE2JSSyntaxException } from 're2js';
 import { MAX_REGEX_STEPS } from '../../limits.ts';
-import { Dfa, DfaTooLarge } from './dfa.ts';
+import { Dfa, DfaTooLarge, type Instruction, Op, type Program, programOf } from './dfa.ts';
 import { matchOffsets } from './dfa-scan.ts';
-import { type LineMatch, type LineMatcher, linesAt } from './line-matcher.ts';
-import { PatternError } from './pattern-error.ts';
-import type { Prefilter } from './prefilter.ts';
-import { programOf } from './program.ts';
-import { prefilterOf } from './regex-prefilter.ts';
+import { type LineMatch, type LineMatcher, linesAt, PatternError } from './line-matcher.ts';
+import { MATCHED, type Prefilter, START, stepRequiring } from './prefilter.ts';
 
 /** Time is linear in characters times instructions. Up to this product, a block cannot hold other calls up for long. */
 const SAFE_COST = 2_000_000;
@@ -31,7 +28,7 @@ export class RegexMatcher implements LineMatcher {
     const pattern = mayExplode ? withinTime(() => compile(source), COSTLY_STEP_MS) : compile(source);
     if (!pattern || pattern.programSize() > MAX_REGEX_STEPS) throw new PatternError();
     this.pattern = pattern;
-    this.prefilter = prefilterOf(programOf(pattern));
+    this.prefilter = derivePrefilter(programOf(pattern));
     this.dfa = new Dfa(programOf(pattern));
     this.longestSafeText = SAFE_COST / pattern.programSize();
   }
@@ -109,4 +106,35 @@ function compile(source: string): RE2JS {
       piece: (isSyntax && error.getPattern()) || '',
     });
   }
+}
+
+const CONSUMES_NOTHING = [Op.capture, Op.emptyWidth, Op.nop];
+
+/** Reads a pattern's literals off its program, so that no second parser can disagree about the syntax. */
+export function derivePrefilter({ inst, start }: Program): Prefilter {
+  // Instruction 0 is always `fail`, which leaves its number free for the start.
+  const prefilter: Prefilter = new Map([[START, stepRequiring([], start === 0 ? [] : [start])]]);
+  for (const { next } of prefilter.values()) {
+    for (const node of next) {
+      if (node === MATCHED || prefilter.has(node)) continue;
+      const literals = [''];
+      let at = inst[node];
+      for (; ![Op.alt, Op.altMatch, Op.match, Op.fail].includes(at.op); at = inst[at.out]) {
+        const character = literalOf(at);
+        if (character !== undefined) literals[literals.length - 1] += character;
+        else if (!CONSUMES_NOTHING.includes(at.op)) literals.push('');
+      }
+      const onward =
+        at.op === Op.match ? [MATCHED] : at.op === Op.fail ? [] : [at.out, at.arg].filter((to) => to !== 0);
+      prefilter.set(node, stepRequiring(literals, onward));
+    }
+  }
+  return prefilter;
+}
+
+/** Signatures ignore ASCII case only, and without case `k` and `s` also match the Kelvin sign and the long s. */
+function literalOf({ op, runes }: Instruction): string | undefined {
+  if (op === Op.rune1) return String.fromCodePoint(runes[0]);
+  const caseless = op === Op.rune && runes.length === 1 ? String.fromCodePoint(runes[0]) : '';
+  return /^[a-jl-rt-z]$/i.test(caseless) ? caseless : undefined;
 }

@@ -1,12 +1,9 @@
-import { foldWord } from '../../analysis/characters.ts';
+import { foldWord } from '../../analysis/character-classes.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
-import { type Intent, intentOf } from './intent.ts';
-import { mentionsIn } from './mentions.ts';
-import { STOP_WORDS } from './stop-words.ts';
-import { synonymsOf } from './synonyms.ts';
-import type { Term } from './term.ts';
+import { findSynonyms } from './synonyms.ts';
+import type { Term } from './terms.ts';
 
 export interface Query {
   /** In NFKC. */
@@ -51,7 +48,7 @@ export function parseQuery(source: string, projects: readonly Tree[], tokenizer:
   const { text, count, keys, kinds, starts, ends } = tokenizer.scan(source.trim());
   const quotes = [...text.matchAll(QUOTED)].filter(([quote]) => quote.slice(1, -1).trim() !== '');
   const mentions = projects.length > 1 ? mentionsIn(text, projects) : [];
-  const intent = intentOf(text);
+  const intent = classifyIntent(text);
   const byKey = new Map<number, Term>();
   for (let at = 0; at < count; at++) {
     const [kind, start, end] = [kinds[at], starts[at], ends[at]];
@@ -80,7 +77,7 @@ export function parseQuery(source: string, projects: readonly Tree[], tokenizer:
     ? all.filter(({ weight, required }) => weight > 0 || required)
     : all.map((term) => ({ ...term, weight: 1 }));
   const isList = intent === 'keywords' && text.split(/\s+/).length >= LIST_WORDS;
-  const synonyms = intent === 'name' || isList ? [] : synonymsOf(text, terms, isJapanese, tokenizer);
+  const synonyms = intent === 'name' || isList ? [] : findSynonyms(text, terms, isJapanese, tokenizer);
   return {
     text,
     terms: [...terms, ...synonyms],
@@ -122,3 +119,64 @@ function describe(
   const symbolWeight = start > 0 && /^[A-Z][a-z]/.test(text) ? CAPITALISED_SYMBOL_WEIGHT : 0;
   return { ...whole, symbolWeight };
 }
+
+/** What a query is after, which decides whether docs or code come first. */
+export type Intent = 'name' | 'question' | 'mechanism' | 'implementation' | 'keywords';
+
+/** The first that fits wins. */
+const RULES: [Intent, RegExp][] = [
+  ['name', /^["`]?[\w$@-]+((\.|::|#|->)[\w$-]+)*[?!]?(\(\))?["`]?$/],
+  // What the asker wants to do, even if that is to implement something. The I of "I/O" is no pronoun.
+  ['question', /\bhow to\b|(^|\b(can|do|should) )(i|we)[ '’](?!find)|には|たい|方法|手順/i],
+  [
+    'implementation',
+    /\b(implement(s|ed|ation)|internal(s|ly)|source code|(code|function|class) (that|which))\b|実装|ソースコード|(して|されて)いる(関数|クラス|処理|箇所|コード)/i,
+  ],
+  // What the program does, as in "Where is the tax rounded?". Docs or code may answer.
+  ['mechanism', /^(where|how(?! (long|many|much|often)\b))\b.*\b(is|are|does)\b/i],
+  [
+    'question',
+    /\?|^(how (do|can|long|many|much|often)|what|why|when|which|who|can|is|are|does|do|should)\b|(です|ます)か|とは|どう|なぜ|でき(ます|る)/i,
+  ],
+];
+
+export function classifyIntent(query: string): Intent {
+  return RULES.find(([, pattern]) => pattern.test(query))?.[0] ?? 'keywords';
+}
+
+/** Where a query names a project. */
+export interface Mention {
+  project: Tree;
+  start: number;
+  end: number;
+}
+
+/** `web-shop` is also named by "Web Shop". The length stays the same. */
+const fold = (text: string): string => text.toLowerCase().replace(/[-_]/g, ' ');
+
+/** The first mention of each project. A longer word that holds its name is none, nor is a longer project's name. */
+export function mentionsIn(query: string, projects: readonly Tree[]): Mention[] {
+  const text = fold(query);
+  const splitsWord = (at: number): boolean => /\w\w/.test(query.charAt(at - 1) + query.charAt(at));
+  const mentions = projects.flatMap((project) => {
+    const name = fold(project.name.normalize('NFKC'));
+    for (let start = text.indexOf(name); start >= 0; start = text.indexOf(name, start + 1)) {
+      const end = start + name.length;
+      if (!splitsWord(start) && !splitsWord(end)) return [{ project, start, end }];
+    }
+    return [];
+  });
+  return mentions.filter(
+    ({ start, end }) =>
+      !mentions.some((other) => other.start <= start && end <= other.end && other.end - other.start > end - start),
+  );
+}
+
+/** Words that carry a sentence rather than its subject. Code has few of them, so IDF would overrate them. */
+export const STOP_WORDS = new Set(
+  `a an the i me my mine we us our you your it its they them their he she this that these those there here
+   am is are was were be been being do does did doing done have has had having can could may might must shall should
+   will would s t m d ll ve re don doesn didn isn aren wasn won couldn shouldn cannot
+   how what which who whom whose why where when whether of to in on at by for with from into onto as about
+   and or but if so than then also just please`.split(/\s+/),
+);

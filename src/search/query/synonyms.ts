@@ -1,8 +1,8 @@
 import { stem } from 'porter2';
-import { foldWord } from '../../analysis/characters.ts';
+import { foldWord } from '../../analysis/character-classes.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
-import type { Term } from './term.ts';
+import type { Term } from './terms.ts';
 import { THESAURUS } from './thesaurus.ts';
 
 /** Each costs a read in every shard. */
@@ -38,7 +38,7 @@ function entriesLike(text: string): Entry[] {
 }
 
 /** Terms that the answer may have in place of the query's. A Japanese word also brings its English, for the code. */
-export function synonymsOf(query: string, terms: readonly Term[], isJapanese: boolean, tokenizer: Tokenizer): Term[] {
+export function findSynonyms(query: string, terms: readonly Term[], isJapanese: boolean, tokenizer: Tokenizer): Term[] {
   const taken = new Set(terms.flatMap(({ keys }) => keys));
   const uses = [...englishUses(terms), ...(isJapanese ? japaneseUses(query) : [])].sort((a, b) => b.weight - a.weight);
   const synonyms: Term[] = [];

@@ -1,9 +1,9 @@
 /** Hits that get a place near the top whatever their score, since the query asked for their sort. */
 import { TokenKind } from '../../analysis/tokenizer.ts';
 import type { Query } from '../query/parse.ts';
-import type { Term, WeightedTerm } from '../query/term.ts';
+import type { Term, WeightedTerm } from '../query/terms.ts';
 import { type Candidate, isNamedAfterQuery } from '../retrieve/candidate.ts';
-import type { Kind } from '../scope.ts';
+import type { ContentKind } from '../scope.ts';
 import type { Reranking } from './rerank.ts';
 
 /** Each language of a mixed query has a hit among this many. */
@@ -47,7 +47,7 @@ export async function promoteLanguages(
   if (Object.values(WORDS).some((word) => (query.text.match(word)?.length ?? 0) < FEWEST_WORDS)) return hits;
   for (const isJapanese of [false, true]) {
     const isWanted = ({ kind, isSynonym }: Term): boolean => !isSynonym && kind >= TokenKind.kanji === isJapanese;
-    const shareOf = (kind: Kind, has: (term: number) => boolean | undefined): number =>
+    const shareOf = (kind: ContentKind, has: (term: number) => boolean | undefined): number =>
       finders[kind].terms.reduce(
         (sum, term: WeightedTerm, at) => sum + (isWanted(term) && has(at) ? term.share : 0),
         0,

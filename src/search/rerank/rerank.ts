@@ -1,17 +1,26 @@
 /** The second round of ranking, which reads the text of the best candidates. */
 import { sectionsAround } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
-import { readPassage } from '../passage.ts';
 import type { Query } from '../query/parse.ts';
-import type { TermFinder } from '../query/term-finder.ts';
-import { byScore, type Candidate, MOST_REPEATS, repeatPriorOf } from '../retrieve/candidate.ts';
+import type { TermFinder } from '../query/terms.ts';
+import { byScore, type Candidate, MOST_REPEATS, readPassage, repeatPriorOf } from '../retrieve/candidate.ts';
 import { type FilePriors, productOf } from '../retrieve/priors.ts';
-import type { Kind } from '../scope.ts';
+import type { ContentKind } from '../scope.ts';
 import { PRIORS, type Prior, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
-import { adjacency, coverage, earliness, exactForms, proximity } from './match-signals.ts';
-import { exactDefinition, nameCoverage, titleMatch } from './name-signals.ts';
-import type { PassageMatches } from './passage-matches.ts';
-import { isContinuation, linkShare, shortfall } from './text-priors.ts';
+import {
+  adjacency,
+  coverage,
+  earliness,
+  exactDefinition,
+  exactForms,
+  isContinuation,
+  linkShare,
+  nameCoverage,
+  type PassageMatches,
+  proximity,
+  shortfall,
+  titleMatch,
+} from './text-signals.ts';
 
 /** A passage of one enormous line is judged by its start. */
 const MOST_CHARS = 6000;
@@ -30,7 +39,7 @@ const TEXT_SIGNALS: [Signal, (passage: PassageMatches) => number][] = [
 
 export interface Reranking {
   query: Query;
-  finders: Record<Kind, TermFinder>;
+  finders: Record<ContentKind, TermFinder>;
   priors: FilePriors;
   /** The mean length of a docs passage, in tokens. */
   docsLength: number;
@@ -100,4 +109,32 @@ function discountRepeats(
     candidate.priors[prior] = repeats;
     candidate.score *= PRIORS[prior] ** repeats;
   }
+}
+
+/** How a score was made: the sum of `signals`, times all of `priors`. Whatever had no effect is left out. */
+export interface Explanation {
+  score: number;
+  /** Each times its weight, the largest first. */
+  signals: Record<string, number>;
+  priors: Record<string, number>;
+  /** Why it stands higher than its score would put it. */
+  promoted?: Candidate['promoted'];
+}
+
+export function explain(candidate: Candidate): Explanation {
+  const { score, promoted } = candidate;
+  const signals = signalScores(candidate).filter(([, part]) => part > 0);
+  const priors = Object.entries(candidate.priors).map(([name, power]): [string, number] => [
+    name,
+    PRIORS[name as Prior] ** power,
+  ]);
+  // Retrieval keeps only the product of its priors.
+  const sum = signals.reduce((sum, [, part]) => sum + part, 0);
+  if (!candidate.terms && sum > 0) priors.push(['notReranked', score / sum]);
+  return {
+    score,
+    signals: Object.fromEntries(signals.sort((a, b) => b[1] - a[1])),
+    priors: Object.fromEntries(priors.filter(([, factor]) => factor !== 1)),
+    promoted,
+  };
 }

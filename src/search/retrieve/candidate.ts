@@ -1,5 +1,7 @@
 import type { Shard } from '../../store/shard.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import type { Section } from '../../text/section.ts';
+import type { FileReader } from '../context.ts';
 import type { Prior, Signal } from '../weights.ts';
 import type { PriorPowers } from './priors.ts';
 
@@ -65,4 +67,35 @@ export class Pool {
     this.candidates = this.candidates.sort(byScore).slice(0, this.size);
     return this.candidates;
   }
+}
+
+export type PassageRef = Pick<Candidate, 'file' | 'shard' | 'slot' | 'passage'>;
+
+export interface PassageContent {
+  text: string;
+  /** Its first line in its file. */
+  first: number;
+  /** Of its whole file. */
+  outline: Section[];
+  /** The sections whose names stand in it. */
+  named: Section[];
+}
+
+export function readPassage(files: FileReader, { shard, slot, passage, file }: PassageRef): PassageContent {
+  const { outline } = files.details(file);
+  const [lines, fileStart] = [shard.column('passageLines'), shard.column('fileLines')[slot]];
+  const [first, last] = [lines[passage] - fileStart + 1, lines[passage + 1] - fileStart];
+  const named = outline.filter(({ line, kind }) => line >= first && line <= last && kind !== 'table');
+  return { text: shard.passageText(passage), first, outline, named };
+}
+
+/** Its first and last lines that are not blank. */
+export function filledRange({ shard, slot, passage }: PassageRef): { first: number; last: number } {
+  const start = shard.column('passageLines')[passage] - shard.column('fileLines')[slot] + 1;
+  const lines = shard.passageText(passage).split('\n');
+  const isFilled = (line: string): boolean => line.trim() !== '';
+  return {
+    first: start + Math.max(0, lines.findIndex(isFilled)),
+    last: start + Math.max(0, lines.findLastIndex(isFilled)),
+  };
 }

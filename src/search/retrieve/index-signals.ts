@@ -1,8 +1,13 @@
 import { Field } from '../../analysis/term-key.ts';
 import { BM25 } from '../weights.ts';
-import type { QueryPostings, Run, ShardPostings } from './postings.ts';
-import { scratchColumns } from './scratch.ts';
-import { KINDS, layoutOf, type ShardLayout } from './shard-layout.ts';
+import {
+  KINDS,
+  loadLayout,
+  type PostingRun,
+  type QueryPostings,
+  type ShardLayout,
+  type ShardPostings,
+} from './query-postings.ts';
 
 /** The signals that the postings alone give, for every passage and file of one shard. Valid until the next is made. */
 export class IndexSignals {
@@ -32,7 +37,7 @@ export class IndexSignals {
     private readonly found: QueryPostings,
     { shard, runs }: ShardPostings,
   ) {
-    this.layout = layoutOf(shard);
+    this.layout = loadLayout(shard);
     this.lengths = shard.column('passageLengths');
     const [passages, files] = [this.lengths.length, shard.entry.files];
     const columns = scratchColumns([...Array<number>(5).fill(passages), ...Array<number>(7).fill(files)]);
@@ -74,7 +79,7 @@ export class IndexSignals {
     }
   }
 
-  private count({ start, end }: Run): void {
+  private count({ start, end }: PostingRun): void {
     const { passages, counts } = this.found.postings;
     const { passageLength } = this.found;
     const { slots, kinds } = this.layout;
@@ -87,7 +92,7 @@ export class IndexSignals {
     }
   }
 
-  private countField({ start, end }: Run, byKind: number[]): void {
+  private countField({ start, end }: PostingRun, byKind: number[]): void {
     const { passages } = this.found.postings;
     const { slots, kinds } = this.layout;
     for (let at = start; at < end; at++) this.counts[passages[at]] += byKind[kinds[slots[passages[at]]]];
@@ -95,7 +100,7 @@ export class IndexSignals {
 
   /** Saturates one term's counts into the scores of the passage and of its file. */
   private saturate(
-    { start, end }: Run,
+    { start, end }: PostingRun,
     name: 'passage' | 'trail',
     shares: number[],
     fileShares: number[],
@@ -123,7 +128,7 @@ export class IndexSignals {
     }
   }
 
-  private addDefinitions({ start, end }: Run, share: number): void {
+  private addDefinitions({ start, end }: PostingRun, share: number): void {
     const { passages } = this.found.postings;
     const { slots } = this.layout;
     const [signal, most] = [this.definition, this.most.definition];
@@ -135,9 +140,26 @@ export class IndexSignals {
     }
   }
 
-  private addToFiles({ start, end }: Run, signal: Float32Array, byKind: number[]): void {
+  private addToFiles({ start, end }: PostingRun, signal: Float32Array, byKind: number[]): void {
     const { passages } = this.found.postings;
     const { slots, kinds } = this.layout;
     for (let at = start; at < end; at++) signal[slots[passages[at]]] += byKind[kinds[slots[passages[at]]]];
   }
+}
+
+let memory = new Float32Array(0);
+
+/**
+ * Zeroed arrays that the next call overwrites. A search needs megabytes of them, and fresh ones cost a page fault for
+ * every 4 KiB and bring on full collections.
+ */
+export function scratchColumns(lengths: readonly number[]): Float32Array[] {
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  if (memory.length < total) memory = new Float32Array(2 * total);
+  memory.fill(0, 0, total);
+  let end = 0;
+  return lengths.map((length) => {
+    end += length;
+    return memory.subarray(end - length, end);
+  });
 }

@@ -1,7 +1,6 @@
 import type { IndexedFile, Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
-import type { Intent } from '../query/intent.ts';
-import type { Query } from '../query/parse.ts';
+import type { Intent, Query } from '../query/parse.ts';
 import { PRIORS, type Prior } from '../weights.ts';
 
 /** How many times each prior applies. */
@@ -18,7 +17,7 @@ const HELD_BACK: [Prior, trait: number, askedFor?: RegExp][] = [
   ],
   ['generated', Trait.generated],
   ['vendored', Trait.vendored],
-  ['hidden', Trait.hidden, /\b(ci|workflows?|github|gitlab)\b/i],
+  ['hidden', Trait.dotFolder, /\b(ci|workflows?|github|gitlab)\b/i],
   ['data', Trait.data],
   ['declarations', Trait.declarations],
 ];

@@ -4,9 +4,8 @@ import type { Query } from '../query/parse.ts';
 import { PRIORS, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
 import { type Candidate, isNamedAfterQuery, MOST_REPEATS, Pool, repeatPriorOf } from './candidate.ts';
 import { IndexSignals } from './index-signals.ts';
-import type { QueryPostings, ShardPostings } from './postings.ts';
 import type { FilePriors } from './priors.ts';
-import { KINDS, layoutOf } from './shard-layout.ts';
+import { KINDS, loadLayout, type QueryPostings, type ShardPostings } from './query-postings.ts';
 
 /** Retrieval discounts repeats only this much, so that re-ranking can still choose among a file's passages. */
 const REPEAT_SOFTNESS = 0.2;
@@ -59,7 +58,7 @@ function offerShard(
   pool: Pool,
 ): void {
   const [traits, starts] = [shard.column('fileTraits'), shard.column('filePassages')];
-  const { kinds, fileLengths } = layoutOf(shard);
+  const { kinds, fileLengths } = loadLayout(shard);
   let project = snapshot.projectOf(firstFile);
   let threshold = pool.thresholdFor(project);
   for (let slot = 0; slot < traits.length; slot++) {

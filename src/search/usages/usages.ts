@@ -1,15 +1,21 @@
 /** Where a name is defined and used. It goes by text and outlines, not by types. */
+
+import { NumberList } from '../../analysis/number-collections.ts';
 import { MAX_PASSAGE_LINES } from '../../limits.ts';
 import { Trait } from '../../text/file-traits.ts';
-import { definedName } from '../../text/section.ts';
+import { definedName, type Section } from '../../text/section.ts';
 import type { PageRequest, SearchContext } from '../context.ts';
-import { type FileCount, type FileMatches, type MatchPage, matchingLines } from '../grep/grep.ts';
+import {
+  type FileCount,
+  type FileMatches,
+  LineCounts,
+  type MatchPage,
+  matchingLines,
+  type Total,
+} from '../grep/grep.ts';
 import { scan } from '../grep/scan.ts';
-import { LineCounts, type Total } from '../grep/total.ts';
-import { NumberList } from '../number-list.ts';
 import type { Scope } from '../scope.ts';
-import { groupLines, type LineGroup } from './groups.ts';
-import { type Name, parseName } from './name.ts';
+import { type Name, parseName } from './name-pattern.ts';
 
 /** One definition or section, with its matching lines. */
 export interface Usage extends FileMatches {
@@ -163,4 +169,47 @@ function totalOf(context: SearchContext, scope: Scope, found: readonly FileUses[
   const counts = new LineCounts();
   for (const { file, lines } of found) counts.add(file, lines.length);
   return counts.total(context, scope, false);
+}
+
+/** Matching lines that are shown as one hit. */
+export interface LineGroup {
+  /** The innermost named section around them. */
+  section?: Section;
+  first: number;
+  last: number;
+  /** Its lines are those from `start` up to `end` of the file's. */
+  start: number;
+  end: number;
+}
+
+/**
+ * Groups ascending lines by their enclosing section. A group spans its section if that has at most `mostLines`, and
+ * otherwise its own lines, up to as many.
+ */
+export function groupLines(outline: readonly Section[], lines: Uint32Array, mostLines: number): LineGroup[] {
+  const sections = outline.filter(({ kind }) => kind !== 'table');
+  const open: Section[] = [];
+  const groups: LineGroup[] = [];
+  let next = 0;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at];
+    while (next < sections.length && sections[next].first <= line) open.push(sections[next++]);
+    while (open.length > 0 && open[open.length - 1].last < line) open.pop();
+    const section = open.at(-1);
+    const group = groups.at(-1);
+    if (group && group.section === section && line - group.first < mostLines) {
+      group.end++;
+      group.last = Math.max(group.last, line);
+    } else {
+      const isShort = section && section.last - section.first < mostLines;
+      groups.push({
+        section,
+        first: isShort ? section.first : line,
+        last: isShort ? section.last : line,
+        start: at,
+        end: at + 1,
+      });
+    }
+  }
+  return groups;
 }

@@ -1,6 +1,6 @@
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
-import { isHidden, parentNameOf } from './names.ts';
+import { isPastTree, parentNameOf } from './version-paths.ts';
 
 export interface CommitSummary {
   /** Short, as it stands in a path. */
@@ -25,8 +25,8 @@ export interface CommitLog {
 const summaries = new WeakMap<PastTree, CommitSummary[]>();
 
 /** Undefined if the project's history is not served. */
-export async function commitLogOf(context: SearchContext, project: Tree): Promise<CommitLog | undefined> {
-  const history = context.view.hidden.find(
+export async function readCommitLog(context: SearchContext, project: Tree): Promise<CommitLog | undefined> {
+  const history = context.view.pastTrees.find(
     ({ parent, kind }) => kind === 'history' && parent === parentNameOf(project),
   );
   if (!history) return undefined;
@@ -37,7 +37,7 @@ export async function commitLogOf(context: SearchContext, project: Tree): Promis
   );
   const positions = new Map(history.log?.order.split(' ').map((id, at) => [id, at]));
   const isIn = (version: Tree, index: number): boolean => {
-    const bits = isHidden(version) ? lacking.get(version.commit ?? '') : undefined;
+    const bits = isPastTree(version) ? lacking.get(version.commit ?? '') : undefined;
     const at = positions.get(commits[index].id) ?? 0;
     return !bits || (bits[at >> 3] & (1 << (at & 7))) === 0;
   };

@@ -1,10 +1,9 @@
 /** Finds the files that differ between two versions. */
 import { sameStamp } from '../../store/shard-format.ts';
 import type { Tree } from '../../store/snapshot.ts';
-import type { SearchContext } from '../context.ts';
-import type { FileInfo } from '../file-reader.ts';
+import type { FileInfo, SearchContext } from '../context.ts';
 import { lookUp } from '../paths.ts';
-import type { ComparisonPath } from './names.ts';
+import type { ComparisonPath } from './version-paths.ts';
 
 /** A file as two versions have it. One side is absent if it was added or removed. */
 export interface FilePair {

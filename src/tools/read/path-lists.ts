@@ -1,5 +1,5 @@
 import { Problem } from '../../problem.ts';
-import { isGlob, readingsOf } from '../../search/paths.ts';
+import { isGlob, splitProjectPath } from '../../search/paths.ts';
 import type { Place, Searcher } from '../../search/searcher.ts';
 import { listWithin } from '../../text/phrases.ts';
 import { noFileMatches, projectGlobRemarks } from '../not-found.ts';
@@ -22,7 +22,7 @@ export async function pathList(searcher: Searcher, path: string, endings: readon
   const lines = isGlob(path) ? await searcher.glob(path) : [];
   if (lines.length === 0) throw await noFileMatches(searcher, path);
   // A reply never spells out a root.
-  const [reading] = /^([a-z]:)?\//i.test(path) ? readingsOf(searcher, path) : [];
+  const [reading] = /^([a-z]:)?\//i.test(path) ? splitProjectPath(searcher, path) : [];
   const shown = reading ? `${reading[0].name}/${reading[1]}` : path;
   return { path: shown, lines, remarks: await projectGlobRemarks(searcher, path) };
 }

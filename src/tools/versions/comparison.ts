@@ -1,6 +1,6 @@
 /** Words the comparison of two versions. */
 import { Problem } from '../../problem.ts';
-import { isHidden, parentNameOf } from '../../search/paths.ts';
+import { isPastTree, parentNameOf } from '../../search/paths.ts';
 import type { ComparisonPath, FilePair } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { bytesOf } from '../../text/clip.ts';
@@ -16,7 +16,7 @@ const WHY_NOT_COMPARED = 'on one side, outside the sparse checkout, in a submodu
 /** What changed between two versions: the files and the commits, or one file's diff. */
 export async function comparisonOf(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
   const { from, to, inside } = sides;
-  const labelOf = (side: Tree): string => (isHidden(side) ? side.name.slice(side.parent.length + 1) : '');
+  const labelOf = (side: Tree): string => (isPastTree(side) ? side.name.slice(side.parent.length + 1) : '');
   const name = `${parentNameOf(from)}@${labelOf(from)}..${labelOf(to)}`;
   const comparison = await call.searcher.compare(sides);
   if (!comparison) throw new Problem(`Neither version has that path. Read ${name} for the files that differ.`);

@@ -1,4 +1,4 @@
-import { hiddenOf, isHidden, type Projects } from '../../search/paths.ts';
+import { isPastTree, pastTreesOf, type VisibleTrees } from '../../search/paths.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { counted, someOf } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
@@ -9,7 +9,7 @@ const VERSIONS_SHOWN = 20;
 export function revisionOf(project: Tree): string {
   const { ref, branch, behind } = project;
   const facts = [
-    ref !== undefined && !isHidden(project) && `at ${ref}`,
+    ref !== undefined && !isPastTree(project) && `at ${ref}`,
     branch !== undefined && `on ${branch}`,
     behind && `${behind.commits} behind ${behind.of}`,
   ];
@@ -17,8 +17,8 @@ export function revisionOf(project: Tree): string {
 }
 
 /** A line for a project's versions and one for its history, as far as it has them. */
-export function versionLines(view: Projects, project: Tree): string[] {
-  const hidden = hiddenOf(view, project);
+export function versionLines(view: VisibleTrees, project: Tree): string[] {
+  const hidden = pastTreesOf(view, project);
   const versions = hidden.filter(({ kind }) => kind === 'version').map(({ name }) => name);
   return [
     ...(versions.length > 0

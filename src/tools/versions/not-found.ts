@@ -1,11 +1,11 @@
 import { Problem } from '../../problem.ts';
 import {
   comparisonIn,
-  hiddenOf,
-  hiddenReading,
   isHistory,
-  type Projects,
+  pastTreesOf,
   projectBeforeAt,
+  splitPastTreePath,
+  type VisibleTrees,
 } from '../../search/paths.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { HISTORY, pastTreeName } from '../../store/tree-facts.ts';
@@ -27,19 +27,19 @@ function outsideGit({ name, commit, stale }: Tree): Problem | undefined {
 }
 
 /** Why a path that opens with `project@` names nothing, unless it is only a file that is missing. */
-export function versionProblem(view: Projects, path: string): Problem | undefined {
+export function versionProblem(view: VisibleTrees, path: string): Problem | undefined {
   const project = projectBeforeAt(view, path);
   if (!project) return undefined;
   if (comparisonIn(view, path))
     return new Problem('A comparison can only be read. Give it to read_file, or search one version.');
-  const [known] = hiddenReading(view, path) ?? [];
+  const [known] = splitPastTreePath(view, path) ?? [];
   if (known) {
     return isHistory(known)
       ? new Problem(`No such commit in ${known.name}, or several. Read ${known.name} for their ids.`)
       : undefined;
   }
   if (`${path}/`.startsWith(`${pastTreeName(project.name, HISTORY)}/`)) return noHistory(project);
-  const versions = hiddenOf(view, project).filter(({ kind }) => kind === 'version');
+  const versions = pastTreesOf(view, project).filter(({ kind }) => kind === 'version');
   const names = [
     ...(project.ref ? [pastTreeName(project.name, project.ref)] : []),
     ...versions.map(({ name }) => name),
@@ -51,7 +51,7 @@ export function versionProblem(view: Projects, path: string): Problem | undefine
     .slice(project.name.length + 1)
     .split('/', 1)[0]
     .split(/\.{2,}/);
-  const wanted = labels.find((label) => label !== '' && !hiddenReading(view, pastTreeName(project.name, label)));
+  const wanted = labels.find((label) => label !== '' && !splitPastTreePath(view, pastTreeName(project.name, label)));
   const cause = `No such version. ${which}.`;
   if (wanted === undefined || !PLAIN_REF.test(wanted)) return new Problem(cause);
   return outsideGit(project) ?? new SettingMissing(cause, project, wanted);

@@ -1,9 +1,9 @@
 /** Chooses the lines of a passage that answer. */
-import { EXCERPT_LINE_BYTES } from '../limits.ts';
-import { bytesOf } from '../text/clip.ts';
-import { definedName, sectionsAround } from '../text/section.ts';
-import type { Passage } from './passage.ts';
-import type { TermFinder, TermMatch } from './query/term-finder.ts';
+import { EXCERPT_LINE_BYTES } from '../../limits.ts';
+import { bytesOf } from '../../text/clip.ts';
+import { definedName, sectionsAround } from '../../text/section.ts';
+import type { TermFinder, TermMatch } from '../query/terms.ts';
+import type { PassageContent } from '../retrieve/candidate.ts';
 
 const MOST_LINES = 4;
 const SHORT_PASSAGE_LINES = 8;
@@ -37,7 +37,7 @@ interface Line extends ExcerptLine {
  * The lines to show, the most wanted first. A heading is left to the title. The first hits of a search are worth more
  * lines, since they often save a read: a short definition whole, and of the best hit, what follows its best line.
  */
-export function chooseLines(content: Passage, finder: TermFinder, place: number): ExcerptLine[] {
+export function chooseLines(content: PassageContent, finder: TermFinder, place: number): ExcerptLine[] {
   const { all, informative } = describeLines(content, finder);
   const lines = informative.length > 0 ? informative : all;
   const [best, ...others] = answeringLines(lines, finder);
@@ -82,7 +82,10 @@ function answeringLines(lines: readonly Line[], finder: TermFinder): Line[] {
   return chosen.length > 0 ? chosen : lines.slice(0, 2);
 }
 
-function describeLines({ text, first, named }: Passage, finder: TermFinder): { all: Line[]; informative: Line[] } {
+function describeLines(
+  { text, first, named }: PassageContent,
+  finder: TermFinder,
+): { all: Line[]; informative: Line[] } {
   const sections = new Map(named.map((section) => [section.line, section]));
   const [all, informative]: Line[][] = [[], []];
   let isInSample = false;

@@ -1,17 +1,16 @@
-import { MAX_CANDIDATES } from '../limits.ts';
-import { sectionsAround } from '../text/section.ts';
-import { absentSubjects } from './absence.ts';
-import type { PageRequest, SearchContext } from './context.ts';
-import { copiesOf, withoutCopies } from './copies.ts';
+import { Field } from '../../analysis/term-key.ts';
+import { MAX_CANDIDATES } from '../../limits.ts';
+import { sectionsAround } from '../../text/section.ts';
+import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
+import type { TermFinder } from '../query/terms.ts';
+import { type Ranking, rank } from '../rank.ts';
+import { type Explanation, explain } from '../rerank/rerank.ts';
+import { type Candidate, filledRange, type PassageRef, readPassage } from '../retrieve/candidate.ts';
+import { loadLayout, type QueryPostings } from '../retrieve/query-postings.ts';
+import type { Scope } from '../scope.ts';
+import { absentSubjects, type Respelling, respell } from './absence.ts';
 import { chooseLines, type ExcerptLine } from './excerpt.ts';
-import { type Explanation, explain } from './explanation.ts';
-import type { FileInfo } from './file-reader.ts';
-import { type Language, languageOf } from './language.ts';
-import { filledRange, readPassage } from './passage.ts';
-import { type Ranking, rank } from './rank.ts';
-import type { Candidate } from './retrieve/candidate.ts';
-import type { Scope } from './scope.ts';
-import { type Respelling, respell } from './spelling.ts';
+import { detectLanguage, type ProseLanguage } from './prose-language.ts';
 
 /** Lines of a file, without the blank ones at their ends. */
 export interface LineRange {
@@ -42,7 +41,7 @@ export interface RankResult<Item> {
   /** The query's subjects that are in no file. This and the rest are given only on the first page. */
   absent: string[];
   /** With absent subjects: the files' language, if it is not the query's. */
-  language?: Language;
+  language?: ProseLanguage;
   respelling?: Respelling;
 }
 
@@ -108,7 +107,7 @@ async function gapsIn(
 ): Promise<Pick<RankResult<never>, 'absent' | 'language' | 'respelling'>> {
   const { terms } = finders.code;
   const absent = scope.projects.length > 0 ? absentSubjects(query, terms, scope) : [];
-  const language = absent.length > 0 ? await languageOf(context, scope) : undefined;
+  const language = absent.length > 0 ? await detectLanguage(context, scope) : undefined;
   return {
     absent,
     language: language === (query.isJapanese ? 'Japanese' : 'English') ? undefined : language,
@@ -131,7 +130,7 @@ async function describe(
   // A line outside every section, such as an import, borrows the title of the next one in the passage.
   const isTitled = sectionsAround(passage.outline, best).length > 0;
   const titleLine = isTitled ? best : (passage.named.find(({ line }) => line > best)?.line ?? best);
-  const copies = await copiesOf(context, hit, finder, ranking.postings);
+  const copies = await findCopies(context, hit, finder, ranking.postings);
   return {
     file: files.info(hit.file),
     ...range,
@@ -142,4 +141,70 @@ async function describe(
     copies: copies.slice(0, COPIES_LISTED).map((copy) => ({ file: files.info(copy.file), ...filledRange(copy) })),
     copyCount: copies.length,
   };
+}
+
+/** Copies may differ by this many bytes of blank lines at their ends. */
+const SLACK_BYTES = 8;
+
+/** The first `most` candidates whose text no better one has in another file. */
+export async function withoutCopies(
+  { pacer }: SearchContext,
+  candidates: readonly Candidate[],
+  most: number,
+): Promise<Candidate[]> {
+  const fileWith = new Map<string, number>();
+  const kept: Candidate[] = [];
+  for (const candidate of candidates) {
+    if (kept.length === most) break;
+    if (pacer.due) await pacer.proceed();
+    const text = textOf(candidate);
+    // A file that matches by its name alone is a hit of its own, whatever its text.
+    if ((fileWith.get(text) ?? candidate.file) !== candidate.file && candidate.signals.file) continue;
+    if (!fileWith.has(text)) fileWith.set(text, candidate.file);
+    kept.push(candidate);
+  }
+  return kept;
+}
+
+/**
+ * The passages of other files in scope that have the same text, in the order of their paths. A copy has every term that
+ * the hit has, so only the postings of the rarest need to be looked through. The time limit may cut the list.
+ */
+export async function findCopies(
+  { pacer }: SearchContext,
+  hit: Candidate,
+  finder: TermFinder,
+  { shards, postings }: QueryPostings,
+): Promise<PassageRef[]> {
+  const text = textOf(hit);
+  const terms = [...new Set(finder.find(text).matches.map(({ term }) => term))];
+  const [rarest] = terms.sort((a, b) => finder.terms[b].share - finder.terms[a].share);
+  const [tokens, bytes] = [hit.shard.column('passageLengths')[hit.passage], sizeOf(hit)];
+  const copies = new Map<number, PassageRef>();
+  const found = (): PassageRef[] => [...copies.values()].sort((a, b) => a.file - b.file);
+  for (const { shard, firstFile, runs } of rarest === undefined ? [] : shards) {
+    const lengths = shard.column('passageLengths');
+    for (const { field, start, end } of runs[rarest]) {
+      for (let at = start; field === Field.body && at < end; at++) {
+        const passage = postings.passages[at];
+        if (lengths[passage] !== tokens) continue;
+        const slot = loadLayout(shard).slots[passage];
+        const other = { file: firstFile + slot, shard, slot, passage };
+        const isNew = other.file !== hit.file && !copies.has(other.file);
+        if (!isNew || Math.abs(sizeOf(other) - bytes) > SLACK_BYTES) continue;
+        if (pacer.due && !(await pacer.proceed())) return found();
+        if (textOf(other) === text) copies.set(other.file, other);
+      }
+    }
+  }
+  return found();
+}
+
+function textOf({ shard, passage }: PassageRef): string {
+  return shard.passageText(passage).trim();
+}
+
+function sizeOf({ shard, passage }: PassageRef): number {
+  const offsets = shard.column('passageOffsets');
+  return offsets[passage + 1] - offsets[passage];
 }

@@ -1,13 +1,13 @@
 /** Tells the language of a scope from a sample of its passages. Wrong advice costs a call, so in doubt there is none. */
-import type { Shard } from '../store/shard.ts';
-import { Trait } from '../text/file-traits.ts';
-import type { SearchContext } from './context.ts';
-import type { Scope } from './scope.ts';
+import type { Shard } from '../../store/shard.ts';
+import { Trait } from '../../text/file-traits.ts';
+import type { SearchContext } from '../context.ts';
+import type { Scope } from '../scope.ts';
 
-export type Language = 'English' | 'Japanese';
+export type ProseLanguage = 'English' | 'Japanese';
 
 /** Chinese has kanji too, and French has Latin letters, so a language is known by its script and its commonest words. */
-const SIGNS: Record<Language, { script: Script; words: RegExp }> = {
+const SIGNS: Record<ProseLanguage, { script: Script; words: RegExp }> = {
   English: { script: 'latin', words: /\b(the|and|with|from|that|this|when)\b/i },
   Japanese: { script: 'japanese', words: /[ぁ-んァ-ヶｦ-ﾝ]/ },
 };
@@ -27,7 +27,7 @@ const LEAST_SHARES = { prose: 0.1, script: 0.85, words: 0.25 };
 const LATIN_LETTERS_PER_CHARACTER = 10;
 
 /** The language of nearly all the prose in scope. Undefined if it is mixed, or neither. */
-export async function languageOf(context: SearchContext, scope: Scope): Promise<Language | undefined> {
+export async function detectLanguage(context: SearchContext, scope: Scope): Promise<ProseLanguage | undefined> {
   const sample = await samplePassages(context, scope);
   const prose = sample
     .map((passage) => ({ ...passage, script: scriptOf(passage.text) }))

@@ -2,9 +2,9 @@
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import { pastTreeName } from '../../store/tree-facts.ts';
 
-export interface Projects {
+export interface VisibleTrees {
   readonly projects: readonly Tree[];
-  readonly hidden: readonly PastTree[];
+  readonly pastTrees: readonly PastTree[];
 }
 
 export interface ComparisonPath {
@@ -14,37 +14,37 @@ export interface ComparisonPath {
   inside: string;
 }
 
-export function isHidden(project: Tree): project is PastTree {
+export function isPastTree(project: Tree): project is PastTree {
   return 'parent' in project;
 }
 
 export function isHistory(project: Tree): boolean {
-  return isHidden(project) && project.kind === 'history';
+  return isPastTree(project) && project.kind === 'history';
 }
 
 export function parentNameOf(project: Tree): string {
-  return isHidden(project) ? project.parent : project.name;
+  return isPastTree(project) ? project.parent : project.name;
 }
 
 /** A project's versions and its history. */
-export function hiddenOf({ hidden }: Projects, project: Tree): PastTree[] {
-  return hidden.filter(({ parent }) => parent === project.name);
+export function pastTreesOf({ pastTrees }: VisibleTrees, project: Tree): PastTree[] {
+  return pastTrees.filter(({ parent }) => parent === project.name);
 }
 
 /** The project whose name, with an `@`, opens a path. A project's own name may have an `@` too. */
-export function projectBeforeAt({ projects }: Projects, path: string): Tree | undefined {
+export function projectBeforeAt({ projects }: VisibleTrees, path: string): Tree | undefined {
   if (!path.includes('@') || projects.some(({ name }) => name === path.split('/', 1)[0])) return undefined;
   return projects.findLast(({ name }) => path.startsWith(`${name}@`));
 }
 
 /** The version or history that opens a path, and the rest of the path. A ref may have a `/`, so the longest wins. */
-export function hiddenReading(view: Projects, path: string): [Tree, string] | undefined {
+export function splitPastTreePath(view: VisibleTrees, path: string): [Tree, string] | undefined {
   if (!path.includes('@')) return undefined;
   const names = [
-    ...view.hidden.map((hidden): [Tree, string, string] => [
-      hidden,
-      hidden.parent,
-      hidden.name.slice(hidden.parent.length + 1),
+    ...view.pastTrees.map((pastTrees): [Tree, string, string] => [
+      pastTrees,
+      pastTrees.parent,
+      pastTrees.name.slice(pastTrees.parent.length + 1),
     ]),
     // A project that is served at a ref is that version.
     ...view.projects.flatMap((project): [Tree, string, string][] =>
@@ -65,26 +65,26 @@ export function hiddenReading(view: Projects, path: string): [Tree, string] | un
 }
 
 /** Undefined unless both sides are known. An empty side is the project itself. */
-export function comparisonIn(view: Projects, path: string): ComparisonPath | undefined {
+export function comparisonIn(view: VisibleTrees, path: string): ComparisonPath | undefined {
   const dots = path.indexOf('..');
   if (dots < 0) return undefined;
   const [left, right] = [path.slice(0, dots), path.slice(dots + 2)];
   const itself = view.projects.find(({ name }) => left === `${name}@`);
-  const [from, rest] = itself ? [itself, ''] : (hiddenReading(view, left) ?? []);
+  const [from, rest] = itself ? [itself, ''] : (splitPastTreePath(view, left) ?? []);
   const project = from && view.projects.find(({ name }) => name === parentNameOf(from));
   if (!from || !project || rest !== '') return undefined;
   const [to, inside = ''] = /^(\/|$)/.test(right)
     ? [project, right]
-    : (hiddenReading(view, pastTreeName(project.name, right)) ?? hiddenReading(view, right) ?? []);
+    : (splitPastTreePath(view, pastTreeName(project.name, right)) ?? splitPastTreePath(view, right) ?? []);
   if (!to || isHistory(from) || isHistory(to) || parentNameOf(to) !== project.name) return undefined;
   return { from, to, inside: inside.replace(/^\/+|\/+$/g, '') };
 }
 
 /** The versions that a glob may match: those of the projects that it names with an `@`. */
-export function versionsInGlob({ hidden }: Projects, glob: string): PastTree[] {
+export function versionsInGlob({ pastTrees }: VisibleTrees, glob: string): PastTree[] {
   const isNamed = (parent: string): boolean =>
     ['\0', '{', ','].some((before) => `\0${glob}`.includes(`${before}${parent}@`));
-  return glob.includes('@') ? hidden.filter(({ parent, kind }) => kind === 'version' && isNamed(parent)) : [];
+  return glob.includes('@') ? pastTrees.filter(({ parent, kind }) => kind === 'version' && isNamed(parent)) : [];
 }
 
 /** A commit is found by any start of its id that only it has, and by the whole of it. */
