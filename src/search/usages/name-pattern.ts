@@ -1,10 +1,11 @@
+/** Turns the name in a usages query into patterns that find it in any naming style, but not inside a longer name. */
 import { escapeRegExp, type LineMatcher, spellingsMatcher } from '../grep/line-matcher.ts';
 
 /** What a usages search looks for. */
-export interface Name {
+export interface NamePattern {
   /** As the query spells it, without its owner. */
   spelling: string;
-  /** Finds it in a line, or in the name of a section. */
+  /** Finds the name in a line, or in the name of a section. */
   pattern: RegExp;
   matcher: LineMatcher;
   /** For `Owner.name`: finds the owner, even inside a longer name. */
@@ -18,12 +19,12 @@ const WORD = /[A-Z]{2,}s(?![a-z])\d*|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 /** Underscores at its ends, as in `_startDate`, do not make a name another one. */
 const [NAME_START, NAME_END] = ['(?<![A-Za-z0-9]_{0,4})', '(?!_{0,4}[A-Za-z0-9])'];
 
-export function parseName(query: string): Name {
+export function parseName(query: string): NamePattern {
   const text = query.trim().replace(/^(["'`])(.+)\1$/, '$2');
   const steps = text.replace(/\(\)?$/, '').split(QUALIFIER);
   if (!steps.every((step) => IDENTIFIER.test(step))) return literalName(text);
   const [spelling, owner] = steps.toReversed();
-  const styles = stylesOf(spelling);
+  const styles = namingStyles(spelling);
   // A hyphen may join the words of a longer name, or subtract one name from another. Only the first kind is left out.
   const choices = styles.map((style) =>
     style.includes('-') && style !== spelling.toLowerCase() ? `(?<![A-Za-z0-9]-)${style}(?!-[A-Za-z0-9])` : style,
@@ -33,31 +34,31 @@ export function parseName(query: string): Name {
     spelling,
     pattern,
     matcher: spellingsMatcher(styles, pattern, spelling),
-    owner: owner ? ownerOf(owner) : undefined,
+    owner: owner ? compileOwner(owner) : undefined,
   };
 }
 
-/** A route, a key with other punctuation, or Japanese. */
-function literalName(text: string): Name {
+/** For a name that is no identifier, and so has one spelling: a route, a key with punctuation, or Japanese. */
+function literalName(text: string): NamePattern {
   const start = /^[A-Za-z0-9]/.test(text) ? '(?<![A-Za-z0-9])' : '';
   const end = /[A-Za-z0-9]$/.test(text) ? '(?![A-Za-z0-9])' : '';
   const pattern = new RegExp(start + escapeRegExp(text) + end);
   return { spelling: text, pattern, matcher: spellingsMatcher([text], pattern) };
 }
 
-function ownerOf(name: string): Name['owner'] {
-  const styles = stylesOf(name);
+function compileOwner(name: string): NamePattern['owner'] {
+  const styles = namingStyles(name);
   const pattern = new RegExp(styles.join('|'), 'i');
   return { pattern, matcher: spellingsMatcher(styles, pattern) };
 }
 
 /** An identifier in lower case: as it is, and with its words run together or joined by `_` or `-`. */
-function stylesOf(identifier: string): string[] {
+function namingStyles(identifier: string): string[] {
   const [, before, after] = /^(_*).*?(_*)$/.exec(identifier) ?? [];
   const words = identifier.match(WORD) ?? [];
   const withDigitsApart = words.flatMap((word) => word.match(/\d+|\D+/g) ?? []);
   const joined = [words, withDigitsApart].flatMap((parts) =>
-    ['', '_', '-'].map((joint) => before + parts.join(joint) + after),
+    ['', '_', '-'].map((separator) => before + parts.join(separator) + after),
   );
   return [...new Set([identifier, ...joined].map((style) => style.toLowerCase()))];
 }

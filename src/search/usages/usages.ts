@@ -1,4 +1,4 @@
-/** Where a name is defined and used. It goes by text and outlines, not by types. */
+/** Finds where a name is defined and used, and orders the hits. It goes by text and outlines, not by types. */
 
 import { NumberList } from '../../analysis/number-collections.ts';
 import { MAX_PASSAGE_LINES } from '../../limits.ts';
@@ -15,7 +15,7 @@ import {
 } from '../grep/grep.ts';
 import { scan } from '../grep/scan.ts';
 import type { Scope } from '../scope.ts';
-import { type Name, parseName } from './name-pattern.ts';
+import { type NamePattern, parseName } from './name-pattern.ts';
 
 /** One definition or section, with its matching lines. */
 export interface Usage extends FileMatches {
@@ -27,15 +27,18 @@ interface FileUses {
   file: number;
   traits: number;
   lines: Uint32Array;
-  /** For each of them, 1 if it has the query's own spelling. */
+  /** For each of `lines`, 1 if it spells the name exactly as the query does. */
   spelledAlike: Uint32Array;
 }
 
-/** Their uses are many, and seldom the ones that were asked for. */
+/** Files with these traits are secondary: they use a name often, and are seldom the ones that were asked for. */
 const SECONDARY = Trait.test | Trait.generated | Trait.vendored;
 const NOT_CODE = Trait.docs | Trait.data;
 
-/** `padding` is how many lines the caller will show on each side of a match, and so must fit in a hit. */
+/**
+ * One page of usages. The first page holds only primary files, if any has the name. `padding` is how many lines the
+ * caller will show on each side of a match, which must fit in a hit too.
+ */
 export async function usages(
   context: SearchContext,
   scope: Scope,
@@ -49,7 +52,7 @@ export async function usages(
   const end = Math.min(offset + limit, offset === 0 && primary.length > 0 ? countLines(primary) : Infinity);
   const items: Usage[] = [];
   let passed = 0;
-  for (const [{ file, lines }, group] of inOrder(context, name, found, MAX_PASSAGE_LINES - 2 * padding)) {
+  for (const [{ file, lines }, group] of orderGroups(context, name, found, MAX_PASSAGE_LINES - 2 * padding)) {
     const [from, to] = [group.start + Math.max(offset - passed, 0), Math.min(group.end, group.start + end - passed)];
     if (from < to) {
       const shown = matchingLines(context, name.matcher, file, lines, from, to);
@@ -58,7 +61,7 @@ export async function usages(
     passed += group.end - group.start;
     if (passed >= end || (context.pacer.due && !(await context.pacer.proceed()) && items.length > 0)) break;
   }
-  const total = offset === 0 ? totalOf(context, scope, found) : undefined;
+  const total = offset === 0 ? countTotal(context, scope, found) : undefined;
   return { items, hasMore: countLines(found) > Math.min(passed, end), total, abandonedLines: 0 };
 }
 
@@ -71,21 +74,24 @@ export async function usageFiles(
 ): Promise<MatchPage<FileCount>> {
   const name = parseName(query);
   const found = await findUses(context, scope, name);
-  const ordered = tiersOf(context, name, found).flatMap(({ defining, others }) => [...defining, ...others.flat()]);
+  const ordered = splitIntoTiers(context, name, found).flatMap(({ defining, others }) => [
+    ...defining,
+    ...others.flat(),
+  ]);
   return {
     items: [...new Set(ordered)]
       .slice(offset, offset + limit)
       .map(({ file, lines }) => ({ file: context.files.info(file), count: lines.length })),
     hasMore: found.length > offset + limit,
-    total: offset === 0 ? totalOf(context, scope, found) : undefined,
+    total: offset === 0 ? countTotal(context, scope, found) : undefined,
     abandonedLines: 0,
   };
 }
 
-async function findUses(context: SearchContext, scope: Scope, name: Name): Promise<FileUses[]> {
+async function findUses(context: SearchContext, scope: Scope, name: NamePattern): Promise<FileUses[]> {
   const [lines, spelledAlike] = [new NumberList(), new NumberList()];
   const starts: { file: number; start: number }[] = [];
-  await scan(context, await withOwner(context, scope, name), name.matcher, (file, line, spelling) => {
+  await scan(context, await narrowToOwner(context, scope, name), name.matcher, (file, line, spelling) => {
     if (starts.at(-1)?.file !== file) starts.push({ file, start: lines.length });
     lines.push(line);
     spelledAlike.push(Number(spelling === name.spelling));
@@ -100,8 +106,11 @@ async function findUses(context: SearchContext, scope: Scope, name: Name): Promi
   }));
 }
 
-/** The files that have the name's owner. A module is often named only by its path, so that counts too. */
-async function withOwner(context: SearchContext, scope: Scope, { owner }: Name): Promise<Scope> {
+/**
+ * For `Owner.name`, keeps the files that mention the owner. A module is often named only by its path, so that counts
+ * too.
+ */
+async function narrowToOwner(context: SearchContext, scope: Scope, { owner }: NamePattern): Promise<Scope> {
   if (!owner) return scope;
   const files = new Uint8Array(scope.files.length);
   for (const project of scope.projects) {
@@ -116,10 +125,13 @@ async function withOwner(context: SearchContext, scope: Scope, { owner }: Name):
   return { ...scope, files };
 }
 
-/** The primary files, then the secondary. In each: those that may define the name; and all, as code and the rest. */
-function tiersOf(
+/**
+ * Two tiers: the primary files, then the secondary. In each, `defining` are the code files whose outlines have the
+ * name, and `others` are all its files, as one list of code and one of the rest.
+ */
+function splitIntoTiers(
   { files }: SearchContext,
-  { pattern }: Name,
+  { pattern }: NamePattern,
   found: readonly FileUses[],
 ): { defining: FileUses[]; others: FileUses[][] }[] {
   return [false, true].map((isSecondary) => {
@@ -133,9 +145,9 @@ function tiersOf(
 }
 
 /** Every group once, in the order of the hits. A file's outline is read only when the order reaches it. */
-function* inOrder(
+function* orderGroups(
   context: SearchContext,
-  name: Name,
+  name: NamePattern,
   found: readonly FileUses[],
   mostLines: number,
 ): Generator<[FileUses, LineGroup]> {
@@ -150,7 +162,7 @@ function* inOrder(
   }
   const definedBy = ({ section, start, end }: LineGroup, { lines }: FileUses): string =>
     (section && lines.subarray(start, end).includes(section.line) && definedName(section)) || '';
-  for (const { defining, others } of tiersOf(context, name, found)) {
+  for (const { defining, others } of splitIntoTiers(context, name, found)) {
     yield* take(defining, (group, uses) => definedBy(group, uses) === name.spelling);
     yield* take(defining, (group, uses) => name.pattern.test(definedBy(group, uses)));
     for (const files of others) {
@@ -165,19 +177,19 @@ function countLines(found: readonly FileUses[]): number {
   return found.reduce((sum, { lines }) => sum + lines.length, 0);
 }
 
-function totalOf(context: SearchContext, scope: Scope, found: readonly FileUses[]): Total {
+function countTotal(context: SearchContext, scope: Scope, found: readonly FileUses[]): Total {
   const counts = new LineCounts();
   for (const { file, lines } of found) counts.add(file, lines.length);
   return counts.total(context, scope, false);
 }
 
 /** Matching lines that are shown as one hit. */
-export interface LineGroup {
-  /** The innermost named section around them. */
+interface LineGroup {
+  /** The innermost named section around the lines. */
   section?: Section;
   first: number;
   last: number;
-  /** Its lines are those from `start` up to `end` of the file's. */
+  /** Its matching lines are those from index `start` up to `end` in `FileUses.lines`. */
   start: number;
   end: number;
 }
@@ -186,7 +198,7 @@ export interface LineGroup {
  * Groups ascending lines by their enclosing section. A group spans its section if that has at most `mostLines`, and
  * otherwise its own lines, up to as many.
  */
-export function groupLines(outline: readonly Section[], lines: Uint32Array, mostLines: number): LineGroup[] {
+function groupLines(outline: readonly Section[], lines: Uint32Array, mostLines: number): LineGroup[] {
   const sections = outline.filter(({ kind }) => kind !== 'table');
   const open: Section[] = [];
   const groups: LineGroup[] = [];
