@@ -1,3 +1,5 @@
+/** Runs the document readers in a worker thread, where a file that exhausts time or memory can be stopped. */
+
 import { parentPort } from 'node:worker_threads';
 import { CORRUPT, type Extraction, type Limits, type ReadOptions, Unreadable } from './extraction.ts';
 import { loadReader } from './formats.ts';

@@ -1,3 +1,5 @@
+/** Defines what a document reader is given and returns, the limits it works within, and the reasons it can fail. */
+
 import type { LeftOut } from '../../text/left-out.ts';
 import type { Section } from '../../text/section.ts';
 
@@ -12,13 +14,13 @@ export interface ReadOptions {
   comments?: boolean;
 }
 
-export interface Refusal {
+export interface DocumentProblem {
   problem: 'encrypted' | 'corrupt' | 'scanned' | 'old-format' | 'too-costly';
   /** The cause and the next step. It never quotes the document. */
   advice: string;
 }
 
-export type Extraction = DocumentText | Refusal;
+export type Extraction = DocumentText | DocumentProblem;
 
 /** What one document may cost. */
 export interface Limits {
@@ -43,26 +45,26 @@ export type Reader = (bytes: Uint8Array, limits: Limits, options?: ReadOptions) 
 
 /** Thrown by a reader that knows why it cannot go on. Any other error means a corrupt file. */
 export class Unreadable extends Error {
-  readonly refusal: Refusal;
+  readonly refusal: DocumentProblem;
 
-  constructor(refusal: Refusal) {
+  constructor(refusal: DocumentProblem) {
     super(refusal.advice);
     this.refusal = refusal;
   }
 }
 
-export const ENCRYPTED: Refusal = {
+export const ENCRYPTED: DocumentProblem = {
   problem: 'encrypted',
   advice: 'It is protected by a password or by rights management. Save a copy without that protection.',
 };
 
-export const CORRUPT: Refusal = {
+export const CORRUPT: DocumentProblem = {
   problem: 'corrupt',
   advice:
     'It is damaged, or is not what its extension says. Open it and save it again; if it is kept in Git LFS, run `git lfs pull`.',
 };
 
-export function tooCostly(excess: string): Refusal {
+export function tooCostly(excess: string): DocumentProblem {
   return { problem: 'too-costly', advice: `It ${excess}. Split it into smaller files, or exclude it.` };
 }
 

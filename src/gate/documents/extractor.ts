@@ -1,3 +1,5 @@
+/** Hands documents to the reader's worker, and enforces the limits on time and memory. */
+
 import { Worker } from 'node:worker_threads';
 import type { Job, Report } from './document-worker.ts';
 import {
@@ -10,8 +12,6 @@ import {
   tooCostly,
 } from './extraction.ts';
 import { oldFormatAdvice } from './formats.ts';
-
-export type { Extraction, Limits };
 
 const MEMORY_CHECK_MILLISECONDS = 20;
 

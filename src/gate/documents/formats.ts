@@ -1,4 +1,5 @@
 /** Which reader opens each format of document. A reader is loaded when it is first needed. */
+
 import { type Format, fileTypeOf } from '../../text/file-types.ts';
 import type { Reader } from './extraction.ts';
 

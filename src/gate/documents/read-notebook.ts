@@ -1,3 +1,5 @@
+/** Reads a Jupyter notebook as a section for each cell, with its source and its short text outputs. */
+
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod/mini';
 import { markdownOutline } from '../../outline/markdown.ts';

@@ -1,14 +1,15 @@
-import { withoutPeople } from './comment-text.ts';
-import { arrowsOf, isRule } from './diagram/arrows.ts';
+/** Reads a PowerPoint file as a section for each visible slide, with its text, tables, arrows and notes. */
+
+import { describeArrows, isRule } from './arrows.ts';
+import { blankMentions, withoutPeople } from './comment-authors.ts';
 import type { DocumentText, Limits, ReadOptions } from './extraction.ts';
-import { drawingFill, readTheme, type Theme } from './office/colours.ts';
+import { joinParagraphs } from './inline-text.ts';
 import { Drawing } from './office/drawing.ts';
-import { bodyText } from './office/drawing-text.ts';
-import { blankMentions } from './office/mentions.ts';
+import { drawingFill, readTheme, type Theme } from './office/fills.ts';
 import { openOfficeFile, type Part } from './office/office-file.ts';
-import { type GridCell, type GridRow, layOutTable } from './office/table.ts';
+import { type GridCell, type GridRow, layOutTable } from './office/office-tables.ts';
+import { bodyText } from './office/office-text.ts';
 import { child, children, type Element, isTrue, prefixed } from './office/xml.ts';
-import { joinParagraphs } from './paragraph-breaks.ts';
 import { oneLine, TextBuilder } from './text-builder.ts';
 
 const TITLES = ['title', 'ctrTitle'];
@@ -34,7 +35,7 @@ export function readSlides(bytes: Uint8Array, limits: Limits, options?: ReadOpti
 function addSlide(output: TextBuilder, part: Part, number: number, people: string[], theme: Theme): void {
   const slide = part.read('sld');
   if (!isTrue(slide.attributes.show ?? '1')) return;
-  const { shapes, connectors } = contentOf(slide, part);
+  const { shapes, connectors } = readShapes(slide, part);
   const titleShape = shapes.find(({ element }) => TITLES.includes(placeholderType(element)));
   const title = oneLine(titleShape?.text ?? '');
   output.heading(title ? `Slide ${number}: ${title}` : `Slide ${number}`);
@@ -42,7 +43,7 @@ function addSlide(output: TextBuilder, part: Part, number: number, people: strin
   for (const _ of children(child(slide, 'cSld', 'controls'), 'control')) output.leaveOut('form control');
   // A title or a body is never an arrow's label.
   for (const shape of shapes) if (placeholderType(shape.element)) shape.isBareText = false;
-  const { arrows, loose, labels } = arrowsOf(
+  const { arrows, loose, labels } = describeArrows(
     shapes,
     connectors.filter((line) => !isRule(line)),
   );
@@ -54,12 +55,12 @@ function addSlide(output: TextBuilder, part: Part, number: number, people: strin
   }
   for (const { text } of arrows) output.line(text);
   for (const _ of loose) output.leaveOut('loose arrow');
-  for (const { text } of part.related('notesSlide').flatMap((notes) => contentOf(notes.read('notes'), notes).shapes)) {
+  for (const { text } of part.related('notesSlide').flatMap((notes) => readShapes(notes.read('notes'), notes).shapes)) {
     for (const line of text.split('\n')) if (oneLine(line)) output.line(`Notes: ${line}`);
   }
 }
 
-function contentOf(slide: Element, part: Part): Pick<Drawing, 'shapes' | 'connectors'> {
+function readShapes(slide: Element, part: Part): Pick<Drawing, 'shapes' | 'connectors'> {
   const drawing = new Drawing(part);
   drawing.add(child(slide, 'cSld', 'spTree'));
   const shapes = drawing.shapes.filter(({ element }) => !PAGE_FURNITURE.includes(placeholderType(element)));

@@ -1,3 +1,5 @@
+/** Builds the text that every reader returns: its lines, its outline, and the count of what was left out. */
+
 import type { LeftOut, LeftOutKind } from '../../text/left-out.ts';
 import type { Section } from '../../text/section.ts';
 import { type DocumentText, type Limits, type ReadOptions, tooCostly, Unreadable } from './extraction.ts';

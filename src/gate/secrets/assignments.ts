@@ -1,4 +1,5 @@
-// Finds the value that a secret's name introduces, in each of the ways in which the two are joined.
+/** Finds the value that a secret's name introduces, in each of the ways in which the two are joined. */
+
 import {
   IN_SENTENCE,
   isPasswordLike,
@@ -6,18 +7,18 @@ import {
   readByPattern,
   readQuoted,
   readUnquoted,
-  type Syntax,
+  type ValueSyntax,
 } from './literals.ts';
 import { isRandom } from './randomness.ts';
+import { anyOf, matchAt, type SecretSpan, textBefore } from './rule-helpers.ts';
 import type { SecretName } from './secret-names.ts';
-import { anyOf, matchAt, type Span, textBefore } from './span.ts';
 import { isExpression, isSecret } from './values.ts';
 
 /** One way in which a name is joined to its value. */
 interface Form {
   rule: string;
   /** From the end of the name to the start of the value. */
-  joint: RegExp;
+  separator: RegExp;
   /** What the line must be, up to the end of the name. */
   before?: RegExp;
   /** The value without quotes: its own pattern, whatever the file's syntax allows, or never. */
@@ -26,7 +27,7 @@ interface Form {
   loose?: true;
 }
 
-const joint = (...parts: RegExp[]) => new RegExp(parts.map(({ source }) => source).join(''), 'iy');
+const separator = (...parts: RegExp[]) => new RegExp(parts.map(({ source }) => source).join(''), 'iy');
 
 /** What closes a name: a remark in brackets, quotes, brackets or Markdown's bold. */
 const CLOSE = /(?: ?[(（][^\n()（）]{1,20}[)）])?(?:\\?["'`]|&quot;)?(?:\]|】|」|\*\*|__|<\/\w{1,8}>)?/;
@@ -39,32 +40,32 @@ const WORD = /[^\s"'`]+/y;
 
 const FORMS: readonly Form[] = [
   // ${DB_PASSWORD:-value}
-  { rule: 'default-value', joint: /:[-=]?/y, before: /\$\{[\w.-]+$/, unquoted: /(?![?+])[^\s{}]+(?=\})/y },
+  { rule: 'default-value', separator: /:[-=]?/y, before: /\$\{[\w.-]+$/, unquoted: /(?![?+])[^\s{}]+(?=\})/y },
   // password: string = "value", Password As String = "value", char password[] = "value", $conf{password} = "value"
   {
     rule: 'assignment',
-    joint: joint(TYPE, / {0,8}:?= {0,8}/, NEXT_LINE),
+    separator: separator(TYPE, / {0,8}:?= {0,8}/, NEXT_LINE),
     unquoted: 'never',
   },
   // password == "value", env.PASSWORD || "value"
   {
     rule: 'assignment',
-    joint: joint(/(?:\\?["'](?=[\])]))?[\])]{0,2} ?(?:[=!]==?|\|\||\?\?|\?:|or|<-) ?(?!`\w+`)/),
+    separator: separator(/(?:\\?["'](?=[\])]))?[\])]{0,2} ?(?:[=!]==?|\|\||\?\?|\?:|or|<-) ?(?!`\w+`)/),
     unquoted: 'never',
   },
   // password: &anchor value, password: !!str value
-  { rule: 'assignment', joint: /: (?:&[\w-]{1,40}|!!str) /y, unquoted: WORD },
+  { rule: 'assignment', separator: /: (?:&[\w-]{1,40}|!!str) /y, unquoted: WORD },
   // ID/パスワード：admin / value
   {
     rule: 'assignment',
-    joint: / ?[:：] ?[!-.0-~]{1,80} ?[/／] ?/y,
+    separator: / ?[:：] ?[!-.0-~]{1,80} ?[/／] ?/y,
     before: /[/／・] ?(?:パスワード|pw|pass(?:word)?)$/i,
     unquoted: IN_SENTENCE,
   },
   // password = value, "password": "value", 'password' => 'value', **パスワード**：value
   {
     rule: 'assignment',
-    joint: joint(
+    separator: separator(
       CLOSE,
       GAP,
       /(?:[:?]=|=>|=(?![=~])|:(?!:)|[：＝→⇒]|(?<=】))(?:\*\*(?= )|\*\*(?<=：..)|<\/\w{1,8}>)?/,
@@ -76,24 +77,24 @@ const FORMS: readonly Form[] = [
   // <password>value</password>, <property name="password">value</property>
   {
     rule: 'xml',
-    joint: /(?: [^<>\n]{0,80}|["'])?>/y,
+    separator: /(?: [^<>\n]{0,80}|["'])?>/y,
     before: /<[\w:.-]+$|(?:name|key)=["'][\w.:-]+$/i,
     unquoted: TO_TAG,
   },
-  { rule: 'xml', joint: /><!\[CDATA\[/y, unquoted: /[^\n\]]+(?=\]\]>)/y },
+  { rule: 'xml', separator: /><!\[CDATA\[/y, unquoted: /[^\n\]]+(?=\]\]>)/y },
   // <key>Password</key><string>value</string>, <th>パスワード</th><td>value</td>
-  { rule: 'xml', joint: /<\/[\w-]{1,20}>\s{0,80}<(?:string|td|dd|(?:param-)?value)>/y, unquoted: TO_TAG },
+  { rule: 'xml', separator: /<\/[\w-]{1,20}>\s{0,80}<(?:string|td|dd|(?:param-)?value)>/y, unquoted: TO_TAG },
   // <add key="Password" value="value"/>
   {
     rule: 'name-value',
-    joint: /["']?,?\s{0,80}["']?(?:parameter)?value["']? ?[:=] ?/iy,
+    separator: /["']?,?\s{0,80}["']?(?:parameter)?value["']? ?[:=] ?/iy,
     before: /(?:name|key)["']? ?[:=] ?["']?[^\s"']+$/i,
     unquoted: 'by-syntax',
   },
   // A value or a default among the attributes that follow: <setting name="Password"> … <value>, Password: … Default:
   {
     rule: 'name-value',
-    joint: joint(
+    separator: separator(
       /(?:["'][^<>\n]{0,80})?>/,
       /(?:\s{0,80}<(?!name|key)(\w{1,20})>[^<]{0,200}<\/\1>){0,3}?\s{0,80}<value>/,
     ),
@@ -101,55 +102,58 @@ const FORMS: readonly Form[] = [
   },
   {
     rule: 'name-value',
-    joint: /["']?:? ?\{(?:[^{}]{0,300}?[\s,])??["']?(?:default(?:value)?|value)["']? {0,20}[:=] {0,2}/iy,
+    separator: /["']?:? ?\{(?:[^{}]{0,300}?[\s,])??["']?(?:default(?:value)?|value)["']? {0,20}[:=] {0,2}/iy,
     unquoted: 'never',
   },
   {
     rule: 'name-value',
-    joint: /:\n( {1,40})(?:\w[^\n]{0,200}\n\1){0,8}?(?:default|value): /iy,
+    separator: /:\n( {1,40})(?:\w[^\n]{0,200}\n\1){0,8}?(?:default|value): /iy,
     unquoted: WORD,
   },
   // define('DB_PASSWORD', 'value'), getenv("PASSWORD", "value")
   {
     rule: 'argument',
-    joint: /["'], ?(?:default ?= ?)?/y,
+    separator: /["'], ?(?:default ?= ?)?/y,
     before: /(?:define|env|set|put|add|get|fetch|header)\w{0,20}\( ?["'][\w.:-]+$/i,
     unquoted: 'never',
   },
   // setPassword("value")
   {
     rule: 'argument',
-    joint: /\( ?/y,
+    separator: /\( ?/y,
     before: /(?:\b(?:set|with)\w{0,30}|\.(?:password|secret|apikey)|[ =]password)$/i,
     unquoted: 'never',
   },
   // --password value, ENV DB_PASSWORD value, requirepass value
   {
     rule: 'argument',
-    joint: /[ \t]{1,8}(?![-=])/y,
+    separator: /[ \t]{1,8}(?![-=])/y,
     before: /(?:\s(?!-ppass)--?[A-Za-z][\w-]*[a-z]|^\s*(?:ENV|setenv|setx|SetEnv) +\w+|^requirepass)$/,
     unquoted: WORD,
     loose: true,
   },
-  { rule: 'argument', joint: /["'], ?/y, before: /["']--[\w-]+$/, unquoted: 'never' },
+  { rule: 'argument', separator: /["'], ?/y, before: /["']--[\w-]+$/, unquoted: 'never' },
   // PASSWORD 'value' in SQL, #define PASSWORD "value"
   {
     rule: 'argument',
-    joint: /[ \t]{1,40}/y,
+    separator: /[ \t]{1,40}/y,
     before: /#\s*define +\w+$|(?:^|\s):?[\w-]*password$|^\s*\w+$/i,
     unquoted: 'never',
   },
   // パスワードは value です, パスワードを value に変更, the password is value
   {
     rule: 'sentence',
-    joint: joint(CLOSE, /(?: ?は、? ?| (?:is|was):? | ?を ?(?=[!-~]{1,80} ?[にへ]))/),
+    separator: separator(CLOSE, /(?: ?は、? ?| (?:is|was):? | ?を ?(?=[!-~]{1,80} ?[にへ]))/),
     unquoted: IN_SENTENCE,
     loose: true,
   },
   // A name, blanks or a line break, and a value that ends its line.
   {
     rule: 'label',
-    joint: joint(CLOSE, /(?:[:：]?\n{1,2}(?:```\n)?[ \t\u3000]{0,20}|[ \t\u3000]{1,40})(?=[!-~]{1,80}(?:\n|$))/),
+    separator: separator(
+      CLOSE,
+      /(?:[:：]?\n{1,2}(?:```\n)?[ \t\u3000]{0,20}|[ \t\u3000]{1,40})(?=[!-~]{1,80}(?:\n|$))/,
+    ),
     before: /(?:^[\s#*■●・【-]*[\w.]*password|login \S+ password|パスワード|暗証番号)$/i,
     unquoted: /(?!\*)[^\s=:(<|]+(?=\n|$)/y,
     loose: true,
@@ -170,11 +174,11 @@ const NOT_A_NAME = anyOf(
 const DESCRIBES = /^[`」"]? ?(?:で(?!す|あ|ログ|OK|、|。|お願|入)|形式|方式|によ|を(?:使|用|利用|参照)|クラス)/;
 
 /** The secret that `name` introduces, if it does. */
-export function findAssignedValue(text: string, name: SecretName, syntax: Syntax): Span | undefined {
+export function findAssignedValue(text: string, name: SecretName, syntax: ValueSyntax): SecretSpan | undefined {
   if (matchAt(NOT_A_NAME, text, name.start)) return undefined;
   for (const form of FORMS) {
-    if (!matchAt(form.joint, text, name.end)) continue;
-    const at = form.joint.lastIndex;
+    if (!matchAt(form.separator, text, name.end)) continue;
+    const at = form.separator.lastIndex;
     if (form.before && !form.before.test(textBefore(text, name.end))) continue;
     const range = readQuoted(text, at) ?? readWithoutQuotes(text, at, name, form, syntax);
     if (!range) continue;
@@ -190,7 +194,7 @@ const KEY_ATTRIBUTE = /(?:key|name)="$/;
 const EARLIER_VALUE_ATTRIBUTE = / value="([^"]+)("\s+\w+=")$/;
 
 /** `<add value="value" key="Password"/>` */
-function findValueBeforeName(text: string, name: SecretName): Span | undefined {
+function findValueBeforeName(text: string, name: SecretName): SecretSpan | undefined {
   if (text[name.end] !== '"' || !KEY_ATTRIBUTE.test(text.slice(Math.max(0, name.start - 6), name.start)))
     return undefined;
   const [, value, rest] = EARLIER_VALUE_ATTRIBUTE.exec(textBefore(text, name.start)) ?? [];
@@ -201,7 +205,7 @@ function findValueBeforeName(text: string, name: SecretName): Span | undefined {
 
 const COMMENT_LINE = /^\s*#/;
 
-function readWithoutQuotes(text: string, at: number, name: SecretName, form: Form, syntax: Syntax) {
+function readWithoutQuotes(text: string, at: number, name: SecretName, form: Form, syntax: ValueSyntax) {
   if (form.unquoted === 'never') return undefined;
   if (form.unquoted === 'by-syntax') return readBlock(text, at, name) ?? readUnquoted(text, at, name, syntax);
   const isLoose =

@@ -1,7 +1,8 @@
-// Reads the call that a literal is an argument of, and says what such a call does with it.
-import { hasWord, wordSet, wordsOf } from './words.ts';
+/** Reads the call that a literal is an argument of, and says what such a call does with it. */
 
-export interface Call {
+import { hasWord, wordSet, wordsOf } from './rule-helpers.ts';
+
+interface EnclosingCall {
   /** With its receivers, as in `bcrypt.hash` or `new PDO`. Empty if the call has no parentheses. */
   callee: string;
   /** The arguments before the literal, as they are written. */
@@ -13,7 +14,7 @@ const LONGEST_CALL = 300;
 const CALLEE = /(?:new )?[\w.:>$\\-]{1,60}(?= ?$)/;
 
 /** The innermost call that is open at `at`, where an argument starts. A list or a record is no call. */
-export function callAround(text: string, at: number): Call | undefined {
+export function callAround(text: string, at: number): EnclosingCall | undefined {
   const earlier: string[] = [];
   let end = at;
   let depth = 0;

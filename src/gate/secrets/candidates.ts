@@ -1,9 +1,8 @@
-// Judges one word near a cue: cuts off what is not part of its value, and weighs its shape against its place.
+/** Judges one word near a cue: cuts off what is not part of its value, and weighs its shape against its place. */
 
-import { endsWithAny, hasAny, hasDigit } from './characters.ts';
+import { isInCredentialPlace, type SecretCandidate, type ValueShape } from './credential-places.ts';
 import type { Cue } from './cues.ts';
-import { IN_STRING_OR_COMMENT, type Range, type Syntax } from './literals.ts';
-import { type Candidate, isInCredentialPlace, type Shape } from './places.ts';
+import { IN_STRING_OR_COMMENT, type TextRange, type ValueSyntax } from './literals.ts';
 import {
   hasPolicyShape,
   isHex,
@@ -14,8 +13,8 @@ import {
   isWordAndNumber,
   mayBeChosen,
 } from './randomness.ts';
+import { anyOf, endsWithAny, hasAny, hasDigit, MASK, textBefore } from './rule-helpers.ts';
 import { isDescriptive, PUBLIC_KEY } from './secret-names.ts';
-import { anyOf, MASK, textBefore } from './span.ts';
 import { isExpression, isSecret, JUDGED_LENGTH } from './values.ts';
 
 /** What may open a word without being part of its value. */
@@ -49,7 +48,12 @@ const LIST_INDENT = /^[\s-]*$/;
 const QUOTE_OPENS_WORD = /^["']\w/;
 
 /** The part of a word near `cue` that is a secret, if any is. */
-export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, syntax: Syntax): Range | undefined {
+export function findSecretInWord(
+  text: string,
+  [wordStart, wordEnd]: TextRange,
+  cue: Cue,
+  syntax: ValueSyntax,
+): TextRange | undefined {
   const word = text.slice(wordStart, Math.min(wordEnd, wordStart + JUDGED_LENGTH));
   if (text[wordStart - 1] === '\\' || word.includes('://') || word.includes(MASK)) return undefined;
   let value = word;
@@ -63,7 +67,7 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
   const end = wordEnd - suffix;
   value = value.slice(0, value.length - suffix);
 
-  const shape = shapeOf(value);
+  const shape = classifyShape(value);
   if (!shape || !isSecret(value, '', 'password')) return undefined;
   // `taro.1985` reads as a host or a member, which only its place can outweigh.
   const isDotted = shape === 'chosen' && value.includes('.');
@@ -79,23 +83,23 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
   if (LIST_INDENT.test(before) && after.startsWith(': ')) return undefined;
   if (endsWithAny(value, '=:') && isQuoted && !endsWithAny(before, `${QUOTES}=:`) && QUOTE_OPENS_WORD.test(after))
     return undefined;
-  const [, name = '', joint = ''] = OWN_NAME.exec(before.slice(-80)) ?? [];
-  const isNamed = hasAny(joint, ':=：>');
+  const [, name = '', separator = ''] = OWN_NAME.exec(before.slice(-80)) ?? [];
+  const isNamed = hasAny(separator, ':=：>');
   if (
-    (isNamed || joint.trim() === '') &&
+    (isNamed || separator.trim() === '') &&
     isNamedHarmless(text, start, name, before) &&
     !isTooShortForDigest(name, value)
   )
     return undefined;
 
-  const candidate: Candidate = {
+  const candidate: SecretCandidate = {
     start,
     value,
     shape,
     before,
     after,
     name,
-    joint,
+    separator,
     isNamed,
     isQuoted,
     distance: start - cue.start,
@@ -108,7 +112,7 @@ export function secretIn(text: string, [wordStart, wordEnd]: Range, cue: Cue, sy
   return mayBeChosen(value) && !isHex(value) && isInCredentialPlace(candidate, cue, text) ? [start, end] : undefined;
 }
 
-function shapeOf(value: string): Shape | undefined {
+function classifyShape(value: string): ValueShape | undefined {
   if (hasPolicyShape(value)) return 'policy';
   if (isRandom(value)) return 'random';
   if (isWordAndNumber(value)) return 'word';
@@ -146,12 +150,12 @@ const ALL_CLASSES = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]+$/;
 /** A short word may look random by chance, unless it has small letters, capitals and digits. */
 const isLongEnough = (value: string) => value.length >= 10 || ALL_CLASSES.test(value);
 
-function suitsSecret(candidate: Candidate, { kind }: Cue): boolean {
-  const { value, shape, before, after, name, joint, isQuoted, distance } = candidate;
+function suitsSecret(candidate: SecretCandidate, { kind }: Cue): boolean {
+  const { value, shape, before, after, name, separator, isQuoted, distance } = candidate;
   const followsCue = distance > 0;
   if (shape === 'word') {
     // In a sentence it could be a product and its year, so it must stand apart, as a literal or a cell does.
-    const followsUser = joint === ':' || AFTER_ARGUMENT.test(before);
+    const followsUser = separator === ':' || AFTER_ARGUMENT.test(before);
     return (followsUser || (kind === 'password' && followsCue)) && (isQuoted || ENDS_PHRASE.test(after));
   }
   if (isUuid(value)) {
@@ -181,10 +185,13 @@ const AFTER_SLASH = /\w ?[/／] ?$/;
 const ENDS_ARGUMENT = /^$|^\n|^ [-/]/;
 
 /** Where little is known, a secret is unlike an id, and is a word and a number only after a user's name or a flag. */
-function suitsHint({ value, shape, before, after, name, joint, isQuoted, distance }: Candidate, cue: Cue): boolean {
+function suitsHint(
+  { value, shape, before, after, name, separator, isQuoted, distance }: SecretCandidate,
+  cue: Cue,
+): boolean {
   // Two weak signs make a strong one, as in `login(key="…")`.
   if (name === 'key' && cue.start >= 0 && distance > 8 && distance <= before.length && isHex(value)) return true;
-  if (LOGIN_COMMAND.test(name) && ['', ' ', '='].includes(joint)) return shape !== 'word' && !isUuid(value);
+  if (LOGIN_COMMAND.test(name) && ['', ' ', '='].includes(separator)) return shape !== 'word' && !isUuid(value);
   if (AFTER_FLAG.test(before) && isHex(value)) return value.length >= 16 && value.length !== 40;
   if (value.length > 100 || (shape === 'word' && !CAPITAL_OR_123.test(value))) return false;
   if (AFTER_FLAG.test(before)) return shape === 'word' || !ID.test(value);
@@ -197,8 +204,8 @@ function suitsHint({ value, shape, before, after, name, joint, isQuoted, distanc
   if (shape === 'policy' || AFTER_SLASH.test(before) || AFTER_ARGUMENT.test(before)) return true;
   if (shape === 'word') {
     if (isName || cue.start < 0 || name === '') return false;
-    return isQuoted ? !hasAny(joint, '=(') : !hasAny(joint, ':=(') && ENDS_ARGUMENT.test(after);
+    return isQuoted ? !hasAny(separator, '=(') : !hasAny(separator, ':=(') && ENDS_ARGUMENT.test(after);
   }
   // What a call takes first is more often an id, unless it is a password's length.
-  return !joint.includes('(') || value.length <= 16;
+  return !separator.includes('(') || value.length <= 16;
 }

@@ -1,9 +1,7 @@
-// Finds the words near which a secret may stand, and says how much each suggests.
+/** Finds the words near which a secret may stand, and says how much each suggests. */
 
-import { startsWithAny } from './characters.ts';
+import { anyOf, matchAt, startsWithAny, wordSet } from './rule-helpers.ts';
 import { isDescriptive, NAME_WORDS, PUBLIC_KEY, type SecretName } from './secret-names.ts';
-import { anyOf, matchAt } from './span.ts';
-import { wordSet } from './words.ts';
 
 /**
  * What a word suggests of the literals around it. Near a `password` they may be short, or chosen by a person. Near a

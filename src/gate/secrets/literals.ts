@@ -1,14 +1,14 @@
-// Reads the value that starts at a place: in quotes, through a wrapper, as a YAML block, or bare.
+/** Reads the value that starts at a place: in quotes, through a wrapper, as a YAML block, or bare. */
+
 import { wraps } from './calls.ts';
-import { indentOf, isAscii, isDigits, startsWithAny } from './characters.ts';
 import { withoutTerms } from './randomness.ts';
+import { indentOf, isAscii, isDigits, lineEnd, lineStart, matchAt, startsWithAny, textBefore } from './rule-helpers.ts';
 import type { SecretName } from './secret-names.ts';
-import { lineEnd, lineStart, matchAt, textBefore } from './span.ts';
 import { isExpression, isMixed, isNamedAfterSecret, isPunctuatedWord, isSecret, JUDGED_LENGTH } from './values.ts';
 
 /** What an unquoted word is likely to be: a variable in code, a value in settings, either in prose. */
-export type Syntax = 'code' | 'settings' | 'prose';
-export type Range = [start: number, end: number];
+export type ValueSyntax = 'code' | 'settings' | 'prose';
+export type TextRange = [start: number, end: number];
 
 /** The opening of a call, which may be made on the result of another: `Hash::make(`, `encoder().encode(`. */
 const CALL_OPENING = /(?:await |new |\[\]|\\)?((?:[\w$.:>-]|\(\)){1,80})\( ?/y;
@@ -31,7 +31,7 @@ function pastWrappers(text: string, at: number): number {
 }
 
 /** The inside of the string literal that opens at `at`, or that a wrapper which opens there is given. */
-export function readQuoted(text: string, at: number): Range | undefined {
+export function readQuoted(text: string, at: number): TextRange | undefined {
   const opening = matchAt(OPENING_QUOTE, text, pastWrappers(text, at));
   const quote = opening?.[1];
   if (!quote) return undefined;
@@ -64,7 +64,7 @@ const BLOCK_HEADER = /[|>][-+\d]{0,2} {0,8}\n/y;
 const PAST_LIST_MARKS = /[^ -]/;
 
 /** The lines of the YAML block scalar whose `|` or `>` is at `at`. */
-export function readBlock(text: string, at: number, name: SecretName): Range | undefined {
+export function readBlock(text: string, at: number, name: SecretName): TextRange | undefined {
   const header = matchAt(BLOCK_HEADER, text, at);
   if (!header) return undefined;
   const start = at + header[0].length;
@@ -88,7 +88,7 @@ export function readByPattern(
   at: number,
   pattern: RegExp,
   accepts: (head: string) => boolean,
-): Range | undefined {
+): TextRange | undefined {
   const head = matchAt(pattern, text.slice(at, at + JUDGED_LENGTH), 0)?.[0];
   if (!head || !accepts(head)) return undefined;
   const whole = head.length < JUDGED_LENGTH / 2 ? head : (matchAt(pattern, text, at)?.[0] ?? head);
@@ -116,23 +116,23 @@ const ANGLE_PLACEHOLDER = /<[A-Za-z -]{1,80}>/y;
 const TRAILING_SEPARATOR = /[,;]$/;
 const CALL_OR_MEMBER_FOLLOWS = /^[(.[]\w|^\(/;
 const PLAIN_WORD = /^[A-Za-z][a-z]+$/;
-const TIGHT_JOINT = /^[:=] ?$/;
+const TIGHT_SEPARATOR = /^[:=] ?$/;
 const MINIFIED_MEMBERS = /,\w+:|[)}\]][,;)}]/;
 const ENDS_VALUE = /^(?:$|\n|です|[（\u3000]| [(/|])/;
 const PASSWORD_CAPTION = /^[\s>*-]*\w+ password$/i;
 
 /** The value without quotes at `at`, unless it is more likely a variable or a word of a sentence. */
-export function readUnquoted(text: string, at: number, name: SecretName, syntax: Syntax): Range | undefined {
+export function readUnquoted(text: string, at: number, name: SecretName, syntax: ValueSyntax): TextRange | undefined {
   const before = textBefore(text, name.start);
-  const joint = text.slice(name.end, at);
-  const japanese = !isAscii(name.text + joint);
-  const startsLine = STARTS_LINE.test(before) || joint.toLowerCase().includes('value');
+  const separator = text.slice(name.end, at);
+  const japanese = !isAscii(name.text + separator);
+  const startsLine = STARTS_LINE.test(before) || separator.toLowerCase().includes('value');
   const after = (head: string) => text.slice(at + head.length, at + head.length + 4);
   const endsLine = (head: string) => ['', '\n'].includes(after(head).charAt(0));
 
   const isCode = (head: string) =>
     isExpression(head) &&
-    (syntax !== 'settings' || !(isPunctuatedWord(head) || (joint === '=' && startsWithAny(head, '*&!'))));
+    (syntax !== 'settings' || !(isPunctuatedWord(head) || (separator === '=' && startsWithAny(head, '*&!'))));
   const read = (pattern: RegExp, accepts: (head: string) => boolean) =>
     readByPattern(
       text,
@@ -142,7 +142,7 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
     );
   const isText = syntax !== 'code' || IN_STRING_OR_COMMENT.test(before);
 
-  if (joint === '=' && isText) {
+  if (separator === '=' && isText) {
     const isValue = (head: string) => syntax === 'settings' || !isNamedAfterSecret(head);
     if (IN_QUERY.test(before)) return read(TO_AMPERSAND, isValue);
     if (AFTER_PAIR.test(before)) return read(TO_SEMICOLON, isValue);
@@ -150,7 +150,7 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
   }
   if (syntax === 'settings' && startsLine && !japanese) {
     // After a shell's NAME=value comes the command; in YAML and INI files the value runs on.
-    const isShell = joint === '=' && UPPER_CASE_NAME.test(name.text);
+    const isShell = separator === '=' && UPPER_CASE_NAME.test(name.text);
     const isAlias = (head: string) => TAG_OR_SUBSTITUTION.test(head);
     if (matchAt(ANGLE_PLACEHOLDER, text, at)) return undefined;
     return read(isShell ? TO_BLANK : TO_COMMENT, (head) => {
@@ -164,25 +164,25 @@ export function readUnquoted(text: string, at: number, name: SecretName, syntax:
       return (
         startsLine &&
         endsLine(head) &&
-        TIGHT_JOINT.test(joint) &&
+        TIGHT_SEPARATOR.test(separator) &&
         isMixed(head) &&
         (isSecret(head, '', 'possible') || UPPER_CASE_NAME.test(name.text))
       );
     // In minified code, the next members follow without a blank.
-    if (joint === ':' && MINIFIED_MEMBERS.test(head) && head.length > 24) return false;
-    if (isNamedAfterSecret(head) && !japanese && joint !== '=') return false;
+    if (separator === ':' && MINIFIED_MEMBERS.test(head) && head.length > 24) return false;
+    if (isNamedAfterSecret(head) && !japanese && separator !== '=') return false;
     if (isPasswordLike(head, after(head))) return true;
     // A line of prose that is only a name and a plain word is a quoted setting, where a variable would have two words.
-    const isQuotedSetting = startsLine && endsLine(head) && joint.trim() === '=' && PLAIN_WORD.test(head);
+    const isQuotedSetting = startsLine && endsLine(head) && separator.trim() === '=' && PLAIN_WORD.test(head);
     if (syntax === 'prose' && isQuotedSetting && !isNamedAfterSecret(head)) return true;
-    if (joint === '=') return name.text.startsWith('-') || UPPER_CASE_NAME.test(name.text);
+    if (separator === '=') return name.text.startsWith('-') || UPPER_CASE_NAME.test(name.text);
     const standsAlone = ENDS_VALUE.test(after(head));
     return (
       standsAlone &&
       (japanese ||
         (syntax === 'prose' &&
           (startsLine || PASSWORD_CAPTION.test(before + name.text) || name.text === 'PW') &&
-          !joint.includes('=')))
+          !separator.includes('=')))
     );
   });
 }

@@ -1,13 +1,12 @@
-// Runs every rule over a text, and replaces what they find.
-import { COMMAND_WORDS, findCommandSecrets } from './commands.ts';
+/** Runs every rule over a text, and replaces what they find. */
+
 import { CUE_WORDS, PAIR_SEPARATORS } from './cues.ts';
+import { findPrivateKeys, findVendorTokens, KEY_OPENINGS, TOKEN_PREFIXES } from './keys-and-tokens.ts';
 import { findNamedSecrets } from './named-secrets.ts';
-import { findPrivateKeys, KEY_OPENINGS } from './private-keys.ts';
 import { projectPatternFinder } from './project-patterns.ts';
+import { lineEnd, MASK, type SecretSpan } from './rule-helpers.ts';
 import { NAME_WORDS } from './secret-names.ts';
-import { lineEnd, MASK, type Span } from './span.ts';
-import { findUrlSecrets } from './urls.ts';
-import { findVendorTokens, TOKEN_PREFIXES } from './vendor-tokens.ts';
+import { COMMAND_WORDS, findCommandSecrets, findUrlSecrets } from './urls-and-commands.ts';
 import { wordScanner } from './word-scanner.ts';
 
 /** Where a value was masked and by which rule, but never the value. */
@@ -59,8 +58,8 @@ export function createMasker(
 }
 
 /** Sorts the spans and joins those that touch. Of two that start together, the one found first names the rule. */
-function merge(spans: Span[]): Span[] {
-  const merged: Span[] = [];
+function merge(spans: SecretSpan[]): SecretSpan[] {
+  const merged: SecretSpan[] = [];
   for (const span of spans.sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && span.start <= last.end) last.end = Math.max(last.end, span.end);
@@ -72,7 +71,7 @@ function merge(spans: Span[]): Span[] {
 const TRIMMED_LINE = /\S(?:[^\n]*\S)?/g;
 
 /** Cuts a span at line ends and around the masks that it already holds, whole or in part. */
-function unmaskedParts(text: string, { start, end, rule }: Span): Span[] {
+function unmaskedParts(text: string, { start, end, rule }: SecretSpan): SecretSpan[] {
   const from = Math.max(0, start - MASK.length + 1);
   const around = text.slice(from, end + MASK.length - 1).replaceAll(MASK, '\n'.repeat(MASK.length));
   return Array.from(around.slice(start - from, end - from).matchAll(TRIMMED_LINE), (part) => ({
@@ -82,7 +81,7 @@ function unmaskedParts(text: string, { start, end, rule }: Span): Span[] {
   }));
 }
 
-function locate(text: string, spans: Span[]): Masked[] {
+function locate(text: string, spans: SecretSpan[]): Masked[] {
   let line = 1;
   let end = lineEnd(text, 0);
   return spans.map(({ start, rule }) => {
@@ -91,7 +90,7 @@ function locate(text: string, spans: Span[]): Masked[] {
   });
 }
 
-function replace(text: string, spans: Span[]): string {
+function replace(text: string, spans: SecretSpan[]): string {
   const kept: string[] = [];
   let from = 0;
   for (const { start, end } of spans) {

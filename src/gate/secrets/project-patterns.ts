@@ -1,6 +1,7 @@
-// Applies a project's own `mask` patterns.
+/** Applies a project's own `mask` patterns. */
+
 import { RE2JS, RE2JSException } from 're2js';
-import type { Span } from './span.ts';
+import type { SecretSpan } from './rule-helpers.ts';
 
 const compile = (pattern: string) => RE2JS.compile(pattern, RE2JS.MULTILINE);
 
@@ -18,7 +19,7 @@ export function patternProblem(pattern: string): string | undefined {
 const SPANS_LINES = /\\n|\n|\(\?[imU]*s/;
 
 /** Finds the first capture group of each match, or the whole match of a pattern that has no group. */
-export function projectPatternFinder(patterns: readonly string[]): (text: string) => Span[] {
+export function projectPatternFinder(patterns: readonly string[]): (text: string) => SecretSpan[] {
   // Rules go by position, because a pattern may spell out the very secret that it hides.
   const rules = patterns.map((pattern, index) => ({
     rule: `mask[${index}]`,
@@ -26,7 +27,7 @@ export function projectPatternFinder(patterns: readonly string[]): (text: string
     spansLines: SPANS_LINES.test(pattern),
   }));
   return (text) => {
-    const spans: Span[] = [];
+    const spans: SecretSpan[] = [];
     for (const { rule, regex, spansLines } of rules) {
       // test() is far faster than find(), so it picks the files and then the lines.
       if (!regex.test(text)) continue;

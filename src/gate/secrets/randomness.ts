@@ -1,8 +1,6 @@
-// Tells by its shape alone whether a text was drawn by a generator, made up by a person, or is a word or a name.
+/** Tells by its shape alone whether a text was drawn by a generator, made up by a person, or is a word or a name. */
 
-import { hasAny, hasDigit } from './characters.ts';
-import { anyOf } from './span.ts';
-import { endsWithWord, hasWord, wordSet, wordsOf } from './words.ts';
+import { anyOf, endsWithWord, hasAny, hasDigit, hasWord, wordSet, wordsOf } from './rule-helpers.ts';
 
 /** For each consonant, the consonants that often follow it in English words and identifiers. */
 const CONSONANT_PAIRS =
@@ -162,12 +160,12 @@ const NUMBERED_THINGS = wordSet('user users member server host node form input g
 /** These make a name wherever in it they stand. */
 const NAMING_WORDS = wordSet('screen step page field col column table error ticket issue role release version varchar');
 const MOST_CHOSEN_WORDS = 3;
-const WORD_JOINT = /[_-]/;
+const WORD_SEPARATOR = /[_-]/;
 
 /** Whether a text could be a password as people choose them: `kanri_pass01`, `momiji2829`, `Blue-Heron-42`, `P@ssw0rd`. */
 export function mayBeChosen(value: string): boolean {
   if (!CHOSEN_SHAPE.test(value) || endsWithWord(value, NUMBERED_THINGS)) return false;
-  const isName = hasWord(value, NAMING_WORDS) || value.split(WORD_JOINT).length > MOST_CHOSEN_WORDS;
+  const isName = hasWord(value, NAMING_WORDS) || value.split(WORD_SEPARATOR).length > MOST_CHOSEN_WORDS;
   return !isName && (hasDigit(withoutTerms(value)) || value.slice(0, -1).includes('!'));
 }
 

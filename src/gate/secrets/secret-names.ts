@@ -1,7 +1,7 @@
-// Finds the names that may introduce a secret, and says how surely each does.
-import { matchAt, textBefore } from './span.ts';
+/** Finds the names that may introduce a secret, and says how surely each does. */
+
+import { endsWithWord, matchAt, textBefore, wordSet, wordsOf } from './rule-helpers.ts';
 import type { Strength } from './values.ts';
-import { endsWithWord, wordSet, wordsOf } from './words.ts';
 
 /** A name that may introduce a secret, such as `DB_PASSWORD` or `パスワード`. */
 export interface SecretName {
@@ -123,4 +123,14 @@ function nameAround(text: string, index: number): SecretName | undefined {
   if (!match || !word || !rest || continuesWord(word, rest) || isDescriptive(rest)) return undefined;
   const [start, end] = [index - nameBefore(text, index).length, index + match.length];
   return { start, end, text: text.slice(start, end), strength: 'possible' };
+}
+
+const NAME_WORD = new RegExp(NAME_WORDS.join('|'), 'gi');
+
+/** Whether any of the texts names a secret. The document readers ask, so as to keep such a name next to its value. */
+export function namesSecret(texts: { text: string }[]): boolean {
+  return texts.some(({ text }) => {
+    const starts = Array.from(text.matchAll(NAME_WORD), ({ index }) => index);
+    return findSecretNames(text, starts, true).length > 0;
+  });
 }

@@ -1,14 +1,16 @@
+/** Runs secretlint's rules for vendors' tokens. It is a module of its own so that they load only when needed. */
+
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
-import type { Span } from './span.ts';
+import type { SecretSpan } from './rule-helpers.ts';
 
 // The rules are driven directly. @secretlint/core keeps every profiling entry for the life of the process and
 // compares each message with all the others. Leaving out the filter rule leaves out `secretlint-disable`.
 const scanners = rules.filter((rule) => !rule.meta.id.endsWith('filter-comments'));
 
 /** Runs secretlint's recommended rules on one line of text. */
-export async function lint(line: string): Promise<Span[]> {
-  const spans: Span[] = [];
+export async function lint(line: string): Promise<SecretSpan[]> {
+  const spans: SecretSpan[] = [];
   const source = pathlessLine(line);
   for (const scanner of scanners) {
     const rule = scanner.meta.id.replace('@secretlint/secretlint-rule-', '');

@@ -1,9 +1,17 @@
-// Judges the literal that stands under a secret's name: a secret, or a placeholder, a notation, a label or code.
+/** Judges the literal that stands under a secret's name: a secret, or a placeholder, a notation, a label or code. */
 
-import { hasDigit, isAscii, isAsciiWord, isDigits } from './characters.ts';
 import { hasPolicyShape, isChosen, isHex, isRandom, isUuid, isWordAndNumber } from './randomness.ts';
-import { MASK } from './span.ts';
-import { endsWithWord, hasWord, wordSet, wordsOf } from './words.ts';
+import {
+  endsWithWord,
+  hasDigit,
+  hasWord,
+  isAscii,
+  isAsciiWord,
+  isDigits,
+  MASK,
+  wordSet,
+  wordsOf,
+} from './rule-helpers.ts';
 
 /**
  * What a name says of its value. Under `password` any literal is a secret. A `token` is as often a lexer's, so its

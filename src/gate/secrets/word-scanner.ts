@@ -1,3 +1,5 @@
+/** Finds where the words that trigger the masking rules occur, in one fast pass over a text. */
+
 /** Folds ASCII case. It also confuses some punctuation, which the rules that follow tell apart. */
 const FOLD = 0x20;
 const ANY_BYTE = Array.from({ length: 256 }, (_, byte) => byte).filter((byte) => byte & FOLD);
@@ -47,7 +49,7 @@ export function wordScanner(lists: readonly (readonly string[])[]): (text: strin
           known: pack((code) => code && 0xff ^ FOLD),
           expected: pack((code) => code & ~FOLD),
         };
-        for (const hash of hashesOf(codes, from)) {
+        for (const hash of hashWindows(codes, from)) {
           fourths[hash] = (fourths[hash] ?? 0) | (fourth === undefined ? -1 : 1 << fourth);
           entries[hash] = [...(entries[hash] ?? []), entry];
         }
@@ -67,7 +69,7 @@ export function wordScanner(lists: readonly (readonly string[])[]): (text: strin
 }
 
 /** The hashes of three characters of a word, where a place outside the word may hold anything. */
-function hashesOf(codes: number[], from: number): number[] {
+function hashWindows(codes: number[], from: number): number[] {
   let windows = [0];
   for (const place of [0, 1, 2]) {
     const code = codes[from + place];

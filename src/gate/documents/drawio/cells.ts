@@ -1,18 +1,20 @@
-import type { Shape } from '../diagram/names.ts';
+/** Reads the visible cells of a draw.io page as a tree, each with its place, style and label. */
+
+import type { Shape } from '../arrows.ts';
+import { joinRuns } from '../inline-text.ts';
 import { child, type Element } from '../office/xml.ts';
-import { joinRuns } from '../runs.ts';
 import { htmlText } from './html-label.ts';
 
 /** A layer, a shape or a connector. draw.io calls each a cell. */
-export interface Cell extends Shape {
+export interface DiagramCell extends Shape {
   attributes: Record<string, string>;
   style: Map<string, string>;
-  parent?: Cell;
+  parent?: DiagramCell;
   /** For a connector's label: where it is, from -1 at the start to 1 at the end. */
   along?: number;
   /** For a connector that is routed by hand: how far down the page its first bend is. */
   bendY?: number;
-  children: Cell[];
+  children: DiagramCell[];
 }
 
 const STRUCK_FONT_BIT = 8;
@@ -20,7 +22,7 @@ const STRUCK_FONT_BIT = 8;
 const MAX_DEPTH = 100;
 
 /** The visible cells of a page, each before its children. */
-export function visibleCells(model: Element | undefined): Cell[] {
+export function visibleCells(model: Element | undefined): DiagramCell[] {
   const byParent = new Map<string | undefined, Element[]>();
   for (const element of child(model, 'root')?.children ?? []) {
     // A cell with a link or data of its own is wrapped in an element that holds its id and label.
@@ -29,13 +31,13 @@ export function visibleCells(model: Element | undefined): Cell[] {
     siblings.push(element);
     byParent.set(parent, siblings);
   }
-  const cells: Cell[] = [];
-  const visit = (parent: Cell | undefined, depth: number) => {
+  const cells: DiagramCell[] = [];
+  const visit = (parent: DiagramCell | undefined, depth: number) => {
     const elements = byParent.get(parent?.id) ?? [];
     byParent.delete(parent?.id);
     if (depth > MAX_DEPTH) throw new Error('The cells nest too deeply.');
     for (const element of elements) {
-      const cell = cellOf(element, parent);
+      const cell = readCell(element, parent);
       if (cell.attributes.visible === '0') continue;
       cells.push(cell);
       parent?.children.push(cell);
@@ -46,7 +48,7 @@ export function visibleCells(model: Element | undefined): Cell[] {
   return cells;
 }
 
-function cellOf(element: Element, parent: Cell | undefined): Cell {
+function readCell(element: Element, parent: DiagramCell | undefined): DiagramCell {
   const inner = child(element, 'mxCell') ?? element;
   const attributes = { ...element.attributes, ...inner.attributes };
   const entries = (attributes.style ?? '').split(';').map((entry): [string, string] => {
@@ -55,7 +57,7 @@ function cellOf(element: Element, parent: Cell | undefined): Cell {
   });
   const style = new Map(entries);
   const named = style.get('resIcon') ?? style.get('shape') ?? entries.find(([key, value]) => key && !value)?.[0];
-  const cell: Cell = {
+  const cell: DiagramCell = {
     id: element.attributes.id,
     text: '',
     type: named?.replace(/^mxgraph\./, '').replace(/^stencil\(.*/, 'shape') ?? 'rectangle',
@@ -77,11 +79,11 @@ function cellOf(element: Element, parent: Cell | undefined): Cell {
   if (bend) cell.bendY = (parent?.box?.y ?? 0) + (Number(bend.attributes.y) || 0);
   // A layer's name is not on the page.
   const isDrawn = attributes.vertex === '1' || attributes.edge === '1';
-  if (isDrawn && style.get('noLabel') !== '1' && style.get('textOpacity') !== '0') cell.text = labelOf(cell);
+  if (isDrawn && style.get('noLabel') !== '1' && style.get('textOpacity') !== '0') cell.text = readLabel(cell);
   return cell;
 }
 
-function labelOf(cell: Cell): string {
+function readLabel(cell: DiagramCell): string {
   const { attributes, style } = cell;
   let label = attributes.label ?? attributes.value ?? '';
   if (attributes.placeholders === '1')
@@ -90,6 +92,6 @@ function labelOf(cell: Cell): string {
   return style.get('html') === '1' ? htmlText(label, struck) : joinRuns([{ text: label, struck }]);
 }
 
-function dataOf(cell: Cell | undefined, name: string): string | undefined {
+function dataOf(cell: DiagramCell | undefined, name: string): string | undefined {
   return cell && (Object.hasOwn(cell.attributes, name) ? cell.attributes[name] : dataOf(cell.parent, name));
 }

@@ -1,11 +1,11 @@
-// Reads the HTML of a draw.io label as a browser shows it.
+/** Reads the HTML of a draw.io label as a browser shows it. */
+
 import { Parser } from 'htmlparser2';
-import { joinParagraphs, PARAGRAPH_BREAK } from '../paragraph-breaks.ts';
-import { joinRuns, type Run } from '../runs.ts';
+import { joinParagraphs, joinRuns, PARAGRAPH_BREAK, type TextRun } from '../inline-text.ts';
 import { CELL_SEPARATOR } from '../text-builder.ts';
 
 /** How the text in an element looks. */
-interface Look extends Omit<Run, 'text'> {
+interface Look extends Omit<TextRun, 'text'> {
   /** Nothing within the element can undo this. The other ways of hiding last until a child overrides them. */
   isRemoved?: boolean;
   isInvisible?: boolean;
@@ -23,9 +23,9 @@ const TRANSPARENT = /^transparent$|^rgba\((?:[^,]+,){3}\s*0(?:\.0+)?\s*\)$/;
 export function htmlText(html: string, struck: boolean): string {
   const looks: Look[] = [{ struck }];
   /** The label's runs, then those of each table cell that is open. */
-  const open: Run[][] = [[]];
+  const open: TextRun[][] = [[]];
   let hasCell = false;
-  const add = (run: Run) => open[open.length - 1].push(run);
+  const add = (run: TextRun) => open[open.length - 1].push(run);
   const addBreak = (name: string) => {
     const last = open[open.length - 1].at(-1);
     if (PARAGRAPH.test(name)) add({ text: PARAGRAPH_BREAK });
@@ -34,7 +34,7 @@ export function htmlText(html: string, struck: boolean): string {
   const isCell = (name: string) => name === 'td' || name === 'th';
   const parser = new Parser({
     onopentag(name, attributes) {
-      const look = lookOf(name, attributes, looks[looks.length - 1]);
+      const look = resolveLook(name, attributes, looks[looks.length - 1]);
       looks.push(look);
       if (look.isRemoved) return;
       if (name === 'br') add({ text: '\n' });
@@ -65,8 +65,8 @@ export function htmlText(html: string, struck: boolean): string {
   return open.map(joinRuns).join('');
 }
 
-function lookOf(name: string, attributes: Record<string, string>, outer: Look): Look {
-  const css = declarationsOf(attributes.style ?? '');
+function resolveLook(name: string, attributes: Record<string, string>, outer: Look): Look {
+  const css = parseDeclarations(attributes.style ?? '');
   const inherited = (property: string, pattern: RegExp, fallback: boolean | undefined) => {
     const value = css.get(property) ?? 'inherit';
     return value === 'inherit' ? fallback : pattern.test(value);
@@ -89,7 +89,7 @@ function lookOf(name: string, attributes: Record<string, string>, outer: Look): 
 }
 
 /** The last value of each property. `text-decoration-line` and its shorthand override one another. */
-function declarationsOf(style: string): Map<string, string> {
+function parseDeclarations(style: string): Map<string, string> {
   return new Map(
     style
       .toLowerCase()

@@ -1,11 +1,11 @@
-import { arrowsOf, type Connector, isRule } from '../diagram/arrows.ts';
-import type { Shape } from '../diagram/names.ts';
+/** Reads a draw.io diagram as a section for each page, with its shapes and then its arrows. */
+
+import { type Connector, describeArrows, isRule, type Shape } from '../arrows.ts';
 import type { DocumentText, Limits } from '../extraction.ts';
-import { joinParagraphs, PARAGRAPH_BREAK } from '../paragraph-breaks.ts';
+import { joinParagraphs, PARAGRAPH_BREAK } from '../inline-text.ts';
 import { CELL_SEPARATOR, oneLine, TextBuilder } from '../text-builder.ts';
-import { type Cell, visibleCells } from './cells.ts';
-import { pagesOf } from './pages.ts';
-import { inTimeOrder, lifelineOf } from './sequence.ts';
+import { type DiagramCell, visibleCells } from './cells.ts';
+import { readDiagramPages } from './drawio-file.ts';
 
 const HEAD = /^(?:classic|block|open|async)/;
 /** Line ends that say something other than a direction. */
@@ -21,13 +21,13 @@ const END_MEANINGS = new Map([
 export function readDrawio(bytes: Uint8Array, limits: Limits): DocumentText {
   const output = new TextBuilder(limits);
   let number = 0;
-  for (const { name, model } of pagesOf(bytes, limits)) {
+  for (const { name, model } of readDiagramPages(bytes, limits)) {
     number++;
     output.heading(oneLine(name ?? '') || `Page ${number}`);
     const cells = visibleCells(model);
-    const { arrows, loose } = arrowsOf(
+    const { arrows, loose } = describeArrows(
       cells.map(asEnd),
-      inTimeOrder(cells.filter(isConnector), cells).map(connectorOf),
+      inTimeOrder(cells.filter(isConnector), cells).map(readConnector),
     );
     const attached = new Set(arrows.map(({ connector }) => connector.cell));
     const roots = cells.filter(({ parent }) => !parent);
@@ -38,19 +38,19 @@ export function readDrawio(bytes: Uint8Array, limits: Limits): DocumentText {
   return output.finish();
 }
 
-const isConnector = ({ attributes }: Cell) => attributes.edge === '1';
+const isConnector = ({ attributes }: DiagramCell) => attributes.edge === '1';
 
 /** A table's row is a cell whose children are the table's cells. */
-function isTableRow(cell: Cell): boolean {
+function isTableRow(cell: DiagramCell): boolean {
   return cell.parent?.style.get('childLayout') === 'tableLayout' || cell.style.get('shape') === 'tableRow';
 }
 
-function textsIn(cell: Cell): string[] {
+function textsIn(cell: DiagramCell): string[] {
   return [joinParagraphs(cell.text), ...cell.children.flatMap(textsIn)];
 }
 
 /** From the top down, with the contents of a container indented under its name. */
-function addShapes(output: TextBuilder, cells: Cell[], indent: string, attached: Set<Cell>): void {
+function addShapes(output: TextBuilder, cells: DiagramCell[], indent: string, attached: Set<DiagramCell>): void {
   const ordered = cells.toSorted((a, b) => (a.box?.y ?? 0) - (b.box?.y ?? 0) || (a.box?.x ?? 0) - (b.box?.x ?? 0));
   for (const cell of ordered.filter((each) => !attached.has(each))) {
     if (isTableRow(cell)) {
@@ -70,7 +70,7 @@ function addShapes(output: TextBuilder, cells: Cell[], indent: string, attached:
 }
 
 /** A row of a table or of a class goes by its owner's name too, since many have an `id`. */
-function asEnd(cell: Cell): Shape {
+function asEnd(cell: DiagramCell): Shape {
   if (isConnector(cell)) return { id: cell.id, text: '', type: 'line' };
   // In a sequence diagram, messages join the bars that lie on the lifelines.
   const lifeline = lifelineOf(cell);
@@ -83,7 +83,7 @@ function asEnd(cell: Cell): Shape {
 }
 
 /** UML tells inheritance, aggregation and composition from a plain relation by the shape of a line's end. */
-function looksOf({ style }: Cell, isReversed: boolean): string[] {
+function looksOf({ style }: DiagramCell, isReversed: boolean): string[] {
   const heads = (isReversed ? ['end', 'start'] : ['start', 'end']).flatMap((end, index) => {
     const head = style.get(`${end}Arrow`) ?? '';
     const isHollow = style.get(`${end}Fill`) === '0';
@@ -94,7 +94,7 @@ function looksOf({ style }: Cell, isReversed: boolean): string[] {
   return [...new Set(style.get('dashed') === '1' ? ['dashed', ...heads] : heads)];
 }
 
-function connectorOf(cell: Cell): Connector & { cell: Cell } {
+function readConnector(cell: DiagramCell): Connector & { cell: DiagramCell } {
   const { attributes, style } = cell;
   const [start, end] = [style.get('startArrow') ?? 'none', style.get('endArrow') ?? 'classic'];
   const cardinality = [start, end].map((head) => END_MEANINGS.get(head));
@@ -117,4 +117,28 @@ function connectorOf(cell: Cell): Connector & { cell: Cell } {
     looks: looksOf(cell, direction < 0),
     label: labels.filter(Boolean).join(', '),
   };
+}
+
+/** The lifeline that a cell is, or lies on as a bar. */
+function lifelineOf(cell: DiagramCell | undefined): DiagramCell | undefined {
+  return !cell || cell.type === 'umlLifeline' ? cell : lifelineOf(cell.parent);
+}
+
+/** A sequence diagram is read downwards, but the file lists its messages as they were drawn. Other lines go first. */
+function inTimeOrder(connectors: DiagramCell[], cells: DiagramCell[]): DiagramCell[] {
+  const byId = new Map(cells.map((cell) => [cell.id, cell]));
+  const heightOf = ({ attributes, style, bendY }: DiagramCell) => {
+    const ends = [byId.get(attributes.source), byId.get(attributes.target)];
+    if (!ends.some(lifelineOf)) return Number.MIN_SAFE_INTEGER;
+    const [exit, entry] = ['exitY', 'entryY'].map((key, index) => {
+      const box = ends[index]?.box;
+      return box && style.has(key) ? box.y + box.height * Number(style.get(key)) : undefined;
+    });
+    // With no fixed point, a message runs level where both ends have begun.
+    return exit ?? entry ?? bendY ?? Math.max(...ends.map((end) => end?.box?.y ?? 0));
+  };
+  return connectors
+    .map((connector) => ({ connector, height: heightOf(connector) }))
+    .sort((a, b) => a.height - b.height)
+    .map(({ connector }) => connector);
 }

@@ -1,3 +1,5 @@
+/** Opens an Office file, which is a zip of XML parts, and follows the links between its parts. */
+
 import { posix } from 'node:path';
 import { unzipSync } from 'fflate';
 import { ENCRYPTED, type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';

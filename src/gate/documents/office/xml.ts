@@ -1,3 +1,5 @@
+/** Parses XML into a small tree of elements, and looks things up in it. */
+
 import { SaxesParser } from 'saxes';
 
 /** An element, named without its prefix: writers differ in their prefixes, and Strict files in their namespaces. */

@@ -3,10 +3,9 @@
  * is taken out of the running text, where full rows come out right as text side by side.
  */
 
-import type { PageTable } from './fragments.ts';
-import { type Fragment, fragmentsOf, type Piece } from './fragments.ts';
+import { type Fragment, joinPieces, type PageTable, type Piece } from './fragments.ts';
 
-export interface Span {
+export interface Extent {
   left: number;
   right: number;
 }
@@ -36,36 +35,36 @@ const LEADER = /(?:[.・] ?){5}|[…‥]{3}/;
 const WORD = /[\p{L}\p{N}]/u;
 const PAGE_NUMBER = /(?:^|[\s.…・])(?:\d+|[ivx]+)$/;
 
-const overlap = (a: Span, b: Span) => a.left < b.right && b.left < a.right;
-const widthOf = ({ left, right }: Span) => right - left;
+const overlap = (a: Extent, b: Extent) => a.left < b.right && b.left < a.right;
+const widthOf = ({ left, right }: Extent) => right - left;
 const isProse = (phrase: Phrase) => widthOf(phrase) > phrase.size * PROSE_WIDTH;
 const stepOf = (above: Line, below: Line) => (below[0].baseline - above[0].baseline) / below[0].size;
-const columnOf = (columns: Span[], phrase: Span) => columns.findIndex((column) => overlap(column, phrase));
+const columnOf = (columns: Extent[], phrase: Extent) => columns.findIndex((column) => overlap(column, phrase));
 
-export function findAlignedTables(pieces: Piece[], before?: Span[]) {
+export function findAlignedTables(pieces: Piece[], before?: Extent[]) {
   const tables: PageTable[] = [];
   const taken = new Set<Piece>();
-  let lastColumns: Span[] | undefined;
-  for (const lines of flowsOf(phrasesOf(pieces)).map(linesOf)) {
+  let lastColumns: Extent[] | undefined;
+  for (const lines of splitIntoFlows(joinPhrases(pieces)).map(groupIntoLines)) {
     for (let start = 0; start < lines.length; start++) {
       const continued = before && start < MARGIN_LINES ? continuation(lines, start, before) : undefined;
       const found = continued ?? tableAt(lines, start);
       if (!found) continue;
       const { body, columns } = found;
-      const rows = rowsOf(body, columns);
+      const rows = arrangeRows(body, columns);
       start += body.length - 1;
       if (start >= lines.length - MARGIN_LINES) lastColumns = columns;
       if (rows.every((row) => row.every((cell) => cell.length > 0))) continue;
       const inside = body.flat().flatMap((phrase) => phrase.pieces);
       for (const piece of inside) taken.add(piece);
-      const cells = rows.map((row) => row.map((cell) => fragmentsOf(cell.flatMap((phrase) => phrase.pieces))));
+      const cells = rows.map((row) => row.map((cell) => joinPieces(cell.flatMap((phrase) => phrase.pieces))));
       tables.push({ rows: cells, isContinued: continued !== undefined, order: inside[0].order });
     }
   }
   return { tables, rest: pieces.filter((piece) => !taken.has(piece)), lastColumns };
 }
 
-function phrasesOf(pieces: Piece[]): Phrase[] {
+function joinPhrases(pieces: Piece[]): Phrase[] {
   const phrases: Phrase[] = [];
   for (const piece of pieces) {
     const last = phrases.at(-1);
@@ -81,7 +80,7 @@ function phrasesOf(pieces: Piece[]): Phrase[] {
 }
 
 /** Divides the page where the text turns, or goes back up past running text to start another column of the page. */
-function flowsOf(phrases: Phrase[]): Phrase[][] {
+function splitIntoFlows(phrases: Phrase[]): Phrase[][] {
   const flows: Phrase[][] = [];
   for (const phrase of phrases) {
     const flow = flows.at(-1) ?? [];
@@ -94,7 +93,7 @@ function flowsOf(phrases: Phrase[]): Phrase[][] {
   return flows;
 }
 
-function linesOf(phrases: Phrase[]): Line[] {
+function groupIntoLines(phrases: Phrase[]): Line[] {
   const lines: Line[] = [];
   for (const phrase of phrases.toSorted((a, b) => a.baseline - b.baseline)) {
     const line = lines.at(-1);
@@ -116,7 +115,7 @@ function tableAt(lines: Line[], start: number) {
   if (header.length < 2 || header.some(isProse) || !header.slice(1).every(({ text }) => WORD.test(text)))
     return undefined;
 
-  let columns: Span[] = header;
+  let columns: Extent[] = header;
   let found = linesUnder(lines, start, columns);
   // A column may have no name, as under an empty corner, or have it in an upper tier of the header.
   while (found.unnamed && columns.length < header.length * 1.5) {
@@ -133,7 +132,7 @@ function tableAt(lines: Line[], start: number) {
 }
 
 /** The rest of a table from the page before, if it has no header of its own. */
-function continuation(lines: Line[], start: number, before: Span[]) {
+function continuation(lines: Line[], start: number, before: Extent[]) {
   const first = lines[start];
   // A lone phrase is a running header, unless it is the top of a tall cell.
   const next = lines.at(start + 1);
@@ -145,9 +144,9 @@ function continuation(lines: Line[], start: number, before: Span[]) {
   return found.body.length > 0 && linesUp && isTable(found.body) ? found : undefined;
 }
 
-const distance = (a: Span, b: Span) => Math.max(a.left - b.right, b.left - a.right);
+const distance = (a: Extent, b: Extent) => Math.max(a.left - b.right, b.left - a.right);
 
-function nearestColumn(columns: Span[], phrase: Span): number {
+function nearestColumn(columns: Extent[], phrase: Extent): number {
   const distances = columns.map((column) => distance(column, phrase));
   return distances.indexOf(Math.min(...distances));
 }
@@ -161,10 +160,14 @@ function isDrawnWithin(line: Line, above: Phrase[]): boolean {
  * Takes lines for as long as each phrase fits one column, and widens the columns to hold them. `unnamed` is a phrase that
  * ended this by needing a column of its own.
  */
-function linesUnder(lines: Line[], start: number, seed: Span[]): { body: Line[]; columns: Span[]; unnamed?: Span } {
+function linesUnder(
+  lines: Line[],
+  start: number,
+  seed: Extent[],
+): { body: Line[]; columns: Extent[]; unnamed?: Extent } {
   let columns = seed;
   let settled = { length: 0, columns };
-  let unnamed: Span | undefined;
+  let unnamed: Extent | undefined;
   for (let index = start; index < lines.length; index++) {
     const line = lines[index];
     const step = index > start ? stepOf(lines[index - 1], line) : 0;
@@ -212,7 +215,7 @@ function isTable(body: Line[]): boolean {
 }
 
 /** The cells of a column share an edge or their middle, which the scattered labels of a diagram do not. */
-function isAligned([header, ...rows]: Line[], columns: Span[]): boolean {
+function isAligned([header, ...rows]: Line[], columns: Extent[]): boolean {
   const aligned = columns.flatMap((column) => {
     const cells = rows.flat().filter((phrase) => overlap(column, phrase));
     const others = [...cells, ...header];
@@ -231,7 +234,7 @@ function isDrawnByRows(body: Line[]): boolean {
 }
 
 /** The phrases of each cell of each row. */
-function rowsOf(body: Line[], columns: Span[]): Phrase[][][] {
+function arrangeRows(body: Line[], columns: Extent[]): Phrase[][][] {
   const rows: Phrase[][][] = [];
   const byRows = isDrawnByRows(body);
   const rowSteps = body.slice(1).flatMap((line, at) => (line.length > 1 ? stepOf(body[at], line) : []));

@@ -1,7 +1,8 @@
 /** Joins glyphs into stretches of text on one line. */
-import { joinRuns, type Run, type Script } from '../runs.ts';
-import type { Glyph } from './drawing.ts';
-import { UNKNOWN_CHARACTER } from './fonts.ts';
+
+import { joinRuns, type Script, type TextRun } from '../inline-text.ts';
+import { UNKNOWN_CHARACTER } from './glyph-cleanup.ts';
+import type { Glyph } from './page-drawing.ts';
 
 /** Text on one baseline with no wide gap in it. `left` and `right` run along the text, `baseline` from line to line. */
 export interface Fragment {
@@ -43,7 +44,7 @@ const MIN_RISE = 0.25;
 const MIN_DROP = 0.12;
 
 /** Joins glyphs, which come in the order that they were drawn. A space is judged by its width, since many are not drawn. */
-export function piecesOf(glyphs: Glyph[]): Piece[] {
+export function joinGlyphs(glyphs: Glyph[]): Piece[] {
   const pieces: Piece[] = [];
   let last: Glyph | undefined;
   for (const [index, glyph] of glyphs.entries()) {
@@ -81,7 +82,7 @@ function asTyped(drawn: string): string {
 }
 
 /** Joins pieces, which come in the order that they were drawn, into fragments. */
-export function fragmentsOf(drawn: Piece[]): Fragment[] {
+export function joinPieces(drawn: Piece[]): Fragment[] {
   const pieces: Fragment[] = [];
   let upright: Fragment | undefined;
   for (const { text, left, right, baseline, size } of drawn) {
@@ -98,7 +99,7 @@ export function fragmentsOf(drawn: Piece[]): Fragment[] {
   }
 
   const fragments: Fragment[] = [];
-  const runs: Run[][] = [];
+  const runs: TextRun[][] = [];
   for (const piece of withoutFurigana(pieces)) {
     const last = fragments.at(-1);
     const size = Math.max(piece.size, last?.size ?? 0);

@@ -1,4 +1,5 @@
 /** Joins the lines that wrapping broke, in running text and in the cells of a table. */
+
 import { CELL_SEPARATOR } from '../text-builder.ts';
 import { type Fragment, UNSPACED } from './fragments.ts';
 
@@ -19,7 +20,7 @@ const SET_APART = new RegExp(`(?<=${UNSPACED.source}) ?([!-{}~]+) ?(?=${UNSPACED
 const HYPHEN = /[-\u2010\xad]$/;
 
 /** The words and compounds of a document, which show whether a hyphen at the end of a line belongs to its word. */
-export function vocabularyOf(pages: Fragment[][]): Set<string> {
+export function collectVocabulary(pages: Fragment[][]): Set<string> {
   const vocabulary = new Set<string>();
   let startsMidWord = false;
   for (const { text } of pages.flat()) {
@@ -38,14 +39,14 @@ export function vocabularyOf(pages: Fragment[][]): Set<string> {
 }
 
 /** A page's lines: wrapped text is joined up again, and so are the cells of a table's row. */
-export function paragraphsOf(
+export function joinWrappedLines(
   fragments: Fragment[],
   pageMargin: (fragment: Fragment) => number,
   vocabulary: Set<string>,
 ): string[] {
   const lines: string[] = [];
   let before: Fragment[] | undefined;
-  const stacks = stacksOf(fragments);
+  const stacks = groupIntoStacks(fragments);
   for (const [index, stack] of stacks.entries()) {
     const followsCell = before !== undefined && isBeside(stack, before);
     const isCell = followsCell || (index + 1 < stacks.length && isBeside(stacks[index + 1], stack, true));
@@ -62,12 +63,12 @@ export function paragraphsOf(
 
 /** A cell's text on one line. A line break that was typed becomes a space. */
 export function cellText(fragments: Fragment[], vocabulary: Set<string>): string {
-  const lines = stacksOf(fragments).flatMap((stack) => unwrap(stack, true, 0, vocabulary));
+  const lines = groupIntoStacks(fragments).flatMap((stack) => unwrap(stack, true, 0, vocabulary));
   return lines.map((line) => line.replace(SET_APART, '$1')).join(' ');
 }
 
 /** Groups fragments that follow one another down a column, in one size. */
-function stacksOf(fragments: Fragment[]): Fragment[][] {
+function groupIntoStacks(fragments: Fragment[]): Fragment[][] {
   const stacks: Fragment[][] = [];
   for (const [index, fragment] of fragments.entries()) {
     const above = fragments[index - 1];

@@ -1,16 +1,17 @@
 /** Opens a file with PDF.js, and listens for the parts of it that PDF.js passes over because it cannot decode them. */
+
 import { readFile } from 'node:fs/promises';
 import { getDocumentProxy } from 'unpdf';
-import { ENCRYPTED, type Refusal, Unreadable } from '../extraction.ts';
+import { type DocumentProblem, ENCRYPTED, Unreadable } from '../extraction.ts';
 
 export type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-export type Page = Awaited<ReturnType<Pdf['getPage']>>;
+export type PdfPage = Awaited<ReturnType<Pdf['getPage']>>;
 export type Layers = Awaited<ReturnType<Pdf['getOptionalContentConfig']>>;
 
 /** Why some content gave no text. */
-export type Failure = 'filter' | 'damage' | 'font';
+export type PdfFailure = 'filter' | 'damage' | 'font';
 
-export const FAILURES: Record<Failure, Refusal> = {
+export const FAILURES: Record<PdfFailure, DocumentProblem> = {
   filter: {
     problem: 'corrupt',
     advice: 'Its content is compressed or encoded by a method that is not supported. Export it again as PDF 1.7.',
@@ -22,7 +23,7 @@ export const FAILURES: Record<Failure, Refusal> = {
   },
 };
 
-const LOGGED_FAILURES: [Failure, RegExp][] = [
+const LOGGED_FAILURES: [PdfFailure, RegExp][] = [
   ['filter', /^Warning: Filter ".*" is not supported/],
   [
     'damage',
@@ -52,7 +53,7 @@ class BundledCMaps {
 }
 
 /** Adds to `failures` while `task` runs. PDF.js reports them only on the console, and the worker runs one task at a time. */
-export async function noteFailures<T>(failures: Set<Failure>, task: () => Promise<T>): Promise<T> {
+export async function noteFailures<T>(failures: Set<PdfFailure>, task: () => Promise<T>): Promise<T> {
   const { warn, info } = console;
   const listen = (message: string) => {
     for (const [failure, pattern] of LOGGED_FAILURES) if (pattern.test(message)) failures.add(failure);
@@ -66,7 +67,7 @@ export async function noteFailures<T>(failures: Set<Failure>, task: () => Promis
 }
 
 export async function openPdf(bytes: Uint8Array): Promise<Pdf> {
-  const failures = new Set<Failure>();
+  const failures = new Set<PdfFailure>();
   const options = {
     CMapReaderFactory: BundledCMaps,
     isEvalSupported: false,
@@ -88,4 +89,23 @@ export async function openPdf(bytes: Uint8Array): Promise<Pdf> {
     if (locked) throw new Unreadable(ENCRYPTED);
     throw failures.has('filter') ? new Unreadable(FAILURES.filter) : error;
   }
+}
+
+/** The part of PDF.js's font data that is read here. */
+export interface PdfFont {
+  vertical?: boolean;
+  composite?: boolean;
+  isType3Font?: boolean;
+  fontMatrix?: number[];
+  bbox?: number[];
+  /** `_map` is missing where PDF.js takes each code for a character. */
+  toUnicode?: { _map?: (string | number | undefined)[] };
+}
+
+export interface FontGlyph {
+  unicode: string;
+  originalCharCode: number;
+  width: number;
+  vmetric?: number[];
+  isSpace: boolean;
 }

@@ -1,9 +1,9 @@
 /** Reads the tables that have lines between their columns, giving each glyph to the cell that it is drawn in. */
+
 import { findAlignedTables } from './aligned-tables.ts';
-import { alongText, type Glyph, type Segment } from './drawing.ts';
-import type { PageTable } from './fragments.ts';
-import { type Fragment, fragmentsOf, piecesOf } from './fragments.ts';
-import { type Box, gridsOf, TOLERANCE_POINTS } from './grid.ts';
+import { type Fragment, joinGlyphs, joinPieces, type PageTable } from './fragments.ts';
+import { alongText, type Glyph, type Segment } from './page-drawing.ts';
+import { type CellBox, findGrids, TOLERANCE_POINTS } from './ruled-cells.ts';
 
 /** The columns of a table, which it may go on with on the next page, or after a frame. */
 export interface RuledColumns {
@@ -13,7 +13,7 @@ export interface RuledColumns {
   firstRow: string;
 }
 
-interface Cell extends Box {
+interface Cell extends CellBox {
   glyphs: Glyph[];
   lines: Fragment[];
 }
@@ -31,7 +31,7 @@ const hasText = ({ lines }: Cell) => lines.length > 0;
 
 export function findRuledTables(glyphs: Glyph[], rules: Segment[], pageBefore: RuledColumns[]) {
   const angle = mainAngle(glyphs);
-  const grids = gridsOf(rules.map(([from, to]) => [alongText(from, angle), alongText(to, angle)]))
+  const grids = findGrids(rules.map(([from, to]) => [alongText(from, angle), alongText(to, angle)]))
     .filter((boxes) => boxes.length > 1)
     .map((boxes) =>
       boxes.map(({ left, right, top, bottom }): Cell => ({ left, right, top, bottom, glyphs: [], lines: [] })),
@@ -48,7 +48,7 @@ export function findRuledTables(glyphs: Glyph[], rules: Segment[], pageBefore: R
     const written = cells.filter(hasText);
     const own = sorted(written.map(({ left }) => left));
     const starts = sorted([...own, ...(inherited ?? []).filter((x) => !own.some((left) => isNear(left, x)))]);
-    const rows = rowsOf(cells, starts);
+    const rows = arrangeRows(cells, starts);
     // A lone row of tall boxes is a page's layout.
     const isGrid = rows.length > 1 || written.every(({ lines }) => lines.length <= 2);
     const isTable = isGrid && rows.some((row) => new Set(row.filter((lines) => lines.length)).size > 1);
@@ -71,7 +71,7 @@ function hasUnruledColumns(header: Fragment[][], glyphs: Glyph[]): boolean {
   const hasTwoNames = ([first, ...others]: Fragment[]) =>
     others.length > 0 && first.text.length > 1 && others.every(({ baseline }) => isNear(baseline, first.baseline));
   if (!header.some(hasTwoNames)) return false;
-  const { lastColumns = [] } = findAlignedTables(piecesOf(glyphs.toSorted((a, b) => a.order - b.order)));
+  const { lastColumns = [] } = findAlignedTables(joinGlyphs(glyphs.toSorted((a, b) => a.order - b.order)));
   return lastColumns.length > header.length;
 }
 
@@ -85,7 +85,7 @@ function mainAngle(glyphs: Glyph[]): number {
 function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
   if (cells.length === 0) return;
   // A table inside a cell takes its text before that cell does.
-  const area = ({ left, right, top, bottom }: Box) => (right - left) * (bottom - top);
+  const area = ({ left, right, top, bottom }: CellBox) => (right - left) * (bottom - top);
   const smallestFirst = cells.toSorted((a, b) => area(a) - area(b));
   const cellsAtHeight = new Map<number, Cell[]>();
   let cell: Cell | undefined;
@@ -105,7 +105,7 @@ function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
     cell?.glyphs.push(glyph);
   }
   for (const each of cells) {
-    each.lines = fragmentsOf(piecesOf(each.glyphs)).map((line) => ({ ...line, cellWidth: each.right - each.left }));
+    each.lines = joinPieces(joinGlyphs(each.glyphs)).map((line) => ({ ...line, cellWidth: each.right - each.left }));
   }
 }
 
@@ -151,7 +151,7 @@ function hasSameWalls(before: number[], edges: number[]): boolean {
   );
 }
 
-function rowsOf(cells: Cell[], starts: number[]): Fragment[][][] {
+function arrangeRows(cells: Cell[], starts: number[]): Fragment[][][] {
   const written = cells.filter(hasText);
   const tops = sorted(written.map(({ top }) => top));
   // The columns that have a name of their own. Other edges come from indents, or from a form laid out on graph paper.

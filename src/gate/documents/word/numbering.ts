@@ -1,4 +1,6 @@
-import { inFont } from '../office/symbols.ts';
+/** Counts the paragraphs of Word's lists, to give each its automatic number or bullet. */
+
+import { inFont } from '../office/office-text.ts';
 import { child, children, type Element, prefixed, switchedOn } from '../office/xml.ts';
 import { numeral } from './numerals.ts';
 import { setting } from './styles.ts';

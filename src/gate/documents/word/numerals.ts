@@ -1,3 +1,5 @@
+/** Spells a count in each of Word's number formats, such as `iv`, `③` or `二十一`. */
+
 const LATIN = 'abcdefghijklmnopqrstuvwxyz';
 const KANJI_DIGITS = '〇一二三四五六七八九';
 const CIRCLE_DIGITS = '○一二三四五六七八九';

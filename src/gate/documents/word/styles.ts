@@ -1,3 +1,5 @@
+/** Looks up the properties of Word's paragraphs and runs through their styles, and recognises headings. */
+
 import { child, children, type Element, isTrue, prefixed } from '../office/xml.ts';
 
 const BODY_TEXT_LEVEL = 9;

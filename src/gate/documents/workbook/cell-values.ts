@@ -1,10 +1,11 @@
+/** Turns a cell's stored value into the text that Excel shows, using the workbook's shared strings and styles. */
+
 import { parseDate } from 'numfmt';
-import { type Fill, readTheme, sheetFill, type Theme } from '../office/colours.ts';
+import { CHECKED, joinParagraphs, joinRuns, scriptOf, type TextRun, UNCHECKED } from '../inline-text.ts';
+import { type Fill, readTheme, sheetFill, type Theme } from '../office/fills.ts';
 import type { Part } from '../office/office-file.ts';
-import { inFont } from '../office/symbols.ts';
+import { inFont } from '../office/office-text.ts';
 import { child, children, descendants, type Element, switchedOn } from '../office/xml.ts';
-import { joinParagraphs } from '../paragraph-breaks.ts';
-import { CHECKED, joinRuns, type Run, scriptOf, UNCHECKED } from '../runs.ts';
 import { builtInPattern, type ValueFormat, valueFormat } from './number-format.ts';
 
 export interface CellValue {
@@ -14,7 +15,7 @@ export interface CellValue {
   look: string;
 }
 
-interface Font extends Omit<Run, 'text'> {
+interface Font extends Omit<TextRun, 'text'> {
   name?: string;
 }
 
@@ -48,7 +49,7 @@ export class CellValues {
   of(cell: Element): CellValue {
     const { format, font, look, isCheckBox } = this.#styles[Number(cell.attributes.s ?? 0)] ?? PLAIN;
     const content = this.#contentOf(cell);
-    const runIn = (text: string, { name, struck, script } = font): Run => ({
+    const runIn = (text: string, { name, struck, script } = font): TextRun => ({
       text: inFont(text, name),
       struck,
       script,

@@ -1,21 +1,22 @@
-// Puts a mark in the empty cells of a sheet whose fill says something, under the headings that give it its meaning.
-import { namesSecret } from '../header-tiers.ts';
-import { FillMarks, isTime, type Slot, tellingFills } from '../office/fill-marks.ts';
-import { columnsOf, hasLabels, MAX_HEADER_ROWS, type Table } from './find-tables.ts';
-import type { Cell, Row, Sheet } from './sheet.ts';
+/** Puts a mark in the empty cells of a sheet whose fill says something, under the headings that give it its meaning. */
+
+import { namesSecret } from '../../secrets/secret-names.ts';
+import { FillMarks, findMeaningfulFills, isTime, type Slot } from '../office/fills.ts';
+import type { Sheet, SheetCell, SheetRow } from './sheet.ts';
+import { columnsOf, hasLabels, MAX_HEADER_ROWS, type SheetTable } from './sheet-structure.ts';
 
 /** A heading, over the columns from `column` to `right`. */
-type Heading = Cell & { right: number };
+type ChartHeading = SheetCell & { right: number };
 
 const MIN_TIMELINE = 3;
 
 /** The sheet's rows and tables with marks added. A chart of fills has too little text to have been found as a table. */
-export function withFillMarks(sheet: Sheet, found: Table[]): { rows: Row[]; tables: Table[] } {
+export function withFillMarks(sheet: Sheet, found: SheetTable[]): { rows: SheetRow[]; tables: SheetTable[] } {
   if (sheet.fills.size === 0) return { rows: sheet.rows, tables: found };
   const marks = new FillMarks();
   const startingAt = new Map(found.map((table) => [table.first, endedAboveChart(sheet, table)]));
-  const rows: Row[] = [];
-  const tables: Table[] = [];
+  const rows: SheetRow[] = [];
+  const tables: SheetTable[] = [];
   for (let first = 0; first < sheet.rows.length; ) {
     const table = startingAt.get(first);
     const chart = chartAt(sheet, first, startingAt, marks);
@@ -33,7 +34,7 @@ export function withFillMarks(sheet: Sheet, found: Table[]): { rows: Row[]; tabl
 }
 
 /** A title or a form right above a chart may have been taken for its header. */
-function endedAboveChart(sheet: Sheet, table: Table): Table {
+function endedAboveChart(sheet: Sheet, table: SheetTable): SheetTable {
   const { rows } = sheet;
   const header = rows[table.header];
   if (isTimeline(header) || dividesTime(rows[table.header + 1], [header])) return table;
@@ -45,13 +46,13 @@ function endedAboveChart(sheet: Sheet, table: Table): Table {
   return isChart ? { ...table, last: table.header + at } : table;
 }
 
-function isTimeline(row: Row | undefined): boolean {
+function isTimeline(row: SheetRow | undefined): boolean {
   const last = row?.cells.slice(-MIN_TIMELINE) ?? [];
   return last.length === MIN_TIMELINE && last.every(({ text }) => isTime(text));
 }
 
 /** Days stand under months, and weekdays under days. A row of data has something under the other headings too. */
-function dividesTime(lower: Row | undefined, tiers: Row[]): boolean {
+function dividesTime(lower: SheetRow | undefined, tiers: SheetRow[]): boolean {
   const above = tiers.flatMap(({ cells }) => cells);
   if (lower?.gap !== 0 || !isTimeline(lower) || !isTime(above[above.length - 1].text)) return false;
   const labels = new Set(above.filter(({ text }) => !isTime(text)).map(({ column }) => column));
@@ -60,7 +61,7 @@ function dividesTime(lower: Row | undefined, tiers: Row[]): boolean {
 }
 
 /** The table that starts at a row, up to the row `end`, if any of its cells gets a mark. */
-function chartAt(sheet: Sheet, first: number, startingAt: Map<number, Table>, marks: FillMarks) {
+function chartAt(sheet: Sheet, first: number, startingAt: Map<number, SheetTable>, marks: FillMarks) {
   const { rows } = sheet;
   const table = startingAt.get(first);
   const { cells } = rows[first];
@@ -90,10 +91,10 @@ function chartAt(sheet: Sheet, first: number, startingAt: Map<number, Table>, ma
   const body = bodyUnder(sheet, header, Math.max(table?.last ?? header, header), opensAnother);
   if (!body.some(({ number }) => sheet.fills.has(number))) return undefined;
 
-  const headings = headingsOf(sheet, tiers, body);
-  const fills = tellingFills(
+  const headings = findChartHeadings(sheet, tiers, body);
+  const fills = findMeaningfulFills(
     ['', ...headings.map(({ text }) => text)],
-    body.map((row) => slotsOf(sheet, row, headings)),
+    body.map((row) => fillSlots(sheet, row, headings)),
   );
   const marked = body.map((row, index) => {
     const added = headings.flatMap(({ column }, at) => {
@@ -131,8 +132,8 @@ function bodyUnder(
   header: number,
   last: number,
   opensAnother: (index: number, isAfterBlank: boolean) => boolean,
-): Row[] {
-  const body: Row[] = [];
+): SheetRow[] {
+  const body: SheetRow[] = [];
   let next = header + 1;
   let blanks = 0;
   for (let number = rows[header].number + 1; next <= last || blanks < 2; number++) {
@@ -150,7 +151,7 @@ function bodyUnder(
 }
 
 /** A heading reaches to the next one. A month over several columns is repeated for each if a bar ends within it. */
-function headingsOf({ fills, grid }: Sheet, tiers: Row[], body: Row[]): Heading[] {
+function findChartHeadings({ fills, grid }: Sheet, tiers: SheetRow[], body: SheetRow[]): ChartHeading[] {
   const lowest = new Map(tiers.flatMap(({ cells }) => cells.map((cell) => [cell.column, cell])));
   const cells = [...lowest.values()].sort((a, b) => a.column - b.column);
   const edges = new Set(
@@ -169,7 +170,7 @@ function headingsOf({ fills, grid }: Sheet, tiers: Row[], body: Row[]): Heading[
 }
 
 /** The first slot is for a label to the left of the headings. */
-function slotsOf({ fills }: Sheet, { number, cells }: Row, headings: Heading[]): Slot[] {
+function fillSlots({ fills }: Sheet, { number, cells }: SheetRow, headings: ChartHeading[]): Slot[] {
   const ranges = fills.get(number) ?? [];
   let [nextRange, nextCell] = [0, 0];
   const slotAt = (column: number, right: number): Slot => {
@@ -185,7 +186,7 @@ function slotsOf({ fills }: Sheet, { number, cells }: Row, headings: Heading[]):
 }
 
 /** A legend has a small patch of a chart's colour, and right after it what that means. */
-function withLegend({ fills, grid }: Sheet, row: Row, marks: FillMarks): Row {
+function withLegend({ fills, grid }: Sheet, row: SheetRow, marks: FillMarks): SheetRow {
   const patches = (fills.get(row.number) ?? []).filter(
     ({ left, right, fill }) =>
       marks.has(fill) &&
@@ -200,10 +201,10 @@ function withLegend({ fills, grid }: Sheet, row: Row, marks: FillMarks): Row {
   );
 }
 
-function markCell(column: number, text: string): Cell {
+function markCell(column: number, text: string): SheetCell {
   return { column, text, isNumber: false, look: '' };
 }
 
-function withCells(row: Row, cells: Cell[]): Row {
+function withCells(row: SheetRow, cells: SheetCell[]): SheetRow {
   return { ...row, cells: [...row.cells, ...cells].sort((a, b) => a.column - b.column) };
 }

@@ -1,3 +1,5 @@
+/** Formats numbers and dates as Excel does, including Japanese eras and weekdays. */
+
 import { dateFromSerial, format, isDateFormat, isValidFormat, tokenize } from 'numfmt';
 
 const SHORT_DATE = 'yyyy/m/d';

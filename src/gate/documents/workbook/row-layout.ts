@@ -1,18 +1,21 @@
-import { groupsOf, namesSecret } from '../header-tiers.ts';
+/** Arranges the cells of a row as the fields of a line, so that each value stays with its heading or label. */
+
+import { namesSecret } from '../../secrets/secret-names.ts';
+import { describeGroups } from '../office/office-tables.ts';
 import { CELL_SEPARATOR } from '../text-builder.ts';
-import { cellAddress } from './address.ts';
-import { columnsOf } from './find-tables.ts';
-import type { Cell, Row } from './sheet.ts';
+import type { SheetCell, SheetRow } from './sheet.ts';
+import { cellAddress } from './sheet-grid.ts';
+import { columnsOf } from './sheet-structure.ts';
 
 const MAX_ROW_LABELS = 3;
 
 /** One place of a line, between two separators. */
-export interface Place {
+export interface LineField {
   column: number;
   text: string;
 }
 
-export function rowLine(number: number, places: Place[]): string {
+export function rowLine(number: number, places: LineField[]): string {
   const start = cellAddress(number, places[0].column);
   const range = places.length === 1 ? start : `${start}:${cellAddress(number, places[places.length - 1].column)}`;
   return [range, ...places.map(({ text }) => text)].join(CELL_SEPARATOR);
@@ -24,9 +27,9 @@ export class TableLayout {
   readonly #columns: number[];
   /** How many places each heading takes: more than one if some row has several cells under it. */
   readonly #widths: number[];
-  readonly #tiers: Row[];
+  readonly #tiers: SheetRow[];
 
-  constructor(tiers: Row[], body: Row[]) {
+  constructor(tiers: SheetRow[], body: SheetRow[]) {
     this.#tiers = tiers;
     const columns = [...columnsOf(tiers)].sort((a, b) => a - b);
     // The labels of rows may stand to the left of the header, as in a cross table.
@@ -45,12 +48,12 @@ export class TableLayout {
   }
 
   /** None for a tier of the header that adds nothing to the last. */
-  placesOf(row: Row): Place[] {
+  layOut(row: SheetRow): LineField[] {
     if (this.#tiers.includes(row) && row !== this.#tiers.at(-1) && !namesSecret(row.cells)) return this.#groups(row);
     // The last tier names every column, also those whose heading is in a tier above.
     const cells = this.#tiers.length > 1 && row === this.#tiers.at(-1) ? this.#headings() : row.cells;
     const groups = this.#grouped(this.#tiers.includes(row) ? this.#spanningToEnd(cells) : cells);
-    const places: Place[] = [];
+    const places: LineField[] = [];
     for (const [at, group] of groups.entries()) {
       const column = this.#columns[at];
       places.push(...group);
@@ -61,7 +64,7 @@ export class TableLayout {
     return places;
   }
 
-  #groups({ cells }: Row): Place[] {
+  #groups({ cells }: SheetRow): LineField[] {
     const names = this.#headings().map(({ column, text }) => ({ start: column, text }));
     const spans = cells.flatMap(({ column, right = column, text, isRepeated }, at) => {
       // A heading that is not merged reaches as far as the next one.
@@ -69,21 +72,21 @@ export class TableLayout {
       const isInPlace = names.some((name) => name.start === column && name.text === text);
       return isRepeated || isInPlace ? [] : { start: column, end, text };
     });
-    return groupsOf(spans, names).map(({ start, text }) => ({ column: start, text }));
+    return describeGroups(spans, names).map(({ start, text }) => ({ column: start, text }));
   }
 
   /** A line does not end in empty places, so a heading that spans the last columns is repeated over the last. */
-  #spanningToEnd(cells: Cell[]): Cell[] {
+  #spanningToEnd(cells: SheetCell[]): SheetCell[] {
     const last = cells[cells.length - 1];
     const column = this.#columns.findLast((each) => each <= (last.right ?? last.column)) ?? last.column;
     return column > last.column ? [...cells, { ...last, column }] : cells;
   }
 
   /** A heading that says too little alone, such as `Min` under both `Width` and `Height`, takes the one above it too. */
-  #headings(): Cell[] {
+  #headings(): SheetCell[] {
     const all = this.#tiers.flatMap(({ cells }, tier) => cells.filter(({ isRepeated }) => tier === 0 || !isRepeated));
     const lowest = this.#columns.flatMap((column) => all.findLast((cell) => cell.column === column) ?? []);
-    const nameOf = (cell: Cell): string => {
+    const nameOf = (cell: SheetCell): string => {
       const tier = this.#tiers.findIndex(({ cells }) => cells.includes(cell));
       const above = this.#tiers[tier - 1]?.cells ?? [];
       const parent = above.findLast(({ column }) => column <= cell.column);
@@ -99,8 +102,8 @@ export class TableLayout {
   }
 
   /** The cells under each heading, as far as the row has any. */
-  #grouped(cells: Cell[]): Cell[][] {
-    const groups: Cell[][] = [[]];
+  #grouped(cells: SheetCell[]): SheetCell[][] {
+    const groups: SheetCell[][] = [[]];
     for (const cell of cells) {
       while (this.#columns[groups.length] <= cell.column) groups.push([]);
       groups[groups.length - 1].push(cell);
@@ -116,8 +119,8 @@ const OPENING = /^[(（]$/;
 const CLOSING = /^[)）]$/;
 
 /** Joins neighbouring check boxes, each with a label that is in a cell, or a remark that is in brackets after it. */
-export function joinChoices(cells: Cell[]): Cell[] {
-  const joined: Cell[] = [];
+export function joinChoices(cells: SheetCell[]): SheetCell[] {
+  const joined: SheetCell[] = [];
   for (let at = 0; at < cells.length; at++) {
     const cell = cells[at];
     const last = joined.at(-1);
@@ -139,10 +142,10 @@ export function joinChoices(cells: Cell[]): Cell[] {
   return joined;
 }
 
-const isLabel = ({ look, text }: Cell) => look !== '' && /\p{L}/u.test(text);
+const isLabel = ({ look, text }: SheetCell) => look !== '' && /\p{L}/u.test(text);
 
 /** In a form, a label whose value is blank must not seem to have the next label for its value. */
-export function withBlankValues(cells: Cell[]): Cell[] {
+export function withBlankValues(cells: SheetCell[]): SheetCell[] {
   if (cells.every(isLabel)) return cells;
   return cells.flatMap((cell, at) => {
     const [next, column] = [cells[at + 1], (cell.right ?? Number.POSITIVE_INFINITY) + 1];
@@ -152,7 +155,7 @@ export function withBlankValues(cells: Cell[]): Cell[] {
 }
 
 /** Check boxes that go on in the next row belong to the same labels, which forms seldom merge downwards. */
-export function withLabelsAbove(row: Row, above: Row | undefined): Row {
+export function withLabelsAbove(row: SheetRow, above: SheetRow | undefined): SheetRow {
   if (!above || row.gap > 0 || row.cells.some(isLabel)) return row;
   if (!above.cells.some(({ isCheckBox }) => isCheckBox)) return row;
   const labels = above.cells.filter(isLabel);

@@ -1,13 +1,20 @@
-import type { Fill } from '../office/colours.ts';
+/** Reads one sheet into the rows and cells that a person sees, with merges resolved and hidden cells dropped. */
+
+import type { Fill } from '../office/fills.ts';
 import type { Part } from '../office/office-file.ts';
 import { child, children, type Element, isTrue } from '../office/xml.ts';
-import { type Area, parseArea } from './address.ts';
 import type { CellValue, CellValues } from './cell-values.ts';
-import { type CellComment, readComments } from './comments.ts';
-import { type CheckBox, type Floating, inReadingOrder, readFloating } from './floating.ts';
-import { type Grid, gridOf } from './grid.ts';
+import {
+  type CellComment,
+  type CheckBox,
+  type Floating,
+  inReadingOrder,
+  readComments,
+  readFloating,
+} from './floating.ts';
+import { type Area, type Grid, parseArea, readGrid } from './sheet-grid.ts';
 
-export interface Cell extends CellValue {
+export interface SheetCell extends CellValue {
   column: number;
   /** The last column of its merge. */
   right?: number;
@@ -19,16 +26,16 @@ export interface Cell extends CellValue {
   isCheckBox?: boolean;
 }
 
-export interface Row {
+export interface SheetRow {
   number: number;
   /** Left to right, none of them empty. */
-  cells: Cell[];
+  cells: SheetCell[];
   /** How many blank rows a person sees above this one. */
   gap: number;
 }
 
 /** Neighbouring cells of one fill, with or without text. */
-export interface FilledRange {
+interface FilledRange {
   left: number;
   right: number;
   fill: Fill;
@@ -36,7 +43,7 @@ export interface FilledRange {
 
 /** What a person sees of a sheet, from the top down. */
 export interface Sheet {
-  rows: Row[];
+  rows: SheetRow[];
   /** By row number, from left to right. */
   fills: Map<number, FilledRange[]>;
   grid: Grid;
@@ -47,7 +54,7 @@ export interface Sheet {
 }
 
 export function readSheet(part: Part, values: CellValues, people: string[]): Sheet {
-  const rows: Row[] = [];
+  const rows: SheetRow[] = [];
   const heights = new Map<number, number>();
   const pictures: Floating[] = [];
   const fills: Sheet['fills'] = new Map();
@@ -59,14 +66,14 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
       number = Number(r ?? number + 1);
       if (isTrue(hidden)) heights.set(number, 0);
       else if (ht) heights.set(number, Number(ht));
-      const { cells, filled } = cellsOf(row, values, (column) =>
+      const { cells, filled } = readCells(row, values, (column) =>
         pictures.push({ row: number, column, leftOut: 'picture' }),
       );
       if (filled.length > 0) fills.set(number, filled);
       if (cells.length > 0) rows.push({ number, cells, gap: 0 });
     },
   });
-  const grid = gridOf(root, heights);
+  const grid = readGrid(root, heights);
   const { floating, checkBoxes } = readFloating(part, root, grid);
   const tables = part.related('table').map((table) => table.read('table'));
   const merges = areasOf(children(child(root, 'mergeCells'), 'mergeCell'));
@@ -92,8 +99,8 @@ function areasOf(elements: Element[]): Area[] {
   return elements.flatMap(({ attributes }) => parseArea(attributes.ref) ?? []);
 }
 
-function cellsOf(row: Element, values: CellValues, onPicture: (column: number) => void) {
-  const cells: Cell[] = [];
+function readCells(row: Element, values: CellValues, onPicture: (column: number) => void) {
+  const cells: SheetCell[] = [];
   const filled: FilledRange[] = [];
   const all = children(row, 'c');
   let column = 0;
@@ -116,7 +123,7 @@ function cellsOf(row: Element, values: CellValues, onPicture: (column: number) =
   return { cells, filled };
 }
 
-function withCheckBoxes(rows: Row[], checkBoxes: CheckBox[]): Row[] {
+function withCheckBoxes(rows: SheetRow[], checkBoxes: CheckBox[]): SheetRow[] {
   if (checkBoxes.length === 0) return rows;
   const byNumber = new Map(rows.map((row) => [row.number, row]));
   // A box comes before the text of its cell, which is often its label.
@@ -129,11 +136,11 @@ function withCheckBoxes(rows: Row[], checkBoxes: CheckBox[]): Row[] {
 }
 
 /** Drops what is hidden or lies under a merge, and repeats a merged value on each row that has something of its own. */
-function visibleRows(rows: Row[], merges: Area[], grid: Grid): Row[] {
+function visibleRows(rows: SheetRow[], merges: Area[], grid: Grid): SheetRow[] {
   const waiting = merges.toSorted((a, b) => b.top - a.top);
-  let open: { area: Area; cell: Cell | undefined }[] = [];
+  let open: { area: Area; cell: SheetCell | undefined }[] = [];
   let lastOccupied = 0;
-  const visible: Row[] = [];
+  const visible: SheetRow[] = [];
   for (const { number, cells } of rows) {
     for (let area = waiting.at(-1); area && area.top <= number; area = waiting.at(-1)) {
       const { top, left, bottom, right } = area;

@@ -1,5 +1,7 @@
-import type { Table } from './find-tables.ts';
-import type { Cell, Row } from './sheet.ts';
+/** Leaves out a title block, the rows of project, author and date, where a sheet repeats it from an earlier one. */
+
+import type { SheetCell, SheetRow } from './sheet.ts';
+import type { SheetTable } from './sheet-structure.ts';
 
 /** A title block ends by this row of its sheet. */
 const LAST_ROW = 8;
@@ -8,19 +10,19 @@ const MIN_SHARED_SHARE = 0.6;
 
 /** Remembers the rows at the top of each sheet, to leave out those that a later sheet repeats. */
 export class TitleBlocks {
-  readonly #shown: Row[][] = [];
+  readonly #shown: SheetRow[][] = [];
 
   /**
    * What is left of each of the sheet's first rows: the cells that differ from an earlier sheet's, with their labels. A
    * row that must stay whole is returned as it is.
    */
-  remainderOf(rows: Row[], tables: Table[]): Row[] {
+  removeRepeated(rows: SheetRow[], tables: SheetTable[]): SheetRow[] {
     const top = topRows(rows, tables);
     for (const earlier of this.#shown) {
       const before = top.map((row) => counterpartOf(row, earlier));
       const shared = top.map(({ cells }, index) => cells.filter((cell) => isAmong(cell, before[index])));
       const block = top.slice(0, shared.findLastIndex((cells) => cells.length > 1) + 1);
-      const count = (cells: Cell[]) => cells.filter(({ isRepeated }) => !isRepeated).length;
+      const count = (cells: SheetCell[]) => cells.filter(({ isRepeated }) => !isRepeated).length;
       const same = count(shared.slice(0, block.length).flat());
       if (same < MIN_SHARED_CELLS || same < count(block.flatMap(({ cells }) => cells)) * MIN_SHARED_SHARE) continue;
       const remainder = block.map((row, index) => ({ ...row, cells: differences(row.cells, before[index]) }));
@@ -42,17 +44,17 @@ export class TitleBlocks {
 }
 
 /** The earlier sheet's cells in the same row. A block may be stretched over other columns to fit its sheet. */
-function counterpartOf({ number, cells }: Row, earlier: Row[]): Cell[] {
+function counterpartOf({ number, cells }: SheetRow, earlier: SheetRow[]): SheetCell[] {
   const before = earlier.find((row) => row.number === number)?.cells ?? [];
   return before.length === cells.length ? before.map((cell, at) => ({ ...cell, column: cells[at].column })) : before;
 }
 
-function isAmong(cell: Cell, cells: Cell[]): boolean {
+function isAmong(cell: SheetCell, cells: SheetCell[]): boolean {
   return cells.some(({ column, text }) => column === cell.column && text === cell.text);
 }
 
 /** The opening rows that a blank row or a table's header parts from the sheet's content. */
-function topRows(rows: Row[], tables: Table[]): Row[] {
+function topRows(rows: SheetRow[], tables: SheetTable[]): SheetRow[] {
   const end = rows.findIndex(
     (row, index) =>
       row.number > LAST_ROW + 1 ||
@@ -65,12 +67,12 @@ function topRows(rows: Row[], tables: Table[]): Row[] {
 }
 
 /** A value keeps the label to its left, which also tells masking what it is. */
-function differences(cells: Cell[], before: Cell[]): Cell[] {
+function differences(cells: SheetCell[], before: SheetCell[]): SheetCell[] {
   const emptied = before
     .filter(({ column, isRepeated }) => !isRepeated && !cells.some((cell) => cell.column === column))
     .map((cell) => ({ ...cell, text: '(empty)' }));
   const all = [...cells, ...emptied].sort((a, b) => a.column - b.column);
-  const kept = new Set<Cell>();
+  const kept = new Set<SheetCell>();
   for (const [index, cell] of all.entries()) {
     if (cell.isRepeated || isAmong(cell, before)) continue;
     const label = all.findLastIndex(({ look }, at) => at < index && look);
