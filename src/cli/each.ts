@@ -5,8 +5,7 @@ import { resolveRoot } from '../config/user-input.ts';
 import type { FoundRepository } from '../indexer/found-repositories.ts';
 import { log } from '../log.ts';
 import { errorCode, Problem } from '../problem.ts';
-import { repositoryAround } from '../sources/git/git.ts';
-import { isBareRepository } from '../sources/git/git-folder.ts';
+import { findRepository, isBareRepository } from '../sources/git/git-files.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { counted, someOf } from '../text/phrases.ts';
 import { commandLine } from './shell.ts';
@@ -68,7 +67,7 @@ export function searchFolder(top: string): Search {
 
 /** `files` are the project's served paths. */
 export function warnOfRepositoriesIn({ name, root }: { name: string; root: string }, files: readonly string[]): void {
-  if (isGitUrl(root) || repositoryAround(root)) return;
+  if (isGitUrl(root) || findRepository(root)) return;
   const folders = new Set<string>();
   for (const file of files) {
     const steps = file.split('/').slice(0, -1).slice(0, MAX_DEPTH);

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { errorCode, Problem } from '../problem.ts';
 import { isHistory, isPastTree, wholeProject } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
+import { GitFiles, type GitFolders, reftableListFile, trackedListFile } from '../sources/git/git-files.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { sourceKindOf } from '../store/tree-facts.ts';
 import type { Difference, SourceChecker } from '../tools/project-states.ts';
-import { type Checkout, checkoutAround, findRef, repositoryAround, submodulesOf } from './checkout.ts';
 import { Disk, hasNewFile, indexPathsIn, withTimeout } from './disk.ts';
 
 /** Files that one call compares to vouch for whole projects. */
@@ -45,8 +45,9 @@ export class DiskChecker implements SourceChecker {
       const moved = await rootDifference(disk, project);
       if (moved) return moved;
       const isTracked = project.admitted === 'tracked';
-      const checkout = isTracked || project.commit ? await checkoutAround(disk, project.realRoot) : undefined;
-      const head = checkout && (await findRef(disk, checkout, 'HEAD'));
+      const gitFiles = new GitFiles(disk);
+      const checkout = isTracked || project.commit ? await gitFiles.findCheckout(project.realRoot) : undefined;
+      const head = checkout && (await gitFiles.findRef(checkout, 'HEAD'));
       if (head && head.id !== project.commit) {
         return { kind: 'commit', commit: head.id, branch: /^refs\/heads\/(.+)/.exec(head.name)?.[1] };
       }
@@ -114,30 +115,32 @@ async function rootDifference(disk: Disk, { root, realRoot }: Tree): Promise<Dif
 }
 
 async function refDifference(disk: Disk, project: Tree, builtAt: string): Promise<Difference | undefined> {
-  const repository = await repositoryAround(disk, project.realRoot);
+  const gitFiles = new GitFiles(disk);
+  const repository = await gitFiles.findRepository(project.realRoot);
   if (!repository) return { kind: 'unreachable' };
   const given = (isPastTree(project) && !isHistory(project) ? project.ref : project.rules.ref) ?? 'HEAD';
   const [name] = given.split(/[~^]/);
-  const ref = await findRef(disk, repository, name);
+  const ref = await gitFiles.findRef(repository, name);
   if (ref?.id === project.commit && name === given) return undefined;
   // Only git can read a tag object or a reftable, or work out `main~2`. The time of the last write stands in.
   const ifWritten = async (file: string): Promise<Difference | undefined> =>
     (await isWrittenSince(disk, file, builtAt)) ? { kind: 'ref', name, change: 'may have moved' } : undefined;
   if (ref) {
-    const isCommit = name === given && !(ref.file && ref.name.startsWith('refs/tags/'));
+    const isCommit = name === given && !ref.mayBeTagObject;
     if (isCommit) return { kind: 'ref', name, change: 'has moved' };
-    return ifWritten(ref.file ?? join(repository.commonFolder, 'packed-refs'));
+    return ifWritten(ref.file);
   }
   // A commit's id, alone or as `git describe` writes it, never moves.
   if (/(^|-g)[0-9a-f]{4,64}$/i.test(name)) return undefined;
-  const reftable = join(repository.commonFolder, 'reftable', 'tables.list');
+  const reftable = reftableListFile(repository);
   return (await disk.stats(reftable)) ? ifWritten(reftable) : { kind: 'ref', name, change: 'is gone' };
 }
 
 /** Where only tracked files are served, a new file counts from the moment of `git add`, in a submodule too. */
-async function mayTrackMore(disk: Disk, checkout: Checkout, { realRoot, builtAt }: Tree): Promise<boolean> {
-  for (const { gitFolder } of [checkout, ...(await submodulesOf(disk, checkout, realRoot)).checkouts]) {
-    if (await isWrittenSince(disk, join(gitFolder, 'index'), builtAt)) return true;
+async function mayTrackMore(disk: Disk, checkout: GitFolders, { realRoot, builtAt }: Tree): Promise<boolean> {
+  const submodules = await new GitFiles(disk).findSubmodules(checkout, realRoot);
+  for (const each of [checkout, ...submodules.checkouts]) {
+    if (await isWrittenSince(disk, trackedListFile(each), builtAt)) return true;
   }
   return false;
 }

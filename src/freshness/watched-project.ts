@@ -3,15 +3,14 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { realRootOf } from '../config/user-input.ts';
 import { errorCode } from '../problem.ts';
-import { foldersAbove } from '../sources/git/git-folder.ts';
-import { refFilesOf } from '../sources/git/ref-files.ts';
+import { GitFiles, listRefFiles, trackingFiles } from '../sources/git/git-files.ts';
+import { foldersAbove } from '../sources/git/rule-files.ts';
 import type { Listing } from '../sources/source.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { stampOf } from '../store/shard-format.ts';
 import { isUnread, sourceKindOf } from '../store/tree-facts.ts';
 import type { SourceState } from '../tools/project-states.ts';
-import { checkoutAround, submodulesOf } from './checkout.ts';
 import { Disk, TIMEOUT_MS } from './disk.ts';
 import { ANYWHERE, WatchedTree } from './watched-tree.ts';
 
@@ -179,7 +178,7 @@ export class WatchedProject {
     const { spec, updater, tree: oldTree } = this;
     // A listing makes synchronous calls, so the root must first answer one that is not.
     await this.probe();
-    const paths = [spec.root, ...(await gitFilesOf(realRootOf(spec.root)))];
+    const paths = [spec.root, ...(await findGitFiles(realRootOf(spec.root)))];
     this.probed = new Map(paths.map((path) => [path, this.probed.get(path)]));
     await this.probe();
     const listing = await updater.list(spec);
@@ -192,21 +191,19 @@ export class WatchedProject {
 }
 
 /** The files that say what is checked out, tracked and ignored in a tree and its submodules, and cause no event in it. */
-async function gitFilesOf(root: string): Promise<string[]> {
-  const disk = new Disk();
-  // The listing that follows names the cause of a failure.
-  const checkout = await checkoutAround(disk, root).catch(() => undefined);
-  if (!checkout) return refFilesOf(root);
-  const submodules = await submodulesOf(disk, checkout, root).catch(() => ({ checkouts: [], uninitialised: [] }));
+async function findGitFiles(root: string): Promise<string[]> {
+  const gitFiles = new GitFiles(new Disk());
+  // A failure is ignored here, since the listing that follows names its cause.
+  const [repository, checkout] = await Promise.all(
+    [gitFiles.findRepository(root), gitFiles.findCheckout(root)].map((search) => search.catch(() => undefined)),
+  );
+  const refFiles = repository ? listRefFiles(repository) : [];
+  if (!checkout) return refFiles;
+  const submodules = await gitFiles.findSubmodules(checkout, root).catch(() => ({ checkouts: [], uninitialised: [] }));
   return [
-    ...[checkout, ...submodules.checkouts].flatMap(({ gitFolder, commonFolder }) => [
-      join(gitFolder, 'index'),
-      join(commonFolder, 'info', 'exclude'),
-      // It says which submodules are active.
-      join(commonFolder, 'config'),
-    ]),
+    ...[checkout, ...submodules.checkouts].flatMap(trackingFiles),
     ...submodules.uninitialised.map((folder) => join(folder, '.git')),
-    ...refFilesOf(root),
+    ...refFiles,
     ...foldersAbove(checkout.top, root).map(({ folder }) => join(folder, '.gitignore')),
   ];
 }

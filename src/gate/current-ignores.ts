@@ -5,9 +5,9 @@
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { repositoryAround } from '../sources/git/git.ts';
-import { foldersAbove, readRulesBytes } from '../sources/git/git-folder.ts';
+import { findRepository } from '../sources/git/git-files.ts';
 import type { DefaultBranch, Repository } from '../sources/git/repository.ts';
+import { foldersAbove, readRulesBytes } from '../sources/git/rule-files.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 
 /** The commits that stand for today. */
@@ -138,7 +138,7 @@ async function readGitignores(repository: Repository, commit: string, ids: strin
 
 /** From the root to each folder above it in the repository, such as `../`. */
 function waysUp({ folder }: Repository): string[] {
-  return foldersAbove(repositoryAround(folder) ?? folder, folder).map(({ up }) => up);
+  return foldersAbove(findRepository(folder)?.top ?? folder, folder).map(({ up }) => up);
 }
 
 /** Of a file, or of a folder that ends with `/`. */

@@ -6,14 +6,9 @@ import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import Encoding from 'encoding-japanese';
 import ignore, { type Ignore } from 'ignore';
-import { Git, type GitSettings, repositoryAround } from '../sources/git/git.ts';
-import {
-  commonGitFolderOf,
-  foldersAbove,
-  linesOfBytes,
-  prefixWithin,
-  readRulesBytes,
-} from '../sources/git/git-folder.ts';
+import { Git, type GitSettings } from '../sources/git/git.ts';
+import { findGitFolders, findRepository } from '../sources/git/git-files.ts';
+import { foldersAbove, linesOfBytes, prefixWithin, readRulesBytes } from '../sources/git/rule-files.ts';
 import { NAMES_IGNORE_CASE } from './globs.ts';
 
 interface Context {
@@ -45,7 +40,7 @@ export class IgnoreRules {
 
   /** The rules that are in no `.gitignore`: the user's own, and the repository's `info/exclude`. */
   static async ofRepository(root: string, gitSettings: readonly GitSettings[]): Promise<IgnoreRules> {
-    const top = repositoryAround(root) ?? root;
+    const top = findRepository(root)?.top ?? root;
     const ignoresCase = await new Git(root, gitSettings.at(-1)).ask('config', '--bool', 'core.ignoreCase');
     const ignorecase = NAMES_IGNORE_CASE || ignoresCase === 'true';
     const context = { top, rootPrefix: prefixWithin(top, root), gitSettings, ignorecase };
@@ -97,7 +92,11 @@ export class IgnoreRules {
     );
     return [...new Set(files)]
       .reduce<IgnoreRules>((rules, file) => rules.with(readRulesBytes(file), base, "the user's git ignore file"), this)
-      .with(readRulesBytes(join(commonGitFolderOf(top), 'info', 'exclude')), base, `${prefix}.git/info/exclude`);
+      .with(
+        readRulesBytes(join(findGitFolders(top).commonFolder, 'info', 'exclude')),
+        base,
+        `${prefix}.git/info/exclude`,
+      );
   }
 
   private with(content: Buffer, base: string, shownAs: string): IgnoreRules {

@@ -2,15 +2,8 @@ import { type Dirent, existsSync, lstatSync, readdir } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { errorCode } from '../problem.ts';
 import { DeclaredEncodings } from '../sources/git/declared-encodings.ts';
-import { checkoutAround } from '../sources/git/git.ts';
-import {
-  commonGitFolderOf,
-  foldersAbove,
-  isBareRepository,
-  isLinkedWorktree,
-  prefixWithin,
-  readRulesFile,
-} from '../sources/git/git-folder.ts';
+import { findCheckout, findGitFolders, isBareRepository, isLinkedWorktree } from '../sources/git/git-files.ts';
+import { foldersAbove, prefixWithin, readRulesFile } from '../sources/git/rule-files.ts';
 import type { Skipped } from '../store/manifest.ts';
 import { SHARD_NAME } from '../store/shard-format.ts';
 import { isUnread } from '../store/tree-facts.ts';
@@ -47,7 +40,7 @@ export class WalkFilter {
     private readonly userAttributesFile: string,
   ) {
     this.ownPaths = new Set(ownPaths.map((path) => this.keyOf(path)));
-    const top = checkoutAround(root) ?? root;
+    const top = findCheckout(root)?.top ?? root;
     this.rootPrefix = prefixWithin(top, root);
     for (const { folder, base } of foldersAbove(top, root)) this.readAttributes(folder, base, base === '');
   }
@@ -112,7 +105,7 @@ export class WalkFilter {
     this.encodings.add(base, readRulesFile(join(folder, '.gitattributes')));
     if (!isRepository) return;
     this.encodings.addRepository(base);
-    this.encodings.add(base, readRulesFile(join(commonGitFolderOf(folder), 'info', 'attributes')), true);
+    this.encodings.add(base, readRulesFile(join(findGitFolders(folder).commonFolder, 'info', 'attributes')), true);
   }
 
   private refusalOf(entry: Entry, path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {

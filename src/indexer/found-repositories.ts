@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { defaultName, realRootOf, rootIdentity } from '../config/user-input.ts';
-import { commonGitFolderOf, isLinkedWorktree } from '../sources/git/git-folder.ts';
+import { findGitFolders, isLinkedWorktree } from '../sources/git/git-files.ts';
 import { RefProblem, Repository } from '../sources/git/repository.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import type { PreviousIndex } from './previous-index.ts';
@@ -53,7 +53,7 @@ export function chooseRepositories(found: readonly FoundRepository[], projects: 
 }
 
 /** The same for all the worktrees of one repository. */
-const gitIdentity = (root: string): string => rootIdentity(commonGitFolderOf(realRootOf(root)));
+const gitIdentity = (root: string): string => rootIdentity(findGitFolders(realRootOf(root)).commonFolder);
 const isBelow = (outer: string, inner: string): boolean => inner.startsWith(outer + sep);
 
 /** Each takes the shortest name that no other could have. One that lies directly under its folder has first choice. */

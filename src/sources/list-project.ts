@@ -6,7 +6,7 @@ import type { ProjectSpec, Rules } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { cloneOf, fetchClone } from './git/clone.ts';
 import { gitSettingsAfter } from './git/git.ts';
-import { isBareRepository } from './git/git-folder.ts';
+import { isBareRepository } from './git/git-files.ts';
 import { GitTree } from './git/git-tree.ts';
 import { NotInRepository, Repository } from './git/repository.ts';
 import type { Listing } from './source.ts';

@@ -5,8 +5,8 @@ import type { Rules } from '../../store/rules.ts';
 import type { Stamp } from '../../store/shard-format.ts';
 import { byPath, type Listing, type Source, type SourceFile } from '../source.ts';
 import { DeclaredEncodings } from './declared-encodings.ts';
-import { attributesText } from './git-folder.ts';
 import type { Ref, Repository } from './repository.ts';
+import { attributesText } from './rule-files.ts';
 
 /** A project's files at one commit, from git's objects and with no checkout. */
 export class GitTree implements Source {

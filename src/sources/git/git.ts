@@ -4,12 +4,11 @@ import {
   type SpawnOptionsWithoutStdio,
   spawn,
 } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode, errorMessage, Problem } from '../../problem.ts';
-import { isBareRepository } from './git-folder.ts';
+import { findCheckout, findRepository, isBareRepository } from './git-files.ts';
 
 /** The environment variables that say where the user's own git settings are, as far as they are set. */
 export type GitSettings = Record<string, string>;
@@ -49,17 +48,6 @@ export function gitSettingsAfter(recorded: readonly GitSettings[] = []): GitSett
   const settings: GitSettings = Object.fromEntries(present);
   const isKnown = recorded.some((known) => JSON.stringify(known) === JSON.stringify(settings));
   return isKnown || (present.length === 0 && recorded.length > 0) ? [...recorded] : [...recorded, settings];
-}
-
-/** The nearest folder, from this one up, that has a `.git`. */
-export function checkoutAround(folder: string): string | undefined {
-  if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
-}
-
-/** The top of the repository that a root is in: the root itself if it is bare. */
-export function repositoryAround(root: string): string | undefined {
-  return isBareRepository(root) ? root : checkoutAround(root);
 }
 
 /** Git in one folder. Whatever the repository's config says, it runs no other program and makes no connection. */
@@ -124,7 +112,7 @@ export class Git {
 
   /** Empty outside a repository. Throws if there is one and git will not say. */
   async trackedFiles(warn: (warning: string) => void): Promise<string[]> {
-    if (!checkoutAround(this.folder)) return [];
+    if (!findCheckout(this.folder)) return [];
     try {
       const listing = await this.run('ls-files', '-z', '--recurse-submodules').catch(async (error: unknown) => {
         if (!(await this.isPartial())) throw error;
@@ -153,7 +141,7 @@ export class Git {
     const { XDG_CONFIG_HOME, HOME = homedir() } = this.settings;
     const file =
       (await this.ask('config', '--path', setting)) ?? join(XDG_CONFIG_HOME ?? join(HOME, '.config'), 'git', name);
-    return resolve(repositoryAround(this.folder) ?? this.folder, file);
+    return resolve(findRepository(this.folder)?.top ?? this.folder, file);
   }
 
   private argsFor(args: readonly string[]): string[] {

@@ -1,6 +1,6 @@
 import type { TreeRecord } from '../../store/manifest.ts';
-import { checkoutAround, type Git } from './git.ts';
-import { mayHaveRemoteBranches } from './git-folder.ts';
+import type { Git } from './git.ts';
+import { findCheckout, mayHaveRemoteBranches } from './git-files.ts';
 
 type HeadState = Pick<TreeRecord, 'commit' | 'branch' | 'behind'>;
 
@@ -9,7 +9,7 @@ const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', '*/HEAD
 
 /** A working tree's commit and branch, and how far that is behind the remote's default branch as last fetched. */
 export async function headStateOf(git: Git): Promise<HeadState> {
-  const checkout = checkoutAround(git.folder);
+  const checkout = findCheckout(git.folder);
   const head = checkout && (await git.ask('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'));
   if (!head) return {};
   const [commit, ref] = head.split('\n');

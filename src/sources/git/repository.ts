@@ -3,8 +3,8 @@ import picomatch from 'picomatch';
 import { refProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { BlobReader } from './blob-reader.ts';
-import { Git, type GitSettings, repositoryAround } from './git.ts';
-import { isBareRepository, isLinkedWorktree } from './git-folder.ts';
+import { Git, type GitSettings } from './git.ts';
+import { findRepository, isBareRepository, isLinkedWorktree } from './git-files.ts';
 
 /** The repository is there, but lacks what `ref`, `versions` or `history` asks for. */
 export class RefProblem extends Problem {}
@@ -56,7 +56,7 @@ export class Repository {
     readonly folder: string,
     readonly gitSettings: readonly GitSettings[],
   ) {
-    if (!repositoryAround(folder)) {
+    if (!findRepository(folder)) {
       throw new RefProblem('ref, versions and history need a git repository, and the root is not in one.');
     }
     this.git = new Git(folder, gitSettings.at(-1));
@@ -164,7 +164,7 @@ export class Repository {
   /** The HEAD of a bare repository names its default branch, also for the worktrees that are linked to it. */
   private async bareHead(): Promise<string | undefined> {
     if (this.isBare) return this.commitOf('HEAD');
-    if (!isLinkedWorktree(repositoryAround(this.folder) ?? this.folder)) return undefined;
+    if (!isLinkedWorktree(findRepository(this.folder)?.top ?? this.folder)) return undefined;
     const isOfBare = (await this.git.ask('config', '--bool', 'core.bare')) === 'true';
     return isOfBare ? this.commitOf('main-worktree/HEAD') : undefined;
   }

@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Skipped } from '../../store/manifest.ts';
 import { printableLine } from '../../text/printable.ts';
-import { checkoutAround, type Git } from '../git/git.ts';
-import { gitFolderOf } from '../git/git-folder.ts';
+import type { Git } from '../git/git.ts';
+import { findCheckout } from '../git/git-files.ts';
 
 /** An entry for each such file, or for the highest folder above it that is missing too. */
 export async function listNotCheckedOut(git: Git): Promise<Skipped[]> {
-  const checkout = checkoutAround(git.folder);
-  if (!checkout || !existsSync(join(gitFolderOf(checkout), 'info', 'sparse-checkout'))) return [];
+  const checkout = findCheckout(git.folder);
+  if (!checkout || !existsSync(join(checkout.gitFolder, 'info', 'sparse-checkout'))) return [];
   const listing = (await git.ask('ls-files', '-t', '-z')) ?? '';
   const missing: string[] = [];
   for (const entry of listing.split('\0').filter((entry) => entry.startsWith('S '))) {

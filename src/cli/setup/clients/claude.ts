@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { sameFolder } from '../../../indexer/project-request.ts';
-import { commonGitFolderOf } from '../../../sources/git/git-folder.ts';
+import { findGitFolders } from '../../../sources/git/git-files.ts';
 import { wordsOf } from '../launch.ts';
 import { type Client, type Scope, workingRoot } from './client.ts';
 import { listIncludes, readSettings, valueAt } from './client-settings.ts';
@@ -14,7 +14,7 @@ const scopeFlags = (scope: Scope): string[] => ['--scope', scope === 'here' ? 'l
 
 /** Claude Code files a worktree's servers under the main checkout. */
 function mainCheckout(): string {
-  const gitFolder = commonGitFolderOf(workingRoot());
+  const gitFolder = findGitFolders(workingRoot()).commonFolder;
   return basename(gitFolder) === '.git' ? dirname(gitFolder) : workingRoot();
 }
 

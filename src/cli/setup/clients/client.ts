@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import spawn from 'cross-spawn';
 import { errorCode, errorMessage, Problem } from '../../../problem.ts';
-import { checkoutAround } from '../../../sources/git/git.ts';
+import { findCheckout } from '../../../sources/git/git-files.ts';
 import { commandLine } from '../../shell.ts';
 import type { Launch } from '../launch.ts';
 
@@ -50,7 +50,7 @@ export interface Client {
 
 /** The top of the repository that the user is in; outside any, the current folder. */
 export function workingRoot(): string {
-  return checkoutAround(process.cwd()) ?? process.cwd();
+  return findCheckout(process.cwd())?.top ?? process.cwd();
 }
 
 /** Runs a client's own command. It does not block, since a lock lapses unless its holder's timers run. */

@@ -1,7 +1,7 @@
-/** What can be told of a repository from the files in and around its `.git`, without running git. */
+/** Reads ignore and attributes files as git does, and finds the folders above a root whose files apply to it. */
 import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { join, relative, resolve, sep } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { errorCode } from '../../problem.ts';
 import { decodeText } from '../../text/decode.ts';
 
@@ -51,41 +51,4 @@ export function foldersAbove(top: string, root: string): { folder: string; base:
     const up = '../'.repeat(depth - at);
     return { folder: join(root, up), base: prefixWithin(top, join(root, up)), up };
   });
-}
-
-function firstLine(file: string): string | undefined {
-  try {
-    return statSync(file).isFile() ? readFileSync(file, 'utf8').split('\n', 1)[0].trim() : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** Also true of the `.git` folder of a checkout. */
-export function isBareRepository(folder: string): boolean {
-  return (
-    ['objects', 'refs', 'HEAD'].every((name) => existsSync(join(folder, name))) && !existsSync(join(folder, '.git'))
-  );
-}
-
-/** Where a checkout keeps its HEAD and its index. In a worktree or a submodule, `.git` is a file that says where. */
-export function gitFolderOf(checkout: string): string {
-  if (isBareRepository(checkout)) return checkout;
-  return resolve(checkout, firstLine(join(checkout, '.git'))?.replace(/^gitdir: /, '') ?? '.git');
-}
-
-/** Where it keeps what all worktrees share. */
-export function commonGitFolderOf(checkout: string): string {
-  const folder = gitFolderOf(checkout);
-  return resolve(folder, firstLine(join(folder, 'commondir')) ?? '.');
-}
-
-export function isLinkedWorktree(checkout: string): boolean {
-  return /[\\/]worktrees[\\/][^\\/]+$/.test(gitFolderOf(checkout));
-}
-
-/** False only if there are none for sure. It saves running git in a repository with no remote. */
-export function mayHaveRemoteBranches(checkout: string): boolean {
-  const common = commonGitFolderOf(checkout);
-  return ['refs/remotes', 'packed-refs', 'reftable'].some((name) => existsSync(join(common, name)));
 }
