@@ -10,7 +10,7 @@ import type { ProjectSpec } from '../store/rules.ts';
 import { someOf } from '../text/phrases.ts';
 import { build, buildAndSummarise } from './build.ts';
 import { hasRuleFlags, locationOf, ruleFlagsOf } from './options.ts';
-import { extendedConfig, saveConfig, savedConfigOf, withSetupLock } from './setup/saved-config.ts';
+import { extendedConfig, saveConfig, savedConfigPath, withSetupLock } from './setup/saved-config.ts';
 import { SERVER_NAME } from './setup/setup-options.ts';
 
 type Options = Parameters<typeof build>[1] & { name?: string };
@@ -22,7 +22,7 @@ export async function buildRecorded(folders: string[], { name, project = [], ...
     );
   }
   if (name === undefined) return build(asFolders(project, readManifest(locationOf(options))?.projects), options);
-  const config = savedConfigOf(name);
+  const config = savedConfigPath(name);
   if (options.index !== undefined || (options.dryRun && hasRuleFlags(options))) {
     throw new UsageProblem(
       "--name builds setup's own index, so --index cannot go with it, nor --dry-run with rule flags.",

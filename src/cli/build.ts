@@ -18,7 +18,7 @@ import {
   type IndexOptions,
   locationOf,
   type RuleOptions,
-  wantedBy,
+  readRequest,
   withDefaultConfig,
 } from './options.ts';
 import { progressBar } from './progress.ts';
@@ -36,7 +36,7 @@ export async function build(
   const location = locationOf(options);
   const optionalRoots = found.map(({ root }) => root);
   const request = async (): Promise<BuildOptions> => {
-    return { location, wanted: await wantedBy(folders, options, found), optionalRoots };
+    return { location, wanted: await readRequest(folders, options, found), optionalRoots };
   };
   if (options.dryRun) return dryRun(await request(), found);
   let built: BuildReport | undefined;

@@ -5,12 +5,12 @@ import { IndexReader } from '../store/index-reader.ts';
 import type { Upkeep } from '../tools/advice.ts';
 import { IndexAccess } from '../tools/index-access.ts';
 import { ServedIndex } from '../tools/served-index.ts';
-import { configOf, DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, locationOf } from './options.ts';
+import { DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, locationOf, readGivenConfig } from './options.ts';
 import { commandLine } from './shell.ts';
 
 /** An index that someone else builds. Replies say where it has fallen behind the disk. */
 export async function openIndex(options: IndexOptions): Promise<IndexAccess> {
-  const config = await configOf(options);
+  const config = await readGivenConfig(options);
   const location = locationOf(options);
   const advice = { upkeep: upkeepOf(options), commandLine, projects: config?.projects };
   const index = new ServedIndex(new IndexReader(location), advice, new DiskChecker(location));

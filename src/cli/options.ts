@@ -40,7 +40,7 @@ export function locationOf({ index, config }: IndexOptions): IndexLocation {
   return locateIndex(index ?? join(dirname(config ?? '.'), DEFAULT_INDEX_NAME));
 }
 
-export async function configOf({ config }: IndexOptions): Promise<Config | undefined> {
+export async function readGivenConfig({ config }: IndexOptions): Promise<Config | undefined> {
   return config === undefined ? undefined : (await import('../config/config-file.ts')).readConfig(config);
 }
 
@@ -78,7 +78,7 @@ export function ruleWords({ include, exclude, untracked, ignore, ref, versions, 
   return [...withValues, ...(untracked ? ['--untracked'] : []), ...(ignore === false ? ['--no-ignore'] : [])];
 }
 
-export async function wantedBy(
+export async function readRequest(
   folders: string[],
   options: IndexOptions & RuleOptions,
   found: FoundRepository[] = [],
@@ -88,7 +88,7 @@ export async function wantedBy(
       `The config ${options.config} is the whole truth, so folders and rule flags cannot be added to it. Edit it instead.`,
     );
   }
-  const config = await configOf(options);
+  const config = await readGivenConfig(options);
   return config ? { config } : { folders, found, flags: ruleFlagsOf(options), replace: options.replace ?? false };
 }
 

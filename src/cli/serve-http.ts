@@ -7,7 +7,7 @@ import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
 import { errorMessage, UsageProblem } from '../problem.ts';
 import { IndexAccess } from '../tools/index-access.ts';
 import { ServedIndex, WatchedIndex } from '../tools/served-index.ts';
-import { configOf, type IndexOptions } from './options.ts';
+import { type IndexOptions, readGivenConfig } from './options.ts';
 
 /** Checks the settings, and gives the function that serves with them. */
 export async function httpService(
@@ -15,7 +15,7 @@ export async function httpService(
   options: IndexOptions,
 ): Promise<(access: IndexAccess) => Promise<void>> {
   const address = parseAddress(given);
-  const { tokens: limited = [], allowedHosts = [], allowedOrigins = [] } = (await configOf(options))?.http ?? {};
+  const { tokens: limited = [], allowedHosts = [], allowedOrigins = [] } = (await readGivenConfig(options))?.http ?? {};
   const tokens = new Tokens(limited, process.env);
   if (tokens.grants.length === 0 && !isLoopback(address.host)) {
     throw new UsageProblem(

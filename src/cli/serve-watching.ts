@@ -15,7 +15,7 @@ import type { Upkeep } from '../tools/advice.ts';
 import { REMOTE, WatchedIndex } from '../tools/served-index.ts';
 import { upkeepOf } from './open-index.ts';
 import type { ServeOptions } from './options.ts';
-import { cacheFolder, locationOf, wantedBy } from './options.ts';
+import { cacheFolder, locationOf, readRequest } from './options.ts';
 import { commandLine } from './shell.ts';
 
 export async function watchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex<Watcher>> {
@@ -41,7 +41,7 @@ async function assignmentOf(
   folders: string[],
   options: ServeOptions,
 ): Promise<{ assignment: Assignment; names: string[] }> {
-  const wanted = await wantedBy(folders, { ...options, replace: folders.length > 0 });
+  const wanted = await readRequest(folders, { ...options, replace: folders.length > 0 });
   if ('config' in wanted) {
     const assignment = { location: locationOf(options), wanted: { configFile: resolve(options.config ?? '') } };
     return { assignment, names: wanted.config.projects.map(({ name }) => name) };

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { realRootOf } from '../config/user-input.ts';
+import { resolveLinks } from '../config/user-input.ts';
 
 /** Every chunk of the bundle lies beside the entry point. */
 export const CLI_PATH = fileURLToPath(new URL('./cli.js', import.meta.url));
@@ -23,7 +23,7 @@ function isOnPath(): boolean {
   return folders.some((folder) =>
     process.platform === 'win32'
       ? existsSync(join(folder, 'project-index.cmd'))
-      : realRootOf(join(folder, 'project-index')) === CLI_PATH,
+      : resolveLinks(join(folder, 'project-index')) === CLI_PATH,
   );
 }
 

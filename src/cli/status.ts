@@ -18,7 +18,7 @@ import { factsOf } from '../tools/read/listings.ts';
 import { searchFolder } from './each.ts';
 import { type EachFolder, readOrigin } from './index-origin.ts';
 import { openIndex } from './open-index.ts';
-import { DEFAULT_CONFIG_NAME, type IndexOptions, ruleWords, wantedBy } from './options.ts';
+import { DEFAULT_CONFIG_NAME, type IndexOptions, readRequest, ruleWords } from './options.ts';
 import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 import { ownCommand } from './shell.ts';
@@ -36,7 +36,7 @@ export async function status(path: string | undefined, given: IndexOptions & { n
     if (path !== undefined) return report(pathStatus(searcher, path, build));
     const { location } = access.index.reader;
     const { changes, surveys, warnings, failures } = await previewBuild(
-      { location, wanted: await wantedBy([], options) },
+      { location, wanted: await readRequest([], options) },
       options.project?.map((name) => name.normalize('NFC')),
     );
     const changesOf = (project: Tree): Changes[] => changes.filter(({ name }) => name === project.name);

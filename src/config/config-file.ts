@@ -33,7 +33,7 @@ export interface ConfigSource {
   bytes?: Buffer;
 }
 
-export function configSource(file: string): ConfigSource {
+export function readConfigSource(file: string): ConfigSource {
   try {
     return { file, bytes: readFileSync(file) };
   } catch {
@@ -42,7 +42,7 @@ export function configSource(file: string): ConfigSource {
 }
 
 export function hasChanged({ file, bytes }: ConfigSource): boolean {
-  return !isDeepStrictEqual(configSource(file).bytes, bytes);
+  return !isDeepStrictEqual(readConfigSource(file).bytes, bytes);
 }
 
 export function readConfig(file: string): Config {

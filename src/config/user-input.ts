@@ -64,14 +64,14 @@ export function resolveRoot(root: string, base: string): string {
 }
 
 /** The same for all the ways to write one root. */
-export function rootIdentity(root: string): string {
+export function identifyRoot(root: string): string {
   if (isGitUrl(root)) return root.replace(/(\.git)?\/*$/, '');
-  const real = resolve(realRootOf(root));
+  const real = resolve(resolveLinks(root));
   return process.platform === 'win32' ? real.toLowerCase() : real;
 }
 
 /** With links resolved; as given if it cannot be reached. */
-export function realRootOf(root: string): string {
+export function resolveLinks(root: string): string {
   try {
     return realpathSync.native(root);
   } catch {

@@ -2,7 +2,7 @@ import { lstat as lstatWithCallback, type Stats } from 'node:fs';
 import { readdir, readFile, realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { promisify } from 'node:util';
-import { realRootOf } from '../config/user-input.ts';
+import { resolveLinks } from '../config/user-input.ts';
 import { errorCode } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { printableLine } from '../text/printable.ts';
@@ -79,7 +79,7 @@ export function keyOf(path: string): string {
 
 /** The index may lie inside a root, and is then neither served nor listed as skipped. */
 export function indexPathsIn(realRoot: string, { manifest, shards }: IndexLocation): string[] {
-  return [manifest, shards].map((path) => keyOf(relative(realRoot, join(realRootOf(dirname(path)), basename(path)))));
+  return [manifest, shards].map((path) => keyOf(relative(realRoot, join(resolveLinks(dirname(path)), basename(path)))));
 }
 
 /** Whether the root has a file that is not `known`. A known folder ends with `/`, and is not entered. */

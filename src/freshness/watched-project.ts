@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { realRootOf } from '../config/user-input.ts';
+import { resolveLinks } from '../config/user-input.ts';
 import { errorCode } from '../problem.ts';
 import { GitFiles, listRefFiles, trackingFiles } from '../sources/git/git-files.ts';
 import { foldersAbove } from '../sources/git/rule-files.ts';
@@ -178,7 +178,7 @@ export class WatchedProject {
     const { spec, updater, tree: oldTree } = this;
     // A listing makes synchronous calls, so the root must first answer one that is not.
     await this.probe();
-    const paths = [spec.root, ...(await findGitFiles(realRootOf(spec.root)))];
+    const paths = [spec.root, ...(await findGitFiles(resolveLinks(spec.root)))];
     this.probed = new Map(paths.map((path) => [path, this.probed.get(path)]));
     await this.probe();
     const listing = await updater.list(spec);

@@ -45,7 +45,7 @@ export class WithheldPaths {
   static async open(repository: Repository, present: Present): Promise<WithheldPaths> {
     const [defaults, head, outer] = await Promise.all([
       repository.defaultBranches(),
-      repository.isBare ? undefined : repository.commitOf('HEAD'),
+      repository.isBare ? undefined : repository.findCommit('HEAD'),
       IgnoreRules.ofRepository(repository.folder, repository.gitSettings).catch(unreadableRules),
     ]);
     return new WithheldPaths(repository, present, { defaults, head, ref: present.ref }, outer);

@@ -1,7 +1,7 @@
 /** Which of the repositories that `--each` has found become projects, and under what names. */
 import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { defaultName, realRootOf, rootIdentity } from '../config/user-input.ts';
+import { defaultName, identifyRoot, resolveLinks } from '../config/user-input.ts';
 import { findGitFolders, isLinkedWorktree } from '../sources/git/git-files.ts';
 import { RefProblem, Repository } from '../sources/git/repository.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
@@ -27,8 +27,8 @@ export interface Choice {
 
 export function chooseRepositories(found: readonly FoundRepository[], projects: readonly NamedRoot[]): Choice {
   if (found.length === 0) return { chosen: [], leftOut: [] };
-  const existing = projects.map((project) => ({ ...project, identity: rootIdentity(project.root) }));
-  const byIdentity = new Map(found.map((repository) => [rootIdentity(repository.root), repository]));
+  const existing = projects.map((project) => ({ ...project, identity: identifyRoot(project.root) }));
+  const byIdentity = new Map(found.map((repository) => [identifyRoot(repository.root), repository]));
   const known = existing.filter(({ identity }) => byIdentity.has(identity));
   for (const { identity } of known) byIdentity.delete(identity);
 
@@ -42,7 +42,7 @@ export function chooseRepositories(found: readonly FoundRepository[], projects: 
     // A second project of the same files would lack the first one's exclusions.
     const twin = isLinkedWorktree(root) && checkouts.get(gitIdentity(root));
     const outer = existing.find(
-      (project) => isBelow(project.identity, identity) && isBelow(rootIdentity(under), project.identity),
+      (project) => isBelow(project.identity, identity) && isBelow(identifyRoot(under), project.identity),
     );
     if (twin) leftOut.push({ root, reason: `it and ${twin} are worktrees of one repository` });
     else if (outer) leftOut.push({ root, reason: `it is part of the project ${outer.name}` });
@@ -53,7 +53,7 @@ export function chooseRepositories(found: readonly FoundRepository[], projects: 
 }
 
 /** The same for all the worktrees of one repository. */
-const gitIdentity = (root: string): string => rootIdentity(findGitFolders(realRootOf(root)).commonFolder);
+const gitIdentity = (root: string): string => identifyRoot(findGitFolders(resolveLinks(root)).commonFolder);
 const isBelow = (outer: string, inner: string): boolean => inner.startsWith(outer + sep);
 
 /** Each takes the shortest name that no other could have. One that lies directly under its folder has first choice. */

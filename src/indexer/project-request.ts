@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Config } from '../config/config-file.ts';
-import { defaultName, nameProblem, refProblem, resolveRoot, rootIdentity, urlProblem } from '../config/user-input.ts';
+import { defaultName, identifyRoot, nameProblem, refProblem, resolveRoot, urlProblem } from '../config/user-input.ts';
 import { globProblem, tidyGlob } from '../gate/globs.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
@@ -53,7 +53,7 @@ function withFolders(
   const named = new Set<string>();
   const identities = new Map<string, string>();
   const identityOf = (root: string): string =>
-    identities.get(root) ?? identities.set(root, rootIdentity(root)).get(root) ?? root;
+    identities.get(root) ?? identities.set(root, identifyRoot(root)).get(root) ?? root;
   const put = (name: string, root: string, mayMove: boolean): void => {
     const problem = nameProblem(name);
     if (problem) throw new UsageProblem(`The project name "${name}" ${problem}. Give another as NAME=${root}.`);
@@ -91,7 +91,7 @@ function parseFolder(argument: string): { root: string; givenName?: string } {
 }
 
 export function sameFolder(a: string, b: string): boolean {
-  return a === b || rootIdentity(a) === rootIdentity(b);
+  return a === b || identifyRoot(a) === identifyRoot(b);
 }
 
 function withFlags(rules: Rules, flags: RuleFlags): Rules {

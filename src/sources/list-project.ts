@@ -4,7 +4,7 @@ import type { IndexLocation } from '../store/location.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { cloneOf, fetchClone } from './git/clone.ts';
+import { clonePath, fetchClone } from './git/clone.ts';
 import { gitSettingsAfter } from './git/git.ts';
 import { isBareRepository } from './git/git-files.ts';
 import { GitTree } from './git/git-tree.ts';
@@ -31,7 +31,7 @@ export async function listProject(
     return isAtRef ? listRef(openRoot(root), rules, before) : new WorkingTree(project, before, location).list(signal);
   }
   if (!clones) return undefined;
-  const clone = cloneOf(root, clones.folder);
+  const clone = clonePath(root, clones.folder);
   if (clones.fetch) {
     clones.onFetch?.(root);
     await fetchClone(root, clone);

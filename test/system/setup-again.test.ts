@@ -9,12 +9,12 @@ function withCodex(files) {
   return box;
 }
 
-const configOf = (box, name) => flagOf(codexEntry(box, name), '--config');
+const readGivenConfig = (box, name) => flagOf(codexEntry(box, name), '--config');
 
 test("a later setup keeps projects, exclusions and the user's own edits; --replace reports what left", async () => {
   const box = withCodex();
   box.ok('setup', 'codex', 'billing', '--exclude', 'hr');
-  const config = configOf(box);
+  const config = readGivenConfig(box);
   writeFileSync(
     config,
     `\ufeff${readFileSync(config, 'utf8').replace('"root"', '// Mine.\n"mask": ["25日"],\n"root"')}`,
@@ -53,7 +53,7 @@ test("the user's own config is pinned, not edited, and its index stays out of th
   const box = withCodex({ 'work/team.json': '{ "projects": { "shop": { "root": "../shop" } } }' });
   const before = filesUnder(box.path('work'));
   box.ok('setup', 'codex', '--config', 'work/team.json');
-  expect(configOf(box)).toBe(box.path('work/team.json'));
+  expect(readGivenConfig(box)).toBe(box.path('work/team.json'));
   expect(filesUnder(box.path('work'))).toEqual(before);
   expect(box.run('setup', 'codex', 'billing')).toMatchObject({
     status: 1,

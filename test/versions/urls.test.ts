@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { CLONE_NAME, cloneOf, fetchClone } from '../../src/sources/git/clone.ts';
+import { CLONE_NAME, clonePath, fetchClone } from '../../src/sources/git/clone.ts';
 import { eventually, startServer } from '../freshness/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { importHistory, RELEASES, runAsync } from './support.ts';
@@ -136,7 +136,7 @@ function cloned(box, folder = 'plug') {
   for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, box.env[name]);
   onTestFinished(() => vi.unstubAllEnvs());
   const url = pathToFileURL(box.path(folder)).href;
-  const clone = cloneOf(url, box.path('clones'));
+  const clone = clonePath(url, box.path('clones'));
   const refsOf = (path) => box.git('.', 'ls-remote', '--symref', path).match(/^.*\t(HEAD|refs\/(heads|tags)\/.*)$/gm);
   return {
     url,

@@ -13,19 +13,19 @@ import { openIndex } from '../open-index.ts';
 import { locationOf } from '../options.ts';
 import { CLI_PATH, ownCommand } from '../shell.ts';
 import type { Client, Registration } from './clients/client.ts';
-import { fileFlags, filesOf, isWatching, type Launch, serveFlagsOf } from './launch.ts';
-import { Probe } from './probe.ts';
+import { fileFlags, isWatching, type Launch, serveFlagsOf, serverFiles } from './launch.ts';
+import { ServerProbe } from './probe.ts';
 
 const SHOWN_REPLY_BYTES = 100;
 
-/** Checks one registration from end to end. `registerAgain` is the cure for a command that does not start. */
+/** Checks one registration from end to end. `registerAgain` is the next step for a command that does not start. */
 export async function checkServer(
   client: Client,
   name: string,
-  { launch, enableCure, isFromRepository, isAwaited }: Omit<Registration, 'file'>,
+  { launch, howToEnable, isFromRepository, isAwaited }: Omit<Registration, 'file'>,
   registerAgain: string,
 ): Promise<Finding[]> {
-  if (enableCure) return [failure(`It is switched off in ${client.title}.`, enableCure)];
+  if (howToEnable) return [failure(`It is switched off in ${client.title}.`, howToEnable)];
   if (!launch) return [warning('It has no command to start, so it was not checked.', 'For a URL, ask in the client.')];
   if (isFromRepository && !isThisProgram(launch)) {
     const text = 'It was not started: it comes with this repository, and is not plainly this copy of project-index.';
@@ -38,15 +38,15 @@ export async function checkServer(
   if (missing) return [failure(`${missing} does not exist.`, registerAgain)];
 
   const findings: Finding[] = [];
-  const probe = new Probe(launch);
+  const probe = new ServerProbe(launch);
   try {
     findings.push(await checkStartup(probe, isAwaited ? { title: client.title } : client, name));
     for await (const finding of checkAnswers(probe, launch)) findings.push(finding);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     const log = probe.stderr.trim();
-    const startCure = log ? `Mend what it names, unless the command itself is wrong. ${registerAgain}` : registerAgain;
-    findings.push(failure(`${error.message}\n${log}`.trim(), findings.length > 0 ? rebuildCure(launch) : startCure));
+    const howToStart = log ? `Mend what it names, unless the command itself is wrong. ${registerAgain}` : registerAgain;
+    findings.push(failure(`${error.message}\n${log}`.trim(), findings.length > 0 ? howToRebuild(launch) : howToStart));
   } finally {
     await probe.stop();
   }
@@ -54,7 +54,7 @@ export async function checkServer(
 }
 
 async function checkStartup(
-  probe: Probe,
+  probe: ServerProbe,
   { title, startupLimit }: Pick<Client, 'title' | 'startupLimit'>,
   name: string,
 ): Promise<Finding> {
@@ -63,11 +63,11 @@ async function checkStartup(
   if (!tools.includes('search_files')) throw new Problem(`It is another server, with the tools ${tools.join(', ')}.`);
   const ms = Math.round(performance.now() - started);
   return startupLimit && ms > startupLimit.ms
-    ? warning(`tool list in ${ms} ms, too late for ${title}'s first request`, startupLimit.cure(name))
+    ? warning(`tool list in ${ms} ms, too late for ${title}'s first request`, startupLimit.nextStep(name))
     : ok(`tool list in ${ms} ms`);
 }
 
-async function* checkAnswers(probe: Probe, launch: Launch): AsyncGenerator<Finding> {
+async function* checkAnswers(probe: ServerProbe, launch: Launch): AsyncGenerator<Finding> {
   const names = await probe.projectNames();
   // A build that had failed would have said so on stderr.
   if (names.length === 0 && isWatching(launch) && probe.stderr === '') {
@@ -104,22 +104,24 @@ function isThisProgram({ command, args, env }: Launch): boolean {
   return command === process.execPath && args[0] === CLI_PATH && args[1] === 'serve' && !Object.keys(env ?? {}).length;
 }
 
-function relativePaths(launch: Launch, cure: string): Finding[] {
-  const { config, index = !config && filesOf(launch).index ? DEFAULT_INDEX_NAME : undefined } = serveFlagsOf(launch);
+function relativePaths(launch: Launch, nextStep: string): Finding[] {
+  const { config, index = !config && serverFiles(launch).index ? DEFAULT_INDEX_NAME : undefined } =
+    serveFlagsOf(launch);
   const script = /\.js$/.test(launch.args[0] ?? '') ? launch.args[0] : undefined;
   const relative = launch.cwd ? [] : [script, config, index].filter((path) => path && !isAbsolute(path));
-  return relative.map((path) => warning(`${path} is relative, so it works only from one folder.`, cure));
+  return relative.map((path) => warning(`${path} is relative, so it works only from one folder.`, nextStep));
 }
 
 /** Checks the index of a registered server, and says how to rebuild it. */
 
 /** How fresh each project that the server lists is. The facts come from its index, since a reply is only text. */
 export async function checkIndex(launch: Launch, names: string[]): Promise<Finding[]> {
-  const { config, index } = filesOf(launch);
+  const { config, index } = serverFiles(launch);
   // `serve DIR...` keeps an index of its own up to date.
   if (!config && !index) return names.map(ok);
-  const cure = rebuildCure(launch);
-  const rootCure = (root: string): string => `Make ${root} readable again, or give the project its new root. ${cure}`;
+  const nextStep = howToRebuild(launch);
+  const howToRestore = (root: string): string =>
+    `Make ${root} readable again, or give the project its new root. ${nextStep}`;
   const access = await openIndex({ config, index, project: names });
   return access.withCall(undefined, async ({ searcher: { projects }, states }) => {
     const found = await states.ofProjects(projects);
@@ -127,29 +129,30 @@ export async function checkIndex(launch: Launch, names: string[]): Promise<Findi
       const state = stateWords(found[at]);
       const text = `${project.name}  ${factsOf(project, state)}`;
       if (!state) return ok(text);
-      return warning(text, found[at].state === 'unreachable' ? rootCure(project.root) : cure);
+      return warning(text, found[at].state === 'unreachable' ? howToRestore(project.root) : nextStep);
     });
     const unread = found.flatMap((each) => {
       const { project } = each;
       return project?.stale === undefined
         ? []
-        : staleRemarks([each]).map((text) => warning(`${text}\n${project.stale}`, `Mend that. ${cure}`));
+        : staleRemarks([each]).map((text) => warning(`${text}\n${project.stale}`, `Mend that. ${nextStep}`));
     });
-    return [...findings, ...unread, ...(projects.some(predatesMasks) ? [warning(PREDATES_MASKS, cure)] : [])];
+    return [...findings, ...unread, ...(projects.some(predatesMasks) ? [warning(PREDATES_MASKS, nextStep)] : [])];
   });
 }
 
-export function rebuildCure(launch: Launch): string {
+export function howToRebuild(launch: Launch): string {
   const flags = fileFlags(launch);
   if (flags.length === 0) return `Check that its folders can be read. "${ownCommand(['clean'])}" drops a cached index.`;
   // A build takes its rules from the config, or else from the index.
-  if (filesOf(launch).config || isIndexReadable(launch)) return `Rebuild the index: ${ownCommand(['build', ...flags])}`;
+  if (serverFiles(launch).config || isIndexReadable(launch))
+    return `Rebuild the index: ${ownCommand(['build', ...flags])}`;
   return `Build the index, giving its folders and rule flags: ${ownCommand(['build', ...flags, '--replace', 'DIR...'])}`;
 }
 
 export function isIndexReadable(launch: Launch): boolean {
   try {
-    return fileFlags(launch).length > 0 && readManifest(locationOf(filesOf(launch))) !== undefined;
+    return fileFlags(launch).length > 0 && readManifest(locationOf(serverFiles(launch))) !== undefined;
   } catch (error) {
     if (error instanceof Problem) return false;
     throw error;
@@ -160,19 +163,19 @@ export function isIndexReadable(launch: Launch): boolean {
 export interface Finding {
   verdict: 'ok' | 'warning' | 'FAILED';
   text: string;
-  cure?: string;
+  nextStep?: string;
 }
 
 export const ok = (text: string): Finding => ({ verdict: 'ok', text });
-export const warning = (text: string, cure: string): Finding => ({ verdict: 'warning', text, cure });
-export const failure = (text: string, cure?: string): Finding => ({ verdict: 'FAILED', text, cure });
+export const warning = (text: string, nextStep: string): Finding => ({ verdict: 'warning', text, nextStep });
+export const failure = (text: string, nextStep?: string): Finding => ({ verdict: 'FAILED', text, nextStep });
 
 /** Prints them, and sets the exit status. */
 export function reportFindings(heading: string, findings: readonly Finding[]): void {
   const row = (label: string, text: string): string => `  ${label.padEnd(9)}${text.replaceAll('\n', '\n'.padEnd(12))}`;
-  const rows = findings.flatMap(({ verdict, text, cure }) => [
+  const rows = findings.flatMap(({ verdict, text, nextStep }) => [
     row(verdict, text),
-    ...(cure ? [row('cure', cure)] : []),
+    ...(nextStep ? [row('cure', nextStep)] : []),
   ]);
   report([heading, ...rows]);
   if (findings.some(({ verdict }) => verdict === 'FAILED')) process.exitCode = 1;

@@ -5,15 +5,15 @@ import { Problem } from '../../problem.ts';
 import { commandLine, ownCommand } from '../shell.ts';
 import { checkServer, failure, reportFindings } from './check-server.ts';
 import { CLIENTS } from './clients/all-clients.ts';
-import type { Client, Registration, Scope } from './clients/client.ts';
-import { filesOf, isServeCommand, serveFlagsOf, withThisProgram, wordsOf } from './launch.ts';
-import { configFlags, savedConfigOf } from './saved-config.ts';
-import { savedNames } from './saved-index.ts';
+import type { Client, ClientScope, Registration } from './clients/client.ts';
+import { isServeCommand, serveFlagsOf, serverFiles, withThisProgram, wordsOf } from './launch.ts';
+import { configFlags, savedConfigPath } from './saved-config.ts';
+import { listSavedNames } from './saved-index.ts';
 import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, setupWords } from './setup-options.ts';
 
 export async function doctor(only: ClientId | undefined, options: { name?: string }): Promise<void> {
   const ids = only ? [only] : CLIENT_IDS;
-  const names = options.name ? [options.name] : [...new Set([DEFAULT_SERVER_NAME, ...savedNames()])];
+  const names = options.name ? [options.name] : [...new Set([DEFAULT_SERVER_NAME, ...listSavedNames()])];
   /** Two clients may read one file. */
   const checked = new Set<string>();
   const unseen: string[] = [];
@@ -38,8 +38,8 @@ export async function doctor(only: ClientId | undefined, options: { name?: strin
   if (checked.size === 0 && unseen.length > 0) throw new Problem(unseen.join('\n'));
   for (const cause of unseen) log(`warning: ${cause}`);
   if (checked.size > 0) return;
-  const name = options.name ?? names.find((each) => existsSync(savedConfigOf(each))) ?? DEFAULT_SERVER_NAME;
-  const folders = existsSync(savedConfigOf(name)) ? [] : ['DIR...'];
+  const name = options.name ?? names.find((each) => existsSync(savedConfigPath(each))) ?? DEFAULT_SERVER_NAME;
+  const folders = existsSync(savedConfigPath(name)) ? [] : ['DIR...'];
   throw new Problem(
     `No server named ${names.join(' or ')} is registered for this folder with ${only ? CLIENTS[only].title : 'any client'}. ` +
       `Run "${ownCommand([...setupWords(only ?? 'CLIENT', { name }), ...folders])}", and paste what it prints, if it asks.` +
@@ -48,21 +48,21 @@ export async function doctor(only: ClientId | undefined, options: { name?: strin
 }
 
 /** Those that apply in the current folder. An entry for this repository hides the others. */
-async function registrationsOf(client: Client, name: string): Promise<[Scope, Registration][]> {
+async function registrationsOf(client: Client, name: string): Promise<[ClientScope, Registration][]> {
   const own = await client.find(name, 'here');
   if (own) return [['here', own]];
   const [shared, user] = [client.findShared?.(name), await client.find(name, 'user')];
-  const found: [Scope, Registration][] = [];
+  const found: [ClientScope, Registration][] = [];
   // To refuse the team's entry is no fault in a user who has their own.
-  if (shared && !(shared.enableCure && user)) found.push(['here', shared]);
+  if (shared && !(shared.howToEnable && user)) found.push(['here', shared]);
   if (user) found.push(['user', user]);
   return found;
 }
 
-async function check(id: ClientId, name: string, scope: Scope, registration: Registration): Promise<void> {
+async function check(id: ClientId, name: string, scope: ClientScope, registration: Registration): Promise<void> {
   const client = CLIENTS[id];
   const { launch, file } = registration;
-  const findings = await checkServer(client, name, registration, commandCure(id, name, scope, registration));
+  const findings = await checkServer(client, name, registration, howToRegisterAgain(id, name, scope, registration));
   const command = launch ? `\n  command  ${commandLine(wordsOf(launch))}` : '';
   reportFindings(
     `${client.title}: "${name}"${scope === 'here' ? ' for this repository,' : ''} in ${file}${command}`,
@@ -71,8 +71,8 @@ async function check(id: ClientId, name: string, scope: Scope, registration: Reg
 }
 
 /** How to get a command that starts, and serves the same projects under the same rules. */
-function commandCure(id: ClientId, name: string, scope: Scope, { launch, file }: Registration): string {
-  const { config } = launch ? filesOf(launch) : {};
+function howToRegisterAgain(id: ClientId, name: string, scope: ClientScope, { launch, file }: Registration): string {
+  const { config } = launch ? serverFiles(launch) : {};
   const limits = (launch ? serveFlagsOf(launch).projects : []).flatMap((project) => ['--project', project]);
   const setup = (...args: string[]): string =>
     ownCommand([...setupWords(id, { name, here: scope === 'here' }), ...args, ...limits]);
@@ -83,7 +83,7 @@ function commandCure(id: ClientId, name: string, scope: Scope, { launch, file }:
   }
   const lead = config ? 'Put its config back, or register it anew' : 'Register it anew';
   // With folders, --replace would drop the projects and exclusions of a config that other clients use.
-  const saved = savedConfigOf(name);
+  const saved = savedConfigPath(name);
   if (existsSync(saved)) return `${lead}, to serve ${saved}: ${setup('--replace', ...configFlags(name, saved))}`;
   // With --here, setup takes no folders for the config that all repositories share.
   const isShared = scope === 'here' && name === DEFAULT_SERVER_NAME;

@@ -62,7 +62,7 @@ export function serveFlagsOf({ args }: Launch): ServeFlags {
 }
 
 /** The config and index as the server will find them. */
-export function filesOf(launch: Launch): Pick<ServeFlags, 'config' | 'index'> {
+export function serverFiles(launch: Launch): Pick<ServeFlags, 'config' | 'index'> {
   const { config, index } = serveFlagsOf(launch);
   const absolute = (file?: string): string | undefined => file && resolve(launch.cwd ?? '.', file);
   const usesDefault = config === undefined && isServeCommand(launch) && !servesFolders(launch);
@@ -100,7 +100,7 @@ export function withThisProgram(launch: Launch): Launch {
 
 /** The flags that name the server's config and index, from any folder. */
 export function fileFlags(launch: Launch): string[] {
-  return Object.entries(filesOf(launch)).flatMap(([flag, file]) => (file ? [`--${flag}`, file] : []));
+  return Object.entries(serverFiles(launch)).flatMap(([flag, file]) => (file ? [`--${flag}`, file] : []));
 }
 
 export function wordsOf({ command, args }: Launch): string[] {

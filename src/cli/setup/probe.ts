@@ -18,7 +18,7 @@ const INHERITED =
   /^(HOME|LOGNAME|PATH|SHELL|USER|LANG|LC_ALL|TERM|TMPDIR|TZ|PATHEXT|COMSPEC|SYSTEM(ROOT|DRIVE)|USER(NAME|PROFILE)|HOME(DRIVE|PATH)|(LOCAL)?APPDATA|PROGRAMFILES|TEMP|TMP)$/i;
 
 /** A server that was started as a client starts it. Unlike the SDK's client, it fails on stray output. */
-export class Probe {
+export class ServerProbe {
   private readonly child: ChildProcess;
   private readonly lines: AsyncIterator<string>;
   /** Says how the process ended. */

@@ -7,7 +7,7 @@ import { commandLine, ownCommand } from '../shell.ts';
 import { CLIENTS } from './clients/all-clients.ts';
 import { runCommand } from './clients/client.ts';
 import { editSettings } from './clients/client-settings.ts';
-import { filesOf, isServeCommand, type Launch, wordsOf } from './launch.ts';
+import { isServeCommand, type Launch, serverFiles, wordsOf } from './launch.ts';
 import { withSetupLock } from './saved-config.ts';
 import { type ClientId, type SetupOptions, setupWords } from './setup-options.ts';
 
@@ -50,7 +50,7 @@ async function removeRegistration(id: ClientId, name: string, here?: boolean): P
 }
 
 function whatRemains(launch: Launch): string[] {
-  const files = filesOf(launch);
+  const files = serverFiles(launch);
   if (!files.config && !files.index) return [`"${ownCommand(['clean'])}" deletes any index that it has cached.`];
   const { manifest, shards } = locationOf(files);
   const paths = [files.config, manifest, shards].filter((path) => path !== undefined && existsSync(path));

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync as writeAtomically } from 'atomically';
-import { type Config, configSource, readConfig } from '../../config/config-file.ts';
+import { type Config, readConfig, readConfigSource } from '../../config/config-file.ts';
 import { setValue } from '../../config/jsonc-edit.ts';
 import { type ProjectRequest, requestedProjects } from '../../indexer/project-request.ts';
 import { log } from '../../log.ts';
@@ -14,30 +14,30 @@ import { noRules, type ProjectSpec } from '../../store/rules.ts';
 import { decodeText } from '../../text/decode.ts';
 import { DEFAULT_CONFIG_NAME, dataFolder } from '../options.ts';
 import { CLI_PATH } from '../shell.ts';
-import type { Setting } from './clients/client-settings.ts';
+import type { SettingEdit } from './clients/client-settings.ts';
 import { DEFAULT_SERVER_NAME } from './setup-options.ts';
 
 const SCHEMA_URL = pathToFileURL(join(dirname(CLI_PATH), 'config.schema.json')).href;
 
-export function savedConfigOf(name: string): string {
+export function savedConfigPath(name: string): string {
   return join(dataFolder(), name, DEFAULT_CONFIG_NAME);
 }
 
 /** The saved config that `setup` takes for this name when it is given no folders. */
-export function savedConfigFor(name: string): string | undefined {
-  return [name, DEFAULT_SERVER_NAME].map(savedConfigOf).find(existsSync);
+export function findSavedConfig(name: string): string | undefined {
+  return [name, DEFAULT_SERVER_NAME].map(savedConfigPath).find(existsSync);
 }
 
 /** The flags that make `setup` take this config. Left to itself, it prefers one in the current folder. */
 export function configFlags(name: string, file: string): string[] {
-  return file === savedConfigFor(name) && !existsSync(DEFAULT_CONFIG_NAME) ? [] : ['--config', file];
+  return file === findSavedConfig(name) && !existsSync(DEFAULT_CONFIG_NAME) ? [] : ['--config', file];
 }
 
 /** The config as it will be once the folders and flags are added to it, by the rules of a rebuild. */
 export function extendedConfig(file: string, wanted: Exclude<ProjectRequest, { config: Config }>): Config {
   const before = wanted.replace || !existsSync(file) ? undefined : readConfig(file);
   const projects = requestedProjects(wanted, before?.projects ?? []).map((project) => ({ ...project, origin: '' }));
-  return { ...before, projects, source: before?.source ?? configSource(file) };
+  return { ...before, projects, source: before?.source ?? readConfigSource(file) };
 }
 
 /** Edits only what differs, so that the user's own settings and comments stay. */
@@ -58,7 +58,7 @@ export function saveConfig(file: string, projects: readonly ProjectSpec[], afres
   if (text !== original) inDataFolder(() => writeAtomically(file, bom + text, { mode: 0o600 }));
 }
 
-function differences(before: ProjectSpec | undefined, { name, root, rules }: ProjectSpec): Setting[] {
+function differences(before: ProjectSpec | undefined, { name, root, rules }: ProjectSpec): SettingEdit[] {
   const old: Record<string, unknown> = { root: before?.root, ...(before?.rules ?? noRules()) };
   // A rule that was taken back may have no key at all.
   const taken = Object.fromEntries(Object.keys(old).map((key) => [key, undefined]));

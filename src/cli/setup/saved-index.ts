@@ -11,7 +11,7 @@ import { DEFAULT_SERVER_NAME, SERVER_NAME } from './setup-options.ts';
 const INDEX_NAME = /^index(-[0-9a-f]{8})?\.json$/;
 
 /** The server names that `setup` has been run with. */
-export function savedNames(): string[] {
+export function listSavedNames(): string[] {
   return existsSync(dataFolder()) ? readdirSync(dataFolder()).filter((name) => SERVER_NAME.test(name)) : [];
 }
 
@@ -24,7 +24,9 @@ export function withDefaultIndex({ name, ...given }: IndexOptions & { name?: str
   const hasOwn = (options.index ?? options.config) !== undefined || existsSync(DEFAULT_INDEX_NAME);
   if (name === undefined && hasOwn) return options;
 
-  const saved = new Map(savedNames().flatMap((each) => newestIndexOf(each).map((files) => [each, files] as const)));
+  const saved = new Map(
+    listSavedNames().flatMap((each) => findNewestIndex(each).map((files) => [each, files] as const)),
+  );
   const names = [...saved.keys()];
   if (name === undefined && names.length === 0) return options;
   const chosen = name ?? (names.length === 1 ? names[0] : DEFAULT_SERVER_NAME);
@@ -39,7 +41,7 @@ export function withDefaultIndex({ name, ...given }: IndexOptions & { name?: str
   return { ...given, ...files };
 }
 
-function newestIndexOf(name: string): { index: string; config?: string }[] {
+function findNewestIndex(name: string): { index: string; config?: string }[] {
   const folder = join(dataFolder(), name);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
   return readdirSync(folder)

@@ -7,15 +7,15 @@ import type { FoundRepository } from '../../indexer/found-repositories.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { someOf } from '../../text/phrases.ts';
-import { hasRuleFlags, wantedBy } from '../options.ts';
+import { hasRuleFlags, readRequest } from '../options.ts';
 import { commandLine, ownCommand } from '../shell.ts';
 import type { Registration } from './clients/client.ts';
-import { filesOf, type ServeFlags, serveFlagsOf, wordsOf } from './launch.ts';
-import { configFlags, extendedConfig, savedConfigFor, savedConfigOf } from './saved-config.ts';
+import { type ServeFlags, serveFlagsOf, serverFiles, wordsOf } from './launch.ts';
+import { configFlags, extendedConfig, findSavedConfig, savedConfigPath } from './saved-config.ts';
 import { type ClientId, DEFAULT_SERVER_NAME, type SetupOptions, setupWords } from './setup-options.ts';
 
 /** What one `setup` comes to. Making it writes nothing. */
-export interface Plan {
+export interface SetupPlan {
   config: Config;
   flags: ServeFlags & { config: string; index: string };
   /** Absent where the config is the user's own. */
@@ -29,10 +29,10 @@ export interface SetupRequest {
   options: SetupOptions;
 }
 
-export async function planSetup(request: SetupRequest, existing?: Registration): Promise<Plan> {
+export async function planSetup(request: SetupRequest, existing?: Registration): Promise<SetupPlan> {
   const { options } = request;
-  const source = await sourceOf(request);
-  const earlier = existing?.launch && { ...serveFlagsOf(existing.launch), ...filesOf(existing.launch) };
+  const source = await chooseConfig(request);
+  const earlier = existing?.launch && { ...serveFlagsOf(existing.launch), ...serverFiles(existing.launch) };
   if (existing && !options.replace && earlier?.config !== source.file) {
     const what = existing.launch ? commandLine(wordsOf(existing.launch)) : 'a server that is reached by URL';
     // Given with folders, --replace would also drop the projects and exclusions that other clients rely on.
@@ -60,17 +60,17 @@ export async function planSetup(request: SetupRequest, existing?: Registration):
   return { config, save, flags: { config: file, index, projects, log: kept?.log } };
 }
 
-async function sourceOf({
+async function chooseConfig({
   id,
   folders,
   found,
   options,
-}: SetupRequest): Promise<Omit<Plan, 'flags'> & { file: string; index: string }> {
-  const wanted = await wantedBy(folders, options, found);
-  const own = savedConfigOf(options.name);
+}: SetupRequest): Promise<Omit<SetupPlan, 'flags'> & { file: string; index: string }> {
+  const wanted = await readRequest(folders, options, found);
+  const own = savedConfigPath(options.name);
   if ('config' in wanted) {
     const file = resolve(options.config ?? '');
-    if (file === savedConfigFor(options.name)) return { config: wanted.config, file, index: indexBeside(file) };
+    if (file === findSavedConfig(options.name)) return { config: wanted.config, file, index: indexBeside(file) };
     // Two clients may use one name with different configs, and their servers must not overwrite each other's index.
     const suffix = `-${createHash('sha256').update(file).digest('hex').slice(0, 8)}.json`;
     return { config: wanted.config, file, index: join(dirname(own), DEFAULT_INDEX_NAME.replace('.json', suffix)) };
@@ -83,7 +83,7 @@ async function sourceOf({
         'With --here, add --name NAME to keep them apart, or give only --project.',
     );
   }
-  const file = changesConfig || existsSync(own) ? own : savedConfigOf(DEFAULT_SERVER_NAME);
+  const file = changesConfig || existsSync(own) ? own : savedConfigPath(DEFAULT_SERVER_NAME);
   if (!hasFolders && !existsSync(file)) {
     throw new UsageProblem(`Nothing to index. Name a folder, as in "${ownCommand(['setup', id, '../billing'])}".`);
   }

@@ -13,16 +13,16 @@ import { checkServer, reportFindings } from './check-server.ts';
 import { CLIENTS } from './clients/all-clients.ts';
 import {
   type Client,
+  type ClientScope,
   CommandMissing,
   type Registration,
   runCommand,
-  type Scope,
   workingRoot,
 } from './clients/client.ts';
 import { type Launch, launchOf, wordsOf } from './launch.ts';
 import { makeFolderFor, saveConfig, withSetupLock } from './saved-config.ts';
 import { type ClientId, type SetupOptions, setupWords } from './setup-options.ts';
-import { type Plan, planSetup, type SetupRequest } from './setup-plan.ts';
+import { planSetup, type SetupPlan, type SetupRequest } from './setup-plan.ts';
 
 const SKILL_FOLDER = join(dirname(CLI_PATH), '..', 'skills', 'project-index');
 
@@ -30,7 +30,7 @@ const SKILL_FOLDER = join(dirname(CLI_PATH), '..', 'skills', 'project-index');
 interface Target {
   client: Client;
   name: string;
-  scope: Scope;
+  scope: ClientScope;
   launch: Launch;
   snippet: { text: string; into: string };
 }
@@ -55,12 +55,12 @@ export async function setup(id: ClientId, folders: string[], given: SetupOptions
     report([...lines, reachOf(target, plan, names), ...(client.note ? [client.note] : []), '']);
     return { ...registered, launch: target.launch };
   });
-  const cure = `Once that is mended, run "${ownCommand(['doctor', id])}".`;
-  reportFindings('Starting the server as the client will', await checkServer(client, name, server, cure));
+  const nextStep = `Once that is mended, run "${ownCommand(['doctor', id])}".`;
+  reportFindings('Starting the server as the client will', await checkServer(client, name, server, nextStep));
   report(['', ...skillAdvice(client)]);
 }
 
-function targetOf({ id, options: { name, here } }: SetupRequest, plan: Plan): Target {
+function targetOf({ id, options: { name, here } }: SetupRequest, plan: SetupPlan): Target {
   const [client, launch, scope] = [CLIENTS[id], launchOf(plan.flags), here ? 'here' : 'user'] as const;
   const snippet = client.snippet(name, launch, scope);
   if (!snippet) throw new UsageProblem(`${client.title} has no settings for one repository. Leave --here out.`);
@@ -72,7 +72,7 @@ async function buildAndSave(
   request: SetupRequest,
   findExisting: () => Promise<Registration | undefined>,
   confirmLock: () => void,
-): Promise<{ plan: Plan; names: string[] }> {
+): Promise<{ plan: SetupPlan; names: string[] }> {
   const { id, found, options } = request;
   const plan = await planSetup(request, await findExisting());
   const { config, flags, save } = plan;
@@ -115,8 +115,8 @@ async function register(target: Target): Promise<{ lines: string[]; registered?:
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     report(byHand);
-    const cure = error instanceof CommandMissing ? `Install ${client.title}` : 'Mend that';
-    throw new Problem(`${error.message}\nThe index is built. ${cure} and run setup again, or paste the above.`);
+    const nextStep = error instanceof CommandMissing ? `Install ${client.title}` : 'Mend that';
+    throw new Problem(`${error.message}\nThe index is built. ${nextStep} and run setup again, or paste the above.`);
   }
   const replaced = `That replaces this${add ? ', and any settings that you had added to it' : ''}:`;
   const lines = [
@@ -139,7 +139,7 @@ async function addByCommand({ client, name, scope }: Target, add: string[], exis
   });
 }
 
-function reachOf({ client, name, scope, launch }: Target, { flags: { projects } }: Plan, all: string[]): string {
+function reachOf({ client, name, scope, launch }: Target, { flags: { projects } }: SetupPlan, all: string[]): string {
   const what = projects.length > 0 ? `only ${projects.join(', ')}` : `all of that config (${all.join(', ')})`;
   const canNarrow = projects.length > 0 && scope === 'user' && client.snippet(name, launch, 'here');
   const hint = canNarrow ? ' To set a limit in one repository only, run setup there with --here and no folders.' : '';

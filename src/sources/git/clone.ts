@@ -21,7 +21,7 @@ const UNSTAMPED = new RegExp(`^(${STAMPS}|FETCH_HEAD|tmp_.*)$`);
 /** With an ending, it is a clone that was being made or deleted. */
 export const CLONE_NAME = /^[0-9a-f]{32}\.git(-\w+)?$/;
 
-export function cloneOf(url: string, clonesFolder: string): string {
+export function clonePath(url: string, clonesFolder: string): string {
   return join(clonesFolder, `${createHash('sha256').update(url).digest('hex').slice(0, 32)}.git`);
 }
 

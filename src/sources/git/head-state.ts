@@ -8,7 +8,7 @@ type HeadState = Pick<TreeRecord, 'commit' | 'branch' | 'behind'>;
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', '*/HEAD'].map((ref) => `refs/remotes/${ref}`);
 
 /** A working tree's commit and branch, and how far that is behind the remote's default branch as last fetched. */
-export async function headStateOf(git: Git): Promise<HeadState> {
+export async function readHeadState(git: Git): Promise<HeadState> {
   const checkout = findCheckout(git.folder);
   const head = checkout && (await git.ask('rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'));
   if (!head) return {};

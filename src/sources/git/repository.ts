@@ -66,14 +66,14 @@ export class Repository {
     return isBareRepository(this.folder);
   }
 
-  commitOf(ref: string): Promise<string | undefined> {
+  findCommit(ref: string): Promise<string | undefined> {
     return this.git.ask('rev-parse', '--verify', '--quiet', `${ref}^{commit}`);
   }
 
   async resolve(ref: string): Promise<string> {
     const problem = refProblem(ref);
     if (problem) throw new RefProblem(`the ref ${JSON.stringify(ref)} ${problem}.`);
-    const commit = (await this.commitOf(ref)) ?? (await this.commitOf(ORIGIN + ref));
+    const commit = (await this.findCommit(ref)) ?? (await this.findCommit(ORIGIN + ref));
     if (commit) return commit;
     if ((await this.allRefs()).length === 0)
       throw new NotInRepository('the repository is empty: it has no commit yet.');
@@ -163,10 +163,10 @@ export class Repository {
 
   /** The HEAD of a bare repository names its default branch, also for the worktrees that are linked to it. */
   private async bareHead(): Promise<string | undefined> {
-    if (this.isBare) return this.commitOf('HEAD');
+    if (this.isBare) return this.findCommit('HEAD');
     if (!isLinkedWorktree(findRepository(this.folder)?.top ?? this.folder)) return undefined;
     const isOfBare = (await this.git.ask('config', '--bool', 'core.bare')) === 'true';
-    return isOfBare ? this.commitOf('main-worktree/HEAD') : undefined;
+    return isOfBare ? this.findCommit('main-worktree/HEAD') : undefined;
   }
 
   private async missingObjects(cause: string): Promise<RefProblem> {
@@ -198,7 +198,7 @@ export class Repository {
     for (const line of listing.split('\n')) {
       const [full, type, id, taggedType, taggedId] = line.split(' ');
       const commit =
-        taggedType === 'tag' ? await this.commitOf(id) : type === 'commit' ? id : taggedType === 'commit' && taggedId;
+        taggedType === 'tag' ? await this.findCommit(id) : type === 'commit' ? id : taggedType === 'commit' && taggedId;
       if (!commit || full.endsWith('/HEAD')) continue;
       for (const namespace of NAMESPACES.filter((namespace) => full.startsWith(namespace))) {
         refs.push({ name: full.slice(namespace.length).normalize('NFC'), commit, namespace });

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import fastGlob from 'fast-glob';
-import { realRootOf } from '../../config/user-input.ts';
+import { resolveLinks } from '../../config/user-input.ts';
 import { FilesSetting } from '../../gate/files-setting.ts';
 import { PathRules } from '../../gate/path-rules.ts';
 import { SAME_NAME } from '../../gate/skip-reasons.ts';
@@ -13,7 +13,7 @@ import type { TreeRecord } from '../../store/manifest.ts';
 import type { ProjectSpec } from '../../store/rules.ts';
 import { stampOf } from '../../store/shard-format.ts';
 import { Git, gitSettingsAfter } from '../git/git.ts';
-import { headStateOf } from '../git/head-state.ts';
+import { readHeadState } from '../git/head-state.ts';
 import { byPath, type Listing, type Source, type SourceFile } from '../source.ts';
 import { listNotCheckedOut } from './sparse-checkout.ts';
 
@@ -34,11 +34,11 @@ export class WorkingTree implements Source {
     const git = new Git(root, gitSettings.at(-1));
     const [filesSetting, head, userAttributesFile, notCheckedOut] = await Promise.all([
       FilesSetting.of(root, project.rules.files, before?.admitted, gitSettings, (warning) => warnings.push(warning)),
-      headStateOf(git),
+      readHeadState(git),
       git.userAttributesFile(),
       project.rules.versions?.length ? listNotCheckedOut(git) : [],
     ]);
-    const own = [location.manifest, location.shards].map((path) => join(realRootOf(dirname(path)), basename(path)));
+    const own = [location.manifest, location.shards].map((path) => join(resolveLinks(dirname(path)), basename(path)));
     const filter = new WalkFilter(root, new PathRules(project.rules), filesSetting, own, userAttributesFile);
     // Only `**`: a user's pattern such as `../x` would lead fast-glob out of the root. The filter applies their globs.
     const found = await fastGlob('**', {

@@ -27,7 +27,7 @@ function zedFolder(): string {
   return join(process.platform === 'darwin' ? inHome('.config') : xdgConfig(), 'zed');
 }
 
-function geminiEnableCure(name: string): string | undefined {
+function howToEnableInGemini(name: string): string | undefined {
   const [switches, settings] = [inGemini('mcp-server-enablement.json'), inGemini('settings.json')];
   const [allowed, excluded] = ['allowed', 'excluded'].map((list) => valueAt(readSettings(settings), 'mcp', list));
   if (valueAt(readSettings(switches), name.toLowerCase(), 'enabled') === false) return `Remove it from ${switches}.`;
@@ -44,7 +44,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     userFiles: () => [inGemini('settings.json')],
     repositoryFiles: ['.gemini/settings.json'],
     isWritten: true,
-    enableCure: geminiEnableCure,
+    howToEnable: howToEnableInGemini,
     skillsFolder: sharedSkills,
     note: 'Gemini CLI starts servers only in folders that you have trusted.',
   }),
@@ -54,7 +54,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     repositoryFiles: ['.mcp.json', '.github/mcp.json'],
     entry: (launch) => ({ ...withType(launch), tools: ['*'] }),
     isWritten: true,
-    enableCure: (name) =>
+    howToEnable: (name) =>
       listIncludes(valueAt(readSettings(inCopilot('settings.json')), 'disabledMcpServers'), name)
         ? `Run "copilot mcp enable ${name}".`
         : undefined,

@@ -3,14 +3,14 @@ import { basename, dirname, join } from 'node:path';
 import { sameFolder } from '../../../indexer/project-request.ts';
 import { findGitFolders } from '../../../sources/git/git-files.ts';
 import { wordsOf } from '../launch.ts';
-import { type Client, type Scope, workingRoot } from './client.ts';
+import { type Client, type ClientScope, workingRoot } from './client.ts';
 import { listIncludes, readSettings, valueAt } from './client-settings.ts';
 import { jsonSnippet, registrationIn } from './json-client.ts';
 
 const stateFile = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
 const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
 const sharedFile = (): string => join(workingRoot(), '.mcp.json');
-const scopeFlags = (scope: Scope): string[] => ['--scope', scope === 'here' ? 'local' : 'user'];
+const scopeFlags = (scope: ClientScope): string[] => ['--scope', scope === 'here' ? 'local' : 'user'];
 
 /** Claude Code files a worktree's servers under the main checkout. */
 function mainCheckout(): string {
@@ -27,13 +27,13 @@ function projectRecords(): [folder: string, record: unknown][] {
 }
 
 /** Its `/mcp` menu switches a server off for one repository, whatever the server's scope. */
-function enableCure(name: string): string | undefined {
+function howToEnable(name: string): string | undefined {
   const isOff = projectRecords().some(([, record]) => listIncludes(valueAt(record, 'disabledMcpServers'), name));
   return isOff ? 'Start Claude Code in this folder, and enable it under /mcp.' : undefined;
 }
 
 /** It asks before it starts a server of `.mcp.json`, and remembers a refusal. */
-function refusalCure(name: string): string | undefined {
+function howToAccept(name: string): string | undefined {
   const own = ['settings.local.json', 'settings.json'].map((file) => join(workingRoot(), '.claude', file));
   const file = [...own, join(userFolder(), 'settings.json')].find((file) =>
     listIncludes(valueAt(readSettings(file), 'disabledMcpjsonServers'), name),
@@ -47,11 +47,11 @@ export const claude: Client = {
   async find(name, scope) {
     const parents = scope === 'user' ? [[]] : projectRecords().map(([folder]) => ['projects', folder]);
     const [found] = parents.flatMap((path) => registrationIn(stateFile(), [...path, 'mcpServers', name]) ?? []);
-    return found && { ...found, enableCure: enableCure(name) };
+    return found && { ...found, howToEnable: howToEnable(name) };
   },
   findShared(name) {
     const found = registrationIn(sharedFile(), ['mcpServers', name]);
-    return found && { ...found, isFromRepository: true, enableCure: refusalCure(name) ?? enableCure(name) };
+    return found && { ...found, isFromRepository: true, howToEnable: howToAccept(name) ?? howToEnable(name) };
   },
   snippet: (name, launch, scope) => ({
     text: jsonSnippet('mcpServers', name, { type: 'stdio', ...launch }),

@@ -42,9 +42,9 @@ export function listIncludes(list: unknown, name: string): boolean {
  */
 
 /** An undefined value removes the key. */
-export type Setting = [path: string[], value: unknown];
+export type SettingEdit = [path: string[], value: unknown];
 
-export function editSettings(file: string, settings: Setting[]): void {
+export function editSettings(file: string, settings: SettingEdit[]): void {
   const isNew = !existsSync(file);
   const bytes = isNew ? Buffer.alloc(0) : readFileSync(file);
   if (!isUtf8(bytes)) throw new Problem(`${file} is not UTF-8, so an edit could garble it. Edit it by hand.`);

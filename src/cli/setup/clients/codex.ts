@@ -6,10 +6,10 @@ import { parse } from 'smol-toml';
 import { Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
 import { launchIn, wordsOf } from '../launch.ts';
-import { type Client, CommandMissing, runCommand, type Scope, workingRoot } from './client.ts';
+import { type Client, type ClientScope, CommandMissing, runCommand, workingRoot } from './client.ts';
 import { valueAt } from './client-settings.ts';
 
-function codexFile(scope: Scope): string {
+function codexFile(scope: ClientScope): string {
   const folder = scope === 'here' ? join(workingRoot(), '.codex') : process.env.CODEX_HOME || join(homedir(), '.codex');
   return join(folder, 'config.toml');
 }
@@ -28,7 +28,7 @@ async function codexEntry(name: string, folder: string): Promise<unknown> {
 }
 
 /** The server's table as it is written, for what `mcp get` does not tell. Codex itself reports a broken file. */
-function writtenEntry(name: string, scope: Scope): unknown {
+function writtenEntry(name: string, scope: ClientScope): unknown {
   try {
     return valueAt(parse(decodeText(readFileSync(codexFile(scope)))), 'mcp_servers', name);
   } catch {
@@ -45,9 +45,9 @@ export const codex: Client = {
     const entry = scope === 'user' ? forUser : await codexEntry(name, process.cwd());
     if (!entry || (scope === 'here' && JSON.stringify(entry) === JSON.stringify(forUser))) return undefined;
     const isOff = valueAt(entry, 'enabled') === false;
-    const enableCure = isOff ? `Remove "enabled = false" from its entry in ${file}.` : undefined;
+    const howToEnable = isOff ? `Remove "enabled = false" from its entry in ${file}.` : undefined;
     const isAwaited = valueAt(writtenEntry(name, scope), 'required') === true;
-    return { launch: launchIn(valueAt(entry, 'transport')), file, enableCure, isAwaited };
+    return { launch: launchIn(valueAt(entry, 'transport')), file, howToEnable, isAwaited };
   },
   async whyUnseen(name) {
     const scope = (['user', 'here'] as const).find((each) => writtenEntry(name, each));
@@ -72,6 +72,6 @@ export const codex: Client = {
   removeCommand: (name, scope) => (scope === 'user' ? ['codex', 'mcp', 'remove', name] : undefined),
   startupLimit: {
     ms: 1000,
-    cure: (name) => `Add "required = true" under [mcp_servers.${name}], and Codex waits for it.`,
+    nextStep: (name) => `Add "required = true" under [mcp_servers.${name}], and Codex waits for it.`,
   },
 };
