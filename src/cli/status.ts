@@ -1,7 +1,7 @@
 /** The `status` command: what an index serves, what it skips and masks, and how far it is behind. */
 import { resolve } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../gate/analysis-revision.ts';
-import { explainSkip } from '../gate/skip-reasons.ts';
+import { explainSkip } from '../gate/listing.ts';
 import { chooseRepositories, missingRefs } from '../indexer/found-repositories.ts';
 import { type Changes, previewBuild } from '../indexer/preview.ts';
 import { log, report } from '../log.ts';

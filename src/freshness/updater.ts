@@ -1,14 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readConfig } from '../config/config-file.ts';
+import { listProject } from '../gate/list-project.ts';
+import type { Listing } from '../gate/listing.ts';
 import { type BuildOptions, buildIndex } from '../indexer/build-index.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
 import { type ProjectRequest, requestedProjects } from '../indexer/project-request.ts';
 import { WorkerPool } from '../indexer/worker-pool.ts';
 import { log } from '../log.ts';
 import { errorMessage, PathProblem } from '../problem.ts';
-import { listProject } from '../sources/list-project.ts';
-import type { Listing } from '../sources/source.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';

@@ -1,9 +1,10 @@
 import { type FSWatcher, lstatSync, watch } from 'node:fs';
 import { basename, join, relative } from 'node:path';
-import { isNeverEntered } from '../gate/file-names.ts';
+import type { Listing } from '../gate/listing.ts';
+import { isNeverEntered } from '../gate/path-rules.ts';
 import { Pacer } from '../pacer.ts';
 import { errorCode, errorMessage } from '../problem.ts';
-import type { Listing, SourceFile } from '../sources/source.ts';
+import type { SourceFile } from '../sources/source.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
 import { Disk, hasNewFile, indexPathsIn, keyOf } from './disk.ts';

@@ -79,10 +79,10 @@ export async function findFormerNames(
     for (const step of read) {
       const deletes = step.changes.some(({ status }) => status === 'D');
       const modifies = step.changes.some(({ status }) => status === 'M');
-      for (const { status, path, blobs } of step.changes) {
-        const name = status === 'D' || EMPTY_BLOB.test(blobs[1]) ? undefined : privateName(path, step.commit);
+      for (const { status, path, after } of step.changes) {
+        const name = status === 'D' || EMPTY_BLOB.test(after.blob) ? undefined : privateName(path, step.commit);
         if (name === undefined) continue;
-        if (isPrivate(path)) privateBlobs.set(blobs[1], name);
+        if (isPrivate(path)) privateBlobs.set(after.blob, name);
         if (!step.moves && (deletes || (modifies && status === 'A'))) suspects.add(step);
       }
     }
@@ -90,14 +90,14 @@ export async function findFormerNames(
     for (const { commit, changes, moves = [] } of read) {
       // A file that lives on unchanged under a public name has only been copied, as a licence often is.
       const added = changes.filter(({ status, path }) => status === 'A' && privateName(path, commit) === undefined);
-      const publicBlobs = new Set(added.map(({ blobs }) => blobs[1]));
-      const gone = changes.filter(({ status, blobs }) => status !== 'A' && !publicBlobs.has(blobs[0]));
+      const publicBlobs = new Set(added.map(({ after }) => after.blob));
+      const gone = changes.filter(({ status, before }) => status !== 'A' && !publicBlobs.has(before.blob));
       const gonePaths = new Set(gone.map(({ path }) => path));
       for (const { from, to } of moves) if (gonePaths.has(from)) note(from, commit, privateName(to, commit));
       // A file may be copied in one commit and deleted in another.
       const renamed = new Set(moves.map(({ from }) => from));
-      for (const { status, path, blobs } of gone)
-        if (status === 'D' && !renamed.has(path)) note(path, commit, privateBlobs.get(blobs[0]));
+      for (const { status, path, before } of gone)
+        if (status === 'D' && !renamed.has(path)) note(path, commit, privateBlobs.get(before.blob));
     }
   }
   return laterName;
@@ -122,13 +122,13 @@ async function findMoves(repository: Repository, reader: ChangeReader, steps: re
   });
   for (const [at, step] of steps.entries()) {
     const written = new Set(step.changes.map(({ path }) => path));
-    const moves = (renames?.[at] ?? []).flatMap(({ from, path, blobs }) =>
-      from === undefined || !written.has(path) || EMPTY_BLOB.test(blobs[0]) ? [] : { from, to: path },
+    const moves = (renames?.[at] ?? []).flatMap(({ from, path, before }) =>
+      from === undefined || !written.has(path) || EMPTY_BLOB.test(before.blob) ? [] : { from, to: path },
     );
-    const added = step.changes.filter(({ status, blobs }) => status === 'A' && !EMPTY_BLOB.test(blobs[1]));
-    const byBlob = groupPaths(added, ({ blobs }) => blobs[1]);
-    for (const { status, path, blobs } of step.changes)
-      if (status !== 'A') for (const to of byBlob.get(blobs[0]) ?? []) moves.push({ from: path, to });
+    const added = step.changes.filter(({ status, after }) => status === 'A' && !EMPTY_BLOB.test(after.blob));
+    const byBlob = groupPaths(added, ({ after }) => after.blob);
+    for (const { status, path, before } of step.changes)
+      if (status !== 'A') for (const to of byBlob.get(before.blob) ?? []) moves.push({ from: path, to });
 
     // An edit can change all the bytes of a short file or a document, so one that keeps its name counts as moved.
     // Where a partial clone lacks the content to compare, any deleted file may have become any added one.

@@ -1,10 +1,10 @@
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
 import type { Rules } from '../store/rules.ts';
+import { fileTypeOf } from '../text/file-types.ts';
 import { hasControls } from '../text/printable.ts';
 import { isDocument, oldFormatAdvice } from './documents/formats.ts';
-import { hasBinaryExtension, hasSensitiveName, isNeverEntered, isOfficeLock } from './file-names.ts';
 import { Glob } from './globs.ts';
-import type { Refusal } from './skip-reasons.ts';
+import type { Refusal } from './listing.ts';
 
 export function sizeLimitOf(path: string, { maxDocumentBytes, maxFileBytes }: Rules): number {
   return isDocument(path) ? (maxDocumentBytes ?? DEFAULT_DOCUMENT_BYTES) : (maxFileBytes ?? DEFAULT_FILE_BYTES);
@@ -27,6 +27,21 @@ export class PathRules {
     this.allow = rules.allow.map((glob) => Glob.narrow(glob, paths));
     const encodings = typeof rules.encoding === 'object' ? Object.entries(rules.encoding) : [];
     this.encodings = encodings.map(([glob, label]) => [Glob.wide(glob), label]);
+  }
+
+  /** Every rule on a file's whole path, for a caller that has not come down to it folder by folder. */
+  pathRefusal(path: string): Refusal | undefined {
+    const steps = path.split('/');
+    if (hasControls(path) || path.includes('\\') || steps.some((step) => /^\.{0,2}$/.test(step)))
+      return { reason: 'bad name' };
+    return (
+      this.exclusionOf(path) ?? (steps.some(isNeverEntered) ? { reason: 'never indexed' } : this.fileRefusal(path))
+    );
+  }
+
+  /** The rules on a path that is known to be well formed, as those in an index are. */
+  storedRefusal(path: string): Refusal | undefined {
+    return this.exclusionOf(path) ?? this.fileRefusal(path);
   }
 
   /** The rules for files and folders alike. The folders above it are taken to have passed. */
@@ -83,4 +98,43 @@ export class PathRules {
         return `${key} "${source}" matches nothing${hint}`;
       });
   }
+}
+
+/** What a name alone says about a file. Every test ignores letter case. */
+
+const NEVER_ENTERED = /^(\.git|\.hg|\.svn|node_modules)$/i;
+
+const SENSITIVE_NAMES = [
+  /^\.env([._-].*|rc)?$|\.env$|^\.dev\.vars$/,
+  /^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)|^ssh_host_.*_key$/,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx?|gpg|ovpn|publishsettings)$/,
+  /^[._](npmrc|yarnrc\.yml|netrc|pypirc|pgpass|htpasswd|htdigest|git-credentials|dockercfg|s3cfg|boto|vault-token|my\.cnf)$/,
+  /\.tfstate$|\.tfstate\.|\.tfvars(\.json)?$/,
+  /^(\.?credentials|client_secret.*|service[-_]?account.*key.*|\.?secrets)\.(json|ya?ml|toml|xml|ini|csv)$/,
+  /^(credentials|kubeconfig|pgpass\.conf|shadow)$|\.kubeconfig$/,
+  /^\.\w*_history$/,
+];
+const SENSITIVE_FOLDERS = /(^|\/)\.(ssh|aws|azure|gnupg|kube)\/|(^|\/)\.docker\/config\.json$/;
+const TEMPLATE = /\.(example|sample|template|dist|defaults?)(\.env)?$|^(example|sample)\.env$/;
+const BACKUP_SUFFIX = /(\.(bak|backup|old|orig|save)|~)$/;
+
+export function isNeverEntered(name: string): boolean {
+  return NEVER_ENTERED.test(name);
+}
+
+export function hasSensitiveName(path: string): boolean {
+  const lower = path.toLowerCase();
+  const name = lower.slice(lower.lastIndexOf('/') + 1).replace(BACKUP_SUFFIX, '');
+  return (
+    SENSITIVE_FOLDERS.test(lower) || (SENSITIVE_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name))
+  );
+}
+
+export function hasBinaryExtension(name: string): boolean {
+  return fileTypeOf(name).kind === 'binary';
+}
+
+/** Office and LibreOffice keep one of these, with the user's name in it, beside each open document. */
+export function isOfficeLock(name: string): boolean {
+  return name.startsWith('~$') || name.startsWith('.~lock.');
 }

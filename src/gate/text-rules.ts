@@ -1,10 +1,10 @@
-/** The whitelist's last rules, on a file's content. Masking cannot see a secret in garbled text, so none is served. */
+/** Decodes a file, or refuses it for its content. Masking cannot see a secret in garbled text, so none is served. */
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { looksLikeManifest } from '../store/location.ts';
 import { bomEncoding, decodeText, encodingNamed, guessEncoding, hasJisEscape } from '../text/decode.ts';
 import { fileTypeOf } from '../text/file-types.ts';
-import type { Refusal } from './skip-reasons.ts';
+import type { Refusal } from './listing.ts';
 
 const BYTES_PER_STRAY_NUL = 32;
 /** How HTML, XML, JSP, CSS, Python and Ruby name their own encoding, near their start. */
@@ -16,18 +16,17 @@ const UNDECODED = /[\uFFFD\x80-\x9f]/;
 /** What is left of a word that was decoded in the wrong encoding. A stray byte leaves just one replacement character. */
 export const UNDECODED_WORD = /(?:[\uFFFD\x80-\x9f].?){3}/;
 
-export interface DecodedFile {
-  text: string;
-  /** A few bytes were not of the encoding, and became U+FFFD. */
-  hasStrayBytes: boolean;
-}
+type Decoding =
+  /** `hasStrayBytes` says that a few bytes were not of the encoding, and became U+FFFD. */
+  { kind: 'text'; text: string; hasStrayBytes: boolean } | { kind: 'refused'; refusal: Refusal };
 
 /** A file's text, or why it is not served. `label` is the encoding that the config or git's attributes declare. */
-export function textOf(path: string, bytes: Buffer, label?: string): DecodedFile | Refusal {
+export function decodeFile(path: string, bytes: Buffer, label?: string): Decoding {
   const known = bomEncoding(bytes) ?? (label && declaredEncoding(bytes, label));
-  if (label && !known) return { reason: 'encoding', detail: `"${label}" is not supported` };
+  if (label && !known)
+    return { kind: 'refused', refusal: { reason: 'encoding', detail: `"${label}" is not supported` } };
   const isWide = /^utf-(16|32)/.test(known ?? '');
-  if (!isWide && isBinary(bytes, known !== undefined)) return { reason: 'binary' };
+  if (!isWide && isBinary(bytes, known !== undefined)) return { kind: 'refused', refusal: { reason: 'binary' } };
   const encoding = known || ownEncoding(bytes) || guessEncoding(bytes);
   const text = decodeText(bytes, encoding);
   const hasStrayBytes = !isWide && !isUtf8(bytes) && UNDECODED.test(text);
@@ -36,11 +35,18 @@ export function textOf(path: string, bytes: Buffer, label?: string): DecodedFile
     (hasStrayBytes && (known ? UNDECODED_WORD.test(text) : text.includes('\uFFFD'))) ||
     ((!known || encoding === 'shift_jis') && hasTextInAnother(bytes, encoding));
   if (isGarbled) {
-    return { reason: 'encoding', detail: `it is not valid ${label ?? 'in any encoding that is recognised'}` };
+    return {
+      kind: 'refused',
+      refusal: { reason: 'encoding', detail: `it is not valid ${label ?? 'in any encoding that is recognised'}` },
+    };
   }
   // A manifest lists another index's files.
-  if (looksLikeManifest(text)) return { reason: 'never indexed', detail: 'an index' };
-  return { text: fileTypeOf(path).format === 'properties' ? withoutUnicodeEscapes(text) : text, hasStrayBytes };
+  if (looksLikeManifest(text)) return { kind: 'refused', refusal: { reason: 'never indexed', detail: 'an index' } };
+  return {
+    kind: 'text',
+    text: fileTypeOf(path).format === 'properties' ? withoutUnicodeEscapes(text) : text,
+    hasStrayBytes,
+  };
 }
 
 /** One declaration covers many files, and some of them have been saved as UTF-8 since. */

@@ -7,11 +7,11 @@ import { errorCode, errorMessage, Problem } from '../problem.ts';
 import { ChangeReader, STAGED } from '../sources/git/changes.ts';
 import type { Repository } from '../sources/git/repository.ts';
 import type { Rules } from '../store/rules.ts';
+import { TreeFilter } from './admit-commit-tree.ts';
 import { CurrentIgnores, gitignoresOnDisk, type Tips } from './current-ignores.ts';
 import { findFormerNames, type LaterName } from './former-names.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { PathRules } from './path-rules.ts';
-import { TreeFilter } from './tree-filter.ts';
 
 /** What a project serves besides the past. */
 export interface Present {

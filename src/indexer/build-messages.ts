@@ -1,4 +1,4 @@
-import { explainSkip } from '../gate/skip-reasons.ts';
+import { explainSkip } from '../gate/listing.ts';
 import { errorCode, PathProblem, Problem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { TreeRecord } from '../store/manifest.ts';

@@ -1,18 +1,13 @@
 import { Field, inField } from '../analysis/term-key.ts';
 import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
+import type { ServedFile } from '../gate/gate.ts';
 import type { PostingsWriter } from '../store/postings-writer.ts';
-import { type FileDetails, packDetails, type Stamp } from '../store/shard-format.ts';
+import { packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
 import { detectTraits, Trait } from '../text/file-traits.ts';
 import { type Format, fileTypeOf } from '../text/file-types.ts';
 import { definedName, type Section } from '../text/section.ts';
 import { cutPassages, type Passage } from './passages.ts';
-
-export interface PreparedFile extends FileDetails {
-  /** Printable and masked. */
-  text: string;
-  extracted: boolean;
-}
 
 /** What a reader of the page does not see, and so does not ask for: tags, and the targets of links. */
 const MARKUP: Partial<Record<Format, RegExp>> = {
@@ -23,7 +18,7 @@ const MARKUP: Partial<Record<Format, RegExp>> = {
 const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 
 /** Adds a file to a shard: its text, its passages, and the terms of each field. */
-export function indexFile(writer: ShardWriter, project: string, path: string, stamp: Stamp, file: PreparedFile): void {
+export function indexFile(writer: ShardWriter, project: string, path: string, stamp: Stamp, file: ServedFile): void {
   const text = Buffer.from(file.text);
   const traits = detectTraits(path, file.text, file.extracted) | (file.masked.length > 0 ? Trait.masked : 0);
   writer.addFile({ path: `${project}/${path}`, stamp, traits, text, details: packDetails(file) });

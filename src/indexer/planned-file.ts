@@ -1,9 +1,15 @@
+import type { AdmittedCommit } from '../gate/admit-commits.ts';
 import type { SourceFile } from '../sources/source.ts';
+import type { Rules } from '../store/rules.ts';
 import type { ShardEntry, Stamp } from '../store/shard-format.ts';
 
+/** A source's file, or a commit of a history. */
+export interface ListedFile extends Omit<SourceFile, 'address'> {
+  address: SourceFile['address'] | { kind: 'commit'; commit: AdmittedCommit };
+}
+
 /** A file that is new or changed, and so is read from its source. */
-export interface FromSource extends Omit<SourceFile, 'path'> {
-  sizeLimit: number;
+export interface FromSource extends Omit<ListedFile, 'path'> {
   /** Where the index has the file under the same rules, if it may have got a new stamp and nothing else. */
   earlier?: FromShard;
 }
@@ -23,10 +29,7 @@ export interface FromShard {
 export interface PlannedFile {
   project: string;
   path: string;
-  /** The project's own patterns to mask. */
-  mask: string[];
-  /** Whether a document's comments are served. */
-  comments?: boolean;
+  rules: Rules;
   from: FromSource | FromShard;
   /** Of its stored text, or else of its source. */
   bytes: number;

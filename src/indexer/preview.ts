@@ -1,7 +1,4 @@
-import { isDocument } from '../gate/documents/formats.ts';
-import type { Refusal } from '../gate/skip-reasons.ts';
-import { textOf } from '../gate/text-rules.ts';
-import { SourceReader } from '../sources/source-reader.ts';
+import type { Refusal } from '../gate/listing.ts';
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import { type BuildOptions, type Plan, planBuild } from './build-index.ts';
 import type { PlannedFile } from './planned-file.ts';
@@ -71,19 +68,19 @@ export async function previewBuild(
 
 /** The records that writing these would give. */
 async function simulate(surveys: readonly TreePlan[]): Promise<{ projects: TreeRecord[]; shards: [] }> {
-  const reader = new SourceReader();
+  // The masks and the readers are loaded only where files are read.
+  const { Gate } = await import('../gate/gate.ts');
+  const gate = new Gate();
   const refusals = new Map<PlannedFile, Refusal>();
   try {
     for (const file of surveys.flatMap(({ files }) => files)) {
-      const { path, from } = file;
-      if ('slot' in from || from.address.kind === 'commit' || (isDocument(path) && from.address.kind === 'disk'))
-        continue;
-      const bytes = await reader.read(from);
-      const content = 'reason' in bytes || isDocument(path) ? bytes : textOf(path, bytes, from.encoding);
-      if ('reason' in content) refusals.set(file, { ...content, stamp: from.stamp });
+      const { path, from, rules } = file;
+      if ('slot' in from || from.address.kind === 'commit') continue;
+      const refusal = await gate.foresee({ ...from, path, address: from.address }, rules);
+      if (refusal) refusals.set(file, refusal);
     }
   } finally {
-    reader.close();
+    gate.close();
   }
   return { projects: surveys.map((survey) => recordOf(survey, refusals)), shards: [] };
 }

@@ -1,12 +1,12 @@
-import { prepareFile } from '../gate/prepare-file.ts';
-import type { Refusal } from '../gate/skip-reasons.ts';
-import { SourceReader } from '../sources/source-reader.ts';
+import { Gate } from '../gate/gate.ts';
+import type { Refusal } from '../gate/listing.ts';
 import { Shard } from '../store/shard.ts';
 import { ShardCopier } from '../store/shard-copier.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import { ShardWriter, writeRestamped } from '../store/shard-writer.ts';
 import { indexFile } from './index-file.ts';
 import type { FromShard, PlannedFile } from './planned-file.ts';
+import { prepareFile } from './prepare-file.ts';
 
 export interface ShardJob {
   folder: string;
@@ -30,14 +30,14 @@ const MAX_COPIERS = 4;
 export async function runShardJob({ folder, files }: ShardJob, onFile: () => void): Promise<ShardResult> {
   const writer = new ShardWriter();
   const result: ShardResult = { refused: [], withStrayBytes: [] };
-  const reader = new SourceReader();
+  const gate = new Gate();
   const old = new OldShards(folder);
   // Copying is put off, since it is not needed if these turn out to be one whole shard, as in a fresh clone.
   const carried: CarriedFile[] = [];
   try {
     for (const [index, file] of files.entries()) {
       const { project, path, from } = file;
-      const { outcome, hasStrayBytes } = await prepareFile(file, reader, (entry) => old.open(entry));
+      const { outcome, hasStrayBytes } = await prepareFile(file, gate, (entry) => old.open(entry));
       if (hasStrayBytes) result.withStrayBytes.push(index);
       if ('reason' in outcome) result.refused.push([index, outcome]);
       else if ('slot' in outcome) carried.push({ ...outcome, stamp: from.stamp, path: `${project}/${path}` });
@@ -52,7 +52,7 @@ export async function runShardJob({ folder, files }: ShardJob, onFile: () => voi
     }
     old.copy(carried, writer);
   } finally {
-    reader.close();
+    gate.close();
     old.close();
   }
   return writer.isEmpty ? result : { ...result, shard: writer.write(folder) };

@@ -1,17 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import { needsMaskingAgain, storedFileFilter } from '../gate/admit-stored.ts';
 import { ANALYSIS_REVISION } from '../gate/analysis-revision.ts';
-import { mayHaveComments } from '../gate/documents/formats.ts';
-import { PathRules, sizeLimitOf } from '../gate/path-rules.ts';
-import type { Refusal } from '../gate/skip-reasons.ts';
+import { listProject, type SourceOptions } from '../gate/list-project.ts';
+import type { Listing, Refusal } from '../gate/listing.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import { RefProblem } from '../sources/git/repository.ts';
-import { listProject, type SourceOptions } from '../sources/list-project.ts';
-import type { Listing } from '../sources/source.ts';
 import type { TreeRecord } from '../store/manifest.ts';
-import { FILES_MODES, type ProjectSpec, type Rules } from '../store/rules.ts';
+import type { ProjectSpec, Rules } from '../store/rules.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import type { PlannedFile } from './planned-file.ts';
+import type { ListedFile, PlannedFile } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import type { WantedProject } from './project-request.ts';
 
@@ -71,7 +69,7 @@ export async function surveyProject(
 /** A file whose stamp is as in the last build is carried over, or stays skipped. Any other is to be read. */
 export function compareWithIndex(
   { name, root, description, rules }: ProjectSpec,
-  { files: listed, skipped, facts, warnings }: Listing,
+  { files: listed, skipped, facts, warnings }: Omit<Listing, 'files'> & { files: ListedFile[] },
   before: TreeRecord | undefined,
   previous: PreviousIndex,
   builtAt = new Date().toISOString(),
@@ -84,7 +82,7 @@ export function compareWithIndex(
     const isSamePlace = source.address.kind !== 'disk' || before?.realRoot === facts.realRoot;
     const stored = canReuse ? previous.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
-    const file = { project: name, path, mask: rules.mask, comments: rules.comments };
+    const file = { project: name, path, rules };
     if (isSamePlace && stored && sameStamp(stored.from.stamp, source.stamp))
       files.push({ ...file, from: stored.from, bytes: stored.bytes });
     else if (isSamePlace && refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
@@ -92,7 +90,7 @@ export function compareWithIndex(
       const earlier = stored?.from.stamp[0] === source.stamp[0] ? stored.from : undefined;
       files.push({
         ...file,
-        from: { ...source, sizeLimit: sizeLimitOf(path, rules), earlier },
+        from: { ...source, earlier },
         bytes: source.stamp[0],
       });
     }
@@ -126,8 +124,6 @@ export function isSameRules(a: Rules, b: Rules): boolean {
 }
 
 const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was damaged' };
-const TRACKING_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
-const HAS_COMMENTS: Refusal = { reason: 'unreadable', detail: 'leaving its comments out needs the root' };
 
 /** The text stays, but rules that have grown stricter still apply to it. */
 export function keepLastText(
@@ -137,30 +133,19 @@ export function keepLastText(
   cause?: string,
 ): TreePlan {
   const { name, description, rules } = project;
-  const pathRules = new PathRules(rules, [...before.files, ...before.skipped.map(({ path }) => path)]);
-  // Only the root can tell what git tracks or ignores, so until it is back, any file may be one that should go.
-  const admitsLess =
-    rules.files !== before.rules.files &&
-    FILES_MODES.indexOf(rules.files ?? 'tracked') < FILES_MODES.indexOf(before.admitted);
-  const maskAgain =
-    before.analysis !== ANALYSIS_REVISION || rules.mask.some((pattern) => !before.rules.mask.includes(pattern));
+  const refusalOf = storedFileFilter(before, rules);
+  const maskAgain = needsMaskingAgain(before, rules);
   // The files of a history are commits, to which rules on paths do not apply.
   const isAllKept = 'log' in before || (isSameRules(before.rules, rules) && !maskAgain);
   const skipped = [...before.skipped];
   const files: PlannedFile[] = [];
   for (const path of before.files) {
     const stored = previous.file(name, path);
-    const refusal = isAllKept
-      ? undefined
-      : (pathRules.exclusionOf(path) ??
-        pathRules.fileRefusal(path) ??
-        pathRules.sizeRefusal(path, stored?.from.stamp[0] ?? 0) ??
-        (before.rules.comments && !rules.comments && mayHaveComments(path) ? HAS_COMMENTS : undefined) ??
-        (admitsLess ? TRACKING_UNKNOWN : undefined));
+    const refusal = isAllKept ? undefined : refusalOf(path, stored?.from.stamp[0] ?? 0);
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
     else {
       const from = { ...stored.from, maskAgain };
-      files.push({ project: name, path, mask: rules.mask, from, bytes: stored.bytes });
+      files.push({ project: name, path, rules, from, bytes: stored.bytes });
     }
   }
   const rereadAll = !isTextReusable(before, rules) || undefined;

@@ -1,6 +1,5 @@
-import type { Refusal } from '../gate/skip-reasons.ts';
-import { byPath } from '../sources/source.ts';
-import { waitUntilReadable } from '../sources/source-reader.ts';
+import type { Refusal } from '../gate/listing.ts';
+import { byPath, waitUntilReadable } from '../sources/source.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import type { PlannedFile } from './planned-file.ts';

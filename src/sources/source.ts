@@ -1,20 +1,13 @@
 /**
- * A source gives the indexer names, a stamp for each, and bytes. The names are listed on the main thread, and the
- * bytes are read in the workers, so a file's address is plain data that only its own kind of source looks into.
+ * A source, which is a working tree or a commit's tree, gives names, a stamp for each, and bytes. It decides nothing:
+ * the gate does. Names are listed on the main thread and bytes are read in the workers, so an address is plain data.
  */
-import type { Skipped, TreeRecord } from '../store/manifest.ts';
-import type { FileDetails, Stamp } from '../store/shard-format.ts';
-import type { GitSettings } from './git/git.ts';
+import type { Stamp } from '../store/shard-format.ts';
+import { BlobReader } from './git/blob-reader.ts';
+import { Git, type GitSettings } from './git/git.ts';
+import { type DiskAddress, type FileRead, readDiskFile, waitForClockTick } from './working-tree.ts';
 
-export interface DiskAddress {
-  kind: 'disk';
-  /** The root, with its links resolved. */
-  folder: string;
-  /** As the disk spells it. */
-  path: string;
-}
-
-export interface BlobAddress {
+interface BlobAddress {
   kind: 'blob';
   /** A folder of the repository. */
   folder: string;
@@ -22,52 +15,38 @@ export interface BlobAddress {
   id: string;
 }
 
-/** A commit is small, and is read with the list of them, so its address holds all of it. */
-export interface CommitAddress extends NonNullable<FileDetails['commit']> {
-  kind: 'commit';
-  author: string;
-  message: string;
-}
-
-export type Address = DiskAddress | BlobAddress | CommitAddress;
-
 export interface SourceFile {
-  /** The whitelist's key: NFC, with `/`. */
+  /** The name by which it is served: from the project's root, in NFC, with `/`. */
   path: string;
   /** Differs whenever the bytes may. */
   stamp: Stamp;
-  address: Address;
+  address: DiskAddress | BlobAddress;
   /** The label that the rules or the source give it. Without one, its encoding is recognised. */
   encoding?: string;
 }
 
-/** What a source says of itself, for the manifest. */
-export type SourceFacts = Pick<
-  TreeRecord,
-  | 'realRoot'
-  | 'admitted'
-  | 'commit'
-  | 'attributes'
-  | 'gitSettings'
-  | 'ref'
-  | 'branch'
-  | 'behind'
-  | 'fetchedAt'
-  | 'withheld'
-  | 'stale'
->;
+/** Reads the bytes of any source's files, one at a time. Only the gate uses it. It must be closed. */
+export class SourceReader {
+  private repository?: { folder: string; blobs: BlobReader };
 
-export interface Listing {
-  /** Sorted by path. They have passed every rule that does not need their content. */
-  files: SourceFile[];
-  skipped: Skipped[];
-  facts: SourceFacts;
-  warnings: string[];
+  async read(address: SourceFile['address'], maxBytes: number): Promise<FileRead> {
+    if (address.kind === 'disk') return readDiskFile(address, maxBytes);
+    if (this.repository?.folder !== address.folder) {
+      this.close();
+      this.repository = { folder: address.folder, blobs: new BlobReader(new Git(address.folder, address.settings)) };
+    }
+    const bytes = await this.repository.blobs.read(address.id);
+    return bytes.length > maxBytes ? { kind: 'too large' } : { kind: 'bytes', bytes };
+  }
+
+  close(): void {
+    this.repository?.blobs.close();
+  }
 }
 
-export interface Source {
-  /** Throws a `Problem` if the source as a whole cannot be read. */
-  list(signal?: AbortSignal): Promise<Listing>;
+/** Waits until any later change to these files is sure to change their stamps. */
+export function waitUntilReadable(files: readonly { address: { kind: string }; stamp: Stamp }[]): Promise<void> {
+  return waitForClockTick(files.filter(({ address }) => address.kind === 'disk').map(({ stamp }) => stamp));
 }
 
 export function byPath(a: { path: string }, b: { path: string }): number {

@@ -1,6 +1,6 @@
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import { textOf } from '../../src/gate/text-rules.ts';
+import { decodeFile } from '../../src/gate/text-rules.ts';
 import { ENCODINGS } from '../support/encodings.ts';
 import { listedFiles, parseRead, parseSearch } from '../support/replies.ts';
 import { sandbox } from '../support/sandbox.ts';
@@ -82,7 +82,7 @@ test('whatever the stray byte, and wherever it stands between lines, a label is 
     for (const label of ['パスワード：', 'DBのパスワード=', '管理者用パスワード: ']) {
       for (let byte = 0x80; byte <= 0xff; byte++) {
         for (const after of ['', '\n', 'e\n']) {
-          const file = textOf(
+          const file = decodeFile(
             'a',
             Buffer.concat([ENCODINGS[name](`${label}${SECRET}\n`), Buffer.of(byte), latin1(after)]),
           );
@@ -95,11 +95,12 @@ test('whatever the stray byte, and wherever it stands between lines, a label is 
 
 test.each(['café crème\n', 'Größe à 20 °C ± 2\n', '«\xa0déjà vu, café\xa0»\n', 'ação é ¡sí!\n', 'José García\n'])(
   'Latin-1 that reads rightly is served: %s',
-  (text) => expect(textOf('a', latin1(text)).text).toBe(text),
+  (text) => expect(decodeFile('a', latin1(text)).text).toBe(text),
 );
 
 test.each(['shift_jis', 'euc-jp', 'utf-16le', 'latin1'])('UTF-8 is read as such when it is said to be %s', (label) => {
-  for (const name of ['UTF-8', 'UTF-8 with a BOM']) expect(textOf('a', ENCODINGS[name](TEXT), label).text).toBe(TEXT);
+  for (const name of ['UTF-8', 'UTF-8 with a BOM'])
+    expect(decodeFile('a', ENCODINGS[name](TEXT), label).text).toBe(TEXT);
 });
 
 test.each([
@@ -108,7 +109,7 @@ test.each([
   ['CP932', 'euc-jp'],
   ['EUC-JP', 'shift_jis'],
 ])('%s is not served garbled when it is said to be %s', (name, label) => {
-  expect(textOf('a', ENCODINGS[name](`パスワード：${SECRET}\n`), label).reason).toBe('encoding');
+  expect(decodeFile('a', ENCODINGS[name](`パスワード：${SECRET}\n`), label).refusal?.reason).toBe('encoding');
 });
 
 test("git's working-tree-encoding is followed, and a change to it has the files read again", () => {
@@ -139,7 +140,7 @@ test('source code with a raw NUL is served, and UTF-16 with no BOM is not', () =
   const box = sandbox({ 'p/keys.ts': source, 'p/bare.txt': Buffer.from(`${'あいうえお'.repeat(9)}\n`, 'utf16le') });
   expect(box.build('p').read('p/keys.ts', '--section', 'joinKey').text).toContain('a + "␀" + b; // 連結');
   expect(box.skipped()).toEqual({ 'bare.txt': 'binary' });
-  expect(textOf('a', ENCODINGS.CP932(source), 'shift_jis').text).toBe(source);
+  expect(decodeFile('a', ENCODINGS.CP932(source), 'shift_jis').text).toBe(source);
 });
 
 test('the escapes of a property file are read as the characters, and masked as them', () => {
@@ -195,14 +196,14 @@ test('other languages are read with no declaration, or by their own', async () =
   const server = await sandbox(Object.fromEntries(encoded)).build('p').connect();
   for (const [name, , text] of files)
     expect(parseRead(await server.read(`p/${name}`)).lines.join('\n'), name).toBe(text);
-  expect(textOf('a', iconv.encode('“hello” €5', 'windows-1252'), 'windows-1252').text).toBe('“hello” €5');
+  expect(decodeFile('a', iconv.encode('“hello” €5', 'windows-1252'), 'windows-1252').text).toBe('“hello” €5');
 });
 
 test('a file that is part one encoding and part another is not served', () => {
   for (const first of ['UTF-8', 'CP932', 'EUC-JP', 'ISO-2022-JP']) {
     for (const second of ['UTF-8', 'CP932', 'EUC-JP'].filter((name) => name !== first)) {
       const bytes = Buffer.concat([ENCODINGS[first](TEXT), ENCODINGS[second](`DBのパスワードは ${SECRET}\n`)]);
-      expect(textOf('a', bytes).reason, `${first} ${second}`).toBe('encoding');
+      expect(decodeFile('a', bytes).refusal?.reason, `${first} ${second}`).toBe('encoding');
     }
   }
 });

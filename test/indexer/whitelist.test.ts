@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { readFile } from '../../src/sources/working-tree/read-file.ts';
+import { Gate } from '../../src/gate/gate.ts';
+import { noRules } from '../../src/store/rules.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const PRIVATE = 'quetzalcoatl';
@@ -48,17 +49,24 @@ posixTest('nothing outside a root, and no link, is served; each is refused like 
   }
 });
 
-posixTest('a file or a folder swapped for a link after the walk is not read', () => {
+posixTest('a file or a folder swapped for a link after the walk is not read', async () => {
   const box = sandbox({ 'repo/docs/a.md': 'public', 'repo/b.md': 'public', 'private/a.md': PRIVATE });
-  const read = (path) => readFile({ kind: 'disk', folder: realpathSync(box.path('repo')), path }, 100);
-  expect(read('docs/a.md').toString()).toBe('public');
+  const read = async (path) => {
+    const address = { kind: 'disk', folder: realpathSync(box.path('repo')), path };
+    const { file, refusal } = await new Gate().pass(
+      { kind: 'file', file: { path, stamp: [6, 0, 0], address } },
+      noRules(),
+    );
+    return refusal ?? file.text;
+  };
+  expect(await read('docs/a.md')).toBe('public');
 
   renameSync(box.path('repo/docs'), box.path('old'));
   symlinkSync('../private', box.path('repo/docs'));
   rmSync(box.path('repo/b.md'));
-  expect(read('b.md')).toEqual({ reason: 'unreadable', detail: 'ENOENT' });
+  expect(await read('b.md')).toEqual({ reason: 'unreadable', detail: 'ENOENT' });
   symlinkSync('../private/a.md', box.path('repo/b.md'));
-  expect([read('docs/a.md'), read('b.md')]).toEqual([{ reason: 'link' }, { reason: 'link' }]);
+  expect([await read('docs/a.md'), await read('b.md')]).toEqual([{ reason: 'link' }, { reason: 'link' }]);
 });
 
 test('files with sensitive names are in no reply and no shard, in any letter case', () => {

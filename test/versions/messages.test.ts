@@ -1,7 +1,6 @@
 /** What is taken out of a commit message: patches and e-mail addresses, and nothing else. */
 import { expect, test } from 'vitest';
-import { withoutAddresses } from '../../src/gate/email-addresses.ts';
-import { withoutPatches } from '../../src/gate/patches.ts';
+import { withoutAddresses, withoutPatches } from '../../src/gate/commit-message.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { importHistory } from './support.ts';
 

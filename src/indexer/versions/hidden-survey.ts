@@ -1,7 +1,7 @@
-import type { TreeFilter } from '../../gate/tree-filter.ts';
+import { admitCommitTree, type TreeFilter } from '../../gate/admit-commit-tree.ts';
+import { unservedFiles } from '../../gate/admit-commits.ts';
 import { WithheldPaths } from '../../gate/withheld-paths.ts';
 import { errorMessage, Problem } from '../../problem.ts';
-import { GitTree } from '../../sources/git/git-tree.ts';
 import { NotInRepository, type Ref, Repository, refMatcher } from '../../sources/git/repository.ts';
 import type { PastTreeRecord, TreeRecord } from '../../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../../store/rules.ts';
@@ -87,7 +87,7 @@ export class HiddenSurveyor {
     const spec = this.specOf(ref.name);
     if (this.isUnmoved(before, ref.commit, digest)) return keepLastText(spec, before, this.previous);
     this.versionFilter ??= withheld.filterSince(this.versionCommits);
-    const listing = await new GitTree(withheld.repository, ref, spec.rules, await this.versionFilter, digest).list();
+    const listing = await admitCommitTree(withheld.repository, ref, await this.versionFilter, digest);
     return compareWithIndex(spec, listing, before, this.previous);
   }
 
@@ -96,7 +96,7 @@ export class HiddenSurveyor {
     const digest = await withheld.digest();
     const { rules, realRoot, commit, ref = 'HEAD' } = this.project;
     const tip = commit ?? (await withheld.repository.resolve('HEAD'));
-    const history = new History(withheld, tip, rules.history ?? 0, unservedIn([this.project, ...versions]));
+    const history = new History(withheld, tip, rules.history ?? 0, unservedFiles([this.project, ...versions]));
     const spec = this.specOf(HISTORY);
     const withLog = async (survey: TreePlan, { order, paths, lacking: known }: Log): Promise<TreePlan> => {
       const lacking = await Promise.all(
@@ -184,14 +184,4 @@ export class HiddenSurveyor {
     });
     return this.withheld;
   }
-}
-
-/** The files that were refused for their size or content, and that no version serves. */
-function unservedIn(projects: readonly TreeRecord[]): Map<string, TreeRecord['skipped'][number]> {
-  const refused = projects.flatMap(({ skipped }) =>
-    skipped.filter(({ reason, stamp }) => stamp || ['too large', 'too-costly'].includes(reason)),
-  );
-  const unserved = new Map(refused.map((skip) => [skip.path, skip]));
-  for (const { files } of projects) for (const path of files) unserved.delete(path);
-  return unserved;
 }

@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
+import { admitCommits } from '../../gate/admit-commits.ts';
+import type { Listing } from '../../gate/listing.ts';
 import type { WithheldPaths } from '../../gate/withheld-paths.ts';
-import { readLog } from '../../sources/git/commit-log.ts';
-import { byPath, type CommitAddress, type Listing, type SourceFile } from '../../sources/source.ts';
+import { byPath } from '../../sources/source.ts';
 import type { PastTreeRecord, Skipped } from '../../store/manifest.ts';
+import type { ListedFile } from '../planned-file.ts';
 
 export type Log = NonNullable<PastTreeRecord['log']>;
 
 const SHORT_ID_CHARS = 9;
-const MAX_MESSAGE_CHARS = 100_000;
 
 /** A project's commit messages, as a file for each commit that touches a served file. */
 export class History {
@@ -19,51 +20,20 @@ export class History {
     private readonly unserved: ReadonlyMap<string, Skipped>,
   ) {}
 
-  async list(): Promise<Omit<Listing, 'facts'> & Omit<Log, 'lacking'>> {
-    const { withheld } = this;
-    const commits = await readLog(withheld.repository, this.tip, this.count);
-    // A merge is judged against its first parent.
-    const allChanges = await withheld.changes.changes(
-      commits.map(({ id, parents }) => ({ commit: id, parent: parents[0] })),
-    );
-    const ids = new Set(commits.map(({ id }) => id));
-    const oldest = commits.flatMap(({ id, parents }) =>
-      parents.length > 0 ? parents.filter((parent) => !ids.has(parent)) : id,
-    );
-    const touched = allChanges.flatMap((changes) => changes.map(({ path }) => path));
-    const filter = (await withheld.filterSince([...new Set(oldest)])).including(touched);
+  async list(): Promise<Omit<Listing, 'facts' | 'files'> & { files: ListedFile[] } & Omit<Log, 'lacking'>> {
+    const { commits, ids, skipped } = await admitCommits(this.withheld, this.tip, this.count, this.unserved);
     const shortIds = new Map<string, number>();
-    for (const { id } of commits) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
-
-    const files: SourceFile[] = [];
-    const paths = new Set<string>();
-    const skipped = new Map<string, Skipped>();
-    for (const [at, { id, date, author, message, parents }] of commits.entries()) {
-      const served: CommitAddress['files'] = [];
-      for (const { status, path, modes } of allChanges[at]) {
-        // A change tells of the file as it was before, and as it is after.
-        if (filter.skipOf(path, parents[0] ?? id) ?? filter.skipOf(path, id)) continue;
-        const unserved = this.unserved.get(path);
-        if (unserved) skipped.set(path, { path, reason: unserved.reason });
-        if (unserved || !modes.some((mode) => mode.startsWith('100'))) continue;
-        served.push([status === 'T' ? 'M' : status, path]);
-        paths.add(path);
-      }
-      if (served.length === 0) continue;
-      const whole =
-        message.length > MAX_MESSAGE_CHARS
-          ? message.slice(0, message.lastIndexOf('\n', MAX_MESSAGE_CHARS) + 1)
-          : message;
+    for (const id of ids) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
+    const files = commits.map((commit): ListedFile => {
+      const { id, message } = commit;
       // A commit never changes, but which of its files are served can.
-      const digest = createHash('sha256').update(served.join('\0')).digest().readUIntBE(0, 6);
-      files.push({
-        path: shortIds.get(shortId(id)) === 1 ? shortId(id) : id,
-        stamp: [whole.length, digest, 0, id],
-        address: { kind: 'commit', date, author, message: whole, files: served },
-      });
-    }
+      const digest = createHash('sha256').update(commit.files.join('\0')).digest().readUIntBE(0, 6);
+      const path = shortIds.get(shortId(id)) === 1 ? shortId(id) : id;
+      return { path, stamp: [message.length, digest, 0, id], address: { kind: 'commit', commit } };
+    });
     const order = files.map(({ path }) => path).join(' ');
-    return { files: files.sort(byPath), skipped: [...skipped.values()], warnings: [], order, paths: [...paths] };
+    const paths = new Set(commits.flatMap((commit) => commit.files.map(([, path]) => path)));
+    return { files: files.sort(byPath), skipped, warnings: [], order, paths: [...paths] };
   }
 
   /** Whether an earlier listing of the same commits, with the same paths withheld, left out the files that are unserved today. */

@@ -7,9 +7,9 @@ export interface Change {
   path: string;
   /** Where it came from, if it was renamed. */
   from?: string;
-  /** Git's modes and blob ids, before and after. */
-  modes: [string, string];
-  blobs: [string, string];
+  /** Git's mode and blob id on each side. They are zeros where the file does not exist. */
+  before: { mode: string; blob: string };
+  after: { mode: string; blob: string };
 }
 
 /** A commit and the one to compare it with. Without a parent, all its files are new. */
@@ -82,7 +82,13 @@ function parseChanges(output: Buffer): Map<string, Change[]> {
     const [oldMode, newMode, oldBlob, newBlob, [status]] = words[at].slice(1).split(' ');
     const from = status === 'R' || status === 'C' ? words[++at].normalize('NFC') : undefined;
     const path = words[++at].normalize('NFC');
-    changes.push({ status, path, from, modes: [oldMode, newMode], blobs: [oldBlob, newBlob] });
+    changes.push({
+      status,
+      path,
+      from,
+      before: { mode: oldMode, blob: oldBlob },
+      after: { mode: newMode, blob: newBlob },
+    });
   }
   return byCommit;
 }

@@ -1,68 +1,48 @@
-import { SAME_NAME } from '../../gate/skip-reasons.ts';
-import type { TreeFilter } from '../../gate/tree-filter.ts';
-import type { Skipped } from '../../store/manifest.ts';
-import type { Rules } from '../../store/rules.ts';
+/** A commit's tree, as a source: its files come from git's objects, with no checkout. */
 import type { Stamp } from '../../store/shard-format.ts';
-import { byPath, type Listing, type Source, type SourceFile } from '../source.ts';
+import type { SourceFile } from '../source.ts';
 import { DeclaredEncodings } from './declared-encodings.ts';
-import type { Ref, Repository } from './repository.ts';
+import type { Repository } from './repository.ts';
 import { attributesText } from './rule-files.ts';
 
-/** A project's files at one commit, from git's objects and with no checkout. */
-export class GitTree implements Source {
-  constructor(
-    private readonly repository: Repository,
-    private readonly ref: Ref,
-    private readonly rules: Rules,
-    private readonly filter: TreeFilter,
-    /** The digest of what the filter withholds. */
-    private readonly withheld: string,
-  ) {}
+interface TreeFile {
+  file: SourceFile;
+  /** Git's, which tells a regular file from a link or a submodule. */
+  mode: string;
+  size: number;
+}
 
-  async list(): Promise<Listing> {
-    const { repository, ref } = this;
-    const { folder, gitSettings } = repository;
-    const entries = (await repository.tree(ref.commit)).map((entry) => ({
-      ...entry,
-      path: entry.path.normalize('NFC'),
-    }));
-    const filter = this.filter.including(entries.map(({ path }) => path));
-    const declared = await this.declaredEncodings();
-    const files = new Map<string, SourceFile>();
-    const skipped = new Map<string, Skipped>();
-    for (const { path, mode, id, size } of entries) {
-      const refusal = files.has(path) ? SAME_NAME : filter.rules.sizeRefusal(path, size);
-      const skip = filter.skipOf(path, ref.commit, mode) ?? (refusal && { path, ...refusal });
-      if (skip) skipped.set(skip.path, skip);
-      else {
-        // Git counts a change of mode as a change, and so does a comparison of versions.
-        const stamp: Stamp = [size, 0, mode === '100755' ? 1 : 0, id];
-        // Git stores a file that has a `working-tree-encoding` in UTF-8.
-        const encoding = declared.of(path) ? undefined : filter.rules.encodingOf(path);
-        files.set(path, { path, stamp, encoding, address: { kind: 'blob', folder, settings: gitSettings.at(-1), id } });
-      }
-    }
-    const facts = { realRoot: folder, ref: ref.name, commit: ref.commit, attributes: declared.digest };
-    return {
-      files: [...files.values()].sort(byPath),
-      skipped: [...skipped.values()],
-      facts: { ...facts, withheld: this.withheld, admitted: 'tracked', gitSettings: [...gitSettings] },
-      warnings: [...filter.rules.unusedGlobs('include'), ...filter.rules.unusedGlobs('exclude')],
-    };
-  }
+const ATTRIBUTES = '.gitattributes';
 
-  /** They matter only as exceptions to the project's `encoding`. */
-  private async declaredEncodings(): Promise<DeclaredEncodings> {
-    const declared = new DeclaredEncodings();
-    if (this.rules.encoding === undefined) return declared;
-    const files = (await this.repository.tree(this.ref.commit)).filter(
-      ({ path, mode }) => `/${path}`.endsWith('/.gitattributes') && mode.startsWith('100'),
+/** Every entry under the project's root, or only those at or under `paths`, which are names and never patterns. */
+export async function listTree(repository: Repository, commit: string, paths?: readonly string[]): Promise<TreeFile[]> {
+  const { folder, gitSettings } = repository;
+  return (await repository.tree(commit))
+    .map(({ path, mode, id, size }) => {
+      // Git counts a change of mode as a change, and so does a comparison of versions.
+      const stamp: Stamp = [size, 0, mode === '100755' ? 1 : 0, id];
+      const address = { kind: 'blob', folder, settings: gitSettings.at(-1), id } as const;
+      return { file: { path: path.normalize('NFC'), stamp, address }, mode, size };
+    })
+    .filter(({ file }) => paths?.some((path) => `${file.path}/`.startsWith(`${path}/`)) ?? true);
+}
+
+/** The encodings that the tree's `.gitattributes` files declare. */
+export async function readTreeAttributes(
+  repository: Repository,
+  commit: string,
+  _paths?: readonly string[],
+): Promise<DeclaredEncodings> {
+  const files = (await repository.tree(commit)).filter(
+    ({ path, mode }) => `/${path}`.endsWith(`/${ATTRIBUTES}`) && mode.startsWith('100'),
+  );
+  const contents = await repository.blobs(files.map(({ id }) => id));
+  const declared = new DeclaredEncodings();
+  for (const { path, id } of files) {
+    declared.add(
+      path.slice(0, -ATTRIBUTES.length).normalize('NFC'),
+      attributesText(contents.get(id) ?? Buffer.alloc(0)),
     );
-    const contents = await this.repository.blobs(files.map(({ id }) => id));
-    for (const { path, id } of files) {
-      const prefix = path.slice(0, -'.gitattributes'.length).normalize('NFC');
-      declared.add(prefix, attributesText(contents.get(id) ?? Buffer.alloc(0)));
-    }
-    return declared;
   }
+  return declared;
 }

@@ -1,4 +1,31 @@
+/** What the gate says of a tree's names: the files that it admits, and why it skips each of the others. */
+import type { SourceFile } from '../sources/source.ts';
+import type { Skipped, TreeRecord } from '../store/manifest.ts';
 import type { Stamp } from '../store/shard-format.ts';
+
+/** What a source says of itself, for the manifest. */
+type SourceFacts = Pick<
+  TreeRecord,
+  | 'realRoot'
+  | 'admitted'
+  | 'commit'
+  | 'attributes'
+  | 'gitSettings'
+  | 'ref'
+  | 'branch'
+  | 'behind'
+  | 'fetchedAt'
+  | 'withheld'
+  | 'stale'
+>;
+
+export interface Listing {
+  /** Sorted by path. They have passed every rule that does not need their content. */
+  files: SourceFile[];
+  skipped: Skipped[];
+  facts: SourceFacts;
+  warnings: string[];
+}
 
 /** Why a file is not served, and the usual way to have it served. */
 const SKIP_ADVICE = {

@@ -1,11 +1,15 @@
-/** Applies the whitelist to paths out of git's trees. */
+/** Decides which files of a commit's tree are admitted: by the rules on paths, and by what has become of them since. */
+import { DeclaredEncodings } from '../sources/git/declared-encodings.ts';
+import { listTree, readTreeAttributes } from '../sources/git/git-tree.ts';
+import type { Ref, Repository } from '../sources/git/repository.ts';
+import { byPath, type SourceFile } from '../sources/source.ts';
 import type { Skipped } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
 import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
 import type { LaterName } from './former-names.ts';
+import { type Listing, type Refusal, SAME_NAME } from './listing.ts';
 import { PathRules } from './path-rules.ts';
-import type { Refusal } from './skip-reasons.ts';
 
 const KINDS: Record<string, Refusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
 
@@ -15,6 +19,41 @@ interface Hindsight {
   laterName: LaterName;
 }
 
+/** `filter` and `digest` come from `WithheldPaths`. With `paths`, it lists only those files and folders. */
+export async function admitCommitTree(
+  repository: Repository,
+  ref: Ref,
+  filter: TreeFilter,
+  digest: string,
+  paths?: readonly string[],
+): Promise<Listing> {
+  const entries = await listTree(repository, ref.commit, paths);
+  const treeFilter = filter.including(entries.map(({ file }) => file.path));
+  const { rules } = treeFilter;
+  // Git's attributes matter only as exceptions to the project's `encoding`.
+  const declared =
+    filter.settings.encoding === undefined
+      ? new DeclaredEncodings()
+      : await readTreeAttributes(repository, ref.commit, paths);
+  const files = new Map<string, SourceFile>();
+  const skipped = new Map<string, Skipped>();
+  for (const { file, mode, size } of entries) {
+    const { path } = file;
+    const refusal = files.has(path) ? SAME_NAME : rules.sizeRefusal(path, size);
+    const skip = treeFilter.skipOf(path, ref.commit, mode) ?? (refusal && { path, ...refusal });
+    if (skip) skipped.set(skip.path, skip);
+    // Git stores a file that has a `working-tree-encoding` in UTF-8.
+    else files.set(path, { ...file, encoding: declared.of(path) ? undefined : rules.encodingOf(path) });
+  }
+  const facts = { realRoot: repository.folder, ref: ref.name, commit: ref.commit, attributes: declared.digest };
+  return {
+    files: [...files.values()].sort(byPath),
+    skipped: [...skipped.values()],
+    facts: { ...facts, withheld: digest, admitted: 'tracked', gitSettings: [...repository.gitSettings] },
+    warnings: paths ? [] : [...rules.unusedGlobs('include'), ...rules.unusedGlobs('exclude')],
+  };
+}
+
 /** The rules of a walk, step by step along each path, and then what has become of the file since. */
 export class TreeFilter {
   readonly rules: PathRules;
@@ -22,7 +61,7 @@ export class TreeFilter {
 
   /** `paths` are those that it will be asked about, which decide how brackets in a glob are read. */
   constructor(
-    private readonly settings: Rules,
+    readonly settings: Rules,
     private readonly hindsight: Hindsight,
     private readonly paths: readonly string[],
   ) {

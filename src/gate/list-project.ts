@@ -1,16 +1,18 @@
+/** Lists what the gate admits of a project, from whichever source its root and its rules name. */
 import { existsSync } from 'node:fs';
-import { WithheldPaths } from '../gate/withheld-paths.ts';
+import { clonePath, fetchClone } from '../sources/git/clone.ts';
+import { gitSettingsAfter } from '../sources/git/git.ts';
+import { isBareRepository } from '../sources/git/git-files.ts';
+import { NotInRepository, Repository } from '../sources/git/repository.ts';
+import { openRoot } from '../sources/working-tree.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { clonePath, fetchClone } from './git/clone.ts';
-import { gitSettingsAfter } from './git/git.ts';
-import { isBareRepository } from './git/git-files.ts';
-import { GitTree } from './git/git-tree.ts';
-import { NotInRepository, Repository } from './git/repository.ts';
-import type { Listing } from './source.ts';
-import { openRoot, WorkingTree } from './working-tree/working-tree.ts';
+import { admitCommitTree } from './admit-commit-tree.ts';
+import { admitWorkingTree } from './admit-working-tree.ts';
+import type { Listing } from './listing.ts';
+import { WithheldPaths } from './withheld-paths.ts';
 
 export interface SourceOptions {
   location: IndexLocation;
@@ -28,7 +30,7 @@ export async function listProject(
   const { root, rules } = project;
   if (!isGitUrl(root)) {
     const isAtRef = rules.ref !== undefined || isBareRepository(root);
-    return isAtRef ? listRef(openRoot(root), rules, before) : new WorkingTree(project, before, location).list(signal);
+    return isAtRef ? listRef(openRoot(root), rules, before) : admitWorkingTree(project, before, location, signal);
   }
   if (!clones) return undefined;
   const clone = clonePath(root, clones.folder);
@@ -64,5 +66,5 @@ async function listRef(folder: string, rules: Rules, before: TreeRecord | undefi
     [commit],
     before?.withheld === digest ? (path) => moved.get(path) : undefined,
   );
-  return new GitTree(repository, { name, commit }, rules, filter, digest).list();
+  return admitCommitTree(repository, { name, commit }, filter, digest);
 }

@@ -1,0 +1,91 @@
+/** Decides which commits of a history are served, and which of their files are named. */
+import { isUtf8 } from 'node:buffer';
+import { readLog } from '../sources/git/commit-log.ts';
+import type { Skipped, TreeRecord } from '../store/manifest.ts';
+import { decodeFile } from './text-rules.ts';
+import type { WithheldPaths } from './withheld-paths.ts';
+
+interface CommitRecord {
+  id: string;
+  /** The author's, as `2025-01-31`. */
+  date: string;
+  author: string;
+  /** Not yet masked: only `Gate.pass` makes text of it that may be served. */
+  message: string;
+  /** The files that may be named, each with git's letter for how it changed. */
+  files: [status: string, path: string][];
+}
+
+declare const isAdmitted: unique symbol;
+/** Plain data, which only `admitCommits` can make. */
+export type AdmittedCommit = CommitRecord & { readonly [isAdmitted]: true };
+
+export interface CommitListing {
+  /** Newest first. A commit with no file that may be named is left out. */
+  commits: AdmittedCommit[];
+  /** Of every commit that was read, admitted or not. */
+  ids: string[];
+  /** The files that would have been named, had they not been `unserved`. */
+  skipped: Skipped[];
+}
+
+const MAX_MESSAGE_CHARS = 100_000;
+
+/** Reads the last `count` commits up to `tip`. `unserved` is what `unservedFiles` gives. */
+export async function admitCommits(
+  withheld: WithheldPaths,
+  tip: string,
+  count: number,
+  unserved: ReadonlyMap<string, Skipped>,
+): Promise<CommitListing> {
+  const log = await readLog(withheld.repository, tip, count);
+  // A merge is judged against its first parent.
+  const changes = await withheld.changes.changes(log.map(({ id, parents }) => ({ commit: id, parent: parents[0] })));
+  const ids = new Set(log.map(({ id }) => id));
+  const oldest = log.flatMap(({ id, parents }) =>
+    parents.length > 0 ? parents.filter((parent) => !ids.has(parent)) : id,
+  );
+  const touched = changes.flat().map(({ path }) => path);
+  const filter = (await withheld.filterSince([...new Set(oldest)])).including(touched);
+
+  const commits: AdmittedCommit[] = [];
+  const skipped = new Map<string, Skipped>();
+  for (const [at, { id, date, author, message, parents }] of log.entries()) {
+    const files: CommitRecord['files'] = [];
+    for (const { status, path, before, after } of changes[at]) {
+      // A change tells of the file as it was before, and as it is after.
+      if (filter.skipOf(path, parents[0] ?? id) ?? filter.skipOf(path, id)) continue;
+      const reason = unserved.get(path)?.reason;
+      const isRegularFile = before.mode.startsWith('100') || after.mode.startsWith('100');
+      if (reason) skipped.set(path, { path, reason });
+      else if (isRegularFile) files.push([status === 'T' ? 'M' : status, path]);
+    }
+    if (files.length === 0) continue;
+    const record: CommitRecord = { id, date, author: decode(author), message: shortened(decode(message)), files };
+    commits.push(record as AdmittedCommit);
+  }
+  return { commits, ids: [...ids], skipped: [...skipped.values()] };
+}
+
+/** The files that pass the rules on names, but that none of these trees serves, because of their size or content. */
+export function unservedFiles(trees: readonly Pick<TreeRecord, 'files' | 'skipped'>[]): Map<string, Skipped> {
+  const refused = trees.flatMap(({ skipped }) =>
+    skipped.filter(({ reason, stamp }) => stamp || ['too large', 'too-costly'].includes(reason)),
+  );
+  const unserved = new Map(refused.map((skip) => [skip.path, skip]));
+  for (const { files } of trees) for (const path of files) unserved.delete(path);
+  return unserved;
+}
+
+/** Old commits may be in a local encoding that they do not declare. */
+function decode(bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  const decoded = decodeFile('', bytes);
+  return decoded.kind === 'text' ? decoded.text : '(in an encoding that is not recognised)';
+}
+
+/** It is cut at the end of a line, since masking would not know half a secret. */
+function shortened(message: string): string {
+  if (message.length <= MAX_MESSAGE_CHARS) return message;
+  return message.slice(0, message.lastIndexOf('\n', MAX_MESSAGE_CHARS) + 1);
+}
