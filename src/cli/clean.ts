@@ -1,3 +1,4 @@
+/** The `clean` command: deletes the cached indexes and the clones of URLs. */
 import { type Dirent, existsSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { log, report } from '../log.ts';
@@ -15,7 +16,7 @@ const CACHE_KEY = /^[0-9a-f]{32}$/;
 export async function clean(): Promise<void> {
   let deleted = 0;
   let bytes = 0;
-  for (const entry of entriesIn(cacheFolder()).filter((entry) => entry.isDirectory() && CACHE_KEY.test(entry.name))) {
+  for (const entry of readEntries(cacheFolder()).filter((entry) => entry.isDirectory() && CACHE_KEY.test(entry.name))) {
     const folder = join(cacheFolder(), entry.name);
     const location = locateIndex(join(folder, DEFAULT_INDEX_NAME));
     try {
@@ -42,7 +43,7 @@ export async function clean(): Promise<void> {
 
 /** Returns how many. The indexes that were built from them go on working, and the next build fetches them anew. */
 function deleteClones(): number {
-  const clones = entriesIn(clonesFolder()).filter((entry) => entry.isDirectory() && CLONE_NAME.test(entry.name));
+  const clones = readEntries(clonesFolder()).filter((entry) => entry.isDirectory() && CLONE_NAME.test(entry.name));
   const deleted = clones.filter(({ name }) => {
     try {
       rmSync(join(clonesFolder(), name), { recursive: true, force: true, maxRetries: 5 });
@@ -57,13 +58,13 @@ function deleteClones(): number {
   return deleted.length;
 }
 
-function entriesIn(folder: string): Dirent[] {
+function readEntries(folder: string): Dirent[] {
   return existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
 }
 
 /** A first build that was interrupted leaves shards and no manifest. */
 function isCachedIndex(folder: string, { manifest, shards }: IndexLocation): boolean {
-  const entries = new Map(entriesIn(folder).map((entry) => [join(folder, entry.name), entry]));
+  const entries = new Map(readEntries(folder).map((entry) => [join(folder, entry.name), entry]));
   // The cache folder and the data folder may have been set to the same place.
   if (entries.has(join(folder, DEFAULT_CONFIG_NAME)) || !entries.get(shards)?.isDirectory()) return false;
   const file = entries.get(manifest);
@@ -79,7 +80,7 @@ async function deleteIndex(location: IndexLocation): Promise<number> {
     await writer.lock(() => log(`Waiting for a build of ${location.manifest} to finish.`));
     rmSync(location.manifest, { force: true });
     let bytes = 0;
-    for (const entry of entriesIn(location.shards).filter((entry) => entry.isFile() && SHARD_NAME.test(entry.name))) {
+    for (const entry of readEntries(location.shards).filter((entry) => entry.isFile() && SHARD_NAME.test(entry.name))) {
       const shard = join(location.shards, entry.name);
       bytes += statSync(shard).size;
       rmSync(shard);

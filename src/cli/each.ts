@@ -35,16 +35,16 @@ export function findRepositories(folders: string[] = []): FoundRepository[] {
   });
 }
 
-interface Search {
+interface FolderSearchResult {
   roots: string[];
   /** Links to repositories, as paths from the current folder. */
   links: string[];
   unreadable: { path: string; code?: string }[];
 }
 
-/** It never enters a repository. If `top` is one, only what lies directly in it is looked at. */
-export function searchFolder(top: string): Search {
-  const search: Search = { roots: [], links: [], unreadable: [] };
+/** Finds the repositories below `top`, and never enters one. If `top` is one, only what lies directly in it is looked at. */
+export function searchFolder(top: string): FolderSearchResult {
+  const search: FolderSearchResult = { roots: [], links: [], unreadable: [] };
   const visit = (folder: string, levels: number): void => {
     let entries: Dirent[] = [];
     try {

@@ -16,7 +16,7 @@ const strings = z.array(z.string());
 
 const eachFolder = z.object({
   folder: z.string(),
-  /** All that were found, also those that were left out or that the user has dropped since. */
+  /** The roots of all the repositories that were found, also those that were left out or that the user has dropped since. */
   seen: strings,
   /** The arguments of `setup` that add a project to this index. Absent if `build` made it. */
   setup: strings.optional(),
@@ -44,7 +44,7 @@ type Origin = z.infer<typeof origin>;
 
 const originFile = ({ shards }: IndexLocation): string => join(shards, 'origin.json');
 
-/** Most indexes have none. It only informs advice, so one that cannot be read counts as none. */
+/** Most indexes have no such file. It is used only for advice, so one that cannot be read counts as missing. */
 export function readOrigin(location: IndexLocation): Origin {
   try {
     return origin.parse(JSON.parse(readFileSync(originFile(location), 'utf8')));
@@ -53,6 +53,7 @@ export function readOrigin(location: IndexLocation): Origin {
   }
 }
 
+/** One run of `build` or `setup`. */
 interface Run {
   found: readonly FoundRepository[];
   options: RuleOptions;

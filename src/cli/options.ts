@@ -1,3 +1,4 @@
+/** The options that several commands share, and the files and folders that they stand for. */
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
@@ -30,7 +31,22 @@ export interface RuleOptions {
   replace?: boolean;
 }
 
-/** For every command but `serve`, which starts wherever its client is. */
+export interface ServeOptions extends IndexOptions, RuleOptions {
+  watch?: boolean;
+  http?: string;
+  log?: string;
+}
+
+const userFolders = (): { cache: string; data: string } => envPaths('project-index', { suffix: '' });
+
+/** Holds one folder for each index that `serve DIR...` keeps. */
+export const cacheFolder = (): string => userFolders().cache;
+/** Holds a bare clone of each URL that has been built. They are not masked, so they never lie beside an index. */
+export const clonesFolder = (): string => join(cacheFolder(), 'clones');
+/** Holds the configs and indexes that `setup` makes. */
+export const dataFolder = (): string => userFolders().data;
+
+/** Takes the config in the current folder, if there is one. `serve` does not, since its client chooses that folder. */
 export function withDefaultConfig<Options extends IndexOptions>(options: Options, hasFolders = false): Options {
   const applies = options.config === undefined && !hasFolders && existsSync(DEFAULT_CONFIG_NAME);
   return applies ? { ...options, config: DEFAULT_CONFIG_NAME } : options;
@@ -91,18 +107,3 @@ export async function readRequest(
   const config = await readGivenConfig(options);
   return config ? { config } : { folders, found, flags: ruleFlagsOf(options), replace: options.replace ?? false };
 }
-
-export interface ServeOptions extends IndexOptions, RuleOptions {
-  watch?: boolean;
-  http?: string;
-  log?: string;
-}
-
-const folders = (): { cache: string; data: string } => envPaths('project-index', { suffix: '' });
-
-/** Holds one folder for each index that `serve DIR...` keeps. */
-export const cacheFolder = (): string => folders().cache;
-/** Holds a bare clone of each URL that has been built. They are not masked, so they never lie beside an index. */
-export const clonesFolder = (): string => join(cacheFolder(), 'clones');
-/** Holds the configs and indexes that `setup` makes. */
-export const dataFolder = (): string => folders().data;

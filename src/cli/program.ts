@@ -1,10 +1,27 @@
+/** Defines the commands and their flags. A command's code loads only when it runs, so that `serve` starts at once. */
 import { Argument, Command, CommanderError, InvalidArgumentError } from 'commander';
 import { version } from '../../package.json';
 import { log } from '../log.ts';
 import { errorCode, Problem, UsageProblem } from '../problem.ts';
 import { CLIENT_IDS, DEFAULT_SERVER_NAME, SERVER_NAME } from './setup/setup-options.ts';
 
-/** Each command's code loads only when it runs, so that `serve` starts at once. */
+/** Exit status: 0 done, 1 failed, 2 wrong usage. */
+export async function run(argv: readonly string[]): Promise<void> {
+  process.stdout.on('error', (error) => {
+    // As in `project-index read big.md | head`.
+    if (errorCode(error) !== 'EPIPE') throw error;
+  });
+  try {
+    await createProgram().parseAsync(argv);
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else if (error instanceof Problem) {
+      log([`error: ${error.message}`, ...error.remarks].join('\n'));
+      process.exitCode = error instanceof UsageProblem ? 2 : 1;
+    } else throw error;
+  }
+}
+
 function createProgram(): Command {
   const program = new Command('project-index')
     .description('Let an agent search and read your other repositories, read-only.')
@@ -68,41 +85,24 @@ function createProgram(): Command {
   return program;
 }
 
-/** Exit status: 0 done, 1 failed, 2 wrong usage. */
-export async function run(argv: readonly string[]): Promise<void> {
-  process.stdout.on('error', (error) => {
-    // As in `project-index read big.md | head`.
-    if (errorCode(error) !== 'EPIPE') throw error;
-  });
-  try {
-    await createProgram().parseAsync(argv);
-  } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-    else if (error instanceof Problem) {
-      log([`error: ${error.message}`, ...error.remarks].join('\n'));
-      process.exitCode = error instanceof UsageProblem ? 2 : 1;
-    } else throw error;
-  }
-}
+const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export const repeatable = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-export function withIndexOptions(command: Command): Command {
+function withIndexOptions(command: Command): Command {
   return command
     .option('--index <file>', 'the index (default: index.json, beside the config or in the current folder)')
     .option('--config <file>', 'the config file');
 }
 
-export function withProjectOptions(command: Command): Command {
+function withProjectOptions(command: Command): Command {
   return withIndexOptions(command).option('--project <name>', 'only this project (repeatable)', repeatable);
 }
 
 /** For the commands that read an index, which may be one that `setup` made. */
-export function withReadOptions(command: Command): Command {
+function withReadOptions(command: Command): Command {
   return withProjectOptions(command).option('--name <name>', 'the index that setup made under this name');
 }
 
-export function withEachOption(command: Command): Command {
+function withEachOption(command: Command): Command {
   return command.option(
     '--each <dir>',
     'a project of each git repository in it, down to 4 levels (repeatable)',
@@ -110,7 +110,7 @@ export function withEachOption(command: Command): Command {
   );
 }
 
-export function withRuleOptions(command: Command): Command {
+function withRuleOptions(command: Command): Command {
   return command
     .option('--include <glob>', "only what matches, from a project's root (repeatable)", repeatable)
     .option('--exclude <glob>', 'never what matches (repeatable)', repeatable)
@@ -127,7 +127,7 @@ export function withRuleOptions(command: Command): Command {
     .option('--history <n>', "also the last N commits' messages, as NAME@history");
 }
 
-export function defineServe(command: Command): void {
+function defineServe(command: Command): void {
   withRuleOptions(withProjectOptions(command))
     .description('serve an index, or folders, to an MCP client over stdio or HTTP')
     .argument('[folders...]', 'DIR or NAME=DIR: keep an index of these in the cache folder, with no build step')
@@ -142,7 +142,7 @@ function serverName(name: string): string {
   throw new InvalidArgumentError('Use up to 40 ASCII letters, digits, - and _, starting with a letter or digit.');
 }
 
-export function defineSetup(command: Command): void {
+function defineSetup(command: Command): void {
   withEachOption(withRuleOptions(command))
     .description('build an index, register the server with a client, and check that it answers')
     .addArgument(new Argument('<client>').choices(CLIENT_IDS))
@@ -161,7 +161,7 @@ export function defineSetup(command: Command): void {
     );
 }
 
-export function defineDoctor(command: Command): void {
+function defineDoctor(command: Command): void {
   command
     .description('start the registered server as its client would, and check that it answers')
     .addArgument(new Argument('[client]', 'default: all').choices(CLIENT_IDS))

@@ -1,3 +1,4 @@
+/** `serve --http`: checks the address and the tokens, and serves an index with them. */
 import { log } from '../log.ts';
 import { isLoopback, parseAddress } from '../mcp/http/address.ts';
 import { Endpoint } from '../mcp/http/endpoint.ts';
@@ -38,6 +39,7 @@ function withoutRoots({ index, settings }: IndexAccess): IndexAccess {
   return new IndexAccess(new ServedIndex(reader), settings);
 }
 
+/** Warns of a missing index, and of a token that is granted a project which the index lacks. */
 function warnOfGaps(access: IndexAccess, { grants }: Tokens): void {
   try {
     if (!access.index.projectNames()) {

@@ -1,3 +1,4 @@
+/** `serve --watch` and `serve DIR...`: works out which index the watcher is to keep, and by which rules. */
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
@@ -14,17 +15,23 @@ import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/lo
 import type { Upkeep } from '../tools/advice.ts';
 import { REMOTE, WatchedIndex } from '../tools/served-index.ts';
 import { upkeepOf } from './open-index.ts';
-import type { ServeOptions } from './options.ts';
-import { cacheFolder, locationOf, readRequest } from './options.ts';
+import { cacheFolder, locationOf, readRequest, type ServeOptions } from './options.ts';
 import { commandLine } from './shell.ts';
 
-export async function watchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex<Watcher>> {
+/** The handshake waits no longer than this for the folders. */
+const CHECK_WAIT_MS = 200;
+/** It does not follow the format's version, since an index of an older format must still be found, served and upgraded. */
+const KEY_VERSION = 1;
+
+type Folders = Exclude<ProjectRequest, { config: unknown }>;
+
+export async function openWatchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex<Watcher>> {
   if (process.permission) {
     throw new UsageProblem(
       "Watching builds the index, which Node's permission model does not allow. Build it first, and use a plain serve.",
     );
   }
-  const { assignment, names } = await assignmentOf(folders, options);
+  const { assignment, names } = await makeAssignment(folders, options);
   const { location } = assignment;
   const upkeep: Upkeep = folders.length > 0 ? { kind: 'server arguments' } : upkeepOf(options, true);
   const advice = options.http === undefined ? { upkeep, commandLine } : REMOTE;
@@ -37,7 +44,7 @@ export async function watchedIndex(folders: string[], options: ServeOptions): Pr
   );
 }
 
-async function assignmentOf(
+async function makeAssignment(
   folders: string[],
   options: ServeOptions,
 ): Promise<{ assignment: Assignment; names: string[] }> {
@@ -47,25 +54,19 @@ async function assignmentOf(
     return { assignment, names: wanted.config.projects.map(({ name }) => name) };
   }
   const { location, names } =
-    folders.length > 0 ? await cachedIndexOf(wanted) : { location: locationOf(options), names: [] };
-  // Folders are compared with one another in each build, and one of them may hang. Without a clash there is no need.
+    folders.length > 0 ? await locateCachedIndex(wanted) : { location: locationOf(options), names: [] };
+  // Given folders, each build would look at all of them to find duplicates, and one may hang. So unless two have the same
+  // name, the watcher gets them as a config.
   const projects = folders.flatMap((folder) => requestedProjects({ ...wanted, folders: [folder] }, []));
   const isPlain = folders.length > 0 && new Set(projects.map(({ name }) => name)).size === folders.length;
   const config = { projects: projects.map((project) => ({ ...project, origin: '' })) };
   return { assignment: { location, wanted: isPlain ? { config } : wanted }, names };
 }
 
-/** The handshake waits no longer than this for the folders. */
-const CHECK_WAIT_MS = 200;
-/** Not the format's version: a cached index of an older format must be found, so that it is served and upgraded. */
-const KEY_VERSION = 1;
-
-type Folders = Exclude<ProjectRequest, { config: unknown }>;
-
 /** The cache has one index for each set of folders and rules. Its place is found without the folders, which may be offline. */
-export async function cachedIndexOf(wanted: Folders): Promise<{ location: IndexLocation; names: string[] }> {
+async function locateCachedIndex(wanted: Folders): Promise<{ location: IndexLocation; names: string[] }> {
   const { include, exclude, files, ref, versions, history } = wanted.flags;
-  // Left out where unused, so that such a cache stays where an earlier release put it.
+  // These enter the key only if they are given, so that the indexes that earlier releases have cached are found.
   const fromGit = ref || versions?.length || history ? [ref, versions, history] : [];
   const projects = wanted.folders.map(asWritten);
   const asSet = (items: readonly unknown[]): string[] => [...new Set(items.map((item) => JSON.stringify(item)))].sort();
@@ -82,6 +83,7 @@ function asWritten(argument: string): { name: string; root: string } {
   return { name: name?.normalize('NFC') ?? defaultName(resolve(root.replaceAll('\\', '/'))), root: resolve(root) };
 }
 
+/** Whether every root answers in time, if only with an error. */
 async function allAnswer(roots: readonly string[]): Promise<boolean> {
   const answers = roots.map((root) =>
     withTimeout(root, () => stat(root)).then(Boolean, (error) => errorCode(error) !== undefined),
@@ -90,7 +92,7 @@ async function allAnswer(roots: readonly string[]): Promise<boolean> {
   return (await Promise.race([Promise.all(answers), timeUp])).every(Boolean);
 }
 
-/** With no folder to serve it is better not to start: a client shows that, but seldom a server's log. */
+/** With no folder to serve it is better not to start, since a client shows a failed start but seldom a server's log. */
 function refuseMistakes(wanted: Folders): void {
   const projects = requestedProjects(wanted, []);
   if (projects.some(({ root }) => existsSync(root))) return;

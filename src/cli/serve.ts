@@ -1,3 +1,4 @@
+/** The `serve` command: checks its usage, opens or watches an index, and serves that until the client leaves. */
 import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { serveOverStdio } from '../mcp/stdio.ts';
 import { UsageProblem } from '../problem.ts';
@@ -5,10 +6,8 @@ import { isGitUrl } from '../store/tree-facts.ts';
 import { IndexAccess } from '../tools/index-access.ts';
 import { callLog } from './call-log.ts';
 import { openIndex } from './open-index.ts';
-import type { ServeOptions } from './options.ts';
-import { hasRuleFlags } from './options.ts';
+import { hasRuleFlags, type ServeOptions } from './options.ts';
 
-/** It starts wherever its client is, so unlike the other commands it never looks for a config. */
 export async function serve(folders: string[], options: ServeOptions): Promise<void> {
   checkUsage(folders, options);
   const service =
@@ -18,7 +17,7 @@ export async function serve(folders: string[], options: ServeOptions): Promise<v
   const log = options.log === undefined ? undefined : callLog(options.log);
   const watched =
     options.watch || folders.length > 0
-      ? await (await import('./serve-watching.ts')).watchedIndex(folders, options)
+      ? await (await import('./serve-watching.ts')).openWatchedIndex(folders, options)
       : undefined;
   try {
     watched?.watcher.start();

@@ -1,4 +1,4 @@
-/** Commands that we print for the user to run. */
+/** Spells the commands that we print for the user to run, with the quotes that this platform's shell needs. */
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';

@@ -1,3 +1,4 @@
+/** Reads a config file, and explains each mistake in it with its line and column. */
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';

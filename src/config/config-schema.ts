@@ -1,3 +1,4 @@
+/** The settings that a config may have. The JSON Schema that editors use is made from these. */
 import * as z from 'zod';
 import { globProblem } from '../gate/globs.ts';
 import { patternProblem } from '../gate/secrets/project-patterns.ts';

@@ -1,3 +1,7 @@
+/**
+ * Checks and normalises what a user writes for a project, in a config or on the command line: its name, root, refs and
+ * URL.
+ */
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
@@ -5,6 +9,10 @@ import { isGitUrl } from '../store/tree-facts.ts';
 import { hasControls } from '../text/printable.ts';
 
 const MAX_NAME_CHARS = 100;
+export const URL_PROTOCOLS = ['https', 'http', 'ssh', 'git', 'file'];
+export const MAX_HISTORY = 100_000;
+
+const TOKEN_LIKE = /^(gh[a-z]_|github_pat_|glpat-)|^(?=.*\d)[\w=+-]{16,}$|^[\w=+-]{32,}$/;
 
 /** A name opens every path and every hit, so it must not look like a path, a line number or a remark. */
 export function nameProblem(name: string): string | undefined {
@@ -21,21 +29,14 @@ export function defaultName(root: string, nameOf: (path: string) => string = bas
   return name.normalize('NFC').replace(/^\[(.*?)\]/, '($1)');
 }
 
-/** Refs and URLs as the user gives them. Neither may reach git as an option or a command. */
-
-export const URL_PROTOCOLS = ['https', 'http', 'ssh', 'git', 'file'];
-export const MAX_HISTORY = 100_000;
-
-const TOKEN_LIKE = /^(gh[a-z]_|github_pat_|glpat-)|^(?=.*\d)[\w=+-]{16,}$|^[\w=+-]{32,}$/;
-
-/** Also for a glob of refs. */
+/** Checks a ref, or a glob of refs. It must never reach git as an option. */
 export function refProblem(ref: string): string | undefined {
   if (ref.startsWith('-')) return 'looks like an option';
   const isName = ref !== '' && !hasControls(ref) && !/[ :\\]|\.\.|@\{/.test(ref);
   return isName ? undefined : 'is not the name of a branch, tag or commit';
 }
 
-/** The words do not repeat the URL, which may hold a secret. */
+/** A URL must never reach git as an option or a command. The result does not repeat it, since it may hold a secret. */
 export function urlProblem(url: string): string | undefined {
   const [, scheme, user = '', host] = /^(?:([^/]*):\/\/)?(?:([^/]*)@)?([^/:]*)/.exec(url) ?? [];
   const hasToken = /^https?$/i.test(scheme ?? '') && (TOKEN_LIKE.test(user) || /[?#]/.test(url));
@@ -70,7 +71,7 @@ export function identifyRoot(root: string): string {
   return process.platform === 'win32' ? real.toLowerCase() : real;
 }
 
-/** With links resolved; as given if it cannot be reached. */
+/** The real path of a root, or the root as given if it cannot be reached. */
 export function resolveLinks(root: string): string {
   try {
     return realpathSync.native(root);

@@ -1,3 +1,4 @@
+/** Compares an index with its working trees and refs during a call, so that the reply can say what is stale. */
 import { join } from 'node:path';
 import { errorCode, Problem } from '../problem.ts';
 import { isHistory, isPastTree, wholeProject } from '../search/paths.ts';
@@ -10,16 +11,18 @@ import { sourceKindOf } from '../store/tree-facts.ts';
 import type { Difference, SourceChecker } from '../tools/project-states.ts';
 import { Disk, hasNewFile, indexPathsIn, withTimeout } from './disk.ts';
 
-/** Files that one call compares to vouch for whole projects. */
+/** The most files that one call compares in order to say that whole projects are up to date. */
 const MAX_FILES_COMPARED = 1000;
 
 class OutOfTime extends Error {}
 
-/** Compares an index with its working trees and refs, on the server's own threads. */
 export class DiskChecker implements SourceChecker {
   constructor(
     private readonly location: IndexLocation,
-    /** New files and refs are left to a watcher. It builds only if what is served differs, so the index's date tells nothing. */
+    /**
+     * With a watcher, new files and moved refs are left to it. We would judge them by the date of the index, and a watcher
+     * leaves that date alone when a change makes no difference to what is served.
+     */
     private readonly isWatched = false,
   ) {}
 
@@ -28,7 +31,7 @@ export class DiskChecker implements SourceChecker {
       if (sourceKindOf(project) === 'ref') return this.compareRef(disk, searcher, project);
       const changed: { path: string; isDeleted: boolean }[] = [];
       for (const file of files.filter((file) => file.project === project)) {
-        const change = await changeOf(disk, file);
+        const change = await compareFile(disk, file);
         if (change) changed.push({ path: file.path, isDeleted: change === 'deleted' });
       }
       if (changed.length === 0) return rootDifference(disk, project);
@@ -53,7 +56,7 @@ export class DiskChecker implements SourceChecker {
       }
       filesLeft -= project.files.length;
       for (const file of filesLeft >= 0 ? searcher.list(wholeProject(project)) : []) {
-        if (await changeOf(disk, file)) return { kind: 'edits' };
+        if (await compareFile(disk, file)) return { kind: 'edits' };
       }
       const mayHaveGrown = async (): Promise<boolean> =>
         isTracked
@@ -67,7 +70,7 @@ export class DiskChecker implements SourceChecker {
   private async compareRef(disk: Disk, searcher: Searcher, project: Tree): Promise<Difference | undefined> {
     if (this.isWatched) return undefined;
     if (await isEmpty(disk, project)) return { kind: 'unreachable' };
-    // A version that has not moved keeps its date through a build, and its project does not.
+    // A build leaves the date of a version that has not moved, so its project's date says when it was last checked.
     const { builtAt } = searcher.projects.find(({ name }) => isPastTree(project) && name === project.parent) ?? project;
     return (await rootDifference(disk, project)) ?? refDifference(disk, project, builtAt);
   }
@@ -155,7 +158,7 @@ async function isEmpty(disk: Disk, { root }: Tree): Promise<boolean> {
 }
 
 /** The index's paths are NFC. The disk may spell one otherwise, or have it in two spellings of which one is served. */
-async function changeOf(disk: Disk, file: FileInfo): Promise<'changed' | 'deleted' | undefined> {
+async function compareFile(disk: Disk, file: FileInfo): Promise<'changed' | 'deleted' | undefined> {
   const { project, relativePath, stamp } = file;
   const direct = await disk.stats(join(project.root, relativePath));
   if (direct && sameStamp(stampOf(direct), stamp)) return undefined;

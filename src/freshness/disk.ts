@@ -1,3 +1,4 @@
+/** Looks at the files under a root without blocking, and gives up on a root that hangs, as a network share may. */
 import { lstat as lstatWithCallback, type Stats } from 'node:fs';
 import { readdir, readFile, realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, sep } from 'node:path';
@@ -66,7 +67,7 @@ export function withTimeout<T>(root: string, operation: () => Promise<T>): Promi
   return result;
 }
 
-/** For when a command is done. Node joins its threads as it exits, so only a signal gets it past one that has hung. */
+/** Call it when a command is done. Node waits for its threads as it exits, so if one has hung, a signal must end us. */
 export function leaveHungDisksBehind(): void {
   if (busyRoots.size === 0) return;
   setTimeout(() => process.stdout.write('', () => process.kill(process.pid)), TIMEOUT_MS / 2).unref();
@@ -77,7 +78,7 @@ export function keyOf(path: string): string {
   return printableLine(path.replaceAll(sep, '/').normalize('NFC'));
 }
 
-/** The index may lie inside a root, and is then neither served nor listed as skipped. */
+/** The index's own files, as paths within a root. If they lie inside it, they are neither served nor listed as skipped. */
 export function indexPathsIn(realRoot: string, { manifest, shards }: IndexLocation): string[] {
   return [manifest, shards].map((path) => keyOf(relative(realRoot, join(resolveLinks(dirname(path)), basename(path)))));
 }

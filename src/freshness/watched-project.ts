@@ -1,3 +1,7 @@
+/**
+ * Keeps one project up to date: collects its changes, decides when to act on them, and hands its listing to the
+ * updater. Changes are found by events, by probes of a few of git's files, and by sweeps of the whole tree.
+ */
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -14,7 +18,7 @@ import type { SourceState } from '../tools/project-states.ts';
 import { Disk, TIMEOUT_MS } from './disk.ts';
 import { ANYWHERE, WatchedTree } from './watched-tree.ts';
 
-/** Lets a save or a checkout finish. It grows while changes keep coming. */
+/** The wait between a change and its update, which lets a save or a checkout finish. It grows while changes keep coming. */
 const DELAY_MS = { first: 20, most: 4000 };
 const RETRY_MS = { first: 5000, most: 300_000 };
 /** A file that has changed without a pause for a while, such as a log, is read at its next pause or after `everyMs`. */

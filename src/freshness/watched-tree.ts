@@ -1,3 +1,4 @@
+/** Hears of changes in one working tree, from the system's events and from sweeps that compare every stamp. */
 import { type FSWatcher, lstatSync, watch } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import type { Listing } from '../gate/listing.ts';
@@ -9,7 +10,7 @@ import type { IndexLocation } from '../store/location.ts';
 import { sameStamp, stampOf } from '../store/shard-format.ts';
 import { Disk, hasNewFile, indexPathsIn, keyOf } from './disk.ts';
 
-/** Stands for a change that only a new listing can place. */
+/** Stands for the path of a change that only a new listing can find. */
 export const ANYWHERE = '';
 /** Whatever happens to a file that was skipped for one of these, it stays skipped until the rules change. */
 const BY_NAME = ['untracked', 'ignored', 'excluded', 'not included', 'sensitive name', 'binary', 'old-format'];

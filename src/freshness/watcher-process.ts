@@ -1,11 +1,14 @@
-/** The process that `Watcher` starts. It lives for as long as the server is connected to it. */
+/**
+ * The process that `Watcher` starts: runs the projects' checks on a timer, and answers the server's questions. It lives
+ * for as long as the server is connected to it.
+ */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PathProblem } from '../problem.ts';
 import type { SourceState, WatchReport } from '../tools/project-states.ts';
 import { TIMEOUT_MS } from './disk.ts';
 import { Updater } from './updater.ts';
 import type { WatchedProject } from './watched-project.ts';
-import type { Question } from './watcher.ts';
+import type { StateQuestion, WatcherMessage } from './watcher.ts';
 
 /** Probes are spaced by how many files they read. Past `mostPerCall` files, a call does not wait for one. */
 const PROBE = { leastMs: 1000, msPerFile: 25, mostPerCall: 500 };
@@ -16,7 +19,7 @@ const SLEPT_MS = 5000;
 /** A build that reads from a root that has hung holds the lock until its process ends. */
 const STUCK_MS = 10_000;
 
-/** A plain exit would join threads that may be waiting for a disk. */
+/** A plain exit would wait for threads that may be stuck on a disk. */
 const end = (): boolean => process.kill(process.pid, 'SIGKILL');
 const updater = new Updater(JSON.parse(process.argv[2]), wake);
 const sum = (projects: WatchedProject[], count: (project: WatchedProject) => number): number =>
@@ -51,7 +54,7 @@ function tick(): void {
 }
 
 /** Looks at what is quick to look at, and waits a little for the updates of the caller's projects. */
-async function answer({ visible, waitMs, isIndexMissing }: Question): Promise<WatchReport> {
+async function answer({ visible, waitMs, isIndexMissing }: StateQuestion): Promise<WatchReport> {
   const asked = Date.now();
   const isVisible = (name: string): boolean => visible?.includes(name) ?? true;
   updater.reload();
@@ -69,7 +72,7 @@ async function answer({ visible, waitMs, isIndexMissing }: Question): Promise<Wa
       []
     );
   };
-  // Counted from the change, so that a long update holds up only the first calls.
+  // The wait is counted from the change, so that a long update holds up only the first calls.
   const isAwaited = (since?: number): boolean =>
     since !== undefined && Date.now() < Math.min(asked, isIndexMissing ? asked : since) + waitMs;
   const isPending = (): boolean =>
@@ -92,11 +95,12 @@ async function answer({ visible, waitMs, isIndexMissing }: Question): Promise<Wa
   };
 }
 
-process.on('message', async (message: Question | { changed: string } | { isDamaged: true }) => {
-  if ('id' in message) return void process.send?.({ id: message.id, report: await answer(message) }, () => {});
-  updater.isDamaged ||= 'isDamaged' in message;
+process.on('message', async (message: WatcherMessage) => {
+  if (message.kind === 'question')
+    return void process.send?.({ id: message.id, report: await answer(message) }, () => {});
+  updater.isDamaged ||= message.kind === 'damaged';
   for (const [name, project] of updater.projects) {
-    if ('isDamaged' in message || (message.changed === name && !project.behindSince)) project.notice();
+    if (message.kind === 'damaged' || (message.project === name && !project.behindSince)) project.notice();
   }
 });
 process.on('disconnect', async () => {

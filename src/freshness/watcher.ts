@@ -1,3 +1,4 @@
+/** The server's side of the watcher: starts the process that keeps the index up to date, and asks it how far it is. */
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
@@ -15,18 +16,23 @@ const STOP_WAIT_MS = 1000;
 const RESTART_DELAY_MS = 1000;
 const NO_REPORT: WatchReport = { all: 'updating', states: [] };
 
-/** A config is named, not given, since it is read again when it changes. */
+/** The index that the process keeps, and its rules. A config is given by its path, since it is read again when it changes. */
 export interface Assignment {
   location: IndexLocation;
   wanted: { configFile: string } | ProjectRequest;
 }
 
-export interface Question {
+/** Asks for the states of the projects that a caller may see. */
+export interface StateQuestion {
+  kind: 'question';
   id: number;
   visible?: readonly string[];
   waitMs: number;
   isIndexMissing: boolean;
 }
+
+/** What the server sends to the process. */
+export type WatcherMessage = StateQuestion | { kind: 'changed'; project: string } | { kind: 'damaged' };
 
 /** Keeps an index up to date. The work is done in a process, which unlike a thread can be ended while a share hangs. */
 export class Watcher implements IndexWatcher {
@@ -82,7 +88,7 @@ export class Watcher implements IndexWatcher {
       this.silence ??= setTimeout(() => child.kill('SIGKILL'), SILENCE_MS.stuck).unref();
       this.waiting.get(id)?.(NO_REPORT);
     }, waitMs + SILENCE_MS.late);
-    this.send({ id, visible, waitMs, isIndexMissing } satisfies Question);
+    this.send({ kind: 'question', id, visible, waitMs, isIndexMissing });
     const report = await answered;
     clearTimeout(timer);
     this.waiting.delete(id);
@@ -90,14 +96,14 @@ export class Watcher implements IndexWatcher {
   }
 
   noteChanged(project: string): void {
-    this.send({ changed: project });
+    this.send({ kind: 'changed', project });
   }
 
   noteDamage(): void {
-    this.send({ isDamaged: true });
+    this.send({ kind: 'damaged' });
   }
 
-  private send(message: object): void {
+  private send(message: WatcherMessage): void {
     if (this.child?.connected) this.child.send(message, () => {});
   }
 

@@ -1,4 +1,4 @@
-/** Starts a registered server as its client would, and checks that it answers. */
+/** Starts a registered server as its client would, checks its answers and its index, and reports what it finds. */
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../../gate/analysis-revision.ts';
@@ -17,6 +17,28 @@ import { fileFlags, isWatching, type Launch, serveFlagsOf, serverFiles } from '.
 import { ServerProbe } from './probe.ts';
 
 const SHOWN_REPLY_BYTES = 100;
+
+/** The result of one check. */
+interface Finding {
+  verdict: 'ok' | 'warning' | 'FAILED';
+  text: string;
+  nextStep?: string;
+}
+
+const ok = (text: string): Finding => ({ verdict: 'ok', text });
+const warning = (text: string, nextStep: string): Finding => ({ verdict: 'warning', text, nextStep });
+export const failure = (text: string, nextStep?: string): Finding => ({ verdict: 'FAILED', text, nextStep });
+
+/** Prints findings, and sets the exit status. */
+export function reportFindings(heading: string, findings: readonly Finding[]): void {
+  const row = (label: string, text: string): string => `  ${label.padEnd(9)}${text.replaceAll('\n', '\n'.padEnd(12))}`;
+  const rows = findings.flatMap(({ verdict, text, nextStep }) => [
+    row(verdict, text),
+    ...(nextStep ? [row('cure', nextStep)] : []),
+  ]);
+  report([heading, ...rows]);
+  if (findings.some(({ verdict }) => verdict === 'FAILED')) process.exitCode = 1;
+}
 
 /** Checks one registration from end to end. `registerAgain` is the next step for a command that does not start. */
 export async function checkServer(
@@ -112,10 +134,8 @@ function relativePaths(launch: Launch, nextStep: string): Finding[] {
   return relative.map((path) => warning(`${path} is relative, so it works only from one folder.`, nextStep));
 }
 
-/** Checks the index of a registered server, and says how to rebuild it. */
-
 /** How fresh each project that the server lists is. The facts come from its index, since a reply is only text. */
-export async function checkIndex(launch: Launch, names: string[]): Promise<Finding[]> {
+async function checkIndex(launch: Launch, names: string[]): Promise<Finding[]> {
   const { config, index } = serverFiles(launch);
   // `serve DIR...` keeps an index of its own up to date.
   if (!config && !index) return names.map(ok);
@@ -141,7 +161,7 @@ export async function checkIndex(launch: Launch, names: string[]): Promise<Findi
   });
 }
 
-export function howToRebuild(launch: Launch): string {
+function howToRebuild(launch: Launch): string {
   const flags = fileFlags(launch);
   if (flags.length === 0) return `Check that its folders can be read. "${ownCommand(['clean'])}" drops a cached index.`;
   // A build takes its rules from the config, or else from the index.
@@ -150,33 +170,11 @@ export function howToRebuild(launch: Launch): string {
   return `Build the index, giving its folders and rule flags: ${ownCommand(['build', ...flags, '--replace', 'DIR...'])}`;
 }
 
-export function isIndexReadable(launch: Launch): boolean {
+function isIndexReadable(launch: Launch): boolean {
   try {
     return fileFlags(launch).length > 0 && readManifest(locationOf(serverFiles(launch))) !== undefined;
   } catch (error) {
     if (error instanceof Problem) return false;
     throw error;
   }
-}
-
-/** The result of one check. */
-export interface Finding {
-  verdict: 'ok' | 'warning' | 'FAILED';
-  text: string;
-  nextStep?: string;
-}
-
-export const ok = (text: string): Finding => ({ verdict: 'ok', text });
-export const warning = (text: string, nextStep: string): Finding => ({ verdict: 'warning', text, nextStep });
-export const failure = (text: string, nextStep?: string): Finding => ({ verdict: 'FAILED', text, nextStep });
-
-/** Prints them, and sets the exit status. */
-export function reportFindings(heading: string, findings: readonly Finding[]): void {
-  const row = (label: string, text: string): string => `  ${label.padEnd(9)}${text.replaceAll('\n', '\n'.padEnd(12))}`;
-  const rows = findings.flatMap(({ verdict, text, nextStep }) => [
-    row(verdict, text),
-    ...(nextStep ? [row('cure', nextStep)] : []),
-  ]);
-  report([heading, ...rows]);
-  if (findings.some(({ verdict }) => verdict === 'FAILED')) process.exitCode = 1;
 }

@@ -14,13 +14,13 @@ import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, setupWords } from './se
 export async function doctor(only: ClientId | undefined, options: { name?: string }): Promise<void> {
   const ids = only ? [only] : CLIENT_IDS;
   const names = options.name ? [options.name] : [...new Set([DEFAULT_SERVER_NAME, ...listSavedNames()])];
-  /** Two clients may read one file. */
+  // Two clients may read one file, and its entry is checked once.
   const checked = new Set<string>();
   const unseen: string[] = [];
   for (const id of ids) {
     try {
       for (const name of names) {
-        const registrations = await registrationsOf(CLIENTS[id], name);
+        const registrations = await findRegistrations(CLIENTS[id], name);
         const cause = registrations.length === 0 && (await CLIENTS[id].whyUnseen?.(name));
         if (cause) unseen.push(cause);
         for (const [scope, registration] of registrations) {
@@ -47,13 +47,13 @@ export async function doctor(only: ClientId | undefined, options: { name?: strin
   );
 }
 
-/** Those that apply in the current folder. An entry for this repository hides the others. */
-async function registrationsOf(client: Client, name: string): Promise<[ClientScope, Registration][]> {
+/** The registrations that apply in the current folder. An entry for this repository hides the others. */
+async function findRegistrations(client: Client, name: string): Promise<[ClientScope, Registration][]> {
   const own = await client.find(name, 'here');
   if (own) return [['here', own]];
   const [shared, user] = [client.findShared?.(name), await client.find(name, 'user')];
   const found: [ClientScope, Registration][] = [];
-  // To refuse the team's entry is no fault in a user who has their own.
+  // A user who has an entry of their own may well have refused the team's, so that is not reported.
   if (shared && !(shared.howToEnable && user)) found.push(['here', shared]);
   if (user) found.push(['user', user]);
   return found;

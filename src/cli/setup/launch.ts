@@ -1,4 +1,4 @@
-/** The command that starts a server: as `setup` registers it, and as it is found in a client's settings. */
+/** Makes the command that starts a server, and takes apart one that is found in a client's settings. */
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';

@@ -1,3 +1,4 @@
+/** A small MCP client, with which `setup` and `doctor` start a server and ask it questions. */
 import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';

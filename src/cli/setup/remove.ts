@@ -1,4 +1,6 @@
-/** `setup CLIENT --remove`. The config and the index stay, since another client may use them. */
+/**
+ * `setup CLIENT --remove`: takes a registration away. The config and the index stay, since another client may use them.
+ */
 import { existsSync } from 'node:fs';
 import { report } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';

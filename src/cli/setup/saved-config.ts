@@ -1,4 +1,4 @@
-/** The configs that `setup` writes into the data folder, one for each server name. */
+/** Reads and writes the configs that `setup` keeps in the data folder, one for each server name, under a lock. */
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -86,19 +86,18 @@ function inDataFolder(write: () => void): void {
   }
 }
 
-export function dataFolderProblem(error: unknown): Problem {
+function dataFolderProblem(error: unknown): Problem {
   return new Problem(`Cannot write in ${dataFolder()} (${errorCode(error)}). Check its permissions and free space.`);
 }
 
 /**
- * Lets one `setup` run at a time. Each reads a config and a client's settings, and writes them back much later, and any
- * two may share either file. So one lock covers every name and every client.
+ * Lets one `setup` run at a time. Each reads a config and a client's settings and writes them back much later, and any two
+ * may share either file, so one lock covers every name and every client. `work` calls `confirmLock` before it writes,
+ * since a process that was stalled for long loses the lock.
  */
-
-/** `work` calls `confirmLock` before it writes, since a process that was stalled for long loses the lock. */
 export async function withSetupLock<Result>(work: (confirmLock: () => void) => Promise<Result>): Promise<Result> {
   let isLost = false;
-  // No server's name has a dot.
+  // No server's name has a dot, so no server's folder can have the lock's name.
   const release = await acquireLock(join(dataFolder(), 'setup.lock'), {
     onWait: () => log('Waiting for another setup to finish.'),
     onLost: () => {

@@ -1,3 +1,4 @@
+/** Finds the indexes that `setup` has made, for the commands that read one. */
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { log } from '../../log.ts';

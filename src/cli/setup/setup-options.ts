@@ -1,3 +1,4 @@
+/** The clients, server names and options that `setup` accepts. The definition of the commands loads only this. */
 import type { IndexOptions, RuleOptions } from '../options.ts';
 
 export const CLIENT_IDS = [

@@ -14,7 +14,7 @@ import { type ServeFlags, serveFlagsOf, serverFiles, wordsOf } from './launch.ts
 import { configFlags, extendedConfig, findSavedConfig, savedConfigPath } from './saved-config.ts';
 import { type ClientId, DEFAULT_SERVER_NAME, type SetupOptions, setupWords } from './setup-options.ts';
 
-/** What one `setup` comes to. Making it writes nothing. */
+/** What one `setup` is to build, save and register. Making the plan writes nothing. */
 export interface SetupPlan {
   config: Config;
   flags: ServeFlags & { config: string; index: string };

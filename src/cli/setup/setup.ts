@@ -52,7 +52,7 @@ export async function setup(id: ClientId, folders: string[], given: SetupOptions
     const target = targetOf(request, plan);
     confirmLock();
     const { lines, registered } = await register(target);
-    report([...lines, reachOf(target, plan, names), ...(client.note ? [client.note] : []), '']);
+    report([...lines, describeReach(target, plan, names), ...(client.note ? [client.note] : []), '']);
     return { ...registered, launch: target.launch };
   });
   const nextStep = `Once that is mended, run "${ownCommand(['doctor', id])}".`;
@@ -139,7 +139,12 @@ async function addByCommand({ client, name, scope }: Target, add: string[], exis
   });
 }
 
-function reachOf({ client, name, scope, launch }: Target, { flags: { projects } }: SetupPlan, all: string[]): string {
+/** Says which projects the server serves, and in which folders the client starts it. */
+function describeReach(
+  { client, name, scope, launch }: Target,
+  { flags: { projects } }: SetupPlan,
+  all: string[],
+): string {
   const what = projects.length > 0 ? `only ${projects.join(', ')}` : `all of that config (${all.join(', ')})`;
   const canNarrow = projects.length > 0 && scope === 'user' && client.snippet(name, launch, 'here');
   const hint = canNarrow ? ' To set a limit in one repository only, run setup there with --here and no folders.' : '';

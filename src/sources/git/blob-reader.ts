@@ -1,8 +1,8 @@
+/** Reads blobs, one after another, from a single `git cat-file`. */
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { Problem } from '../../problem.ts';
 import type { Git } from './git.ts';
 
-/** Reads blobs, one after another, from a single `git cat-file`. */
 export class BlobReader {
   private readonly child: ChildProcessWithoutNullStreams;
   private readonly output: AsyncIterator<Buffer>;

@@ -7,7 +7,7 @@ import { urlProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { acquireLock } from '../../store/lock.ts';
 import { Git, gitSettingsAfter } from './git.ts';
-import { contactRemote, NoAccess, type Patience } from './remote.ts';
+import { contactRemote, NoAccess, type SilenceLimit } from './remote.ts';
 
 const REMOTE_HEAD = 'refs/default/HEAD';
 /** The `*` lets a remote whose HEAD is unborn be fetched too. */
@@ -18,7 +18,7 @@ const STAMPS = 'project-index-stamps';
 /** What a fetch that lost its connection leaves does no harm. */
 const UNSTAMPED = new RegExp(`^(${STAMPS}|FETCH_HEAD|tmp_.*)$`);
 
-/** With an ending, it is a clone that was being made or deleted. */
+/** The name of a clone's folder. One with a suffix after `.git` was being made or deleted. */
 export const CLONE_NAME = /^[0-9a-f]{32}\.git(-\w+)?$/;
 
 export function clonePath(url: string, clonesFolder: string): string {
@@ -35,7 +35,7 @@ export async function fetchClone(url: string, clone: string, silenceMs?: number)
     release = await acquireLock(`${clone}.lock`);
     const isUpdated = (await isIntact(clone)) && (await update(url, clone, silenceMs));
     if (!isUpdated) await replace(url, clone, silenceMs);
-    await writeFile(join(clone, STAMPS), await stampsIn(clone));
+    await writeFile(join(clone, STAMPS), await readStamps(clone));
   } catch (error) {
     throw new Problem(`it could not be fetched: ${errorMessage(error)}`);
   } finally {
@@ -45,23 +45,23 @@ export async function fetchClone(url: string, clone: string, silenceMs?: number)
   }
 }
 
-/** False after a kill that left a lock or half an update, and after damage, which a fetch often does not notice. */
+/** Whether the clone is as the last whole fetch left it. A fetch often does not notice damage, or half an update. */
 function isIntact(clone: string): Promise<boolean> {
-  return Promise.all([readFile(join(clone, STAMPS), 'utf8'), stampsIn(clone)]).then(
+  return Promise.all([readFile(join(clone, STAMPS), 'utf8'), readStamps(clone)]).then(
     ([recorded, present]) => recorded === present,
     () => false,
   );
 }
 
-/** False if a new clone may do better, as when the remote has changed its hash function. */
+/** Fetches into the clone. Gives false if that fails and a new clone may do better, as after a change of hash function. */
 async function update(url: string, clone: string, silenceMs?: number): Promise<boolean> {
   const depth = existsSync(join(clone, 'shallow')) ? '--unshallow' : '--update-shallow';
   const options = ['--progress', '--prune', '--force', '--no-tags', '--no-recurse-submodules', depth];
   try {
-    const patience = await patienceFor(clone, silenceMs);
-    await contactRemote(['--git-dir', clone, 'fetch', ...options, '--', url, ...REFSPECS], patience);
+    const limit = await makeSilenceLimit(clone, silenceMs);
+    await contactRemote(['--git-dir', clone, 'fetch', ...options, '--', url, ...REFSPECS], limit);
     const git = new Git(clone, gitSettingsAfter()[0]);
-    await git.run('symbolic-ref', 'HEAD', await defaultBranchOf(url, git, patience));
+    await git.run('symbolic-ref', 'HEAD', await findDefaultBranch(url, git, limit));
     return true;
   } catch (error) {
     if (error instanceof NoAccess) throw error;
@@ -70,11 +70,11 @@ async function update(url: string, clone: string, silenceMs?: number): Promise<b
 }
 
 /** A fetch learns only the commit of the remote's HEAD. A second connection is made if several branches are there. */
-async function defaultBranchOf(url: string, git: Git, patience: Patience): Promise<string> {
+async function findDefaultBranch(url: string, git: Git, limit: SilenceLimit): Promise<string> {
   const listing = await git.ask('for-each-ref', '--format=%(refname)', '--points-at', REMOTE_HEAD, 'refs/heads');
   const branches = listing ? listing.split('\n') : [];
   if (branches.length < 2) return branches[0] ?? REMOTE_HEAD;
-  const head = await contactRemote(['--git-dir', git.folder, 'ls-remote', '--symref', '--', url, 'HEAD'], patience);
+  const head = await contactRemote(['--git-dir', git.folder, 'ls-remote', '--symref', '--', url, 'HEAD'], limit);
   return branches.find((branch) => head.includes(`ref: ${branch}\tHEAD\n`)) ?? REMOTE_HEAD;
 }
 
@@ -85,7 +85,7 @@ async function replace(url: string, clone: string, silenceMs?: number): Promise<
   const draft = await mkdtemp(`${clone}-`);
   // With no template, the clone has no hooks.
   const options = ['--bare', '--progress', '--template='];
-  await contactRemote(['clone', ...options, '--', url, draft], await patienceFor(draft, silenceMs));
+  await contactRemote(['clone', ...options, '--', url, draft], await makeSilenceLimit(draft, silenceMs));
   if (existsSync(clone)) await rename(clone, `${draft}_old`);
   await rename(draft, clone);
 }
@@ -97,8 +97,8 @@ async function deleteLeftovers(clone: string): Promise<void> {
   }
 }
 
-async function patienceFor(clone: string, silenceMs?: number): Promise<Patience> {
-  const look = (): Promise<string> => stampsIn(join(clone, 'objects'), /^$/).catch(() => '');
+async function makeSilenceLimit(clone: string, silenceMs?: number): Promise<SilenceLimit> {
+  const look = (): Promise<string> => readStamps(join(clone, 'objects'), /^$/).catch(() => '');
   let last = await look();
   const isReceiving = async (): Promise<boolean> => {
     const before = last;
@@ -109,11 +109,11 @@ async function patienceFor(clone: string, silenceMs?: number): Promise<Patience>
 }
 
 /** A line for each file below a folder. */
-async function stampsIn(folder: string, ignored = UNSTAMPED): Promise<string> {
+async function readStamps(folder: string, ignored = UNSTAMPED): Promise<string> {
   const paths = (await readdir(folder, { recursive: true })).filter((path) => !ignored.test(basename(path)));
-  const stampOf = async (path: string): Promise<string> => {
+  const readStamp = async (path: string): Promise<string> => {
     const stats = await stat(join(folder, path));
     return stats.isFile() ? `${path} ${stats.size} ${stats.mtimeMs}\n` : '';
   };
-  return (await Promise.all(paths.sort().map(stampOf))).join('');
+  return (await Promise.all(paths.sort().map(readStamp))).join('');
 }

@@ -1,3 +1,4 @@
+/** Reads the encodings that attributes files declare with git's `working-tree-encoding`. */
 import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
 import { NAMES_IGNORE_CASE } from '../../gate/globs.ts';
@@ -46,7 +47,7 @@ export class DeclaredEncodings {
       else {
         const rank = (outranksAll ? 2 ** 20 : base.length) * 2 ** 20 + this.declarations.length;
         const encoding = setting[1] && labelOf(setting[1]);
-        this.declarations.push({ base, pattern, encoding, rank, matches: matcherOf(pattern) });
+        this.declarations.push({ base, pattern, encoding, rank, matches: compilePattern(pattern) });
       }
     }
   }
@@ -81,7 +82,7 @@ function labelOf(iconvName: string): string {
 }
 
 /** Git's patterns have no groups and no braces, and without a `/` they match at any depth. */
-function matcherOf(pattern: string): (path: string) => boolean {
+function compilePattern(pattern: string): (path: string) => boolean {
   const placed = pattern.includes('/') ? pattern.replace(/^\/(?=.)/, '') : `**/${pattern}`;
   const options = { dot: true, nocase: NAMES_IGNORE_CASE, windows: false, posix: true };
   return picomatch(placed.normalize('NFC').replace(/(?<!\\)[(){}|+]/g, '\\$&'), options);

@@ -1,3 +1,6 @@
+/**
+ * Runs git in a repository so that it only reads: it starts no other program, makes no connection and writes nothing.
+ */
 import {
   type ChildProcessWithoutNullStreams,
   execFile,
@@ -50,7 +53,7 @@ export function gitSettingsAfter(recorded: readonly GitSettings[] = []): GitSett
   return isKnown || (present.length === 0 && recorded.length > 0) ? [...recorded] : [...recorded, settings];
 }
 
-/** Git in one folder. Whatever the repository's config says, it runs no other program and makes no connection. */
+/** Git in one folder. Nothing in the repository's config can loosen the limits. */
 export class Git {
   private partial?: Promise<boolean>;
 
@@ -88,7 +91,7 @@ export class Git {
     }
   }
 
-  /** For a command that answers as it is asked. */
+  /** Starts a command that reads requests from its stdin, and answers each in turn. */
   start(...args: string[]): ChildProcessWithoutNullStreams {
     return spawn('git', this.argsFor(args), this.options());
   }

@@ -1,3 +1,4 @@
+/** Asks git what a working tree has checked out, and how far that is behind its remote. */
 import type { TreeRecord } from '../../store/manifest.ts';
 import type { Git } from './git.ts';
 import { findCheckout, mayHaveRemoteBranches } from './git-files.ts';
@@ -14,10 +15,10 @@ export async function readHeadState(git: Git): Promise<HeadState> {
   if (!head) return {};
   const [commit, ref] = head.split('\n');
   const branch = ref.startsWith('refs/heads/') ? ref.slice('refs/heads/'.length) : undefined;
-  return { commit, branch, behind: mayHaveRemoteBranches(checkout) ? await behindOf(git, commit) : undefined };
+  return { commit, branch, behind: mayHaveRemoteBranches(checkout) ? await countBehind(git, commit) : undefined };
 }
 
-async function behindOf(git: Git, commit: string): Promise<HeadState['behind']> {
+async function countBehind(git: Git, commit: string): Promise<HeadState['behind']> {
   const listing = await git.ask('for-each-ref', '--format=%(refname) %(objectname) %(symref)', ...DEFAULT_BRANCHES);
   const refs = listing ? listing.split('\n').map((line) => line.split(' ')) : [];
   const [name, tip, target] = refs.find(([name]) => DEFAULT_BRANCHES.includes(name)) ?? refs[0] ?? [];

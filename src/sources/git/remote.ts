@@ -33,14 +33,14 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** The remote is silent or wants credentials. To ask again would double the wait, or might lock an account. */
 export class NoAccess extends Problem {}
 
-export interface Patience {
+export interface SilenceLimit {
   silenceMs?: number;
   /** Asked after a silence. Git reports no progress while it downloads from a plain web server. */
   isReceiving?: () => Promise<boolean>;
 }
 
 /** Returns git's output. It has the user's own settings, and is ended if the remote stays silent. */
-export function contactRemote(args: readonly string[], { silenceMs, isReceiving }: Patience): Promise<string> {
+export function contactRemote(args: readonly string[], { silenceMs, isReceiving }: SilenceLimit): Promise<string> {
   const isTerminal = Boolean(process.stdin.isTTY && process.stderr.isTTY);
   const inherited = Object.entries(process.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
   // In a session of its own, ssh has no terminal to ask on, and git's helpers can be ended with it.
@@ -94,7 +94,7 @@ export function contactRemote(args: readonly string[], { silenceMs, isReceiving 
       wait();
     });
     child.on('error', (error) => reject(errorCode(error) === 'ENOENT' ? new Problem('git is not on the PATH') : error));
-    const settle = (status: number | null): void => (status === 0 ? resolve(output) : reject(problemOf(said)));
+    const settle = (status: number | null): void => (status === 0 ? resolve(output) : reject(explainFailure(said)));
     child.on('close', settle);
     // An SSH connection that is kept for reuse holds the pipe open, so that `close` never comes.
     child.on('exit', (status) => setTimeout(() => setImmediate(settle, status), 100).unref());
@@ -107,7 +107,7 @@ export function contactRemote(args: readonly string[], { silenceMs, isReceiving 
   });
 }
 
-function problemOf(said: string): Problem {
+function explainFailure(said: string): Problem {
   const isProgress = (line: string): boolean => /\d+% \(|^ [*+ -] |^From |^Cloning into /.test(line);
   const lines = said.split(/[\r\n]+/).filter((line) => line.trim() !== '' && !isProgress(line));
   const withAdvice = (advice: string): string => [...lines.slice(-5), advice].join('\n');

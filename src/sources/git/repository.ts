@@ -29,7 +29,10 @@ const ORIGIN = 'refs/remotes/origin/';
 /** Where a ref's name is looked for, in order. A clone has most branches only under its remote. */
 const NAMESPACES = ['refs/tags/', 'refs/heads/', ORIGIN, 'refs/remotes/'];
 
-/** Only a clone records a default branch, and from a checkout it records whichever was checked out. So these count too. */
+/**
+ * These names always count as default branches. Only a clone records which the default is, and a clone of a checkout
+ * records whichever branch was checked out there.
+ */
 const USUAL_DEFAULTS = ['main', 'master'];
 const OTHER_DEFAULTS = ['trunk', 'develop', 'development', 'default'];
 /** Where no branch has such a name, the newest ones stand in. */

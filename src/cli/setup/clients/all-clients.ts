@@ -1,13 +1,70 @@
 /** Every client that `setup` and `doctor` know. To add one, add its id to CLIENT_IDS and its row here. */
+
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { type Launch, wordsOf } from '../launch.ts';
+import { isServeCommand, type Launch, wordsOf } from '../launch.ts';
 import type { ClientId } from '../setup-options.ts';
 import { claude } from './claude.ts';
-import type { Client } from './client.ts';
-import { listIncludes, readSettings, valueAt } from './client-settings.ts';
+import { type Client, type ClientScope, type Registration, workingRoot } from './client.ts';
+import {
+  editSettings,
+  jsonSnippet,
+  listIncludes,
+  readRegistration,
+  readSettings,
+  type SettingEdit,
+  valueAt,
+} from './client-settings.ts';
 import { codex } from './codex.ts';
-import { jsonClient } from './json-client.ts';
+
+/** A client that keeps its servers in a JSON object, by name. */
+interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {
+  /** The files that it reads. Those of a repository are given from its top. */
+  userFiles(): string[];
+  repositoryFiles: string[];
+  /** The object's key. Default: `mcpServers`. */
+  key?: string;
+  /** A server's entry. Default: its `command` and `args`. */
+  entry?(launch: Launch): object;
+  /** The real client is tested with what `setup` writes. For any other, the user pastes a snippet. */
+  isWritten?: boolean;
+  /** If it has switched the server off in some place other than the entry, how to switch it on. */
+  howToEnable?(name: string): string | undefined;
+}
+
+function jsonClient(row: JsonClient): Client {
+  const { key = 'mcpServers', entry = (launch) => launch } = row;
+  const filesOf = (scope: ClientScope): string[] =>
+    scope === 'user' ? row.userFiles() : row.repositoryFiles.map((file) => join(workingRoot(), file));
+  const fileToEdit = (files: string[]): string => files.find(existsSync) ?? files[0];
+
+  function find(name: string, scope: ClientScope): Registration | undefined {
+    const [found] = filesOf(scope).flatMap((file) => readRegistration(file, [key, name]) ?? []);
+    if (!found) return undefined;
+    // In the home folder, a repository's file and the user's can be the same one.
+    const isFromRepository = !row.userFiles().includes(found.file);
+    return { ...found, isFromRepository, howToEnable: found.howToEnable ?? row.howToEnable?.(name) };
+  }
+
+  /** An entry of ours keeps what the user has added to it. Another server's is replaced whole. */
+  function write(name: string, launch: Launch): void {
+    const { file = fileToEdit(row.userFiles()), launch: former } = find(name, 'user') ?? {};
+    const command = Object.entries(entry(launch)).filter(([field]) => field in launch);
+    const fields = command.map(([field, value]): SettingEdit => [[key, name, field], value]);
+    editSettings(file, former && isServeCommand(former) ? fields : [[[key, name], entry(launch)]]);
+  }
+
+  return {
+    ...row,
+    find: async (name, scope) => find(name, scope),
+    write: row.isWritten ? write : undefined,
+    snippet(name, launch, scope) {
+      const files = filesOf(scope);
+      return files.length > 0 ? { text: jsonSnippet(key, name, entry(launch)), into: fileToEdit(files) } : undefined;
+    },
+  };
+}
 
 const inHome = (...steps: string[]): string => join(homedir(), ...steps);
 const xdgConfig = (): string => process.env.XDG_CONFIG_HOME || inHome('.config');

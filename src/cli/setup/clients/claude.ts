@@ -1,11 +1,14 @@
+/**
+ * Claude Code, whose own commands change its settings. We read them from its files, because `claude mcp get` starts the
+ * server and prints arguments without their quotes.
+ */
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { sameFolder } from '../../../indexer/project-request.ts';
 import { findGitFolders } from '../../../sources/git/git-files.ts';
 import { wordsOf } from '../launch.ts';
 import { type Client, type ClientScope, workingRoot } from './client.ts';
-import { listIncludes, readSettings, valueAt } from './client-settings.ts';
-import { jsonSnippet, registrationIn } from './json-client.ts';
+import { jsonSnippet, listIncludes, readRegistration, readSettings, valueAt } from './client-settings.ts';
 
 const stateFile = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
 const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
@@ -41,16 +44,15 @@ function howToAccept(name: string): string | undefined {
   return file && `Remove it from "disabledMcpjsonServers" in ${file}.`;
 }
 
-/** Read from its files, because `claude mcp get` starts the server and prints arguments without their quotes. */
 export const claude: Client = {
   title: 'Claude Code',
   async find(name, scope) {
     const parents = scope === 'user' ? [[]] : projectRecords().map(([folder]) => ['projects', folder]);
-    const [found] = parents.flatMap((path) => registrationIn(stateFile(), [...path, 'mcpServers', name]) ?? []);
+    const [found] = parents.flatMap((path) => readRegistration(stateFile(), [...path, 'mcpServers', name]) ?? []);
     return found && { ...found, howToEnable: howToEnable(name) };
   },
   findShared(name) {
-    const found = registrationIn(sharedFile(), ['mcpServers', name]);
+    const found = readRegistration(sharedFile(), ['mcpServers', name]);
     return found && { ...found, isFromRepository: true, howToEnable: howToAccept(name) ?? howToEnable(name) };
   },
   snippet: (name, launch, scope) => ({

@@ -1,5 +1,4 @@
-/** Clients' settings files: JSON, often with comments. */
-
+/** Reads and edits the settings files of clients, which are JSON, often with comments. */
 import { isUtf8 } from 'node:buffer';
 import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
 import { writeFileSync as writeAtomically } from 'atomically';
@@ -7,6 +6,8 @@ import { type ParseError, parse } from 'jsonc-parser';
 import { setValue } from '../../../config/jsonc-edit.ts';
 import { errorCode, Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
+import { launchIn } from '../launch.ts';
+import type { Registration } from './client.ts';
 
 export function valueAt(json: unknown, ...keys: string[]): unknown {
   return keys.reduce(
@@ -36,14 +37,13 @@ export function listIncludes(list: unknown, name: string): boolean {
   return Array.isArray(list) && list.includes(name);
 }
 
+/** An undefined value removes the key. */
+export type SettingEdit = [path: string[], value: unknown];
+
 /**
  * Changes one entry in a client's JSON settings, and keeps the rest of the text. The clients' own commands do not:
  * Copilot CLI's drops comments, and it and Gemini CLI's replace a symbolic link with a copy.
  */
-
-/** An undefined value removes the key. */
-export type SettingEdit = [path: string[], value: unknown];
-
 export function editSettings(file: string, settings: SettingEdit[]): void {
   const isNew = !existsSync(file);
   const bytes = isNew ? Buffer.alloc(0) : readFileSync(file);
@@ -59,4 +59,16 @@ export function editSettings(file: string, settings: SettingEdit[]): void {
     if (error instanceof Problem) throw new Problem(`${file}: ${error.message}`);
     throw new Problem(`${file} cannot be written (${errorCode(error)}). Check its permissions.`);
   }
+}
+
+export function jsonSnippet(key: string, name: string, entry: object): string {
+  return JSON.stringify({ [key]: { [name]: entry } }, null, 2);
+}
+
+export function readRegistration(file: string, jsonPath: string[]): Registration | undefined {
+  const entry = valueAt(readSettings(file), ...jsonPath);
+  if (entry === undefined) return undefined;
+  const [off] = Object.entries({ enabled: false, disabled: true }).filter(([key, off]) => valueAt(entry, key) === off);
+  const howToEnable = off && `Remove "${off[0]}": ${off[1]} from its entry in ${file}.`;
+  return { launch: launchIn(entry), file, jsonPath, howToEnable };
 }

@@ -1,3 +1,4 @@
+/** What `setup` and `doctor` need of an MCP client, and how a client's own commands are run. */
 import { once } from 'node:events';
 import spawn from 'cross-spawn';
 import { errorCode, errorMessage, Problem } from '../../../problem.ts';
@@ -42,7 +43,7 @@ export interface Client {
   mustRemoveFirst?: boolean;
   /** Where it looks for the user's agent skills. */
   skillsFolder?(): string;
-  /** A server that takes longer to list its tools is missed, and what to do about it. */
+  /** The client misses a server that takes longer than `ms` to list its tools. */
   startupLimit?: { ms: number; nextStep(name: string): string };
   /** What else a user must know once the server is registered. */
   note?: string;
@@ -53,13 +54,14 @@ export function workingRoot(): string {
   return findCheckout(process.cwd())?.top ?? process.cwd();
 }
 
-/** Runs a client's own command. It does not block, since a lock lapses unless its holder's timers run. */
-
 const COMMAND_TIME_MS = 60_000;
 
 export class CommandMissing extends Problem {}
 
-/** Returns the command's stdout. On Windows a client's command is a .cmd file, which Node alone will not start. */
+/**
+ * Runs a client's command, and returns its stdout. It does not block, since the setup lock lapses unless our timers run.
+ * On Windows the command is a .cmd file, which Node alone will not start.
+ */
 export async function runCommand([command, ...args]: readonly string[], cwd?: string): Promise<string> {
   // Windows would otherwise prefer a program of that name in the current folder, which may be anybody's repository.
   process.env.NoDefaultCurrentDirectoryInExePath = '1';
