@@ -123,6 +123,17 @@ test('all pages of an exact or regex search, joined, equal a plain scan, as do i
   expect(matches).toBeGreaterThan(1000);
 });
 
+test('without case, k and s match the Kelvin sign and the long s in a block that has no ASCII spelling', async () => {
+  const lines = { kelvin: '\u212Aelvin', mist: 'mi\u017Ft' };
+  const server = await sandbox({ 'p/a.txt': Object.values(lines).join('\n') })
+    .build('p')
+    .connect();
+  for (const [word, text] of Object.entries(lines)) {
+    const { hits } = parseSearch(await server.search(`(?i)${word}`, { mode: 'regex' }));
+    expect(hits, word).toMatchObject([{ lines: [{ text }] }]);
+  }
+});
+
 test('a hit is a file, from its first matching line shown to its last, 25 lines a page', async () => {
   const server = await sandbox({ 'p/a.txt': 'x\n\n  x y\n', 'p/b.txt': 'x\n'.repeat(30) })
     .build('p')
