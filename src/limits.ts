@@ -1,3 +1,5 @@
+/** The limits on calls, files and indexes, and the defaults of those that can be set. */
+
 const MIB = 1024 * 1024;
 
 export const MAX_MESSAGE_BYTES = MIB;
@@ -5,10 +7,10 @@ export const MAX_ARGUMENT_CHARS = 1000;
 export const MAX_PAGE_SIZE = 50;
 export const MAX_LISTED_FILES = 200;
 export const MAX_CONTEXT_LINES = 10;
-/** A total is counted up to here. */
+/** A search stops counting its total at this many lines. */
 export const MAX_TOTAL_LINES = 10_000;
 export const MAX_PASSAGE_LINES = 80;
-/** Of one file. Every call on a file holds its outline in memory. */
+/** The most sections kept for one file. Every call on a file holds its outline in memory. */
 export const MAX_SECTIONS = 50_000;
 export const SEARCH_TIME_MS = 2000;
 export const MAX_REGEX_STEPS = 5000;
@@ -29,6 +31,6 @@ export const MIN_REPLY_BYTES = 1000;
 /** A file's text must fit in one JavaScript string. */
 export const MAX_FILE_BYTES = 256 * MIB;
 
-/** In all the projects of one index. Past these a search of all of them takes too long, and a build too much memory. */
+/** These count all the projects of one index. Past them, a search takes too long and a build too much memory. */
 export const MAX_INDEX_FILES = 1_500_000;
 export const MAX_INDEX_BYTES = 16e9;

@@ -1,3 +1,4 @@
+/** Writes to the terminal: messages to stderr, and a command's report to stdout. */
 import { printableLine } from './text/printable.ts';
 
 /** File names, git's messages and configs all end up on a terminal, and none of them may drive it. */

@@ -1,12 +1,12 @@
+/** Lets a long synchronous loop share the event loop, notice a cancellation and keep to a time limit. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 const SLICE_MS = 8;
 
-/** Lets a long synchronous loop share the event loop, notice a cancellation and keep to a time limit. */
 export class Pacer {
   private readonly started = performance.now();
   private sliceEnd = performance.now() + SLICE_MS;
-  /** Whether `proceed` has ever said no. */
+  /** Whether `proceed` has ever returned false. */
   timedOut = false;
 
   constructor(
@@ -19,7 +19,10 @@ export class Pacer {
     return performance.now() >= this.sliceEnd;
   }
 
-  /** False once that share of the time is used. Throws if the work was cancelled. */
+  /**
+   * Lets other work run if it is due. Returns false once `share` of the time limit is used, and throws if the work was
+   * cancelled.
+   */
   async proceed(share = 1): Promise<boolean> {
     if (this.due) {
       await this.giveWay();

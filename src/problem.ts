@@ -1,3 +1,5 @@
+/** The errors that are shown to the user, and helpers for reading any other error. */
+
 /** A failure whose message is written for the user: it names the cause and the next step. */
 export class Problem extends Error {
   /** Lines that follow the message in a tool's reply. */

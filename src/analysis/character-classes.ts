@@ -1,4 +1,9 @@
-/** What the tokenizer makes of each UTF-16 code unit. The first four classes make up words; the last three, runs. */
+/** Sorts characters into the classes that the tokenizer goes by, and folds their case and accents. */
+
+/**
+ * The class of a UTF-16 code unit. The order matters: those below `SEPARATOR` make up words, and those above it make up
+ * runs of text without spaces.
+ */
 export const LOWER = 1;
 export const UPPER = 2;
 export const DIGIT = 3;

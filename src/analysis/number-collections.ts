@@ -1,3 +1,7 @@
+/**
+ * Growing collections of numbers in typed arrays, for the loops in which a Map or an array is too slow or too large.
+ */
+
 const one = new Float64Array(1);
 const numberOfOne = new Int32Array(1);
 
@@ -11,13 +15,13 @@ export class KeyTable {
   keys: Float64Array;
   size = 0;
 
-  /** `room` is a power of two. */
+  /** `room` is how many keys fit before the table grows. It must be a power of two. */
   constructor(room = 128) {
     this.slots = new Int32Array(2 * room);
     this.keys = new Float64Array(room);
   }
 
-  /** -1 for a key that has no number. */
+  /** The key's number, or -1 if it has none. */
   find(key: number): number {
     const { slots, keys } = this;
     const mask = slots.length - 1;
@@ -33,7 +37,10 @@ export class KeyTable {
     return numberOfOne[0];
   }
 
-  /** Numbers the first `length` keys, each plus `offset`. In one call, since V8 would put each key on the heap to pass it. */
+  /**
+   * Numbers the first `length` keys, each plus `offset`. They come in one array, because V8 allocates a large number on
+   * the heap to pass it as an argument.
+   */
   numberAll(given: Float64Array, length: number, offset: number, numbers: Int32Array): void {
     while (this.size + length > this.keys.length) this.grow();
     const { slots, keys } = this;

@@ -1,3 +1,5 @@
+/** Turns a term into the number under which the index stores it. */
+
 /**
  * A term is stored as a 48-bit key: a 45-bit hash of its folded text, under 3 bits that say where it stood. Hashing
  * as the tokenizer goes spares it a string for each word. Every constant here is part of the index format.
@@ -10,7 +12,7 @@ export const Field = {
   trail: 2,
   /** The whole name of a symbol that the passage defines. */
   definition: 3,
-  /** These two are posted at a file's first passage. */
+  /** The terms of a file's name, and those of its folders, are stored with the file's first passage. */
   fileName: 4,
   folder: 5,
 } as const;

@@ -1,3 +1,4 @@
+/** Splits text into terms: stemmed words, identifiers and their parts, and the characters and pairs of Japanese. */
 import { stem } from 'porter2';
 import {
   classOf,
@@ -204,7 +205,7 @@ export class Tokenizer {
     }
   }
 
-  /** It takes the hash in halves, since V8 would put a whole key on the heap to pass it. */
+  /** It takes the hash in two halves, because V8 would allocate a whole key on the heap to pass it. */
   private add(low: number, high: number, start: number, end: number, kind: TokenKind): void {
     if (this.count === this.keys.length) this.grow();
     const at = this.count++;
@@ -222,7 +223,10 @@ export class Tokenizer {
   }
 }
 
-/** Parts are `parse`, `Http`, `2`, the `HTTP` of `HTTPServer`, and `URLs`. */
+/**
+ * Where the part of an identifier that begins at `start` ends. Parts are such as `parse`, `Http`, `2`, `URLs`, and the
+ * `HTTP` of `HTTPServer`.
+ */
 function partEnd(units: Uint16Array, start: number, type: number): number {
   const end = endOfClass(units, start + 1, type);
   if (type !== UPPER) return end;
@@ -243,7 +247,10 @@ function pairKind(first: number, second: number): TokenKind {
   return first === HIRAGANA ? TokenKind.hiraganaPair : TokenKind.katakanaPair;
 }
 
-/** A length counts words and pairs of characters only, so that Japanese is not longer for being indexed twice over. */
+/**
+ * Whether a token adds to a passage's length. Single characters do not, or Japanese would count twice: once by its
+ * characters and once by their pairs.
+ */
 export function countsInLength(kind: number): boolean {
   return kind === TokenKind.word || (kind >= TokenKind.kanjiPair && kind <= TokenKind.mixedPair);
 }

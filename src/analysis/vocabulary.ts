@@ -1,3 +1,4 @@
+/** Gives each term of a shard a number while the shard is built. */
 import { doubled, KeyTable } from './number-collections.ts';
 import { type Field, HIGH_SEED, inField, LOW_SEED } from './term-key.ts';
 import { countsInLength, type Tokenizer } from './tokenizer.ts';
@@ -6,12 +7,12 @@ const SPACE = 0x20;
 const IS_WORD_BYTE = Uint8Array.from({ length: 256 }, (_, byte) => Number(/\w/.test(String.fromCharCode(byte))));
 /** A slot holds the two halves of a word's hash, and one more than the word's number. */
 const SLOT_SIZE = 3;
-/** What a full shard usually has. Powers of two. */
+/** How many terms and words a full shard usually has, as powers of two. */
 const USUAL = { terms: 1 << 17, words: 1 << 17 };
 
 /**
- * Numbers the terms of one shard. Most words of ASCII text have been seen before, so it remembers each one's terms, and
- * gives the tokenizer only the new ones. That relies on a word's terms not depending on the words around it.
+ * Most words of ASCII text have been seen before, so this remembers each word's terms, and gives the tokenizer only the
+ * new words. That relies on a word's terms not depending on the words around it.
  */
 export class Vocabulary {
   readonly terms = new KeyTable(USUAL.terms);
@@ -97,7 +98,7 @@ export class Vocabulary {
     return count;
   }
 
-  /** All in one scan, since each has a cost of its own. */
+  /** Tokenizes the new words and remembers their terms. They share one scan, because each scan has a fixed cost. */
   private learnWords(first: number, field: Field): void {
     this.numberTokens(this.newWords.toString('latin1', 0, this.newBytes), field);
     const { starts, kinds, count } = this.tokenizer;

@@ -1,8 +1,8 @@
+/** What the parts of the engine share in one call: the trees that the caller may see, and a reader of their files. */
 import type { Pacer } from '../pacer.ts';
 import { type FileDetails, namesIn, type Stamp } from '../store/shard-format.ts';
 import type { PastTree, Snapshot, Tree } from '../store/snapshot.ts';
 
-/** What the parts of the engine share during one call. */
 export interface SearchContext {
   view: View;
   files: FileReader;
@@ -20,19 +20,19 @@ export interface FileInfo {
   /** Its number in the snapshot. */
   id: number;
   project: Tree;
-  /** Within the project. */
+  /** Its path within the project. */
   relativePath: string;
-  /** As replies print it. */
+  /** Its path with the project's name in front, as replies print it. */
   path: string;
   /** Bits of `Trait`. */
   traits: number;
   stamp: Stamp;
 }
 
-/** Past this many sections, the details that were kept are dropped. */
+/** The cache of files' details is emptied once it holds this many sections. */
 const MOST_SECTIONS_KEPT = 100_000;
 
-/** Reads a snapshot's files for one call, and keeps their details as far as there is room. */
+/** Reads a snapshot's files for one call, and caches their parsed details. */
 export class FileReader {
   private readonly parsed = new Map<number, FileDetails>();
   private sectionsKept = 0;
@@ -117,7 +117,7 @@ export class View {
     return this.projects.find((project) => project.name === name);
   }
 
-  /** Every path in sight, as replies print it. */
+  /** The path of every file in these projects, as replies print it. */
   paths(): string[] {
     return this.projects.flatMap(({ name, files }) => files.map((path) => `${name}/${path}`));
   }

@@ -1,8 +1,9 @@
+/** Compiles a client's glob into a test of paths. */
 import { RE2JS } from 're2js';
 
 const PIECE = /\*\*\/|\*+|\?|\[[!^]?[^\]]+\]|[{},]|[^*?[{},]+|\[/g;
 
-/** A client's glob as a test of paths. It runs in linear time, whatever the glob. A folder stands for its contents. */
+/** The test runs in linear time, whatever the glob. A folder stands for its contents. */
 export function globMatcher(glob: string): (path: string) => boolean {
   const pieces = glob.replace(/\/+$/, '').match(PIECE) ?? [];
   const hasAlternatives = areBracesBalanced(pieces);

@@ -1,3 +1,4 @@
+/** Suggests names and paths that resemble one that was not found. */
 import { foldWord } from '../analysis/character-classes.ts';
 import { Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
 import type { View } from './context.ts';
@@ -13,7 +14,7 @@ const COMPARED_CHARS = 120;
 
 const tokenizer = new Tokenizer();
 
-function wordsOf(name: string): string[] {
+function splitWords(name: string): string[] {
   const { text, starts, ends, kinds, count } = tokenizer.scan(name.slice(-COMPARED_CHARS));
   const words: string[] = [];
   for (let at = 0; at < count; at++) {
@@ -48,7 +49,7 @@ function shortlist(wanted: string, names: readonly string[]): readonly string[] 
 /** The names most like a mistyped or partial one, best first. In a path, the last step counts most. */
 export async function nearNames(wanted: string, names: readonly string[], most: number): Promise<string[]> {
   const { default: MiniSearch } = await import('minisearch');
-  const index = new MiniSearch<{ id: string; leaf: string }>({ fields: ['id', 'leaf'], tokenize: wordsOf });
+  const index = new MiniSearch<{ id: string; leaf: string }>({ fields: ['id', 'leaf'], tokenize: splitWords });
   index.addAll([...new Set(shortlist(wanted, names))].map((id) => ({ id, leaf: id.slice(id.lastIndexOf('/') + 1) })));
   const found = index.search(wanted, {
     fuzzy: (word) => word.length > 2 && 0.3,
@@ -61,7 +62,7 @@ export async function nearNames(wanted: string, names: readonly string[], most: 
     .flatMap(({ id, score }) => (score >= found[0].score * MIN_SHARE_OF_BEST ? [String(id)] : []));
 }
 
-/** Only names that are, as a whole, one or two edits away. */
+/** The names that are, as a whole, one or two edits away from the wanted one. */
 export async function respellings(wanted: string, names: readonly string[], most: number): Promise<string[]> {
   const { default: MiniSearch } = await import('minisearch');
   const index = new MiniSearch<{ id: string }>({ fields: ['id'], tokenize: (name) => [foldWord(name)] });

@@ -1,4 +1,7 @@
-/** A client's path is only ever a key: it is looked up in the whitelist here, and never reaches the file system. */
+/**
+ * Finds the file, folder or project that a client's path names. The path is only ever a key to look up in the index,
+ * and never reaches the file system.
+ */
 import { posix, win32 } from 'node:path';
 import type { Tree } from '../store/snapshot.ts';
 import type { View } from './context.ts';
@@ -21,7 +24,7 @@ export interface Place {
 const PASTED_RANGE = /^(.*?)(?::|#L)(\d{1,9})(?:-L?(\d{1,9})|:\d+)?(?: of \d+)?(?: {2}.*)?$/;
 const WINDOWS_ROOT = /^([a-z]:[\\/]|[\\/]{2})/i;
 
-/** With `/`, in NFC, and without the quotes or spaces around it. */
+/** The path with `/` as its separator, in NFC, and without the quotes or spaces around it. */
 export function tidyPath(path: string): string {
   return path
     .normalize('NFC')
@@ -30,6 +33,7 @@ export function tidyPath(path: string): string {
     .replaceAll('\\', '/');
 }
 
+/** Takes the lines off a path that was pasted from a hit or a link, such as `a.ts:3-9` or `a.ts#L3`. */
 export function splitRange(path: string): { path: string; lines?: Place['lines'] } {
   const [, bare, first, last] = PASTED_RANGE.exec(path) ?? [];
   if (bare === undefined) return { path };
@@ -53,6 +57,7 @@ export function findPlace(view: View, given: string): Place | undefined {
   return place && { ...place, lines };
 }
 
+/** The files whose paths end with the given steps. */
 export function findEndings(view: View, given: string): Place[] {
   const { path, lines } = splitRange(tidyPath(given));
   const ending = `/${path.replace(/^\.\//, '')}`;
@@ -75,8 +80,8 @@ function findWithoutRange(view: View, path: string): Place | undefined {
   return undefined;
 }
 
-/** Each project that a path may be in, with the path inside it, the likeliest first. */
-export function splitProjectPath(view: VisibleTrees, path: string): [Tree, string][] {
+/** Splits a path into a tree and the path inside it, in every way that is possible. The likeliest comes first. */
+export function splitProjectPath(view: VisibleTrees, path: string): [tree: Tree, inside: string][] {
   const steps = path.split('/').filter((step) => step !== '' && step !== '.');
   if (steps.includes('..')) return [];
   if (path.startsWith('/') || WINDOWS_ROOT.test(path)) {
@@ -88,10 +93,10 @@ export function splitProjectPath(view: VisibleTrees, path: string): [Tree, strin
       .sort(([, a], [, b]) => a.length - b.length);
   }
   const named = view.projects.filter(({ name }) => name === steps[0]);
-  const readings = named.map((project): [Tree, string] => [project, steps.slice(1).join('/')]);
+  const splits = named.map((project): [Tree, string] => [project, steps.slice(1).join('/')]);
   const version = splitPastTreePath(view, steps.join('/'));
-  if (version) readings.push(version);
-  return view.projects.length === 1 ? [...readings, [view.projects[0], steps.join('/')]] : readings;
+  if (version) splits.push(version);
+  return view.projects.length === 1 ? [...splits, [view.projects[0], steps.join('/')]] : splits;
 }
 
 /** Compares whole segments, by the rules of the platform that the root is from, wherever the index is served. */

@@ -1,3 +1,6 @@
+/**
+ * Runs the two rounds of ranking: retrieves candidates from the postings, and re-ranks the best of them by their text.
+ */
 import { MAX_CANDIDATES } from '../limits.ts';
 import type { SearchContext } from './context.ts';
 import { comparable, parseQuery, type Query } from './query/parse.ts';
@@ -12,7 +15,7 @@ import type { ContentKind, Scope } from './scope.ts';
 
 /** This many candidates are re-ranked with their text. It does not depend on the page, so pages never overlap. */
 const RERANK_DEPTH = 30;
-/** And the best passages of this many projects, and of those that the query names. */
+/** The best passage of each of this many projects is re-ranked too, and that of each project that the query names. */
 const PROJECTS_RERANKED = 8;
 
 export interface Ranking {
@@ -27,7 +30,6 @@ export interface Ranking {
   capped: boolean;
 }
 
-/** Parses the query, retrieves candidates from the postings, and re-ranks the best of them by their text. */
 export async function rank(
   context: SearchContext,
   scope: Scope,
@@ -51,7 +53,8 @@ export async function rank(
   const bestByName = pool?.bestByName ? [pool.bestByName] : [];
   const shortlist = [...new Set([...candidates.slice(0, rerankDepth), ...bestByProject, ...bestByName])];
 
-  const finders = { code: new TermFinder(found.terms[0], tokenizer), docs: new TermFinder(found.terms[1], tokenizer) };
+  const [inCode, inDocs] = found.terms;
+  const finders = { code: new TermFinder(inCode, tokenizer), docs: new TermFinder(inDocs, tokenizer) };
   const reranking = { query, finders, priors, docsLength: found.passageLength[KINDS.indexOf('docs')] };
   const bestFor = async (isWanted: (term: Term) => boolean): Promise<Candidate | undefined> => {
     const retrieval = { query, priors, size: 1, strict: false };

@@ -1,3 +1,4 @@
+/** Turns a call's paths, globs and filters into the files that they stand for. */
 import type { Tree } from '../store/snapshot.ts';
 import { isUnread } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
@@ -20,7 +21,7 @@ export type ContentKind = 'docs' | 'code';
 export interface Filter {
   /** A project, folder, file or glob. After a `!`, one to leave out. */
   path?: string;
-  /** Read as `path` is, and taken away from it. */
+  /** Files to leave out, written in the same way as `path`. */
   exclude?: string;
   kind?: ContentKind;
 }
@@ -29,7 +30,7 @@ export interface Filter {
 export interface Scope {
   /** 1 for each file of the snapshot that is in it. */
   files: Uint8Array;
-  /** The shards and projects that have any. */
+  /** The shards and the projects that have any of those files. */
   shards: number[];
   projects: Tree[];
   /** The exclusions that matched no file. */
@@ -56,7 +57,7 @@ export async function resolveScope(
   for (const exclusion of exclusions) {
     let isIdle = true;
     for (const each of contexts) {
-      // In `exclude`, a `!` in the manner of ripgrep's globs can only mean the same again.
+      // Someone used to ripgrep may write `!` before an exclusion. It still means that the files are left out.
       const excluded = (await markFiles(each, exclusion)) ?? (await markFiles(each, exclusion.replace(/^!(?=.)/, '')));
       if (!excluded) continue;
       for (let file = excluded.indexOf(1); file >= 0; file = excluded.indexOf(1, file + 1)) files[file] = 0;
@@ -97,7 +98,10 @@ function rangeOf({ firstFile, files }: Tree): FileRange {
   return [firstFile, firstFile + files.length];
 }
 
-/** The items, in ascending order of their ranges, that have a marked file. It skips from mark to mark, for large indexes. */
+/**
+ * Keeps the items whose ranges have a marked file. They must be in ascending order, since it skips from mark to mark to
+ * stay quick on a large index.
+ */
 function withAny<Item>(marks: Uint8Array, items: readonly Item[], range: (item: Item) => FileRange): Item[] {
   // A Buffer's search is many times faster than a typed array's.
   const bytes = Buffer.from(marks.buffer, marks.byteOffset, marks.length);
@@ -136,7 +140,7 @@ function wholeVersion(view: View, name: string): Tree | undefined {
 
 async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uint8Array): Promise<void> {
   const { globMatcher } = await import('./glob.ts');
-  /** Returns whether to look no further. */
+  /** Marks the files that match. Returns true if any did, or if the time ran out. */
   const mark = async (projects: readonly Tree[], pattern: string, isNamed: boolean): Promise<boolean> => {
     const matches = globMatcher(pattern);
     for (const project of projects) {
@@ -147,11 +151,12 @@ async function markGlob({ view, pacer }: SearchContext, glob: string, files: Uin
     }
     return files.includes(1);
   };
-  const [reading, ...others] = glob.includes('/') ? splitProjectPath(view, glob) : [];
+  const markInside = ([tree, inside]: [Tree, string]): Promise<boolean> => mark([tree], `/${inside}`, false);
+  const [likeliest, ...others] = glob.includes('/') ? splitProjectPath(view, glob) : [];
   // A project's name may itself look like a glob, so it is looked up before it is matched.
-  if (reading && (await mark([reading[0]], `/${reading[1]}`, false))) return;
+  if (likeliest && (await markInside(likeliest))) return;
   if (await mark([...view.projects, ...versionsInGlob(view, glob)], glob.replace(/^\.\//, ''), true)) return;
-  for (const [project, inside] of others) if (await mark([project], `/${inside}`, false)) return;
+  for (const split of others) if (await markInside(split)) return;
 }
 
 /** The projects whose names a glob with no `/` fits, although it stands for file names. */
@@ -163,8 +168,6 @@ export async function projectsLike({ view }: SearchContext, given: string): Prom
   return view.projects.filter(({ name }) => matches(name));
 }
 
-/** Looks a client's path up among the files that the rules admit, and that were skipped for their format or size. */
-
 export interface UnreadFile {
   /** As replies print it. */
   path: string;
@@ -172,7 +175,10 @@ export interface UnreadFile {
   detail?: string;
 }
 
-/** A tidy path is read as for a served file: as a file or folder, then as the end of a path, then as a glob. */
+/**
+ * Looks a tidy path up among the files that the rules admit, but that were skipped for their format or size. As for a
+ * served file, it is tried as a file or folder, then as the end of a path, then as a glob.
+ */
 export async function findUnreadFiles({ view, pacer }: SearchContext, given: string): Promise<UnreadFile[]> {
   type Lookup = [projects: readonly Tree[], matches: (path: string, project: string) => boolean];
   const lookups: Lookup[] = [];

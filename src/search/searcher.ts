@@ -1,3 +1,4 @@
+/** The engine's whole interface. It returns plain data, and leaves all wording to the tools. */
 import type { Pacer } from '../pacer.ts';
 import type { FileDetails } from '../store/shard-format.ts';
 import type { PastTree, Snapshot, Tree } from '../store/snapshot.ts';
@@ -44,10 +45,7 @@ export type { FilePair } from './versions/compare.ts';
 export type { Edit, Edits, LineDiff } from './versions/line-diff.ts';
 export type { ComparisonPath } from './versions/version-paths.ts';
 
-/**
- * The engine's whole interface, over one snapshot and for one call. It returns plain data and words nothing. Projects
- * that the caller may not see are in no result, count or suggestion.
- */
+/** Serves one call from one snapshot. Projects that the caller may not see are in no result, count or suggestion. */
 export class Searcher {
   private readonly context: SearchContext;
 

@@ -1,3 +1,4 @@
+/** Finds the sections of a file that go by a name, however the client wrote that name. */
 import { type NestedSection, nest, type Section, TRAIL_SEPARATOR } from '../text/section.ts';
 import { nearNames } from './near-names.ts';
 
@@ -10,7 +11,7 @@ export interface SectionMatches {
 
 const HEADING_NUMBER = /^(第\s*\S{1,4}\s*[章節条項部編]|\d+([.-]\d+)*[.)]?(?=\s)|\d+(\.\d+)*\.)\s*/;
 
-function loose(name: string): string {
+function loosen(name: string): string {
   return name
     .normalize('NFKC')
     .toLowerCase()
@@ -19,25 +20,25 @@ function loose(name: string): string {
     .trim();
 }
 
-/** `A > b`, `A.b`, `A::b` and `A#b` are the same steps. */
-function stepsOf(name: string): string {
-  return `.${loose(name)
+/** Gives `A > b`, `A.b`, `A::b` and `A#b` the same form, `.a.b`. */
+function dottedName(name: string): string {
+  return `.${loosen(name)
     .replace(/(^| > )(impl|extension) (.* for )?/g, '$1')
     .replace(/ > |::|#|->/g, '.')}`;
 }
 
 /** From the strictest way to match a name to the loosest. */
 function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
-  const [plain, steps] = [loose(wanted), stepsOf(wanted)];
+  const [plain, steps] = [loosen(wanted), dottedName(wanted)];
   const clipped = wanted.endsWith('…') ? wanted.slice(0, -1) : undefined;
   return [
     ({ section }) => section.name === wanted,
     ({ trail }) => `${TRAIL_SEPARATOR}${trail.join(TRAIL_SEPARATOR)}`.endsWith(TRAIL_SEPARATOR + wanted),
     ({ section }) => section.name.endsWith(`.${wanted}`),
-    ({ section }) => loose(section.name) === plain,
-    ({ trail }) => stepsOf(trail.join(TRAIL_SEPARATOR)).endsWith(steps),
+    ({ section }) => loosen(section.name) === plain,
+    ({ trail }) => dottedName(trail.join(TRAIL_SEPARATOR)).endsWith(steps),
     ({ section }) => {
-      const name = loose(section.name);
+      const name = loosen(section.name);
       const number = HEADING_NUMBER.exec(name)?.[0] ?? '';
       // Without its number, by its number alone, or without what follows: `inject(options)`, `Slide 3: Costs`.
       return [name.slice(number.length), number.trim(), name.split(/\s*[(:]/)[0], name.split(': ')[1]].includes(plain);

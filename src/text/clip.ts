@@ -1,3 +1,5 @@
+/** Shortens text to a number of UTF-8 bytes, without splitting a character. */
+
 const ELLIPSIS = '…';
 
 export const bytesOf: (text: string) => number = Buffer.byteLength;

@@ -6,7 +6,7 @@ import Encoding from 'encoding-japanese';
 import iconv from 'iconv-lite';
 
 const BYTE_ORDER_MARKS = { 'utf-8': 'efbbbf', 'utf-32le': 'fffe0000', 'utf-16le': 'fffe', 'utf-16be': 'feff' };
-/** The stricter comes first. */
+/** EUC-JP is tried first, because fewer byte sequences are valid in it. */
 const JAPANESE_ENCODINGS = ['euc-jp', 'shift_jis'];
 /** Bytes, read as Latin-1, whose only Japanese is words in the half-width kana of Shift_JIS. */
 const ONLY_HALF_WIDTH_KANA = /^(?!.*[\x80-\xa0\xe0-\xff]).*[\xa6-\xdf]{3}/s;

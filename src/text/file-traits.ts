@@ -1,6 +1,7 @@
+/** Works out what sort of file something is from its path and text: docs, a test, generated code and so on. */
 import { type FileKind, fileTypeOf } from './file-types.ts';
 
-/** What sort of file something is, as bits. They are worked out when building and stored. */
+/** The traits are bits. A build stores them, so none may change its value. */
 export const Trait = {
   docs: 1 << 0,
   /** Its text was extracted from a document, so its lines are not the file's own. */

@@ -1,3 +1,5 @@
+/** Describes the parts of a document that its extracted text does not show, such as pictures. */
+
 /** Indexes store these words, so none may be renamed. */
 export type LeftOutKind =
   | 'picture'
@@ -9,7 +11,7 @@ export type LeftOutKind =
   | 'title block'
   | 'unreadable part';
 
-/** Things that a document has at a line, and that its extracted text does not show. */
+/** How many things of one kind were left out at a line. */
 export interface LeftOut {
   line: number;
   /** A `LeftOutKind`, or one that a later version added. */

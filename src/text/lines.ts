@@ -1,6 +1,6 @@
-/** Lines of text, of which only a slice need ever become strings. A million strings would take tens of megabytes. */
+/** A text's lines, which become strings only a slice at a time. A million strings would take tens of megabytes. */
 export interface Lines {
   readonly length: number;
-  /** As an array's, for places that are not negative. */
+  /** Works as an array's `slice` does, except that neither index may be negative. */
   slice(start: number, end: number): string[];
 }

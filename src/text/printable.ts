@@ -1,3 +1,5 @@
+/** Replaces control characters, so that text from a file can neither forge a line of a reply nor drive a terminal. */
+
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point
 const CONTROLS_IN_TEXT = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029]/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the point

@@ -1,3 +1,5 @@
+/** The sections of a file's outline, and how they nest. */
+
 export const SECTION_KINDS = ['heading', 'symbol', 'key', 'table'] as const;
 
 /**
@@ -48,7 +50,7 @@ export function nest(outline: readonly Section[]): NestedSection[] {
     });
 }
 
-/** At most so many sections, in their order. The deepest are dropped first, and of those the last. */
+/** Keeps at most `most` sections, in their order. The deepest are dropped first, and among those the last. */
 export function outermost(outline: Section[], most: number): Section[] {
   if (outline.length <= most) return outline;
   const ends: number[] = [];

@@ -1,3 +1,4 @@
+/** Runs a DFA over a block of text to find its matching lines. This is the hot loop of a regex search. */
 import { isAscii } from 'node:buffer';
 import { type Dfa, LINE_START, MATCH, UNKNOWN } from './dfa.ts';
 
@@ -14,12 +15,12 @@ interface Lane {
   state: number;
 }
 
-/** A place in each line of the block that matches, in order. The block is UTF-8, and ends with a line end. */
+/** The offset of one byte in each matching line, in order. The block is UTF-8, and ends with a line end. */
 export function matchOffsets(dfa: Dfa, block: Buffer): number[] {
   const offsets: number[] = [];
   if (!dfa.canMatchAscii && isAscii(block)) return offsets;
   const words = new DataView(block.buffer, block.byteOffset, block.length);
-  const lanes = lanesOf(block);
+  const lanes = splitIntoLanes(block);
   while (lanes.every(({ at, end }) => at + STRIDE <= end)) {
     advanceTogether(dfa.table, words, lanes);
     for (const lane of lanes) {
@@ -38,7 +39,7 @@ export function matchOffsets(dfa: Dfa, block: Buffer): number[] {
   return offsets.sort((a, b) => a - b);
 }
 
-function lanesOf(block: Buffer): Lane[] {
+function splitIntoLanes(block: Buffer): Lane[] {
   const lanes: Lane[] = [];
   for (let at = 0; lanes.length < LANES; at = lanes[lanes.length - 1].end) {
     const even = Math.floor((block.length * (lanes.length + 1)) / LANES);

@@ -4,6 +4,31 @@
  */
 import type { RE2JS } from 're2js';
 
+/** re2js's compiled program, which it exposes but does not export the types of. Its version is pinned for that. */
+export interface Program {
+  inst: Instruction[];
+  start: number;
+}
+
+export interface Instruction {
+  op: number;
+  out: number;
+  /** The second branch of an `alt`, or the conditions of an `emptyWidth`. */
+  arg: number;
+  runes: ArrayLike<number>;
+  matchRune(rune: number): boolean;
+}
+
+/** `rune` and all above it consume a character. */
+export const Op = { alt: 1, altMatch: 2, capture: 3, emptyWidth: 4, fail: 5, match: 6, nop: 7, rune: 8, rune1: 9 };
+
+/** The bits of an `emptyWidth`. Each line is a text of its own, so its ends are both a line's and a text's. */
+const Condition = { start: 1 | 4, end: 2 | 8, wordBoundary: 16, noWordBoundary: 32 };
+
+export function programOf(pattern: RE2JS): Program {
+  return pattern.re2().prog;
+}
+
 /**
  * A state is the offset of its row. A row has a column for each byte, of which only ASCII's are ever filled, and then
  * one for each class of other characters.
@@ -12,7 +37,10 @@ const ROW = 384;
 const FIRST_CLASS = 256;
 const ASCII = 128;
 const NEWLINE = 0x0a;
-/** These two stand in place of a next state. Their rows lead only to `UNKNOWN`, so several steps need one check. */
+/**
+ * `UNKNOWN` and `MATCH` stand in the table in place of a next state. Their own rows lead only to `UNKNOWN`, so a scan
+ * can take several steps and check for them once.
+ */
 export const UNKNOWN = 0;
 export const MATCH = ROW;
 export const LINE_START = 2 * ROW;
@@ -55,7 +83,7 @@ export class Dfa {
 
   /** Works out an `UNKNOWN` transition, or one on a character whose column is not known yet. */
   next(state: number, rune: number): number {
-    const column = rune < ASCII ? rune : this.columnOf(rune);
+    const column = rune < ASCII ? rune : this.assignColumn(rune);
     if (this.table[state + column] === UNKNOWN) {
       const next = this.follow(state, rune);
       this.table[state + column] = next;
@@ -75,10 +103,13 @@ export class Dfa {
     if (rune === NEWLINE) return LINE_START;
     const { inst } = this.program;
     const onward = new Set(consuming.filter((at) => inst[at].matchRune(rune)).map((at) => inst[at].out));
-    return this.stateOf({ threads: [...onward].sort((a, b) => a - b), isAfterWord: isWord });
+    return this.internState({ threads: [...onward].sort((a, b) => a - b), isAfterWord: isWord });
   }
 
-  /** Where these threads, and one that starts here, get without a character; or with those that `passes` allows. */
+  /**
+   * Follows these threads, and a new one from the program's start, through the instructions that consume no character.
+   * It also goes through those that `passes` allows.
+   */
   private reach(
     threads: readonly number[],
     conditions: number,
@@ -97,7 +128,7 @@ export class Dfa {
     return { consuming, matches: false };
   }
 
-  private stateOf(state: State): number {
+  private internState(state: State): number {
     const key = `${state.isAfterWord} ${state.threads}`;
     const known = this.stateByKey.get(key);
     if (known !== undefined) return known;
@@ -113,7 +144,7 @@ export class Dfa {
   }
 
   /** Characters that every instruction treats alike share a column. */
-  private columnOf(rune: number): number {
+  private assignColumn(rune: number): number {
     if (this.columns[rune]) return this.columns[rune];
     const { inst } = this.program;
     this.spend(inst.length);
@@ -129,29 +160,4 @@ export class Dfa {
     this.work += work;
     if (this.work > MAX_WORK) throw new DfaTooLarge();
   }
-}
-
-/** re2js's compiled program, which it exposes but does not export the types of. Its version is pinned for that. */
-export interface Program {
-  inst: Instruction[];
-  start: number;
-}
-
-export interface Instruction {
-  op: number;
-  out: number;
-  /** The second branch of an `alt`, or the conditions of an `emptyWidth`. */
-  arg: number;
-  runes: ArrayLike<number>;
-  matchRune(rune: number): boolean;
-}
-
-/** `rune` and all above it consume a character. */
-export const Op = { alt: 1, altMatch: 2, capture: 3, emptyWidth: 4, fail: 5, match: 6, nop: 7, rune: 8, rune1: 9 };
-
-/** The bits of an `emptyWidth`. Each line is a text of its own, so its ends are both a line's and a text's. */
-export const Condition = { start: 1 | 4, end: 2 | 8, wordBoundary: 16, noWordBoundary: 32 };
-
-export function programOf(pattern: RE2JS): Program {
-  return pattern.re2().prog;
 }

@@ -1,3 +1,4 @@
+/** Exact and regex search: pages of matching lines or files, their totals, and other spellings of an absent text. */
 import { EXCERPT_LINE_BYTES, MAX_TOTAL_LINES } from '../../limits.ts';
 import { bytesOf } from '../../text/clip.ts';
 import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
@@ -15,7 +16,7 @@ export interface MatchingLine {
   text: string;
   /** Roughly where in the line the match is. */
   focus: number;
-  /** The lines around it up to the file's other matches, on whatever page those are. Context stays within them. */
+  /** The stretch around this line that holds no other match, on any page. Context is taken only from there. */
   alone: { first: number; last: number };
 }
 
@@ -39,7 +40,7 @@ export interface FileCount {
   count: number;
 }
 
-/** Exact and regex search: a page of matching lines, in the order of their paths. */
+/** A page of matching lines, in the order of their paths. */
 export async function grep(
   context: SearchContext,
   scope: Scope,
@@ -97,7 +98,10 @@ export async function grepFiles(
   };
 }
 
-/** Those from `start` up to `end` of a file's matches, which `numbers` must have with their neighbours. */
+/**
+ * Reads the matching lines from index `start` up to `end` in `numbers`. That list must also have the file's matches
+ * just before and after them, where there are any.
+ */
 export function matchingLines(
   { files, pacer }: SearchContext,
   matcher: LineMatcher,
@@ -130,7 +134,7 @@ const HALF_WIDTH_KANA = new Map(
   ]),
 );
 
-/** Each may or may not apply, so that `ﾛｯｸ対象ID` is among the forms of `ロック対象ＩＤ`. */
+/** Every combination of these is tried, so that `ﾛｯｸ対象ID` is among the forms of `ロック対象ＩＤ`. */
 const REWRITES: ((text: string) => string)[] = [
   (text) => text.replace(/[!-~]/g, (ascii) => String.fromCharCode(ascii.charCodeAt(0) + FULL_WIDTH_SHIFT)),
   (text) =>

@@ -1,3 +1,4 @@
+/** What a scan needs from a pattern, and the matchers for an exact text and for a few spellings of one. */
 import { type Prefilter, prefilterForAny } from './prefilter.ts';
 
 const NEWLINE = 0x0a;
@@ -39,7 +40,7 @@ export function exactMatcher(query: string): LineMatcher {
   };
 }
 
-/** The lines that hold these ascending places. */
+/** Turns ascending byte offsets in a block into the lines that hold them. */
 export function linesAt(block: Buffer, offsets: readonly number[]): LineMatch[] {
   if (offsets.length === 0) return [];
   // A string's search is native code, and so is quick from the first call on.

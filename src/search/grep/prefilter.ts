@@ -1,3 +1,4 @@
+/** Rules out the blocks in which a pattern cannot match, by their trigram signatures, before any text is read. */
 import type { Shard } from '../../store/shard.ts';
 import { rowBytes, rowsOf } from '../../store/signatures.ts';
 
@@ -7,7 +8,8 @@ import { rowBytes, rowsOf } from '../../store/signatures.ts';
  */
 export type Prefilter = Map<number, PrefilterStep>;
 
-export interface PrefilterStep {
+interface PrefilterStep {
+  /** The rows of the signatures in which a block must have its bit set. */
   rows: number[];
   next: number[];
 }

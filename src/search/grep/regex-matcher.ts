@@ -1,3 +1,6 @@
+/**
+ * Matches a client's regex within limits on its size and time: by a DFA where that stays small, and otherwise by re2js.
+ */
 import { type Context, createContext, runInContext } from 'node:vm';
 import { RE2JS, RE2JSException, RE2JSSyntaxException } from 're2js';
 import { MAX_REGEX_STEPS } from '../../limits.ts';
@@ -6,12 +9,12 @@ import { matchOffsets } from './dfa-scan.ts';
 import { type LineMatch, type LineMatcher, linesAt, PatternError } from './line-matcher.ts';
 import { MATCHED, type Prefilter, START, stepRequiring } from './prefilter.ts';
 
-/** Time is linear in characters times instructions. Up to this product, a block cannot hold other calls up for long. */
+/** re2js takes time in proportion to characters times instructions. Up to this product, it needs no timeout. */
 const SAFE_COST = 2_000_000;
 /** Repeats multiply a pattern by 1,000 at most, so one of up to this length compiles quickly. */
 const SAFE_SOURCE_LENGTH = 100;
 const COSTLY_STEP_MS = 250;
-/** For all the lines of a page together. */
+/** The time for finding where the match is in its line, for all the lines of a page together. */
 const FOCUS_MS = 500;
 
 export class RegexMatcher implements LineMatcher {
@@ -111,7 +114,7 @@ function compile(source: string): RE2JS {
 const CONSUMES_NOTHING = [Op.capture, Op.emptyWidth, Op.nop];
 
 /** Reads a pattern's literals off its program, so that no second parser can disagree about the syntax. */
-export function derivePrefilter({ inst, start }: Program): Prefilter {
+function derivePrefilter({ inst, start }: Program): Prefilter {
   // Instruction 0 is always `fail`, which leaves its number free for the start.
   const prefilter: Prefilter = new Map([[START, stepRequiring([], start === 0 ? [] : [start])]]);
   for (const { next } of prefilter.values()) {
@@ -132,7 +135,10 @@ export function derivePrefilter({ inst, start }: Program): Prefilter {
   return prefilter;
 }
 
-/** Signatures ignore ASCII case only, and without case `k` and `s` also match the Kelvin sign and the long s. */
+/**
+ * The one character that an instruction needs, if the signatures can check for it. They ignore only ASCII case, so a
+ * caseless `k` or `s` is no literal: it also matches the Kelvin sign or the long s.
+ */
 function literalOf({ op, runes }: Instruction): string | undefined {
   if (op === Op.rune1) return String.fromCodePoint(runes[0]);
   const caseless = op === Op.rune && runes.length === 1 ? String.fromCodePoint(runes[0]) : '';

@@ -1,3 +1,4 @@
+/** Reads the blocks that a prefilter leaves, and reports the lines in them that match. */
 import type { Shard } from '../../store/shard.ts';
 import { floorIndex } from '../../store/shard-format.ts';
 import type { SearchContext } from '../context.ts';
@@ -5,8 +6,11 @@ import type { Scope } from '../scope.ts';
 import type { LineMatcher } from './line-matcher.ts';
 import { candidateBlocks, type Prefilter } from './prefilter.ts';
 
-/** Told of a matching line by its file's number and its own. It returns whether to go on, and must read no text. */
-export type Visitor = (file: number, line: number, spelling?: string) => boolean;
+/**
+ * Called with a matching line's file and number. It returns whether to go on. It must read no text, since a read would
+ * overwrite the buffer that is being scanned.
+ */
+type Visitor = (file: number, line: number, spelling?: string) => boolean;
 
 /** Neighbouring blocks are read together, up to this many. */
 const BLOCKS_PER_READ = 16;

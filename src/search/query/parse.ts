@@ -1,3 +1,4 @@
+/** Parses a ranked query into weighted terms, quoted phrases, an intent and the projects that it names. */
 import { foldWord } from '../../analysis/character-classes.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import type { Tree } from '../../store/snapshot.ts';
@@ -9,16 +10,16 @@ export interface Query {
   /** In NFKC. */
   text: string;
   terms: Term[];
-  /** Quoted, in the form of `comparable`. */
+  /** The quoted phrases, as `comparable` gives them. */
   phrases: string[];
   intent: Intent;
   isJapanese: boolean;
-  /** Those that it names, where there are several to choose from. */
+  /** The projects that it names. Empty if the scope has only one. */
   projects: Tree[];
 }
 
 const QUOTED = /"([^"]+)"|“([^”]+)”/g;
-/** From this many words on, keywords are a list that has its own synonyms. */
+/** Keywords of this many words or more are taken for a list that has its own synonyms, and get no more. */
 const LIST_WORDS = 6;
 /** In `Server.run`, the query is after `run`. */
 const OWNER_SYMBOL_WEIGHT = 0.3;
@@ -47,7 +48,7 @@ export function comparable(text: string): string {
 export function parseQuery(source: string, projects: readonly Tree[], tokenizer: Tokenizer): Query {
   const { text, count, keys, kinds, starts, ends } = tokenizer.scan(source.trim());
   const quotes = [...text.matchAll(QUOTED)].filter(([quote]) => quote.slice(1, -1).trim() !== '');
-  const mentions = projects.length > 1 ? mentionsIn(text, projects) : [];
+  const mentions = projects.length > 1 ? findMentions(text, projects) : [];
   const intent = classifyIntent(text);
   const byKey = new Map<number, Term>();
   for (let at = 0; at < count; at++) {
@@ -56,7 +57,7 @@ export function parseQuery(source: string, projects: readonly Tree[], tokenizer:
     // In the text, quoted katakana may be part of a longer word.
     const required = isQuoted && kind !== TokenKind.katakanaWord;
     const term = {
-      ...describe(text, kind, start, end, intent, tokenizer),
+      ...describeToken(text, kind, start, end, intent, tokenizer),
       kind,
       start,
       end,
@@ -90,7 +91,7 @@ export function parseQuery(source: string, projects: readonly Tree[], tokenizer:
 
 type Description = Pick<Term, 'keys' | 'text' | 'weight' | 'symbolWeight'>;
 
-function describe(
+function describeToken(
   query: string,
   kind: number,
   start: number,
@@ -123,8 +124,8 @@ function describe(
 /** What a query is after, which decides whether docs or code come first. */
 export type Intent = 'name' | 'question' | 'mechanism' | 'implementation' | 'keywords';
 
-/** The first that fits wins. */
-const RULES: [Intent, RegExp][] = [
+/** The first rule that fits a query gives its intent. */
+const INTENT_RULES: [Intent, RegExp][] = [
   ['name', /^["`]?[\w$@-]+((\.|::|#|->)[\w$-]+)*[?!]?(\(\))?["`]?$/],
   // What the asker wants to do, even if that is to implement something. The I of "I/O" is no pronoun.
   ['question', /\bhow to\b|(^|\b(can|do|should) )(i|we)[ '’](?!find)|には|たい|方法|手順/i],
@@ -141,25 +142,27 @@ const RULES: [Intent, RegExp][] = [
 ];
 
 export function classifyIntent(query: string): Intent {
-  return RULES.find(([, pattern]) => pattern.test(query))?.[0] ?? 'keywords';
+  return INTENT_RULES.find(([, pattern]) => pattern.test(query))?.[0] ?? 'keywords';
 }
 
 /** Where a query names a project. */
-export interface Mention {
+interface Mention {
   project: Tree;
   start: number;
   end: number;
 }
 
-/** `web-shop` is also named by "Web Shop". The length stays the same. */
-const fold = (text: string): string => text.toLowerCase().replace(/[-_]/g, ' ');
+/** Lets "Web Shop" name the project `web-shop`. It keeps the length, so offsets stay right. */
+const foldName = (text: string): string => text.toLowerCase().replace(/[-_]/g, ' ');
 
-/** The first mention of each project. A longer word that holds its name is none, nor is a longer project's name. */
-export function mentionsIn(query: string, projects: readonly Tree[]): Mention[] {
-  const text = fold(query);
+/**
+ * The first mention of each project. A name inside a longer word, or inside a longer project's name, does not count.
+ */
+function findMentions(query: string, projects: readonly Tree[]): Mention[] {
+  const text = foldName(query);
   const splitsWord = (at: number): boolean => /\w\w/.test(query.charAt(at - 1) + query.charAt(at));
   const mentions = projects.flatMap((project) => {
-    const name = fold(project.name.normalize('NFKC'));
+    const name = foldName(project.name.normalize('NFKC'));
     for (let start = text.indexOf(name); start >= 0; start = text.indexOf(name, start + 1)) {
       const end = start + name.length;
       if (!splitsWord(start) && !splitsWord(end)) return [{ project, start, end }];

@@ -1,3 +1,4 @@
+/** Adds terms from the thesaurus to a query, so that an answer in other words is still found. */
 import { stem } from 'porter2';
 import { foldWord } from '../../analysis/character-classes.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
@@ -5,7 +6,7 @@ import { TERM_WEIGHTS } from '../weights.ts';
 import type { Term } from './terms.ts';
 import { THESAURUS } from './thesaurus.ts';
 
-/** Each costs a read in every shard. */
+/** Each synonym costs a read in every shard. */
 const MOST_SYNONYMS = 32;
 const KATAKANA = /[\p{sc=Katakana}ー]/u;
 
@@ -25,7 +26,10 @@ interface Use {
 const byPrefix = new Map<string, Entry[]>();
 const isEnglish = (word: string): boolean => word.charCodeAt(0) < 0x80;
 
-/** By their first two characters, so that a query stems a few words of the thesaurus rather than all. */
+/**
+ * The entries that begin with the same two characters, so that a query stems a few words of the thesaurus rather than
+ * all.
+ */
 function entriesLike(text: string): Entry[] {
   if (byPrefix.size === 0) {
     for (const group of THESAURUS.split(/\n+/).map((line) => line.split(' '))) {
@@ -103,7 +107,7 @@ function japaneseUses(query: string): Use[] {
   return uses;
 }
 
-/** A katakana word whole, and any other by its pairs. */
+/** The keys to look a Japanese word up by: a katakana word's own, or else those of its pairs of characters. */
 function keysOfJapanese(word: string, tokenizer: Tokenizer): number[] {
   const { keys, kinds, count } = tokenizer.scan(word);
   const ofKinds = (...wanted: number[]): number[] =>

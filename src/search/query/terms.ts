@@ -1,3 +1,4 @@
+/** A query's terms, and how to find them in text. */
 import { foldWord } from '../../analysis/character-classes.ts';
 import { KeyTable } from '../../analysis/number-collections.ts';
 import { initialBit, type Tokenizer } from '../../analysis/tokenizer.ts';
@@ -23,7 +24,10 @@ export interface Term {
 
 /** A term as it counts in docs, or in code. */
 export interface WeightedTerm extends Term {
-  /** Its share of the query, by its weight and its IDF among passages: 0 if none has it. Synonyms aside, they add up to 1. */
+  /**
+   * Its share of the query, by its weight and its IDF among passages. It is 0 if no passage has the term. The shares of
+   * the query's own terms add up to 1, and those of synonyms come on top.
+   */
   share: number;
   /** The same by its IDF among files. */
   fileShare: number;
@@ -41,7 +45,7 @@ export interface TermMatch {
 export class TermFinder {
   private readonly keys = new KeyTable();
   private readonly termOfKey: number[] = [];
-  /** A stem keeps its word's first letter, so other words need no stemming. */
+  /** The first letters of the terms, as bits. A stem keeps its word's first letter, so other words need no stemming. */
   private readonly initials: number;
 
   constructor(

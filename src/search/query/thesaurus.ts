@@ -1,4 +1,7 @@
-/** Near-synonyms in software and in business systems, a group a line. Model-written, with no benchmark in sight. */
+/**
+ * Near-synonyms in software and in business systems, one group on each line. A model wrote them, without seeing any
+ * benchmark.
+ */
 export const THESAURUS = `delete remove erase deletion 削除 消去 消す 消し
 create make generate creation 作成 生成 作る 作り
 add append insert addition 追加 挿入 加え 足す

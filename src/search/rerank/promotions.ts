@@ -1,4 +1,4 @@
-/** Hits that get a place near the top whatever their score, since the query asked for their sort. */
+/** Moves a hit near the top whatever its score, where the query asks for its file, its project or its language. */
 import { TokenKind } from '../../analysis/tokenizer.ts';
 import type { Query } from '../query/parse.ts';
 import type { Term, WeightedTerm } from '../query/terms.ts';
@@ -8,7 +8,7 @@ import type { Reranking } from './rerank.ts';
 
 /** Each language of a mixed query has a hit among this many. */
 const MIXED_PLACES = 3;
-/** With fewer of its words, a language is not a query of its own: `Vite の設定` is only Japanese. */
+/** A query is mixed only if it has this many words of each language. `Vite の設定` is only Japanese. */
 const FEWEST_WORDS = 2;
 const WORDS = {
   English: /(?<!\S)[!-~]*[a-z][!-~]*(?!\S)/gi,

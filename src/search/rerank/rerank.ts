@@ -53,7 +53,7 @@ export function rerank(context: SearchContext, candidates: readonly Candidate[],
   }
   const ordered = [...candidates];
   discountRepeats(ordered, 'file', ({ kind }) => repeatPriorOf(kind));
-  // With one project it would change no order.
+  // If all are from one project, this discount would not change their order.
   if (ordered.some(({ project }) => project !== ordered[0].project)) {
     const named = reranking.query.projects;
     discountRepeats(ordered, 'project', ({ project }) => (named.includes(project) ? undefined : 'repeatInProject'));
@@ -62,7 +62,7 @@ export function rerank(context: SearchContext, candidates: readonly Candidate[],
 }
 
 /** Each signal times its weight. */
-export function signalScores({ signals, kind }: Candidate): [Signal, number][] {
+function signalScores({ signals, kind }: Candidate): [Signal, number][] {
   return (Object.entries(signals) as [Signal, number][]).map(([name, value]) => [
     name,
     SIGNAL_WEIGHTS[name][kind] * value,
@@ -85,7 +85,7 @@ function addTextSignals({ files, view }: SearchContext, candidate: Candidate, re
   if (query.intent === 'name') signals.namedTitle = signals.titleMatch;
   candidate.terms = new Set(matches.map(({ term }) => term));
 
-  const priors = reranking.priors.powersOf(candidate);
+  const priors = reranking.priors.computePowers(candidate);
   priors.depth = Math.log2(path.split('/').length - 1);
   if (kind === 'docs') {
     priors.continuation = Number(isContinuation(content));
@@ -95,7 +95,7 @@ function addTextSignals({ files, view }: SearchContext, candidate: Candidate, re
   candidate.priors = priors;
 }
 
-/** Each further hit from one file, or project, has to be that much better. */
+/** Lowers a candidate's score once for each better one from the same file, or project. */
 function discountRepeats(
   candidates: Candidate[],
   group: 'file' | 'project',

@@ -1,3 +1,6 @@
+/**
+ * The signals and priors that need a passage's text: where it has the query's words, what it is called, and its form.
+ */
 import { foldWord } from '../../analysis/character-classes.ts';
 import { TokenKind } from '../../analysis/tokenizer.ts';
 import { definedName, type Section } from '../../text/section.ts';
@@ -12,16 +15,14 @@ export interface PassageMatches {
   matches: TermMatch[];
   /** The sections whose names are in it. */
   named: Section[];
-  /** Those that began above it and go on in it. */
+  /** The sections that began above it and go on in it. */
   around: Section[];
   path: string;
   query: Query;
   finder: TermFinder;
 }
 
-/** Signals from where, and how, a passage has the query's words. */
-
-/** A term this far in counts half. */
+/** A term that first comes this many characters into a passage counts half. */
 const HALFWAY_CHARS = { english: 200, japanese: 80 };
 /** Room for a stop word between two terms. */
 const ADJACENT_GAP = 12;
@@ -93,8 +94,6 @@ export function proximity({ matches, finder: { terms } }: PassageMatches): numbe
   return Math.sqrt(2 * sum);
 }
 
-/** Signals from what a passage and its file are called. */
-
 /** A file with such a name is known by its folder's. */
 const GENERIC_NAME = /^(index|mod|main|__init__|readme)$/i;
 const SHORTEST_PREFIX = 4;
@@ -133,7 +132,7 @@ export function nameCoverage({ path, finder }: PassageMatches): number {
   return coveredShare(text, spans) ** 2;
 }
 
-/** Punctuation does not count. */
+/** The share of a name's characters that the spans cover. Punctuation does not count. */
 function coveredShare(name: string, spans: readonly Omit<TermMatch, 'term'>[]): number {
   const covered = new Uint8Array(name.length);
   for (const { start, end } of spans) covered.fill(1, start, end);
@@ -141,9 +140,7 @@ function coveredShare(name: string, spans: readonly Omit<TermMatch, 'term'>[]): 
   return Math.min(1, covered.reduce((sum, bit) => sum + bit, 0) / letters);
 }
 
-/** Priors that only a passage's text can tell. */
-
-/** In Markdown, HTML, reStructuredText and AsciiDoc. */
+/** A link in Markdown, HTML, reStructuredText or AsciiDoc. */
 const LINK =
   /\[[^[\]\n]*\]\([^()\s]*\)|<a\s[^<>]*href[^<>]*>[\s\S]{0,300}?<\/a>|:(doc|ref):`[^`]*`|\b(xref|link):[^\s[]+\[[^\]\n]*\]/g;
 const INVISIBLE = /\]\([^()\s]*\)|<[^<>]*>|\s+/g;

@@ -1,4 +1,6 @@
-/** Tells when what a query is about is in no file, so that weak hits are not taken for an answer. */
+/**
+ * Tells when a query's subject is in no file, so that weak hits are not taken for an answer, and suggests a spelling.
+ */
 import { foldWord } from '../../analysis/character-classes.ts';
 import { TokenKind } from '../../analysis/tokenizer.ts';
 import { namesIn } from '../../store/shard-format.ts';
@@ -32,12 +34,15 @@ const QUOTED = /"[^"]+"|“[^”]+”|「[^」]+」|`[^`]+`/g;
 /** From this many words on, a query is a list of guesses, of which several are bound to be absent. */
 const LIST_WORDS = 7;
 
-/** The query's names that no file in scope has; or all such words, if they are most of the query. Otherwise none. */
+/**
+ * The words to report as being in no file in scope. If most of the query's words are absent, that is all of those.
+ * Otherwise it is only the ones that look like names.
+ */
 export function absentSubjects({ text }: Query, terms: readonly WeightedTerm[], scope: Scope): string[] {
   const missing = terms.filter(({ share, weight, isSynonym }) => share === 0 && weight > 0 && !isSynonym);
   if (missing.length === 0) return [];
   const projectNames = new Set(scope.projects.flatMap(({ name }) => name.split(/[-. ]/).map(foldWord)));
-  const words = wordsOf(text, missing).filter((word) =>
+  const words = splitQuery(text, missing).filter((word) =>
     [STOP_WORDS, FILLERS, projectNames].every((ignored) => !ignored.has(foldWord(word.text))),
   );
   const absent = words.filter(({ isAbsent }) => isAbsent);
@@ -52,7 +57,7 @@ export function absentSubjects({ text }: Query, terms: readonly WeightedTerm[], 
   return [...new Set(subjects.map((word) => word.text))];
 }
 
-function wordsOf(query: string, missing: readonly WeightedTerm[]): Word[] {
+function splitQuery(query: string, missing: readonly WeightedTerm[]): Word[] {
   const isMissing = (start: number, end: number): boolean =>
     missing.some((term) => term.start === start && term.end === end);
   return [...query.matchAll(WORD)].flatMap(({ 0: text, index: start, groups }): Word[] => {

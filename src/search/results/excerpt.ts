@@ -1,4 +1,4 @@
-/** Chooses the lines of a passage that answer. */
+/** Chooses the lines of a passage that best answer the query. */
 import { EXCERPT_LINE_BYTES } from '../../limits.ts';
 import { bytesOf } from '../../text/clip.ts';
 import { definedName, sectionsAround } from '../../text/section.ts';
@@ -14,7 +14,7 @@ const SHOWN_AGAIN = 0.25;
 /** A line worth less than this share of the best is left out. */
 const LEAST_WORTH = 0.2;
 const FACTORS = { definition: 1.5, codeSample: 0.5 };
-/** The line under a heading is about that heading, without repeating it. */
+/** How fully the line under a heading has that heading's terms. It is about them, without repeating them. */
 const INHERITED = 0.8;
 const ONLY_MARKUP = /^(```|~~~|\.\. _|(<[^<>]*>|[^\p{L}\p{N}<])*$)/u;
 const ENDS_SENTENCE = /[.。!?！？:;|}>]$/;
@@ -23,7 +23,7 @@ export interface ExcerptLine {
   number: number;
   /** Without its indentation. */
   text: string;
-  /** Where its best stretch starts. */
+  /** The offset in the line at which the query's terms are densest. */
   focus: number;
 }
 
@@ -34,8 +34,9 @@ interface Line extends ExcerptLine {
 }
 
 /**
- * The lines to show, the most wanted first. A heading is left to the title. The first hits of a search are worth more
- * lines, since they often save a read: a short definition whole, and of the best hit, what follows its best line.
+ * The lines to show, the most wanted first. Headings are left out, since the hit's title has them. `place` is the hit's
+ * rank. The first hits get more lines, which often saves a read: the whole of a short definition, and in the best hit,
+ * the lines after its best line.
  */
 export function chooseLines(content: PassageContent, finder: TermFinder, place: number): ExcerptLine[] {
   const { all, informative } = describeLines(content, finder);
@@ -110,11 +111,11 @@ function describeLines(
 function describeLine(text: string, number: number, finder: TermFinder): Line {
   const { text: normal, matches } = finder.find(text);
   const focus =
-    matches.length > 0 && bytesOf(text) > EXCERPT_LINE_BYTES.least ? focusOf(text, normal, matches, finder) : 0;
+    matches.length > 0 && bytesOf(text) > EXCERPT_LINE_BYTES.least ? findFocus(text, normal, matches, finder) : 0;
   return { number, text, focus, terms: new Map(matches.map(({ term }) => [term, 1])), factor: 1 };
 }
 
-function focusOf(text: string, normal: string, matches: readonly TermMatch[], finder: TermFinder): number {
+function findFocus(text: string, normal: string, matches: readonly TermMatch[], finder: TermFinder): number {
   const { start } = finder.densest(matches, (EXCERPT_LINE_BYTES.ranked / 2) * (text.length / bytesOf(text)));
   if (normal === text) return start;
   // NFKC changes lengths, so look for the start of the text whose normal form is that long.

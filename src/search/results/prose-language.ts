@@ -1,4 +1,6 @@
-/** Tells the language of a scope from a sample of its passages. Wrong advice costs a call, so in doubt there is none. */
+/**
+ * Tells the language of a scope from a sample of its passages. Wrong advice costs a call, so in doubt it names none.
+ */
 import type { Shard } from '../../store/shard.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { SearchContext } from '../context.ts';
@@ -21,7 +23,10 @@ interface Sampled {
 
 /** A file counts for only so many passages, or one long list of data would speak for the whole scope. */
 const SAMPLE = { passages: 200, passagesPerFile: 20, bytes: 2000 };
-/** Of the sample, the share that must be prose; of that, in the script; and of that, with the words. */
+/**
+ * The least share of the sample that must be prose, of that prose that must be in the language's script, and of those
+ * passages that must have its commonest words.
+ */
 const LEAST_SHARES = { prose: 0.1, script: 0.85, words: 0.25 };
 /** Japanese says much in few characters, and markup, names and code are in Latin letters in any language. */
 const LATIN_LETTERS_PER_CHARACTER = 10;
@@ -30,7 +35,7 @@ const LATIN_LETTERS_PER_CHARACTER = 10;
 export async function detectLanguage(context: SearchContext, scope: Scope): Promise<ProseLanguage | undefined> {
   const sample = await samplePassages(context, scope);
   const prose = sample
-    .map((passage) => ({ ...passage, script: scriptOf(passage.text) }))
+    .map((passage) => ({ ...passage, script: detectScript(passage.text) }))
     .filter(({ text, isDocs, script }) => script && (isDocs || script !== 'latin' || SIGNS.English.words.test(text)));
   if (prose.length === 0 || prose.length < LEAST_SHARES.prose * sample.length) return undefined;
   return (['English', 'Japanese'] as const).find((language) => {
@@ -46,7 +51,7 @@ export async function detectLanguage(context: SearchContext, scope: Scope): Prom
   });
 }
 
-function scriptOf(text: string): Script | undefined {
+function detectScript(text: string): Script | undefined {
   const count = (letters: RegExp): number => text.match(letters)?.join('').length ?? 0;
   const latin = count(/\p{sc=Latin}+/gu);
   const japanese = count(/[\p{sc=Han}ぁ-んァ-ヶーｦ-ﾟ]+/gu);
@@ -55,7 +60,7 @@ function scriptOf(text: string): Script | undefined {
   return /\p{sc=Latin}{2}/u.test(text) ? 'latin' : undefined;
 }
 
-/** Evenly spread over the scope. Empty if the time runs out. */
+/** Passages spread evenly over the scope. Empty if the time runs out. */
 async function samplePassages({ view: { snapshot }, pacer }: SearchContext, scope: Scope): Promise<Sampled[]> {
   const sample: Sampled[] = [];
   const eachFile = async (

@@ -1,3 +1,4 @@
+/** Turns a ranking into one page of hits: folds copies together, chooses excerpts, and notes what the files lack. */
 import { Field } from '../../analysis/term-key.ts';
 import { MAX_CANDIDATES } from '../../limits.ts';
 import { sectionsAround } from '../../text/section.ts';
@@ -13,7 +14,7 @@ import { chooseLines, type ExcerptLine } from './excerpt.ts';
 import { detectLanguage, type ProseLanguage } from './prose-language.ts';
 
 /** Lines of a file, without the blank ones at their ends. */
-export interface LineRange {
+interface LineRange {
   file: FileInfo;
   first: number;
   last: number;
@@ -38,7 +39,7 @@ export interface RankResult<Item> {
   relaxed: boolean;
   /** More passages may qualify than were looked at. */
   capped: boolean;
-  /** The query's subjects that are in no file. This and the rest are given only on the first page. */
+  /** The query's subjects that are in no file. This, `language` and `respelling` are given only on the first page. */
   absent: string[];
   /** With absent subjects: the files' language, if it is not the query's. */
   language?: ProseLanguage;
@@ -60,7 +61,7 @@ export async function rankPassages(
   const items: RankedPassage[] = [];
   for (const hit of result.items) {
     if (context.pacer.due) await context.pacer.proceed();
-    items.push(await describe(context, ranking, hit, page.offset + items.length));
+    items.push(await describeHit(context, ranking, hit, page.offset + items.length));
   }
   return { ...result, items };
 }
@@ -93,14 +94,14 @@ async function rankPage(
     const kept = await distinct(context, candidates, wanted);
     const mayHaveMore = candidates.length >= size && size < MAX_CANDIDATES && !context.pacer.timedOut;
     if (kept.length < wanted && mayHaveMore) continue;
-    const gaps = offset === 0 && !context.pacer.timedOut ? await gapsIn(context, scope, ranking) : { absent: [] };
+    const gaps = offset === 0 && !context.pacer.timedOut ? await findGaps(context, scope, ranking) : { absent: [] };
     const items = kept.slice(offset, offset + limit);
     return { ranking, result: { items, hasMore: kept.length >= wanted, relaxed, capped, ...gaps } };
   }
 }
 
 /** What the query asks for and the files lack. */
-async function gapsIn(
+async function findGaps(
   context: SearchContext,
   scope: Scope,
   { query, finders }: Ranking,
@@ -115,7 +116,7 @@ async function gapsIn(
   };
 }
 
-async function describe(
+async function describeHit(
   context: SearchContext,
   ranking: Ranking,
   hit: Candidate,
@@ -146,8 +147,8 @@ async function describe(
 /** Copies may differ by this many bytes of blank lines at their ends. */
 const SLACK_BYTES = 8;
 
-/** The first `most` candidates whose text no better one has in another file. */
-export async function withoutCopies(
+/** The first `most` candidates, leaving out any that has the same text as a better one in another file. */
+async function withoutCopies(
   { pacer }: SearchContext,
   candidates: readonly Candidate[],
   most: number,
@@ -157,7 +158,7 @@ export async function withoutCopies(
   for (const candidate of candidates) {
     if (kept.length === most) break;
     if (pacer.due) await pacer.proceed();
-    const text = textOf(candidate);
+    const text = readText(candidate);
     // A file that matches by its name alone is a hit of its own, whatever its text.
     if ((fileWith.get(text) ?? candidate.file) !== candidate.file && candidate.signals.file) continue;
     if (!fileWith.has(text)) fileWith.set(text, candidate.file);
@@ -170,13 +171,13 @@ export async function withoutCopies(
  * The passages of other files in scope that have the same text, in the order of their paths. A copy has every term that
  * the hit has, so only the postings of the rarest need to be looked through. The time limit may cut the list.
  */
-export async function findCopies(
+async function findCopies(
   { pacer }: SearchContext,
   hit: Candidate,
   finder: TermFinder,
   { shards, postings }: QueryPostings,
 ): Promise<PassageRef[]> {
-  const text = textOf(hit);
+  const text = readText(hit);
   const terms = [...new Set(finder.find(text).matches.map(({ term }) => term))];
   const [rarest] = terms.sort((a, b) => finder.terms[b].share - finder.terms[a].share);
   const [tokens, bytes] = [hit.shard.column('passageLengths')[hit.passage], sizeOf(hit)];
@@ -193,14 +194,14 @@ export async function findCopies(
         const isNew = other.file !== hit.file && !copies.has(other.file);
         if (!isNew || Math.abs(sizeOf(other) - bytes) > SLACK_BYTES) continue;
         if (pacer.due && !(await pacer.proceed())) return found();
-        if (textOf(other) === text) copies.set(other.file, other);
+        if (readText(other) === text) copies.set(other.file, other);
       }
     }
   }
   return found();
 }
 
-function textOf({ shard, passage }: PassageRef): string {
+function readText({ shard, passage }: PassageRef): string {
   return shard.passageText(passage).trim();
 }
 

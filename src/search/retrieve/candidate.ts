@@ -1,3 +1,4 @@
+/** A passage that may be a hit, the pool that keeps the best of them, and the reading of a passage's text. */
 import type { Shard } from '../../store/shard.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import type { Section } from '../../text/section.ts';
@@ -7,7 +8,7 @@ import type { PriorPowers } from './priors.ts';
 
 /** A passage that may be a hit. */
 export interface Candidate {
-  /** In the snapshot. */
+  /** The file's number in the snapshot. */
   file: number;
   project: Tree;
   shard: Shard;
@@ -16,7 +17,7 @@ export interface Candidate {
   kind: 'docs' | 'code';
   signals: Partial<Record<Signal, number>>;
   score: number;
-  /** These are filled in by re-ranking. `terms` are those of the query that its text has. */
+  /** Re-ranking fills in this and the rest. `terms` are the query's terms that the passage's text has. */
   priors: PriorPowers;
   terms?: Set<number>;
   promoted?: 'project' | 'language' | 'file name';
@@ -34,14 +35,14 @@ export function repeatPriorOf(kind: Candidate['kind']): Prior {
   return kind === 'docs' ? 'repeatInDocs' : 'repeatInCode';
 }
 
-/** Whether a file's name has all of the query, particles aside. */
+/** Whether a `fileName` signal means that the name has all of the query, apart from minor words. */
 export function isNamedAfterQuery(fileName = 0): boolean {
   return fileName > 0.9;
 }
 
-/** The best candidates offered so far; and apart from them, those that many better ones must not crowd out. */
+/** Keeps the best candidates so far. It also keeps a few that better ones must not crowd out. */
 export class Pool {
-  /** A lower score cannot get in, except as one of the two below. */
+  /** A candidate with a lower score is kept only as `bestByProject` or `bestByName`. */
   floor = Number.MIN_VALUE;
   readonly bestByProject = new Map<Tree, Candidate>();
   /** The best from a file that is named after the query. */
@@ -75,7 +76,7 @@ export interface PassageContent {
   text: string;
   /** Its first line in its file. */
   first: number;
-  /** Of its whole file. */
+  /** The outline of its whole file. */
   outline: Section[];
   /** The sections whose names stand in it. */
   named: Section[];

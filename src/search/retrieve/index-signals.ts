@@ -1,3 +1,4 @@
+/** Computes the signals that the postings alone give. This is the hot loop of a ranked search. */
 import { Field } from '../../analysis/term-key.ts';
 import { BM25 } from '../weights.ts';
 import {
@@ -9,7 +10,7 @@ import {
   type ShardPostings,
 } from './query-postings.ts';
 
-/** The signals that the postings alone give, for every passage and file of one shard. Valid until the next is made. */
+/** The signals of every passage and file of one shard. Instances share their memory, so making one spoils the last. */
 export class IndexSignals {
   /** BM25F of the passage, for the terms in its text or title. 0 means that it does not match. */
   readonly passage: Float32Array;
@@ -153,7 +154,7 @@ let memory = new Float32Array(0);
  * Zeroed arrays that the next call overwrites. A search needs megabytes of them, and fresh ones cost a page fault for
  * every 4 KiB and bring on full collections.
  */
-export function scratchColumns(lengths: readonly number[]): Float32Array[] {
+function scratchColumns(lengths: readonly number[]): Float32Array[] {
   const total = lengths.reduce((sum, length) => sum + length, 0);
   if (memory.length < total) memory = new Float32Array(2 * total);
   memory.fill(0, 0, total);

@@ -1,3 +1,4 @@
+/** The factors on a score that come from the sort of file: docs, tests, generated code and so on. */
 import type { IndexedFile, Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { Intent, Query } from '../query/parse.ts';
@@ -42,7 +43,7 @@ export class FilePriors {
 
   constructor(private readonly query: Query) {}
 
-  powersOf({ project, shard, slot }: Pick<IndexedFile, 'project' | 'shard' | 'slot'>): PriorPowers {
+  computePowers({ project, shard, slot }: Pick<IndexedFile, 'project' | 'shard' | 'slot'>): PriorPowers {
     const traits = shard.traits(slot);
     const powers = this.powersOfTraits(traits);
     powers.largeFile = logSize(traits, shard.column('fileLengths')[slot]);
@@ -50,8 +51,8 @@ export class FilePriors {
     return powers;
   }
 
-  /** The product of `powersOf`, quickly enough to ask for every file. */
-  factorOf(project: Tree, traits: number, tokens: number): number {
+  /** The product of `computePowers`, quickly enough to ask for every file. */
+  computeFactor(project: Tree, traits: number, tokens: number): number {
     let factor = this.factors.get(traits);
     if (factor === undefined) {
       factor = productOf(this.powersOfTraits(traits));

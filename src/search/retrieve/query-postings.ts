@@ -1,3 +1,4 @@
+/** Reads the postings of a query's terms, and weighs the terms by how rare they are within the scope. */
 import { Field } from '../../analysis/term-key.ts';
 import { PostingList } from '../../store/postings.ts';
 import type { Shard } from '../../store/shard.ts';
@@ -7,7 +8,7 @@ import type { Term, WeightedTerm } from '../query/terms.ts';
 import type { Scope } from '../scope.ts';
 import { BM25 } from '../weights.ts';
 
-/** The rest of a search's time is for scoring what was found. */
+/** Reading postings may take this share of a search's time. The rest is for scoring what was found. */
 const SHARE_OF_TIME = 0.6;
 
 /** A stretch of `QueryPostings.postings`: the postings of one term in one field of one shard. */
@@ -20,7 +21,7 @@ export interface PostingRun {
 export interface ShardPostings {
   shard: Shard;
   firstFile: number;
-  /** By term. */
+  /** For each of the query's terms, its runs in this shard. */
   runs: PostingRun[][];
 }
 
@@ -67,9 +68,10 @@ export async function readPostings(
   return { postings, shards, ...computeStatistics(terms, tallies, whole) };
 }
 
-/** The same, as if the query had only some of its terms. */
+/** The postings as they would be if the query had only some of its terms. */
 export function restrictedTo(found: QueryPostings, isWanted: (term: Term) => boolean): QueryPostings {
-  const wanted = found.terms[0].map(isWanted);
+  const [terms] = found.terms;
+  const wanted = terms.map(isWanted);
   const shards = found.shards.map((shard) => ({
     ...shard,
     runs: shard.runs.map((runs, at) => (wanted[at] ? runs : [])),
@@ -141,18 +143,21 @@ export function loadLayout(shard: Shard): ShardLayout {
   return layout;
 }
 
-/** Counts of everything in scope, or of where one term occurs. Each is by kind. */
-export class Tally {
+/** Counts of everything in scope, or of where one term occurs. Each is a pair in the order of `KINDS`. */
+class Tally {
   readonly files = [0, 0];
   readonly passages = [0, 0];
   readonly tokens = [0, 0];
   isFound = false;
 }
 
-/** Each is by kind: a word that fills the tests may be rare in the docs. */
-export interface Statistics {
+/**
+ * Each list is in the order of `KINDS`. Code and docs are counted apart, since a word that fills the tests may be rare
+ * in the docs.
+ */
+interface Statistics {
   terms: WeightedTerm[][];
-  /** Means, in tokens. */
+  /** The mean lengths, in tokens. */
   passageLength: number[];
   fileLength: number[];
 }
@@ -162,7 +167,7 @@ const SMOOTHING = 3;
 
 const total = (counts: readonly number[]): number => counts[0] + counts[1];
 
-export function computeStatistics(terms: readonly Term[], tallies: readonly Tally[], whole: Tally): Statistics {
+function computeStatistics(terms: readonly Term[], tallies: readonly Tally[], whole: Tally): Statistics {
   const sharesBy = (unit: 'passages' | 'files', kind: number): number[] => {
     const size = whole[unit][kind] + BM25.blend;
     const frequency = tallies.map(

@@ -1,3 +1,4 @@
+/** The first round of ranking, which finds the best passages by the postings alone. */
 import type { Snapshot } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
 import type { Query } from '../query/parse.ts';
@@ -20,7 +21,6 @@ export interface Retrieval {
   strict: boolean;
 }
 
-/** The first round of ranking: the best passages by the postings alone. */
 export async function retrieve(
   { view, pacer }: SearchContext,
   found: QueryPostings,
@@ -72,7 +72,7 @@ function offerShard(
     }
     const isNamed = isNamedAfterQuery(scores.signals.fileName[slot]);
     const least = isNamed ? Math.min(threshold, pool.bestByName?.score ?? 0) : threshold;
-    const factor = priors.factorOf(project, traits[slot], fileLengths[slot]);
+    const factor = priors.computeFactor(project, traits[slot], fileLengths[slot]);
     if (factor * ceiling < least) continue;
     const start = starts[slot];
     const end = starts[slot + 1];
@@ -91,9 +91,9 @@ function offerShard(
 
 /** The weighted sum of retrieval's signals. It is written out term by term, since it runs for every passage that matches. */
 class ShardScores {
-  /** Of the passages of the file last scored. */
+  /** The scores of the passages of the file that was scored last. */
   readonly sums: number[] = [];
-  /** Of that file too. Finding it takes a pass over all its passages. */
+  /** The `runnerUp` signal of that file. It is kept because finding it takes a pass over all the file's passages. */
   private lastRunnerUp = 0;
 
   constructor(
@@ -102,7 +102,10 @@ class ShardScores {
     private readonly requiredTerms: number,
   ) {}
 
-  /** No passage of the file scores more, so most files need not be scored at all. 0 if none of them matches. */
+  /**
+   * An upper bound on the scores of a file's passages, so that most files need not be scored. It is 0 if none of them
+   * matches.
+   */
   ceilingOf(slot: number, kind: Candidate['kind']): number {
     const { most, file, fileName, folder } = this.signals;
     if (file[slot] + fileName[slot] === 0 && this.requiredTerms === 0) return 0;

@@ -1,3 +1,4 @@
+/** Lists the commits of a stored history, and tells which versions have each and which paths it touched. */
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
 import { isPastTree, parentNameOf } from './version-paths.ts';
@@ -49,7 +50,7 @@ export async function readCommitLog(context: SearchContext, project: Tree): Prom
 async function readSummaries({ view, pacer }: SearchContext, history: PastTree): Promise<CommitSummary[]> {
   const byId = new Map<string, CommitSummary>();
   for (const [at, id] of history.files.entries()) {
-    // It is done once for a snapshot, so it runs to its end.
+    // The list is cached for the whole snapshot, so it must be complete even if the call's time runs out.
     if (pacer.due) await pacer.proceed();
     const { shard, slot } = view.snapshot.file(history.firstFile + at);
     const { outline, commit: { date = '', files = [] } = {} } = shard.details(slot);

@@ -18,7 +18,7 @@ export interface Comparison {
   isFile: boolean;
   /** Sorted by path. Those that differ, or the one file. */
   pairs: FilePair[];
-  /** How many files are left out, since one side serves them and the other has them, or may have, and cannot. */
+  /** How many files are left out because only one side serves them, while the other side skipped them. */
   notCompared: number;
 }
 

@@ -1,4 +1,7 @@
-/** Compares two texts line by line. It works on bytes and numbers, and pauses, so that a million lines do no harm. */
+/**
+ * Compares two texts line by line. It works on bytes and numbers, and pauses often, so that a million lines neither
+ * fill the heap nor hold up other calls.
+ */
 import { randomInt } from 'node:crypto';
 import { NumberList } from '../../analysis/number-collections.ts';
 import type { Pacer } from '../../pacer.ts';
@@ -12,7 +15,7 @@ export interface Edit {
   newEnd: number;
 }
 
-/** In order. */
+/** The edits in order. They are packed as numbers, and become objects only when asked for. */
 export interface Edits {
   length: number;
   at(index: number): Edit;
@@ -29,21 +32,25 @@ export interface LineDiff {
   isCoarse: boolean;
 }
 
-/** In UTF-8. Every line has its line end. */
-export interface Text {
+/** One side of a diff, in UTF-8. Every line has its line end. */
+interface DiffSide {
   lineCount: number;
   read(): Buffer;
 }
 
-const NO_TEXT: Text = { lineCount: 0, read: () => Buffer.alloc(0) };
+const NO_TEXT: DiffSide = { lineCount: 0, read: () => Buffer.alloc(0) };
 const NEWLINE = 0x0a;
-const LINES_PER_LOOK = 4096;
+const LINES_PER_PAUSE_CHECK = 4096;
 /** Larger diffs take turns, so that many calls at once need no more memory than one. */
 const MOST_LINES_OUT_OF_TURN = 50_000;
 let lastTurn: Promise<unknown> = Promise.resolve();
 
 /** It runs to its end even past the time limit, since its steps are bounded. */
-export async function diffLines(before: Text | undefined, after: Text | undefined, pacer: Pacer): Promise<LineDiff> {
+export async function diffLines(
+  before: DiffSide | undefined,
+  after: DiffSide | undefined,
+  pacer: Pacer,
+): Promise<LineDiff> {
   const [old, now] = [before ?? NO_TEXT, after ?? NO_TEXT];
   const run = async (): Promise<LineDiff> => {
     await pacer.proceed();
@@ -175,29 +182,33 @@ class NumberedLines {
 }
 
 async function forEachPaced(count: number, pacer: Pacer, visit: (at: number) => void): Promise<void> {
-  for (let start = 0; start < count; start += LINES_PER_LOOK) {
+  for (let start = 0; start < count; start += LINES_PER_PAUSE_CHECK) {
     if (pacer.due) await pacer.proceed();
-    for (let at = start, end = Math.min(count, start + LINES_PER_LOOK); at < end; at++) visit(at);
+    for (let at = start, end = Math.min(count, start + LINES_PER_PAUSE_CHECK); at < end; at++) visit(at);
   }
 }
 
-/** Finds a longest common subsequence by Myers's algorithm. The libraries for it can neither pause nor count steps. */
-
-/** Memory grows with the square of this. Bounds in steps, unlike one in time, give every page of a diff the same one. */
+/**
+ * The most edits that are searched for. Memory grows with its square. The limits are in steps rather than time, so that
+ * every page of a diff comes from the same result.
+ */
 const MAX_EDIT_LENGTH = 1500;
-/** Text that repeats itself can be walked once for each edit. */
+/** DiffSide that repeats itself may be walked again for each edit, so the steps have a limit too. */
 const MAX_EXTRA_STEPS = 50_000_000;
-const STEPS_PER_LOOK = 50_000;
+const STEPS_PER_PAUSE_CHECK = 50_000;
 
-/** So many items are the same on both sides, from these places on. */
-export type CommonRun = [oldStart: number, newStart: number, length: number];
+/** A stretch of lines that both sides have. */
+type CommonRun = [oldStart: number, newStart: number, length: number];
 
-/** In order. Undefined if the sides are too unlike. */
-export async function commonRuns(olds: Int32Array, news: Int32Array, pacer: Pacer): Promise<CommonRun[] | undefined> {
+/**
+ * A longest common subsequence, as runs in order, by Myers's algorithm. Undefined if the sides are too unlike. The
+ * libraries for this can neither pause nor count steps.
+ */
+async function commonRuns(olds: Int32Array, news: Int32Array, pacer: Pacer): Promise<CommonRun[] | undefined> {
   if (Math.abs(olds.length - news.length) > MAX_EDIT_LENGTH) return undefined;
   // `rounds[edits][added]` is how far into `olds` one gets with so many edits, of which so many are additions.
   const rounds: Int32Array[] = [];
-  let [steps, nextLook] = [0, STEPS_PER_LOOK];
+  let [steps, nextCheck] = [0, STEPS_PER_PAUSE_CHECK];
   for (let edits = 0; edits <= MAX_EDIT_LENGTH; edits++) {
     const round = new Int32Array(edits + 1);
     rounds.push(round);
@@ -208,9 +219,9 @@ export async function commonRuns(olds: Int32Array, news: Int32Array, pacer: Pace
       round[added] = end;
       if (end >= olds.length && end + shift >= news.length) return runsUpTo(rounds, added);
       steps += end - start + 1;
-      if (steps < nextLook) continue;
+      if (steps < nextCheck) continue;
       if (steps > olds.length + MAX_EXTRA_STEPS) return undefined;
-      nextLook = steps + STEPS_PER_LOOK;
+      nextCheck = steps + STEPS_PER_PAUSE_CHECK;
       await pacer.proceed();
     }
   }

@@ -1,4 +1,7 @@
-/** The paths of versions, histories and comparisons: `plug@v1.14.0/lib`, `plug@history`, `plug@v1.14.0..v1.15.0/lib`. */
+/**
+ * Parses the paths of versions, histories and comparisons: `plug@v1.14.0/lib`, `plug@history`,
+ * `plug@v1.14.0..v1.15.0/lib`.
+ */
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import { pastTreeName } from '../../store/tree-facts.ts';
 
@@ -38,7 +41,7 @@ export function projectBeforeAt({ projects }: VisibleTrees, path: string): Tree 
 }
 
 /** The version or history that opens a path, and the rest of the path. A ref may have a `/`, so the longest wins. */
-export function splitPastTreePath(view: VisibleTrees, path: string): [Tree, string] | undefined {
+export function splitPastTreePath(view: VisibleTrees, path: string): [tree: Tree, inside: string] | undefined {
   if (!path.includes('@')) return undefined;
   const names = [
     ...view.pastTrees.map((pastTrees): [Tree, string, string] => [
@@ -87,7 +90,10 @@ export function versionsInGlob({ pastTrees }: VisibleTrees, glob: string): PastT
   return glob.includes('@') ? pastTrees.filter(({ parent, kind }) => kind === 'version' && isNamed(parent)) : [];
 }
 
-/** A commit is found by any start of its id that only it has, and by the whole of it. */
+/**
+ * The stored name of the commit that an id means. The id may be shorter or longer than that name, but must fit only
+ * one.
+ */
 export function commitNamed({ files }: Tree, id: string): string | undefined {
   const wanted = id.toLowerCase();
   if (!/^[0-9a-f]{4,64}$/.test(wanted)) return undefined;
