@@ -2,14 +2,15 @@
 import { dirname } from 'node:path';
 import { hasChanged } from '../config/config-file.ts';
 import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build-index.ts';
+import { NOT_LISTED, planBuild } from '../indexer/build-plan.ts';
 import { chooseRepositories, type FoundRepository } from '../indexer/found-repositories.ts';
 import { previewBuild } from '../indexer/preview.ts';
-import { NOT_LISTED } from '../indexer/tree-plan.ts';
 import { log, report } from '../log.ts';
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { counted, someOf } from '../text/phrases.ts';
+import { COMMAND_POLICY } from './build-policy.ts';
 import { findRepositories, warnOfRepositoriesIn } from './each.ts';
 import { recordOrigin } from './index-origin.ts';
 import {
@@ -27,6 +28,8 @@ import { CLI_PATH, commandLine } from './shell.ts';
 
 const CONFIG_CHECK_MS = 100;
 
+type BuildRequest = Pick<BuildOptions, 'location' | 'wanted' | 'optionalRoots'>;
+
 export async function build(
   folders: string[],
   given: IndexOptions & RuleOptions & { dryRun?: boolean; each?: string[] },
@@ -35,7 +38,7 @@ export async function build(
   const options = withDefaultConfig(given, folders.length + found.length > 0);
   const location = locationOf(options);
   const optionalRoots = found.map(({ root }) => root);
-  const request = async (): Promise<BuildOptions> => {
+  const request = async (): Promise<BuildRequest> => {
     return { location, wanted: await readRequest(folders, options, found), optionalRoots };
   };
   if (options.dryRun) return dryRun(await request(), found);
@@ -57,7 +60,7 @@ export async function build(
  * must read it again and build anew.
  */
 export async function buildAndSummarise(
-  request: BuildOptions,
+  request: BuildRequest,
   found: readonly FoundRepository[],
 ): Promise<BuildReport | undefined> {
   const started = performance.now();
@@ -69,7 +72,7 @@ export async function buildAndSummarise(
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   report([
     ...built.manifest.projects.flatMap((project) => summaryOf(project, built.manifest.hiddenProjects)),
-    ...built.departures,
+    ...built.removals,
     `Wrote ${request.location.manifest} in ${seconds} s; read ${counted(built.filesRead, 'new or changed file')}.`,
   ]);
   logLeftOut(found, built.manifest.projects);
@@ -81,7 +84,7 @@ export async function buildAndSummarise(
 }
 
 /** Stops as soon as the config changes, since the build may be about to serve what has just been excluded. */
-async function buildWhileCurrent(request: BuildOptions): Promise<BuildReport | undefined> {
+async function buildWhileCurrent(request: BuildRequest): Promise<BuildReport | undefined> {
   const source = 'config' in request.wanted ? request.wanted.config.source : undefined;
   const outdated = new AbortController();
   const checkConfig = (): void => {
@@ -92,6 +95,7 @@ async function buildWhileCurrent(request: BuildOptions): Promise<BuildReport | u
   try {
     const built = await buildIndex({
       ...request,
+      policy: COMMAND_POLICY,
       clones: { folder: clonesFolder(), fetch: true, onFetch: (url) => log(`Fetching ${url}`) },
       signal: outdated.signal,
       onProgress: bar.update,
@@ -114,7 +118,7 @@ function logLeftOut(found: readonly FoundRepository[], projects: readonly Projec
   }
 }
 
-function summaryOf(project: TreeRecord, hidden: readonly PastTreeRecord[]): string[] {
+function summaryOf(project: TreeRecord, pastTrees: readonly PastTreeRecord[]): string[] {
   const skipped = [...skippedByReason(project)].map(
     ([reason, entries]) =>
       `  skipped  ${entries.length} ${reason}: ${someOf(
@@ -127,18 +131,20 @@ function summaryOf(project: TreeRecord, hidden: readonly PastTreeRecord[]): stri
     ...projectHeading(project),
     `  indexed  ${counted(project.files.length, 'file')}${stale}`,
     ...skipped,
-    ...hidden.filter(({ parent }) => parent === project.name).flatMap(pastTreeSummary),
+    ...pastTrees.filter(({ parent }) => parent === project.name).flatMap(pastTreeSummary),
   ];
 }
 
-async function dryRun(request: BuildOptions, found: readonly FoundRepository[]): Promise<void> {
+async function dryRun(request: BuildRequest, found: readonly FoundRepository[]): Promise<void> {
   const clones = { folder: clonesFolder(), fetch: false };
-  const { changes, surveys, departures, warnings, failures } = await previewBuild({ ...request, clones });
-  const surveyOf = new Map(surveys.map((survey) => [survey.record.name, survey]));
+  const options = { ...request, clones, policy: COMMAND_POLICY };
+  const plan = await planBuild(options);
+  const { changes, warnings, failures } = await previewBuild(plan, options);
+  const projects = new Map(plan.projects.map((project) => [project.record.name, project]));
   const lines = changes.flatMap(({ name, parent, kind, added, changed, removed }) => {
-    const { record } = surveyOf.get(name) ?? {};
+    const { record } = projects.get(name) ?? {};
     // Of a version, only the files that the project itself lacks call for a second look.
-    const own = new Set(surveyOf.get(parent ?? '')?.files.map(({ path }) => path));
+    const own = new Set(projects.get(parent ?? '')?.files.map(({ path }) => path));
     const listed = (sign: string, paths: string[]): string[] =>
       paths.filter((path) => kind !== 'history' && !own.has(path)).map((path) => `${sign} ${name}/${path}`);
     const what = kind === 'history' ? ' commits' : '';
@@ -152,18 +158,18 @@ async function dryRun(request: BuildOptions, found: readonly FoundRepository[]):
       ...listed('-', removed),
     ];
   });
-  report([...lines, ...departures, 'Nothing was written.']);
+  report([...lines, ...plan.removals, 'Nothing was written.']);
   logLeftOut(
     found,
-    surveys.map(({ record }) => record),
+    plan.projects.map(({ record }) => record),
   );
-  for (const { record, files } of surveys)
+  for (const { record, files } of plan.projects)
     warnOfRepositoriesIn(
       record,
       files.map(({ path }) => path),
     );
   for (const warning of warnings) log(`warning: ${warning}`);
-  const unreadable = surveys.flatMap(({ record: { name, root, stale } }) =>
+  const unreadable = plan.projects.flatMap(({ record: { name, root, stale } }) =>
     stale === undefined || (isGitUrl(root) && stale === NOT_LISTED) ? [] : `${name}: ${stale}`,
   );
   for (const failure of [...unreadable, ...failures]) {

@@ -6,9 +6,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync as writeAtomically } from 'atomically';
 import * as z from 'zod';
-import { writeProblem } from '../indexer/build-messages.ts';
 import type { FoundRepository } from '../indexer/found-repositories.ts';
-import { IndexWriter } from '../store/index-writer.ts';
+import { IndexWriter, writeProblem } from '../store/index-writer.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { RuleOptions } from './options.ts';
 

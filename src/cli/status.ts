@@ -2,8 +2,9 @@
 import { resolve } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../gate/analysis-revision.ts';
 import { explainSkip } from '../gate/listing.ts';
+import { planBuild } from '../indexer/build-plan.ts';
 import { chooseRepositories, missingRefs } from '../indexer/found-repositories.ts';
-import { type Changes, previewBuild } from '../indexer/preview.ts';
+import { previewBuild, type TreeChanges } from '../indexer/preview.ts';
 import { log, report } from '../log.ts';
 import { Problem } from '../problem.ts';
 import { pastTreesOf, splitProjectPath, tidyPath, wholeProject } from '../search/paths.ts';
@@ -15,6 +16,7 @@ import { isGitUrl } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
 import { counted, someOf } from '../text/phrases.ts';
 import { factsOf } from '../tools/read/listings.ts';
+import { COMMAND_POLICY } from './build-policy.ts';
 import { searchFolder } from './each.ts';
 import { type EachFolder, readOrigin } from './index-origin.ts';
 import { openIndex } from './open-index.ts';
@@ -35,11 +37,11 @@ export async function status(path: string | undefined, given: IndexOptions & { n
   await access.withCall(undefined, async ({ searcher }) => {
     if (path !== undefined) return report(pathStatus(searcher, path, build));
     const { location } = access.index.reader;
-    const { changes, surveys, warnings, failures } = await previewBuild(
-      { location, wanted: await readRequest([], options) },
-      options.project?.map((name) => name.normalize('NFC')),
-    );
-    const changesOf = (project: Tree): Changes[] => changes.filter(({ name }) => name === project.name);
+    const only = options.project?.map((name) => name.normalize('NFC'));
+    const request = { location, wanted: await readRequest([], options), policy: COMMAND_POLICY, only };
+    const plan = await planBuild(request);
+    const { changes, warnings, failures } = await previewBuild(plan, request);
+    const changesOf = (project: Tree): TreeChanges[] => changes.filter(({ name }) => name === project.name);
     for (const warning of [...warnings, ...failures]) log(`warning: ${warning}`);
     report(
       searcher.projects.flatMap((project) => [
@@ -56,7 +58,7 @@ export async function status(path: string | undefined, given: IndexOptions & { n
     if (options.project) return;
     const added = await newRepositories(
       location,
-      surveys.map(({ record }) => record),
+      plan.projects.map(({ record }) => record),
       options.config !== undefined,
     );
     if (added.length > 0) report(added);
@@ -109,14 +111,14 @@ function hiddenStatus(searcher: Searcher, hidden: PastTree, flags: string[]): st
   return [...pastTreeSummary(hidden), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
 }
 
-function hiddenFreshness({ name, added, changed, removed }: Changes, build: string): string[] {
+function hiddenFreshness({ name, added, changed, removed }: TreeChanges, build: string): string[] {
   const counts = `${added.length} added, ${changed.length} changed, ${removed.length} removed`;
   return added.length + changed.length + removed.length > 0
     ? [`  out of date: ${name} (${counts}): run "${build}"`]
     : [];
 }
 
-function freshness({ root }: Tree, { added, changed, removed, stale }: Changes, build: string): string[] {
+function freshness({ root }: Tree, { added, changed, removed, stale }: TreeChanges, build: string): string[] {
   if (stale !== undefined) return [`  out of date, perhaps: ${stale}`];
   if (isGitUrl(root)) return [`  not compared with the remote: only "${build}" fetches`];
   const groups = Object.entries({ added, changed, removed }).filter(([, paths]) => paths.length > 0);

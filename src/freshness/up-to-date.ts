@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { type BuildOptions, planBuild } from '../indexer/build-index.ts';
+import type { BuildPlan, PlanOptions } from '../indexer/build-plan.ts';
 import { previewBuild } from '../indexer/preview.ts';
-import { PreviousIndex } from '../indexer/previous-index.ts';
 import type { TreePlan } from '../indexer/tree-plan.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import { stampOf } from '../store/shard-format.ts';
@@ -17,16 +16,16 @@ export function stampOfFile(path: string): string {
   return stats ? stampOf(stats).join() : '';
 }
 
-/** Whether a build would leave alone what `previous` serves, and what it says of each project. */
-export async function isUpToDate(options: BuildOptions, previous: PreviousIndex): Promise<boolean> {
+/** Whether building the plan would leave alone what the index serves, and what it says of each project. */
+export async function isUpToDate(plan: BuildPlan, options: PlanOptions): Promise<boolean> {
+  const { previous, projects } = plan;
   const { wanted } = options;
   const { manifest } = previous;
   if (!manifest || ('config' in wanted && wanted.config.maxReplyBytes !== manifest.maxReplyBytes)) return false;
-  const { surveys } = await planBuild(options, new PreviousIndex(options.location, wanted));
-  const facts = surveys.map(({ record }) => factsOf(record));
+  const facts = projects.map(({ record }) => factsOf(record));
   if (!isDeepStrictEqual(facts, previous.projects.map(factsOf))) return false;
-  if (!surveys.every((survey, at) => hasSameUnreadFiles(survey, previous.projects[at]))) return false;
-  const toRead = surveys.flatMap(({ record, files }) =>
+  if (!projects.every((project, at) => hasSameUnreadFiles(project, previous.projects[at]))) return false;
+  const toRead = projects.flatMap(({ record, files }) =>
     files.flatMap(({ path, from }) => ('slot' in from ? [] : [{ record, path }])),
   );
   if (
@@ -34,7 +33,7 @@ export async function isUpToDate(options: BuildOptions, previous: PreviousIndex)
     toRead.some(({ record, path }) => previous.recordOf(record)?.files.includes(path))
   )
     return false;
-  const { changes } = await previewBuild(options);
+  const { changes } = await previewBuild(plan, options);
   return changes.every(({ added, changed, removed }) => added.length + changed.length + removed.length === 0);
 }
 

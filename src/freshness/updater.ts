@@ -4,6 +4,8 @@ import { readConfig } from '../config/config-file.ts';
 import { listProject } from '../gate/list-project.ts';
 import type { Listing } from '../gate/listing.ts';
 import { type BuildOptions, buildIndex } from '../indexer/build-index.ts';
+import { planBuild } from '../indexer/build-plan.ts';
+import { type BuildPolicy, emptyProjectProblem, isNewAndEmpty } from '../indexer/outcomes.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
 import { type ProjectRequest, requestedProjects } from '../indexer/project-request.ts';
 import { WorkerPool } from '../indexer/worker-pool.ts';
@@ -148,20 +150,21 @@ export class Updater {
       list,
       pool: this.pool,
       trustShards,
-      unattended: true,
+      policy: watcherPolicy(),
       signal: build.abort.signal,
       onProgress: (filesRead, filesToRead) => Object.assign(build, { progress: { filesRead, filesToRead } }),
       onWaitForLock: () => Object.assign(build, { progress: 'waiting for another build' }),
     };
     this.build = build;
     try {
-      const report = (await isUpToDate(options, previous)) ? undefined : await buildIndex(options);
+      const plan = await planBuild(options);
+      const report = (await isUpToDate(plan, options)) ? undefined : await buildIndex(options, plan);
       this.isDamaged &&= trustShards;
       if (this.failure) this.logged.clear();
       this.failure = undefined;
       if (!report) return;
-      const { manifest, departures, warnings, failures } = report;
-      for (const departure of departures) log(departure);
+      const { manifest, removals, warnings, failures } = report;
+      for (const removal of removals) log(removal);
       for (const warning of warnings) this.logOnce(`warning: ${warning}`);
       for (const failure of failures) this.logOnce(`error: ${failure}`);
       // A project that was carried over loses its files if the index was deleted, or its shard damaged.
@@ -177,6 +180,21 @@ export class Updater {
       this.build = undefined;
     }
   }
+}
+
+/**
+ * Nobody would see a watcher's build fail, while the index went on serving what the new rules exclude. So a project
+ * that is unreadable or empty stops no other. Only a first build with nothing at all to serve is refused.
+ */
+function watcherPolicy(): BuildPolicy {
+  return {
+    checkFailure() {},
+    checkProjects(outcomes, hasIndex) {
+      if (!hasIndex && outcomes.every(isNewAndEmpty)) throw emptyProjectProblem(outcomes[0].record);
+    },
+    // Trying a document again can take minutes, so it is done only in the first build of the day.
+    retryBuiltBefore: new Date().toISOString().slice(0, 10),
+  };
 }
 
 /** The same for the same settings, in whatever order they were given. */

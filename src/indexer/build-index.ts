@@ -1,28 +1,18 @@
-import { IndexWriter, newManifest } from '../store/index-writer.ts';
-import type { Manifest } from '../store/manifest.ts';
+/** Builds an index: takes the lock, reads every tree of a plan into shards, and publishes the manifest. */
+import { IndexWriter, newManifest, writeProblem } from '../store/index-writer.ts';
+import { isPastTree, type Manifest, type TreeRecord } from '../store/manifest.ts';
 import { IndexDamage } from '../store/paged-file.ts';
-import { emptyProjectProblem, encodingWarnings, failureOf, writeProblem } from './build-messages.ts';
-import { fitOptionalProjects } from './found-repositories.ts';
+import type { ShardEntry } from '../store/shard-format.ts';
+import { AnalysedBlobs } from './analysed-blobs.ts';
+import { type BuildPlan, PastTrees, type PlanOptions, planBuild } from './build-plan.ts';
+import { describeFailure, encodingWarnings, outcomeOf, type TreeFailure, type TreeOutcome } from './outcomes.ts';
 import { PreviousIndex } from './previous-index.ts';
-import {
-  departures,
-  hiddenDepartures,
-  overlapWarnings,
-  type ProjectRequest,
-  requestedProjects,
-} from './project-request.ts';
-import { SizeLimit } from './shard-plan.ts';
-import { type SurveyOptions, surveyProject, type TreePlan } from './tree-plan.ts';
-import { writeHiddenProjects } from './versions/hidden-projects.ts';
+import { describeRemovedTrees, requestedProjects } from './project-request.ts';
+import type { TreePlan } from './tree-plan.ts';
 import { WorkerFailure, WorkerPool } from './worker-pool.ts';
-import { type Written, writeShards } from './write-shards.ts';
+import { type WrittenTrees, writeTrees } from './write-trees.ts';
 
-export interface BuildOptions extends SurveyOptions {
-  wanted: ProjectRequest;
-  /** Reuse shards without reading them through. For frequent rebuilds; a damaged shard then stays damaged until it is rewritten. */
-  trustShards?: boolean;
-  /** Roots that the user did not name one by one. A new project of one is left out if it has no file to serve. */
-  optionalRoots?: readonly string[];
+export interface BuildOptions extends Omit<PlanOptions, 'only'> {
   pool?: WorkerPool;
   onProgress?: (filesRead: number, filesToRead: number) => void;
   onWaitForLock?: () => void;
@@ -30,27 +20,35 @@ export interface BuildOptions extends SurveyOptions {
 
 export interface BuildReport {
   manifest: Manifest;
+  /** One for each tree, and then the settings for versions and history that could not be met. */
+  outcomes: (TreeOutcome | TreeFailure)[];
   filesRead: number;
-  /** Projects and rules that the index had and no longer has. */
-  departures: string[];
+  /** A sentence for each tree and rule that the index has lost. */
+  removals: string[];
   warnings: string[];
-  /** Projects that are stale or empty. The index is published all the same. */
+  /** A sentence for each outcome that is a fault. The index is published all the same. */
   failures: string[];
 }
 
-export async function buildIndex(options: BuildOptions): Promise<BuildReport> {
+/**
+ * `plan`, made with the same options, saves planning again. It is set aside if another build has published since, if
+ * a shard proves damaged, or if a document is due for another try.
+ */
+export async function buildIndex(options: BuildOptions, plan?: BuildPlan): Promise<BuildReport> {
   const { location, wanted } = options;
   // Wrong usage, or a file that is not ours, is refused before anything is created.
-  requestedProjects(wanted, new PreviousIndex(location, wanted).projects);
+  if (!plan) requestedProjects(wanted, new PreviousIndex(location, wanted).projects);
   const writer = new IndexWriter(location);
   try {
     await writer.lock(options.onWaitForLock, options.signal);
-    return await buildAndPublish(options, writer).catch(async (error) => {
+    const isUsable = plan?.previous.isPublished() && !plan.previous.hasCostlyRefusals(options.policy.retryBuiltBefore);
+    return await buildAndPublish(options, writer, isUsable ? plan : undefined).catch(async (error) => {
       // A build that took over has removed shards from under this one, and that is the cause to name.
       await writer.confirmLock();
       // A shard is damaged, or a worker may have met damage in a trusted one. Its files are then read again.
       if (!(error instanceof IndexDamage || (options.trustShards && error instanceof WorkerFailure))) throw error;
-      return buildAndPublish(options, writer, true);
+      const previous = previousIndexFor(options);
+      return buildAndPublish(options, writer, await planBuild({ ...options, trustShards: false }, previous));
     });
   } catch (error) {
     throw writeProblem(error, location) ?? error;
@@ -59,15 +57,24 @@ export async function buildIndex(options: BuildOptions): Promise<BuildReport> {
   }
 }
 
-async function buildAndPublish(options: BuildOptions, writer: IndexWriter, verifyFirst = false): Promise<BuildReport> {
-  const previous = new PreviousIndex(options.location, options.wanted);
+function previousIndexFor({ location, wanted, policy }: BuildOptions): PreviousIndex {
+  const previous = new PreviousIndex(location, wanted);
+  previous.forgetCostlyRefusals(policy.retryBuiltBefore);
+  return previous;
+}
+
+async function buildAndPublish(options: BuildOptions, writer: IndexWriter, plan?: BuildPlan): Promise<BuildReport> {
+  const previous = plan?.previous ?? previousIndexFor(options);
   let published = previous.manifest;
   try {
     const { pool = new WorkerPool(options.signal) } = options;
-    const report = await buildShards(options, previous, pool, verifyFirst).catch(async (error) => {
-      await pool.close();
-      throw error;
-    });
+    pool.start(1);
+    const report = await Promise.resolve(plan ?? planAndVerify(options, previous, pool))
+      .then((planned) => buildTrees(planned, options, pool))
+      .catch(async (error) => {
+        await pool.close();
+        throw error;
+      });
     await pool.release();
     await writer.publish(report.manifest);
     published = report.manifest;
@@ -78,95 +85,69 @@ async function buildAndPublish(options: BuildOptions, writer: IndexWriter, verif
   }
 }
 
-export interface Plan {
-  surveys: TreePlan[];
-  sizeLimit: SizeLimit;
-  departures: string[];
-  warnings: string[];
-}
-
-/** All that a build does before it reads a file. It writes nothing. With `only`, no other project is looked at. */
-export async function planBuild(
-  options: BuildOptions,
-  previous: PreviousIndex,
-  only?: readonly string[],
-): Promise<Plan> {
-  const { wanted, trustShards, signal, optionalRoots = [] } = options;
-  const isChosen = ({ name }: { name: string }): boolean => only?.includes(name) ?? true;
-  const chosen = requestedProjects(wanted, previous.projects).filter(isChosen);
-  const { projects, warnings: unfit } = await fitOptionalProjects(chosen, optionalRoots, previous);
-  await previous.loadFiles(!trustShards, signal);
-  const surveys: TreePlan[] = [];
-  const sizeLimit = new SizeLimit();
-  for (const project of projects) {
-    const survey = await surveyProject(project, previous, options);
-    sizeLimit.add(survey);
-    surveys.push(survey);
-  }
-  const warnings = surveys.flatMap(({ record, warnings }) => warnings.map((warning) => `${record.name}: ${warning}`));
-  return {
-    surveys,
-    sizeLimit,
-    departures: departures(previous.projects.filter(isChosen), projects),
-    warnings: [...previous.warnings, ...unfit, ...overlapWarnings(projects), ...warnings],
-  };
-}
-
-async function buildShards(
-  options: BuildOptions,
-  previous: PreviousIndex,
-  pool: WorkerPool,
-  verifyFirst: boolean,
-): Promise<BuildReport> {
-  const { location, wanted, unattended, onProgress } = options;
-  // A retry can take minutes, so a watcher makes one only in its first build of the day.
-  previous.forgetCostlyRefusals(unattended ? new Date().toISOString().slice(0, 10) : undefined);
-  pool.start(1);
-  // The workers verify the old shards during the walk, which meanwhile takes them on trust.
-  const [isIntact, { surveys, sizeLimit, departures, warnings }] = await Promise.all([
-    options.trustShards || verifyFirst || pool.verify(location.shards, previous.manifest?.shards ?? []),
-    planBuild({ ...options, trustShards: !verifyFirst }, previous),
+/** The workers verify the old shards while this thread plans, and so the plan takes them on trust. */
+async function planAndVerify(options: BuildOptions, previous: PreviousIndex, pool: WorkerPool): Promise<BuildPlan> {
+  const [isIntact, plan] = await Promise.all([
+    options.trustShards || pool.verify(options.location.shards, previous.manifest?.shards ?? []),
+    planBuild({ ...options, trustShards: true }, previous),
   ]);
   if (!isIntact) throw new IndexDamage('a shard fails its checksum');
+  return plan;
+}
+
+/**
+ * Trees are read in rounds: the projects, then one version of every project at a time, and last the histories. Each
+ * round has shards of its own, and copies from the earlier ones the blobs that they share.
+ */
+async function buildTrees(plan: BuildPlan, options: BuildOptions, pool: WorkerPool): Promise<BuildReport> {
+  const { location, wanted, policy, optionalRoots, onProgress } = options;
+  const { previous, sizeLimit } = plan;
+  const outcomes: TreeOutcome[] = [];
+  const shards: ShardEntry[] = [];
   let filesRead = 0;
-  const write = async (some: readonly TreePlan[]): Promise<Written> => {
-    const written = await writeShards(some, location.shards, pool, (read, toRead) =>
+  const buildRound = async (trees: readonly TreePlan[]): Promise<WrittenTrees> => {
+    const written = await writeTrees(trees, location.shards, pool, (read, toRead) =>
       onProgress?.(filesRead + read, filesRead + toRead),
     );
     filesRead += written.filesRead;
+    shards.push(...written.shards);
+    outcomes.push(...trees.map((tree, at) => outcomeOf(tree, written.records[at], optionalRoots)));
     return written;
   };
-  const { projects: all, shards, withStrayBytes } = await write(surveys);
-  const newAndEmpty = all.filter((project, index) => project.files.length === 0 && !surveys[index].isKnown);
-  const leftOut = newAndEmpty.filter(({ root }) => options.optionalRoots?.includes(root));
-  const isAllEmpty = newAndEmpty.length === all.length && !(unattended && previous.manifest);
-  const mistake = isAllEmpty ? all[0] : newAndEmpty.find((project) => !unattended && !leftOut.includes(project));
-  if (mistake) throw emptyProjectProblem(mistake);
-  const isKept = (_: unknown, index: number): boolean => !leftOut.includes(all[index]);
-  const projects = all.filter(isKept);
-  warnings.push(...leftOut.map(({ name }) => `${name} is left out, since it has no file to index`));
-  const writeHidden = (some: readonly TreePlan[]): Promise<Written> => {
-    for (const survey of some) sizeLimit.add(survey);
-    return write(some);
-  };
-  const hidden = await writeHiddenProjects(
-    surveys.filter(isKept),
-    { projects, shards },
-    previous,
-    writeHidden,
-    unattended,
-  );
+  const records = (): TreeRecord[] => outcomes.flatMap(({ kind, record }) => (kind === 'left out' ? [] : [record]));
 
+  const written = await buildRound(plan.projects);
+  policy.checkProjects(outcomes, previous.manifest !== undefined);
+  const projects = records();
+
+  const past = new PastTrees(plan, projects, policy);
+  const blobs = new AnalysedBlobs(past.versions.flat(), previous);
+  blobs.learn(plan.projects, written);
+  for (let at = 0; past.versions.some((versions) => at < versions.length); at++) {
+    const round = past.versions.flatMap((versions) => (at < versions.length ? [blobs.reuseIn(versions[at])] : []));
+    for (const version of round) sizeLimit.add(version);
+    blobs.learn(round, await buildRound(round));
+  }
+  const histories = await past.planHistories(records());
+  for (const history of histories) sizeLimit.add(history);
+  if (histories.length > 0) await buildRound(histories);
+
+  const pastTrees = records().filter(isPastTree);
+  const leftOut = outcomes.filter(({ kind }) => kind === 'left out');
   const maxReplyBytes =
     'config' in wanted ? wanted.config.maxReplyBytes : wanted.replace ? undefined : previous.manifest?.maxReplyBytes;
+  const all = [...outcomes, ...past.failures];
   return {
-    manifest: newManifest(
-      { maxReplyBytes, projects, hiddenProjects: hidden.projects, shards: [...shards, ...hidden.shards] },
-      location.shards,
-    ),
+    manifest: newManifest({ maxReplyBytes, projects, hiddenProjects: pastTrees, shards }, location.shards),
+    outcomes: all,
     filesRead,
-    departures: [...departures, ...hiddenDepartures(previous.hiddenProjects, hidden.projects)],
-    warnings: [...warnings, ...hidden.warnings, ...encodingWarnings(projects, withStrayBytes)],
-    failures: [...projects.flatMap(failureOf), ...hidden.failures],
+    removals: [...plan.removals, ...describeRemovedTrees(previous.pastTrees, pastTrees)],
+    warnings: [
+      ...plan.warnings,
+      ...leftOut.map(({ record }) => `${record.name} is left out, since it has no file to index`),
+      ...past.warnings,
+      ...encodingWarnings(projects, written.withStrayBytes),
+    ],
+    failures: all.flatMap((outcome) => describeFailure(outcome) ?? []),
   };
 }

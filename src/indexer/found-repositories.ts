@@ -4,9 +4,9 @@ import { dirname, sep } from 'node:path';
 import { defaultName, identifyRoot, resolveLinks } from '../config/user-input.ts';
 import { findGitFolders, isLinkedWorktree } from '../sources/git/git-files.ts';
 import { RefProblem, Repository } from '../sources/git/repository.ts';
+import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import type { PreviousIndex } from './previous-index.ts';
-import type { WantedProject } from './project-request.ts';
 
 export interface FoundRepository {
   root: string;
@@ -88,13 +88,13 @@ function namesFor(root: string): string[] {
  * mistake, and stays in to stop the build.
  */
 export async function fitOptionalProjects(
-  projects: readonly WantedProject[],
+  projects: readonly ProjectSpec[],
   optionalRoots: readonly string[],
   previous: PreviousIndex,
-): Promise<{ projects: WantedProject[]; warnings: string[] }> {
+): Promise<{ projects: ProjectSpec[]; warnings: string[] }> {
   const optional = projects.filter(({ root }) => optionalRoots.includes(root));
-  const lacking = new Map<WantedProject, MissingRefs>();
-  for (const project of optional) lacking.set(project, await lackOf(project, previous));
+  const lacking = new Map<ProjectSpec, MissingRefs>();
+  for (const project of optional) lacking.set(project, await findNewMissingRefs(project, previous));
   const lacks = [...lacking.values()];
   const warnings: string[] = [];
   const fitted = projects.flatMap((project) => {
@@ -118,7 +118,7 @@ interface MissingRefs {
 }
 
 /** A ref or a glob that the index has recorded already does not count. */
-async function lackOf(project: WantedProject, previous: PreviousIndex): Promise<MissingRefs> {
+async function findNewMissingRefs(project: ProjectSpec, previous: PreviousIndex): Promise<MissingRefs> {
   const before = previous.recordOf(project);
   const globs = project.rules.versions?.filter((glob) => !before?.rules.versions?.includes(glob)) ?? [];
   const missing = await missingRefs(project.root, project.rules.ref, globs);
@@ -135,7 +135,7 @@ export async function missingRefs(root: string, given: string | undefined, globs
   return missing;
 }
 
-/** Any other failure recurs in the survey, which reports it with the project's name. */
+/** Any other failure recurs when the project is planned, and is then reported with the project's name. */
 function isMissing(lookUp: Promise<unknown>): Promise<boolean> {
   return lookUp.then(
     () => false,

@@ -1,15 +1,14 @@
-import type { Refusal } from '../gate/listing.ts';
-import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
-import { type BuildOptions, type Plan, planBuild } from './build-index.ts';
-import type { PlannedFile } from './planned-file.ts';
-import { PreviousIndex } from './previous-index.ts';
-import type { TreePlan } from './tree-plan.ts';
-import { writeHiddenProjects } from './versions/hidden-projects.ts';
-import { recordOf } from './write-shards.ts';
+/** Says how a plan differs from the index, for a dry run, `status` and the watcher. It writes nothing. */
 
-/** How one project, version or history differs from the index. */
-export interface Changes extends Partial<Pick<PastTreeRecord, 'parent' | 'kind'>> {
-  name: string;
+import type { Refusal } from '../gate/listing.ts';
+import type { TreeRecord } from '../store/manifest.ts';
+import { AnalysedBlobs } from './analysed-blobs.ts';
+import { type BuildPlan, PastTrees, type PlanOptions } from './build-plan.ts';
+import type { PlannedFile } from './planned-file.ts';
+import { recordAfter, type TreePlan } from './tree-plan.ts';
+
+/** How one tree differs from the index. */
+export interface TreeChanges extends Pick<TreeRecord, 'name' | 'parent' | 'kind'> {
   added: string[];
   changed: string[];
   removed: string[];
@@ -17,63 +16,61 @@ export interface Changes extends Partial<Pick<PastTreeRecord, 'parent' | 'kind'>
   stale?: string;
 }
 
-/** What a build would do. It writes nothing, and does not open documents. */
-export async function previewBuild(
-  options: BuildOptions,
-  only?: readonly string[],
-): Promise<Plan & { changes: Changes[]; failures: string[] }> {
-  const previous = new PreviousIndex(options.location, options.wanted);
-  const plan = await planBuild(options, previous, only);
-  const { projects } = await simulate(plan.surveys);
-  const hiddenSurveys: TreePlan[] = [];
-  const hidden = await writeHiddenProjects(
-    plan.surveys,
-    { projects, shards: [] },
-    previous,
-    (round) => {
-      hiddenSurveys.push(...round);
-      return simulate(round);
-    },
-    options.unattended,
-  );
-  const isChosen = (name: string): boolean => only?.includes(name) ?? true;
-  const recorded = [
-    ...previous.projects.filter(({ name }) => isChosen(name)),
-    ...previous.hiddenProjects.filter(({ parent }) => isChosen(parent)),
-  ];
-  const byName = <T extends { name: string }>(records: T[]): Map<string, T> =>
-    new Map(records.map((record) => [record.name, record]));
-  const [before, after] = [byName(recorded), byName([...projects, ...hidden.projects])];
-  const planned = new Map([...plan.surveys, ...hiddenSurveys].map(({ record, files }) => [record.name, files]));
-  const changes = [...new Set([...before.keys(), ...after.keys()])].sort().map((name): Changes => {
+export interface BuildPreview {
+  /** Sorted by name. */
+  changes: TreeChanges[];
+  warnings: string[];
+  /** The settings for versions and history that cannot be met. */
+  failures: string[];
+}
+
+/** `options` are those that the plan was made with. It can still be built afterwards. */
+export async function previewBuild(plan: BuildPlan, { policy, only }: PlanOptions): Promise<BuildPreview> {
+  const { previous } = plan;
+  const projects = await predictRecords(plan.projects);
+  const past = new PastTrees(plan, projects, policy);
+  const blobs = new AnalysedBlobs(past.versions.flat(), previous);
+  const versionPlans = past.versions.flat().map((version) => blobs.reuseIn(version));
+  const versions = await predictRecords(versionPlans);
+  const historyPlans = await past.planHistories(versions);
+  const histories = await predictRecords(historyPlans);
+
+  const byName = (trees: TreeRecord[]): Map<string, TreeRecord> => new Map(trees.map((tree) => [tree.name, tree]));
+  const isChosen = ({ name, parent }: TreeRecord): boolean => only?.includes(parent ?? name) ?? true;
+  const before = byName([...previous.projects, ...previous.pastTrees].filter(isChosen));
+  const after = byName([...projects, ...versions, ...histories]);
+  const plans = [...plan.projects, ...versionPlans, ...historyPlans];
+  const planned = new Map(plans.map(({ record, files }) => [record.name, files]));
+  const changes = [...new Set([...before.keys(), ...after.keys()])].sort().map((name): TreeChanges => {
     const [had, has] = [new Set(before.get(name)?.files), new Set(after.get(name)?.files)];
-    const { parent, kind }: Partial<PastTreeRecord> = after.get(name) ?? before.get(name) ?? {};
+    const { parent, kind } = after.get(name) ?? before.get(name) ?? {};
+    const rewritten = (planned.get(name) ?? []).filter(isRewritten).map(({ path }) => path);
     return {
       name,
       parent,
       kind,
       added: [...has].filter((path) => !had.has(path)),
-      changed: (planned.get(name) ?? [])
-        .filter(
-          ({ path, from }) =>
-            had.has(path) && has.has(path) && (!('slot' in from) || from.maskAgain || from.isOfAnotherProject),
-        )
-        .map(({ path }) => path),
+      changed: rewritten.filter((path) => had.has(path) && has.has(path)),
       removed: [...had].filter((path) => !has.has(path)),
       stale: after.get(name)?.stale,
     };
   });
-  return { ...plan, warnings: [...plan.warnings, ...hidden.warnings], changes, failures: hidden.failures };
+  const failures = past.failures.map(({ message }) => message);
+  return { changes, warnings: [...plan.warnings, ...past.warnings], failures };
 }
 
-/** The records that writing these would give. */
-async function simulate(surveys: readonly TreePlan[]): Promise<{ projects: TreeRecord[]; shards: [] }> {
+function isRewritten({ from }: PlannedFile): boolean {
+  return !('slot' in from) || Boolean(from.maskAgain || from.isOfAnotherProject);
+}
+
+/** Decodes the new and changed files, to see which would be refused. Documents are slow to open, and count as served. */
+async function predictRecords(trees: readonly TreePlan[]): Promise<TreeRecord[]> {
   // The masks and the readers are loaded only where files are read.
   const { Gate } = await import('../gate/gate.ts');
   const gate = new Gate();
   const refusals = new Map<PlannedFile, Refusal>();
   try {
-    for (const file of surveys.flatMap(({ files }) => files)) {
+    for (const file of trees.flatMap(({ files }) => files)) {
       const { path, from, rules } = file;
       if ('slot' in from || from.address.kind === 'commit') continue;
       const refusal = await gate.foresee({ ...from, path, address: from.address }, rules);
@@ -82,5 +79,5 @@ async function simulate(surveys: readonly TreePlan[]): Promise<{ projects: TreeR
   } finally {
     gate.close();
   }
-  return { projects: surveys.map((survey) => recordOf(survey, refusals)), shards: [] };
+  return trees.map((tree) => recordAfter(tree, refusals));
 }

@@ -1,3 +1,4 @@
+/** The published index as a build sees it: the records and the stored files that it can take over. */
 import { Pacer } from '../pacer.ts';
 import type { IndexLocation } from '../store/location.ts';
 import {
@@ -5,6 +6,8 @@ import {
   type Manifest,
   type PastTreeRecord,
   readManifestToUpdate,
+  type Skipped,
+  statManifest,
   type TreeRecord,
   UnusableManifest,
 } from '../store/manifest.ts';
@@ -14,25 +17,26 @@ import { Snapshot } from '../store/snapshot.ts';
 import type { FromShard } from './planned-file.ts';
 import { type ProjectRequest, sameFolder } from './project-request.ts';
 
-export interface StoredFile {
+interface PreviousFile {
   from: FromShard;
   bytes: number;
 }
 
-/** What a build can take over from the last one. */
 export class PreviousIndex {
   readonly manifest?: Manifest;
   /** A manifest is there, but damaged or too new. */
   readonly isUnusable: boolean = false;
   readonly warnings: string[] = [];
   /** By `project/path`. Files in a damaged shard are not here, so they are read again. */
-  private readonly files = new Map<string, StoredFile>();
+  private readonly files = new Map<string, PreviousFile>();
+  private readonly manifestStamp?: string;
   private byName?: Map<string, TreeRecord>;
 
   constructor(
     private readonly location: IndexLocation,
     wanted: ProjectRequest,
   ) {
+    this.manifestStamp = statManifest(location);
     try {
       this.manifest = readManifestToUpdate(location);
     } catch (error) {
@@ -52,7 +56,7 @@ export class PreviousIndex {
       : manifest.projects.map((project) => ({ ...project, analysis: 0 }));
   }
 
-  get hiddenProjects(): PastTreeRecord[] {
+  get pastTrees(): PastTreeRecord[] {
     const { manifest } = this;
     if (!manifest || isCurrentFormat(manifest)) return manifest?.hiddenProjects ?? [];
     return manifest.hiddenProjects.map((project) => ({ ...project, analysis: 0 }));
@@ -65,23 +69,43 @@ export class PreviousIndex {
     return record && sameFolder(record.root, root) ? record : undefined;
   }
 
-  file(project: string, path: string): StoredFile | undefined {
+  /** The versions and the history that this project had. */
+  pastTreesOf(project: ProjectSpec): PastTreeRecord[] {
+    return this.recordOf(project) ? this.pastTrees.filter(({ parent }) => parent === project.name) : [];
+  }
+
+  /** Whether no build has replaced the manifest since it was read. */
+  isPublished(): boolean {
+    return statManifest(this.location) === this.manifestStamp;
+  }
+
+  file(project: string, path: string): PreviousFile | undefined {
     return this.files.get(`${project}/${path}`);
   }
 
   /**
    * Whether a document fits the time and memory limits depends on how busy the machine is, so this has such documents
-   * read again. With `builtBefore`, an ISO date, only in projects that were last built before then.
+   * read again. With `builtBefore`, an ISO date, only in trees that were last built before then.
    */
   forgetCostlyRefusals(builtBefore?: string): void {
-    for (const { builtAt, skipped } of [...this.projects, ...this.hiddenProjects]) {
-      if (builtBefore !== undefined && builtAt >= builtBefore) continue;
-      for (const entry of skipped) if (entry.reason === 'too-costly') entry.stamp = undefined;
-    }
+    for (const entry of this.costlyRefusals(builtBefore)) entry.stamp = undefined;
   }
 
-  async loadFiles(verify: boolean, signal?: AbortSignal): Promise<void> {
-    if (!this.manifest) return;
+  hasCostlyRefusals(builtBefore?: string): boolean {
+    return this.costlyRefusals(builtBefore).length > 0;
+  }
+
+  private costlyRefusals(builtBefore?: string): Skipped[] {
+    return [...this.projects, ...this.pastTrees]
+      .filter(({ builtAt }) => builtBefore === undefined || builtAt < builtBefore)
+      .flatMap(({ skipped }) => skipped.filter(({ reason, stamp }) => reason === 'too-costly' && stamp));
+  }
+
+  /** Reads where each file is stored, for `file`. Returns a warning for each shard that is damaged. */
+  async loadFiles(verify: boolean, signal?: AbortSignal): Promise<string[]> {
+    const warnings: string[] = [];
+    this.files.clear();
+    if (!this.manifest) return warnings;
     const snapshot = new Snapshot(this.manifest, this.location.shards);
     const pacer = new Pacer(signal);
     for (const [index, entry] of this.manifest.shards.entries()) {
@@ -94,10 +118,11 @@ export class PreviousIndex {
         }
       } catch (error) {
         if (!(error instanceof IndexDamage)) throw error;
-        this.warnings.push(`the shard ${entry.name} is damaged or missing, so its files count as changed`);
+        warnings.push(`the shard ${entry.name} is damaged or missing, so its files count as changed`);
       } finally {
         snapshot.allShards[index].file.close();
       }
     }
+    return warnings;
   }
 }

@@ -1,3 +1,4 @@
+/** Turns a config, or folders and flags, into the projects to index, and says what that takes from the last index. */
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Config } from '../config/config-file.ts';
@@ -22,12 +23,8 @@ export interface RuleFlags {
 export type ProjectRequest =
   { config: Config } | { folders: string[]; found?: FoundRepository[]; flags: RuleFlags; replace: boolean };
 
-export interface WantedProject extends ProjectSpec {
-  origin?: string;
-}
-
-/** Applies the rebuild rules. The result is sorted by name. */
-export function requestedProjects(wanted: ProjectRequest, recorded: readonly ProjectSpec[]): WantedProject[] {
+/** A config replaces what is `recorded`, and folders and flags add to it. The result is sorted by name. */
+export function requestedProjects(wanted: ProjectRequest, recorded: readonly ProjectSpec[]): ProjectSpec[] {
   const projects = 'config' in wanted ? wanted.config.projects : withFolders(wanted, wanted.replace ? [] : recorded);
   if (projects.length === 0) {
     throw new UsageProblem('Nothing to index. Name a folder, as in "project-index build ../billing", or use --config.');
@@ -106,8 +103,8 @@ function withFlags(rules: Rules, flags: RuleFlags): Rules {
   };
 }
 
-/** A sentence for each project, and each rule that kept something back, that this build leaves behind. */
-export function departures(recorded: readonly ProjectSpec[], projects: readonly ProjectSpec[]): string[] {
+/** A sentence for each project that the index loses, and for each lost rule that kept something from being served. */
+export function describeRemovals(recorded: readonly ProjectSpec[], projects: readonly ProjectSpec[]): string[] {
   return recorded.flatMap(({ name, rules }) => {
     const next = projects.find((project) => project.name === name)?.rules;
     if (!next) return [`${name}: removed from the index`];
@@ -121,8 +118,8 @@ export function departures(recorded: readonly ProjectSpec[], projects: readonly 
   });
 }
 
-export function hiddenDepartures(recorded: readonly ProjectSpec[], hidden: readonly ProjectSpec[]): string[] {
-  const names = new Set(hidden.map(({ name }) => name));
+export function describeRemovedTrees(recorded: readonly ProjectSpec[], trees: readonly ProjectSpec[]): string[] {
+  const names = new Set(trees.map(({ name }) => name));
   return recorded.filter(({ name }) => !names.has(name)).map(({ name }) => `${name}: removed from the index`);
 }
 

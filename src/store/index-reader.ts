@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs';
 import type { IndexLocation } from './location.ts';
-import { type ProjectSummary, readManifest, readSummaries } from './manifest.ts';
+import { type ProjectSummary, readManifest, readSummaries, statManifest } from './manifest.ts';
 import { IndexDamage } from './paged-file.ts';
 import { Snapshot } from './snapshot.ts';
 
@@ -17,7 +16,7 @@ export class IndexReader {
 
   /** The newest snapshot, or undefined if no index was built yet. It touches no shard. */
   current(): Snapshot | undefined {
-    const stamp = this.stampOnDisk();
+    const stamp = statManifest(this.location);
     if (stamp !== undefined && stamp === this.loadedStamp) return this.snapshot;
     const manifest = readManifest(this.location);
     const previous = this.snapshot;
@@ -58,15 +57,5 @@ export class IndexReader {
     }
     this.users.delete(snapshot);
     if (snapshot !== this.snapshot) snapshot.close(this.snapshot, ...this.users.keys());
-  }
-
-  private stampOnDisk(): string | undefined {
-    try {
-      const { ino, size, mtimeMs, ctimeMs } = statSync(this.location.manifest);
-      return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-    } catch {
-      // Reading the manifest will say what is wrong.
-      return undefined;
-    }
   }
 }

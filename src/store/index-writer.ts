@@ -5,7 +5,7 @@ import { dirname, join, toNamespacedPath } from 'node:path';
 import { Readable } from 'node:stream';
 import { writeFile as writeAtomically } from 'atomically';
 import { CURRENT_TOKENIZER } from '../analysis/tokenizer.ts';
-import { Problem } from '../problem.ts';
+import { errorCode, PathProblem, Problem } from '../problem.ts';
 import { Trait } from '../text/file-traits.ts';
 import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation } from './location.ts';
 import { acquireLock } from './lock.ts';
@@ -156,4 +156,26 @@ function hasJapaneseDocs(snapshot: Snapshot, { firstFile, files }: Tree): boolea
     if (shard.traits(slot) & Trait.japanese) japanese++;
   }
   return japanese > 0 && 2 * japanese >= docs;
+}
+
+const WRITE_FAILURES: Record<string, string> = {
+  ENOSPC: 'the disk is full. Free some space',
+  EDQUOT: 'your disk quota is used up. Free some space',
+  EFBIG: 'a file grew past the size that is allowed there. Raise that limit',
+  EROFS: 'that disk is read-only. Make it writable',
+  EACCES: 'you may not write there. Change its permissions',
+  EPERM: 'you may not write there, or another program holds the file. Change its permissions or close that program',
+  ENOTDIR: 'a file stands where a folder is needed. Move it',
+  EEXIST: 'a file stands where a folder is needed. Move it',
+};
+
+/** The cause and the next step, if the error is the file system's refusal to write. */
+export function writeProblem(error: unknown, { manifest }: IndexLocation): Problem | undefined {
+  const advice = WRITE_FAILURES[errorCode(error) ?? ''];
+  if (!advice) return undefined;
+  return new PathProblem(
+    'Cannot write the index',
+    manifest,
+    `${advice}, or choose another place with --index. Nothing was lost.`,
+  );
 }

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { CURRENT_TOKENIZER, TOKENIZERS } from '../analysis/tokenizer.ts';
 import { errorCode, Problem } from '../problem.ts';
@@ -71,7 +71,7 @@ const project = z.object({
 });
 
 /** Text that is served only to a call that names it: a project at another ref, or its commit messages. */
-const hiddenProject = project.extend({
+const pastTree = project.extend({
   parent: z.string(),
   kind: z.enum(['version', 'history']),
   /** A history has a file for each commit, named by its short id. */
@@ -110,7 +110,7 @@ const manifest = z
     /** Sorted by name. */
     projects: z.array(project),
     /** Their files come after those of `projects`. */
-    hiddenProjects: z.array(hiddenProject),
+    hiddenProjects: z.array(pastTree),
     shards: z.array(shard),
   })
   .refine(
@@ -121,14 +121,31 @@ const manifest = z
   );
 
 export type Skipped = z.infer<typeof skipped>;
-export type TreeRecord = z.infer<typeof project>;
-export type PastTreeRecord = z.infer<typeof hiddenProject>;
+export type PastTreeRecord = z.infer<typeof pastTree>;
+/** Any tree. A project's record has no `kind` on disk, and only a past tree's has a `parent`. */
+export interface TreeRecord extends z.infer<typeof project>, Partial<Pick<PastTreeRecord, 'parent' | 'log'>> {
+  kind?: 'project' | PastTreeRecord['kind'];
+}
 export type Manifest = z.infer<typeof manifest>;
+
+export function isPastTree<Record extends TreeRecord>(tree: Record): tree is Record & PastTreeRecord {
+  return tree.parent !== undefined;
+}
 
 /** A manifest of ours that this version cannot use. A build that is told all the rules anew may replace it. */
 export class UnusableManifest extends Problem {}
 
 const START_AFRESH = 'build it afresh from its config, or with "project-index build --replace DIR..." and its rules';
+
+/** Changes whenever the manifest does. Undefined if the file cannot be found, and reading it will then say why. */
+export function statManifest(location: IndexLocation): string | undefined {
+  try {
+    const { ino, size, mtimeMs, ctimeMs } = statSync(location.manifest);
+    return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+  } catch {
+    return undefined;
+  }
+}
 
 /** Undefined if there is none yet. Throws if the file is not ours. */
 export function readManifestText(location: IndexLocation): string | undefined {

@@ -27,6 +27,8 @@ export interface ProjectSpec {
   root: string;
   description?: string;
   rules: Rules;
+  /** Where a config names the root, for messages. */
+  origin?: string;
 }
 
 export function noRules(): Rules {

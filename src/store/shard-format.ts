@@ -63,6 +63,14 @@ export function stampOf(stats: { size: number; mtimeMs: number; ctimeMs: number 
   return [stats.size, stats.mtimeMs, stats.ctimeMs];
 }
 
+export function sourceBytesOf([size]: Stamp): number {
+  return size;
+}
+
+export function blobIdOf([, , , blobId]: Stamp): string | undefined {
+  return blobId;
+}
+
 export function sameStamp(a: Stamp, b: Stamp): boolean {
   return a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
 }

@@ -1,29 +1,31 @@
+/** Reads the new and changed files of some trees into new shards, in the workers. */
 import type { Refusal } from '../gate/listing.ts';
-import { byPath, waitUntilReadable } from '../sources/source.ts';
+import { waitUntilReadable } from '../sources/source.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import type { PlannedFile } from './planned-file.ts';
 import type { ShardJob } from './shard-job.ts';
 import { planShards } from './shard-plan.ts';
-import type { TreePlan } from './tree-plan.ts';
+import { recordAfter, type TreePlan } from './tree-plan.ts';
 import { WORKER_COUNT, type WorkerPool } from './worker-pool.ts';
 
-export interface Written {
-  projects: TreeRecord[];
+export interface WrittenTrees {
+  /** One for each plan. The shards hold their files in order. */
+  records: TreeRecord[];
   shards: ShardEntry[];
   filesRead: number;
   /** Files with characters that could not be decoded, as `project/path`. */
   withStrayBytes: string[];
 }
 
-/** Reads what is new or changed into new shards. Nothing uses them until a manifest lists them. */
-export async function writeShards(
-  surveys: readonly TreePlan[],
+/** Nothing uses the new shards until a manifest lists them. */
+export async function writeTrees(
+  trees: readonly TreePlan[],
   folder: string,
   pool: WorkerPool,
   onProgress?: (filesRead: number, filesToRead: number) => void,
-): Promise<Written> {
-  const files = surveys.flatMap((survey) => survey.files);
+): Promise<WrittenTrees> {
+  const files = trees.flatMap((tree) => tree.files);
   const toRead = files.flatMap(({ from }) => ('slot' in from ? [] : [from]));
   await waitUntilReadable(toRead);
 
@@ -46,19 +48,6 @@ export async function writeShards(
   }
   const shardOf = (shard: ShardEntry | ShardJob): ShardEntry | [] =>
     'folder' in shard ? (results.get(shard)?.shard ?? []) : shard;
-  const projects = surveys.map((survey) => recordOf(survey, refusals));
-  return { projects, shards: planned.flatMap(shardOf), filesRead, withStrayBytes: withStrayBytes.sort() };
-}
-
-export function recordOf({ record, files }: TreePlan, refusals: Map<PlannedFile, Refusal>): TreeRecord {
-  const { skipped, ...rest } = record;
-  const refused = files.flatMap((file) => {
-    const refusal = refusals.get(file);
-    return refusal ? [{ path: file.path, ...refusal }] : [];
-  });
-  return {
-    ...rest,
-    files: files.filter((file) => !refusals.has(file)).map(({ path }) => path),
-    skipped: [...skipped, ...refused].sort(byPath),
-  };
+  const records = trees.map((tree) => recordAfter(tree, refusals));
+  return { records, shards: planned.flatMap(shardOf), filesRead, withStrayBytes: withStrayBytes.sort() };
 }

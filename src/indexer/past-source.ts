@@ -1,0 +1,191 @@
+/** Finds a project's versions and its history in git, and hands each to `planTree` as any project is. */
+import { admitCommitTree, type TreeFilter } from '../gate/admit-commit-tree.ts';
+import { unservedFiles } from '../gate/admit-commits.ts';
+import { WithheldPaths } from '../gate/withheld-paths.ts';
+import { Problem } from '../problem.ts';
+import { NotInRepository, type Ref, Repository, refMatcher } from '../sources/git/repository.ts';
+import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
+import type { Rules } from '../store/rules.ts';
+import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
+import type { TreeFailure } from './outcomes.ts';
+import type { PreviousIndex } from './previous-index.ts';
+import { type Finding, isSameRules, isTextReusable, planTree, type TreePlan } from './tree-plan.ts';
+import { History } from './versions/history.ts';
+
+const VERSIONS_PER_GLOB = 10;
+
+interface PastPlans {
+  trees: TreePlan[];
+  failures: TreeFailure[];
+}
+
+export interface VersionPlans extends PastPlans {
+  warnings: string[];
+}
+
+/** If the project's root was not listed, git is not asked either, and these trees keep their last text. */
+export class PastSource {
+  readonly name: string;
+  private readonly project: TreePlan['record'];
+  /** The project's rules, less `files`, which means nothing outside a working tree. */
+  private readonly rules: Rules;
+  private readonly before: PastTreeRecord[];
+  private repository?: Repository;
+  private versionCommits: string[] = [];
+  private withheld?: Promise<WithheldPaths>;
+  private versionFilter?: Promise<TreeFilter>;
+
+  constructor(
+    private readonly plan: TreePlan,
+    private readonly previous: PreviousIndex,
+  ) {
+    this.project = plan.record;
+    this.name = this.project.name;
+    this.rules = { ...this.project.rules, files: undefined };
+    this.before = previous.pastTreesOf(this.project);
+  }
+
+  /** Newest first, glob by glob. */
+  async planVersions(): Promise<VersionPlans> {
+    const plans: VersionPlans = { trees: [], failures: [], warnings: [] };
+    const refs = new Map<string, Ref>();
+    for (const glob of this.rules.versions ?? []) {
+      for (const ref of await this.findRefs(glob, plans)) if (!refs.has(ref.name)) refs.set(ref.name, ref);
+    }
+    this.versionCommits = [...new Set([...refs.values()].map(({ commit }) => commit))];
+    const trees = await Promise.all(
+      [...refs.values()].map((ref) =>
+        this.planOrKeep('version', ref.name, plans.failures, (before) => this.listVersion(ref, before)),
+      ),
+    );
+    return { ...plans, trees: trees.flat() };
+  }
+
+  /** `project` and `versions` are as the next index will have them. */
+  async planHistory(project: TreeRecord, versions: readonly TreeRecord[]): Promise<PastPlans> {
+    const failures: TreeFailure[] = [];
+    // A ref that has gone has no commit, and takes its history with it.
+    const isRefGone = project.ref !== undefined && project.commit === undefined;
+    if (!this.rules.history || isRefGone) return { trees: [], failures };
+    const list = (before?: PastTreeRecord): Promise<Finding> => this.listHistory(project, versions, before);
+    return { trees: await this.planOrKeep('history', HISTORY, failures, list), failures };
+  }
+
+  private async findRefs(glob: string, { failures, warnings }: VersionPlans): Promise<Ref[]> {
+    try {
+      const refs = this.plan.isListed ? await this.openRepository().matching(glob) : undefined;
+      if (refs && refs.length > VERSIONS_PER_GLOB) {
+        const newest = `the newest ${VERSIONS_PER_GLOB} are served. Name an older one with a glob of its own`;
+        warnings.push(`${this.name}: versions "${glob}" matches ${refs.length}, and ${newest}`);
+      }
+      if (refs) return refs.slice(0, VERSIONS_PER_GLOB);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      failures.push(this.failure(error, ({ versions }) => versions?.includes(glob)));
+      if (error instanceof NotInRepository) return [];
+    }
+    const matches = refMatcher(glob);
+    return this.before.flatMap(({ kind, ref = '', commit = '' }) =>
+      kind === 'version' && matches(ref) ? [{ name: ref, commit }] : [],
+    );
+  }
+
+  private async listVersion(ref: Ref, before?: PastTreeRecord): Promise<Finding> {
+    const withheld = await this.openWithheld();
+    const digest = await withheld.digest();
+    if (before && this.isUnchanged(before, ref.commit, digest)) return { kind: 'unchanged' };
+    this.versionFilter ??= withheld.filterSince(this.versionCommits);
+    const listing = await admitCommitTree(withheld.repository, ref, await this.versionFilter, digest);
+    return { kind: 'listed', listing };
+  }
+
+  private async listHistory(
+    project: TreeRecord,
+    versions: readonly TreeRecord[],
+    before?: PastTreeRecord,
+  ): Promise<Finding> {
+    const withheld = await this.openWithheld();
+    const digest = await withheld.digest();
+    const { realRoot, commit, ref = 'HEAD' } = project;
+    const tip = commit ?? (await withheld.repository.resolve('HEAD'));
+    const history = new History(withheld, tip, this.rules.history ?? 0, unservedFiles([project, ...versions]));
+    const withLacking = async ({ order, paths, lacking: known }: NonNullable<TreeRecord['log']>) => {
+      const lacking = await Promise.all(
+        versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.lackedBy(commit, order))]),
+      );
+      return { order, paths, lacking: Object.fromEntries(lacking) };
+    };
+    if (before?.log && this.isUnchanged(before, tip, digest) && history.stillHolds(before)) {
+      return { kind: 'unchanged', log: await withLacking(before.log) };
+    }
+    const { order, paths, ...listing } = await history.list();
+    const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref, withheld: digest };
+    return { kind: 'listed', listing: { ...listing, facts }, log: await withLacking({ order, paths, lacking: {} }) };
+  }
+
+  /** Gives no plan for a tree that cannot be listed and has no text that it may keep. */
+  private async planOrKeep(
+    kind: PastTreeRecord['kind'],
+    label: string,
+    failures: TreeFailure[],
+    list: (before?: PastTreeRecord) => Promise<Finding>,
+  ): Promise<TreePlan[]> {
+    const { rules } = this;
+    const spec = { name: pastTreeName(this.name, label), root: this.project.root, rules };
+    const before = this.before.find((tree) => tree.name === spec.name && tree.kind === kind);
+    const plan = (finding: Finding): TreePlan[] => [
+      planTree({ ...spec, past: { parent: this.name, kind } }, finding, before, this.previous),
+    ];
+    let cause = this.project.stale;
+    try {
+      if (this.plan.isListed) return plan(await list(before));
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      const isSameSetting = ({ history, versions }: Rules): boolean =>
+        kind === 'history' ? history === rules.history : `${versions}` === `${rules.versions}`;
+      failures.push(this.failure(error, isSameSetting));
+      if (error instanceof NotInRepository) return [];
+      cause = error.message;
+    }
+    // Only the repository can tell what other rules would leave of a history.
+    const onPaths = (all: Rules): Rules => ({ ...all, mask: [], versions: undefined });
+    const isKept = before && (kind === 'version' || isSameRules(onPaths(before.rules), onPaths(rules)));
+    return isKept ? plan({ kind: 'unlisted', cause }) : [];
+  }
+
+  private failure(error: Problem, hasSetting: (rules: Rules) => boolean | undefined): TreeFailure {
+    const before = this.previous.recordOf(this.project);
+    const message = `${this.name} (${this.project.root}): ${error.message}`;
+    return { kind: before && hasSetting(before.rules) ? 'unavailable' : 'unmet', message };
+  }
+
+  /** Whether listing the tree again would give just what the index has. */
+  private isUnchanged(before: PastTreeRecord, commit: string, withheld: string): boolean {
+    return (
+      before.commit === commit &&
+      before.withheld === withheld &&
+      before.stale === undefined &&
+      isTextReusable(before, this.rules) &&
+      isSameRules(before.rules, this.rules) &&
+      before.files.every((path) => this.previous.file(before.name, path)) &&
+      !before.skipped.some(({ reason, stamp }) => reason === 'unreadable' || (reason === 'too-costly' && !stamp))
+    );
+  }
+
+  private openRepository(): Repository {
+    const { realRoot, gitSettings = [] } = this.project;
+    this.repository ??= new Repository(realRoot, gitSettings);
+    return this.repository;
+  }
+
+  private openWithheld(): Promise<WithheldPaths> {
+    const { rules, ref, commit, skipped } = this.project;
+    this.withheld ??= WithheldPaths.open(this.openRepository(), {
+      rules,
+      ref: ref && commit,
+      paths: [...this.plan.files, ...skipped].map(({ path }) => path),
+      versions: this.versionCommits,
+    });
+    return this.withheld;
+  }
+}
