@@ -18,7 +18,7 @@ async function measure(path: string): Promise<string> {
     const start = performance.now();
     const extraction = await extractor.extract(path, bytes);
     seconds.push((performance.now() - start) / 1000);
-    if ('problem' in extraction) throw new Error(`${path}: ${extraction.advice}`);
+    if (extraction.kind === 'unreadable') throw new Error(`${path}: ${extraction.advice}`);
     lines = extraction.sections.at(-1)?.last ?? 0;
   }
   await extractor.close();

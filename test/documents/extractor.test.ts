@@ -81,6 +81,7 @@ describe('limits', () => {
   ])('a file that %s costs only itself', async (advice, limits, path, bytes) => {
     const limited = new DocumentExtractor(limits, WORKER);
     expect(await limited.extract(path, bytes())).toEqual({
+      kind: 'unreadable',
       problem: 'too-costly',
       advice: expect.stringContaining(advice),
     });

@@ -57,7 +57,7 @@ test.each([
   ['a broken font', stream('BT /X 10 Tf 50 700 Td <0001> Tj ET'), 'fonts'],
 ])('%s is named as the cause, or counted at its page', async (_, page, cause) => {
   const alone = await extract(pdfWith({ pages: [page], fonts: UNMAPPED }));
-  expect(alone).toEqual({ problem: 'corrupt', advice: expect.stringContaining(cause) });
+  expect(alone).toEqual({ kind: 'unreadable', problem: 'corrupt', advice: expect.stringContaining(cause) });
   const { lines, leftOut } = checked(await extract(pdfWith({ pages: [stream(FEES), page], fonts: UNMAPPED })));
   expect(lines.filter((text) => text !== '\ufffd')).toEqual(['Page 1', 'Fees', 'Page 2']);
   expect(leftOut).toEqual(['3: 1 unreadable part']);

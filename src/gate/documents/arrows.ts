@@ -57,7 +57,7 @@ export function describeArrows<S extends Shape, C extends Connector>(shapes: S[]
       names.set(shape, name);
     }
   }
-  // An end of a loose connector is in no line, and would leave a gap in the numbers.
+  // A shape that only a loose connector touches is never printed, so it must not take a number.
   const ends = new Set(attached.flatMap(({ start, end }) => [start, end]));
   for (const shape of names.keys()) if (!ends.has(shape)) names.delete(shape);
   numberAlike(names, sourcesOf);
@@ -107,7 +107,7 @@ export function isRule({ start, end, startHead, endHead }: Connector): boolean {
   return !(start || end || startHead || endHead);
 }
 
-/** A step is often added to a flow by laying it on an existing arrow. */
+/** The shapes that a straight connector runs through. Authors often add a step by laying it on an existing arrow. */
 function crossedBy<S extends Shape>({ path }: Connector, shapes: S[]): S[] {
   if (path?.length !== 2) return [];
   return shapes.filter(({ box, isBareText }) => {
@@ -165,7 +165,7 @@ function nameShape<S extends Shape>(shape: S, texts: S[]): { name: string; sourc
   if (!box) return { name: `(${type})`, sources: [] };
   const placed = texts.filter((text): text is S & { box: Box } => text.box !== undefined);
 
-  // A frame goes by the few texts in it, or else by the title at its top.
+  // A frame is named after the few texts in it, or else after the title at its top.
   const inside = placed.filter((text) => holds(box, text.box) && (text.isBareText || areaOf(text.box) <= areaOf(box)));
   const [host] = placed
     .filter((text) => !text.isBareText && holds(text.box, box) && areaOf(text.box) > areaOf(box))
@@ -188,7 +188,7 @@ function isAtEdge(inner: Box, outer: Box): boolean {
   return Math.min(left, top, outer.width - inner.width - left, outer.height - inner.height - top) <= EDGE_TOLERANCE;
 }
 
-/** Whole lines only: a secret that was cut short might not be recognised and masked. */
+/** Shortens a text to a name. It keeps whole lines, since masking might not recognise a secret that was cut short. */
 function leadingLines(text: string): string {
   const lines = text.split('\n').map(oneLine);
   let length = 0;

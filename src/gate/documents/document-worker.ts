@@ -23,6 +23,6 @@ parentPort?.on('message', async ({ path, bytes, limits, options }: Job) => {
     report(await read(bytes, limits, options));
   } catch (error) {
     // A library's message may quote the document, so it is not passed on.
-    report(error instanceof Unreadable ? error.refusal : CORRUPT);
+    report(error instanceof Unreadable ? error.reason : CORRUPT);
   }
 });

@@ -4,6 +4,7 @@ import type { LeftOut } from '../../text/left-out.ts';
 import type { Section } from '../../text/section.ts';
 
 export interface DocumentText {
+  kind: 'text';
   text: string;
   sections: Section[];
   leftOut: LeftOut[];
@@ -15,6 +16,7 @@ export interface ReadOptions {
 }
 
 export interface DocumentProblem {
+  kind: 'unreadable';
   problem: 'encrypted' | 'corrupt' | 'scanned' | 'old-format' | 'too-costly';
   /** The cause and the next step. It never quotes the document. */
   advice: string;
@@ -45,27 +47,33 @@ export type Reader = (bytes: Uint8Array, limits: Limits, options?: ReadOptions) 
 
 /** Thrown by a reader that knows why it cannot go on. Any other error means a corrupt file. */
 export class Unreadable extends Error {
-  readonly refusal: DocumentProblem;
+  readonly reason: DocumentProblem;
 
-  constructor(refusal: DocumentProblem) {
-    super(refusal.advice);
-    this.refusal = refusal;
+  constructor(reason: DocumentProblem) {
+    super(reason.advice);
+    this.reason = reason;
   }
 }
 
 export const ENCRYPTED: DocumentProblem = {
+  kind: 'unreadable',
   problem: 'encrypted',
   advice: 'It is protected by a password or by rights management. Save a copy without that protection.',
 };
 
 export const CORRUPT: DocumentProblem = {
+  kind: 'unreadable',
   problem: 'corrupt',
   advice:
     'It is damaged, or is not what its extension says. Open it and save it again; if it is kept in Git LFS, run `git lfs pull`.',
 };
 
 export function tooCostly(excess: string): DocumentProblem {
-  return { problem: 'too-costly', advice: `It ${excess}. Split it into smaller files, or exclude it.` };
+  return {
+    kind: 'unreadable',
+    problem: 'too-costly',
+    advice: `It ${excess}. Split it into smaller files, or exclude it.`,
+  };
 }
 
 export function unpacksTooLarge({ unpackedBytes }: Limits): Unreadable {

@@ -30,12 +30,12 @@ export class DocumentExtractor {
   /** `path` only selects the format. Rejects if there is no reader to run, never because of the bytes. */
   extract(path: string, bytes: Uint8Array, options: ReadOptions = {}): Promise<Extraction> {
     const advice = oldFormatAdvice(path);
-    if (advice) return Promise.resolve({ problem: 'old-format', advice });
+    if (advice) return Promise.resolve({ kind: 'unreadable', problem: 'old-format', advice });
     return this.#inTurn(async () => {
       let healthy = false;
       try {
         const extraction = await this.#run(path, bytes, options);
-        healthy = !('problem' in extraction) || !['corrupt', 'too-costly'].includes(extraction.problem);
+        healthy = extraction.kind === 'text' || !['corrupt', 'too-costly'].includes(extraction.problem);
         return extraction;
       } finally {
         if (!healthy) await this.#stop();

@@ -28,7 +28,7 @@ export function readNotebook(bytes: Uint8Array, limits: Limits): DocumentText {
   const notebook = Notebook.parse(JSON.parse(new TextDecoder().decode(bytes)));
   if ('worksheets' in notebook) {
     const advice = 'It is in notebook format 3 or older. Open it in Jupyter and save it again.';
-    throw new Unreadable({ problem: 'old-format', advice });
+    throw new Unreadable({ kind: 'unreadable', problem: 'old-format', advice });
   }
   const output = new TextBuilder(limits);
   for (const [index, cell] of notebook.cells.entries()) {

@@ -39,7 +39,7 @@ function addSlide(output: TextBuilder, part: Part, number: number, people: strin
   const titleShape = shapes.find(({ element }) => TITLES.includes(placeholderType(element)));
   const title = oneLine(titleShape?.text ?? '');
   output.heading(title ? `Slide ${number}: ${title}` : `Slide ${number}`);
-  for (const comment of commentsOn(part)) output.aside({ comment: withoutPeople(comment, people) });
+  for (const comment of commentsOn(part)) output.aside({ kind: 'comment', comment: withoutPeople(comment, people) });
   for (const _ of children(child(slide, 'cSld', 'controls'), 'control')) output.leaveOut('form control');
   // A title or a body is never an arrow's label.
   for (const shape of shapes) if (placeholderType(shape.element)) shape.isBareText = false;

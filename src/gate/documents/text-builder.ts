@@ -18,8 +18,8 @@ export function oneLine(text: string): string {
   return printable(text).trim();
 }
 
-/** What belongs to a line without being part of its text. */
-export type Aside = { leftOut: LeftOutKind } | { comment: string };
+/** Something attached to a line that is not part of its text: a thing that is only counted, or a comment. */
+export type Aside = { kind: 'left-out'; leftOut: LeftOutKind } | { kind: 'comment'; comment: string };
 
 export interface Table {
   rows: { cells: string[]; asides?: Aside[]; nested?: NestedTable[] }[];
@@ -38,7 +38,7 @@ export class TextBuilder {
   readonly #sections: Section[] = [];
   readonly #open: { level: number; section: Section }[] = [];
   readonly #leftOut = new Map<string, LeftOut>();
-  /** They wait for the end of their section: between a label and its value, one would hide the value from masking. */
+  /** Comments are held until their section ends. One between a label and its value would stop masking from pairing them. */
   readonly #comments: string[] = [];
   readonly #maxCharacters: number;
   readonly showsComments: boolean;
@@ -77,7 +77,7 @@ export class TextBuilder {
 
   /** Notes what belongs to the latest line. */
   aside(aside: Aside): void {
-    if ('leftOut' in aside) this.leaveOut(aside.leftOut);
+    if (aside.kind === 'left-out') this.leaveOut(aside.leftOut);
     else if (!this.showsComments) this.leaveOut('comment');
     else if (oneLine(aside.comment)) {
       this.#comments.push(`Comment on line ${Math.max(this.lineCount, 1)}: ${aside.comment}`);
@@ -131,7 +131,7 @@ export class TextBuilder {
   finish(): DocumentText {
     this.#endSections(0);
     const text = this.lineCount ? `${this.#lines.join('\n')}\n` : '';
-    return { text, sections: this.#sections, leftOut: [...this.#leftOut.values()] };
+    return { kind: 'text', text, sections: this.#sections, leftOut: [...this.#leftOut.values()] };
   }
 
   #endSections(level: number): void {

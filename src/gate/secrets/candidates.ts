@@ -1,4 +1,4 @@
-/** Judges one word near a cue: cuts off what is not part of its value, and weighs its shape against its place. */
+/** Judges one word near a cue: cuts off what is not part of its value, and decides by its shape and by what stands around it. */
 
 import { isInCredentialPlace, type SecretCandidate, type ValueShape } from './credential-places.ts';
 import type { Cue } from './cues.ts';
@@ -69,7 +69,7 @@ export function findSecretInWord(
 
   const shape = classifyShape(value);
   if (!shape || !isSecret(value, '', 'password')) return undefined;
-  // `taro.1985` reads as a host or a member, which only its place can outweigh.
+  // A password such as `taro.1985` looks like a host or a member, so it is judged by its place alone.
   const isDotted = shape === 'chosen' && value.includes('.');
   if (!isDotted && (NOT_A_SECRET.test(value) || isExpression(value))) return undefined;
   const before = textBefore(text, start);
@@ -77,7 +77,7 @@ export function findSecretInWord(
   if (CODE.test(value) && !(isQuoted && endsWithAny(before, QUOTES) && hasDigit(value))) return undefined;
   const isBareInCode = syntax === 'code' && !isQuoted;
   if (isBareInCode && !IN_STRING_OR_COMMENT.test(before)) return undefined;
-  // A word that a sign follows is a name itself, and one with the cue in it is an identifier.
+  // A word before `=`, `:` or `(` is itself a name, and a word that contains the cue is an identifier.
   const hasCue = start <= cue.start && cue.start < end && shape === 'random';
   if (hasCue || SIGN_AFTER_NAME.test(after) || before.endsWith('base64,')) return undefined;
   if (LIST_INDENT.test(before) && after.startsWith(': ')) return undefined;
@@ -150,6 +150,7 @@ const ALL_CLASSES = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]+$/;
 /** A short word may look random by chance, unless it has small letters, capitals and digits. */
 const isLongEnough = (value: string) => value.length >= 10 || ALL_CLASSES.test(value);
 
+/** Whether a word's shape is enough to mask it near a strong cue, such as `password` or `token`. */
 function suitsSecret(candidate: SecretCandidate, { kind }: Cue): boolean {
   const { value, shape, before, after, name, separator, isQuoted, distance } = candidate;
   const followsCue = distance > 0;
@@ -184,7 +185,7 @@ const THREE_DIGITS = /\d{3}/;
 const AFTER_SLASH = /\w ?[/／] ?$/;
 const ENDS_ARGUMENT = /^$|^\n|^ [-/]/;
 
-/** Where little is known, a secret is unlike an id, and is a word and a number only after a user's name or a flag. */
+/** Near a weak cue, a secret must not look like an id. A word with a number counts only after a user's name or a flag. */
 function suitsHint(
   { value, shape, before, after, name, separator, isQuoted, distance }: SecretCandidate,
   cue: Cue,

@@ -1,4 +1,4 @@
-/** Finds the words near which a secret may stand, and says how much each suggests. */
+/** Finds cues: words such as `password` or `login`, near which a secret may stand. Each has a kind, for its strength. */
 
 import { anyOf, matchAt, startsWithAny, wordSet } from './rule-helpers.ts';
 import { isDescriptive, NAME_WORDS, PUBLIC_KEY, type SecretName } from './secret-names.ts';
@@ -72,7 +72,7 @@ function cueAt(text: string, start: number, isCode: boolean): Cue | undefined {
   if (!kind || (rest && isDescriptive(rest) && !isHashing) || matchAt(IN_OTHER_WORD, text, start)) return;
   const cue = { start, end: start + name.length, kind };
   if (!['key', 'keys', 'cipher', 'signature', 'crypto'].includes(word)) return cue;
-  // In code, these alone are a map's or a test vector's far more often than a credential.
+  // In code, these words alone far more often belong to a map or to test data than to a credential.
   const stem = text.slice(Math.max(0, start - 16), start) + word;
   if (PUBLIC_KEY.test(stem)) return undefined;
   if (API_KEY.test(stem)) return { ...cue, kind: 'password' };

@@ -24,8 +24,8 @@ const MESSAGES = /(?:^|\/)(?:locales?|i18n|l10n|lang|translations?)\/|messages[^
 const OTHER_SCRIPTS = /[\u0400-\u04ff\u3040-\uffee]/;
 
 /**
- * Most words such as `key` and `token` in code are variables, and this one test spares them all the others: the rest
- * of the line has no quote, no long word with a digit, no long value, and opens nothing. A password's words never pass.
+ * Most words such as `key` and `token` in code are variables, and this quick test skips them. It matches if the rest
+ * of the line has no quote, no long word with a digit, no long value, and opens nothing. It never matches at `password` or `secret`.
  */
 const NO_LITERAL_FOLLOWS =
   /(?![ps]|(?<=(?:api|secret)[_.-]?)key|\w*[:=] ?[\w-]{16})(?:[^\n"'`\d]|(?<![!-~]{4})\d(?![!-~]{3})){1,200}(?<![([,=:\\]|[^\w)] \{|\S\{)\n/iy;
@@ -55,7 +55,7 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Se
   const all = findSecretNames(text, nameStarts, scripts);
   const words = nameStarts.concat(starts.cues.filter(mayMatter));
   const cues = findCues(text, { words, pairs: starts.pairs, scripts }, all, wordSyntax === 'code');
-  // A bare `key` in code is a map's or a test vector's far more often than a credential.
+  // A bare `key` in code far more often belongs to a map or to test data than to a credential.
   const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || QUALIFIED_KEY.test(name.text));
   if (syntax === 'settings' && (format === 'messages' || MESSAGES.test(path)))
     for (const name of names) name.strength = 'possible';

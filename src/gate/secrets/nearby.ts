@@ -6,7 +6,7 @@ import type { TextRange, ValueSyntax } from './literals.ts';
 import { isChosen, isRandom } from './randomness.ts';
 import { hasAny, indentOf, matchAt, type SecretSpan, textBefore } from './rule-helpers.ts';
 
-/** How far after it on its line a cue reaches. */
+/** How many characters after a cue are searched on its line. */
 const REACH = 240;
 const HINTED_LINES = 6;
 /** Printable ASCII, less quotes, angle brackets and what separates cells and arguments. */
@@ -14,13 +14,15 @@ const WORD_CHARACTER = String.raw`[!#-&(-+\--:=?-[\]-_a-{}~]`;
 const START_OF_WORD = new RegExp(`(?<=(${WORD_CHARACTER}{0,100}))`, 'y');
 const REST_OF_WORD = new RegExp(`${WORD_CHARACTER}*`, 'y');
 const SHORTEST_WORD = 7;
-/** Neighbours that nearly every secret has somewhere, and few ordinary words. */
+/** A quick filter: runs of characters that nearly every secret contains, and few ordinary words do. */
 const MAY_BE_SECRET =
   /[A-Za-z][!#-&(-+\--/:=?@_]?\d|\d[!#-&(-+\--/:=?@_]?[A-Za-z]|[a-z]![A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z]{1,2}[A-Z]|[b-df-hj-np-tv-xz]{5}/g;
 /** The same for a generated value, which has letters of both cases or digits among its letters. */
 const MAY_BE_GENERATED =
   /[A-Z\d](?:[a-z]{1,2}[A-Z]|[A-Z][a-z\d]|\d{0,3}(?<=[A-Za-z]\d{1,4})[A-Za-z!#@])|[a-z][A-Z]{2}/g;
 const STRING_OR_COMMENT = /["'`#]|\/[/*]|^\s*\*/;
+
+const toSpan = ([start, end]: TextRange, rule: string): SecretSpan => ({ start, end, rule });
 
 /** Finds the literals that look like secrets on the line of each cue, and on the lines below it. */
 export function findNearbySecrets(text: string, cues: readonly Cue[], syntax: ValueSyntax): SecretSpan[] {
@@ -34,23 +36,25 @@ export function findNearbySecrets(text: string, cues: readonly Cue[], syntax: Va
     const part = text.slice(start, to);
     if (syntax === 'code' && !STRING_OR_COMMENT.test(part)) return;
     for (const word of wordsIn(text, start, part, MAY_BE_SECRET)) {
-      searched[cue.kind] = Math.max(to, word[1]);
+      const [, wordEnd] = word;
+      searched[cue.kind] = Math.max(to, wordEnd);
       const range = findSecretInWord(text, word, cue, syntax);
-      if (range) spans.push({ start: range[0], end: range[1], rule: `${cue.kind}-nearby` });
+      if (range) spans.push(toSpan(range, `${cue.kind}-nearby`));
     }
   };
   for (const cue of cues) {
     const after = text.slice(cue.end, cue.end + REACH);
     const length = after.indexOf('\n');
     const start = cue.kind === 'pair' ? cue.end : cue.start - textBefore(text, cue.start).length;
-    const line: TextRange = [start, cue.end + (length < 0 ? after.length : length)];
+    const end = cue.end + (length < 0 ? after.length : length);
+    const line: TextRange = [start, end];
     search(line, cue);
-    if (cue.kind === 'pair' || length < 0 || searched[cue.kind] > line[1]) continue;
+    if (cue.kind === 'pair' || length < 0 || searched[cue.kind] > end) continue;
     for (const below of findLinesBelow(text, line, cue, syntax)) search(below, cue);
     if (cue.kind === 'hint' || (cue.kind === 'key' && syntax === 'code')) continue;
     // A secret's word is still a hint on the next lines, which may be a table's rows or what a comment describes.
     const hint: Cue = { ...cue, kind: 'hint' };
-    for (const near of [line, ...paragraph(text, line[1], syntax === 'code' ? 1 : HINTED_LINES)]) search(near, hint);
+    for (const near of [line, ...paragraph(text, end, syntax === 'code' ? 1 : HINTED_LINES)]) search(near, hint);
   }
   return spans;
 }
@@ -62,8 +66,9 @@ const WHOLE_FILE: Cue = { start: -1, end: -1, kind: 'hint' };
 /** Finds the generated values in a file of settings or commands, which is itself a hint whatever their names are. */
 export function findGeneratedValues(text: string): SecretSpan[] {
   return wordsIn(text, 0, text, MAY_BE_GENERATED).flatMap((word) => {
-    const range = matchAt(AT_VALUE, text, word[0]) && findSecretInWord(text, word, WHOLE_FILE, 'settings');
-    return range ? [{ start: range[0], end: range[1], rule: 'generated-value' }] : [];
+    const [start] = word;
+    const range = matchAt(AT_VALUE, text, start) && findSecretInWord(text, word, WHOLE_FILE, 'settings');
+    return range ? [toSpan(range, 'generated-value')] : [];
   });
 }
 
@@ -157,7 +162,8 @@ function findLinesBelow(text: string, [start, end]: TextRange, cue: Cue, syntax:
   const isEntry = ENDS_ENTRY_NAME.test(rest) && ENTRY_LABEL.test(line);
   if (!isCaption && !isEntry) return [];
   for (const below of linesAfter(text, end, isEntry ? MOST_LINES_TO_VALUE : 1)) {
-    const isNext = below.range[0] === end + 1;
+    const [belowStart] = below.range;
+    const isNext = belowStart === end + 1;
     if (VALUE_KEY.test(below.text) || (isCaption && isNext && LONE_VALUE.test(below.text))) return [below.range];
     if (NEXT_ENTRY.test(below.text)) break;
   }

@@ -169,5 +169,5 @@ export function mayBeChosen(value: string): boolean {
   return !isName && (hasDigit(withoutTerms(value)) || value.slice(0, -1).includes('!'));
 }
 
-/** The same, less the shapes that only a sure place can tell from a name. */
+/** A stricter `mayBeChosen`, which rejects the shapes that are as likely to be a name. */
 export const isChosen = (value: string) => mayBeChosen(value) && !LIKE_A_NAME.test(value);

@@ -27,7 +27,7 @@ const JAPANESE_WORD =
 /** Keys that are public or only identify something, and secrets that are only referred to. */
 export const PUBLIC_KEY =
   /(?:public|pub|publishable|site|host|primary|foreign|unique|cache|idempotency|partition|sort|row|object|recv|authorized|gpg|apt|verif(?:y|ier)|websocket)[ _.-]?keys?(?:token)?$|(?:existing\w{0,20}|from|pull|tls)[_-]?secret(?:key)?$|page_?token$/i;
-/** The first row that a name, up to the end of its last secret word, matches. */
+/** A name has the strength of the first row that it matches, ignoring a suffix such as `_PROD`. */
 const STRENGTHS: readonly (readonly [RegExp, Strength | undefined])[] = [
   [PUBLIC_KEY, undefined],
   [/^p(?:ass|wd?)$|(?:pass(?:word|wd|phrase|code)|(?<![a-z])psk|secret|(?:api|secret)[_.-]?key)$/i, 'password'], // DB_PASSWORD, apiKey

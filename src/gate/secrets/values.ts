@@ -14,8 +14,8 @@ import {
 } from './rule-helpers.ts';
 
 /**
- * What a name says of its value. Under `password` any literal is a secret. A `token` is as often a lexer's, so its
- * value must mix letters with digits. A `key` is mostly a map's, so its value must be long and random. A name that
+ * What a name says of its value. Under `password` any literal is a secret. A `token` may be a lexer's token, so its
+ * value must mix letters with digits. A `key` is usually a map's key, so its value must be long and random. A name that
  * only contains a password's word makes one `possible`: its value must look like a password. A `mention`
  * only speaks about a password, as `INVALID_PASSWORD` does: its value is a secret unless it is a code or a name.
  */
@@ -80,7 +80,7 @@ const lettersOf = (text: string) => text.toLowerCase().replace(NOT_ALPHANUMERIC,
 
 const FILLER = /([xX*0])\1{11}|EXAMPLE(?:KEY)?$/;
 
-/** Whether a token-shaped text is only a drawing of one, such as a prefix and a row of x. */
+/** Whether a token-shaped text is only a placeholder, such as a prefix and a row of x. */
 export function isFiller(value: string): boolean {
   return FILLER.test(value.slice(0, 48));
 }
@@ -130,7 +130,7 @@ export function isNamedAfterSecret(value: string): boolean {
   return VARIABLE.test(value) && SECRET_WORD.test(value);
 }
 
-/** After a secret's word, these name a setting of it, whose value may be as `vault-backend01` is. */
+/** A name that ends in one of these is a setting about a secret. Its value, such as `vault-backend01`, is not one. */
 const SETTING_WORDS = wordSet(`store engine backend provider encoder rotation strength level mode rule queue topic
   subject table schema region namespace project scope page view event selector`);
 

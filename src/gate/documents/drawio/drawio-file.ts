@@ -16,7 +16,7 @@ const PNG_KEYWORDS = ['mxfile', 'mxGraphModel'];
 
 function onlyPicture(): Unreadable {
   const advice = 'It is a picture with no diagram in it. Export it from draw.io with "Include a copy of my diagram".';
-  return new Unreadable({ problem: 'scanned', advice });
+  return new Unreadable({ kind: 'unreadable', problem: 'scanned', advice });
 }
 
 /** Inflates the parts of one file, within one limit for all of them. */

@@ -69,7 +69,7 @@ function addShapes(output: TextBuilder, cells: DiagramCell[], indent: string, at
   }
 }
 
-/** A row of a table or of a class goes by its owner's name too, since many have an `id`. */
+/** A cell as the end of an arrow. A row is named with its table or class, since many rows share a name such as `id`. */
 function asEnd(cell: DiagramCell): Shape {
   if (isConnector(cell)) return { id: cell.id, text: '', type: 'line' };
   // In a sequence diagram, messages join the bars that lie on the lifelines.

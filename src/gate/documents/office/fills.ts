@@ -159,7 +159,7 @@ export function findMeaningfulFills(headings: string[], body: Slot[][]): (Fill |
   const onTimeline = headings.map(isTime);
   const stretches = body.map(stretchesOf);
   const keyOf = ({ fill, start, end }: Stretch) => `${fill} ${start} ${end}`;
-  // A band is the background of a row's texts. It is a band too where it repeats in a row that has fewer.
+  // A band is a fill that is only the background of a row's texts. The same fill and extent is a band in any other row too.
   const bands = new Set<string>();
   for (const [index, row] of body.entries()) {
     const label = row.findIndex(({ text }) => text);
@@ -171,7 +171,7 @@ export function findMeaningfulFills(headings: string[], body: Slot[][]): (Fill |
     }
   }
 
-  // Off a timeline, a colour that lies behind words is their background, also where it goes on past them.
+  // Outside a timeline, a colour that is used behind words is decoration, even in an empty cell.
   const behindWords = new Set(body.flatMap((row) => row.flatMap(({ text, fill }) => (text.length > 1 && fill) || [])));
   const candidates = body.map((row, index) => {
     const fills = new Array<Fill | undefined>(row.length).fill(undefined);

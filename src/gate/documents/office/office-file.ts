@@ -36,6 +36,7 @@ function refuseOleContainer(bytes: Buffer): void {
   if (!bytes.subarray(0, OLE_SIGNATURE.length).equals(OLE_SIGNATURE)) return;
   if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw new Unreadable(ENCRYPTED);
   throw new Unreadable({
+    kind: 'unreadable',
     problem: 'old-format',
     advice: 'It is in an Office 97-2003 format, in spite of its extension. Open it and save it in the current format.',
   });

@@ -35,9 +35,9 @@ export function layOutTable(rows: GridRow[]): Table {
   const tiers = rows.slice(first, header + 1).flatMap(({ cells }) => cells);
   const nameAbove = ({ start }: GridCell) => tiers.findLast((cell) => cell.start === start && hasText(cell))?.text;
   const names = (rows[header]?.cells ?? []).map((cell) => ({ ...cell, text: nameAbove(cell) ?? cell.text }));
-  const places = first < 0 ? [] : findPlaces(tiers, rows.slice(header + 1));
+  const fields = first < 0 ? [] : findFieldStarts(tiers, rows.slice(header + 1));
   const marked = first < 0 ? rows : [...rows.slice(0, header + 1), ...withFillMarks(names, rows.slice(header + 1))];
-  // Masking follows a password's column from line to line, so nested tables wait for the end of such a table.
+  // Masking follows a password's column from line to line, so in such a table the nested ones are written last.
   const waits = rows.some(({ nested }) => nested?.length) && rows.some(({ cells }) => namesSecret(cells));
   const nestedAfter = (index: number) =>
     waits ? (index === rows.length - 1 ? rows.flatMap(({ nested = [] }) => nested) : []) : rows[index].nested;
@@ -51,8 +51,8 @@ export function layOutTable(rows: GridRow[]): Table {
         return { cells: describeGroups(own, names).map(({ text }) => text), asides, nested };
       }
       if (cells.length <= 1) return { cells: cells.map(({ text }) => text), asides, nested };
-      const texts = inPlaces(index === header ? names : cells, places);
-      // A line does not end in empty places, so a heading that spans the last columns is repeated over the last.
+      const texts = spreadOverFields(index === header ? names : cells, fields);
+      // A line does not end in empty fields, so a heading that spans the last columns is repeated over the last.
       if (isUpperTier) texts[texts.length - 1] = cells[cells.length - 1].text;
       return { cells: texts, asides, nested };
     }),
@@ -83,22 +83,22 @@ function withFillMarks(names: GridCell[], body: GridRow[]): GridRow[] {
 }
 
 /**
- * The grid columns where the places of a line start: those of the header, and of any cell that splits a heading. Word
+ * The grid column at which each field of a line starts: those of the header, and of any cell that splits a heading. Word
  * also adds grid columns where rows only differ in width, so a row counts if it has every edge that is known so far.
  */
-function findPlaces(tiers: GridCell[], body: GridRow[]): number[] {
-  let places = [...new Set(tiers.map(({ start }) => start))];
+function findFieldStarts(tiers: GridCell[], body: GridRow[]): number[] {
+  let fields = [...new Set(tiers.map(({ start }) => start))];
   for (const { cells } of body) {
-    if (cells.length <= places.length) continue;
+    if (cells.length <= fields.length) continue;
     const starts = cells.map(({ start }) => start);
-    if (places.every((place) => starts.includes(place))) places = starts;
+    if (fields.every((field) => starts.includes(field))) fields = starts;
   }
-  return places;
+  return fields;
 }
 
-/** A cell that spans several places keeps them all, and so does a row that starts further in. */
-function inPlaces(cells: GridCell[], places: number[]): string[] {
-  const blanks = (from: number, to: number) => places.filter((start) => start >= from && start < to).map(() => '');
+/** A cell that spans several fields keeps them all, and so does a row that starts further in. */
+function spreadOverFields(cells: GridCell[], fields: number[]): string[] {
+  const blanks = (from: number, to: number) => fields.filter((start) => start >= from && start < to).map(() => '');
   return [...blanks(0, cells[0].start), ...cells.flatMap(({ start, end, text }) => [text, ...blanks(start + 1, end)])];
 }
 

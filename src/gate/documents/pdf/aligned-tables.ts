@@ -151,7 +151,7 @@ function nearestColumn(columns: Extent[], phrase: Extent): number {
   return distances.indexOf(Math.min(...distances));
 }
 
-/** A cell's second line is drawn before the next cell's first. */
+/** Whether some of a line was drawn before the phrases above it were finished, as happens when a cell wraps. */
 function isDrawnWithin(line: Line, above: Phrase[]): boolean {
   return line.some((own) => above.some(({ index }) => own.index < index));
 }

@@ -13,11 +13,17 @@ export type PdfFailure = 'filter' | 'damage' | 'font';
 
 export const FAILURES: Record<PdfFailure, DocumentProblem> = {
   filter: {
+    kind: 'unreadable',
     problem: 'corrupt',
     advice: 'Its content is compressed or encoded by a method that is not supported. Export it again as PDF 1.7.',
   },
-  damage: { problem: 'corrupt', advice: 'The content of its pages is damaged. Export it again from its source.' },
+  damage: {
+    kind: 'unreadable',
+    problem: 'corrupt',
+    advice: 'The content of its pages is damaged. Export it again from its source.',
+  },
   font: {
+    kind: 'unreadable',
     problem: 'corrupt',
     advice: 'Its fonts do not say which characters they draw. Export it again as PDF/A-2u, or run OCR on it.',
   },
@@ -43,7 +49,7 @@ if (!('transferToFixedLength' in ArrayBuffer.prototype)) {
   });
 }
 
-/** Without these tables, text in a Japanese font that is not embedded comes out empty. */
+/** Gives PDF.js its character maps. Without them, text in a Japanese font that is not embedded comes out empty. */
 class BundledCMaps {
   async fetch({ name }: { name: string }) {
     if (!/^[\w-]+$/.test(name)) throw new Error('Not the name of a CMap.');

@@ -71,7 +71,7 @@ async function readPages(pdf: Pdf): Promise<PageContent[]> {
     const glyphs = withoutOverprint(drawing.glyphs);
     markUnknownGlyphs(glyphs);
     if (drawing.hasBrokenFont || glyphs.some(({ text }) => text === UNKNOWN_CHARACTER)) failures.add('font');
-    const pictures = Array<Aside>(drawing.pictures).fill({ leftOut: 'picture' });
+    const pictures = Array<Aside>(drawing.pictures).fill({ kind: 'left-out', leftOut: 'picture' });
     const asides = [...pictures, ...(await readAnnotations(page, layers))];
     const blocks = layOut(glyphs, drawing.rules);
     pages.push({ objectNumber: page.ref?.num, blocks, asides, failures, hiddenText: comparable(drawing.hiddenText) });
@@ -88,7 +88,7 @@ function whyNoText(pages: PageContent[]): DocumentProblem {
   const advice = pages.some(({ hiddenText }) => hiddenText)
     ? 'All of its text is on layers that are switched off. Switch them on, and save it again.'
     : 'It has no text, only pictures of pages. TextRun OCR on it, or export it again from its source.';
-  return { problem: 'scanned', advice };
+  return { kind: 'unreadable', problem: 'scanned', advice };
 }
 
 /** The first bookmark that leads to each page, by the page's index. */
@@ -192,8 +192,8 @@ async function readAnnotations(page: PdfPage, layers: Layers): Promise<Aside[]> 
     const { subtype, contentsObj } = annotation;
     // A pop-up repeats the text of the comment that opens it.
     if (!shown.has(annotation) || subtype === 'Link' || subtype === 'Popup') return [];
-    if (subtype === 'Widget') return { leftOut: 'form control' };
-    if (subtype === 'FileAttachment') return { leftOut: 'embedded object' };
-    return contentsObj?.str ? { comment: withoutPeople(contentsObj.str, people) } : [];
+    if (subtype === 'Widget') return { kind: 'left-out', leftOut: 'form control' };
+    if (subtype === 'FileAttachment') return { kind: 'left-out', leftOut: 'embedded object' };
+    return contentsObj?.str ? { kind: 'comment', comment: withoutPeople(contentsObj.str, people) } : [];
   });
 }

@@ -109,7 +109,7 @@ function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
   }
 }
 
-/** Whether a row of boxes frames text with a layout of its own, which one line would lose, and has no place to keep. */
+/** Whether a row of boxes is a frame around laid-out text. Writing it as one table row would lose that layout. */
 function isFrame(row: Cell[]): boolean {
   // One line across a table is a heading within it.
   if (row.length === 1) return row[0].lines.length > 1;
@@ -154,7 +154,7 @@ function hasSameWalls(before: number[], edges: number[]): boolean {
 function arrangeRows(cells: Cell[], starts: number[]): Fragment[][][] {
   const written = cells.filter(hasText);
   const tops = sorted(written.map(({ top }) => top));
-  // The columns that have a name of their own. Other edges come from indents, or from a form laid out on graph paper.
+  // The columns that have a name of their own. Other edges come from indents, or from a form built on a fine grid.
   const names = written.filter(({ top }) => top === tops[0]).map(({ left }) => left);
   return tops.flatMap((top) => {
     const level = written.filter((cell) => cell.top <= top && cell.bottom > top);

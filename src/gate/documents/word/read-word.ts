@@ -12,7 +12,7 @@ import { child, children, descendants, type Element, isTrue, prefixed, switchedO
 import { type Aside, type NestedTable, oneLine, TextBuilder } from '../text-builder.ts';
 import { Numbering } from './numbering.ts';
 import { headingLevel, isContentsEntry, Styles, setting } from './styles.ts';
-import { asidesOf, graphicBlocks, legacyGraphicBlocks, textOf, type WordBlock } from './word-blocks.ts';
+import { collectAsides, flattenText, graphicBlocks, legacyGraphicBlocks, type WordBlock } from './word-blocks.ts';
 import { Fields, formFieldText, markCheckBox } from './word-fields.ts';
 
 export function readWord(bytes: Uint8Array, limits: Limits, options?: ReadOptions): DocumentText {
@@ -21,8 +21,8 @@ export function readWord(bytes: Uint8Array, limits: Limits, options?: ReadOption
   const output = new TextBuilder(limits, options);
   const add = (element: Element) => {
     for (const block of blocks.read([element])) {
-      if ('rows' in block) output.table(block);
-      else if (!('text' in block)) output.aside(block);
+      if (block.kind === 'table') output.table(block.table);
+      else if (block.kind !== 'text') output.aside(block);
       else if (block.heading) output.heading(block.text, block.heading.level, block.heading.name);
       else output.paragraph(block.text);
     }
@@ -71,7 +71,7 @@ class BlockReader {
     this.#document = document;
     this.#styles = new Styles(part('styles'));
     this.#numbering = new Numbering(part('numbering'));
-    this.#commentText = commentReader(document, (content) => textOf(this.read(content)));
+    this.#commentText = commentReader(document, (content) => flattenText(this.read(content)));
     for (const note of ['footnotes', 'endnotes'].flatMap((name) => part(name)?.children ?? [])) {
       this.#notes.set(`${note.name}Reference ${prefixed(note, 'id')}`, note);
     }
@@ -81,7 +81,7 @@ class BlockReader {
     return unwrapped(elements).flatMap((element): WordBlock[] => {
       if (element.name === 'p') return this.#paragraph(element);
       // Another file, such as HTML or RTF, that Word merges in when it opens this one.
-      if (element.name === 'altChunk') return [{ leftOut: 'embedded object' }];
+      if (element.name === 'altChunk') return [{ kind: 'left-out', leftOut: 'embedded object' }];
       return element.name === 'tbl' ? this.#table(element) : [];
     });
   }
@@ -99,9 +99,10 @@ class BlockReader {
     const level = headingLevel(styles);
     const prefix = label ? `${label} ` : level ? '' : codeIndent(element, plain);
     // In a table, a paragraph often holds nothing but its row's number.
-    if (!plain) return label && label.trim() !== '-' && !level ? [{ text: label }, ...attached] : attached;
+    if (!plain)
+      return label && label.trim() !== '-' && !level ? [{ kind: 'text', text: label }, ...attached] : attached;
     return [
-      { text: prefix + joinRuns(runs), heading: level ? { level, name: prefix + plain } : undefined },
+      { kind: 'text', text: prefix + joinRuns(runs), heading: level ? { level, name: prefix + plain } : undefined },
       ...attached,
     ];
   }
@@ -125,7 +126,7 @@ class BlockReader {
       } else if (name === 'footnoteReference' || name === 'endnoteReference') this.#attachNote(element, paragraph);
       else if (name === 'commentReference') {
         const comment = this.#commentText(prefixed(element, 'id'));
-        if (comment !== undefined) attached.push({ comment });
+        if (comment !== undefined) attached.push({ kind: 'comment', comment });
       } else if (name === 'object') attached.push(...legacyGraphicBlocks(element));
       else {
         if (name === 'sdt') markCheckBox(element);
@@ -180,7 +181,10 @@ class BlockReader {
     const mark = `[^${++this.#noteCount}]`;
     const blocks = this.read(note.children);
     paragraph.runs.push({ text: mark });
-    paragraph.attached.push({ text: `${mark}: ${joinParagraphs(textOf(blocks))}` }, ...asidesOf(blocks));
+    paragraph.attached.push(
+      { kind: 'text', text: `${mark}: ${joinParagraphs(flattenText(blocks))}` },
+      ...collectAsides(blocks),
+    );
   }
 
   #table(table: Element): WordBlock[] {
@@ -207,14 +211,14 @@ class BlockReader {
         if (!isRepeated) {
           const isSecret = () =>
             labels.some((label) => label.start === start || (label.row === index && label.end === start));
-          const blocks = this.read(cell.children).map((block) => {
-            if (!('rows' in block) || isSecret()) return block;
+          const blocks = this.read(cell.children).map((block): WordBlock => {
+            if (block.kind !== 'table' || isSecret()) return block;
             const name = `[table ${++this.#nestedCount}]`;
-            nested.push({ ...block, name });
-            return { text: name };
+            nested.push({ ...block.table, name });
+            return { kind: 'text', text: name };
           });
-          above[start] = { text: joinParagraphs(textOf(blocks)), fill: wordFill(child(cell, 'tcPr', 'shd')) };
-          asides.push(...asidesOf(blocks));
+          above[start] = { text: joinParagraphs(flattenText(blocks)), fill: wordFill(child(cell, 'tcPr', 'shd')) };
+          asides.push(...collectAsides(blocks));
         }
         column += columns(setting(cell, 'tcPr', 'gridSpan')) || 1;
         if (hasNested && above[start] && namesSecret([above[start]])) labels.push({ row: index, start, end: column });
@@ -222,7 +226,7 @@ class BlockReader {
       });
       return { cells: placedCells, asides, nested, isHeader: switchedOn(child(row, 'trPr', 'tblHeader')) };
     });
-    return [layOutTable(placed)];
+    return [{ kind: 'table', table: layOutTable(placed) }];
   }
 }
 

@@ -8,27 +8,35 @@ import { smartArtTexts } from '../office/office-text.ts';
 import { child, descendants, type Element } from '../office/xml.ts';
 import { type Aside, CELL_SEPARATOR, type Table } from '../text-builder.ts';
 
-export type WordBlock = { text: string; heading?: { level: number; name: string } } | Table | Aside;
+export type WordBlock =
+  { kind: 'text'; text: string; heading?: { level: number; name: string } } | { kind: 'table'; table: Table } | Aside;
 
-export function textOf(blocks: WordBlock[]): string {
+/** The blocks as one text, for a place that cannot hold paragraphs or tables of its own. */
+export function flattenText(blocks: WordBlock[]): string {
   return blocks
     .flatMap((block) => {
-      if ('rows' in block) {
-        return block.rows.flatMap(({ cells, nested = [] }) => [
-          cells.join(CELL_SEPARATOR),
-          ...nested.map((table) => `${table.name}: ${textOf([table])}`),
-        ]);
-      }
-      return 'text' in block ? block.text : [];
+      if (block.kind === 'table') return tableLines(block.table);
+      return block.kind === 'text' ? block.text : [];
     })
     .join(PARAGRAPH_BREAK);
 }
 
-export function asidesOf(blocks: WordBlock[]): Aside[] {
+function tableLines({ rows }: Table): string[] {
+  return rows.flatMap(({ cells, nested = [] }) => [
+    cells.join(CELL_SEPARATOR),
+    ...nested.map((table) => `${table.name}: ${tableLines(table).join(PARAGRAPH_BREAK)}`),
+  ]);
+}
+
+export function collectAsides(blocks: WordBlock[]): Aside[] {
   return blocks.flatMap((block) => {
-    if ('rows' in block) return block.rows.flatMap(({ asides = [], nested = [] }) => [...asides, ...asidesOf(nested)]);
-    return 'text' in block ? [] : block;
+    if (block.kind === 'table') return tableAsides(block.table);
+    return block.kind === 'text' ? [] : block;
   });
+}
+
+function tableAsides({ rows }: Table): Aside[] {
+  return rows.flatMap(({ asides = [], nested = [] }) => [...asides, ...nested.flatMap(tableAsides)]);
 }
 
 /** Text boxes this close in height, in points, are read from left to right. */
@@ -42,11 +50,11 @@ export function graphicBlocks(
   textBoxes: WeakMap<Element, WordBlock[]>,
 ): WordBlock[] {
   const nodes = smartArtTexts(frame, document);
-  if (nodes) return [{ text: nodes.join('\n') }];
+  if (nodes) return [{ kind: 'text', text: nodes.join('\n') }];
   const kind = leftOutKind(frame);
-  if (kind) return [...texts, { leftOut: kind }];
+  if (kind) return [...texts, { kind: 'left-out', leftOut: kind }];
   const blocksOf = (shape: Element) => textBoxes.get(child(shape, 'txbx', 'txbxContent') ?? shape) ?? [];
-  const drawing = new Drawing(document, (shape) => textOf(blocksOf(shape)));
+  const drawing = new Drawing(document, (shape) => flattenText(blocksOf(shape)));
   drawing.add(child(frame, 'graphic', 'graphicData'));
   const { arrows, loose } = describeArrows(
     drawing.shapes,
@@ -56,9 +64,9 @@ export function graphicBlocks(
   const ordered = fromTopLeft(drawing.shapes).flatMap(({ element }) => blocksOf(element));
   return [
     ...new Set([...ordered, ...texts]),
-    ...arrows.map(({ text }) => ({ text })),
-    ...drawing.shapes.flatMap(({ leftOut }) => (leftOut ? { leftOut } : [])),
-    ...loose.map((): WordBlock => ({ leftOut: 'loose arrow' })),
+    ...arrows.map(({ text }): WordBlock => ({ kind: 'text', text })),
+    ...drawing.shapes.flatMap(({ leftOut }): WordBlock[] => (leftOut ? [{ kind: 'left-out', leftOut }] : [])),
+    ...loose.map((): WordBlock => ({ kind: 'left-out', leftOut: 'loose arrow' })),
   ];
 }
 
@@ -80,9 +88,11 @@ function fromTopLeft(shapes: DrawnShape[]): DrawnShape[] {
 export function legacyGraphicBlocks(element: Element): WordBlock[] {
   const { name, attributes } = element;
   if (name === 'object') {
-    return [{ leftOut: descendants(element, 'control').length > 0 ? 'form control' : 'embedded object' }];
+    return [
+      { kind: 'left-out', leftOut: descendants(element, 'control').length > 0 ? 'form control' : 'embedded object' },
+    ];
   }
-  if (name === 'imagedata') return [{ leftOut: 'picture' }];
+  if (name === 'imagedata') return [{ kind: 'left-out', leftOut: 'picture' }];
   const hasHead = [attributes.startarrow, attributes.endarrow].some((head) => head && head !== 'none');
-  return name === 'stroke' && hasHead ? [{ leftOut: 'loose arrow' }] : [];
+  return name === 'stroke' && hasHead ? [{ kind: 'left-out', leftOut: 'loose arrow' }] : [];
 }

@@ -63,7 +63,7 @@ function shownByCode(code: string, before: string): string {
   const [, name = '', rest = ''] = /^\s*([a-z]+)(.*)$/is.exec(code) ?? [];
   switch (name.toUpperCase()) {
     case 'EQ':
-      return apart(before, equationText(rest));
+      return spaceBeforeFraction(before, equationText(rest));
     case 'SYMBOL':
       return symbolText(rest);
     case 'MACROBUTTON':
@@ -146,13 +146,13 @@ function equationText(code: string): string {
 }
 
 /** A space keeps a fraction from running into the number before it: 1 and 1/2 is not `11/2`. */
-function apart(before: string, text: string): string {
+function spaceBeforeFraction(before: string, text: string): string {
   return /\d/.test(before.slice(-1)) && /^\w+\//.test(text) ? ` ${text}` : text;
 }
 
 function joinTerms(terms: Term[]): string {
   return terms
-    .map(({ text }, at) => apart(terms[at - 1]?.text ?? '', text))
+    .map(({ text }, at) => spaceBeforeFraction(terms[at - 1]?.text ?? '', text))
     .join('')
     .trim();
 }

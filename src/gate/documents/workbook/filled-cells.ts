@@ -51,7 +51,7 @@ function isTimeline(row: SheetRow | undefined): boolean {
   return last.length === MIN_TIMELINE && last.every(({ text }) => isTime(text));
 }
 
-/** Days stand under months, and weekdays under days. A row of data has something under the other headings too. */
+/** Whether a row splits the timeline above it, as days split months. A row of data would fill other columns too. */
 function dividesTime(lower: SheetRow | undefined, tiers: SheetRow[]): boolean {
   const above = tiers.flatMap(({ cells }) => cells);
   if (lower?.gap !== 0 || !isTimeline(lower) || !isTime(above[above.length - 1].text)) return false;

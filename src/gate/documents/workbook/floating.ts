@@ -20,7 +20,7 @@ interface CellPosition {
 }
 
 /** A shape, an arrow or a picture, by the cell at its top left, or the one that a callout points at. */
-export type Floating = CellPosition & ({ text: string } | { leftOut: LeftOutKind });
+export type Floating = CellPosition & ({ kind: 'text'; text: string } | { kind: 'left-out'; leftOut: LeftOutKind });
 
 export interface CheckBox extends CellPosition {
   /** Such as `☑Weekly`. */
@@ -52,8 +52,9 @@ export function readFloating(sheet: Part, root: Element, grid: Grid): { floating
       const text = (state === 'on' ? CHECKED : UNCHECKED) + label + (state === 'mixed' ? MIXED : '');
       const below = checkBoxes.get(key)?.text;
       if (!below || (state !== 'off' && !below.startsWith(CHECKED))) checkBoxes.set(key, { ...position, text });
-    } else if (label) floating.push({ ...positionOf(box, grid), text: label });
-    else if (type !== 'gbox') floating.push({ ...positionOf(box, grid), leftOut: leftOutKind(control) });
+    } else if (label) floating.push({ kind: 'text', ...positionOf(box, grid), text: label });
+    else if (type !== 'gbox')
+      floating.push({ kind: 'left-out', ...positionOf(box, grid), leftOut: leftOutKind(control) });
   }
   return { floating: floating.sort(inReadingOrder), checkBoxes: [...checkBoxes.values()] };
 }
@@ -90,14 +91,14 @@ function drawnItems(part: Part, root: Element, grid: Grid): Floating[] {
     const texts = labels.has(shape) ? [] : (shape.nodes ?? [shape.text]);
     for (const text of texts.map(joinParagraphs).filter(Boolean)) {
       // A callout's box often stands beside other rows than the one that it is about.
-      if (shape.tip) items.push({ ...positionOf(pointBox(shape.tip), grid), text: `Callout: ${text}` });
-      else items.push({ ...at(shape), text });
+      if (shape.tip) items.push({ kind: 'text', ...positionOf(pointBox(shape.tip), grid), text: `Callout: ${text}` });
+      else items.push({ kind: 'text', ...at(shape), text });
     }
-    if (shape.leftOut) items.push({ ...at(shape), leftOut: shape.leftOut });
+    if (shape.leftOut) items.push({ kind: 'left-out', ...at(shape), leftOut: shape.leftOut });
   }
-  for (const { from, text } of arrows) items.push({ ...at(from), text });
+  for (const { from, text } of arrows) items.push({ kind: 'text', ...at(from), text });
   // Plain lines count too: in a sheet they often join boxes that are drawn with cell borders.
-  for (const { shape } of loose) items.push({ ...at(shape), leftOut: 'loose arrow' });
+  for (const { shape } of loose) items.push({ kind: 'left-out', ...at(shape), leftOut: 'loose arrow' });
   return items;
 }
 

@@ -34,7 +34,7 @@ export function readWorkbook(bytes: Uint8Array, limits: Limits, options?: ReadOp
   return output.finish();
 }
 
-/** Text like this might be a secret. Away from its label, masking would not know it. */
+/** A comment does not quote a cell like this: it might be a secret, which masking would miss away from its label. */
 const MAY_BE_SECRET = /[!-~！-～]{4}/;
 
 /** Writes a sheet as a section: its rows, and between them what lies over the cells. */
@@ -48,14 +48,14 @@ function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titleBlocks
     (index) => index < titleBlock.length || tableOf[index] !== undefined,
   );
   // A heading that only repeats the sheet's name would appear twice in the title of every hit.
-  const [opening, ...others] = headings;
+  const [opening, ...others] = Array.from(headings, ([row, heading]) => ({ row, heading }));
   const compact = (text: string) => text.replace(/\s/g, '');
   if (
     opening &&
-    compact(opening[1].name) === compact(name) &&
-    others.every(([, { depth }]) => depth > opening[1].depth)
+    compact(opening.heading.name) === compact(name) &&
+    others.every(({ heading }) => heading.depth > opening.heading.depth)
   ) {
-    headings.delete(opening[0]);
+    headings.delete(opening.row);
   }
 
   output.heading(name);
@@ -77,11 +77,11 @@ function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titleBlocks
       layout = new TableLayout(rows.slice(index, table.header + 1), rows.slice(table.header + 1, table.last + 1));
     }
     if (!table) row = withLabelsAbove(row, above);
-    const places = table && layout ? layout.layOut(row) : withBlankValues(joinChoices(row.cells));
+    const fields = table && layout ? layout.layOut(row) : withBlankValues(joinChoices(row.cells));
     if (heading)
-      output.heading(rowLine(row.number, [{ ...places[0], text: heading.name }]), heading.depth + 1, heading.name);
-    else if (places.length > 0) output.line(rowLine(row.number, places));
-    extras.noteComments(row.number, places);
+      output.heading(rowLine(row.number, [{ ...fields[0], text: heading.name }]), heading.depth + 1, heading.name);
+    else if (fields.length > 0) output.line(rowLine(row.number, fields));
+    extras.noteComments(row.number, fields);
     if (table?.header === index) headerLine = output.lineCount;
     if (table?.last === index) output.markTable(headerLine);
     above = row;
@@ -94,7 +94,7 @@ function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titleBlocks
 class Extras {
   #nextFloating = 0;
   #nextComment = 0;
-  /** They wait for the end of a table or a block of rows, whose lines masking reads together. */
+  /** Comments are held until a table or a block of rows ends, since masking needs its lines to be adjacent. */
   readonly #waiting: string[] = [];
 
   constructor(
@@ -105,18 +105,18 @@ class Extras {
   writeAbove(row: number): void {
     for (const { floating } = this.sheet; floating[this.#nextFloating]?.row < row; this.#nextFloating++) {
       const item = floating[this.#nextFloating];
-      if ('leftOut' in item) this.output.leaveOut(item.leftOut);
+      if (item.kind === 'left-out') this.output.leaveOut(item.leftOut);
       else this.output.line(cellAddress(item.row, item.column) + CELL_SEPARATOR + item.text);
     }
     this.noteComments(row - 1, []);
   }
 
-  /** Takes the comments as far as a row, given with its places. */
-  noteComments(row: number, places: LineField[]): void {
+  /** Queues the comments up to and including `row`. `fields` are those of that row's line. */
+  noteComments(row: number, fields: LineField[]): void {
     for (const { comments } = this.sheet; comments[this.#nextComment]?.row <= row; this.#nextComment++) {
       const comment = comments[this.#nextComment];
       if (!this.output.showsComments) this.output.leaveOut('comment');
-      else if (oneLine(comment.text)) this.#waiting.push(commentLine(comment, places));
+      else if (oneLine(comment.text)) this.#waiting.push(commentLine(comment, fields));
     }
   }
 
@@ -125,10 +125,10 @@ class Extras {
   }
 }
 
-/** A row's line does not give each cell's address, so the comment names its cell by text, or else by place. */
-function commentLine({ row, column, text }: CellComment, places: LineField[]): string {
-  const at = places.findIndex((place) => place.column === column && place.text);
-  const cell = places[at]?.text;
+/** A row's line does not give each cell's address, so the comment names its cell by text, or else by position. */
+function commentLine({ row, column, text }: CellComment, fields: LineField[]): string {
+  const at = fields.findIndex((field) => field.column === column && field.text);
+  const cell = fields[at]?.text;
   const subject = cell && (MAY_BE_SECRET.test(cell) || cell.length > 40 ? `the row's cell ${at + 1}` : cell);
   return `${cellAddress(row, column)}${CELL_SEPARATOR}Comment${subject ? ` on ${subject}` : ''}: ${text}`;
 }

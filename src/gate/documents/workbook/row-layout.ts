@@ -9,23 +9,23 @@ import { columnsOf } from './sheet-structure.ts';
 
 const MAX_ROW_LABELS = 3;
 
-/** One place of a line, between two separators. */
+/** One field of a line, between two separators. */
 export interface LineField {
   column: number;
   text: string;
 }
 
-export function rowLine(number: number, places: LineField[]): string {
-  const start = cellAddress(number, places[0].column);
-  const range = places.length === 1 ? start : `${start}:${cellAddress(number, places[places.length - 1].column)}`;
-  return [range, ...places.map(({ text }) => text)].join(CELL_SEPARATOR);
+export function rowLine(number: number, fields: LineField[]): string {
+  const start = cellAddress(number, fields[0].column);
+  const range = fields.length === 1 ? start : `${start}:${cellAddress(number, fields[fields.length - 1].column)}`;
+  return [range, ...fields.map(({ text }) => text)].join(CELL_SEPARATOR);
 }
 
-/** Gives the rows of a table the same places, so that each value stands under its own heading. */
+/** Gives the rows of a table the same fields, so that each value stands under its own heading. */
 export class TableLayout {
-  /** A heading stands over every column up to the next one, since on graph paper a value may be indented. */
+  /** A heading stands over every column up to the next one, since a sheet of narrow columns may indent a value. */
   readonly #columns: number[];
-  /** How many places each heading takes: more than one if some row has several cells under it. */
+  /** How many fields each heading takes: more than one if some row has several cells under it. */
   readonly #widths: number[];
   readonly #tiers: SheetRow[];
 
@@ -47,21 +47,21 @@ export class TableLayout {
     }
   }
 
-  /** None for a tier of the header that adds nothing to the last. */
+  /** The fields of a row's line. An upper row of the header has none if the last header row already says it all. */
   layOut(row: SheetRow): LineField[] {
     if (this.#tiers.includes(row) && row !== this.#tiers.at(-1) && !namesSecret(row.cells)) return this.#groups(row);
     // The last tier names every column, also those whose heading is in a tier above.
     const cells = this.#tiers.length > 1 && row === this.#tiers.at(-1) ? this.#headings() : row.cells;
     const groups = this.#grouped(this.#tiers.includes(row) ? this.#spanningToEnd(cells) : cells);
-    const places: LineField[] = [];
+    const fields: LineField[] = [];
     for (const [at, group] of groups.entries()) {
       const column = this.#columns[at];
-      places.push(...group);
+      fields.push(...group);
       const width = at === groups.length - 1 ? 0 : this.#widths[at];
-      for (let count = group.length; count < width; count++) places.push({ column, text: '' });
+      for (let count = group.length; count < width; count++) fields.push({ column, text: '' });
     }
-    places[0] = { column: this.#columns[0], text: places[0].text };
-    return places;
+    fields[0] = { column: this.#columns[0], text: fields[0].text };
+    return fields;
   }
 
   #groups({ cells }: SheetRow): LineField[] {
@@ -75,7 +75,7 @@ export class TableLayout {
     return describeGroups(spans, names).map(({ start, text }) => ({ column: start, text }));
   }
 
-  /** A line does not end in empty places, so a heading that spans the last columns is repeated over the last. */
+  /** A line does not end in empty fields, so a heading that spans the last columns is repeated over the last. */
   #spanningToEnd(cells: SheetCell[]): SheetCell[] {
     const last = cells[cells.length - 1];
     const column = this.#columns.findLast((each) => each <= (last.right ?? last.column)) ?? last.column;
@@ -113,7 +113,7 @@ export class TableLayout {
 }
 
 const ENDS_UNLABELLED = /[☐☑]$/;
-/** Masking knows a password as a cell of its own, so a single Latin word stays one. */
+/** Masking recognises a password only in a cell of its own, so a single Latin word is not joined to a check box. */
 const SINGLE_WORD = /^[!-~]{4,}$/;
 const OPENING = /^[(（]$/;
 const CLOSING = /^[)）]$/;

@@ -67,7 +67,7 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
       if (isTrue(hidden)) heights.set(number, 0);
       else if (ht) heights.set(number, Number(ht));
       const { cells, filled } = readCells(row, values, (column) =>
-        pictures.push({ row: number, column, leftOut: 'picture' }),
+        pictures.push({ kind: 'left-out', row: number, column, leftOut: 'picture' }),
       );
       if (filled.length > 0) fills.set(number, filled);
       if (cells.length > 0) rows.push({ number, cells, gap: 0 });
@@ -108,7 +108,7 @@ function readCells(row: Element, values: CellValues, onPicture: (column: number)
     const cell = all[at];
     const isEmpty = cell.children.length === 0;
     const fill = values.fillOf(cell);
-    // On graph paper most cells have only borders. Their address matters only to a next cell that has none.
+    // Many sheets are full of empty cells with borders. The address of one is needed only if the next cell lacks its own.
     if (isEmpty && !fill && all[at + 1]?.attributes.r) continue;
     column = parseArea(cell.attributes.r)?.left ?? column + 1;
     const last = filled.at(-1);

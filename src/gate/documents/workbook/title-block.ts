@@ -66,7 +66,7 @@ function topRows(rows: SheetRow[], tables: SheetTable[]): SheetRow[] {
   return isParted ? rows.slice(0, end) : [];
 }
 
-/** A value keeps the label to its left, which also tells masking what it is. */
+/** The cells that differ from the earlier sheet's. Each keeps the label to its left, which masking needs too. */
 function differences(cells: SheetCell[], before: SheetCell[]): SheetCell[] {
   const emptied = before
     .filter(({ column, isRepeated }) => !isRepeated && !cells.some((cell) => cell.column === column))
