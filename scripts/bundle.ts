@@ -19,10 +19,13 @@ const { metafile } = await build({
   bundle: true,
   platform: 'node',
   target: 'node20',
+  // Each alias names a file inside a package, which any release may move, so package.json pins both versions.
   alias: {
-    // Its main build hides its imports from a bundler.
+    // Its main build hides its imports from a bundler. `mainFields` would pick this build, but for every library.
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
-    // The SDK's shims for Node load Ajv, to check answers to elicitation, which we never ask for.
+    // The SDK's shims for Node load Ajv, to check answers to elicitation, which we never ask for. The public option
+    // `jsonSchemaValidator` does not help, since the SDK imports Ajv even when it is given another validator. The
+    // `browser` condition would pick these shims, but also the browser build of every other library.
     '@modelcontextprotocol/server/_shims': './node_modules/@modelcontextprotocol/server/dist/shimsBrowser.mjs',
   },
   plugins: [pdfjsPatches],
