@@ -5,7 +5,7 @@
 
 import { type Fragment, joinPieces, type PageTable, type Piece } from './fragments.ts';
 
-export interface Extent {
+export interface HorizontalSpan {
   left: number;
   right: number;
 }
@@ -35,16 +35,17 @@ const LEADER = /(?:[.・] ?){5}|[…‥]{3}/;
 const WORD = /[\p{L}\p{N}]/u;
 const PAGE_NUMBER = /(?:^|[\s.…・])(?:\d+|[ivx]+)$/;
 
-const overlap = (a: Extent, b: Extent) => a.left < b.right && b.left < a.right;
-const widthOf = ({ left, right }: Extent) => right - left;
+const overlap = (a: HorizontalSpan, b: HorizontalSpan) => a.left < b.right && b.left < a.right;
+const widthOf = ({ left, right }: HorizontalSpan) => right - left;
 const isProse = (phrase: Phrase) => widthOf(phrase) > phrase.size * PROSE_WIDTH;
 const stepOf = (above: Line, below: Line) => (below[0].baseline - above[0].baseline) / below[0].size;
-const columnOf = (columns: Extent[], phrase: Extent) => columns.findIndex((column) => overlap(column, phrase));
+const columnOf = (columns: HorizontalSpan[], phrase: HorizontalSpan) =>
+  columns.findIndex((column) => overlap(column, phrase));
 
-export function findAlignedTables(pieces: Piece[], before?: Extent[]) {
+export function findAlignedTables(pieces: Piece[], before?: HorizontalSpan[]) {
   const tables: PageTable[] = [];
   const taken = new Set<Piece>();
-  let lastColumns: Extent[] | undefined;
+  let lastColumns: HorizontalSpan[] | undefined;
   for (const lines of splitIntoFlows(joinPhrases(pieces)).map(groupIntoLines)) {
     for (let start = 0; start < lines.length; start++) {
       const continued = before && start < MARGIN_LINES ? continuation(lines, start, before) : undefined;
@@ -115,7 +116,7 @@ function tableAt(lines: Line[], start: number) {
   if (header.length < 2 || header.some(isProse) || !header.slice(1).every(({ text }) => WORD.test(text)))
     return undefined;
 
-  let columns: Extent[] = header;
+  let columns: HorizontalSpan[] = header;
   let found = linesUnder(lines, start, columns);
   // A column may have no name, as under an empty corner, or have it in an upper tier of the header.
   while (found.unnamed && columns.length < header.length * 1.5) {
@@ -132,7 +133,7 @@ function tableAt(lines: Line[], start: number) {
 }
 
 /** The rest of a table from the page before, if it has no header of its own. */
-function continuation(lines: Line[], start: number, before: Extent[]) {
+function continuation(lines: Line[], start: number, before: HorizontalSpan[]) {
   const first = lines[start];
   // A lone phrase is a running header, unless it is the top of a tall cell.
   const next = lines.at(start + 1);
@@ -144,9 +145,9 @@ function continuation(lines: Line[], start: number, before: Extent[]) {
   return found.body.length > 0 && linesUp && isTable(found.body) ? found : undefined;
 }
 
-const distance = (a: Extent, b: Extent) => Math.max(a.left - b.right, b.left - a.right);
+const distance = (a: HorizontalSpan, b: HorizontalSpan) => Math.max(a.left - b.right, b.left - a.right);
 
-function nearestColumn(columns: Extent[], phrase: Extent): number {
+function nearestColumn(columns: HorizontalSpan[], phrase: HorizontalSpan): number {
   const distances = columns.map((column) => distance(column, phrase));
   return distances.indexOf(Math.min(...distances));
 }
@@ -163,11 +164,11 @@ function isDrawnWithin(line: Line, above: Phrase[]): boolean {
 function linesUnder(
   lines: Line[],
   start: number,
-  seed: Extent[],
-): { body: Line[]; columns: Extent[]; unnamed?: Extent } {
+  seed: HorizontalSpan[],
+): { body: Line[]; columns: HorizontalSpan[]; unnamed?: HorizontalSpan } {
   let columns = seed;
   let settled = { length: 0, columns };
-  let unnamed: Extent | undefined;
+  let unnamed: HorizontalSpan | undefined;
   for (let index = start; index < lines.length; index++) {
     const line = lines[index];
     const step = index > start ? stepOf(lines[index - 1], line) : 0;
@@ -215,7 +216,7 @@ function isTable(body: Line[]): boolean {
 }
 
 /** The cells of a column share an edge or their middle, which the scattered labels of a diagram do not. */
-function isAligned([header, ...rows]: Line[], columns: Extent[]): boolean {
+function isAligned([header, ...rows]: Line[], columns: HorizontalSpan[]): boolean {
   const aligned = columns.flatMap((column) => {
     const cells = rows.flat().filter((phrase) => overlap(column, phrase));
     const others = [...cells, ...header];
@@ -234,7 +235,7 @@ function isDrawnByRows(body: Line[]): boolean {
 }
 
 /** The phrases of each cell of each row. */
-function arrangeRows(body: Line[], columns: Extent[]): Phrase[][][] {
+function arrangeRows(body: Line[], columns: HorizontalSpan[]): Phrase[][][] {
   const rows: Phrase[][][] = [];
   const byRows = isDrawnByRows(body);
   const rowSteps = body.slice(1).flatMap((line, at) => (line.length > 1 ? stepOf(body[at], line) : []));

@@ -3,7 +3,7 @@
 import { withoutPeople } from '../comment-authors.ts';
 import { type DocumentProblem, type DocumentText, type Limits, type ReadOptions, Unreadable } from '../extraction.ts';
 import { type Aside, oneLine, TextBuilder } from '../text-builder.ts';
-import { type Extent, findAlignedTables } from './aligned-tables.ts';
+import { findAlignedTables, type HorizontalSpan } from './aligned-tables.ts';
 import { type Fragment, joinGlyphs, joinPieces, type PageTable, type Piece } from './fragments.ts';
 import { UNKNOWN_CHARACTER, unknownGlyphMarker, withoutOverprint } from './glyph-cleanup.ts';
 import { type Glyph, type PageDrawing, readDrawing, type Segment } from './page-drawing.ts';
@@ -120,7 +120,7 @@ type PageBlock = ({ kind: 'table' } & PageTable) | { kind: 'text'; fragments: Fr
  */
 function pageLayouter(): (glyphs: Glyph[], rules: Segment[]) => PageBlock[] {
   let ruledColumns: RuledColumns[] = [];
-  let alignedColumns: Extent[] | undefined;
+  let alignedColumns: HorizontalSpan[] | undefined;
   return (glyphs, rules) => {
     const ruled = findRuledTables(glyphs, rules, ruledColumns);
     const aligned = findAlignedTables(joinGlyphs(ruled.rest), alignedColumns);
