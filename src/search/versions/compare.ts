@@ -69,7 +69,8 @@ function skipReasons({ skipped }: Tree): (path: string) => string | undefined {
 /** Two blobs differ as git says they do. A file of a working tree has no id, so its text is compared. */
 function differs({ view: { snapshot } }: SearchContext, { before, after }: FilePair): boolean {
   if (!before || !after) return true;
-  if (before.stamp[3] && after.stamp[3]) return !sameStamp(before.stamp, after.stamp);
+  const isBlob = ({ stamp: [, , , blobId] }: FileInfo): boolean => Boolean(blobId);
+  if (isBlob(before) && isBlob(after)) return !sameStamp(before.stamp, after.stamp);
   const [a, b] = [snapshot.file(before.id), snapshot.file(after.id)];
   return a.shard.textBytes(a.slot) !== b.shard.textBytes(b.slot) || a.shard.text(a.slot) !== b.shard.text(b.slot);
 }
