@@ -2,8 +2,8 @@
 import { basename, dirname, resolve } from 'node:path';
 import { DiskChecker } from '../freshness/disk-checker.ts';
 import { IndexReader } from '../store/index-reader.ts';
-import type { Upkeep } from '../tools/advice.ts';
 import { IndexAccess } from '../tools/index-access.ts';
+import type { Upkeep } from '../tools/render/advice.ts';
 import { ServedIndex } from '../tools/served-index.ts';
 import { DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, locationOf, readGivenConfig } from './options.ts';
 import { commandLine } from './shell.ts';

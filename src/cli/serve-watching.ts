@@ -12,7 +12,7 @@ import { type ProjectRequest, requestedProjects } from '../indexer/project-reque
 import { errorCode, Problem, UsageProblem } from '../problem.ts';
 import { IndexReader } from '../store/index-reader.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
-import type { Upkeep } from '../tools/advice.ts';
+import type { Upkeep } from '../tools/render/advice.ts';
 import { REMOTE, WatchedIndex } from '../tools/served-index.ts';
 import { upkeepOf } from './open-index.ts';
 import { cacheFolder, locationOf, readRequest, type ServeOptions } from './options.ts';

@@ -15,7 +15,7 @@ import type { PastTree, Tree } from '../store/snapshot.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
 import { counted, someOf } from '../text/phrases.ts';
-import { factsOf } from '../tools/read/listings.ts';
+import { describeProject } from '../tools/render/content-lines.ts';
 import { COMMAND_POLICY } from './build-policy.ts';
 import { searchFolder } from './each.ts';
 import { type EachFolder, readOrigin } from './index-origin.ts';
@@ -85,7 +85,7 @@ function projectStatus(searcher: Searcher, project: Tree, build: string): string
   const masked = maskedIn(searcher, wholeProject(project));
   return [
     ...projectHeading(project),
-    `  indexed  ${factsOf(project, project.stale && 'stale')}`,
+    `  indexed  ${describeProject(project, project.stale && 'stale')}`,
     ...masksWarning(project, build),
     ...skipped,
     `  masked   ${counted(masked.length, 'value')}`,

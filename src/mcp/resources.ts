@@ -1,3 +1,4 @@
+/** Offers what `read_file` reads as MCP resources, with completion of paths, for clients that attach files. */
 import { unescape as percentDecode } from 'node:querystring';
 import { type McpServer, ProtocolError, ProtocolErrorCode, type Resource } from '@modelcontextprotocol/server';
 import { MAX_ARGUMENT_CHARS } from '../limits.ts';
@@ -5,6 +6,7 @@ import { Problem } from '../problem.ts';
 import { isHistory, tidyPath } from '../search/paths.ts';
 import { bytesOf } from '../text/clip.ts';
 import type { Call, IndexAccess } from '../tools/index-access.ts';
+import { refuse } from '../tools/render/refusal-words.ts';
 import { readTool } from '../tools/tools.ts';
 
 const URI_START = 'project-index:///';
@@ -20,7 +22,7 @@ const TEMPLATE = {
 };
 
 /**
- * For clients that attach files. The handlers are our own because the SDK's rewrite a URI through `URL`, pass any
+ * The handlers are our own because the SDK's rewrite a URI through `URL`, pass any
  * error's message on to the client, and give a completion no signal to stop on.
  */
 export function offerResources(
@@ -54,7 +56,7 @@ export function offerResources(
 
   server.setRequestHandler('resources/read', ({ params: { uri } }, { mcpReq: { signal } }) =>
     answer(signal, async () => {
-      if (!uri.startsWith(URI_START)) throw new Problem(`No such resource. Give a URI as ${URI_START}project/path.`);
+      if (!uri.startsWith(URI_START)) throw refuse({ kind: 'no such resource', uriStart: URI_START });
       const { text } = await readTool.run(access, { path: percentDecode(uri.slice(URI_START.length)) }, signal);
       return { contents: [{ uri, mimeType: TEMPLATE.mimeType, text }] };
     }),
@@ -63,11 +65,9 @@ export function offerResources(
   server.setRequestHandler('completion/complete', ({ method, params: { ref, argument } }, { mcpReq: { signal } }) =>
     answer(signal, async () => {
       if (ref.type !== 'ref/resource' || ref.uri !== TEMPLATE.uriTemplate || argument.name !== 'path') {
-        throw new Problem(`Only the path of ${TEMPLATE.uriTemplate} can be completed.`);
+        throw refuse({ kind: 'not completable', uriTemplate: TEMPLATE.uriTemplate });
       }
-      if (argument.value.length > MAX_ARGUMENT_CHARS) {
-        throw new Problem(`path is over the limit of ${MAX_ARGUMENT_CHARS} characters. Send a shorter one.`);
-      }
+      if (argument.value.length > MAX_ARGUMENT_CHARS) throw refuse({ kind: 'completion too long' });
       const completion = await access.withCall(signal, (call) => complete(call, argument.value));
       record(method, { path: argument.value }, completion.values);
       return { completion };

@@ -1,13 +1,12 @@
+/** The MCP server for one caller, over any transport: its tools, its resources and its instructions. */
 import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { version } from '../../package.json';
-import { MIN_REPLY_BYTES } from '../limits.ts';
 import { log } from '../log.ts';
 import { Problem } from '../problem.ts';
-import { bytesOfLines, clipEnd } from '../text/clip.ts';
 import { someOf } from '../text/phrases.ts';
 import type { IndexAccess } from '../tools/index-access.ts';
-import { remark } from '../tools/remarks.ts';
+import { errorText } from '../tools/render/refusal-words.ts';
 import { TOOLS, type Tool } from '../tools/tools.ts';
 import { offerResources } from './resources.ts';
 
@@ -38,7 +37,10 @@ export function createServer(access: IndexAccess): McpServer {
     const definition = { description: tool.description, inputSchema, annotations: { readOnlyHint: true } };
     server.registerTool(tool.name, definition, (args, context) => callTool(access, tool, args, context.mcpReq.signal));
   }
-  offerResources(server, access, (error, signal) => [messageForClient(error, signal), ...remarksOf(error)].join('\n'));
+  offerResources(server, access, (error, signal) => {
+    logIfUnexpected(error, signal);
+    return errorText(error, 'protocol error');
+  });
   return server;
 }
 
@@ -47,35 +49,28 @@ async function callTool(access: IndexAccess, tool: Tool, args: object, signal: A
     const { text } = await tool.run(access, args, signal);
     return { content: [{ type: 'text', text }] };
   } catch (error) {
-    return {
-      content: [{ type: 'text', text: [remark(messageForClient(error, signal)), ...remarksOf(error)].join('\n') }],
-      isError: true,
-    };
+    logIfUnexpected(error, signal);
+    return { content: [{ type: 'text', text: errorText(error, 'tool result') }], isError: true };
   }
 }
 
-function remarksOf(error: unknown): readonly string[] {
-  return error instanceof Problem ? error.remarks : [];
+/** The client is told only that the server failed, so the cause must go to the log. */
+function logIfUnexpected(error: unknown, signal: AbortSignal): void {
+  if (error instanceof Problem || signal.aborted) return;
+  log(error instanceof Error ? (error.stack ?? error.message) : String(error));
 }
 
-/** Any other error's message may hold a path of this machine, so it goes to the log alone. */
-function messageForClient(error: unknown, signal: AbortSignal): string {
-  if (error instanceof Problem) return clipEnd(error.message, MIN_REPLY_BYTES - 2 - bytesOfLines(error.remarks));
-  if (!signal.aborted) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
-  return 'The server failed unexpectedly; its log on stderr has the cause. Try again, or rebuild the index.';
-}
-
-/** Codex shows a model this much of the first line, and nothing else, until the model asks for the tools. */
-const MAX_CHARS = 250;
+/** Codex shows a model this much of the first line of a server's instructions, and nothing else, until the model asks for the tools. */
+const MAX_INSTRUCTIONS_CHARS = 250;
 
 /** One line that names the projects, says when to use them, and says whose docs to search in Japanese. */
-export function instructionsFor(access: IndexAccess): string {
+function instructionsFor(access: IndexAccess): string {
   const [names, japanese] = [access.projectNames(), access.japaneseProjectNames()];
   for (let shown = Math.min(names.length, 30); ; shown--) {
     const which = shown > 0 ? ` (${someOf(names, shown)})` : '';
     const whose = japanese.length === names.length ? 'all' : shown > 0 ? someOf(japanese, shown) : 'some';
     const language = japanese.length > 0 ? ` Docs in Japanese: ${whose}.` : '';
     const line = `Docs and code of other projects${which}. When a task involves them, use search_files, then read_file.${language}`;
-    if (line.length <= MAX_CHARS) return line;
+    if (line.length <= MAX_INSTRUCTIONS_CHARS) return line;
   }
 }

@@ -1,3 +1,4 @@
+/** The tools' arguments: their schemas, and the meaning of each, which the manual and the docs repeat. */
 import * as z from 'zod';
 import {
   DEFAULT_MATCHING_LINES,
@@ -7,12 +8,10 @@ import {
   MAX_LISTED_FILES,
   MAX_PAGE_SIZE,
 } from '../limits.ts';
-import { UsageProblem } from '../problem.ts';
-import { clipEnd } from '../text/clip.ts';
 import { withCommas } from '../text/phrases.ts';
 
 const text = z.string({ error: (issue) => (issue.input === undefined ? 'is required' : 'must be a string') }).refine(
-  // The first test spares a megabyte from being counted.
+  // The cheap test comes first, so that the code points of a huge value are never counted.
   (value) => value.length <= 2 * MAX_ARGUMENT_CHARS && [...value].length <= MAX_ARGUMENT_CHARS,
   `is longer than the limit of ${withCommas(MAX_ARGUMENT_CHARS)} characters; shorten it`,
 );
@@ -101,25 +100,5 @@ export const readArguments = z.strictObject({
 });
 
 export type SearchArguments = z.infer<typeof searchArguments>;
+export type SearchMode = NonNullable<SearchArguments['mode']>;
 export type ReadArguments = z.infer<typeof readArguments>;
-
-const TEXT_ARGUMENTS = ['query', 'path', 'exclude', 'section'];
-const QUOTED_VALUE = /^(\d{1,15}|true|false)$/;
-
-/** Models send null or "" for what they leave out, "5" for 5, and "true" for true. */
-export function parseArguments<Schema extends z.ZodObject>(schema: Schema, given: object): z.infer<Schema> {
-  const entries = Object.entries(given)
-    .filter(([, value]) => value !== null && value !== undefined && value !== '')
-    .map(([name, value]: [string, unknown]) => {
-      const isQuoted = typeof value === 'string' && !TEXT_ARGUMENTS.includes(name) && QUOTED_VALUE.test(value);
-      return [name, isQuoted ? (/^\d/.test(value) ? Number(value) : value === 'true') : value];
-    });
-  const parsed = schema.safeParse(Object.fromEntries(entries));
-  if (parsed.success) return parsed.data;
-  const causes = parsed.error.issues.map((issue) =>
-    issue.code === 'unrecognized_keys'
-      ? `There is no argument "${clipEnd(issue.keys[0], 40)}"; use ${Object.keys(schema.shape).join(', ')}.`
-      : `${issue.path.join('.')} ${issue.message}.`,
-  );
-  throw new UsageProblem(causes.join(' '));
-}

@@ -1,17 +1,22 @@
+/** One caller's access to an index: which projects it may see, how long its replies may be, and where its calls are logged. */
 import { DEFAULT_REPLY_BYTES, SEARCH_TIME_MS } from '../limits.ts';
 import { Pacer } from '../pacer.ts';
 import { Problem } from '../problem.ts';
 import { Searcher } from '../search/searcher.ts';
 import { ProjectStates } from './project-states.ts';
+import type { Advice } from './render/advice.ts';
+import { refuse } from './render/refusal-words.ts';
+import type { FileSpan } from './reply/remark.ts';
 import type { ServedIndex } from './served-index.ts';
 
+/** One line of the call log. */
 export interface CallRecord {
   /** Over HTTP, the name of the variable that holds the caller's token. */
   caller?: string;
   tool: string;
   /** Absent if they were refused, since they may then be of any size. */
   arguments?: object;
-  served: { path: string; first: number; last: number }[];
+  served: FileSpan[];
   error?: string;
 }
 
@@ -44,7 +49,7 @@ export class IndexAccess {
     }
   }
 
-  /** Those of them whose docs are mostly Japanese. */
+  /** The visible projects whose docs are mostly Japanese. */
   japaneseProjectNames(): readonly string[] {
     const names = new Set(this.projectNames());
     const summaries = names.size > 0 ? (this.index.reader.summaries() ?? []) : [];
@@ -54,16 +59,12 @@ export class IndexAccess {
   /** Runs `work` against one snapshot. */
   withCall<T>(signal: AbortSignal | undefined, work: (call: Call) => Promise<T>): Promise<T> {
     const visible = this.settings.projects?.map((name) => name.normalize('NFC'));
-    return this.index.use(visible, (snapshot, sources) => {
+    return this.index.use(visible, ({ snapshot, sources, advice }) => {
       const pacer = this.pacerFor(signal);
       const searcher = new Searcher(snapshot, pacer, this.settings.projects);
-      if (searcher.projects.length === 0) {
-        throw new Problem(
-          'The index has none of the projects that this server is limited to. Build them, or correct the names.',
-        );
-      }
+      if (searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
       const maxReplyBytes = this.settings.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
-      return work({ searcher, pacer, maxReplyBytes, states: new ProjectStates(searcher, sources) });
+      return work({ searcher, pacer, maxReplyBytes, advice, states: new ProjectStates(searcher, sources) });
     });
   }
 
@@ -82,4 +83,5 @@ export interface Call {
   maxReplyBytes: number;
   pacer: Pacer;
   states: ProjectStates;
+  advice: Advice;
 }

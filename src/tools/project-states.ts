@@ -1,3 +1,4 @@
+/** Tells for one call whether each project is current, from what a watcher reports and from a look at the disk. */
 import { parentNameOf } from '../search/paths.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
@@ -6,7 +7,7 @@ import { sourceKindOf } from '../store/tree-facts.ts';
 /** How a project's source stands to the index. It is `outdated` only where no watcher will update it. */
 export type SourceState = 'current' | 'updating' | 'failed' | 'unreachable' | 'outdated';
 
-/** The first sign that a source is not what the index has. `unchecked`: none, but not every file was compared. */
+/** The first sign that a source is not what the index has. `unchecked` means that none was found, but not every file was compared. */
 export type Difference =
   | { kind: 'files'; files: { path: string; isDeleted: boolean }[] }
   | { kind: 'commit'; commit: string; branch?: string }
@@ -23,9 +24,9 @@ export interface SourceChecker {
 export interface WatchReport {
   /** Set where the state is that of the whole index, as with a broken config. */
   all?: SourceState;
-  /** Those that are not current, by name. A new project may not be in the index yet. */
-  states: [name: string, SourceState][];
-  /** These two are of the whole index, and only for a caller who may see all of it. */
+  /** The projects that are not current. A new project may not be in the index yet. */
+  states: [name: string, state: SourceState][];
+  /** `progress` and `cause` concern the whole index, and are given only to a caller who may see all of it. */
   progress?: { filesRead: number; filesToRead: number } | 'waiting for another build';
   cause?: string;
 }
@@ -45,14 +46,12 @@ export interface ProjectState {
   difference?: Difference;
 }
 
-/** What one call can learn from. */
+/** Where one call learns the projects' states from. */
 export interface StateSources {
   checker?: SourceChecker;
   watcher?: IndexWatcher;
-  /** From before the call's snapshot was taken, so that an update in between cannot pass old text off as current. */
+  /** Taken before the call's snapshot, so that an update in between cannot pass old text off as current. */
   report?: WatchReport;
-  /** What a person can do about an outdated index. */
-  advice?: () => string;
 }
 
 const LIMIT_MS = 1000;
@@ -67,13 +66,17 @@ export class ProjectStates {
 
   constructor(
     private readonly searcher: Searcher,
-    readonly sources: StateSources,
+    private readonly sources: StateSources,
   ) {
     this.watched = new Map(sources.report?.states);
   }
 
+  get isWatched(): boolean {
+    return this.sources.watcher !== undefined;
+  }
+
   /** For a reply that draws on all of these projects, and shows these files of them. */
-  async ofProjects(projects: readonly Tree[], files: readonly FileInfo[] = []): Promise<ProjectState[]> {
+  async checkProjects(projects: readonly Tree[], files: readonly FileInfo[] = []): Promise<ProjectState[]> {
     const shown = await this.compareFiles(files);
     const hasHits = files.length > 0;
     const toCompare = (hasHits && projects.length > WITH_HITS.projects ? [] : projects).filter((project) => {
@@ -88,16 +91,16 @@ export class ProjectStates {
       this.compared.set(project, found?.get(project));
       recent.set(project, { at: performance.now(), difference: found?.get(project) });
     }
-    return projects.map((project) => this.stateOf(project, shown.get(project) ?? this.compared.get(project)));
+    return projects.map((project) => this.decideState(project, shown.get(project) ?? this.compared.get(project)));
   }
 
   /** For a reply that draws on this file alone. */
-  async ofFile(file: FileInfo): Promise<ProjectState[]> {
-    return [this.stateOf(file.project, (await this.compareFiles([file])).get(file.project))];
+  async checkFile(file: FileInfo): Promise<ProjectState> {
+    return this.decideState(file.project, (await this.compareFiles([file])).get(file.project));
   }
 
   /** Projects that a watcher has yet to bring into the index. */
-  ofComing(): ProjectState[] {
+  comingProjects(): ProjectState[] {
     const present = new Set(this.searcher.projects.map(({ name }) => name));
     return [...this.watched].filter(([name]) => !present.has(name)).map(([name, state]) => ({ name, state }));
   }
@@ -107,11 +110,11 @@ export class ProjectStates {
     return (await this.sources.checker?.compareFiles(this.searcher, onDisk, LIMIT_MS)) ?? new Map();
   }
 
-  private stateOf(project: Tree, difference: Difference | undefined): ProjectState {
+  private decideState(project: Tree, difference: Difference | undefined): ProjectState {
     const { watcher, report } = this.sources;
     const owner = parentNameOf(project);
     const differs = difference !== undefined && difference.kind !== 'unchecked';
-    // On a share, this may be the first that anyone hears of the change.
+    // A network share sends no file events, so the watcher may not know of this change.
     if (differs && project.stale === undefined) watcher?.noteChanged(owner);
     const isUnreachable = project.stale !== undefined || difference?.kind === 'unreachable';
     const seen = isUnreachable ? 'unreachable' : differs ? (watcher ? 'updating' : 'outdated') : 'current';

@@ -1,15 +1,24 @@
-/** An index that is served as it is. Given a checker, its replies say where it has fallen behind the disk. */
+/** Gives each call a snapshot of an index that is served as it is, or kept up to date by a watcher; or says why there is none. */
 import { Problem } from '../problem.ts';
 import type { IndexReader } from '../store/index-reader.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import type { Snapshot } from '../store/snapshot.ts';
-import { someOf } from '../text/phrases.ts';
-import { Advice, type AdviceSettings, SettingMissing } from './advice.ts';
 import type { IndexWatcher, SourceChecker, StateSources, WatchReport } from './project-states.ts';
+import { Advice, type AdviceSettings } from './render/advice.ts';
+import { refuse } from './render/refusal-words.ts';
+import type { LookupRefusal } from './reply/refusal.ts';
 
 /** For callers on other machines, who can run no command here and are told of no path. */
 export const REMOTE: AdviceSettings = { upkeep: { kind: 'remote' }, commandLine: (words) => words.join(' ') };
 
+/** What a call needs of the index. */
+interface IndexInUse {
+  snapshot: Snapshot;
+  sources: StateSources;
+  advice: Advice;
+}
+
+/** An index that someone else builds. Given a checker, its replies say where it has fallen behind the disk. */
 export class ServedIndex {
   /** The projects that a first build will bring. */
   readonly expectedProjects: readonly string[] = [];
@@ -26,18 +35,14 @@ export class ServedIndex {
   }
 
   /** Runs `work` on one snapshot, for a caller who may see only the `visible` projects. Throws a `Problem` if there is none. */
-  use<T>(
-    visible: readonly string[] | undefined,
-    work: (snapshot: Snapshot, sources: StateSources) => Promise<T>,
-  ): Promise<T> {
+  use<T>(visible: readonly string[] | undefined, work: (index: IndexInUse) => Promise<T>): Promise<T> {
     return this.reader.use(async (snapshot) => {
       const advice = new Advice(this.adviceSettings, snapshot?.projects, visible);
-      if (!snapshot) throw new Problem(`There is no index yet. ${advice.toBuildFirst()}`);
+      if (!snapshot) throw refuse({ kind: 'no index', advice });
       try {
-        return await work(snapshot, { checker: this.checker, advice: () => advice.toRefresh() });
+        return await work({ snapshot, sources: { checker: this.checker }, advice });
       } catch (error) {
         if (error instanceof IndexDamage) throw new IndexDamage(error.finding, advice.toMend());
-        if (error instanceof SettingMissing) error.message += ` ${advice.toAdd(error)}`;
         throw error;
       }
     });
@@ -56,20 +61,17 @@ export class WatchedIndex<Watcher extends IndexWatcher = IndexWatcher> extends S
     super(reader, advice, checker);
   }
 
-  override async use<T>(
-    visible: readonly string[] | undefined,
-    work: (snapshot: Snapshot, sources: StateSources) => Promise<T>,
-  ): Promise<T> {
+  override async use<T>(visible: readonly string[] | undefined, work: (index: IndexInUse) => Promise<T>): Promise<T> {
     const { watcher } = this;
     const report = await watcher.report(visible, !this.hasIndex());
-    // If the manifest is what the watcher cannot use, reading it names the cause.
-    if (!(report.all === 'failed' ? this.reader.current() : this.hasIndex())) throw new Problem(whyNoIndex(report));
+    // The watcher may have failed on an unreadable manifest. `current` then throws the cause, which `hasIndex` would hide.
+    if (!(report.all === 'failed' ? this.reader.current() : this.hasIndex())) throw refuse(whyNoIndex(report));
     try {
-      return await super.use(visible, (snapshot, sources) => work(snapshot, { ...sources, watcher, report }));
+      return await super.use(visible, (index) => work({ ...index, sources: { ...index.sources, watcher, report } }));
     } catch (error) {
       if (!(error instanceof IndexDamage)) throw error;
       watcher.noteDamage();
-      throw new Problem('The index is damaged, and is being built again. Ask again in a moment.');
+      throw refuse({ kind: 'being repaired' });
     }
   }
 
@@ -83,13 +85,10 @@ export class WatchedIndex<Watcher extends IndexWatcher = IndexWatcher> extends S
   }
 }
 
-function whyNoIndex({ all, states, progress, cause }: WatchReport): string {
+function whyNoIndex({ all, states, progress, cause }: WatchReport): LookupRefusal {
   if (all === 'updating' || (all === undefined && states.some(([, state]) => state === 'updating'))) {
-    const builder = typeof progress === 'string' ? ' by another process' : '';
-    const stage = typeof progress === 'object' ? ` (${progress.filesRead} of ${progress.filesToRead} files read)` : '';
-    return `The index is being built${builder}${stage}. Ask again in a few seconds.`;
+    return { kind: 'being built', progress };
   }
   const unreachable = states.filter(([, state]) => state === 'unreachable').map(([name]) => name);
-  const reason = cause ?? (unreachable.length > 0 && `the source is unreachable for ${someOf(unreachable, 6)}.`);
-  return `The index cannot be built${reason ? `: ${reason}` : "; the server's log has the cause."}`;
+  return { kind: 'cannot be built', cause, unreachable };
 }

@@ -1,49 +1,80 @@
+/** The two tools, and the course of a call: check the arguments, make the reply, have it rendered, and log it. */
 import type * as z from 'zod';
-import { errorMessage } from '../problem.ts';
-import { parseArguments, readArguments, searchArguments } from './arguments.ts';
+import { errorMessage, Problem } from '../problem.ts';
+import { IndexDamage } from '../store/paged-file.ts';
+import { readArguments, searchArguments } from './arguments.ts';
 import type { Call, CallRecord, IndexAccess } from './index-access.ts';
-import { readText } from './read/page.ts';
-import { read } from './read/read.ts';
-import { search, searchText } from './search/search.ts';
-import { type Answer, type Subject, withStaleness } from './with-staleness.ts';
+import { read } from './read-tool.ts';
+import { refuseUsage } from './render/refusal-words.ts';
+import { fitReply, linesAfterRefusal, pageJson, pageText, type ReplyPage, servedSpans } from './render/render.ts';
+import type { ArgumentFault } from './reply/refusal.ts';
+import type { Reply } from './reply/reply.ts';
+import { search } from './search-tool.ts';
+import { checkSources } from './source-remarks.ts';
 
 export interface Tool {
   name: string;
   description: string;
   arguments: z.ZodObject;
-  /** Throws a `Problem` that is fit to show the caller. */
-  run(access: IndexAccess, given: object, signal?: AbortSignal): Promise<Answer>;
+  /** Gives the reply as text, and as the `data` of `--json`. Throws a `Problem` that is fit to show the caller. */
+  run(access: IndexAccess, given: object, signal?: AbortSignal): Promise<{ text: string; data: object }>;
 }
 
-function defineTool<Schema extends z.ZodObject & z.ZodType<Subject>>(
+function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
   definition: { name: string; description: string; arguments: Schema },
-  answer: (call: Call, args: z.infer<Schema>) => Promise<Answer>,
+  makeReply: (call: Call, args: z.infer<Schema>) => Promise<Reply>,
 ): Tool {
-  async function run(access: IndexAccess, given: object, signal?: AbortSignal): Promise<Answer> {
+  async function answer(call: Call, args: z.infer<Schema>): Promise<ReplyPage> {
+    try {
+      const reply = await makeReply(call, args);
+      return await fitReply(reply, call.maxReplyBytes, (shown) => checkSources(call, args.path, reply, shown));
+    } catch (error) {
+      // A file may be missing only because the index is stale, so a refusal says that too.
+      if (error instanceof Problem && !(error instanceof IndexDamage)) {
+        error.remarks = linesAfterRefusal(await checkSources(call, args.path));
+      }
+      throw error;
+    }
+  }
+
+  const run: Tool['run'] = async (access, given, signal) => {
     const record: CallRecord = { tool: definition.name, served: [] };
     try {
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
-      const { text, data } = await access.withCall(signal, (whole) =>
-        withStaleness(whole, args, (call) => answer(call, args)),
-      );
-      record.served = servedIn(data);
-      return { text, data };
+      const page = await access.withCall(signal, (call) => answer(call, args));
+      record.served = servedSpans(page);
+      return { text: pageText(page), data: pageJson(page) };
     } catch (error) {
       record.error = errorMessage(error);
       throw error;
     } finally {
       access.record(record);
     }
-  }
+  };
   return { ...definition, run };
 }
 
-/** A file that is only named is logged with no lines. */
-function servedIn(data: Answer['data']): CallRecord['served'] {
-  const listed = 'hits' in data ? (data.files ?? []).map(({ path }) => ({ path, first: 1, last: 0 })) : [];
-  const spans = 'hits' in data ? data.hits : [data];
-  return [...spans.map(({ path, first, last }) => ({ path, first, last })), ...listed];
+const TEXT_ARGUMENTS = ['query', 'path', 'exclude', 'section'];
+const QUOTED_VALUE = /^(\d{1,15}|true|false)$/;
+
+/** Models send null or "" for what they leave out, "5" for 5, and "true" for true. */
+function parseArguments<Schema extends z.ZodObject>(schema: Schema, given: object): z.infer<Schema> {
+  const entries = Object.entries(given)
+    .filter(([, value]) => value !== null && value !== undefined && value !== '')
+    .map(([name, value]: [string, unknown]) => {
+      const isQuoted = typeof value === 'string' && !TEXT_ARGUMENTS.includes(name) && QUOTED_VALUE.test(value);
+      return [name, isQuoted ? (/^\d/.test(value) ? Number(value) : value === 'true') : value];
+    });
+  const parsed = schema.safeParse(Object.fromEntries(entries));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(
+    (issue): ArgumentFault =>
+      issue.code === 'unrecognized_keys'
+        ? { kind: 'unknown', name: issue.keys[0], known: Object.keys(schema.shape) }
+        : { kind: 'invalid', name: issue.path.join('.'), requirement: issue.message },
+  );
+  throw refuseUsage({ kind: 'invalid arguments', faults });
 }
 
 function defineSearch(explain: boolean): Tool {
@@ -54,10 +85,7 @@ function defineSearch(explain: boolean): Tool {
         'Search the indexed projects. Give the words the answer would contain, with synonyms, in the files\' language: for "why am I thrown out?", session idle timeout logout. "Quoted words" must appear. usages: where a name, column or route is defined and used, in any naming style. exact (case-sensitive) and regex list matching lines.',
       arguments: searchArguments,
     },
-    async (call, args) => {
-      const data = await search(call, args, explain);
-      return { data, text: searchText(data) };
-    },
+    (call, args) => search(call, args, explain),
   );
 }
 
@@ -72,11 +100,7 @@ export const readTool = defineTool(
       'Read a file (its name alone will do), path:first-last or a section, or list a folder or glob. A project gives its overview, no path all projects, :help the manual.',
     arguments: readArguments,
   },
-  async (call, args) => {
-    const page = await read(call, args);
-    const { title: _, ...data } = page;
-    return { data, text: readText(page) };
-  },
+  read,
 );
 
 export const TOOLS = [searchTool, readTool];

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Pacer } from '../../src/pacer.ts';
 import { diffLines } from '../../src/search/versions/line-diff.ts';
-import { unifiedDiff } from '../../src/tools/versions/unified-diff.ts';
+import { unifiedDiff } from '../../src/tools/render/unified-diff.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { allLines, importHistory } from './support.ts';
 

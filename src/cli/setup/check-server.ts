@@ -7,8 +7,9 @@ import { Problem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { readManifest } from '../../store/manifest.ts';
 import { clipEnd } from '../../text/clip.ts';
-import { factsOf } from '../../tools/read/listings.ts';
-import { staleRemarks, stateWords } from '../../tools/stale-remarks.ts';
+import { describeProject } from '../../tools/render/content-lines.ts';
+import { wordRemark } from '../../tools/render/remark-words.ts';
+import { stateWords } from '../../tools/render/source-words.ts';
 import { openIndex } from '../open-index.ts';
 import { locationOf } from '../options.ts';
 import { CLI_PATH, ownCommand } from '../shell.ts';
@@ -144,18 +145,18 @@ async function checkIndex(launch: Launch, names: string[]): Promise<Finding[]> {
     `Make ${root} readable again, or give the project its new root. ${nextStep}`;
   const access = await openIndex({ config, index, project: names });
   return access.withCall(undefined, async ({ searcher: { projects }, states }) => {
-    const found = await states.ofProjects(projects);
+    const found = await states.checkProjects(projects);
     const findings = projects.map((project, at) => {
       const state = stateWords(found[at]);
-      const text = `${project.name}  ${factsOf(project, state)}`;
+      const text = `${project.name}  ${describeProject(project, state)}`;
       if (!state) return ok(text);
       return warning(text, found[at].state === 'unreachable' ? howToRestore(project.root) : nextStep);
     });
     const unread = found.flatMap((each) => {
-      const { project } = each;
-      return project?.stale === undefined
-        ? []
-        : staleRemarks([each]).map((text) => warning(`${text}\n${project.stale}`, `Mend that. ${nextStep}`));
+      const cause = each.project?.stale;
+      if (cause === undefined) return [];
+      const { line } = wordRemark({ kind: 'stale', cause: 'unread by last build', projects: [each] });
+      return warning(`${line}\n${cause}`, `Mend that. ${nextStep}`);
     });
     return [...findings, ...unread, ...(projects.some(predatesMasks) ? [warning(PREDATES_MASKS, nextStep)] : [])];
   });

@@ -1,13 +1,12 @@
 /**
- * What a person can do about the index, which depends on how it is kept. The words never spell out a root, nor name a
- * project that the caller may not see.
+ * Words what a person can do about the index, which depends on how it is kept. The words never spell out a root, nor
+ * name a project that the caller may not see.
  */
 import { dirname, isAbsolute, relative, sep } from 'node:path';
-import { Problem } from '../problem.ts';
-import type { Tree } from '../store/snapshot.ts';
-import { bytesOf } from '../text/clip.ts';
+import type { Tree } from '../../store/snapshot.ts';
+import { bytesOf } from '../../text/clip.ts';
 
-/** Of a command and its folder. One that is longer is never cut, since it would then fail. */
+/** The room for a command and its folder. A cut command would fail, so a longer one gets placeholders for its paths. */
 const MAX_BYTES = 220;
 const SUGGESTED_COMMITS = 1000;
 
@@ -23,23 +22,11 @@ export interface AdviceSettings {
   upkeep: Upkeep;
   /** Quotes words for the user's shell. */
   commandLine(words: readonly string[]): string;
-  /** Those of the config, which are all that is known before the first build. */
+  /** The config's projects, which are all that is known before the first build. */
   projects?: readonly Root[];
 }
 
 type Root = { name: string; root: string; realRoot?: string };
-
-/** A refusal that a setting would mend. Its message lacks the next step, which `Advice.toAdd` gives. */
-export class SettingMissing extends Problem {
-  constructor(
-    cause: string,
-    readonly project: Tree,
-    /** The version to add. Without one, it is the history. */
-    readonly version?: string,
-  ) {
-    super(cause);
-  }
-}
 
 export class Advice {
   constructor(
@@ -68,7 +55,8 @@ export class Advice {
     return this.settings.upkeep.kind === 'remote' ? 'Tell whoever runs this server.' : `To mend it${this.build()}`;
   }
 
-  toAdd({ project: { name, rules }, version }: SettingMissing): string {
+  /** How to have a version of a project indexed or, with no version, its history. */
+  toAdd({ name, rules }: Tree, version?: string): string {
     const { upkeep, commandLine } = this.settings;
     // The setting replaces the recorded one, so it must repeat the versions that are to stay.
     const versions = version === undefined ? undefined : [...new Set([...(rules.versions ?? []), version])];
@@ -111,7 +99,7 @@ export class Advice {
     ];
     const wordings = starts.flatMap(({ where, folder }) => {
       const paths = files.map(({ file }) => (folder && isInside(folder, file) ? relative(folder, file) : file));
-      // The way down from one project's folder may lead through another's.
+      // A path from one project's folder may lead through the folder of a project that the caller may not see.
       const passes = (root: string): boolean =>
         files.some(({ file }) => isInside(root, file)) && !(folder && isInside(root, folder));
       if (paths.some(spellsRoot) || unseen.some(passes)) return [];

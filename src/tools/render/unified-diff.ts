@@ -21,7 +21,7 @@ export function unifiedDiff(path: string, { before, after, edits }: LineDiff): L
   const [old, now] = [before ?? [], after ?? []];
   const names = [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
   let length = names.length;
-  for (const hunk of hunksOf(edits, old.length)) length += hunk.length;
+  for (const hunk of groupIntoHunks(edits, old.length)) length += hunk.length;
 
   function slice(start: number, end: number): string[] {
     const wanted: string[] = [];
@@ -33,13 +33,13 @@ export function unifiedDiff(path: string, { before, after, edits }: LineDiff): L
       passed += to - from;
     };
     write('', names, 0, names.length);
-    for (const hunk of hunksOf(edits, old.length)) {
+    for (const hunk of groupIntoHunks(edits, old.length)) {
       if (passed >= end) break;
       if (passed + hunk.length <= start) {
         passed += hunk.length;
         continue;
       }
-      write('', [`@@ -${rangeOf(hunk.oldStart, hunk.oldEnd)} +${rangeOf(hunk.newStart, hunk.newEnd)} @@`], 0, 1);
+      write('', [`@@ -${hunkRange(hunk.oldStart, hunk.oldEnd)} +${hunkRange(hunk.newStart, hunk.newEnd)} @@`], 0, 1);
       let oldNext = hunk.oldStart;
       for (let at = hunk.firstEdit; at <= hunk.lastEdit && passed < end; at++) {
         const edit = edits.at(at);
@@ -55,7 +55,7 @@ export function unifiedDiff(path: string, { before, after, edits }: LineDiff): L
   return { length, slice };
 }
 
-function* hunksOf(edits: Edits, oldLength: number): Generator<Hunk> {
+function* groupIntoHunks(edits: Edits, oldLength: number): Generator<Hunk> {
   for (let at = 0; at < edits.length; at++) {
     const [firstEdit, first] = [at, edits.at(at)];
     let last = first;
@@ -74,6 +74,6 @@ function* hunksOf(edits: Edits, oldLength: number): Generator<Hunk> {
 }
 
 /** An empty range names the line before it. */
-function rangeOf(start: number, end: number): string {
+function hunkRange(start: number, end: number): string {
   return `${end === start ? start : start + 1},${end - start}`;
 }

@@ -1,0 +1,102 @@
+/** Reads one file: a range of its lines, a section by its name, or its outline with signatures. */
+import { MAX_SECTIONS } from '../limits.ts';
+import type { FileInfo, Searcher } from '../search/searcher.ts';
+import { definedName, type NestedSection, nest, type Section, sectionsAround } from '../text/section.ts';
+import { OUTLINE_LABEL_BYTES } from './render/content-lines.ts';
+import { refuse } from './render/refusal-words.ts';
+import { extractedRemarks, type Remark } from './reply/remark.ts';
+import type { Readable, ReadRange, ReadReply, Trail } from './reply/reply.ts';
+
+const MAX_SIGNATURE_LINES = 12;
+
+export function trailAround(outline: readonly Section[], first: number, last = first): Trail {
+  return sectionsAround(outline, first, last).map(({ name }) => name);
+}
+
+/** The lines that are asked for win over those of the named section. */
+export async function readLines(
+  searcher: Searcher,
+  file: FileInfo,
+  name: string | undefined,
+  asked: ReadRange,
+): Promise<ReadReply> {
+  const lines = searcher.lines(file);
+  const { outline, leftOut = [] } = searcher.details(file);
+  const [best, ...others] = name === undefined ? [] : await findSections(searcher, file, name);
+  const range = {
+    ...asked,
+    start_line: asked.start_line ?? best?.section.first,
+    end_line: asked.end_line ?? best?.section.last,
+  };
+  const { start_line: first = 1, end_line: last = lines.length } = range;
+  const isWhole = range.start_line === undefined && range.end_line === undefined;
+  const isFirstPage = asked.start_column === undefined && (asked.start_line ?? 1) === 1;
+  const trail = isWhole ? [] : trailAround(outline, first, Math.min(last, lines.length));
+  const sameNamed: Remark[] = others.length > 0 ? [{ kind: 'same-named sections', sections: others }] : [];
+  return {
+    kind: 'read',
+    path: file.path,
+    content: { kind: 'file', lines, trail, leftOut },
+    range,
+    remarks: [...sameNamed, ...extractedRemarks([file])],
+    remarksIfCut: isFirstPage ? sectionsInRange(outline, first, last) : [],
+  };
+}
+
+/** The sections that go by a name, the best first. Refuses if there is none. */
+async function findSections(searcher: Searcher, file: FileInfo, name: string): Promise<NestedSection[]> {
+  const { outline } = searcher.details(file);
+  const sections = nestOrRefuse(outline);
+  const { matches, near } = await searcher.sections(file, name);
+  if (matches.length > 0) return matches;
+  if (outline.length === MAX_SECTIONS) throw refuse({ kind: 'section not in incomplete outline' });
+  throw refuse({ kind: 'no such section', near, sections });
+}
+
+/** A map of the lines `first` to `last`, for a reader who cannot have them all at once. */
+function sectionsInRange(outline: readonly Section[], first: number, last: number): Remark[] {
+  const sections = nest(outline).filter(
+    ({ section }) => section.first >= first && section.last <= last && section.last - section.first < last - first,
+  );
+  return sections.length > 1 ? [{ kind: 'sections in range', sections }] : [];
+}
+
+export function readOutline(searcher: Searcher, file: FileInfo): Readable {
+  const { outline } = searcher.details(file);
+  const sections = nestOrRefuse(outline);
+  const lines = searcher.read(file);
+  const entries = sections.map(({ section, trail }) => ({
+    first: section.first,
+    last: section.last,
+    depth: trail.length,
+    label: section.kind === 'symbol' ? extractSignature(section, lines) : section.name,
+  }));
+  const incomplete: Remark[] = outline.length === MAX_SECTIONS ? [{ kind: 'outline incomplete' }] : [];
+  return {
+    path: file.path,
+    content: { kind: 'outline', entries },
+    remarks: [...incomplete, ...extractedRemarks([file])],
+  };
+}
+
+function nestOrRefuse(outline: readonly Section[]): NestedSection[] {
+  const sections = nest(outline);
+  if (sections.length === 0) throw refuse({ kind: 'no sections' });
+  return sections;
+}
+
+/** The line with the name, and as many more as close its parentheses, without the body. */
+function extractSignature(section: Section, lines: readonly string[]): string {
+  let text = '';
+  for (const line of lines.slice(section.line - 1, Math.min(section.last, section.line + MAX_SIGNATURE_LINES - 1))) {
+    text += ` ${line.trim().slice(0, OUTLINE_LABEL_BYTES)}`;
+    // In `const log = create({`, what follows is a value.
+    if (text.split('(').length <= text.split(')').length || /=.*\{$/.test(text)) break;
+  }
+  const signature = text
+    .replace(/\s+/g, ' ')
+    .replace(/(?<=\() |,? (?=\))/g, '')
+    .replace(/ ?(\{ ?\}?|[:;])$/, '')
+    .trim();
+  return signature.includes(definedName(section) ?? '') ? signature : `${section.name}: ${signature}`;
+}

@@ -1,0 +1,131 @@
+/** Runs a search in the engine, and gathers all that its hits may show: their sections, table headers and context. */
+import {
+  type FileInfo,
+  type FileMatches,
+  type MatchPage,
+  type PageRequest,
+  PatternError,
+  type RankedPassage,
+  type RankResult,
+  type Scope,
+  type Searcher,
+} from '../search/searcher.ts';
+import { Trait } from '../text/file-traits.ts';
+import type { Section } from '../text/section.ts';
+import type { SearchMode } from './arguments.ts';
+import { trailAround } from './file-reply.ts';
+import { refuseUsage } from './render/refusal-words.ts';
+import type { Remark } from './reply/remark.ts';
+import type { Findings, FoundLine, FoundPassage, MatchGroup, SearchReply } from './reply/reply.ts';
+
+/** A search's arguments, checked against each other and with their defaults filled in. */
+export interface SearchRequest {
+  query: string;
+  mode: SearchMode;
+  filesOnly: boolean;
+  context: number;
+  explain: boolean;
+  page: PageRequest;
+}
+
+interface Found extends Pick<SearchReply, 'findings' | 'hasMore' | 'total' | 'absent' | 'remarks'> {
+  /** The files that the findings are in. */
+  files: FileInfo[];
+}
+
+export async function findRanked(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+  const { query, page, explain } = request;
+  if (request.filesOnly) {
+    const result = await searcher.rankFiles(scope, query, page);
+    return fromRanking(result, result.items, { kind: 'files', files: result.items.map(({ path }) => ({ path })) });
+  }
+  const result = await searcher.rank(scope, query, page);
+  const passages = result.items.map((passage) => readPassage(searcher, passage, explain));
+  const files = result.items.map(({ file }) => file);
+  return fromRanking(result, files, { kind: 'passages', passages });
+}
+
+function fromRanking(result: RankResult<unknown>, files: FileInfo[], findings: Findings): Found {
+  const { hasMore, relaxed, capped, absent, language, respelling } = result;
+  const remarks: Remark[] = [];
+  if (absent.length > 0) remarks.push({ kind: 'absent', words: absent, language });
+  if (relaxed && files.length > 0) remarks.push({ kind: 'quotes relaxed' });
+  if (capped) remarks.push({ kind: 'candidates capped' });
+  if (respelling) remarks.push({ kind: 'respelling', respelling });
+  return { findings, files, hasMore, absent: absent.length > 0 ? absent : undefined, remarks };
+}
+
+function readPassage(searcher: Searcher, passage: RankedPassage, explain: boolean): FoundPassage {
+  const { file, first, last, titleLine, lines, copies, copyCount } = passage;
+  const { outline } = searcher.details(file);
+  const header = findHeaderRow(outline, lines[0]?.number ?? first);
+  const places = copies.map(({ file: { path }, first, last }) => ({ path, first, last }));
+  return {
+    path: file.path,
+    first,
+    last,
+    trail: trailAround(outline, titleLine),
+    lines: lines.filter(({ number }) => number !== header),
+    header: header === undefined ? undefined : { number: header, text: searcher.read(file, header, header)[0] },
+    copies: copyCount > 0 ? { places, more: copyCount - places.length } : undefined,
+    explanation: explain ? passage.explanation : undefined,
+  };
+}
+
+/** Exact and regex search, where a hit is a file; and usages, where it is a definition or a section. */
+export async function findMatchingLines(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+  const { query, mode, page, context } = request;
+  const pattern = { syntax: mode === 'regex' ? mode : 'exact', text: query } as const;
+  if (request.filesOnly) {
+    const search =
+      mode === 'usages' ? searcher.usageFiles(scope, query, page) : searcher.grepFiles(scope, pattern, page);
+    const result = await search.catch(refusePattern);
+    const files = result.items.map(({ file: { path }, count }) => ({ path, count }));
+    return fromMatching(result, { kind: 'files', files });
+  }
+  if (mode === 'usages') {
+    const result = await searcher.usages(scope, query, page, context).catch(refusePattern);
+    const groups = result.items.map(({ first, last, ...matches }) => ({
+      ...readMatches(searcher, matches, context),
+      usage: { first, last },
+    }));
+    return fromMatching(result, { kind: 'matches', groups });
+  }
+  const result = await searcher.grep(scope, pattern, page).catch(refusePattern);
+  const groups = result.items.map((matches) => readMatches(searcher, matches, context));
+  return fromMatching(result, { kind: 'matches', groups });
+}
+
+function fromMatching(result: MatchPage<{ file: FileInfo }>, findings: Findings): Found {
+  const { items, hasMore, total, abandonedLines } = result;
+  const remarks: Remark[] = abandonedLines > 0 ? [{ kind: 'lines abandoned', count: abandonedLines }] : [];
+  return { findings, files: items.map(({ file }) => file), hasMore, total, remarks };
+}
+
+function readMatches(searcher: Searcher, { file, lines }: FileMatches, contextLines: number): MatchGroup {
+  const { outline } = searcher.details(file);
+  const isDocument = (file.traits & Trait.extracted) !== 0;
+  const headerRows = isDocument ? lines.map(({ number }) => findHeaderRow(outline, number)) : [];
+  const headers = new Map(
+    [...new Set(headerRows)].map((row) => [row, row ? searcher.read(file, row, row)[0] : undefined]),
+  );
+  const matches = lines.map(({ number, text, focus, alone }, at): FoundLine => {
+    // Context stops short of any other match, which would otherwise be shown as a line that does not match.
+    const first = Math.max(alone.first, number - contextLines);
+    const around = contextLines > 0 ? searcher.read(file, first, Math.min(alone.last, number + contextLines)) : [];
+    const context = around.map((text, at) => ({ number: first + at, text })).filter((line) => line.number !== number);
+    return { number, text, focus, trail: trailAround(outline, number), header: headers.get(headerRows[at]), context };
+  });
+  return { path: file.path, isDocument, matches };
+}
+
+/** The header row of the table that a line is in. */
+function findHeaderRow(outline: readonly Section[], line: number): number | undefined {
+  return outline.findLast((section) => section.kind === 'table' && section.line < line && line <= section.last)?.line;
+}
+
+/** Throws a regex that cannot be run as a refusal, and any other error as it is. */
+function refusePattern(error: unknown): never {
+  if (!(error instanceof PatternError)) throw error;
+  throw refuseUsage(error.syntax ? { kind: 'invalid regex', syntax: error.syntax } : { kind: 'regex too large' });
+}

@@ -1,0 +1,92 @@
+/** Reads the past: what differs between two versions, one file's diff, and lists of commits. */
+import { isHistory, isPastTree, lookUp, parentNameOf } from '../search/paths.ts';
+import type { ComparisonPath, FilePair, Place, Searcher } from '../search/searcher.ts';
+import type { Tree } from '../store/snapshot.ts';
+import type { Call } from './index-access.ts';
+import { refuseMissingHistory, refuseMissingPath } from './not-found.ts';
+import { changesOnPage } from './render/content-lines.ts';
+import { refuse } from './render/refusal-words.ts';
+import { extractedRemarks, type Remark } from './reply/remark.ts';
+import type { CommitsOnOneSide, FileChange, Readable } from './reply/reply.ts';
+
+/** What changed between two versions: the files and the commits, or one file's diff. */
+export async function compareVersions(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
+  const { searcher, pacer } = call;
+  const { from, to, inside } = sides;
+  await assertComparable(call, sides);
+  const label = (side: Tree): string => (isPastTree(side) ? side.name.slice(side.parent.length + 1) : '');
+  const comparison = `${parentNameOf(from)}@${label(from)}..${label(to)}`;
+  const compared = await searcher.compare(sides);
+  if (!compared) throw refuse({ kind: 'in neither version', comparison });
+  if (pacer.timedOut) throw refuse({ kind: 'comparison timed out', comparison });
+  const path = inside === '' ? comparison : `${comparison}/${inside}`;
+  const { isFile, pairs, notCompared } = compared;
+  if (isFile && notCompared > 0) throw refuse({ kind: 'not comparable' });
+  if (isFile) return diffFile(searcher, path, pairs[0]);
+
+  const commits = await findCommitsBetween(searcher, sides);
+  const changes: FileChange[] = pairs;
+  for (const change of changesOnPage(changes, startLine, call.maxReplyBytes)) {
+    if (!(await pacer.proceed())) break;
+    const { added, removed, isCoarse } = await searcher.diff(change);
+    change.lineCounts = { added, removed, isCoarse };
+  }
+  const remarks: Remark[] = [];
+  if (changes.length > 0 && startLine === 1) remarks.push({ kind: 'how to read a diff', comparison });
+  if (notCompared > 0) remarks.push({ kind: 'not compared', count: notCompared });
+  if (pacer.timedOut) remarks.push({ kind: 'line counts incomplete' });
+  return { path, content: { kind: 'comparison', changes, commits }, remarks };
+}
+
+/** A file that one side could not read would pass for one that was added or removed. */
+async function assertComparable(call: Call, { from, to, inside }: ComparisonPath): Promise<void> {
+  for (const side of [from, to]) {
+    const path = `${side.name}/${inside}`;
+    const isUnread =
+      !lookUp(side, inside) && (await call.searcher.unreadFiles(path)).some((file) => file.path === path);
+    if (isUnread) throw await refuseMissingPath(call, path);
+  }
+}
+
+async function diffFile(searcher: Searcher, path: string, pair: FilePair): Promise<Readable> {
+  const diff = await searcher.diff(pair);
+  const remarks: Remark[] = [];
+  if (diff.edits.length === 0 && diff.before && diff.after) remarks.push({ kind: 'same text' });
+  if (diff.isCoarse) remarks.push({ kind: 'coarse diff' });
+  remarks.push(...extractedRemarks([pair.before, pair.after].filter((file) => file !== undefined)));
+  return { path, content: { kind: 'diff', file: pair.path, diff }, remarks };
+}
+
+async function findCommitsBetween(
+  searcher: Searcher,
+  { from, to, inside }: ComparisonPath,
+): Promise<CommitsOnOneSide[]> {
+  const log = await searcher.commitLog(from);
+  if (!log) return [];
+  const onlyIn = (side: Tree, other: Tree): CommitsOnOneSide[] => {
+    const isOnlyThere = (index: number): boolean => log.isIn(side, index) && !log.isIn(other, index);
+    const commits = log.commits.filter((_, index) => isOnlyThere(index) && log.touches(inside, index));
+    if (commits.length === 0) return [];
+    return [{ history: log.history.name, side: side.name, commits, mayHaveOlder: isOnlyThere(log.commits.length - 1) }];
+  };
+  return [...onlyIn(to, from), ...onlyIn(from, to)];
+}
+
+/** A history's commits; or those that touched a file, folder or project, up to its version. */
+export async function listCommits(call: Call, { project, path }: Place): Promise<Readable> {
+  const { searcher } = call;
+  const log = await searcher.commitLog(project);
+  if (!log)
+    throw refuseMissingHistory(call, searcher.projects.find(({ name }) => name === parentNameOf(project)) ?? project);
+  const { history } = log;
+  const commits = isHistory(project)
+    ? log.commits
+    : log.commits.filter((_, index) => log.touches(path, index) && log.isIn(project, index));
+  return {
+    path: path === '' || isHistory(project) ? project.name : `${project.name}/${path}`,
+    content: { kind: 'commits', commits },
+    remarks: [
+      commits.length > 0 ? { kind: 'how to read a commit', history: history.name } : { kind: 'no commits', history },
+    ],
+  };
+}

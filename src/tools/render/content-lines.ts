@@ -1,0 +1,177 @@
+/** Words what `read_file` gives as a title and lines: listings, outlines, overviews, comparisons and commits. */
+import { isPastTree } from '../../search/paths.ts';
+import type { CommitSummary } from '../../search/searcher.ts';
+import type { Tree } from '../../store/snapshot.ts';
+import { bytesOf, clipEnd } from '../../text/clip.ts';
+import type { Lines } from '../../text/lines.ts';
+import { counted, shortDate, someOf } from '../../text/phrases.ts';
+import { printableLine } from '../../text/printable.ts';
+import type {
+  CommitsOnOneSide,
+  FileChange,
+  FolderSummary,
+  OutlineEntry,
+  Overview,
+  ProjectFacts,
+  ReadContent,
+} from '../reply/reply.ts';
+import { trailTitle } from './labels.ts';
+import { MANUAL_LINES } from './manual.ts';
+import { stateWords } from './source-words.ts';
+import { unifiedDiff } from './unified-diff.ts';
+
+export const OUTLINE_LABEL_BYTES = 240;
+const VERSIONS_SHOWN = 20;
+/** Bytes for each part. Together they keep an overview within 600 tokens. */
+const OVERVIEW_ROOM = { about: 300, docs: 290, entryPoints: 200, layout: 440 };
+const AGE_UNITS = [
+  { name: 'day', ms: 86_400_000 },
+  { name: 'hour', ms: 3_600_000 },
+  { name: 'minute', ms: 60_000 },
+];
+
+export function wordContent(content: ReadContent): { title: string; lines: Lines } {
+  switch (content.kind) {
+    case 'file':
+      return { title: trailTitle(content.trail), lines: content.lines };
+    case 'outline':
+      return { title: 'outline', lines: content.entries.map(outlineLine) };
+    case 'folder': {
+      const folders = content.folders.map(({ path, fileCount }) => `${path}  ${counted(fileCount, 'file')}`);
+      return { title: '', lines: [...folders, ...content.files] };
+    }
+    case 'paths':
+      return { title: '', lines: content.paths };
+    case 'projects':
+      return { title: 'projects', lines: content.projects.flatMap(projectLines) };
+    case 'overview':
+      return { title: 'overview', lines: overviewLines(content.overview) };
+    case 'comparison':
+      return { title: 'changes', lines: comparisonLines(content.changes, content.commits) };
+    case 'diff':
+      return { title: 'diff', lines: unifiedDiff(content.file, content.diff) };
+    case 'commits':
+      return { title: 'commits', lines: content.commits.map(commitLine) };
+    case 'manual':
+      return { title: 'manual', lines: MANUAL_LINES };
+  }
+}
+
+function outlineLine({ first, last, depth, label }: OutlineEntry): string {
+  return `${first}-${last}${'  '.repeat(depth)}${clipEnd(label, OUTLINE_LABEL_BYTES)}`;
+}
+
+function projectLines(facts: ProjectFacts): string[] {
+  const { project, state } = facts;
+  const about = project.description ? `${printableLine(project.description)}; ` : '';
+  return [
+    `${project.name}  ${about}${describeProject(project, stateWords(state))}`,
+    ...pastTreeLines(facts).map((line) => `  ${line}`),
+  ];
+}
+
+/** How large and how fresh a project is, and at which revision. `state` is what a look at its checkout found. */
+export function describeProject(project: Tree, state: string | undefined): string {
+  const { files, ref, branch, behind, commit, builtAt, fetchedAt } = project;
+  const revision = [
+    ref !== undefined && !isPastTree(project) && `at ${ref}`,
+    branch !== undefined && `on ${branch}`,
+    behind && `${behind.commits} behind ${behind.of}`,
+  ];
+  const time = fetchedAt ?? builtAt;
+  const facts = [
+    counted(files.length, 'file'),
+    project.japaneseDocs && 'docs in Japanese',
+    printableLine(revision.filter(Boolean).join(', ')),
+    commit && `commit ${commit.slice(0, 7)}`,
+    `${fetchedAt ? 'fetched' : 'indexed'} ${shortDate(time)} (${ageWords(time)})`,
+    state,
+  ];
+  return facts.filter(Boolean).join(', ');
+}
+
+function ageWords(iso: string): string {
+  const age = Date.now() - Date.parse(iso);
+  const unit = AGE_UNITS.find(({ ms }) => age >= ms);
+  return unit ? `${counted(Math.floor(age / unit.ms), unit.name)} ago` : 'just now';
+}
+
+/** A line for a project's versions and one for its history, as far as it has them. */
+function pastTreeLines({ project, pastTrees }: ProjectFacts): string[] {
+  const lines = pastTrees
+    .filter(({ kind }) => kind === 'history')
+    .map(({ name, files }) => `History: ${name}, ${counted(files.length, 'commit')}`);
+  const versions = pastTrees.filter(({ kind }) => kind === 'version').map(({ name }) => name);
+  if (versions.length > 0) {
+    const example = `${versions[1] ?? `${project.name}@`}..${versions[0].slice(project.name.length + 1)}`;
+    lines.unshift(`Versions: ${someOf(versions, VERSIONS_SHOWN)}; compare as ${example}`);
+  }
+  return lines.map(printableLine);
+}
+
+function overviewLines(overview: Overview): string[] {
+  const { project, state, summary, docs, entryPoints, layout } = overview;
+  const aboutBytes = OVERVIEW_ROOM.about / (project.description ? 1.5 : 1);
+  const part = (heading: string, entries: readonly string[], room: number): string[] => {
+    let left = room;
+    const shown = entries
+      .map((entry) => `${project.name}/${entry}`)
+      .filter((line) => {
+        left -= bytesOf(line);
+        return left >= 0;
+      });
+    return shown.length > 0 ? [heading, ...shown] : [];
+  };
+  const docsEntries = docs.map(({ path, count }) => (count ? `${path}  ${counted(count, 'document')}` : path));
+  return [
+    ...[project.description, summary].flatMap((words) =>
+      words ? `About: ${clipEnd(printableLine(words), aboutBytes)}` : [],
+    ),
+    describeProject(project, stateWords(state)),
+    ...pastTreeLines(overview),
+    ...part('Docs:', docsEntries, OVERVIEW_ROOM.docs),
+    ...part('Entry points:', entryPoints, OVERVIEW_ROOM.entryPoints),
+    ...part(`Layout (read ${project.name}/ for all of it):`, layout.map(layoutEntry), OVERVIEW_ROOM.layout),
+  ];
+}
+
+function layoutEntry({ path, fileCount, isDirectOnly, extensions }: FolderSummary): string {
+  const files = `${counted(fileCount, 'file')}${isDirectOnly ? ' directly' : ''}`;
+  return `${path}  ${[files, ...extensions.slice(0, 2)].join(' ')}`;
+}
+
+function comparisonLines(changes: readonly FileChange[], commits: readonly CommitsOnOneSide[]): string[] {
+  const added = changes.filter(({ before }) => !before).length;
+  const removed = changes.filter(({ after }) => !after).length;
+  return [
+    `${added} added, ${removed} removed, ${changes.length - added - removed} changed`,
+    ...changes.map(changeLine),
+    ...commits.flatMap(({ history, side, commits, mayHaveOlder }) => [
+      `${counted(commits.length, 'commit')} of ${history} only in ${side}${mayHaveOlder ? ', as far back as it goes' : ''}:`,
+      ...commits.map(commitLine),
+    ]),
+  ];
+}
+
+/** The changes that a page from `startLine` can show. The caller counts each one's lines before it takes the next. */
+export function* changesOnPage(
+  changes: readonly FileChange[],
+  startLine: number,
+  maxBytes: number,
+): Generator<FileChange> {
+  // Line 1 is the summary, so line 2 is the first change.
+  for (let at = Math.max(0, startLine - 2), room = maxBytes; at < changes.length && room > 0; at++) {
+    yield changes[at];
+    room -= bytesOf(changeLine(changes[at]));
+  }
+}
+
+function changeLine({ path, before, after, lineCounts }: FileChange): string {
+  const line = `${!before ? 'A' : !after ? 'D' : 'M'} ${path}`;
+  if (!lineCounts) return line;
+  return `${line}  +${lineCounts.added} -${lineCounts.removed}${lineCounts.isCoarse ? ' at most' : ''}`;
+}
+
+function commitLine({ id, date, subject }: CommitSummary): string {
+  return `${id}  ${date}  ${subject}`;
+}

@@ -1,0 +1,196 @@
+/** The words of each remark. A remark is one line in square brackets, which sets it apart from the files' text. */
+import { MAX_CANDIDATES, MAX_SECTIONS, MAX_TOTAL_LINES, SEARCH_TIME_MS } from '../../limits.ts';
+import type { Explanation, Total } from '../../search/searcher.ts';
+import { bytesOf, bytesOfLines, clipEnd } from '../../text/clip.ts';
+import { counted, listWithin, someOf, withCommas } from '../../text/phrases.ts';
+import { printableLine } from '../../text/printable.ts';
+import { TRAIL_SEPARATOR } from '../../text/section.ts';
+import type { ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
+import { sectionLabel, shortOutline, spanText } from './labels.ts';
+import { behindWords, datedList, staleWords } from './source-words.ts';
+
+export interface WordedRemark {
+  remark: Remark;
+  line: string;
+}
+
+/** The usual room for a list of names in a remark. */
+const LIST_BYTES = 160;
+/** The share of a reply that the remarks on its sources may take. */
+const SOURCES_SHARE_OF_REPLY = 0.45;
+const TOTAL_GROUPS = 10;
+const ABSENT = { words: 5, bytes: 40 };
+const SPELLING_BYTES = 80;
+
+const NO_MATCH_ADVICE = {
+  ranked: 'other words, or mode=exact for punctuation and parts of words',
+  exact: 'a shorter string, mode=regex with (?i) to ignore case, or mode=ranked',
+  regex: 'a looser pattern (it is matched within single lines), or mode=ranked',
+  usages: 'mode=exact for a part of a longer name, or mode=ranked for a name that you are not sure of',
+};
+
+// Refusals use these phrases too.
+export const ONLY_OUTERMOST = `only the outermost ${withCommas(MAX_SECTIONS)} sections of a file are known; search for the others`;
+export const WHY_NOT_COMPARED = 'on one side, outside the sparse checkout, in a submodule, too large or not readable';
+
+export function anyDepthHint({ matchesDeeper }: { matchesDeeper: boolean }): string {
+  return matchesDeeper ? ' To match at any depth, put "**/" before it.' : '';
+}
+
+export function projectGlobAdvice({ glob, projects }: ProjectGlob): string {
+  const names = listWithin(projects, LIST_BYTES, 'so named');
+  return `A glob with no "/" matches file names. For the projects ${names}, use path="${glob}/".`;
+}
+
+export function bracketed(words: string): string {
+  return `[${printableLine(words)}]`;
+}
+
+/** `listBytes` is the room for the remark's list, if it has one that can be shortened. */
+export function wordRemark(remark: Remark, listBytes = LIST_BYTES): WordedRemark {
+  return { remark, line: bracketed(remarkWords(remark, listBytes)) };
+}
+
+/** Names give way to counts if these remarks would take more than their share of the reply. */
+export function wordSourceRemarks(remarks: readonly SourceRemark[], maxBytes: number): WordedRemark[] {
+  const share = maxBytes * SOURCES_SHARE_OF_REPLY;
+  const named = remarks.filter(({ kind }) => kind === 'stale').map((remark) => wordRemark(remark));
+  const stale = bytesOfRemarks(named) <= share ? named : named.map(({ remark }) => wordRemark(remark, 0));
+  const left = Math.min(share - bytesOfRemarks(stale), LIST_BYTES);
+  return [...stale, ...remarks.filter(({ kind }) => kind !== 'stale').map((remark) => wordRemark(remark, left))];
+}
+
+export function bytesOfRemarks(remarks: readonly WordedRemark[]): number {
+  return bytesOfLines(remarks.map(({ line }) => line));
+}
+
+function remarkWords(remark: Remark, listBytes: number): string {
+  switch (remark.kind) {
+    case 'more': {
+      const pairs = Object.entries(remark.position).filter(([, value]) => value !== undefined);
+      return `more: ${pairs.map(([name, value]) => `${name}=${value}`).join(' ')}`;
+    }
+    case 'timed out':
+      return `incomplete: stopped at the ${SEARCH_TIME_MS / 1000} s limit; search again with a narrower path`;
+    case 'extracted text':
+      return 'Text extracted from a document; line numbers count that text.';
+    case 'glob fits projects':
+      return projectGlobAdvice(remark);
+
+    // Sources
+    case 'stale':
+      return `stale: ${staleWords(remark, listBytes)}`;
+    case 'behind':
+      return `behind: ${behindWords(remark.projects, listBytes)}`;
+    case 'unchecked':
+      return `Not checked for uncommitted edits: ${datedList(remark.projects, LIST_BYTES)}.`;
+
+    // Searching
+    case 'total':
+      return `total: ${totalWords(remark.total, remark.namesEveryGroup ? Infinity : TOTAL_GROUPS, listBytes)}`;
+    case 'copies': {
+      const { places, more } = remark.copies;
+      return `also: ${places.map(spanText).join(', ')}${more ? ` and ${more} more` : ''}`;
+    }
+    case 'score':
+      return `score: ${scoreWords(remark.explanation)}`;
+    case 'absent': {
+      const words = remark.words.map((word) => clipEnd(word, ABSENT.bytes));
+      const otherLanguage = remark.language ? `; the files are in ${remark.language}, so ask in that` : '';
+      return `absent: ${someOf(words, ABSENT.words)}${otherLanguage}`;
+    }
+    case 'respelling':
+      return `No file has "${remark.respelling.word}". Did you mean: ${remark.respelling.names.join(', ')}`;
+    case 'quotes relaxed':
+      return 'No passage has the quoted words, so they were relaxed to ordinary words.';
+    case 'candidates capped':
+      return `incomplete: only the best ${MAX_CANDIDATES} passages were looked at; narrow the path, or use mode=exact`;
+    case 'lines abandoned':
+      return `incomplete: ${counted(remark.count, 'line')} took too long to match; simplify the pattern`;
+    case 'query lost in pipe':
+      return (
+        'The query is only question marks, which is how Windows PowerShell 5.1 pipes Japanese. ' +
+        'Set $OutputEncoding = [Text.UTF8Encoding]::new($false) and send it again.'
+      );
+    case 'unknown name in braces':
+      return `Name ${remark.position} in the braces is no project or file. read_file with no path lists the projects.`;
+    case 'idle exclusion':
+      return `The exclusion matches no file.${anyDepthHint(remark)}`;
+    case 'no match from offset':
+      return `No match from offset ${remark.offset} on. Try a lower offset.`;
+    case 'nothing to search':
+      return `No match: no file is left to search. Try to drop ${remark.filters.join(' and ')}.`;
+    case 'spelled otherwise': {
+      const list = remark.spellings.map((spelling) => `"${clipEnd(spelling, SPELLING_BYTES)}"`).join(', ');
+      return `No match. The files spell it ${list}: try that as the query.`;
+    }
+    case 'no match': {
+      const { mode, filesSearched, isQualifiedName, filters } = remark;
+      const covered = filesSearched === undefined ? '' : ` Searched ${counted(filesSearched, 'file')}.`;
+      const advice = (isQualifiedName ? 'the name without its owner, ' : '') + NO_MATCH_ADVICE[mode];
+      return `No match.${covered} Try ${advice}${filters.length > 0 ? `; or drop ${filters.join(' and ')}` : ''}.`;
+    }
+
+    // Reading
+    case 'empty':
+      return 'It is empty.';
+    case 'left out': {
+      const items = [...remark.counts].map(([kind, count]) =>
+        kind === 'title block' ? "title-block cells that repeat an earlier sheet's" : counted(count, kind),
+      );
+      return `Left out of these lines: ${items.join(', ')}.`;
+    }
+    case 'several endings':
+      return 'Several files end so. Read one of them.';
+    case 'sections in range':
+      return `outline, for section: ${shortOutline(remark.sections, listBytes)}`;
+    case 'same-named sections': {
+      const places = remark.sections.map(({ section, trail }) =>
+        sectionLabel({ ...section, name: trail.slice(-2).join(TRAIL_SEPARATOR) }),
+      );
+      return `Also by that name: ${someOf(places, 4)}`;
+    }
+    case 'outline incomplete':
+      return `incomplete: ${ONLY_OUTERMOST}`;
+
+    // Versions and history
+    case 'how to read a diff':
+      return `For a file's diff, read ${remark.comparison}/PATH.`;
+    case 'not compared':
+      return `${counted(remark.count, 'file')} not compared: ${WHY_NOT_COMPARED}.`;
+    case 'line counts incomplete':
+      return 'incomplete: stopped counting lines at the time limit; add a folder to the path';
+    case 'same text':
+      return 'The served text is the same in both.';
+    case 'coarse diff':
+      return 'The texts are too unlike to align, so the diff replaces one with the other.';
+    case 'how to read a commit':
+      return `For a message and its files, read ${remark.history}/ID.`;
+    case 'no commits':
+      return `None of the last ${remark.history.rules.history} commits touched it.`;
+  }
+}
+
+/** The counts, then the largest groups, up to `mostGroups` and within about `bytes`. */
+function totalWords({ lines, files, isPartial, groups }: Total, mostGroups: number, bytes: number): string {
+  const atLeast = isPartial ? 'at least ' : '';
+  const lineCount =
+    lines > MAX_TOTAL_LINES ? `over ${withCommas(MAX_TOTAL_LINES)} lines` : atLeast + counted(lines, 'line');
+  let room = bytes;
+  const shown = groups
+    .slice(0, mostGroups)
+    .map((group) => `${group.name} ${group.files}`)
+    .filter((text) => {
+      room -= bytesOf(text) + 2;
+      return room >= 0;
+    });
+  if (isPartial || shown.length < groups.length) shown.push('…');
+  return `${lineCount} in ${atLeast}${counted(files, 'file')}; ${shown.join(', ')}`;
+}
+
+function scoreWords({ score, signals, priors, promoted }: Explanation): string {
+  const named = (parts: Record<string, number>): string[] =>
+    Object.entries(parts).map(([name, value]) => `${name} ${value.toFixed(2)}`);
+  const product = [`(${named(signals).join(' + ')})`, ...named(priors)].join(' × ');
+  return `${score.toFixed(2)} = ${product}${promoted ? `; moved up for its ${promoted}` : ''}`;
+}

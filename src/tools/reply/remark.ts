@@ -1,0 +1,81 @@
+/** What the server has to say beside an answer. To add a remark, add a variant here and its words in `render/remark-words.ts`. */
+import { isHistory } from '../../search/paths.ts';
+import type { Explanation, FileInfo, RankResult, Total } from '../../search/searcher.ts';
+import type { Tree } from '../../store/snapshot.ts';
+import { Trait } from '../../text/file-traits.ts';
+import type { NestedSection } from '../../text/section.ts';
+import type { SearchMode } from '../arguments.ts';
+import type { ProjectState } from '../project-states.ts';
+import type { Advice } from '../render/advice.ts';
+
+export type Remark =
+  | SourceRemark
+  | SearchRemark
+  | ReadRemark
+  | { kind: 'more'; position: Record<string, number | undefined> }
+  | { kind: 'timed out' }
+  | { kind: 'extracted text' }
+  | ({ kind: 'glob fits projects' } & ProjectGlob);
+
+/** How the sources of a reply stand to the index. */
+export type SourceRemark =
+  | { kind: 'stale'; cause: 'outdated'; projects: ProjectState[]; advice: Advice }
+  | { kind: 'stale'; cause: 'updating' | 'failed' | 'unread by last build' | 'unreachable'; projects: ProjectState[] }
+  | { kind: 'behind'; projects: Tree[] }
+  | { kind: 'unchecked'; projects: ProjectState[] };
+
+type SearchRemark =
+  | { kind: 'total'; total: Total; namesEveryGroup: boolean }
+  | { kind: 'copies'; copies: Copies }
+  | { kind: 'score'; explanation: Explanation }
+  | { kind: 'absent'; words: string[]; language?: string }
+  | { kind: 'respelling'; respelling: NonNullable<RankResult<unknown>['respelling']> }
+  | { kind: 'quotes relaxed' }
+  | { kind: 'candidates capped' }
+  | { kind: 'lines abandoned'; count: number }
+  | { kind: 'query lost in pipe' }
+  | { kind: 'unknown name in braces'; position: number }
+  | { kind: 'idle exclusion'; matchesDeeper: boolean }
+  | { kind: 'no match from offset'; offset: number }
+  | { kind: 'nothing to search'; filters: string[] }
+  | { kind: 'spelled otherwise'; spellings: string[] }
+  | { kind: 'no match'; mode: SearchMode; filesSearched?: number; isQualifiedName: boolean; filters: string[] };
+
+type ReadRemark =
+  | { kind: 'empty' }
+  | { kind: 'left out'; counts: Map<string, number> }
+  | { kind: 'several endings' }
+  | { kind: 'sections in range'; sections: NestedSection[] }
+  | { kind: 'same-named sections'; sections: NestedSection[] }
+  | { kind: 'outline incomplete' }
+  | { kind: 'how to read a diff'; comparison: string }
+  | { kind: 'not compared'; count: number }
+  | { kind: 'line counts incomplete' }
+  | { kind: 'same text' }
+  | { kind: 'coarse diff' }
+  | { kind: 'how to read a commit'; history: string }
+  | { kind: 'no commits'; history: Tree };
+
+export interface FileSpan {
+  path: string;
+  first: number;
+  last: number;
+}
+
+/** The first few places that have the same text as a hit, and how many more do. */
+export interface Copies {
+  places: FileSpan[];
+  more: number;
+}
+
+/** A glob that stands for file names, though it also fits the names of these projects. */
+export interface ProjectGlob {
+  glob: string;
+  projects: string[];
+}
+
+/** For a reply that shows text of these files. A commit counts as extracted too, but is no document. */
+export function extractedRemarks(files: readonly FileInfo[]): Remark[] {
+  const hasDocument = files.some(({ traits, project }) => traits & Trait.extracted && !isHistory(project));
+  return hasDocument ? [{ kind: 'extracted text' }] : [];
+}

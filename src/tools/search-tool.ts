@@ -1,0 +1,77 @@
+/** `search_files`: checks the arguments against each other, finds the files to search, and explains a search that found nothing. */
+import { DEFAULT_MATCHING_LINES, DEFAULT_RANKED_HITS, MAX_LISTED_FILES, MAX_PAGE_SIZE } from '../limits.ts';
+import { namesListedIn } from '../search/paths.ts';
+import type { Scope, Searcher } from '../search/searcher.ts';
+import type { SearchArguments } from './arguments.ts';
+import { findMatchingLines, findRanked, type SearchRequest } from './findings.ts';
+import type { Call } from './index-access.ts';
+import { assertWellFormed, matchesAtDepth, projectGlobRemarks, refuseMissingPath } from './not-found.ts';
+import { refuseUsage } from './render/refusal-words.ts';
+import { extractedRemarks, type Remark } from './reply/remark.ts';
+import type { SearchReply } from './reply/reply.ts';
+
+export async function search(call: Call, args: SearchArguments, explain: boolean): Promise<SearchReply> {
+  const { searcher, pacer } = call;
+  const request = checkRequest(args, explain);
+  const { query, mode, page } = request;
+  const reply = { kind: 'search', args, page } as const;
+  const isLostInPipe = /^[?\s]+$/.test(query) && query.includes('?');
+  if (isLostInPipe && mode !== 'exact') {
+    const remarks: Remark[] = [{ kind: 'query lost in pipe' }];
+    return { ...reply, findings: { kind: 'passages', passages: [] }, hasMore: false, remarks };
+  }
+  const { scope, remarks } = await findScope(call, args);
+  const { files, ...found } = await (mode === 'ranked' ? findRanked : findMatchingLines)(searcher, scope, request);
+  remarks.push(...found.remarks);
+  if (pacer.timedOut) remarks.push({ kind: 'timed out' });
+  if (isLostInPipe) remarks.push({ kind: 'query lost in pipe' });
+  if (files.length === 0 && !pacer.timedOut) remarks.unshift(await explainNoMatch(searcher, scope, args));
+  if (!request.filesOnly) remarks.push(...extractedRemarks(files));
+  // Which projects use a name is often the question itself.
+  return { ...reply, ...found, remarks, namesEveryGroup: mode === 'usages' && scope.projects.length > 1 };
+}
+
+function checkRequest(args: SearchArguments, explain: boolean): SearchRequest {
+  const { query, mode = 'ranked', files_only: filesOnly = false, context = 0, offset = 0 } = args;
+  if (context > 0 && mode === 'ranked') throw refuseUsage({ kind: 'context when ranked' });
+  if (explain && (mode !== 'ranked' || filesOnly)) throw refuseUsage({ kind: 'nothing to explain' });
+  if (context > 0 && filesOnly) throw refuseUsage({ kind: 'context without lines' });
+  if (mode !== 'ranked' && /[\r\n]/.test(query)) throw refuseUsage({ kind: 'query of several lines', mode });
+  if (mode === 'usages' && query.trim() === '') throw refuseUsage({ kind: 'usages without a name' });
+  const [usual, most] = filesOnly
+    ? [MAX_LISTED_FILES, MAX_LISTED_FILES]
+    : [mode === 'ranked' ? DEFAULT_RANKED_HITS : DEFAULT_MATCHING_LINES, MAX_PAGE_SIZE];
+  return { query, mode, filesOnly, context, explain, page: { offset, limit: Math.min(args.limit ?? usual, most) } };
+}
+
+/** The files that a search's arguments name, with remarks where they may not be the ones that were meant. */
+async function findScope(call: Call, args: SearchArguments): Promise<{ scope: Scope; remarks: Remark[] }> {
+  const { searcher } = call;
+  const { path = '' } = args;
+  const scope = await searcher.scope(args);
+  if (!scope) throw await refuseMissingPath(call, path);
+  const remarks = await projectGlobRemarks(searcher, path);
+  for (const [at, name] of namesListedIn(path).entries()) {
+    if (searcher.locate(name) || (await searcher.scope({ path: name }))) continue;
+    remarks.push({ kind: 'unknown name in braces', position: at + 1 });
+    break;
+  }
+  for (const exclusion of scope.idleExclusions) {
+    assertWellFormed(exclusion);
+    remarks.push({ kind: 'idle exclusion', matchesDeeper: await matchesAtDepth(searcher, exclusion) });
+  }
+  return { scope, remarks };
+}
+
+async function explainNoMatch(searcher: Searcher, scope: Scope, args: SearchArguments): Promise<Remark> {
+  const { query, mode = 'ranked', offset } = args;
+  if (offset) return { kind: 'no match from offset', offset };
+  const filters = (['path', 'exclude', 'kind'] as const).filter((name) => args[name]);
+  if (filters.length > 0 && scope.projects.length === 0) return { kind: 'nothing to search', filters };
+  const spellings = mode === 'exact' || mode === 'usages' ? await searcher.otherSpellings(scope, query) : [];
+  if (spellings.length > 0) return { kind: 'spelled otherwise', spellings };
+  const isQualifiedName = mode === 'usages' && /^[\w-]+((\.|::|#|->)[\w-]+)+(\(\)?)?$/.test(query);
+  // An agent that is told what was covered has less cause to repeat the search another way.
+  const filesSearched = mode === 'ranked' ? undefined : scope.files.reduce((sum, mark) => sum + mark, 0);
+  return { kind: 'no match', mode, filesSearched, isQualifiedName, filters };
+}
