@@ -72,16 +72,17 @@ test('only the store, the engine and the indexer know what is in a shard', () =>
   expect(usesOutside(['store', 'search', 'indexer'], inside)).toEqual([]);
 });
 
-test('only the tools word a reply', () => {
-  expect(usesOutside(['tools', 'mcp'], /\bremark\(/)).toEqual([]);
-  const refuses = (file) => ['search', 'freshness'].includes(folderOf(file)) && /\bnew \w*Problem\(/.test(read(file));
-  expect(SOURCES.filter(refuses)).toEqual([]);
+test('only the renderer words a reply or a refusal', () => {
+  const others = SOURCES.filter((file) => !file.startsWith('src/tools/render/'));
+  expect(others.filter((file) => /\bbracketed\(/.test(read(file)))).toEqual([]);
+  const refuses = (file) =>
+    ['search', 'freshness', 'tools'].includes(folderOf(file)) && /\bnew \w*Problem\(/.test(read(file));
+  expect(others.filter(refuses)).toEqual([]);
 });
 
 test('one file marks replies as stale', () => {
-  const marks = (file) =>
-    ['tools', 'mcp'].includes(folderOf(file)) && /(?<!function )\bstaleRemarks\(/.test(read(file));
-  expect(SOURCES.filter(marks)).toEqual(['src/tools/with-staleness.ts']);
+  const marks = (file) => ['tools', 'mcp'].includes(folderOf(file)) && /\{ kind: 'stale',/.test(read(file));
+  expect(SOURCES.filter(marks)).toEqual(['src/tools/source-remarks.ts']);
 });
 
 test('every link in the docs leads to a file, and to a heading in it', () => {
