@@ -1,6 +1,6 @@
+/** The progress bar of a build. It goes to stderr, and is drawn only if that is a terminal. */
 import { SingleBar } from 'cli-progress';
 
-/** A bar on stderr, drawn only if that is a terminal. */
 export function progressBar(): { update(done: number, total: number): void; stop(): void } {
   const bar = new SingleBar({
     format: 'indexing [{bar}] {value}/{total} files',

@@ -1,3 +1,4 @@
+/** The lines in which `build` and `status` describe a tree: its rules, its size and what it skips. */
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
 import type { PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
 import { counted, someOf } from '../text/phrases.ts';
@@ -43,11 +44,11 @@ export function projectHeading(project: TreeRecord): string[] {
 const ONLY_IN_VERSIONS = ['submodule', 'LFS pointer', 'no longer tracked', 'moved'];
 
 /** A version or a history, under its project. */
-export function pastTreeSummary(hidden: PastTreeRecord): string[] {
-  const { name, kind, files, commit, stale } = hidden;
+export function pastTreeSummary(tree: PastTreeRecord): string[] {
+  const { name, kind, files, commit, stale } = tree;
   const state = stale === undefined ? '' : ', stale';
   if (kind === 'history') return [`  history  ${name}: ${counted(files.length, 'commit')}${state}`];
-  const skipped = [...skippedByReason(hidden)]
+  const skipped = [...skippedByReason(tree)]
     .filter(([reason]) => ONLY_IN_VERSIONS.includes(reason))
     .map(
       ([reason, entries]) =>

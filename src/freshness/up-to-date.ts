@@ -26,7 +26,7 @@ export async function isUpToDate(plan: BuildPlan, options: PlanOptions): Promise
   if (!isDeepStrictEqual(facts, previous.projects.map(factsOf))) return false;
   if (!projects.every((project, at) => hasSameUnreadFiles(project, previous.projects[at]))) return false;
   const toRead = projects.flatMap(({ record, files }) =>
-    files.flatMap(({ path, from }) => ('slot' in from ? [] : [{ record, path }])),
+    files.flatMap(({ path, from }) => (from.kind === 'shard' ? [] : [{ record, path }])),
   );
   if (
     toRead.length > MAX_PREVIEWED ||
@@ -40,7 +40,7 @@ export async function isUpToDate(plan: BuildPlan, options: PlanOptions): Promise
 /** Replies name these files. One that is yet to be read counts as one, unless it was last skipped for another reason. */
 function hasSameUnreadFiles({ record, files }: TreePlan, before: TreeRecord): boolean {
   const others = new Set(before.skipped.filter((skip) => !isUnread(skip)).map(({ path }) => path));
-  const toRead = files.filter(({ path, from }) => !('slot' in from) && !others.has(path));
+  const toRead = files.filter(({ path, from }) => from.kind !== 'shard' && !others.has(path));
   const pathsOf = (entries: readonly { path: string }[]): Set<string> => new Set(entries.map(({ path }) => path));
   return isDeepStrictEqual(
     pathsOf([...record.skipped.filter(isUnread), ...toRead]),

@@ -1,7 +1,7 @@
 /** Remembers the git blobs that some tree of a project has in a shard, or has refused, so that none is analysed twice. */
 import type { Skipped, TreeRecord } from '../store/manifest.ts';
 import { blobIdOf, type Stamp } from '../store/shard-format.ts';
-import type { FromShard } from './planned-file.ts';
+import { type FromShard, stampToStore } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import { isTextReusable, type TreePlan } from './tree-plan.ts';
 import type { WrittenTrees } from './write-trees.ts';
@@ -18,7 +18,7 @@ export class AnalysedBlobs {
   constructor(versions: readonly TreePlan[], previous: PreviousIndex) {
     for (const { record, files } of versions) {
       const name = projectNameOf(record);
-      if (this.projects.has(name) || files.every(({ from }) => 'slot' in from)) continue;
+      if (this.projects.has(name) || files.every(({ from }) => from.kind === 'shard')) continue;
       this.projects.add(name);
       for (const old of previous.pastTreesOf({ ...record, name }).toReversed()) {
         if (old.kind === 'version' && isTextReusable(old, record.rules)) {
@@ -35,10 +35,10 @@ export class AnalysedBlobs {
     let first = 0;
     for (const [at, record] of records.entries()) {
       if (record.ref !== undefined && !record.stale && this.projects.has(projectNameOf(record))) {
-        const stamps = new Map(trees[at].files.map(({ path, from }) => [path, from.stamp]));
+        const stamps = new Map(trees[at].files.map(({ path, from }) => [path, stampToStore(from)]));
         this.add(record, (path, index) => {
           const stamp = stamps.get(path);
-          return stamp && { ...slots[first + index], stamp };
+          return stamp && { kind: 'shard', ...slots[first + index], stamp };
         });
       }
       first += record.files.length;
@@ -49,7 +49,7 @@ export class AnalysedBlobs {
   reuseIn(version: TreePlan): TreePlan {
     const skipped = [...version.record.skipped];
     const files = version.files.flatMap((file) => {
-      if ('slot' in file.from) return [file];
+      if (file.from.kind !== 'source') return [file];
       const key = keyOf(version.record, file.path, file.from.stamp);
       const refusal = this.refused.get(key);
       if (refusal) skipped.push(refusal);
@@ -64,7 +64,7 @@ export class AnalysedBlobs {
       const file = locate(path, index);
       if (!file || !blobIdOf(file.stamp)) continue;
       const key = keyOf(tree, path, file.stamp);
-      this.stored.set(key, { ...file, isOfAnotherProject: true });
+      this.stored.set(key, { ...file, isOfAnotherTree: true });
       this.refused.delete(key);
     }
     for (const skip of tree.skipped) {

@@ -86,7 +86,7 @@ async function planProject(spec: ProjectSpec, previous: PreviousIndex, options: 
   const startedAt = new Date().toISOString();
   try {
     const listing = await list(spec, before);
-    if (listing) return planTree(spec, { kind: 'listed', listing, startedAt }, before, previous);
+    if (listing) return planTree(spec, { kind: 'files', listing, startedAt }, before, previous);
     return planTree(spec, { kind: 'unlisted', cause: before ? before.stale : NOT_LISTED }, before, previous);
   } catch (error) {
     signal?.throwIfAborted();

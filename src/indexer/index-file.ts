@@ -1,3 +1,4 @@
+/** Turns a served file into what a shard holds of it: its text, its passages, and the terms of each field. */
 import { Field, inField } from '../analysis/term-key.ts';
 import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
 import type { ServedFile } from '../gate/gate.ts';
@@ -17,11 +18,10 @@ const MARKUP: Partial<Record<Format, RegExp>> = {
 
 const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 
-/** Adds a file to a shard: its text, its passages, and the terms of each field. */
-export function indexFile(writer: ShardWriter, project: string, path: string, stamp: Stamp, file: ServedFile): void {
+export function indexFile(writer: ShardWriter, tree: string, path: string, stamp: Stamp, file: ServedFile): void {
   const text = Buffer.from(file.text);
   const traits = detectTraits(path, file.text, file.extracted) | (file.masked.length > 0 ? Trait.masked : 0);
-  writer.addFile({ path: `${project}/${path}`, stamp, traits, text, details: packDetails(file) });
+  writer.addFile({ path: `${tree}/${path}`, stamp, traits, text, details: packDetails(file) });
 
   const markup = traits & Trait.docs ? MARKUP[fileTypeOf(path).format] : undefined;
   const isAscii = text.length === file.text.length;

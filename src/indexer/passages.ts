@@ -1,3 +1,4 @@
+/** Cuts a file into passages, the runs of lines that are ranked as one, along the borders of its sections. */
 import { MAX_PASSAGE_LINES } from '../limits.ts';
 import type { Section } from '../text/section.ts';
 

@@ -7,10 +7,17 @@ import { NotInRepository, type Ref, Repository, refMatcher } from '../sources/gi
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
+import { CommitHistory } from './commit-history.ts';
 import type { TreeFailure } from './outcomes.ts';
 import type { PreviousIndex } from './previous-index.ts';
-import { type Finding, isSameRules, isTextReusable, planTree, type TreePlan } from './tree-plan.ts';
-import { History } from './versions/history.ts';
+import {
+  type CommitLog,
+  isSameRules,
+  isTextReusable,
+  planTree,
+  type SourceAnswer,
+  type TreePlan,
+} from './tree-plan.ts';
 
 const VERSIONS_PER_GLOB = 10;
 
@@ -67,7 +74,7 @@ export class PastSource {
     // A ref that has gone has no commit, and takes its history with it.
     const isRefGone = project.ref !== undefined && project.commit === undefined;
     if (!this.rules.history || isRefGone) return { trees: [], failures };
-    const list = (before?: PastTreeRecord): Promise<Finding> => this.listHistory(project, versions, before);
+    const list = (before?: PastTreeRecord): Promise<SourceAnswer> => this.listHistory(project, versions, before);
     return { trees: await this.planOrKeep('history', HISTORY, failures, list), failures };
   }
 
@@ -90,37 +97,37 @@ export class PastSource {
     );
   }
 
-  private async listVersion(ref: Ref, before?: PastTreeRecord): Promise<Finding> {
+  private async listVersion(ref: Ref, before?: PastTreeRecord): Promise<SourceAnswer> {
     const withheld = await this.openWithheld();
     const digest = await withheld.digest();
     if (before && this.isUnchanged(before, ref.commit, digest)) return { kind: 'unchanged' };
     this.versionFilter ??= withheld.filterSince(this.versionCommits);
     const listing = await admitCommitTree(withheld.repository, ref, await this.versionFilter, digest);
-    return { kind: 'listed', listing };
+    return { kind: 'files', listing };
   }
 
   private async listHistory(
     project: TreeRecord,
     versions: readonly TreeRecord[],
     before?: PastTreeRecord,
-  ): Promise<Finding> {
+  ): Promise<SourceAnswer> {
     const withheld = await this.openWithheld();
     const digest = await withheld.digest();
     const { realRoot, commit, ref = 'HEAD' } = project;
     const tip = commit ?? (await withheld.repository.resolve('HEAD'));
-    const history = new History(withheld, tip, this.rules.history ?? 0, unservedFiles([project, ...versions]));
-    const withLacking = async ({ order, paths, lacking: known }: NonNullable<TreeRecord['log']>) => {
+    const history = new CommitHistory(withheld, tip, this.rules.history ?? 0, unservedFiles([project, ...versions]));
+    const withLacking = async ({ order, paths, lacking: known }: CommitLog): Promise<CommitLog> => {
       const lacking = await Promise.all(
-        versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.lackedBy(commit, order))]),
+        versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.findLacking(commit, order))]),
       );
       return { order, paths, lacking: Object.fromEntries(lacking) };
     };
     if (before?.log && this.isUnchanged(before, tip, digest) && history.stillHolds(before)) {
       return { kind: 'unchanged', log: await withLacking(before.log) };
     }
-    const { order, paths, ...listing } = await history.list();
+    const { order, paths, commits, skipped } = await history.list();
     const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref, withheld: digest };
-    return { kind: 'listed', listing: { ...listing, facts }, log: await withLacking({ order, paths, lacking: {} }) };
+    return { kind: 'commits', commits, skipped, facts, log: await withLacking({ order, paths, lacking: {} }) };
   }
 
   /** Gives no plan for a tree that cannot be listed and has no text that it may keep. */
@@ -128,13 +135,13 @@ export class PastSource {
     kind: PastTreeRecord['kind'],
     label: string,
     failures: TreeFailure[],
-    list: (before?: PastTreeRecord) => Promise<Finding>,
+    list: (before?: PastTreeRecord) => Promise<SourceAnswer>,
   ): Promise<TreePlan[]> {
     const { rules } = this;
     const spec = { name: pastTreeName(this.name, label), root: this.project.root, rules };
     const before = this.before.find((tree) => tree.name === spec.name && tree.kind === kind);
-    const plan = (finding: Finding): TreePlan[] => [
-      planTree({ ...spec, past: { parent: this.name, kind } }, finding, before, this.previous),
+    const plan = (answer: SourceAnswer): TreePlan[] => [
+      planTree({ ...spec, past: { parent: this.name, kind } }, answer, before, this.previous),
     ];
     let cause = this.project.stale;
     try {

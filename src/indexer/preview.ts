@@ -60,7 +60,7 @@ export async function previewBuild(plan: BuildPlan, { policy, only }: PlanOption
 }
 
 function isRewritten({ from }: PlannedFile): boolean {
-  return !('slot' in from) || Boolean(from.maskAgain || from.isOfAnotherProject);
+  return from.kind !== 'shard' || Boolean(from.maskAgain || from.isOfAnotherTree);
 }
 
 /** Decodes the new and changed files, to see which would be refused. Documents are slow to open, and count as served. */
@@ -72,8 +72,8 @@ async function predictRecords(trees: readonly TreePlan[]): Promise<TreeRecord[]>
   try {
     for (const file of trees.flatMap(({ files }) => files)) {
       const { path, from, rules } = file;
-      if ('slot' in from || from.address.kind === 'commit') continue;
-      const refusal = await gate.foresee({ ...from, path, address: from.address }, rules);
+      if (from.kind !== 'source') continue;
+      const refusal = await gate.foresee({ ...from, path }, rules);
       if (refusal) refusals.set(file, refusal);
     }
   } finally {

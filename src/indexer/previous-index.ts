@@ -27,7 +27,7 @@ export class PreviousIndex {
   /** A manifest is there, but damaged or too new. */
   readonly isUnusable: boolean = false;
   readonly warnings: string[] = [];
-  /** By `project/path`. Files in a damaged shard are not here, so they are read again. */
+  /** By `tree/path`. Files in a damaged shard are not here, so they are read again. */
   private readonly files = new Map<string, PreviousFile>();
   private readonly manifestStamp?: string;
   private byName?: Map<string, TreeRecord>;
@@ -47,7 +47,7 @@ export class PreviousIndex {
     }
   }
 
-  /** In an older format they count as of revision 0, so that every file is indexed again and no old shard or term stays. */
+  /** Those of an older format are given analysis revision 0, so that every file is indexed again and no old shard stays. */
   get projects(): TreeRecord[] {
     const { manifest } = this;
     if (!manifest) return [];
@@ -79,8 +79,8 @@ export class PreviousIndex {
     return statManifest(this.location) === this.manifestStamp;
   }
 
-  file(project: string, path: string): PreviousFile | undefined {
-    return this.files.get(`${project}/${path}`);
+  file(tree: string, path: string): PreviousFile | undefined {
+    return this.files.get(`${tree}/${path}`);
   }
 
   /**
@@ -106,15 +106,15 @@ export class PreviousIndex {
     const warnings: string[] = [];
     this.files.clear();
     if (!this.manifest) return warnings;
-    const snapshot = new Snapshot(this.manifest, this.location.shards);
+    const snapshot = Snapshot.open(this.manifest, this.location.shards);
     const pacer = new Pacer(signal);
     for (const [index, entry] of this.manifest.shards.entries()) {
       try {
         const shard = snapshot.shard(index);
         if (verify) for (const _ of shard.file.verify()) await pacer.proceed();
         for (let slot = 0; slot < entry.files; slot++) {
-          const file = { from: { shard: entry, slot, stamp: shard.stamp(slot) }, bytes: shard.textBytes(slot) };
-          this.files.set(snapshot.pathOf(snapshot.shardStarts[index] + slot), file);
+          const from: FromShard = { kind: 'shard', shard: entry, slot, stamp: shard.stamp(slot) };
+          this.files.set(snapshot.pathOf(snapshot.shardStarts[index] + slot), { from, bytes: shard.textBytes(slot) });
         }
       } catch (error) {
         if (!(error instanceof IndexDamage)) throw error;

@@ -1,61 +1,87 @@
-import { Gate } from '../gate/gate.ts';
+/** Makes one shard's content: new files pass the gate and are indexed, and the others are copied from older shards. */
+import { Gate, type ServedFile, type Verdict } from '../gate/gate.ts';
 import type { Refusal } from '../gate/listing.ts';
 import { Shard } from '../store/shard.ts';
 import { ShardCopier } from '../store/shard-copier.ts';
-import type { ShardEntry } from '../store/shard-format.ts';
-import { ShardWriter, writeRestamped } from '../store/shard-writer.ts';
+import { packDetails, type ShardContent, type ShardEntry } from '../store/shard-format.ts';
+import { restamp, ShardWriter } from '../store/shard-writer.ts';
+import { Trait } from '../text/file-traits.ts';
 import { indexFile } from './index-file.ts';
-import type { FromShard, PlannedFile } from './planned-file.ts';
-import { prepareFile } from './prepare-file.ts';
+import { type FromShard, type PlannedFile, stampToStore } from './planned-file.ts';
 
-export interface ShardJob {
-  folder: string;
-  files: PlannedFile[];
-}
-
-export interface ShardResult {
-  /** Absent if every file was refused. */
-  shard?: ShardEntry;
-  /** By index in the job's files. */
-  refused: [index: number, Refusal][];
+/** What the gate said of a job's files, by their index in the job. */
+export interface JobFindings {
+  refused: [index: number, refusal: Refusal][];
   withStrayBytes: number[];
 }
 
-/** `path` is `project/relative/path`. */
+/** `carried` says where a shard has the same text already. */
+type Preparation =
+  Extract<Verdict, { kind: 'served' | 'refused' }> | { kind: 'carried'; from: FromShard; hasStrayBytes?: boolean };
+
+/** `path` is `tree/relative/path`. */
 type CarriedFile = FromShard & { path: string };
 
 const MAX_COPIERS = 4;
 
-/** Writes one shard, reading the files that are new or changed and carrying the others over from older shards. */
-export async function runShardJob({ folder, files }: ShardJob, onFile: () => void): Promise<ShardResult> {
+/** It writes nothing. `folder` has the shards that files are carried over from. There is no `content` if all are refused. */
+export async function makeShard(
+  files: readonly PlannedFile[],
+  folder?: string,
+  onFileRead?: () => void,
+): Promise<JobFindings & { content?: ShardContent }> {
   const writer = new ShardWriter();
-  const result: ShardResult = { refused: [], withStrayBytes: [] };
+  const findings: JobFindings = { refused: [], withStrayBytes: [] };
   const gate = new Gate();
   const old = new OldShards(folder);
   // Copying is put off, since it is not needed if these turn out to be one whole shard, as in a fresh clone.
   const carried: CarriedFile[] = [];
   try {
     for (const [index, file] of files.entries()) {
-      const { project, path, from } = file;
-      const { outcome, hasStrayBytes } = await prepareFile(file, gate, (entry) => old.open(entry));
-      if (hasStrayBytes) result.withStrayBytes.push(index);
-      if ('reason' in outcome) result.refused.push([index, outcome]);
-      else if ('slot' in outcome) carried.push({ ...outcome, stamp: from.stamp, path: `${project}/${path}` });
+      const { tree, path, from } = file;
+      const prepared = await prepare(file, gate, old);
+      if (prepared.kind === 'refused') findings.refused.push([index, prepared.refusal]);
       else {
-        old.copy(carried.splice(0), writer);
-        indexFile(writer, project, path, from.stamp, outcome);
+        if (prepared.hasStrayBytes) findings.withStrayBytes.push(index);
+        const stamp = stampToStore(from);
+        if (prepared.kind === 'carried') carried.push({ ...prepared.from, stamp, path: `${tree}/${path}` });
+        else {
+          old.copy(carried.splice(0), writer);
+          indexFile(writer, tree, path, stamp, prepared.file);
+        }
       }
-      if (!('slot' in from)) onFile();
+      if (from.kind !== 'shard') onFileRead?.();
     }
     if (writer.isEmpty && isWholeShard(carried)) {
-      return { ...result, shard: writeRestamped(folder, old.open(carried[0].shard), carried) };
+      return { ...findings, content: restamp(old.open(carried[0].shard), carried) };
     }
     old.copy(carried, writer);
   } finally {
     gate.close();
     old.close();
   }
-  return writer.isEmpty ? result : { ...result, shard: writer.write(folder) };
+  return writer.isEmpty ? findings : { ...findings, content: writer.finish() };
+}
+
+/** Passes a file through the gate, as far as the index does not have it already. */
+async function prepare({ path, rules, from }: PlannedFile, gate: Gate, old: OldShards): Promise<Preparation> {
+  if (from.kind === 'shard' && !from.maskAgain) return { kind: 'carried', from };
+  const earlier = from.kind === 'source' && from.earlier ? old.read(from.earlier) : undefined;
+  let verdict: Verdict;
+  if (from.kind === 'commit') verdict = await gate.pass(from, rules);
+  else if (from.kind === 'source') {
+    const verbatim = earlier?.isVerbatim ? earlier.text : undefined;
+    verdict = await gate.pass({ kind: 'file', file: { ...from, path }, verbatim }, rules);
+  } else {
+    const { text, readDetails, extracted } = old.read(from);
+    verdict = await gate.pass({ kind: 'stored', path, text, details: readDetails(), extracted }, rules);
+  }
+  if (verdict.kind === 'refused') return verdict;
+  const isSame = (file: ServedFile): boolean =>
+    earlier?.text === file.text && packDetails(earlier.readDetails()).equals(packDetails(file));
+  if (verdict.kind === 'served' && !isSame(verdict.file)) return verdict;
+  if (!earlier) throw new Error(`${path} has no earlier text.`);
+  return { kind: 'carried', from: earlier.from, hasStrayBytes: verdict.hasStrayBytes };
 }
 
 function isWholeShard(files: readonly FromShard[]): boolean {
@@ -70,12 +96,25 @@ class OldShards {
   /** A copier is costly to make, and a version's files come by turns from the shards of a few other versions. */
   private copiers: ShardCopier[] = [];
 
-  constructor(private readonly folder: string) {}
+  constructor(private readonly folder?: string) {}
 
   open(entry: ShardEntry): Shard {
-    const shard = this.shards.get(entry.name) ?? new Shard(this.folder, entry);
+    if (this.folder === undefined) throw new Error('There is no index to carry files over from.');
+    const shard = this.shards.get(entry.name) ?? Shard.onDisk(this.folder, entry);
     this.shards.set(entry.name, shard);
     return shard;
+  }
+
+  read(from: FromShard) {
+    const shard = this.open(from.shard);
+    const traits = shard.traits(from.slot);
+    return {
+      from,
+      text: shard.text(from.slot),
+      isVerbatim: !(traits & (Trait.masked | Trait.extracted)),
+      extracted: (traits & Trait.extracted) !== 0,
+      readDetails: () => shard.details(from.slot),
+    };
   }
 
   copy(files: readonly CarriedFile[], writer: ShardWriter): void {

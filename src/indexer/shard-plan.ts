@@ -1,3 +1,4 @@
+/** Divides planned files among shards, keeping the old shards that can stay, and holds an index to its size limit. */
 import { isDocument } from '../gate/documents/formats.ts';
 import { MAX_INDEX_BYTES, MAX_INDEX_FILES } from '../limits.ts';
 import { Problem } from '../problem.ts';
@@ -14,7 +15,7 @@ const BYTES_PER_FILE = 256;
 const BYTES_PER_DOCUMENT = 256 * 1024;
 
 /** An old shard that stays as it is, or the files of a new one. */
-export interface PlannedShard {
+interface PlannedShard {
   files: PlannedFile[];
   kept?: ShardEntry;
 }
@@ -49,16 +50,16 @@ function findKeptShards(files: readonly PlannedFile[]): PlannedShard[] {
 
 /** Files that may have only new stamps keep their old borders, so that their shard's content can be used as it is. */
 function mayStartSameShard({ from }: PlannedFile): boolean {
-  return !('slot' in from) && from.earlier?.slot === 0;
+  return from.kind === 'source' && from.earlier?.slot === 0;
 }
 
 function wholeShardAt(files: readonly PlannedFile[], start: number): ShardEntry | undefined {
   const first = files[start].from;
-  if (!('slot' in first)) return undefined;
+  if (first.kind !== 'shard') return undefined;
   for (let slot = 0; slot < first.shard.files; slot++) {
     const from = files.at(start + slot)?.from;
-    if (!from || !('slot' in from) || from.shard !== first.shard || from.slot !== slot) return undefined;
-    if (from.maskAgain || from.isOfAnotherProject) return undefined;
+    if (from?.kind !== 'shard' || from.shard !== first.shard || from.slot !== slot) return undefined;
+    if (from.maskAgain || from.isOfAnotherTree) return undefined;
   }
   return first.shard;
 }
@@ -72,12 +73,12 @@ function weigh(file: PlannedFile): number {
 }
 
 /** In bytes. Most of a large document is pictures. */
-export function estimatedText(file: PlannedFile): number {
+function estimatedText(file: PlannedFile): number {
   return isUnreadDocument(file) ? Math.min(file.bytes, BYTES_PER_DOCUMENT) : file.bytes;
 }
 
 function isUnreadDocument({ path, from }: PlannedFile): boolean {
-  return !('slot' in from) && isDocument(path);
+  return from.kind === 'source' && isDocument(path);
 }
 
 function splitEvenly(files: readonly PlannedFile[], workers: number): PlannedShard[] {
@@ -96,7 +97,7 @@ function splitEvenly(files: readonly PlannedFile[], workers: number): PlannedSha
   return shards;
 }
 
-/** Adds up the projects as they are listed, so that an index that is too large is refused before a file is read. */
+/** Adds up the trees as they are listed, so that an index that is too large is refused before a file is read. */
 export class SizeLimit {
   private files = 0;
   private bytes = 0;

@@ -1,14 +1,15 @@
 /** Plans one tree of any kind: compares what its source lists with the last index, and says which files must be read. */
 import { isDeepStrictEqual } from 'node:util';
+import type { AdmittedCommit } from '../gate/admit-commits.ts';
 import { needsMaskingAgain, storedFileFilter } from '../gate/admit-stored.ts';
 import { ANALYSIS_REVISION } from '../gate/analysis-revision.ts';
 import type { Listing, Refusal } from '../gate/listing.ts';
 import { byPath } from '../sources/source.ts';
-import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
+import type { PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../store/rules.ts';
 import { sameStamp, sourceBytesOf } from '../store/shard-format.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import type { ListedFile, PlannedFile } from './planned-file.ts';
+import { type PlannedFile, stampToStore } from './planned-file.ts';
 import type { PreviousIndex } from './previous-index.ts';
 
 /** What the next index will have of a tree. */
@@ -23,33 +24,44 @@ export interface TreePlan {
   warnings: string[];
 }
 
-type AnyListing = Omit<Listing, 'files'> & { files: ListedFile[] };
-
 export interface TreeSpec extends ProjectSpec {
   past?: Pick<PastTreeRecord, 'parent' | 'kind'>;
 }
 
-/** What came of asking a tree's source. A history also has a `log`. */
-export type Finding = Pick<TreeRecord, 'log'> &
-  (
-    | {
-        kind: 'listed';
-        listing: AnyListing /** When the listing began, if that was a while ago. */;
-        startedAt?: string;
-      }
-    /** The source is known to have just what the index has. */
-    | { kind: 'unchanged' }
-    /** The source could not be read, or was not asked. */
-    | { kind: 'unlisted'; cause?: string }
-  );
+export type CommitLog = NonNullable<TreeRecord['log']>;
+
+/** What a source has: files, or for a history its commits, sorted by the short ids that name them. */
+export type ListedTree =
+  | { kind: 'files'; listing: Listing; startedAt?: string }
+  | { kind: 'commits'; commits: NamedCommit[]; skipped: Skipped[]; facts: Listing['facts']; log: CommitLog };
+
+export interface NamedCommit {
+  path: string;
+  commit: AdmittedCommit;
+}
+
+/** What came of asking a tree's source. */
+export type SourceAnswer =
+  | ListedTree
+  /** The source is known to have just what the index has. Only a history's `log` may be new. */
+  | { kind: 'unchanged'; log?: CommitLog }
+  /** The source could not be read, or was not asked. */
+  | { kind: 'unlisted'; cause?: string };
 
 /** `before` is the tree's record in the `previous` index. Without them, every file is to be read. */
-export function planTree(spec: TreeSpec, finding: Finding, before?: TreeRecord, previous?: PreviousIndex): TreePlan {
-  const cause = finding.kind === 'unlisted' ? finding.cause : undefined;
+export function planTree(
+  spec: TreeSpec,
+  answer: SourceAnswer,
+  before?: TreeRecord,
+  previous?: PreviousIndex,
+): TreePlan {
+  const cause = answer.kind === 'unlisted' ? answer.cause : undefined;
+  const log = answer.kind === 'commits' || answer.kind === 'unchanged' ? answer.log : undefined;
   let plan: TreePlan;
-  if (finding.kind === 'listed') plan = compareWithIndex(spec, finding.listing, before, previous, finding.startedAt);
+  if (answer.kind === 'files') plan = planFiles(spec, answer.listing, before, previous, answer.startedAt);
+  else if (answer.kind === 'commits') plan = planCommits(spec, answer, before, previous);
   else plan = before ? keepLastText(spec, before, previous, cause) : withoutText(spec, cause);
-  return { ...plan, record: { ...plan.record, ...(finding.log && { log: finding.log }), ...spec.past } };
+  return { ...plan, record: { ...plan.record, ...(log && { log }), ...spec.past } };
 }
 
 /** The tree's record, once its files have been read and `refusals` are known. */
@@ -67,13 +79,14 @@ export function recordAfter({ record, files }: TreePlan, refusals: ReadonlyMap<P
 }
 
 /** A file whose stamp is as in the last build is carried over, or stays skipped. Any other is to be read. */
-function compareWithIndex(
-  { name, root, description, rules }: ProjectSpec,
-  { files: listed, skipped: unlisted, facts, warnings }: AnyListing,
+function planFiles(
+  spec: ProjectSpec,
+  { files: listed, skipped: unlisted, facts, warnings }: Listing,
   before?: TreeRecord,
   previous?: PreviousIndex,
-  builtAt = new Date().toISOString(),
+  builtAt?: string,
 ): TreePlan {
+  const { name, rules } = spec;
   const skipped = [...unlisted];
   const canReuse = before !== undefined && isTextReusable(before, rules) && before.attributes === facts.attributes;
   const refusedBefore = new Map(canReuse ? before.skipped.map((entry) => [entry.path, entry]) : []);
@@ -83,7 +96,7 @@ function compareWithIndex(
     const isSamePlace = source.address.kind !== 'disk' || before?.realRoot === facts.realRoot;
     const stored = canReuse ? previous?.file(name, path) : undefined;
     const refused = refusedBefore.get(path);
-    const file = { project: name, path, rules };
+    const file = { tree: name, path, rules };
     if (isSamePlace && stored && sameStamp(stored.from.stamp, source.stamp))
       files.push({ ...file, from: stored.from, bytes: stored.bytes });
     else if (isSamePlace && refused?.stamp && sameStamp(refused.stamp, source.stamp)) skipped.push(refused);
@@ -92,13 +105,39 @@ function compareWithIndex(
       const earlier = stored && sourceBytesOf(stored.from.stamp) === bytes ? stored.from : undefined;
       files.push({
         ...file,
-        from: { ...source, earlier },
+        from: { kind: 'source', ...source, earlier },
         bytes,
       });
     }
   }
-  const record = { name, root, description, rules, ...facts, builtAt, analysis: ANALYSIS_REVISION, skipped };
-  return { record: { ...record, namesUnread: true }, files, isNew: !before, isListed: true, warnings };
+  return { record: listedRecord(spec, facts, skipped, builtAt), files, isNew: !before, isListed: true, warnings };
+}
+
+/** A commit is carried over if it names the same files as in the last build. */
+function planCommits(
+  spec: ProjectSpec,
+  { commits, skipped, facts }: Extract<ListedTree, { kind: 'commits' }>,
+  before?: TreeRecord,
+  previous?: PreviousIndex,
+): TreePlan {
+  const { name, rules } = spec;
+  const canReuse = before !== undefined && isTextReusable(before, rules);
+  const files = commits.map(({ path, commit }): PlannedFile => {
+    const from = { kind: 'commit', commit } as const;
+    const stored = canReuse ? previous?.file(name, path) : undefined;
+    const isStored = stored && sameStamp(stored.from.stamp, stampToStore(from));
+    return { tree: name, path, rules, ...(isStored ? stored : { from, bytes: commit.message.length }) };
+  });
+  return { record: listedRecord(spec, facts, skipped), files, isNew: !before, isListed: true, warnings: [] };
+}
+
+function listedRecord(
+  { name, root, description, rules }: ProjectSpec,
+  facts: Listing['facts'],
+  skipped: Skipped[],
+  builtAt = new Date().toISOString(),
+): TreePlan['record'] {
+  return { name, root, description, rules, ...facts, builtAt, analysis: ANALYSIS_REVISION, skipped, namesUnread: true };
 }
 
 /** A new project whose root cannot be read. It is listed as stale, and read once the root is there. */
@@ -129,8 +168,8 @@ export function isSameRules(a: Rules, b: Rules): boolean {
 const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was damaged' };
 
 /** The text stays, but rules that have grown stricter still apply to it. */
-function keepLastText(project: ProjectSpec, before: TreeRecord, previous?: PreviousIndex, cause?: string): TreePlan {
-  const { name, description, rules } = project;
+function keepLastText(spec: ProjectSpec, before: TreeRecord, previous?: PreviousIndex, cause?: string): TreePlan {
+  const { name, description, rules } = spec;
   const refusalOf = storedFileFilter(before, rules);
   const maskAgain = needsMaskingAgain(before, rules);
   // The files of a history are commits, to which rules on paths do not apply.
@@ -143,7 +182,7 @@ function keepLastText(project: ProjectSpec, before: TreeRecord, previous?: Previ
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
     else {
       const from = { ...stored.from, maskAgain };
-      files.push({ project: name, path, rules, from, bytes: stored.bytes });
+      files.push({ tree: name, path, rules, from, bytes: stored.bytes });
     }
   }
   const rereadAll = !isTextReusable(before, rules) || undefined;

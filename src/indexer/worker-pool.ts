@@ -1,3 +1,4 @@
+/** The worker threads of a build, and how jobs are handed to them. */
 import { on } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
@@ -5,8 +6,7 @@ import { Worker } from 'node:worker_threads';
 import { errorCode, Problem } from '../problem.ts';
 import { flushFile } from '../store/paged-file.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
-import type { ShardJob, ShardResult } from './shard-job.ts';
-import type { VerifyJob, WorkerMessage } from './shard-worker.ts';
+import type { ShardJob, ShardResult, VerifyJob, WorkerMessage } from './shard-worker.ts';
 
 /** A worker holds one shard at a time, which with its garbage comes to a few hundred megabytes. */
 const MEMORY_PER_WORKER = 1024 ** 3;
@@ -67,7 +67,7 @@ export class WorkerPool {
   async verify(folder: string, shards: readonly ShardEntry[]): Promise<boolean> {
     const jobs: VerifyJob[] = [];
     for (let at = 0; at < shards.length; at += SHARDS_PER_VERIFY_JOB) {
-      jobs.push({ folder, shards: shards.slice(at, at + SHARDS_PER_VERIFY_JOB) });
+      jobs.push({ kind: 'verify', folder, shards: shards.slice(at, at + SHARDS_PER_VERIFY_JOB) });
     }
     const results: boolean[] = [];
     await this.runJobs(jobs, undefined, (_, isIntact: boolean) => results.push(isIntact));
@@ -87,9 +87,9 @@ export class WorkerPool {
         let result: Result | undefined;
         while (result === undefined) {
           const [message]: WorkerMessage<Result>[] = (await messages.next()).value;
-          if ('failure' in message) throw new WorkerFailure(message.failure, message.code);
+          if (message.kind === 'failed') throw new WorkerFailure(message.cause, message.code);
           onFilesRead?.(message.filesRead);
-          result = message.result;
+          if (message.kind === 'done') result = message.result;
         }
         onResult(job, result);
       }

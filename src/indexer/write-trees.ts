@@ -4,8 +4,8 @@ import { waitUntilReadable } from '../sources/source.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import type { PlannedFile } from './planned-file.ts';
-import type { ShardJob } from './shard-job.ts';
 import { planShards } from './shard-plan.ts';
+import type { ShardJob } from './shard-worker.ts';
 import { recordAfter, type TreePlan } from './tree-plan.ts';
 import { WORKER_COUNT, type WorkerPool } from './worker-pool.ts';
 
@@ -14,8 +14,13 @@ export interface WrittenTrees {
   records: TreeRecord[];
   shards: ShardEntry[];
   filesRead: number;
-  /** Files with characters that could not be decoded, as `project/path`. */
+  /** Files with characters that could not be decoded, as `tree/path`. */
   withStrayBytes: string[];
+}
+
+interface KeptShard {
+  kind: 'kept';
+  shard: ShardEntry;
 }
 
 /** Nothing uses the new shards until a manifest lists them. */
@@ -26,12 +31,14 @@ export async function writeTrees(
   onProgress?: (filesRead: number, filesToRead: number) => void,
 ): Promise<WrittenTrees> {
   const files = trees.flatMap((tree) => tree.files);
-  const toRead = files.flatMap(({ from }) => ('slot' in from ? [] : [from]));
-  await waitUntilReadable(toRead);
+  const toRead = files.map(({ from }) => from).filter(({ kind }) => kind !== 'shard');
+  await waitUntilReadable(toRead.filter((from) => from.kind === 'source'));
 
-  const planned = planShards(files, WORKER_COUNT).map(({ kept, files }) => kept ?? { folder, files });
+  const planned = planShards(files, WORKER_COUNT).map(({ kept, files }): KeptShard | ShardJob =>
+    kept ? { kind: 'kept', shard: kept } : { kind: 'write', folder, files },
+  );
   let filesRead = 0;
-  const jobs = planned.filter((shard) => 'folder' in shard);
+  const jobs = planned.filter((step) => step.kind === 'write');
   const countRead = (count: number): void => {
     filesRead += count;
     onProgress?.(filesRead, toRead.length);
@@ -43,11 +50,9 @@ export async function writeTrees(
   const withStrayBytes: string[] = [];
   for (const [job, result] of results) {
     for (const [index, refusal] of result.refused) refusals.set(job.files[index], refusal);
-    for (const index of result.withStrayBytes)
-      withStrayBytes.push(`${job.files[index].project}/${job.files[index].path}`);
+    for (const index of result.withStrayBytes) withStrayBytes.push(`${job.files[index].tree}/${job.files[index].path}`);
   }
-  const shardOf = (shard: ShardEntry | ShardJob): ShardEntry | [] =>
-    'folder' in shard ? (results.get(shard)?.shard ?? []) : shard;
+  const shards = planned.flatMap((step) => (step.kind === 'kept' ? step : results.get(step))?.shard ?? []);
   const records = trees.map((tree) => recordAfter(tree, refusals));
-  return { records, shards: planned.flatMap(shardOf), filesRead, withStrayBytes: withStrayBytes.sort() };
+  return { records, shards, filesRead, withStrayBytes: withStrayBytes.sort() };
 }

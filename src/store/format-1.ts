@@ -1,6 +1,5 @@
 /** All that differs in reading format 1. It describes files that exist, so it never changes. */
-import type { PagedFile } from './paged-file.ts';
-import { SHARD_MAGIC, type ShardHeader } from './shard-format.ts';
+import type { ShardFile } from './paged-file.ts';
 
 const PARTS = [
   'pathsChecksum',
@@ -24,9 +23,12 @@ const PARTS = [
 ];
 
 /** The parts have no tags: the header is the magic, then their lengths in a fixed order. */
-export function readFormat1Header(file: PagedFile): ShardHeader {
-  const end = SHARD_MAGIC.length + 4 * PARTS.length;
-  const lengths = file.peek(SHARD_MAGIC.length, end);
+export function readFormat1Header(
+  file: ShardFile,
+  magicBytes: number,
+): { end: number; parts: [tag: string, length: number][] } {
+  const end = magicBytes + 4 * PARTS.length;
+  const lengths = file.peek(magicBytes, end);
   return { end, parts: PARTS.map((tag, index) => [tag, lengths.readUInt32LE(4 * index)]) };
 }
 

@@ -1,12 +1,12 @@
+/** Follows an index as builds replace it, and gives each call one snapshot from start to end. */
 import type { IndexLocation } from './location.ts';
-import { type ProjectSummary, readManifest, readSummaries, statManifest } from './manifest.ts';
+import { readManifest, readSummaries, statManifest } from './manifest.ts';
 import { IndexDamage } from './paged-file.ts';
-import { Snapshot } from './snapshot.ts';
+import { Snapshot, type Tree } from './snapshot.ts';
 
 /** Builds that may finish, one after another, during a single call. */
 const MAX_RESTARTS = 4;
 
-/** Follows an index as builds replace it, and gives each call one snapshot from start to end. */
 export class IndexReader {
   private snapshot?: Snapshot;
   private loadedStamp?: string;
@@ -20,14 +20,14 @@ export class IndexReader {
     if (stamp !== undefined && stamp === this.loadedStamp) return this.snapshot;
     const manifest = readManifest(this.location);
     const previous = this.snapshot;
-    this.snapshot = manifest && new Snapshot(manifest, this.location.shards, previous);
+    this.snapshot = manifest && Snapshot.open(manifest, this.location.shards, previous);
     this.loadedStamp = stamp;
     if (previous && !this.users.has(previous)) previous.close(this.snapshot, ...this.users.keys());
     return this.snapshot;
   }
 
   /** What the tool list says of the projects. A large manifest takes too long to parse, so only its head is read. */
-  summaries(): readonly ProjectSummary[] | undefined {
+  summaries(): readonly Pick<Tree, 'name' | 'japaneseDocs'>[] | undefined {
     return (this.snapshot ? undefined : readSummaries(this.location)) ?? this.current()?.projects;
   }
 

@@ -1,3 +1,4 @@
+/** Changes an index on disk: locks it, publishes a new manifest, and removes the shards that are left unused. */
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
@@ -6,12 +7,11 @@ import { Readable } from 'node:stream';
 import { writeFile as writeAtomically } from 'atomically';
 import { CURRENT_TOKENIZER } from '../analysis/tokenizer.ts';
 import { errorCode, PathProblem, Problem } from '../problem.ts';
-import { Trait } from '../text/file-traits.ts';
 import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation } from './location.ts';
 import { acquireLock } from './lock.ts';
 import { type Manifest, manifestText, readManifestText } from './manifest.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
-import { Snapshot, type Tree } from './snapshot.ts';
+import { Snapshot } from './snapshot.ts';
 
 const WINDOWS_RETRY_MS = 7500;
 // Names that no other program's files will have, since we delete them.
@@ -23,7 +23,7 @@ export class IndexWriter {
   private lockLost = false;
   private unlock?: () => Promise<void>;
 
-  /** The lock library notices a takeover only on its next timer, which may come after we publish. This tells at once. */
+  /** Names the lock's holder. The lock library notices a takeover only on its next timer, which may come after we publish. */
   private readonly ownerFile: string;
   private owner?: string;
   /** The outermost folder that `lock` had to make. */
@@ -75,7 +75,7 @@ export class IndexWriter {
   }
 
   /**
-   * Removes the shards that `manifest` does not use. Those of the `former` one are ours; any other file must look it.
+   * Removes the shards that `manifest` does not use. Those of the `former` one are ours; any other must start like a shard.
    * One that Windows will not let go of yet is left for the next build.
    */
   async sweep(manifest: Manifest | undefined, former: Manifest | undefined): Promise<void> {
@@ -125,7 +125,7 @@ async function startsLikeShard(path: string): Promise<boolean> {
   }
 }
 
-export type IndexContents = Pick<Manifest, 'maxReplyBytes' | 'projects' | 'hiddenProjects' | 'shards'>;
+type IndexContents = Pick<Manifest, 'maxReplyBytes' | 'projects' | 'hiddenProjects' | 'shards'>;
 
 /** The manifest, in the current format, of shards that have been written to `folder`. */
 export function newManifest(contents: IndexContents, folder: string): Manifest {
@@ -137,25 +137,13 @@ export function newManifest(contents: IndexContents, folder: string): Manifest {
     japaneseDocs: [],
     ...contents,
   };
-  const snapshot = new Snapshot(manifest, folder);
+  const snapshot = Snapshot.open(manifest, folder);
   try {
-    const japanese = snapshot.projects.filter((project) => hasJapaneseDocs(snapshot, project));
+    const japanese = snapshot.projects.filter((project) => snapshot.hasJapaneseDocs(project));
     return { ...manifest, japaneseDocs: japanese.map(({ name }) => name) };
   } finally {
     snapshot.close();
   }
-}
-
-/** Whether at least half of its docs are Japanese. */
-function hasJapaneseDocs(snapshot: Snapshot, { firstFile, files }: Tree): boolean {
-  let docs = 0;
-  let japanese = 0;
-  for (let file = firstFile; file < firstFile + files.length; file++) {
-    const { shard, slot } = snapshot.file(file);
-    if (shard.traits(slot) & Trait.docs) docs++;
-    if (shard.traits(slot) & Trait.japanese) japanese++;
-  }
-  return japanese > 0 && 2 * japanese >= docs;
 }
 
 const WRITE_FAILURES: Record<string, string> = {

@@ -1,8 +1,9 @@
+/** Where an index lies on disk, and how its manifest is told from any other file. */
 import { resolve } from 'node:path';
 
 export const DEFAULT_INDEX_NAME = 'index.json';
 
-/** Where an index lies: `NAME.json`, and `NAME.shards/` beside it. */
+/** `NAME.json`, and `NAME.shards/` beside it. */
 export interface IndexLocation {
   manifest: string;
   shards: string;

@@ -1,3 +1,4 @@
+/** A lock between processes that outlives neither a killed holder nor a wrong clock. */
 import { mkdir, stat, utimes } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';

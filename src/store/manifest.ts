@@ -1,3 +1,4 @@
+/** The manifest, `index.json`: its schema, and how it is read and printed. It lists every tree, path and shard. */
 import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { CURRENT_TOKENIZER, TOKENIZERS } from '../analysis/tokenizer.ts';
@@ -109,7 +110,7 @@ const manifest = z
     japaneseDocs: strings,
     /** Sorted by name. */
     projects: z.array(project),
-    /** Their files come after those of `projects`. */
+    /** The versions and histories. Their files come after those of `projects`. */
     hiddenProjects: z.array(pastTree),
     shards: z.array(shard),
   })
@@ -219,18 +220,13 @@ const head = z.object({
   japaneseDocs: z.array(z.string()),
 });
 
-export interface ProjectSummary {
-  name: string;
-  japaneseDocs: boolean;
-}
-
 export function manifestText({ format, projects, hiddenProjects, shards, ...rest }: Manifest): string {
   const projectNames = projects.map(({ name }) => name);
   return `${JSON.stringify({ format, ...rest, projectNames, projects, hiddenProjects, shards }, null, '\t')}\n`;
 }
 
 /** Undefined if the file has no head as a build writes it. Reading all of it will then give the projects, or the cause. */
-export function readSummaries({ manifest }: IndexLocation): ProjectSummary[] | undefined {
+export function readSummaries({ manifest }: IndexLocation): { name: string; japaneseDocs: boolean }[] | undefined {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(manifest, 'r');

@@ -1,3 +1,4 @@
+/** Reads a shard's bytes by position: from a file, whose every page is checked against its checksum, or from memory. */
 import { closeSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
@@ -18,7 +19,7 @@ export interface Seal {
 }
 
 /** Writes the content, then a table with the checksum of each of its pages. `flushFile` makes it durable. */
-export function writePagedFile(path: string, content: Buffer): Seal {
+export function writePagedFile(path: string, content: Uint8Array): Seal {
   const checksums = new Uint32Array(Math.ceil(content.length / PAGE_BYTES)).map((_, page) =>
     checksumOf(content.subarray(page * PAGE_BYTES, (page + 1) * PAGE_BYTES)),
   );
@@ -45,6 +46,16 @@ export function isIntact(path: string, seal: Seal): boolean {
   } finally {
     file.close();
   }
+}
+
+/** `PagedFile` says what each method does. */
+export type ShardFile = Pick<PagedFile, 'read' | 'peek' | 'verify' | 'hold' | 'close'>;
+
+/** Bytes that were never on a disk need no checking, and no closing. They must start on a multiple of 8. */
+export function memoryFile({ buffer, byteOffset, length }: Uint8Array): ShardFile {
+  const bytes = Buffer.from(buffer, byteOffset, length);
+  const read = (start: number, end: number): Buffer => bytes.subarray(start, end);
+  return { read, peek: read, *verify() {}, hold() {}, close() {} };
 }
 
 /** Oldest first. */

@@ -1,3 +1,4 @@
+/** Collects the terms of each passage in turn, and packs them as `postings.ts` describes. */
 import { doubled } from '../analysis/number-collections.ts';
 import type { Field } from '../analysis/term-key.ts';
 import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
@@ -8,7 +9,6 @@ const TERMS_PER_BUCKET = 32;
 /** What a full shard usually has. */
 const USUAL = { terms: 1 << 17, postings: 1 << 20 };
 
-/** Takes the terms of each passage in turn. `postings.ts` describes what it writes. */
 export class PostingsWriter {
   private readonly vocabulary = new Vocabulary(tokenizerNamed(CURRENT_TOKENIZER));
   private readonly terms = this.vocabulary.terms;

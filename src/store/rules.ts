@@ -1,3 +1,4 @@
+/** A project as the user asks for it: its name, its root and its rules. */
 export const FILES_MODES = ['tracked', 'unignored', 'all'] as const;
 export type FilesMode = (typeof FILES_MODES)[number];
 

@@ -1,3 +1,4 @@
+/** Carries unchanged files from an old shard into new ones, terms and all, so that they are not indexed again. */
 import { doubled } from '../analysis/number-collections.ts';
 import { BucketCursor, PostingList } from './postings.ts';
 import type { PostingsWriter } from './postings-writer.ts';
@@ -7,7 +8,6 @@ import type { ShardWriter } from './shard-writer.ts';
 
 const UNNUMBERED = -1;
 
-/** Carries unchanged files from an old shard into new ones, terms and all, so that they are not indexed again. */
 export class ShardCopier {
   private readonly text: Buffer;
   private readonly details: Buffer;

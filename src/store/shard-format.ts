@@ -1,11 +1,18 @@
+/**
+ * The layout of a shard, for its writer and its reader.
+ *
+ * A shard is the magic, the length of its directory, the directory, and its parts. The directory is JSON: each part's
+ * tag and length, in order. A reader asks for parts by tag, and so passes over those that it does not know.
+ */
 import type { LeftOut } from '../text/left-out.ts';
 import { SECTION_KINDS, type Section } from '../text/section.ts';
-import { checksumOf, type Seal } from './paged-file.ts';
+import { readFormat1Header } from './format-1.ts';
+import { checksumOf, type Seal, type ShardFile } from './paged-file.ts';
 
 export const SHARD_MAGIC = Buffer.from('PIXSHARD');
 export const SHARD_NAME = /^[0-9a-f]{32}\.shard$/;
 
-export interface ShardHeader {
+interface ShardHeader {
   end: number;
   parts: [tag: string, length: number][];
 }
@@ -16,6 +23,12 @@ export interface ShardEntry extends Seal {
   /** The format of its header. */
   version: number;
   files: number;
+}
+
+/** A shard that is not on any disk. `bytes` has a buffer to itself, so it can be transferred to another thread. */
+export interface ShardContent {
+  files: number;
+  bytes: Uint8Array;
 }
 
 /**
@@ -71,8 +84,8 @@ export function blobIdOf([, , , blobId]: Stamp): string | undefined {
   return blobId;
 }
 
-export function sameStamp(a: Stamp, b: Stamp): boolean {
-  return a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
+export function sameStamp([size, modified, changed, blobId]: Stamp, other: Stamp): boolean {
+  return size === other[0] && modified === other[1] && changed === other[2] && blobId === other[3];
 }
 
 export interface FileDetails {
@@ -127,4 +140,40 @@ export function floorIndex(ascending: ArrayLike<number>, value: number): number 
     else high = middle - 1;
   }
   return low;
+}
+
+const DIRECTORY_START = SHARD_MAGIC.length + 4;
+
+export type PartPlaces = Map<string, [start: number, end: number]>;
+
+/** Each part starts on a multiple of 8, so that a column can be used where it was read. */
+function aligned(offset: number): number {
+  return Math.ceil(offset / 8) * 8;
+}
+
+export function joinParts(parts: Record<string, Buffer>): Buffer {
+  const directory = Buffer.from(JSON.stringify(Object.entries(parts).map(([tag, { length }]) => [tag, length])));
+  let end = DIRECTORY_START + directory.length;
+  const content = Buffer.alloc(Object.values(parts).reduce((end, part) => aligned(end) + part.length, end));
+  SHARD_MAGIC.copy(content);
+  content.writeUInt32LE(directory.length, SHARD_MAGIC.length);
+  directory.copy(content, DIRECTORY_START);
+  for (const part of Object.values(parts)) end = aligned(end) + part.copy(content, aligned(end));
+  return content;
+}
+
+export function locateParts(file: ShardFile, version: number): PartPlaces {
+  let { end, parts } = version === 1 ? readFormat1Header(file, SHARD_MAGIC.length) : readHeader(file);
+  return new Map(
+    parts.map(([tag, length]) => {
+      const start = aligned(end);
+      end = start + length;
+      return [tag, [start, end]];
+    }),
+  );
+}
+
+function readHeader(file: ShardFile): ShardHeader {
+  const end = DIRECTORY_START + file.peek(SHARD_MAGIC.length, DIRECTORY_START).readUInt32LE();
+  return { end, parts: JSON.parse(file.peek(DIRECTORY_START, end).toString()) };
 }

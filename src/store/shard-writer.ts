@@ -1,17 +1,26 @@
+/** Gathers files, passages and terms into a shard's bytes, and writes those to the disk. */
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { FORMAT_VERSION } from './location.ts';
 import { writePagedFile } from './paged-file.ts';
 import { PostingsWriter } from './postings-writer.ts';
 import type { Shard } from './shard.ts';
-import { COLUMNS, type ColumnName, checksumOfPaths, type ShardEntry, type Stamp } from './shard-format.ts';
-import { joinParts } from './shard-parts.ts';
+import {
+  blobIdOf,
+  COLUMNS,
+  type ColumnName,
+  checksumOfPaths,
+  joinParts,
+  type ShardContent,
+  type ShardEntry,
+  type Stamp,
+} from './shard-format.ts';
 import { buildSignatures } from './signatures.ts';
 
 const MAX_PASSAGE_LENGTH = 0xffff;
 
-export interface StoredFile {
-  /** `project/relative/path` */
+interface ShardedFile {
+  /** `tree/relative/path` */
   path: string;
   stamp: Stamp;
   traits: number;
@@ -22,7 +31,7 @@ export interface StoredFile {
 /** Takes a file, then each of its passages in order, each after its terms. */
 export class ShardWriter {
   readonly terms = new PostingsWriter();
-  private readonly files: StoredFile[] = [];
+  private readonly files: ShardedFile[] = [];
   private readonly fileLines: number[] = [];
   private readonly fileLengths: number[] = [];
   private readonly filePassages: number[] = [];
@@ -34,7 +43,7 @@ export class ShardWriter {
     return this.files.length === 0;
   }
 
-  addFile(file: StoredFile): void {
+  addFile(file: ShardedFile): void {
     this.files.push(file);
     this.fileLines.push(this.passageLines[this.passageLengths.length]);
     this.fileLengths.push(0);
@@ -51,13 +60,13 @@ export class ShardWriter {
     this.terms.endPassage();
   }
 
-  write(folder: string): ShardEntry {
+  finish(): ShardContent {
     const { files } = this;
     const passageCount = this.passageLengths.length;
     const text = Buffer.concat(files.map((file) => file.text));
     const { signatures, ...blockColumns } = buildSignatures(text);
     const { postings, buckets } = this.terms.finish();
-    return writeShard(folder, files, {
+    return assemble(files, {
       ...packColumns({
         fileOffsets: offsetsOf(files.map((file) => file.text)),
         fileLines: [...this.fileLines, this.passageLines[passageCount]],
@@ -79,16 +88,16 @@ export class ShardWriter {
   }
 }
 
-type FileIdentity = Pick<StoredFile, 'path' | 'stamp'>;
+type FileIdentity = Pick<ShardedFile, 'path' | 'stamp'>;
 
-/** Writes a shard's content again, for the same files under other stamps. */
-export function writeRestamped(folder: string, shard: Shard, files: readonly FileIdentity[]): ShardEntry {
+/** A shard's content again, for the same files under other paths or stamps. */
+export function restamp(shard: Shard, files: readonly FileIdentity[]): ShardContent {
   const { pathsChecksum, fileStamps, blobIds, ...content } = shard.readParts();
-  return writeShard(folder, files, content);
+  return assemble(files, content);
 }
 
-function writeShard(folder: string, files: readonly FileIdentity[], content: Record<string, Buffer>): ShardEntry {
-  const blobIds = files.map(({ stamp }) => stamp[3] ?? '');
+function assemble(files: readonly FileIdentity[], content: Record<string, Buffer>): ShardContent {
+  const blobIds = files.map(({ stamp }) => blobIdOf(stamp) ?? '');
   const bytes = joinParts({
     ...packColumns({
       pathsChecksum: [checksumOfPaths(files.map((file) => file.path))],
@@ -97,8 +106,12 @@ function writeShard(folder: string, files: readonly FileIdentity[], content: Rec
     ...(blobIds.some(Boolean) && { blobIds: Buffer.from(blobIds.join('\n')) }),
     ...content,
   });
+  return { files: files.length, bytes };
+}
+
+export function writeShard(folder: string, { files, bytes }: ShardContent): ShardEntry {
   const name = `${randomBytes(16).toString('hex')}.shard`;
-  return { name, version: FORMAT_VERSION, files: files.length, ...writePagedFile(join(folder, name), bytes) };
+  return { name, version: FORMAT_VERSION, files, ...writePagedFile(join(folder, name), bytes) };
 }
 
 function offsetsOf(pieces: Buffer[]): number[] {

@@ -1,6 +1,8 @@
+/** Reads one shard, on disk or in memory. Its files and passages are numbered from 0. */
 import { join } from 'node:path';
 import { FIELD_STEP } from '../analysis/term-key.ts';
-import { PagedFile } from './paged-file.ts';
+import { FORMAT_VERSION } from './location.ts';
+import { memoryFile, PagedFile, type ShardFile } from './paged-file.ts';
 import { BucketCursor, bucketOf } from './postings.ts';
 import {
   type BytesName,
@@ -9,26 +11,34 @@ import {
   type ColumnName,
   type FileDetails,
   floorIndex,
+  locateParts,
   type PartName,
+  type PartPlaces,
+  type ShardContent,
   type ShardEntry,
   type Stamp,
   unpackDetails,
 } from './shard-format.ts';
-import { locateParts, type PartPlaces } from './shard-parts.ts';
 import { rowBytes } from './signatures.ts';
 
-/** Reads one shard. Nothing is opened until it is asked for; files and passages are numbered within the shard. */
+/** Nothing is opened or read until it is asked for. */
 export class Shard {
-  readonly file: PagedFile;
   private places?: PartPlaces;
   private blobIds?: string[];
   private readonly columns = new Map<ColumnName, Column<ColumnName>>();
 
-  constructor(
-    folder: string,
+  private constructor(
+    readonly file: ShardFile,
     readonly entry: ShardEntry,
-  ) {
-    this.file = new PagedFile(join(folder, entry.name), entry);
+  ) {}
+
+  static onDisk(folder: string, entry: ShardEntry): Shard {
+    return new Shard(new PagedFile(join(folder, entry.name), entry), entry);
+  }
+
+  /** No manifest lists it, so it has no name or checksum. */
+  static inMemory({ files, bytes }: ShardContent): Shard {
+    return new Shard(memoryFile(bytes), { name: '', version: FORMAT_VERSION, files, bytes: bytes.length, checksum: 0 });
   }
 
   column<Name extends ColumnName>(name: Name): Column<Name> {

@@ -1,10 +1,14 @@
-import { type Tokenizer, tokenizerNamed } from '../analysis/tokenizer.ts';
-import type { Manifest, PastTreeRecord, TreeRecord } from './manifest.ts';
+/** One state of an index as a call sees it: its trees, stored or in memory, with their files numbered in one series. */
+import { CURRENT_TOKENIZER, type Tokenizer, tokenizerNamed } from '../analysis/tokenizer.ts';
+import { Problem } from '../problem.ts';
+import { Trait } from '../text/file-traits.ts';
+import { isPastTree, type Manifest, type PastTreeRecord, type TreeRecord } from './manifest.ts';
 import { IndexDamage } from './paged-file.ts';
 import { Shard } from './shard.ts';
-import { checksumOfPaths, floorIndex } from './shard-format.ts';
+import { checksumOfPaths, floorIndex, type ShardContent } from './shard-format.ts';
 
 export interface Tree extends TreeRecord {
+  kind: NonNullable<TreeRecord['kind']>;
   /** The number of its first file. */
   firstFile: number;
   japaneseDocs: boolean;
@@ -23,7 +27,27 @@ export interface IndexedFile {
   slot: number;
 }
 
-/** One published state of the index. Files are numbered in the manifest's order, which is also the shards'. */
+/** A tree that was built in memory, as plain data that can be sent between threads. The shards hold its files in order. */
+export interface TreeData {
+  record: TreeRecord;
+  shards: ShardContent[];
+}
+
+/** A tree in memory, ready to be mounted in any number of snapshots. Its shards remember what searches work out. */
+export class MemoryTree {
+  readonly record: TreeRecord;
+  readonly shards: Shard[];
+  /** Of its shards, by which a cache can bound its size. */
+  readonly bytes: number;
+
+  constructor({ record, shards }: TreeData) {
+    this.record = record;
+    this.shards = shards.map(Shard.inMemory);
+    this.bytes = shards.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  }
+}
+
+/** Files are numbered tree after tree, which is also the order in which the shards hold them. */
 export class Snapshot {
   readonly projects: Tree[];
   /** Versions and histories, which a call covers only if it names them. */
@@ -31,36 +55,62 @@ export class Snapshot {
   readonly fileCount: number;
   /** The number of each shard's first file, and then `fileCount`. */
   readonly shardStarts = [0];
-  readonly allShards: Shard[];
-  private readonly allProjects: Tree[];
-  private readonly projectStarts: number[];
-  private readonly matched = new Set<number>();
+  private readonly treeStarts: number[];
+
+  private constructor(
+    /** It lists only the stored trees. */
+    readonly manifest: Manifest,
+    private readonly trees: readonly Tree[],
+    readonly allShards: readonly Shard[],
+    /** The stored shards that are known to hold the paths that their trees list. */
+    private readonly matched = new Set<number>(),
+  ) {
+    this.projects = trees.filter(({ kind }) => kind === 'project');
+    this.pastTrees = trees.filter(isPastTree);
+    this.treeStarts = trees.map(({ firstFile }) => firstFile);
+    for (const [index, { entry }] of allShards.entries()) this.shardStarts.push(this.shardStarts[index] + entry.files);
+    this.fileCount = this.shardStarts[allShards.length];
+  }
 
   /** Shards never change, so those of the `previous` snapshot are shared, with all that they have read. */
-  constructor(
-    readonly manifest: Manifest,
-    folder: string,
-    previous?: Snapshot,
-  ) {
-    let fileCount = 0;
+  static open(manifest: Manifest, folder: string, previous?: Snapshot): Snapshot {
     const japanese = new Set(manifest.japaneseDocs);
-    const numbered = <T extends TreeRecord>(record: T): T & Tree => {
-      fileCount += record.files.length;
-      return { ...record, firstFile: fileCount - record.files.length, japaneseDocs: japanese.has(record.name) };
-    };
-    this.projects = manifest.projects.map(numbered);
-    this.pastTrees = manifest.hiddenProjects.map(numbered);
-    this.allProjects = [...this.projects, ...this.pastTrees];
-    this.fileCount = fileCount;
-    this.projectStarts = this.allProjects.map((project) => project.firstFile);
+    const trees = numberTrees([...manifest.projects, ...manifest.hiddenProjects], 0, ({ name }) => japanese.has(name));
     const known = new Map(previous?.allShards.map((shard) => [shard.entry.name, shard]));
-    this.allShards = manifest.shards.map((entry, index) => {
-      this.shardStarts.push(this.shardStarts[index] + entry.files);
+    const shards = manifest.shards.map((entry) => {
       const shard = known.get(entry.name);
-      return shard?.entry.checksum === entry.checksum && shard.entry.bytes === entry.bytes
-        ? shard
-        : new Shard(folder, entry);
+      const isSame = shard?.entry.checksum === entry.checksum && shard.entry.bytes === entry.bytes;
+      return isSame ? shard : Shard.onDisk(folder, entry);
     });
+    return new Snapshot(manifest, trees, shards);
+  }
+
+  /**
+   * A snapshot that has these trees after its own, under names that it does not use. It is cheap enough to make for one
+   * call. It shares this one's shards, so it lasts as long as this one does, and is not closed itself.
+   */
+  mount(mounted: readonly MemoryTree[]): Snapshot {
+    if (this.manifest.tokenizer !== CURRENT_TOKENIZER) {
+      throw new Problem('The index was built by an older project-index. Run "project-index build" on it again.');
+    }
+    const records = mounted.map(({ record }) => record);
+    const added = numberTrees(records, this.fileCount, () => false);
+    const shards = [...this.allShards, ...mounted.flatMap(({ shards }) => shards)];
+    const snapshot = new Snapshot(this.manifest, [...this.trees, ...added], shards, this.matched);
+    for (const tree of added) tree.japaneseDocs = tree.kind === 'project' && snapshot.hasJapaneseDocs(tree);
+    return snapshot;
+  }
+
+  /** Counts whether at least half of a tree's docs are Japanese. `japaneseDocs` has the answer that was recorded. */
+  hasJapaneseDocs({ firstFile, files }: Tree): boolean {
+    let docs = 0;
+    let japanese = 0;
+    for (let file = firstFile; file < firstFile + files.length; file++) {
+      const { shard, slot } = this.file(file);
+      if (shard.traits(slot) & Trait.docs) docs++;
+      if (shard.traits(slot) & Trait.japanese) japanese++;
+    }
+    return japanese > 0 && 2 * japanese >= docs;
   }
 
   /** The one that made this index's terms. Queries must be tokenized with it. */
@@ -71,13 +121,10 @@ export class Snapshot {
   /** A shard, once it is known to hold the files that the manifest says. */
   shard(index: number): Shard {
     const shard = this.allShards[index];
-    if (!this.matched.has(index)) {
+    if (index < this.manifest.shards.length && !this.matched.has(index)) {
       const [start, end] = [this.shardStarts[index], this.shardStarts[index + 1]];
-      const projects = this.allProjects.slice(
-        floorIndex(this.projectStarts, start),
-        floorIndex(this.projectStarts, end - 1) + 1,
-      );
-      const paths = projects.flatMap(({ name, files, firstFile }) => {
+      const trees = this.trees.slice(floorIndex(this.treeStarts, start), floorIndex(this.treeStarts, end - 1) + 1);
+      const paths = trees.flatMap(({ name, files, firstFile }) => {
         const own = files.slice(Math.max(start - firstFile, 0), Math.max(end - firstFile, 0));
         return own.length > 0 ? [`${name}/${own.join(`\n${name}/`)}`] : [];
       });
@@ -90,7 +137,7 @@ export class Snapshot {
   }
 
   projectOf(file: number): Tree {
-    return this.allProjects[floorIndex(this.projectStarts, file)];
+    return this.trees[floorIndex(this.treeStarts, file)];
   }
 
   pathOf(file: number): string {
@@ -115,4 +162,13 @@ export class Snapshot {
     const kept = new Set(others.flatMap((other) => other?.allShards ?? []));
     for (const shard of this.allShards) if (!kept.has(shard)) shard.file.close();
   }
+}
+
+function numberTrees(records: TreeRecord[], firstFile: number, isJapanese: (record: TreeRecord) => boolean): Tree[] {
+  let next = firstFile;
+  return records.map((record) => {
+    const tree = { ...record, kind: record.kind ?? 'project', firstFile: next, japaneseDocs: isJapanese(record) };
+    next += record.files.length;
+    return tree;
+  });
 }

@@ -1,3 +1,4 @@
+/** What follows from a tree's record: the kind of its source, the names of its past trees, and its unread files. */
 import type { TreeRecord } from './manifest.ts';
 
 /** Only a working tree's files can be compared with the disk, and only `build` and `setup` contact a URL. */
@@ -21,8 +22,6 @@ export function pastTreeName(project: string, label: string): string {
   return `${project}@${label}`;
 }
 
-/** Tells the skipped files that the rules admit, and that could only not be read, from those that the rules hold back. */
-
 /** Reasons of format and size. A source gives one only after every rule that holds a file back has let it pass. */
 const UNREAD_REASONS = [
   'too large',
@@ -36,7 +35,7 @@ const UNREAD_REASONS = [
   'too-costly',
 ];
 
-/** A reply may name such a file, and no other that was skipped. */
+/** Whether the rules admit a skipped file, and it could only not be read. A reply may name such a file, and no other. */
 export function isUnread({ reason }: { reason: string }): boolean {
   return UNREAD_REASONS.includes(reason);
 }

@@ -145,11 +145,11 @@ test('after any series of changes the answers equal a fresh build, scores includ
 });
 
 test('many small updates leave at most a fifth more shards than a fresh build has', () => {
-  const fresh = (path, bytes) => ({ path, bytes, from: {} });
+  const fresh = (path, bytes) => ({ path, bytes, from: { kind: 'source' } });
   const store = (files) =>
     planShards(files, 2).flatMap(({ kept, files }) => {
       const shard = kept ?? { files: files.length };
-      return files.map((file, slot) => ({ ...file, from: { shard, slot } }));
+      return files.map((file, slot) => ({ ...file, from: { kind: 'shard', shard, slot } }));
     });
   const countOf = (files) => new Set(files.map(({ from }) => from.shard)).size;
   let files = store(Array.from({ length: 2000 }, (_, at) => fresh(`${at}`, 100_000)));

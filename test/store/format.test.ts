@@ -7,9 +7,8 @@ import { manifestText } from '../../src/store/manifest.ts';
 import { PagedFile, writePagedFile } from '../../src/store/paged-file.ts';
 import { Shard } from '../../src/store/shard.ts';
 import { ShardCopier } from '../../src/store/shard-copier.ts';
-import { blobStamp, packDetails } from '../../src/store/shard-format.ts';
-import { joinParts, locateParts } from '../../src/store/shard-parts.ts';
-import { ShardWriter } from '../../src/store/shard-writer.ts';
+import { blobStamp, joinParts, locateParts, packDetails } from '../../src/store/shard-format.ts';
+import { ShardWriter, writeShard } from '../../src/store/shard-writer.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const PROJECTS = {
@@ -22,14 +21,14 @@ const built = () => sandbox(PROJECTS).build('en', 'ja');
 const readerOf = (box) => new IndexReader(locateIndex(box.path('index.json')));
 const rewrite = (box, changes) => box.write({ 'index.json': manifestText({ ...box.manifest(), ...changes }) });
 
-function writeShard(folder, files) {
+function shardOf(folder, files) {
   const writer = new ShardWriter();
   for (const { path, stamp = [5, 1, 2], leftOut } of files) {
     const details = packDetails({ outline: [], masked: [], leftOut });
     writer.addFile({ path, stamp, traits: 0, text: Buffer.from('word\n'), details });
     writer.addPassage(5, 1, 1);
   }
-  return writer.write(folder);
+  return writeShard(folder, writer.finish());
 }
 
 test('parts and keys that a later release adds are ignored', () => {
@@ -87,10 +86,10 @@ test('blob ids and optional details are stored, and copied with their file', () 
     { path: 'p/b', stamp: [5, 1.25, 2.5], leftOut: [{ line: 1, kind: 'picture', count: 2 }] },
     { path: 'p/c', stamp: blobStamp(5, 'c'.repeat(64)) },
   ];
-  const copier = new ShardCopier(new Shard(dir, writeShard(dir, files)));
+  const copier = new ShardCopier(Shard.onDisk(dir, shardOf(dir, files)));
   const writer = new ShardWriter();
   for (const [slot, { path }] of files.entries()) copier.copy(slot, path, writer, copier.shard.stamp(slot));
-  const copy = new Shard(dir, writer.write(dir));
+  const copy = Shard.onDisk(dir, writeShard(dir, writer.finish()));
   const stored = files.map(({ path }, slot) => ({
     path,
     stamp: copy.stamp(slot),
@@ -100,12 +99,12 @@ test('blob ids and optional details are stored, and copied with their file', () 
   expect(stored).toEqual(files);
 });
 
-test('a hidden project is numbered after the others, and is in no list or search', () => {
+test('a version is numbered after the others, and is in no list or search', () => {
   const box = built();
   const { projects, shards } = box.manifest();
   const folder = box.path('index.shards');
   const hiddenProjects = [{ ...projects[0], name: 'en@v1', parent: 'en', kind: 'version', files: ['old.md'] }];
-  shards.push(writeShard(folder, [{ path: 'en@v1/old.md' }]));
+  shards.push(shardOf(folder, [{ path: 'en@v1/old.md' }]));
   box.write({ 'index.json': manifestText(newManifest({ projects, hiddenProjects, shards }, folder)) });
 
   const reader = readerOf(box);

@@ -19,8 +19,8 @@ test.skipIf(process.platform === 'win32')('too much text is refused unread, and 
 });
 
 test('files are counted across projects, up to the limit exactly', () => {
-  const survey = (count) => ({ record: { name: 'p' }, files: Array(count).fill({ from: { slot: 0 }, bytes: 1 }) });
+  const plan = (count) => ({ record: { name: 'p' }, files: Array(count).fill({ from: { kind: 'shard' }, bytes: 1 }) });
   const limit = new SizeLimit();
-  for (let project = 0; project < 10; project++) limit.add(survey(MAX_INDEX_FILES / 10));
-  expect(() => limit.add(survey(1))).toThrow('over 1,500,000 files');
+  for (let project = 0; project < 10; project++) limit.add(plan(MAX_INDEX_FILES / 10));
+  expect(() => limit.add(plan(1))).toThrow('over 1,500,000 files');
 });

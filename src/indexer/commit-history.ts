@@ -1,17 +1,13 @@
-import { createHash } from 'node:crypto';
-import { admitCommits } from '../../gate/admit-commits.ts';
-import type { Listing } from '../../gate/listing.ts';
-import type { WithheldPaths } from '../../gate/withheld-paths.ts';
-import { byPath } from '../../sources/source.ts';
-import type { PastTreeRecord, Skipped } from '../../store/manifest.ts';
-import type { ListedFile } from '../planned-file.ts';
-
-export type Log = NonNullable<PastTreeRecord['log']>;
+/** Lists the commits of a history under their short ids, and finds which of them each version lacks. */
+import { admitCommits } from '../gate/admit-commits.ts';
+import type { WithheldPaths } from '../gate/withheld-paths.ts';
+import { byPath } from '../sources/source.ts';
+import type { PastTreeRecord, Skipped } from '../store/manifest.ts';
+import type { NamedCommit } from './tree-plan.ts';
 
 const SHORT_ID_CHARS = 9;
 
-/** A project's commit messages, as a file for each commit that touches a served file. */
-export class History {
+export class CommitHistory {
   /** `unserved` are the files that pass the rules on names, and yet are not served: too large, or binary. */
   constructor(
     private readonly withheld: WithheldPaths,
@@ -20,20 +16,18 @@ export class History {
     private readonly unserved: ReadonlyMap<string, Skipped>,
   ) {}
 
-  async list(): Promise<Omit<Listing, 'facts' | 'files'> & { files: ListedFile[] } & Omit<Log, 'lacking'>> {
+  /** `order` and `paths` are for the record's `log`. */
+  async list(): Promise<{ commits: NamedCommit[]; skipped: Skipped[]; order: string; paths: string[] }> {
     const { commits, ids, skipped } = await admitCommits(this.withheld, this.tip, this.count, this.unserved);
     const shortIds = new Map<string, number>();
     for (const id of ids) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
-    const files = commits.map((commit): ListedFile => {
-      const { id, message } = commit;
-      // A commit never changes, but which of its files are served can.
-      const digest = createHash('sha256').update(commit.files.join('\0')).digest().readUIntBE(0, 6);
-      const path = shortIds.get(shortId(id)) === 1 ? shortId(id) : id;
-      return { path, stamp: [message.length, digest, 0, id], address: { kind: 'commit', commit } };
+    const named = commits.map((commit) => {
+      const short = shortId(commit.id);
+      return { path: shortIds.get(short) === 1 ? short : commit.id, commit };
     });
-    const order = files.map(({ path }) => path).join(' ');
+    const order = named.map(({ path }) => path).join(' ');
     const paths = new Set(commits.flatMap((commit) => commit.files.map(([, path]) => path)));
-    return { files: files.sort(byPath), skipped, warnings: [], order, paths: [...paths] };
+    return { commits: named.sort(byPath), skipped, order, paths: [...paths] };
   }
 
   /** Whether an earlier listing of the same commits, with the same paths withheld, left out the files that are unserved today. */
@@ -42,7 +36,7 @@ export class History {
   }
 
   /** A bit for each commit of `order`: 1 if the version at `commit` lacks it. */
-  async lackedBy(commit: string, order: string): Promise<string> {
+  async findLacking(commit: string, order: string): Promise<string> {
     const listing = await this.withheld.repository.read([
       'rev-list',
       `--max-count=${this.count}`,
