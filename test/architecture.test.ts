@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import fastGlob from 'fast-glob';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { withArgumentTables } from '../scripts/tool-docs.ts';
 import { REPOSITORY } from './support/sandbox.ts';
 
@@ -19,6 +19,7 @@ function allowedImports() {
   );
 }
 
+const SHARED_CHECKS = 'src/config/user-input.ts';
 const SOURCES = find('src/**/*.ts');
 const folderOf = (path) => (path.split('/').length > 2 ? path.split('/')[1] : undefined);
 
@@ -40,9 +41,15 @@ test('imports point one way', () => {
   for (const folder of new Set(SOURCES.flatMap((file) => folderOf(file) ?? [])))
     expect(allowed.has(folder), folder).toBe(true);
   const isWrong = (file, target) =>
+    target !== SHARED_CHECKS &&
     ![undefined, folderOf(file), 'text'].includes(folderOf(target)) &&
     allowed.get(folderOf(file))?.includes(folderOf(target)) === false;
   expect(importsWhere(isWrong)).toEqual([]);
+  expect(importsOf(SHARED_CHECKS).filter((target) => !['store', 'text', undefined].includes(folderOf(target)))).toEqual(
+    [],
+  );
+  const isBelow = (upper, lower) => (allowed.get(upper) ?? []).some((next) => next === lower || isBelow(next, lower));
+  expect([...allowed.keys()].filter((folder) => isBelow(folder, folder))).toEqual([]);
 });
 
 test('no file imports itself by way of others', () => {
@@ -70,6 +77,62 @@ function usesOutside(folders, pattern) {
 test('only the store, the engine and the indexer know what is in a shard', () => {
   const inside = /store\/(shard|postings|signatures)\.ts'|\bIndexedFile\b|\bshard\.\w+\(|\.(shard\(|allShards\b)/;
   expect(usesOutside(['store', 'search', 'indexer'], inside)).toEqual([]);
+});
+
+describe('no byte of a repository reaches a shard or a reply but through the gate', () => {
+  const GATE = 'src/gate/gate.ts';
+  const filesWith = (pattern) => SOURCES.filter((file) => pattern.test(read(file))).sort();
+  const importersOf = (target) => {
+    expect(SOURCES).toContain(target);
+    return SOURCES.filter((file) => importsOf(file).includes(target)).sort();
+  };
+
+  test("only the gate reads a source's bytes", () => {
+    expect(filesWith(/\bSourceReader\b/)).toEqual([GATE, 'src/sources/source.ts']);
+    expect(filesWith(/\breadDiskFile\b/)).toEqual(['src/sources/source.ts', 'src/sources/working-tree.ts']);
+    expect(importersOf('src/sources/git/commit-log.ts')).toEqual(['src/gate/admit-commits.ts']);
+    const readsObjects =
+      /\bBlobReader\b|\.blobs\(|\.(read|bytes|run|start|ask)\([\s[]*'(?!rev-list')[a-z-]+',|--format=/;
+    expect(usesOutside(['gate', 'sources'], readsObjects)).toEqual([]);
+  });
+
+  test('the code that makes shards and replies reads no file and runs no program', () => {
+    const reads =
+      /import [^;]*\b(readFile|readFileSync|createReadStream|open|openSync)\b[^;]*'node:fs|'node:child_process'/;
+    const makers = ['indexer', 'search', 'tools', 'mcp', 'outline', 'analysis'];
+    expect(filesWith(reads).filter((file) => makers.includes(folderOf(file)))).toEqual([]);
+  });
+
+  test('only the gate decodes, extracts, masks and outlines', () => {
+    expect(importersOf('src/gate/text-rules.ts')).toEqual(['src/gate/admit-commits.ts', GATE]);
+    for (const step of [
+      'gate/documents/extractor',
+      'gate/secrets/mask',
+      'outline/file-outline',
+      'gate/commit-message',
+    ]) {
+      const users = importersOf(`src/${step}.ts`).filter((file) => !/^src\/gate\/(documents|secrets)\//.test(file));
+      expect(users, step).toEqual([GATE]);
+    }
+    // The config and the command line decode the user's own settings, and sources decode git's attributes.
+    expect(usesOutside(['gate', 'text', 'sources', 'config', 'cli'], /\bdecodeText\b/)).toEqual([]);
+    const isInner = (target) => /^src\/gate\/\w+\//.test(target) && !/\/(formats|project-patterns)\.ts$/.test(target);
+    expect(importsWhere((file, target) => folderOf(file) !== 'gate' && isInner(target))).toEqual([]);
+  });
+
+  test('only the gate applies the rules on what is admitted', () => {
+    const rules = /\b(PathRules|IgnoreRules|CurrentIgnores|findFormerNames|Glob\.(wide|narrow))\b|new TreeFilter\b/;
+    expect(usesOutside(['gate'], rules)).toEqual([]);
+  });
+
+  test('only the gate makes a served file, and a shard takes no other new text', () => {
+    expect(filesWith(/\bas (Readonly<)?ServedFile\b/)).toEqual([GATE]);
+    expect(filesWith(/\bas (Readonly<)?AdmittedCommit\b/)).toEqual(['src/gate/admit-commits.ts']);
+    expect(read(GATE)).toMatch(/^declare const hasPassed: unique symbol;$/m);
+    const adders = filesWith(/\.addFile\(/).filter((file) => folderOf(file) !== 'store');
+    expect(adders).toHaveLength(1);
+    expect(read(adders[0])).toMatch(/\bfile: ServedFile\b/);
+  });
 });
 
 test('only the renderer words a reply or a refusal', () => {

@@ -1,6 +1,6 @@
 /** Decides which files of a commit's tree are admitted: by the rules on paths, and by what has become of them since. */
 import { DeclaredEncodings } from '../sources/git/declared-encodings.ts';
-import { listTree, readTreeAttributes } from '../sources/git/git-tree.ts';
+import { isWithin, listTree, readTreeAttributes } from '../sources/git/git-tree.ts';
 import type { Ref, Repository } from '../sources/git/repository.ts';
 import { byPath, type SourceFile } from '../sources/source.ts';
 import type { Skipped } from '../store/manifest.ts';
@@ -9,9 +9,9 @@ import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
 import type { LaterName } from './former-names.ts';
 import { type Listing, type Refusal, SAME_NAME } from './listing.ts';
-import { PathRules } from './path-rules.ts';
+import { hasEmptyOrDotStep, PathRules } from './path-rules.ts';
 
-const KINDS: Record<string, Refusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
+const REFUSED_MODES: Record<string, Refusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
 
 /** What the repository's later history says against a path. */
 interface Hindsight {
@@ -27,8 +27,10 @@ export async function admitCommitTree(
   digest: string,
   paths?: readonly string[],
 ): Promise<Listing> {
-  const entries = await listTree(repository, ref.commit, paths);
-  const treeFilter = filter.including(entries.map(({ file }) => file.path));
+  // How a glob with brackets is read depends on all the names in the tree, and a part must not admit more than the whole.
+  const listed = await listTree(repository, ref.commit, filter.hasBrackets ? undefined : paths);
+  const treeFilter = filter.including(listed.map(({ file }) => file.path));
+  const entries = paths ? listed.filter(({ file }) => isWithin(file.path, paths)) : listed;
   const { rules } = treeFilter;
   // Git's attributes matter only as exceptions to the project's `encoding`.
   const declared =
@@ -40,7 +42,7 @@ export async function admitCommitTree(
   for (const { file, mode, size } of entries) {
     const { path } = file;
     const refusal = files.has(path) ? SAME_NAME : rules.sizeRefusal(path, size);
-    const skip = treeFilter.skipOf(path, ref.commit, mode) ?? (refusal && { path, ...refusal });
+    const skip = treeFilter.judge(path, ref.commit, mode) ?? (refusal && { path, ...refusal });
     if (skip) skipped.set(skip.path, skip);
     // Git stores a file that has a `working-tree-encoding` in UTF-8.
     else files.set(path, { ...file, encoding: declared.of(path) ? undefined : rules.encodingOf(path) });
@@ -54,7 +56,7 @@ export async function admitCommitTree(
   };
 }
 
-/** The rules of a walk, step by step along each path, and then what has become of the file since. */
+/** Applies the rules to each folder along a path, as a walk would, and then asks what has become of the file since. */
 export class TreeFilter {
   readonly rules: PathRules;
   private readonly known = new Map<string, Skipped | undefined>();
@@ -68,25 +70,29 @@ export class TreeFilter {
     this.rules = new PathRules(settings, paths);
   }
 
-  /** A filter for further paths. It is this one, with what it has worked out, unless they could be read differently. */
+  get hasBrackets(): boolean {
+    return [...this.settings.include, ...this.settings.allow].some((glob) => glob.includes('['));
+  }
+
+  /** A filter that also knows these paths. Only brackets make that matter, so as a rule it is this one, with its cache. */
   including(paths: readonly string[]): TreeFilter {
-    const hasBrackets = [...this.settings.include, ...this.settings.allow].some((glob) => glob.includes('['));
-    return hasBrackets ? new TreeFilter(this.settings, this.hindsight, [...this.paths, ...paths]) : this;
+    return this.hasBrackets ? new TreeFilter(this.settings, this.hindsight, [...this.paths, ...paths]) : this;
   }
 
   /** Why a file of a commit is not served, as an entry for it or for a folder above it. `mode` is git's. */
-  skipOf(path: string, commit: string, mode = '100644'): Skipped | undefined {
-    if (!this.known.has(path)) this.known.set(path, this.skipByName(path));
+  judge(path: string, commit: string, mode = '100644'): Skipped | undefined {
+    if (!this.known.has(path)) this.known.set(path, this.judgeName(path));
     const byName = this.known.get(path);
+    // A reply may name a file that is refused only for its format, so every rule that keeps a file private comes first.
     if (byName && !isUnread(byName)) return byName;
     const name = this.hindsight.laterName(path, commit);
     if (name !== undefined) return { path, reason: 'moved', detail: printableLine(name) };
-    const kind: Refusal | undefined = KINDS[mode];
+    const kind: Refusal | undefined = REFUSED_MODES[mode];
     return byName ?? (kind && { path: kind.reason === 'submodule' ? `${path}/` : path, ...kind });
   }
 
-  private skipByName(path: string): Skipped | undefined {
-    const above = this.skipOfFolder(path.slice(0, path.lastIndexOf('/') + 1));
+  private judgeName(path: string): Skipped | undefined {
+    const above = this.judgeFolder(path.slice(0, path.lastIndexOf('/') + 1));
     if (above) return above;
     const refusal = stepRefusal(path) ?? this.rules.entryRefusal(path) ?? this.rules.fileRefusal(path);
     if (refusal && !isUnread(refusal)) return { path: printableLine(path), ...refusal };
@@ -94,10 +100,10 @@ export class TreeFilter {
     return rule === undefined ? refusal && { path, ...refusal } : { path, reason: 'no longer tracked', detail: rule };
   }
 
-  private skipOfFolder(prefix: string): Skipped | undefined {
+  private judgeFolder(prefix: string): Skipped | undefined {
     if (prefix === '' || this.known.has(prefix)) return this.known.get(prefix);
     const folder = prefix.slice(0, -1);
-    const above = this.skipOfFolder(folder.slice(0, folder.lastIndexOf('/') + 1));
+    const above = this.judgeFolder(folder.slice(0, folder.lastIndexOf('/') + 1));
     const refusal = stepRefusal(folder) ?? this.rules.entryRefusal(folder) ?? this.rules.folderRefusal(folder);
     const skip = above ?? (refusal && { path: printableLine(prefix), ...refusal });
     this.known.set(prefix, skip);
@@ -108,5 +114,5 @@ export class TreeFilter {
 /** Names that a tree can hold and a disk cannot, or that lost their bytes in decoding. */
 function stepRefusal(path: string): Refusal | undefined {
   if (path.includes('\uFFFD')) return { reason: 'bad name', detail: 'it is not UTF-8' };
-  return /(^|\/)\.{0,2}$/.test(path) ? { reason: 'bad name' } : undefined;
+  return hasEmptyOrDotStep(path) ? { reason: 'bad name' } : undefined;
 }

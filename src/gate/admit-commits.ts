@@ -54,7 +54,7 @@ export async function admitCommits(
     const files: CommitRecord['files'] = [];
     for (const { status, path, before, after } of changes[at]) {
       // A change tells of the file as it was before, and as it is after.
-      if (filter.skipOf(path, parents[0] ?? id) ?? filter.skipOf(path, id)) continue;
+      if (filter.judge(path, parents[0] ?? id) ?? filter.judge(path, id)) continue;
       const reason = unserved.get(path)?.reason;
       const isRegularFile = before.mode.startsWith('100') || after.mode.startsWith('100');
       if (reason) skipped.set(path, { path, reason });

@@ -9,6 +9,7 @@ import { Git, type GitSettings, gitSettingsAfter } from '../sources/git/git.ts';
 import { findCheckout, findGitFolders, isBareRepository, isLinkedWorktree } from '../sources/git/git-files.ts';
 import { readHeadState } from '../sources/git/head-state.ts';
 import { foldersAbove, prefixWithin, readRulesFile } from '../sources/git/rule-files.ts';
+import { NAMES_IGNORE_CASE } from '../sources/letter-case.ts';
 import { byPath, type SourceFile } from '../sources/source.ts';
 import {
   type DiskAddress,
@@ -25,7 +26,6 @@ import type { FilesMode, ProjectSpec } from '../store/rules.ts';
 import { SHARD_NAME } from '../store/shard-format.ts';
 import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
-import { NAMES_IGNORE_CASE } from './globs.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { type Listing, type Refusal, SAME_NAME } from './listing.ts';
 import { PathRules } from './path-rules.ts';
@@ -146,7 +146,7 @@ class WalkFilter implements FolderFilter {
     return entries.filter((entry) => {
       const path = prefix + entry.name.normalize('NFC');
       if (this.ownPaths.has(path) || entry.name === '.git') return false;
-      const refusal = this.refusalOf(entry, path, ignoreRules);
+      const refusal = this.judge(entry, path, ignoreRules);
       if (refusal) this.skip(entry.isDirectory() ? `${path}/` : path, refusal);
       return !refusal;
     });
@@ -161,14 +161,14 @@ class WalkFilter implements FolderFilter {
     this.encodings.add(base, readRulesFile(join(findGitFolders(folder).commonFolder, 'info', 'attributes')), true);
   }
 
-  private refusalOf(entry: FolderEntry, path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
+  private judge(entry: FolderEntry, path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
     const refusal =
-      this.rules.entryRefusal(path) ??
-      this.filesSetting.refusalOf(entry.isDirectory() ? `${path}/` : path, ignoreRules);
+      this.rules.entryRefusal(path) ?? this.filesSetting.judge(entry.isDirectory() ? `${path}/` : path, ignoreRules);
     if (refusal) return refusal;
     if (entry.isDirectory()) return this.rules.folderRefusal(path);
     if (!entry.isFile()) return { reason: entry.isSymbolicLink() ? 'link' : 'not a regular file' };
-    // A file's format is judged after the walk, when the rules are exact: only then is it sure not to be held back.
+    // A reply may name a file that is refused only for its format. So that waits until after the walk, when the globs
+    // are read exactly and can first rule the file out.
     const byName = this.rules.fileRefusal(path);
     return byName && isUnread(byName) ? undefined : byName;
   }
@@ -225,7 +225,7 @@ class FilesSetting {
     return new FilesSetting('unignored', tracked, await IgnoreRules.above(root, gitSettings));
   }
 
-  refusalOf(path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
+  judge(path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
     if (this.mode === 'all' || this.tracked.has(comparable(path))) return undefined;
     if (!ignoreRules) return { reason: 'untracked' };
     const rule = ignoreRules.ruleAgainst(path);

@@ -1,5 +1,7 @@
+/** Tells whether an index was made with today's rules and masks. */
+
 /**
- * Raise it when a change to the whitelist, decoding, readers, masks, outlines, passages or traits should reach files
+ * Raise it when a change to admission, decoding, readers, masks, outlines, passages or traits should reach files
  * that are already indexed. The next build then reads every file again.
  */
 export const ANALYSIS_REVISION = 3;

@@ -1,4 +1,4 @@
-/** Takes patches out of a commit message, since they may show any file, a withheld one included. */
+/** Takes out of a commit's message what the masks do not look for: pasted patches, and e-mail addresses. */
 
 /** What `git commit --verbose` and mailed patches append. The message ends there. */
 const APPENDED = /^(diff --git a\/|# -+ >8 -+$|--- a\/.*\n\+\+\+ b\/)[\s\S]*/m;
@@ -19,13 +19,14 @@ const SECOND_LINES: [opening: RegExp, next: RegExp][] = [
 const PATCH_LINE = /^([-+\s\\!<>]|@@|\*\*\*|diff -|index \w+\.\.|(literal|delta) \d+\s*$)/;
 const FENCE = /^(```|~~~)\s*$/;
 
+/** A patch may show any file, a withheld one included. */
 export function withoutPatches(message: string): string {
   const lines = message.replace(APPENDED, '').split('\n');
   const kept: string[] = [];
-  /** That of the last patch. A reply may interrupt a quoted patch, which then goes on with no new opening. */
+  /** The margin of the last patch. A reply may interrupt a quoted patch, which then goes on with no new opening. */
   let margin: string | undefined;
   for (let at = 0; at < lines.length; ) {
-    const opened = marginOfOpening(lines[at], lines[at + 1]);
+    const opened = openingMargin(lines[at], lines[at + 1]);
     margin = opened ?? margin;
     if (margin !== undefined && (opened !== undefined || (margin !== '' && isPatchLine(lines[at], margin)))) {
       // A fence that opens the patch goes with it, as the one that closes it does.
@@ -37,7 +38,7 @@ export function withoutPatches(message: string): string {
   return kept.join('\n');
 }
 
-function marginOfOpening(line: string, next = ''): string | undefined {
+function openingMargin(line: string, next = ''): string | undefined {
   const [, margin, opening] = OPENING.exec(line) ?? [];
   const isOpening = opening && SECOND_LINES.every(([first, second]) => !first.test(opening) || second.test(next));
   return isOpening ? margin : undefined;
@@ -61,8 +62,6 @@ function endOfPatch(lines: readonly string[], start: number, margin: string): nu
   }
   return end;
 }
-
-/** Takes e-mail addresses, in any script, out of a commit message, and leaves other text that has an `@`. */
 
 /** The scripts that put no space between an address and the words around it. */
 const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}]`;
@@ -92,6 +91,7 @@ const IP_ADDRESS = /^\d+(\.\d+){3}$/;
 const USUAL_ENDING =
   /[.．]([a-z]{2}|com|net|org|edu|gov|info|biz|local|internal|corp|example|test|xn--.*|\P{ASCII}+)$/iu;
 
+/** It finds addresses in any script, and leaves other text that has an `@`. */
 export function withoutAddresses(text: string): string {
   return text
     .split('\n')

@@ -1,7 +1,7 @@
 /**
- * Finds the files that the project ignores today and has stopped tracking. Such a file was committed by mistake, as a
- * rule. Today is each default branch, read from git's objects. What is checked out and the project's `ref` add their
- * own rules, but can take nothing away from those.
+ * Finds the files that the project ignores today and has stopped tracking, since such a file was usually committed by
+ * mistake. Today's rules are those of each default branch, read from git's objects. The checked-out branch and the
+ * project's `ref` can add rules of their own, but cannot undo those.
  */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -18,25 +18,25 @@ export interface Tips {
   ref?: string;
 }
 
-/** A commit, or the working tree. */
-interface State {
+/** What one commit, or the working tree, ignores. */
+interface IgnoreView {
   ruleAgainst(path: string): string | undefined;
-  /** What it tracks, and what a default branch has begun to track since, to which its older rules do not apply. */
+  /** Its rules do not apply to these: the files that it tracks, and those that a default branch has added since. */
   tracked: ReadonlySet<string>[];
 }
 
 /** A commit's files, and the blob ids of its `.gitignore` files by their folder, which may be above the root: `../`. */
-interface Tree {
+interface TreeNames {
   paths: Set<string>;
   gitignores: Map<string, string>;
 }
 
 const NO_RULES = Buffer.alloc(0);
-/** In place of a `.gitignore` that a partial clone lacks, and that might name anything. */
+/** Stands in for a `.gitignore` that a partial clone lacks, since that file might name anything. */
 const IGNORE_ALL = Buffer.from('*');
 
 export class CurrentIgnores {
-  private constructor(private readonly states: readonly State[]) {}
+  private constructor(private readonly views: readonly IgnoreView[]) {}
 
   /** `outer` are the rules that are in no `.gitignore`. */
   static async read(repository: Repository, tips: Tips, outer: IgnoreRules): Promise<CurrentIgnores> {
@@ -56,29 +56,29 @@ export class CurrentIgnores {
       }
       return added;
     });
-    const commitState = async (commit: string): Promise<State> => {
+    const readCommitView = async (commit: string): Promise<IgnoreView> => {
       const { paths, gitignores } = await treeAt(commit);
       const contents = await readGitignores(repository, commit, [...gitignores.values()]);
       const read = (prefix: string): Buffer => {
         const id = gitignores.get(prefix);
         return id === undefined ? NO_RULES : (contents.get(id) ?? IGNORE_ALL);
       };
-      return { ruleAgainst: matcherOf(folder, outer, read), tracked: [paths, await trackedSince(commit)] };
+      return { ruleAgainst: createMatcher(folder, outer, read), tracked: [paths, await trackedSince(commit)] };
     };
-    const workingState = async (): Promise<State> => {
+    const readWorkingView = async (): Promise<IgnoreView> => {
       const paths = new Set((await repository.read(['ls-files', '-z'])).toString().normalize('NFC').split('\0'));
       const tracked = tips.head ? [paths, await trackedSince(tips.head)] : [paths];
-      return { ruleAgainst: matcherOf(folder, outer, (prefix) => gitignoreOnDisk(folder, prefix)), tracked };
+      return { ruleAgainst: createMatcher(folder, outer, (prefix) => readGitignoreOnDisk(folder, prefix)), tracked };
     };
 
     const commits = [...new Set([...defaults, tips.head, tips.ref])].filter((commit) => commit !== undefined);
-    const states = [...commits.map(commitState), ...(repository.isBare ? [] : [workingState()])];
-    return new CurrentIgnores(await Promise.all(states));
+    const views = [...commits.map(readCommitView), ...(repository.isBare ? [] : [readWorkingView()])];
+    return new CurrentIgnores(await Promise.all(views));
   }
 
-  /** The rule, in words. */
+  /** The rule that ignores a path, in words, if there is one. */
   ruleAgainst(path: string): string | undefined {
-    for (const { tracked, ruleAgainst } of this.states) {
+    for (const { tracked, ruleAgainst } of this.views) {
       const rule = tracked.some((paths) => paths.has(path)) ? undefined : ruleAgainst(path);
       if (rule !== undefined) return rule;
     }
@@ -87,23 +87,23 @@ export class CurrentIgnores {
 }
 
 /** Each `.gitignore` on disk that bears on the root, tracked or not, as its folder and its content. */
-export async function gitignoresOnDisk(repository: Repository): Promise<[prefix: string, content: Buffer][]> {
+export async function readGitignoresOnDisk(repository: Repository): Promise<[prefix: string, content: Buffer][]> {
   if (repository.isBare) return [];
   // Git does not enter the folders that are ignored. The `!` has it list a `.gitignore` that ignores itself.
   const rules = ['--exclude-per-directory=.gitignore', '--exclude=node_modules', '--exclude=!.gitignore'];
   const listing = await repository.read(['ls-files', '-z', '--cached', '--others', ...rules, '--', '*.gitignore']);
   const inside = listing.toString().split('\0').slice(0, -1).map(parentOf);
-  return [...waysUp(repository), ...inside].map((prefix) => [prefix, gitignoreOnDisk(repository.folder, prefix)]);
+  return [...waysUp(repository), ...inside].map((prefix) => [prefix, readGitignoreOnDisk(repository.folder, prefix)]);
 }
 
 /** A folder of the past may have a name that this disk cannot hold, or may have become a link that leads nowhere. */
-function gitignoreOnDisk(root: string, prefix: string): Buffer {
+function readGitignoreOnDisk(root: string, prefix: string): Buffer {
   const file = join(root, prefix, '.gitignore');
   return existsSync(file) ? readRulesBytes(file) : NO_RULES;
 }
 
 /** `read` gives the content of a folder's `.gitignore`. */
-function matcherOf(root: string, outer: IgnoreRules, read: (prefix: string) => Buffer): State['ruleAgainst'] {
+function createMatcher(root: string, outer: IgnoreRules, read: (prefix: string) => Buffer): IgnoreView['ruleAgainst'] {
   const rulesIn: (prefix: string) => IgnoreRules = memoized((prefix) => {
     const inherited = prefix === '' ? outer.withFoldersAbove(root, read) : rulesIn(parentOf(prefix));
     return inherited.withGitignore(prefix, read(prefix));
@@ -111,11 +111,11 @@ function matcherOf(root: string, outer: IgnoreRules, read: (prefix: string) => B
   return (path) => rulesIn(parentOf(path)).ruleAgainst(path);
 }
 
-/** It asks for no sizes, so it needs no blob. */
-async function readTree(repository: Repository, commit: string): Promise<Tree> {
+/** It asks for no sizes, so it works in a partial clone, which lacks the blobs. */
+async function readTree(repository: Repository, commit: string): Promise<TreeNames> {
   const above = waysUp(repository).map((up) => `${up}.gitignore`);
   const listing = await repository.read(['ls-tree', '-r', '-z', commit, '--', '.', ...above]);
-  const tree: Tree = { paths: new Set(), gitignores: new Map() };
+  const tree: TreeNames = { paths: new Set(), gitignores: new Map() };
   for (const [, mode, id, spelled] of listing.toString().matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
     const path = spelled.normalize('NFC');
     tree.paths.add(path);
@@ -124,7 +124,7 @@ async function readTree(repository: Repository, commit: string): Promise<Tree> {
   return tree;
 }
 
-/** By id, without those that a partial clone has not fetched. */
+/** Their content by blob id, without those that a partial clone has not fetched. */
 async function readGitignores(repository: Repository, commit: string, ids: string[]): Promise<Map<string, Buffer>> {
   try {
     return await repository.blobs(ids);
@@ -136,12 +136,12 @@ async function readGitignores(repository: Repository, commit: string, ids: strin
   }
 }
 
-/** From the root to each folder above it in the repository, such as `../`. */
+/** The way from the root to each folder above it in the repository, such as `../`. */
 function waysUp({ folder }: Repository): string[] {
   return foldersAbove(findRepository(folder)?.top ?? folder, folder).map(({ up }) => up);
 }
 
-/** Of a file, or of a folder that ends with `/`. */
+/** The folder that holds a file or a folder. A folder's path ends with `/`. */
 function parentOf(path: string): string {
   return path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1);
 }

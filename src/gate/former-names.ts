@@ -3,13 +3,13 @@
  * come after the move, where it belongs to another file.
  */
 
-import { type Change, type ChangeReader, STAGED, type Step } from '../sources/git/changes.ts';
+import { type ChangeReader, type CommitStep, type FileChange, STAGED } from '../sources/git/changes.ts';
 import type { Repository } from '../sources/git/repository.ts';
 
 /** The private name that the file at `path` in `commit` was later given, if there is one. */
 export type LaterName = (path: string, commit: string) => string | undefined;
 
-interface Search {
+interface MoveSearch {
   /** The commits that will be asked about. Their descendants up to `tips` may be asked about too. */
   oldest: readonly string[];
   /** Moves are looked for in these commits and their ancestors. */
@@ -26,19 +26,19 @@ interface Move {
   to: string;
 }
 
-interface ReadStep extends Step {
-  changes: Change[];
-  /** Once they have been looked for. */
+interface ReadStep extends CommitStep {
+  changes: FileChange[];
+  /** Absent until `findMoves` has looked for them. */
   moves?: Move[];
 }
 
-/** In SHA-1 and SHA-256. One empty file is no sign of another. */
+/** The id of an empty file, in SHA-1 and SHA-256. That two files are both empty does not show a move. */
 const EMPTY_BLOB = /^(e69de29bb2d1d643|473a0f4c3be8a936)/;
 
 export async function findFormerNames(
   repository: Repository,
   reader: ChangeReader,
-  search: Search,
+  search: MoveSearch,
 ): Promise<LaterName> {
   const { oldest, tips, mainline, head, isPrivate } = search;
   const graph = await CommitGraph.read(
@@ -46,9 +46,10 @@ export async function findFormerNames(
     tips,
     await repository.commonAncestor([...oldest, mainline ?? oldest[0]]),
   );
-  const steps: Step[] = graph.commits.map(([commit, parent]) => ({ commit, parent }));
+  const steps: CommitStep[] = graph.commits.map(([commit, parent]) => ({ commit, parent }));
   if (head) steps.push({ commit: STAGED, parent: head });
-  // No commits lead from these to the default branch if the clone is shallow, or its history was rewritten.
+  // In a shallow clone, or after history was rewritten, no chain of commits leads from an old commit to the default
+  // branch. A leap compares the two directly.
   const leaps = oldest.flatMap((commit) =>
     !mainline || graph.descends(mainline, commit) || graph.descends(commit, mainline)
       ? []
@@ -58,16 +59,17 @@ export async function findFormerNames(
   const read = steps.map((step, at): ReadStep => ({ ...step, changes: changes[at] }));
   read.push(...leaps.map((leap, at) => withoutUndone({ ...leap, changes: changes[steps.length + at] }, read, graph)));
 
-  const departures = new Map<string, Map<string, string>>();
+  // For each former name: the commits that moved the file away from it, each with the private name that it reached.
+  const laterNames = new Map<string, Map<string, string>>();
   const laterName: LaterName = (path, commit) => {
-    for (const [move, name] of departures.get(path) ?? []) if (!graph.descends(commit, move)) return name;
+    for (const [move, name] of laterNames.get(path) ?? []) if (!graph.descends(commit, move)) return name;
     return undefined;
   };
   const privateName: LaterName = (path, commit) => (isPrivate(path) ? path : laterName(path, commit));
   let hasGrown = true;
   const note = (from: string, commit: string, name: string | undefined): void => {
-    if (name === undefined || isPrivate(from) || departures.get(from)?.has(commit)) return;
-    departures.set(from, (departures.get(from) ?? new Map()).set(commit, name));
+    if (name === undefined || isPrivate(from) || laterNames.get(from)?.has(commit)) return;
+    laterNames.set(from, (laterNames.get(from) ?? new Map()).set(commit, name));
     hasGrown = true;
   };
 
@@ -103,7 +105,10 @@ export async function findFormerNames(
   return laterName;
 }
 
-/** If a branch has moved a file out of a private folder, a leap from it to the default branch seems to move it in. */
+/**
+ * If a branch has moved a file out of a private folder, a leap from it to the default branch seems to move the file in.
+ * This drops such changes from the leap.
+ */
 function withoutUndone(leap: ReadStep & { parent: string }, steps: readonly ReadStep[], graph: CommitGraph): ReadStep {
   const added = new Set(leap.changes.filter(({ status }) => status === 'A').map(({ path }) => path));
   const undone = new Set<string>();
@@ -132,7 +137,7 @@ async function findMoves(repository: Repository, reader: ChangeReader, steps: re
 
     // An edit can change all the bytes of a short file or a document, so one that keeps its name counts as moved.
     // Where a partial clone lacks the content to compare, any deleted file may have become any added one.
-    const keyOf = ({ path }: Change): string => (renames ? path.slice(path.lastIndexOf('/') + 1) : '');
+    const keyOf = ({ path }: FileChange): string => (renames ? path.slice(path.lastIndexOf('/') + 1) : '');
     const paired = new Set(moves.flatMap(({ from, to }) => [from, to]));
     const candidates = groupPaths(
       added.filter(({ path }) => !paired.has(path)),
@@ -144,7 +149,7 @@ async function findMoves(repository: Repository, reader: ChangeReader, steps: re
   }
 }
 
-function groupPaths(changes: readonly Change[], keyOf: (change: Change) => string): Map<string, string[]> {
+function groupPaths(changes: readonly FileChange[], keyOf: (change: FileChange) => string): Map<string, string[]> {
   const groups = new Map<string, string[]>();
   for (const change of changes)
     if (!groups.get(keyOf(change))?.push(change.path)) groups.set(keyOf(change), [change.path]);
@@ -171,11 +176,11 @@ class CommitGraph {
 
   /** Whether `commit` is `ancestor` or comes after it. */
   descends(commit: string, ancestor: string): boolean {
-    const flags = this.descendants.get(ancestor) ?? this.descendantsOf(ancestor);
+    const flags = this.descendants.get(ancestor) ?? this.findDescendants(ancestor);
     return commit === ancestor || this.isFlagged(flags, commit);
   }
 
-  private descendantsOf(ancestor: string): Uint8Array {
+  private findDescendants(ancestor: string): Uint8Array {
     const flags = new Uint8Array(this.commits.length);
     for (let at = this.places.get(ancestor) ?? 0; at < flags.length; at++) {
       if (this.commits[at].some((id) => id === ancestor || this.isFlagged(flags, id))) flags[at] = 1;

@@ -8,10 +8,14 @@
  * - `withheld-paths.ts`, `current-ignores.ts` and `former-names.ts`: what the past withholds besides.
  * - `admit-commits.ts`: which commits are served, and which of their files are named.
  * - `admit-stored.ts`: which stored text may stay when its source cannot be read.
+ * - `analysis-revision.ts`: when a change to any of this has files that are already indexed read again.
  *
  * What becomes of their content, in `Gate.pass` below:
  * - `text-rules.ts` decodes a file, or `documents/` extracts its text. `secrets/` then masks it.
  * - `commit-message.ts` also takes patches and e-mail addresses out of a commit's message.
+ *
+ * A refused file's name is kept in the manifest. A reply may give it only if `isUnread`, in the store, says that the
+ * reason is one of format or size. `test/architecture.test.ts` checks that there is no way round the gate.
  */
 import { buildOutline } from '../outline/file-outline.ts';
 import { type SourceFile, SourceReader } from '../sources/source.ts';

@@ -1,8 +1,7 @@
+/** The globs of include, exclude and allow. One that could be read two ways is read the way that serves less. */
 import picomatch from 'picomatch';
+import { NAMES_IGNORE_CASE } from '../sources/letter-case.ts';
 import { hasControls } from '../text/printable.ts';
-
-/** Where names ignore case, a rule that keeps files out must too. */
-export const NAMES_IGNORE_CASE = process.platform === 'win32' || process.platform === 'darwin';
 
 /** A glob has two readings for each pair of brackets or parentheses, and all of them are compiled. */
 const MAX_PAIRS = 8;
@@ -50,7 +49,7 @@ function escaping(glob: string, pairs: readonly Pair[]): string {
   return glob.replace(/[()[\]]/g, (mark, at: number) => (places.has(at) ? `\\${mark}` : mark));
 }
 
-function subsetsOf(pairs: readonly Pair[]): Pair[][] {
+function allSubsets(pairs: readonly Pair[]): Pair[][] {
   if (pairs.length > MAX_PAIRS) return [[], [...pairs]];
   return pairs.reduce<Pair[][]>((sets, pair) => sets.flatMap((set) => [set, [...set, pair]]), [[]]);
 }
@@ -62,7 +61,7 @@ function asStarAndGroup(glob: string): string {
 
 type Matcher = (path: string) => boolean;
 
-function matcherOf(globs: readonly string[], nocase = false): Matcher {
+function compileGlobs(globs: readonly string[], nocase = false): Matcher {
   const withContents = [...new Set(globs)].flatMap((glob) => [glob, `${glob}/**`]);
   return picomatch(withContents, { dot: true, nocase, windows: false });
 }
@@ -71,7 +70,9 @@ function matcherOf(globs: readonly string[], nocase = false): Matcher {
 export class Glob {
   /** Whether it has covered any path yet. */
   used = false;
+  /** The glob as a plain path, for a name such as `a+b {1}`. A leading NUL ties it to the project's root. */
   private readonly verbatim: string;
+  /** The folders before its first wildcard. */
   private readonly fixedStart: string;
 
   private constructor(
@@ -88,8 +89,12 @@ export class Glob {
   static wide(source: string): Glob {
     const atAnyDepth = !/[\\/]./.test(source.trim());
     const glob = `${atAnyDepth ? '**/' : ''}${tidyGlob(source)}`;
-    const readings = subsetsOf(ambiguousPairs(glob)).map((pairs) => escaping(glob, pairs));
-    return new Glob(source, matcherOf([...readings, ...readings.map(asStarAndGroup)], NAMES_IGNORE_CASE), atAnyDepth);
+    const readings = allSubsets(ambiguousPairs(glob)).map((pairs) => escaping(glob, pairs));
+    return new Glob(
+      source,
+      compileGlobs([...readings, ...readings.map(asStarAndGroup)], NAMES_IGNORE_CASE),
+      atAnyDepth,
+    );
   }
 
   /**
@@ -102,16 +107,16 @@ export class Glob {
     const parentheses = pairs.filter(({ open }) => glob[open] === '(');
     const brackets = pairs.filter(({ open }) => glob[open] === '[');
     const readingsWith = (pair?: Pair, end?: number): string[] =>
-      subsetsOf(brackets)
+      allSubsets(brackets)
         .filter((set) => !pair || set.includes(pair))
         .map((set) => escaping(glob.slice(0, end), [...parentheses, ...set]));
     const isInAName = (pair: Pair): boolean => {
       const stepEnd = glob.indexOf('/', pair.close);
-      const matches = matcherOf([...readingsWith(pair), ...(stepEnd < 0 ? [] : readingsWith(pair, stepEnd))]);
+      const matches = compileGlobs([...readingsWith(pair), ...(stepEnd < 0 ? [] : readingsWith(pair, stepEnd))]);
       return paths?.some((path) => path.includes('[') && matches(path)) ?? false;
     };
     const readings = paths ? [escaping(glob, [...parentheses, ...brackets.filter(isInAName)])] : readingsWith();
-    const [asShell, asGroup] = [matcherOf(readings), matcherOf(readings.map(asStarAndGroup))];
+    const [asShell, asGroup] = [compileGlobs(readings), compileGlobs(readings.map(asStarAndGroup))];
     return new Glob(source, glob.includes('*(') ? (path) => asShell(path) && asGroup(path) : asShell, false);
   }
 
@@ -121,7 +126,7 @@ export class Glob {
     return covered;
   }
 
-  /** For a narrow glob: false if nothing in this folder can match. */
+  /** False if nothing in this folder can match. It holds only for a glob that `narrow` made. */
   mayReachInto(folder: string): boolean {
     return folder.startsWith(this.fixedStart) || this.fixedStart.startsWith(`${folder}/`);
   }

@@ -9,7 +9,7 @@ import ignore, { type Ignore } from 'ignore';
 import { Git, type GitSettings } from '../sources/git/git.ts';
 import { findGitFolders, findRepository } from '../sources/git/git-files.ts';
 import { foldersAbove, linesOfBytes, prefixWithin, readRulesBytes } from '../sources/git/rule-files.ts';
-import { NAMES_IGNORE_CASE } from './globs.ts';
+import { NAMES_IGNORE_CASE } from '../sources/letter-case.ts';
 
 interface Context {
   /** The top of the checkout, and the way from it down to the root: empty, or ending with `/`. */
@@ -101,7 +101,7 @@ export class IgnoreRules {
 
   private with(content: Buffer, base: string, shownAs: string): IgnoreRules {
     if (content.length === 0) return this;
-    const rulesOf = (lines: readonly { pattern: string; shown: string }[], folder: string) =>
+    const toRules = (lines: readonly { pattern: string; shown: string }[], folder: string) =>
       lines.flatMap(({ pattern, shown }, at) =>
         pattern.trim() === '' || pattern.startsWith('#')
           ? []
@@ -115,7 +115,7 @@ export class IgnoreRules {
     const textLines = savedText(content)
       .split(/\r\n?|\n/)
       .map((line) => ({ pattern: line, shown: line }));
-    const [asBytes, asText] = [rulesOf(byteLines, spellBytes(Buffer.from(base))), rulesOf(textLines, base)];
+    const [asBytes, asText] = [toRules(byteLines, spellBytes(Buffer.from(base))), toRules(textLines, base)];
     const { bytes, text, areAlike } = this.matchers;
     const matchers = {
       bytes: newMatcher(this.context).add(bytes).add(asBytes),

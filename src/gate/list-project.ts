@@ -59,6 +59,7 @@ async function listRef(folder: string, rules: Rules, before: TreeRecord | undefi
     WithheldPaths.open(repository, { rules, ref: commit }),
   ]);
   const digest = await withheld.digest();
+  // The search for moved files is slow, so the last build's result is reused while the digest is the same.
   const moved = new Map(
     before?.skipped.filter(({ reason }) => reason === 'moved').map((skip) => [skip.path, skip.detail]),
   );

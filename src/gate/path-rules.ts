@@ -1,3 +1,4 @@
+/** The rules that need only a path and a size: the user's globs, and the names and formats that are not served. */
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
 import type { Rules } from '../store/rules.ts';
 import { fileTypeOf } from '../text/file-types.ts';
@@ -6,11 +7,28 @@ import { isDocument, oldFormatAdvice } from './documents/formats.ts';
 import { Glob } from './globs.ts';
 import type { Refusal } from './listing.ts';
 
+// These patterns are tried on names in lower case, or else ignore case themselves.
+const NEVER_ENTERED = /^(\.git|\.hg|\.svn|node_modules)$/i;
+
+const SENSITIVE_NAMES = [
+  /^\.env([._-].*|rc)?$|\.env$|^\.dev\.vars$/,
+  /^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)|^ssh_host_.*_key$/,
+  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx?|gpg|ovpn|publishsettings)$/,
+  /^[._](npmrc|yarnrc\.yml|netrc|pypirc|pgpass|htpasswd|htdigest|git-credentials|dockercfg|s3cfg|boto|vault-token|my\.cnf)$/,
+  /\.tfstate$|\.tfstate\.|\.tfvars(\.json)?$/,
+  /^(\.?credentials|client_secret.*|service[-_]?account.*key.*|\.?secrets)\.(json|ya?ml|toml|xml|ini|csv)$/,
+  /^(credentials|kubeconfig|pgpass\.conf|shadow)$|\.kubeconfig$/,
+  /^\.\w*_history$/,
+];
+const SENSITIVE_FOLDERS = /(^|\/)\.(ssh|aws|azure|gnupg|kube)\/|(^|\/)\.docker\/config\.json$/;
+const TEMPLATE = /\.(example|sample|template|dist|defaults?)(\.env)?$|^(example|sample)\.env$/;
+const BACKUP_SUFFIX = /(\.(bak|backup|old|orig|save)|~)$/;
+
 export function sizeLimitOf(path: string, { maxDocumentBytes, maxFileBytes }: Rules): number {
   return isDocument(path) ? (maxDocumentBytes ?? DEFAULT_DOCUMENT_BYTES) : (maxFileBytes ?? DEFAULT_FILE_BYTES);
 }
 
-/** The part of the whitelist that needs only a path and a size, and so holds even for a root that cannot be read. */
+/** A project's rules, compiled. They look at no disk, and so hold even for a root that cannot be read. */
 export class PathRules {
   private readonly include: Glob[];
   private readonly exclude: Glob[];
@@ -31,17 +49,16 @@ export class PathRules {
 
   /** Every rule on a file's whole path, for a caller that has not come down to it folder by folder. */
   pathRefusal(path: string): Refusal | undefined {
-    const steps = path.split('/');
-    if (hasControls(path) || path.includes('\\') || steps.some((step) => /^\.{0,2}$/.test(step)))
-      return { reason: 'bad name' };
+    if (hasControls(path) || path.includes('\\') || hasEmptyOrDotStep(path)) return { reason: 'bad name' };
     return (
-      this.exclusionOf(path) ?? (steps.some(isNeverEntered) ? { reason: 'never indexed' } : this.fileRefusal(path))
+      this.exclusionRefusal(path) ??
+      (path.split('/').some(isNeverEntered) ? { reason: 'never indexed' } : this.fileRefusal(path))
     );
   }
 
-  /** The rules on a path that is known to be well formed, as those in an index are. */
+  /** The rules on a file's path, for one that needs no check of its form, such as a path in an index. */
   storedRefusal(path: string): Refusal | undefined {
-    return this.exclusionOf(path) ?? this.fileRefusal(path);
+    return this.exclusionRefusal(path) ?? this.fileRefusal(path);
   }
 
   /** The rules for files and folders alike. The folders above it are taken to have passed. */
@@ -50,10 +67,10 @@ export class PathRules {
     if (hasControls(name) || name.includes('\\')) {
       return { reason: 'bad name', detail: 'it has a control character or a backslash' };
     }
-    return this.exclusionOf(path) ?? (isNeverEntered(name) ? { reason: 'never indexed' } : undefined);
+    return this.exclusionRefusal(path) ?? (isNeverEntered(name) ? { reason: 'never indexed' } : undefined);
   }
 
-  exclusionOf(path: string): Refusal | undefined {
+  private exclusionRefusal(path: string): Refusal | undefined {
     // Every glob is tried, so that none is later reported as matching nothing.
     const [glob] = this.exclude.filter((glob) => glob.covers(path));
     return glob && { reason: 'excluded', detail: `"${glob.source}"` };
@@ -73,7 +90,7 @@ export class PathRules {
     if (isOfficeLock(name)) return { reason: 'never indexed' };
     const advice = oldFormatAdvice(path);
     if (advice) return { reason: 'old-format', detail: advice };
-    return hasBinaryExtension(name) && !isDocument(name) ? { reason: 'binary' } : undefined;
+    return fileTypeOf(name).kind === 'binary' && !isDocument(name) ? { reason: 'binary' } : undefined;
   }
 
   sizeRefusal(path: string, size: number): Refusal | undefined {
@@ -100,29 +117,16 @@ export class PathRules {
   }
 }
 
-/** What a name alone says about a file. Every test ignores letter case. */
-
-const NEVER_ENTERED = /^(\.git|\.hg|\.svn|node_modules)$/i;
-
-const SENSITIVE_NAMES = [
-  /^\.env([._-].*|rc)?$|\.env$|^\.dev\.vars$/,
-  /^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)|^ssh_host_.*_key$/,
-  /\.(pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx?|gpg|ovpn|publishsettings)$/,
-  /^[._](npmrc|yarnrc\.yml|netrc|pypirc|pgpass|htpasswd|htdigest|git-credentials|dockercfg|s3cfg|boto|vault-token|my\.cnf)$/,
-  /\.tfstate$|\.tfstate\.|\.tfvars(\.json)?$/,
-  /^(\.?credentials|client_secret.*|service[-_]?account.*key.*|\.?secrets)\.(json|ya?ml|toml|xml|ini|csv)$/,
-  /^(credentials|kubeconfig|pgpass\.conf|shadow)$|\.kubeconfig$/,
-  /^\.\w*_history$/,
-];
-const SENSITIVE_FOLDERS = /(^|\/)\.(ssh|aws|azure|gnupg|kube)\/|(^|\/)\.docker\/config\.json$/;
-const TEMPLATE = /\.(example|sample|template|dist|defaults?)(\.env)?$|^(example|sample)\.env$/;
-const BACKUP_SUFFIX = /(\.(bak|backup|old|orig|save)|~)$/;
+/** A git tree can hold such a path, although no disk can. */
+export function hasEmptyOrDotStep(path: string): boolean {
+  return /(^|\/)\.{0,2}(\/|$)/.test(path);
+}
 
 export function isNeverEntered(name: string): boolean {
   return NEVER_ENTERED.test(name);
 }
 
-export function hasSensitiveName(path: string): boolean {
+function hasSensitiveName(path: string): boolean {
   const lower = path.toLowerCase();
   const name = lower.slice(lower.lastIndexOf('/') + 1).replace(BACKUP_SUFFIX, '');
   return (
@@ -130,11 +134,7 @@ export function hasSensitiveName(path: string): boolean {
   );
 }
 
-export function hasBinaryExtension(name: string): boolean {
-  return fileTypeOf(name).kind === 'binary';
-}
-
 /** Office and LibreOffice keep one of these, with the user's name in it, beside each open document. */
-export function isOfficeLock(name: string): boolean {
+function isOfficeLock(name: string): boolean {
   return name.startsWith('~$') || name.startsWith('.~lock.');
 }

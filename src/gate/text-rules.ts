@@ -30,7 +30,8 @@ export function decodeFile(path: string, bytes: Buffer, label?: string): Decodin
   const encoding = known || ownEncoding(bytes) || guessEncoding(bytes);
   const text = decodeText(bytes, encoding);
   const hasStrayBytes = !isWide && !isUtf8(bytes) && UNDECODED.test(text);
-  // A guess is not trusted beside a stray byte. A declaration is, unless it is Shift_JIS, which most bytes fit.
+  // With a stray byte in the file, a guessed encoding is not trusted. A declared one is, unless it is Shift_JIS, in
+  // which most bytes are valid.
   const isGarbled =
     (hasStrayBytes && (known ? UNDECODED_WORD.test(text) : text.includes('\uFFFD'))) ||
     ((!known || encoding === 'shift_jis') && hasTextInAnother(bytes, encoding));
@@ -40,7 +41,7 @@ export function decodeFile(path: string, bytes: Buffer, label?: string): Decodin
       refusal: { reason: 'encoding', detail: `it is not valid ${label ?? 'in any encoding that is recognised'}` },
     };
   }
-  // A manifest lists another index's files.
+  // Another index's manifest lists that index's files, which may be private.
   if (looksLikeManifest(text)) return { kind: 'refused', refusal: { reason: 'never indexed', detail: 'an index' } };
   return {
     kind: 'text',

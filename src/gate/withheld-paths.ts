@@ -8,13 +8,13 @@ import { ChangeReader, STAGED } from '../sources/git/changes.ts';
 import type { Repository } from '../sources/git/repository.ts';
 import type { Rules } from '../store/rules.ts';
 import { TreeFilter } from './admit-commit-tree.ts';
-import { CurrentIgnores, gitignoresOnDisk, type Tips } from './current-ignores.ts';
+import { CurrentIgnores, readGitignoresOnDisk, type Tips } from './current-ignores.ts';
 import { findFormerNames, type LaterName } from './former-names.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { PathRules } from './path-rules.ts';
 
-/** What a project serves besides the past. */
-export interface Present {
+/** The project as it is today. */
+interface Present {
   rules: Rules;
   /** The commit of its `ref`, if it has one. */
   ref?: string;
@@ -37,6 +37,7 @@ export class WithheldPaths {
     readonly repository: Repository,
     private readonly present: Present,
     private readonly tips: Tips,
+    /** The ignore rules that are in no `.gitignore`. */
     private readonly outer: IgnoreRules,
   ) {
     this.changes = new ChangeReader(repository);
@@ -52,8 +53,8 @@ export class WithheldPaths {
   }
 
   /**
-   * A filter for the files of these commits, and of any later commit of the project. It searches all the commits since
-   * for moves, unless `known` gives what such a search found under the same `digest`.
+   * A filter for the files of these commits, and of any later commit of the project. To find the files that were moved
+   * to a private name, it reads every commit since. Pass `known` to reuse what that found while `digest` was the same.
    */
   async filterSince(oldest: readonly string[], known?: LaterName): Promise<TreeFilter> {
     const { repository, tips } = this;
@@ -72,8 +73,7 @@ export class WithheldPaths {
     const isPrivate = (path: string): boolean => {
       const answer =
         answers.get(path) ??
-        (PRIVATE_REASONS.includes((pathRules.exclusionOf(path) ?? pathRules.fileRefusal(path))?.reason ?? '') ||
-          ignoreRule(path) !== undefined);
+        (PRIVATE_REASONS.includes(pathRules.storedRefusal(path)?.reason ?? '') || ignoreRule(path) !== undefined);
       answers.set(path, answer);
       return answer;
     };
@@ -92,7 +92,7 @@ export class WithheldPaths {
   private async readDigest(): Promise<string> {
     const { head } = this.tips;
     const [gitignores, [staged = []]] = await Promise.all([
-      gitignoresOnDisk(this.repository),
+      readGitignoresOnDisk(this.repository),
       this.changes.changes(head ? [{ commit: STAGED, parent: head }] : []),
     ]);
     const { include, exclude, allow } = this.present.rules;

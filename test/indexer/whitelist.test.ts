@@ -59,7 +59,7 @@ posixTest('a file or a folder swapped for a link after the walk is not read', as
     );
     return refusal ?? file.text;
   };
-  expect(await read('docs/a.md')).toBe('public');
+  expect(await read('docs/a.md')).toBe('public\n');
 
   renameSync(box.path('repo/docs'), box.path('old'));
   symlinkSync('../private', box.path('repo/docs'));

@@ -1,7 +1,7 @@
 /** What commits changed, from git's plumbing, since a repository's config can make `git log` and `git diff` run programs. */
 import type { Repository } from './repository.ts';
 
-export interface Change {
+export interface FileChange {
   /** Git's letter, such as `A`, `D` or `M`. */
   status: string;
   path: string;
@@ -13,7 +13,7 @@ export interface Change {
 }
 
 /** A commit and the one to compare it with. Without a parent, all its files are new. */
-export interface Step {
+export interface CommitStep {
   commit: string;
   parent?: string;
 }
@@ -27,31 +27,31 @@ const FIND_RENAMES = ['-B', '-M', '-l0'];
 
 /** Reads changes, and remembers those that it has read. */
 export class ChangeReader {
-  private readonly known = new Map<string, Change[]>();
+  private readonly known = new Map<string, FileChange[]>();
 
   constructor(private readonly repository: Repository) {}
 
   /** For each step, the files that it added, deleted and modified. It reads no blob. */
-  async changes(steps: readonly Step[]): Promise<Change[][]> {
-    const unread = steps.filter((step) => !this.known.has(lineOf(step)));
+  async changes(steps: readonly CommitStep[]): Promise<FileChange[][]> {
+    const unread = steps.filter((step) => !this.known.has(inputLine(step)));
     const changes = await this.read(unread, ['--no-renames']);
-    for (const [at, step] of unread.entries()) this.known.set(lineOf(step), changes[at]);
-    return steps.map((step) => this.known.get(lineOf(step)) ?? []);
+    for (const [at, step] of unread.entries()) this.known.set(inputLine(step), changes[at]);
+    return steps.map((step) => this.known.get(inputLine(step)) ?? []);
   }
 
   /** For each step, the files that git takes to be renamed. It compares their content, which is far slower. */
-  async renames(steps: readonly Step[]): Promise<Change[][]> {
+  async renames(steps: readonly CommitStep[]): Promise<FileChange[][]> {
     return (await this.read(steps, FIND_RENAMES)).map((changes) => changes.filter(({ from }) => from !== undefined));
   }
 
-  private async read(steps: readonly Step[], options: readonly string[]): Promise<Change[][]> {
+  private async read(steps: readonly CommitStep[], options: readonly string[]): Promise<FileChange[][]> {
     const { repository } = this;
     const committed = steps.filter(({ commit }) => commit !== STAGED);
-    const lists = new Map<Step, Change[]>();
+    const lists = new Map<CommitStep, FileChange[]>();
     // Git keeps the parent that it is given for a commit, so one run can compare a commit with only one other.
     for (let left = committed; left.length > 0; left = left.filter((step) => !lists.has(step))) {
       const run = [...new Map(left.map((step) => [step.commit, step])).values()];
-      const input = run.map((step) => `${lineOf(step)}\n`).join('');
+      const input = run.map((step) => `${inputLine(step)}\n`).join('');
       const output = await repository.read(['diff-tree', '--stdin', '--root', ...RAW, ...options], input);
       const byCommit = parseChanges(output);
       for (const step of run) lists.set(step, byCommit.get(step.commit) ?? []);
@@ -64,14 +64,14 @@ export class ChangeReader {
   }
 }
 
-function lineOf({ commit, parent }: Step): string {
+function inputLine({ commit, parent }: CommitStep): string {
   return parent ? `${commit} ${parent}` : commit;
 }
 
-/** By the commit whose id stands before them. */
-function parseChanges(output: Buffer): Map<string, Change[]> {
+/** Groups the changes by the commit whose id git prints before them. Staged changes have no such id. */
+function parseChanges(output: Buffer): Map<string, FileChange[]> {
   const words = output.toString().split('\0');
-  let changes: Change[] = [];
+  let changes: FileChange[] = [];
   const byCommit = new Map([[STAGED, changes]]);
   for (let at = 0; at < words.length; at++) {
     if (!words[at].startsWith(':')) {

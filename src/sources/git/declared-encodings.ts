@@ -1,7 +1,7 @@
 /** Reads the encodings that attributes files declare with git's `working-tree-encoding`. */
 import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
-import { NAMES_IGNORE_CASE } from '../../gate/globs.ts';
+import { NAMES_IGNORE_CASE } from '../letter-case.ts';
 
 interface Declaration {
   /** The folder of its `.gitattributes`: empty, or ending with `/`. */
