@@ -1,3 +1,4 @@
+/** The `search` and `read` commands: one call of a tool, printed as text or as JSON. */
 import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { explainingSearchTool, readTool, searchTool, type Tool } from '../tools/tools.ts';
 import { openIndex } from './open-index.ts';

@@ -1,9 +1,10 @@
+/** Writes the log of `serve --log`: one line of JSON for each call. */
 import { appendFileSync } from 'node:fs';
 import { errorCode, Problem } from '../problem.ts';
 import { printableLine } from '../text/printable.ts';
 import type { CallRecord } from '../tools/index-access.ts';
 
-/** `serve --log`. A call that cannot be logged is not answered, so the log is a whole record of what was served. */
+/** A call that cannot be logged is not answered, so the log is a whole record of what was served. */
 export function callLog(file: string): (record: CallRecord) => void {
   const append = (text: string): void => {
     try {

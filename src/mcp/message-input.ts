@@ -1,10 +1,11 @@
+/** Takes a client's messages within limits: the length of a line, and the depth of its JSON. */
 const NEWLINE = 0x0a;
 
 /** Stands for a line that is too long. It comes as soon as that is known, and the rest of the line is dropped unread. */
 export const OVERSIZE = Symbol('oversize');
 
 /** The lines of a stream, without a BOM, the last one even if nothing ends it. */
-export async function* linesOf(
+export async function* readMessageLines(
   input: AsyncIterable<Buffer>,
   maxBytes: number,
 ): AsyncGenerator<string | typeof OVERSIZE> {

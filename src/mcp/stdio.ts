@@ -1,3 +1,4 @@
+/** Serves MCP over stdin and stdout, with a transport of our own. */
 import type { Readable, Writable } from 'node:stream';
 import {
   type JSONRPCMessage,
@@ -10,7 +11,7 @@ import * as z from 'zod';
 import { MAX_MESSAGE_BYTES } from '../limits.ts';
 import { log } from '../log.ts';
 import type { IndexAccess } from '../tools/index-access.ts';
-import { isTooDeep, linesOf, OVERSIZE, TOO_DEEP } from './message-input.ts';
+import { isTooDeep, OVERSIZE, readMessageLines, TOO_DEEP } from './message-input.ts';
 import { createServer } from './server.ts';
 
 /** Serves until the client has gone and every reply is written. */
@@ -40,7 +41,7 @@ interface PendingRequest {
  * Stands in for the SDK's stdio transport, which loses a message behind a BOM or before the end of input, is silent
  * about broken JSON, exits on an oversize line, and drops pending replies when stdin ends.
  */
-export class StdioTransport implements Transport {
+class StdioTransport implements Transport {
   onmessage?: Transport['onmessage'];
   onclose?: () => void;
   onerror?: (error: Error) => void;
@@ -89,7 +90,7 @@ export class StdioTransport implements Transport {
   }
 
   private async serve(): Promise<void> {
-    for await (const line of linesOf(this.input, MAX_MESSAGE_BYTES)) {
+    for await (const line of readMessageLines(this.input, MAX_MESSAGE_BYTES)) {
       if (line === OVERSIZE) await this.write(invalid('The message is over the limit of 1 MiB. Send a shorter one.'));
       else if (line.trim() !== '') await this.receiveLine(line);
       await this.untilPending(MAX_PENDING - 1);

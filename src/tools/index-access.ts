@@ -20,7 +20,7 @@ export interface CallRecord {
   error?: string;
 }
 
-export interface AccessSettings {
+interface AccessSettings {
   /** Only these projects. Default: all. */
   projects?: readonly string[];
   /** Overrides the setting that the index records. */

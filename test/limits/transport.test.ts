@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { linesOf, OVERSIZE } from '../../src/mcp/message-input.ts';
+import { OVERSIZE, readMessageLines } from '../../src/mcp/message-input.ts';
 import { rawServer } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { deepRequest, MEMORY_CAP, MIB, request } from './hostile.ts';
@@ -59,7 +59,7 @@ test('lines are the same however the input is cut into chunks', async () => {
         bytes.subarray(at * size, (at + 1) * size),
       );
       const found = [];
-      for await (const text of linesOf(Readable.from(chunks), 12)) found.push(text);
+      for await (const text of readMessageLines(Readable.from(chunks), 12)) found.push(text);
       expect(found).toEqual(lines.map((text) => (Buffer.byteLength(text) > 12 ? OVERSIZE : text)));
     }),
     { seed: 1 },

@@ -1,3 +1,4 @@
+/** The address that `--http` names: parsing it, and writing it in a URL. */
 import { isIPv4, isIPv6 } from 'node:net';
 import { UsageProblem } from '../../problem.ts';
 

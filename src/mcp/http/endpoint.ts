@@ -1,3 +1,4 @@
+/** Routes HTTP requests to `/mcp` and `/healthz`, and decides who may ask, and of which projects. */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
 import { log } from '../../log.ts';
@@ -5,26 +6,25 @@ import { Problem } from '../../problem.ts';
 import type { IndexAccess } from '../../tools/index-access.ts';
 import { inUrl } from './address.ts';
 import { Exchange, GrantedAccess } from './exchange.ts';
+import { HttpError, sendJson } from './http-error.ts';
 import { OpenRequests } from './open-requests.ts';
-import { Refusal, sendJson } from './refusal.ts';
 import { Scheduler } from './scheduler.ts';
 import type { Grant, Tokens } from './tokens.ts';
 
 /** A client that takes no byte of its reply for this long is dropped. The SDK pings a subscription more often. */
 const STALL_MS = 30_000;
 
-export interface AdmissionRules {
+interface AdmissionRules {
   tokens: Tokens;
   /** Host names, beside those of loopback. */
   allowedHosts: readonly string[];
   allowedOrigins: readonly string[];
 }
 
-/** `/mcp` and `/healthz`: who may ask, and of which projects. */
 export class Endpoint {
   private readonly openRequests = new OpenRequests();
   private readonly scheduler = new Scheduler();
-  /** With no tokens, there is one for everybody. */
+  /** One for each token. With no tokens, everybody shares the one under `undefined`. */
   private readonly exchanges = new Map<Grant | undefined, Exchange>();
 
   constructor(
@@ -51,10 +51,11 @@ export class Endpoint {
         }),
       );
     } catch (error) {
-      if (!(error instanceof Refusal)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
-      const refusal = error instanceof Refusal ? error : new Refusal(500, 'The server failed; its log has the cause.');
+      if (!(error instanceof HttpError)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+      const failure =
+        error instanceof HttpError ? error : new HttpError(500, 'The server failed; its log has the cause.');
       if (response.headersSent) response.destroy();
-      else refusal.send(response);
+      else failure.send(response);
     }
   }
 
@@ -67,18 +68,18 @@ export class Endpoint {
     const loopback = localhostAllowedHostnames();
     // DNS rebinding needs a name, so the address that was dialled is as safe as loopback.
     if (!validateHostHeader(headers.host, [...loopback, ...allowedHosts, inUrl(socket.localAddress ?? '')]).ok) {
-      throw new Refusal(403, "This Host is not allowed. List it under http.allowedHosts in the server's config.");
+      throw new HttpError(403, "This Host is not allowed. List it under http.allowedHosts in the server's config.");
     }
     if (!validateOriginHeader(headers.origin, [...loopback, ...allowedOrigins]).ok) {
-      throw new Refusal(403, "This Origin is not allowed. List it under http.allowedOrigins in the server's config.");
+      throw new HttpError(403, "This Origin is not allowed. List it under http.allowedOrigins in the server's config.");
     }
-    if (path !== '/mcp') throw new Refusal(404, 'Nothing is here. The endpoint is /mcp.');
+    if (path !== '/mcp') throw new HttpError(404, 'Nothing is here. The endpoint is /mcp.');
     const exchange = this.exchanges.get(tokens.grantFor(headers.authorization));
     if (!exchange) {
       const challenge = { 'www-authenticate': headers.authorization ? 'Bearer error="invalid_token"' : 'Bearer' };
-      throw new Refusal(401, 'The token is missing or wrong. Send "Authorization: Bearer TOKEN".', challenge);
+      throw new HttpError(401, 'The token is missing or wrong. Send "Authorization: Bearer TOKEN".', challenge);
     }
-    if (method !== 'POST') throw new Refusal(405, 'This server keeps no sessions. Use POST.', { allow: 'POST' });
+    if (method !== 'POST') throw new HttpError(405, 'This server keeps no sessions. Use POST.', { allow: 'POST' });
     return exchange;
   }
 
@@ -93,7 +94,7 @@ export class Endpoint {
   }
 }
 
-/** A reply that is queued behind another on its connection is never told that the client has gone. */
+/** Waits on the socket too, because Node does not tell a response that is queued behind another that the client has gone. */
 function untilClosed({ socket }: IncomingMessage, work: Promise<void>): Promise<void> {
   return new Promise((resolve, reject) => {
     socket.once('close', resolve);

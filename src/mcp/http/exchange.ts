@@ -1,3 +1,4 @@
+/** Answers one admitted HTTP request through the SDK, from the projects that the caller's token opens. */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler } from '@modelcontextprotocol/node';
 import { createMcpHandler, ProtocolErrorCode } from '@modelcontextprotocol/server';
@@ -7,16 +8,16 @@ import { clipEnd } from '../../text/clip.ts';
 import { type CallRecord, IndexAccess } from '../../tools/index-access.ts';
 import { isTooDeep, TOO_DEEP } from '../message-input.ts';
 import { createServer } from '../server.ts';
-import { Refusal } from './refusal.ts';
+import { HttpError } from './http-error.ts';
 import { OwnTimePacer, type Scheduler } from './scheduler.ts';
 import type { Grant } from './tokens.ts';
 
-/** Only 2025-03-26 has batches. Their calls run side by side, in one turn. */
+/** Only 2025-03-26 has batches. A batch takes one place in the scheduler, and its calls run side by side. */
 const MAX_BATCH = 8;
 const MAX_LISTENERS = 1024;
 const LOG_LINE_BYTES = 300;
 
-/** The SDK's handler for one caller's access. It keeps nothing from one request to the next. */
+/** The SDK's handler for one caller. It keeps nothing from one request to the next. */
 export class Exchange {
   private readonly handler;
   private readonly streamed;
@@ -32,10 +33,10 @@ export class Exchange {
   /** Settles when the reply is written, or, for a subscription, which has no end, when it is under way. */
   async answer(request: IncomingMessage, response: ServerResponse, body: Buffer): Promise<void> {
     const message = parse(body);
-    if (isTooDeep(message)) throw new Refusal(400, TOO_DEEP, {}, ProtocolErrorCode.InvalidRequest);
+    if (isTooDeep(message)) throw new HttpError(400, TOO_DEEP, {}, ProtocolErrorCode.InvalidRequest);
     if (Array.isArray(message) && message.length > MAX_BATCH) {
       const advice = `A batch may hold ${MAX_BATCH} messages. Send them one by one.`;
-      throw new Refusal(400, advice, {}, ProtocolErrorCode.InvalidRequest);
+      throw new HttpError(400, advice, {}, ProtocolErrorCode.InvalidRequest);
     }
     if ('method' in message && message.method === 'subscriptions/listen') {
       void this.streamed(request, response, message);
@@ -52,7 +53,12 @@ function parse(body: Buffer): object {
   try {
     return Object(JSON.parse(new TextDecoder().decode(body)));
   } catch {
-    throw new Refusal(400, 'Parse error: send one JSON-RPC message, as UTF-8 JSON.', {}, ProtocolErrorCode.ParseError);
+    throw new HttpError(
+      400,
+      'Parse error: send one JSON-RPC message, as UTF-8 JSON.',
+      {},
+      ProtocolErrorCode.ParseError,
+    );
   }
 }
 
@@ -67,7 +73,7 @@ async function inOnePiece(response: Response): Promise<Response> {
   return whole;
 }
 
-/** The part of a access that one token opens. With no token, it is all of it. */
+/** Access to the projects that one token opens. With no token, it is to all that are served. */
 export class GrantedAccess extends IndexAccess {
   constructor(
     { index, settings }: IndexAccess,

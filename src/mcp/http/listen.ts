@@ -1,3 +1,4 @@
+/** Runs the HTTP server: binds the port, and shuts down without losing a call. */
 import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import { log } from '../../log.ts';
@@ -7,7 +8,7 @@ import type { Endpoint } from './endpoint.ts';
 
 /** For the headers and the body of a request together. */
 const RECEIVE_MS = 10_000;
-/** Longer than a proxy keeps an idle connection, so that it is never we who close one just as it is used. */
+/** Longer than a proxy keeps an idle connection, so that we never close one just as the proxy sends on it. */
 const IDLE_MS = 65_000;
 const DRAIN_MS = 25_000;
 const MAX_CONNECTIONS = 4096;
@@ -40,7 +41,7 @@ export async function listen(endpoint: Endpoint, address: Address): Promise<void
   for (const response of inHand.keys()) response.shouldKeepAlive = false;
   while (inHand.size > 0) await Promise.all(inHand.values());
   await endpoint.close();
-  // What is left has had its reply, or has yet to ask.
+  // Each connection that is still open has had its reply, or has sent no request.
   const lastBytes = setTimeout(() => server.closeAllConnections(), 1000);
   await closed;
   clearTimeout(deadline);

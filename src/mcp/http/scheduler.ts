@@ -1,3 +1,4 @@
+/** Shares the one thread fairly among HTTP calls, and charges each call only for its own time. */
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { SEARCH_TIME_MS } from '../../limits.ts';
 import { Pacer } from '../../pacer.ts';
@@ -8,7 +9,7 @@ const MAX_RUNNING = 8;
 const TURNS_TO_START = 3;
 
 /**
- * Shares the one thread. Callers take turns to start a request. A call that proves slow gives up its place and goes on a
+ * Callers take turns to start a request. A call that proves slow gives up its place and goes on a
  * slice at a time, so that quick calls never wait for slow ones to finish.
  */
 export class Scheduler {
@@ -45,7 +46,7 @@ export class Scheduler {
     return this.unfinished - this.paused.length;
   }
 
-  /** One for each turn of the event loop, which is also how fast Node accepts connections: more would starve those. */
+  /** Starts one request for each turn of the event loop. Node accepts connections at that rate, so more would starve them. */
   private startNext(): void {
     if (this.isStarting || this.running >= MAX_RUNNING || this.waiting.size === 0) return;
     this.isStarting = true;

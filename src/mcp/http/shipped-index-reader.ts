@@ -1,3 +1,4 @@
+/** Follows an index that is copied onto a replica while it serves. */
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,7 +13,7 @@ const MANIFEST_GRACE_MS = 30_000;
 const SHARD_GRACE_MS = 5000;
 const RETRY_MS = 50;
 
-/** Follows an index that is copied in. Unlike a build, `cp` and `scp` empty each file and then fill it. */
+/** Unlike a build, `cp` and `scp` empty each file and then fill it, so this reader waits out a file that is not whole. */
 export class ShippedIndexReader extends IndexReader {
   private last?: Snapshot;
   private unusableSince?: number;

@@ -1,3 +1,4 @@
+/** The bearer tokens that a server accepts, and the projects that each one opens. */
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { Problem } from '../../problem.ts';
 
@@ -10,12 +11,11 @@ export interface Grant {
   projects?: readonly string[];
 }
 
-/** Equal in length, so that a comparison tells nothing of a token's length either. */
-function digestOf(token: string): Buffer {
+/** Digests are equal in length, so the time that a comparison takes does not reveal a token's length. */
+function hashToken(token: string): Buffer {
   return createHash('sha256').update(token).digest();
 }
 
-/** The bearer tokens that a server accepts. */
 export class Tokens {
   readonly grants: readonly Grant[];
   private readonly digests: Buffer[] = [];
@@ -30,14 +30,14 @@ export class Tokens {
       const token = environment[env]?.trim();
       if (!token) throw new Problem(`${env} is empty or not set. Set it to a token, as from "openssl rand -hex 32".`);
       if (!/^[!-~]+$/.test(token)) throw new Problem(`${env} cannot be sent in a header. Use ASCII, with no spaces.`);
-      const twin = this.digests.findIndex((digest) => digest.equals(digestOf(token)));
+      const twin = this.digests.findIndex((digest) => digest.equals(hashToken(token)));
       if (twin >= 0) throw new Problem(`${env} holds the same token as ${this.grants[twin].env}. Give each its own.`);
-      this.digests.push(digestOf(token));
+      this.digests.push(hashToken(token));
     }
   }
 
   grantFor(authorization = ''): Grant | undefined {
-    const digest = digestOf(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
+    const digest = hashToken(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
     return this.grants.filter((_, at) => timingSafeEqual(digest, this.digests[at]))[0];
   }
 }

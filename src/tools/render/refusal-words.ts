@@ -4,7 +4,7 @@ import { Problem, UsageProblem } from '../../problem.ts';
 import type { UnreadFile } from '../../search/searcher.ts';
 import { bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf } from '../../text/phrases.ts';
-import type { ArgumentFault, LookupRefusal, Refusal, UsageRefusal } from '../reply/refusal.ts';
+import type { ArgumentFault, CallRefusal, LookupRefusal, UsageRefusal } from '../reply/refusal.ts';
 import { sectionLabel, shortOutline } from './labels.ts';
 import { anyDepthHint, bracketed, ONLY_OUTERMOST, projectGlobAdvice, WHY_NOT_COMPARED } from './remark-words.ts';
 
@@ -28,7 +28,7 @@ const UNSUPPORTED_SYNTAX = [
 ];
 
 /** The error that carries a refusal out of a tool, with its words as the message. */
-type RefusedCall = Problem & { refusal: Refusal };
+type RefusedCall = Problem & { refusal: CallRefusal };
 
 export function refuse(refusal: LookupRefusal): RefusedCall {
   return Object.assign(new Problem(lookupWords(refusal)), { refusal });

@@ -40,7 +40,7 @@ export function pageText(page: ReplyPage): string {
   return [...(page.kind === 'hits' ? hitsLines(page) : pageLines(page)), ...remarkLines(page)].join('\n');
 }
 
-/** What `--json` prints. Its keys are documented in docs/tools.md. */
+/** What `--json` prints. Scripts depend on its keys. */
 export function pageJson(page: ReplyPage): object {
   const remarks = remarkLines(page);
   if (page.kind === 'hits') {

@@ -7,7 +7,7 @@ import type { WatchReport } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
 import type { ProjectGlob } from './remark.ts';
 
-export type Refusal = UsageRefusal | LookupRefusal;
+export type CallRefusal = UsageRefusal | LookupRefusal;
 
 /** The arguments are at fault. The command line exits with its code for wrong usage. */
 export type UsageRefusal =

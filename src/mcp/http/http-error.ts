@@ -1,10 +1,11 @@
+/** The errors and other JSON responses that the HTTP layer sends without the SDK. */
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 
 /** The code that the SDK gives its own HTTP refusals. */
 const SERVER_ERROR = -32000;
 
 /** A request that is turned away before it reaches the protocol. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   constructor(
     readonly status: number,
     message: string,
@@ -14,7 +15,7 @@ export class Refusal extends Error {
     super(message);
   }
 
-  /** Node then drops the rest of the body as it comes. To close instead would reset a client that is still sending. */
+  /** The connection stays open, and Node drops the rest of the body. Closing it would reset a client that is still sending. */
   send(response: ServerResponse): void {
     sendJson(
       response,
