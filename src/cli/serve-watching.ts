@@ -50,8 +50,11 @@ async function makeAssignment(
 ): Promise<{ assignment: Assignment; names: string[] }> {
   const wanted = await readRequest(folders, { ...options, replace: folders.length > 0 });
   if ('config' in wanted) {
-    const assignment = { location: locationOf(options), wanted: { configFile: resolve(options.config ?? '') } };
-    return { assignment, names: wanted.config.projects.map(({ name }) => name) };
+    const rules = { kind: 'config file', path: resolve(options.config ?? '') } as const;
+    return {
+      assignment: { location: locationOf(options), rules },
+      names: wanted.config.projects.map(({ name }) => name),
+    };
   }
   const { location, names } =
     folders.length > 0 ? await locateCachedIndex(wanted) : { location: locationOf(options), names: [] };
@@ -60,7 +63,7 @@ async function makeAssignment(
   const projects = folders.flatMap((folder) => requestedProjects({ ...wanted, folders: [folder] }, []));
   const isPlain = folders.length > 0 && new Set(projects.map(({ name }) => name)).size === folders.length;
   const config = { projects: projects.map((project) => ({ ...project, origin: '' })) };
-  return { assignment: { location, wanted: isPlain ? { config } : wanted }, names };
+  return { assignment: { location, rules: { kind: 'request', request: isPlain ? { config } : wanted } }, names };
 }
 
 /** The cache has one index for each set of folders and rules. Its place is found without the folders, which may be offline. */

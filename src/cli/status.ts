@@ -47,8 +47,8 @@ export async function status(path: string | undefined, given: IndexOptions & { n
       searcher.projects.flatMap((project) => [
         ...projectStatus(searcher, project, build),
         ...changesOf(project).flatMap((own) => freshness(project, own, build)),
-        ...pastTreesOf(searcher, project).flatMap((hidden) => hiddenStatus(searcher, hidden, flags)),
-        ...changes.filter(({ parent }) => parent === project.name).flatMap((own) => hiddenFreshness(own, build)),
+        ...pastTreesOf(searcher, project).flatMap((tree) => pastTreeStatus(searcher, tree, flags)),
+        ...changes.filter(({ parent }) => parent === project.name).flatMap((own) => pastTreeFreshness(own, build)),
       ]),
     );
     const unbuilt = changes.filter(
@@ -56,7 +56,7 @@ export async function status(path: string | undefined, given: IndexOptions & { n
     );
     for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet: run "${build}"`]);
     if (options.project) return;
-    const added = await newRepositories(
+    const added = await describeNewRepositories(
       location,
       plan.projects.map(({ record }) => record),
       options.config !== undefined,
@@ -82,7 +82,7 @@ function projectStatus(searcher: Searcher, project: Tree, build: string): string
         : []),
     ];
   });
-  const masked = maskedIn(searcher, wholeProject(project));
+  const masked = listMasked(searcher, wholeProject(project));
   return [
     ...projectHeading(project),
     `  indexed  ${describeProject(project, project.stale && 'stale')}`,
@@ -97,7 +97,7 @@ function masksWarning(project: Tree, build: string): string[] {
   return predatesMasks(project) ? [`  warning  ${PREDATES_MASKS}: run "${build}"`] : [];
 }
 
-function maskedIn(searcher: Searcher, place: Place): string[] {
+function listMasked(searcher: Searcher, place: Place): string[] {
   return searcher
     .list(place)
     .filter(({ traits }) => traits & Trait.masked)
@@ -105,13 +105,13 @@ function maskedIn(searcher: Searcher, place: Place): string[] {
 }
 
 /** What a version shares with its project is not said again, so its masked values are only counted. */
-function hiddenStatus(searcher: Searcher, hidden: PastTree, flags: string[]): string[] {
-  const masked = maskedIn(searcher, wholeProject(hidden)).length;
-  const where = `; "${ownCommand(['status', hidden.name, ...flags])}" lists them`;
-  return [...pastTreeSummary(hidden), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
+function pastTreeStatus(searcher: Searcher, tree: PastTree, flags: string[]): string[] {
+  const masked = listMasked(searcher, wholeProject(tree)).length;
+  const where = `; "${ownCommand(['status', tree.name, ...flags])}" lists them`;
+  return [...pastTreeSummary(tree), ...(masked > 0 ? [`    masked   ${counted(masked, 'value')}${where}`] : [])];
 }
 
-function hiddenFreshness({ name, added, changed, removed }: TreeChanges, build: string): string[] {
+function pastTreeFreshness({ name, added, changed, removed }: TreeChanges, build: string): string[] {
   const counts = `${added.length} added, ${changed.length} changed, ${removed.length} removed`;
   return added.length + changed.length + removed.length > 0
     ? [`  out of date: ${name} (${counts}): run "${build}"`]
@@ -136,7 +136,7 @@ function pathStatus(searcher: Searcher, given: string, build: string): string[] 
   if (place) {
     const { project, path, kind, start, end } = place;
     const what = kind === 'file' ? 'is served' : `is served, with ${counted(end - start, 'file')}`;
-    const masked = maskedIn(searcher, place).map((line) => `  masked   ${line}`);
+    const masked = listMasked(searcher, place).map((line) => `  masked   ${line}`);
     return [
       `${project.name}/${path} ${what}`,
       `  rules    ${rulesInForce(project)}`,
@@ -162,10 +162,11 @@ function pathStatus(searcher: Searcher, given: string, build: string): string[] 
   return [`${readings[0][0].name}/${readings[0][1]} is not served: the last build found no such file`];
 }
 
-/** The part of `status` that names the repositories which have been cloned since `--each` listed their folder. */
-
-/** With a config of the user's own, `build` takes no folders, so what it was once given does not count. */
-export async function newRepositories(
+/**
+ * Names the repositories that have been cloned since `--each` listed their folder. With a config of the user's own,
+ * `build` takes no folders, so those that it was once given do not count.
+ */
+async function describeNewRepositories(
   location: IndexLocation,
   projects: readonly ProjectSpec[],
   hasConfig: boolean,
@@ -185,7 +186,7 @@ export async function newRepositories(
   return lines;
 }
 
-/** The command names this one alone, since the same `--each` again would undo the rules that others have got since. */
+/** The command names this repository alone, since repeating `--each` would undo later changes to the others' rules. */
 async function howToAdd(argument: string, root: string, each: EachFolder, location: IndexLocation): Promise<string> {
   const { setup, here, rules } = each;
   const versions = rules.versions || [];

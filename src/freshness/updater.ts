@@ -1,11 +1,12 @@
+/** Follows the config and the manifest, and turns the projects' listings into builds, one at a time. */
 import { setMaxListeners } from 'node:events';
+import { statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readConfig } from '../config/config-file.ts';
 import { listProject } from '../gate/list-project.ts';
 import type { Listing } from '../gate/listing.ts';
-import { type BuildOptions, buildIndex } from '../indexer/build-index.ts';
+import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build-index.ts';
 import { planBuild } from '../indexer/build-plan.ts';
-import { type BuildPolicy, emptyProjectProblem, isNewAndEmpty } from '../indexer/outcomes.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
 import { type ProjectRequest, requestedProjects } from '../indexer/project-request.ts';
 import { WorkerPool } from '../indexer/worker-pool.ts';
@@ -13,30 +14,50 @@ import { log } from '../log.ts';
 import { errorMessage, PathProblem } from '../problem.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
+import { stampOf } from '../store/shard-format.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import type { WatchReport } from '../tools/project-states.ts';
-import { isUpToDate, stampOfFile } from './up-to-date.ts';
 import { WatchedProject } from './watched-project.ts';
 import type { Assignment } from './watcher.ts';
+import { isUpToDate, watcherPolicy } from './watcher-policy.ts';
 
 /** After the rules are read, a build waits this long for every project's listing, so as to take them all at once. */
 const GATHER_MS = 1000;
 const RETRY_MS = 5000;
-const OVERTAKEN = new Error('Another build came first.');
+/** Why a build is given up and started again. */
+const OVERTAKEN = new Error('Another build, or a change of the rules, came first.');
 /** A worker that has run before is quicker, but holds memory. */
 const WORKERS_LINGER_MS = 300_000;
 
-/** Follows the rules, and runs one build at a time, with the listings that the projects have made outside the lock. */
+interface RunningBuild {
+  /** The projects whose listings it takes. */
+  projects: WatchedProject[];
+  abort: AbortController;
+  progress?: WatchReport['progress'];
+}
+
+/** What is to be indexed, as last read from the config or the manifest. */
+interface CurrentRules {
+  wanted: ProjectRequest;
+  previous: PreviousIndex;
+  specs: ProjectSpec[];
+  /** Differs whenever the settings do. */
+  key: string;
+  /** When these settings were first seen. */
+  readAt: number;
+}
+
+/** The projects list their roots before they ask for a build, so that no root is listed while the lock is held. */
 export class Updater {
   readonly location: IndexLocation;
   projects = new Map<string, WatchedProject>();
-  /** The projects of the running build, and how far it has come. */
-  build?: { projects: WatchedProject[]; abort: AbortController; progress?: WatchReport['progress'] };
+  build?: RunningBuild;
   /** Why the last build failed. */
   failure?: unknown;
+  /** The server has met a damaged shard, so the next build verifies them all. */
   isDamaged = false;
   /** Absent while the config or the manifest cannot be used. */
-  rules?: { wanted: ProjectRequest; previous: PreviousIndex; specs: ProjectSpec[]; key: string; readAt: number };
+  rules?: CurrentRules;
   readonly stop = new AbortController();
   private readonly pool = new WorkerPool(this.stop.signal, WORKERS_LINGER_MS);
   private stamps = { config: '', manifest: 'unread' };
@@ -54,14 +75,14 @@ export class Updater {
 
   /** Reads the config and the manifest again, if they have changed. Without a config, the manifest has the rules. */
   reload(): void {
-    const { wanted: given, location } = this.assignment;
+    const { rules: source, location } = this.assignment;
     const before = this.rules;
     try {
-      const config = 'configFile' in given ? stampOfFile(given.configFile) : '';
-      const stamps = { config, manifest: stampOfFile(location.manifest) };
+      const config = source.kind === 'config file' ? readFileStamp(source.path) : '';
+      const stamps = { config, manifest: readFileStamp(location.manifest) };
       if (stamps.config === this.stamps.config && stamps.manifest === this.stamps.manifest) return;
       this.stamps = stamps;
-      const wanted = 'configFile' in given ? { config: readConfig(given.configFile) } : given;
+      const wanted = source.kind === 'config file' ? { config: readConfig(source.path) } : source.request;
       const previous = new PreviousIndex(location, wanted);
       const specs = requestedProjects(wanted, previous.projects);
       const key = JSON.stringify([specs.map(settingsOf), 'config' in wanted && wanted.config.maxReplyBytes]);
@@ -85,7 +106,7 @@ export class Updater {
     const { projects, done } = this.next;
     if (project) projects.push(project);
     return done.catch((error) => {
-      // Unless the index cannot be written at all, another project may be to blame.
+      // Unless the index cannot be written at all, another project may be to blame, so this one is tried alone.
       if (!project || projects.length === 1 || error instanceof PathProblem) throw error;
       return this.enqueue(() => this.run([project]));
     });
@@ -101,6 +122,7 @@ export class Updater {
     this.logged.add(line);
   }
 
+  /** Starts watching the projects that are new or have new settings, and stops watching the others. */
   private follow(specs: readonly ProjectSpec[], previous: PreviousIndex): void {
     const old = this.projects;
     this.projects = new Map();
@@ -110,7 +132,9 @@ export class Updater {
       this.projects.set(spec.name, isSame ? kept : new WatchedProject({ ...spec }, this));
     }
     for (const [name, project] of old) if (this.projects.get(name) !== project) project.close();
-    // A project that is dropped, or stricter rules, must not wait for a root that hangs.
+    // A plan that is waiting for the lock was made under the old rules, and may have a file that the new ones exclude.
+    if (this.build?.progress === 'waiting for another build') this.build.abort.abort(OVERTAKEN);
+    // The index must lose a dropped project or a newly excluded file at once, even if some root hangs.
     const apply = (): void => void this.update().catch(() => setTimeout(apply, RETRY_MS));
     if (previous.manifest || this.projects.size === 0) apply();
   }
@@ -129,50 +153,21 @@ export class Updater {
     await this.run(projects);
   }
 
+  /** Plans the change once. That plan is compared with the index, and is built only if it makes a difference. */
   private async run(projects: WatchedProject[]): Promise<void> {
     this.reload();
     if (!this.rules) throw this.failure;
     const { wanted, previous } = this.rules;
-    const [seen, trustShards] = [this.stamps.manifest, !this.isDamaged];
-    const build: NonNullable<Updater['build']> = { projects, abort: new AbortController() };
-    const list = async ({ name }: ProjectSpec): Promise<Listing | undefined> => {
-      // Another process has built since, perhaps this very change, or with other rules.
-      if (stampOfFile(this.location.manifest) !== seen) build.abort.abort(OVERTAKEN);
-      build.abort.signal.throwIfAborted();
-      const project = this.projects.get(name);
-      const listing = project && projects.includes(project) ? project.listing : undefined;
-      if (listing instanceof Error) throw listing;
-      return listing && { ...listing, skipped: [...listing.skipped] };
-    };
-    const options: BuildOptions = {
-      location: this.location,
-      wanted,
-      list,
-      pool: this.pool,
-      trustShards,
-      policy: watcherPolicy(),
-      signal: build.abort.signal,
-      onProgress: (filesRead, filesToRead) => Object.assign(build, { progress: { filesRead, filesToRead } }),
-      onWaitForLock: () => Object.assign(build, { progress: 'waiting for another build' }),
-    };
+    const build: RunningBuild = { projects, abort: new AbortController() };
+    const options = this.optionsFor(build, wanted);
     this.build = build;
     try {
       const plan = await planBuild(options);
       const report = (await isUpToDate(plan, options)) ? undefined : await buildIndex(options, plan);
-      this.isDamaged &&= trustShards;
+      if (!options.trustShards) this.isDamaged = false;
       if (this.failure) this.logged.clear();
       this.failure = undefined;
-      if (!report) return;
-      const { manifest, removals, warnings, failures } = report;
-      for (const removal of removals) log(removal);
-      for (const warning of warnings) this.logOnce(`warning: ${warning}`);
-      for (const failure of failures) this.logOnce(`error: ${failure}`);
-      // A project that was carried over loses its files if the index was deleted, or its shard damaged.
-      for (const record of manifest.projects) {
-        const project = this.projects.get(record.name);
-        const hasLost = record.files.length !== previous.recordOf(record)?.files.length;
-        if (project && !projects.includes(project) && hasLost) project.notice();
-      }
+      if (report) this.afterBuild(report, projects, previous);
     } catch (error) {
       if (build.abort.signal.reason !== OVERTAKEN) throw error;
       await this.run(projects);
@@ -180,21 +175,49 @@ export class Updater {
       this.build = undefined;
     }
   }
+
+  /** The build looks at no root. It takes the listings of its own projects, and carries every other project over. */
+  private optionsFor(build: RunningBuild, wanted: ProjectRequest): BuildOptions {
+    const manifestStamp = this.stamps.manifest;
+    const list = async ({ name }: ProjectSpec): Promise<Listing | undefined> => {
+      // Another process has built since, perhaps this very change, or with other rules.
+      if (readFileStamp(this.location.manifest) !== manifestStamp) build.abort.abort(OVERTAKEN);
+      build.abort.signal.throwIfAborted();
+      const project = this.projects.get(name);
+      const listing = project && build.projects.includes(project) ? project.listing : undefined;
+      if (listing instanceof Error) throw listing;
+      return listing;
+    };
+    return {
+      location: this.location,
+      wanted,
+      list,
+      pool: this.pool,
+      trustShards: !this.isDamaged,
+      policy: watcherPolicy(),
+      signal: build.abort.signal,
+      onProgress: (filesRead, filesToRead) => Object.assign(build, { progress: { filesRead, filesToRead } }),
+      onWaitForLock: () => Object.assign(build, { progress: 'waiting for another build' }),
+    };
+  }
+
+  private afterBuild(report: BuildReport, listed: readonly WatchedProject[], previous: PreviousIndex): void {
+    for (const removal of report.removals) log(removal);
+    for (const warning of report.warnings) this.logOnce(`warning: ${warning}`);
+    for (const failure of report.failures) this.logOnce(`error: ${failure}`);
+    // A project that was carried over loses its files if the index was deleted, or its shard damaged.
+    for (const record of report.manifest.projects) {
+      const project = this.projects.get(record.name);
+      const hasLost = record.files.length !== previous.recordOf(record)?.files.length;
+      if (project && !listed.includes(project) && hasLost) project.notice();
+    }
+  }
 }
 
-/**
- * Nobody would see a watcher's build fail, while the index went on serving what the new rules exclude. So a project
- * that is unreadable or empty stops no other. Only a first build with nothing at all to serve is refused.
- */
-function watcherPolicy(): BuildPolicy {
-  return {
-    checkFailure() {},
-    checkProjects(outcomes, hasIndex) {
-      if (!hasIndex && outcomes.every(isNewAndEmpty)) throw emptyProjectProblem(outcomes[0].record);
-    },
-    // Trying a document again can take minutes, so it is done only in the first build of the day.
-    retryBuiltBefore: new Date().toISOString().slice(0, 10),
-  };
+/** Changes whenever the file does. */
+function readFileStamp(path: string): string {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats ? stampOf(stats).join() : '';
 }
 
 /** The same for the same settings, in whatever order they were given. */

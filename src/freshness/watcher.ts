@@ -19,7 +19,7 @@ const NO_REPORT: WatchReport = { all: 'updating', states: [] };
 /** The index that the process keeps, and its rules. A config is given by its path, since it is read again when it changes. */
 export interface Assignment {
   location: IndexLocation;
-  wanted: { configFile: string } | ProjectRequest;
+  rules: { kind: 'config file'; path: string } | { kind: 'request'; request: ProjectRequest };
 }
 
 /** Asks for the states of the projects that a caller may see. */

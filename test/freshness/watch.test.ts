@@ -1,9 +1,18 @@
-import { renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { IndexWriter } from '../../src/store/index-writer.ts';
+import { locateIndex } from '../../src/store/location.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { becomes, eventually, watching } from './support.ts';
+import { becomes, eventually, preload, watching } from './support.ts';
 
 const FILES = { 'app/a.md': 'walrus one\n', 'app/docs/b.md': 'walrus two\n' };
+
+/** Appends every manifest that is published to the file `published`. */
+const LOG_MANIFESTS = `const { rename } = fs;
+  fs.rename = (from, to, done) => {
+    if (to.endsWith('index.json')) fs.appendFileSync(__dirname + '/published', fs.readFileSync(from));
+    rename(from, to, done);
+  };`;
 
 describe('serve --watch', () => {
   test('follows edits, additions, renames and deletions', async () => {
@@ -47,5 +56,24 @@ describe('serve --watch', () => {
     await becomes(box, ['app/z.md', 'lib/l.md']);
     box.write({ 'app/.gitignore': 'z.md\n' });
     await becomes(box, ['app/a.md', 'lib/l.md']);
+  });
+
+  test('never publishes a file that was excluded while its build waited for the lock', async () => {
+    const box = preload(
+      sandbox(FILES)
+        .config({ app: { root: 'app' } })
+        .build(),
+      LOG_MANIFESTS,
+    );
+    const server = await watching(box, ['--watch', '--config', 'project-index.config.json']);
+    const otherBuild = new IndexWriter(locateIndex(box.path('index.json')));
+    await otherBuild.lock();
+    box.write({ 'app/hr/salaries.md': 'private\n' });
+    await eventually(() => server.search('zebra')).toContain('[stale');
+    box.config({ app: { root: 'app', exclude: ['hr'] } }).write({ 'app/c.md': 'three\n' });
+    await server.search('zebra');
+    await otherBuild.release();
+    await becomes(box, ['app/a.md', 'app/c.md', 'app/docs/b.md']);
+    expect(readFileSync(box.path('published'), 'utf8')).not.toContain('salaries');
   });
 });

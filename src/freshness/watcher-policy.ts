@@ -1,19 +1,28 @@
-import { statSync } from 'node:fs';
+/** The watcher's own decisions about a build: which outcomes stop it, and whether a plan is worth building at all. */
 import { isDeepStrictEqual } from 'node:util';
 import type { BuildPlan, PlanOptions } from '../indexer/build-plan.ts';
+import { type BuildPolicy, emptyProjectProblem, isNewAndEmpty } from '../indexer/outcomes.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import type { TreePlan } from '../indexer/tree-plan.ts';
 import type { TreeRecord } from '../store/manifest.ts';
-import { stampOf } from '../store/shard-format.ts';
 import { isUnread } from '../store/tree-facts.ts';
 
-/** A preview reads new files on this thread, to see if they would be refused. More than these go straight to a build. */
+/** A preview reads new files on this thread, to see if they would be refused. With more than this, we just build. */
 const MAX_PREVIEWED = 20;
 
-/** Changes whenever the file does. */
-export function stampOfFile(path: string): string {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats ? stampOf(stats).join() : '';
+/**
+ * Nobody would see a watcher's build fail, while the index went on serving what the new rules exclude. So a project
+ * that is unreadable or empty stops no other. Only a first build with nothing at all to serve is refused.
+ */
+export function watcherPolicy(): BuildPolicy {
+  return {
+    checkFailure() {},
+    checkProjects(outcomes, hasIndex) {
+      if (!hasIndex && outcomes.every(isNewAndEmpty)) throw emptyProjectProblem(outcomes[0].record);
+    },
+    // Trying a document again can take minutes, so it is done only in the first build of the day.
+    retryBuiltBefore: new Date().toISOString().slice(0, 10),
+  };
 }
 
 /** Whether building the plan would leave alone what the index serves, and what it says of each project. */
@@ -22,8 +31,8 @@ export async function isUpToDate(plan: BuildPlan, options: PlanOptions): Promise
   const { wanted } = options;
   const { manifest } = previous;
   if (!manifest || ('config' in wanted && wanted.config.maxReplyBytes !== manifest.maxReplyBytes)) return false;
-  const facts = projects.map(({ record }) => factsOf(record));
-  if (!isDeepStrictEqual(facts, previous.projects.map(factsOf))) return false;
+  const facts = projects.map(({ record }) => servedFacts(record));
+  if (!isDeepStrictEqual(facts, previous.projects.map(servedFacts))) return false;
   if (!projects.every((project, at) => hasSameUnreadFiles(project, previous.projects[at]))) return false;
   const toRead = projects.flatMap(({ record, files }) =>
     files.flatMap(({ path, from }) => (from.kind === 'shard' ? [] : [{ record, path }])),
@@ -37,7 +46,10 @@ export async function isUpToDate(plan: BuildPlan, options: PlanOptions): Promise
   return changes.every(({ added, changed, removed }) => added.length + changed.length + removed.length === 0);
 }
 
-/** Replies name these files. One that is yet to be read counts as one, unless it was last skipped for another reason. */
+/**
+ * Replies name the files that could not be read, so a change among them needs a build. A file that is still to be read
+ * counts as one of them, unless the last build skipped it for another reason.
+ */
 function hasSameUnreadFiles({ record, files }: TreePlan, before: TreeRecord): boolean {
   const others = new Set(before.skipped.filter((skip) => !isUnread(skip)).map(({ path }) => path));
   const toRead = files.filter(({ path, from }) => from.kind !== 'shard' && !others.has(path));
@@ -48,6 +60,7 @@ function hasSameUnreadFiles({ record, files }: TreePlan, before: TreeRecord): bo
   );
 }
 
-function factsOf(record: Omit<TreeRecord, 'files'>): unknown {
+/** The part of a record that replies tell of, apart from its files. JSON drops the keys that are undefined. */
+function servedFacts(record: Omit<TreeRecord, 'files'>): unknown {
   return JSON.parse(JSON.stringify({ ...record, files: 0, skipped: 0, builtAt: 0, gitSettings: 0 }));
 }
