@@ -38,8 +38,11 @@ export async function buildRecorded(folders: string[], { name, project = [], ...
 /** It builds before it saves the config, so that a mistyped version does not stay in it. */
 async function buildAndSave(file: string, names: string[], options: Options, confirmLock: () => void): Promise<void> {
   const folders = asFolders(names, readConfig(file).projects);
-  const config = extendedConfig(file, { folders, flags: ruleFlagsOf(options), replace: false });
-  const built = await buildAndSummarise({ location: locationOf({ config: file }), wanted: { config } }, []);
+  const config = extendedConfig(file, { kind: 'folders', folders, flags: ruleFlagsOf(options), replace: false });
+  const built = await buildAndSummarise(
+    { location: locationOf({ config: file }), wanted: { kind: 'config', config } },
+    [],
+  );
   if (!built) return buildAndSave(file, names, options, confirmLock);
   confirmLock();
   saveConfig(file, built.manifest.projects, false);

@@ -85,7 +85,7 @@ export async function buildAndSummarise(
 
 /** Stops as soon as the config changes, since the build may be about to serve what has just been excluded. */
 async function buildWhileCurrent(request: BuildRequest): Promise<BuildReport | undefined> {
-  const source = 'config' in request.wanted ? request.wanted.config.source : undefined;
+  const source = request.wanted.kind === 'config' ? request.wanted.config.source : undefined;
   const outdated = new AbortController();
   const checkConfig = (): void => {
     if (source && hasChanged(source)) outdated.abort();

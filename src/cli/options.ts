@@ -105,5 +105,7 @@ export async function readRequest(
     );
   }
   const config = await readGivenConfig(options);
-  return config ? { config } : { folders, found, flags: ruleFlagsOf(options), replace: options.replace ?? false };
+  return config
+    ? { kind: 'config', config }
+    : { kind: 'folders', folders, found, flags: ruleFlagsOf(options), replace: options.replace ?? false };
 }

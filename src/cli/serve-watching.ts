@@ -8,7 +8,7 @@ import { defaultName } from '../config/user-input.ts';
 import { withTimeout } from '../freshness/disk.ts';
 import { DiskChecker } from '../freshness/disk-checker.ts';
 import { type Assignment, Watcher } from '../freshness/watcher.ts';
-import { type ProjectRequest, requestedProjects } from '../indexer/project-request.ts';
+import { type FolderRequest, requestedProjects } from '../indexer/project-request.ts';
 import { errorCode, Problem, UsageProblem } from '../problem.ts';
 import { IndexReader } from '../store/index-reader.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
@@ -22,8 +22,6 @@ import { commandLine } from './shell.ts';
 const CHECK_WAIT_MS = 200;
 /** It does not follow the format's version, since an index of an older format must still be found, served and upgraded. */
 const KEY_VERSION = 1;
-
-type Folders = Exclude<ProjectRequest, { config: unknown }>;
 
 export async function openWatchedIndex(folders: string[], options: ServeOptions): Promise<WatchedIndex<Watcher>> {
   if (process.permission) {
@@ -49,7 +47,7 @@ async function makeAssignment(
   options: ServeOptions,
 ): Promise<{ assignment: Assignment; names: string[] }> {
   const wanted = await readRequest(folders, { ...options, replace: folders.length > 0 });
-  if ('config' in wanted) {
+  if (wanted.kind === 'config') {
     const rules = { kind: 'config file', path: resolve(options.config ?? '') } as const;
     return {
       assignment: { location: locationOf(options), rules },
@@ -62,12 +60,15 @@ async function makeAssignment(
   // name, the watcher gets them as a config.
   const projects = folders.flatMap((folder) => requestedProjects({ ...wanted, folders: [folder] }, []));
   const isPlain = folders.length > 0 && new Set(projects.map(({ name }) => name)).size === folders.length;
-  const config = { projects: projects.map((project) => ({ ...project, origin: '' })) };
-  return { assignment: { location, rules: { kind: 'request', request: isPlain ? { config } : wanted } }, names };
+  const config = { projects };
+  return {
+    assignment: { location, rules: { kind: 'request', request: isPlain ? { kind: 'config', config } : wanted } },
+    names,
+  };
 }
 
 /** The cache has one index for each set of folders and rules. Its place is found without the folders, which may be offline. */
-async function locateCachedIndex(wanted: Folders): Promise<{ location: IndexLocation; names: string[] }> {
+async function locateCachedIndex(wanted: FolderRequest): Promise<{ location: IndexLocation; names: string[] }> {
   const { include, exclude, files, ref, versions, history } = wanted.flags;
   // These enter the key only if they are given, so that the indexes that earlier releases have cached are found.
   const fromGit = ref || versions?.length || history ? [ref, versions, history] : [];
@@ -96,7 +97,7 @@ async function allAnswer(roots: readonly string[]): Promise<boolean> {
 }
 
 /** With no folder to serve it is better not to start, since a client shows a failed start but seldom a server's log. */
-function refuseMistakes(wanted: Folders): void {
+function refuseMistakes(wanted: FolderRequest): void {
   const projects = requestedProjects(wanted, []);
   if (projects.some(({ root }) => existsSync(root))) return;
   const [missing] = projects;

@@ -17,13 +17,8 @@ import { decodeText } from '../text/decode.ts';
 import { configSchema, SETTING_NAMES } from './config-schema.ts';
 import { resolveRoot } from './user-input.ts';
 
-export interface ConfiguredProject extends ProjectSpec {
-  /** Where the config gives its root, as `file:line:column`. */
-  origin: string;
-}
-
 export type Config = Omit<z.infer<typeof configSchema>, 'projects'> & {
-  projects: ConfiguredProject[];
+  projects: ProjectSpec[];
   /** The file that it was read from, and what that held then. */
   source?: ConfigSource;
 };

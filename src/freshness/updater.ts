@@ -82,10 +82,11 @@ export class Updater {
       const stamps = { config, manifest: readFileStamp(location.manifest) };
       if (stamps.config === this.stamps.config && stamps.manifest === this.stamps.manifest) return;
       this.stamps = stamps;
-      const wanted = source.kind === 'config file' ? { config: readConfig(source.path) } : source.request;
+      const wanted =
+        source.kind === 'config file' ? ({ kind: 'config', config: readConfig(source.path) } as const) : source.request;
       const previous = new PreviousIndex(location, wanted);
       const specs = requestedProjects(wanted, previous.projects);
-      const key = JSON.stringify([specs.map(settingsOf), 'config' in wanted && wanted.config.maxReplyBytes]);
+      const key = JSON.stringify([specs.map(settingsOf), wanted.kind === 'config' && wanted.config.maxReplyBytes]);
       this.rules = { wanted, previous, specs, key, readAt: key === before?.key ? before.readAt : Date.now() };
       if (key !== before?.key) this.follow(specs, previous);
     } catch (error) {

@@ -30,7 +30,7 @@ export async function isUpToDate(plan: BuildPlan, options: PlanOptions): Promise
   const { previous, projects } = plan;
   const { wanted } = options;
   const { manifest } = previous;
-  if (!manifest || ('config' in wanted && wanted.config.maxReplyBytes !== manifest.maxReplyBytes)) return false;
+  if (!manifest || (wanted.kind === 'config' && wanted.config.maxReplyBytes !== manifest.maxReplyBytes)) return false;
   const facts = projects.map(({ record }) => servedFacts(record));
   if (!isDeepStrictEqual(facts, previous.projects.map(servedFacts))) return false;
   if (!projects.every((project, at) => hasSameUnreadFiles(project, previous.projects[at]))) return false;

@@ -135,7 +135,11 @@ async function buildTrees(plan: BuildPlan, options: BuildOptions, pool: WorkerPo
   const pastTrees = records().filter(isPastTree);
   const leftOut = outcomes.filter(({ kind }) => kind === 'left out');
   const maxReplyBytes =
-    'config' in wanted ? wanted.config.maxReplyBytes : wanted.replace ? undefined : previous.manifest?.maxReplyBytes;
+    wanted.kind === 'config'
+      ? wanted.config.maxReplyBytes
+      : wanted.replace
+        ? undefined
+        : previous.manifest?.maxReplyBytes;
   const all = [...outcomes, ...past.failures];
   return {
     manifest: newManifest({ maxReplyBytes, projects, hiddenProjects: pastTrees, shards }, location.shards),

@@ -53,7 +53,9 @@ export async function planBuild(
   const { wanted, only, trustShards, signal, optionalRoots = [] } = options;
   const isChosen = ({ name }: ProjectSpec): boolean => only?.includes(name) ?? true;
   const chosen = requestedProjects(wanted, previous.projects).filter(isChosen);
-  const { projects: specs, warnings: unfit } = await fitOptionalProjects(chosen, optionalRoots, previous);
+  const { projects: specs, warnings: unfit } = await fitOptionalProjects(chosen, optionalRoots, (spec) =>
+    previous.recordOf(spec),
+  );
   const damaged = await previous.loadFiles(!trustShards, signal);
 
   const projects: TreePlan[] = [];

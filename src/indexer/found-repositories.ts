@@ -1,12 +1,12 @@
-/** Which of the repositories that `--each` has found become projects, and under what names. */
+/** Which of the repositories that `--each` has found become projects, under what names, and with which refs. */
 import { existsSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
 import { defaultName, identifyRoot, resolveLinks } from '../config/user-input.ts';
 import { findGitFolders, isLinkedWorktree } from '../sources/git/git-files.ts';
 import { RefProblem, Repository } from '../sources/git/repository.ts';
+import type { TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import type { PreviousIndex } from './previous-index.ts';
 
 export interface FoundRepository {
   root: string;
@@ -90,11 +90,11 @@ function namesFor(root: string): string[] {
 export async function fitOptionalProjects(
   projects: readonly ProjectSpec[],
   optionalRoots: readonly string[],
-  previous: PreviousIndex,
+  recordOf: (project: ProjectSpec) => TreeRecord | undefined,
 ): Promise<{ projects: ProjectSpec[]; warnings: string[] }> {
   const optional = projects.filter(({ root }) => optionalRoots.includes(root));
   const lacking = new Map<ProjectSpec, MissingRefs>();
-  for (const project of optional) lacking.set(project, await findNewMissingRefs(project, previous));
+  for (const project of optional) lacking.set(project, await findNewMissingRefs(project, recordOf(project)));
   const lacks = [...lacking.values()];
   const warnings: string[] = [];
   const fitted = projects.flatMap((project) => {
@@ -118,8 +118,7 @@ interface MissingRefs {
 }
 
 /** A ref or a glob that the index has recorded already does not count. */
-async function findNewMissingRefs(project: ProjectSpec, previous: PreviousIndex): Promise<MissingRefs> {
-  const before = previous.recordOf(project);
+async function findNewMissingRefs(project: ProjectSpec, before?: TreeRecord): Promise<MissingRefs> {
   const globs = project.rules.versions?.filter((glob) => !before?.rules.versions?.includes(glob)) ?? [];
   const missing = await missingRefs(project.root, project.rules.ref, globs);
   return before ? { globs: missing.globs } : missing;

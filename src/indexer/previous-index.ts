@@ -41,7 +41,7 @@ export class PreviousIndex {
       this.manifest = readManifestToUpdate(location);
     } catch (error) {
       // Its recorded rules are lost, which is safe only if this build gives them all anew.
-      if (!(error instanceof UnusableManifest && ('config' in wanted || wanted.replace))) throw error;
+      if (!(error instanceof UnusableManifest && (wanted.kind === 'config' || wanted.replace))) throw error;
       this.isUnusable = true;
       this.warnings.push('the old index could not be used, and is built afresh');
     }

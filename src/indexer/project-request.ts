@@ -19,23 +19,29 @@ export interface RuleFlags {
   history?: number;
 }
 
-/** What to index: a config, or folders (`DIR` or `NAME=DIR`) and flags on top of what the index records. */
-export type ProjectRequest =
-  { config: Config } | { folders: string[]; found?: FoundRepository[]; flags: RuleFlags; replace: boolean };
+/** Folders (`DIR` or `NAME=DIR`) and flags, on top of what the index records. */
+export interface FolderRequest {
+  kind: 'folders';
+  folders: string[];
+  found?: FoundRepository[];
+  flags: RuleFlags;
+  replace: boolean;
+}
+
+/** What to index. */
+export type ProjectRequest = { kind: 'config'; config: Config } | FolderRequest;
 
 /** A config replaces what is `recorded`, and folders and flags add to it. The result is sorted by name. */
 export function requestedProjects(wanted: ProjectRequest, recorded: readonly ProjectSpec[]): ProjectSpec[] {
-  const projects = 'config' in wanted ? wanted.config.projects : withFolders(wanted, wanted.replace ? [] : recorded);
+  const projects =
+    wanted.kind === 'config' ? wanted.config.projects : withFolders(wanted, wanted.replace ? [] : recorded);
   if (projects.length === 0) {
     throw new UsageProblem('Nothing to index. Name a folder, as in "project-index build ../billing", or use --config.');
   }
   return projects.toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-function withFolders(
-  { folders, found = [], flags }: Exclude<ProjectRequest, { config: Config }>,
-  recorded: readonly ProjectSpec[],
-): ProjectSpec[] {
+function withFolders({ folders, found = [], flags }: FolderRequest, recorded: readonly ProjectSpec[]): ProjectSpec[] {
   for (const glob of [...flags.include, ...flags.exclude]) {
     const problem = globProblem(glob);
     if (problem) throw new UsageProblem(`The glob ${JSON.stringify(glob)} ${problem}.`);

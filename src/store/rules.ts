@@ -28,7 +28,7 @@ export interface ProjectSpec {
   root: string;
   description?: string;
   rules: Rules;
-  /** Where a config names the root, for messages. */
+  /** Where a config gives the root, as `file:line:column`. */
   origin?: string;
 }
 

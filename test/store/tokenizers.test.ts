@@ -45,6 +45,6 @@ test('a query is tokenized as the index names', async () => {
 });
 
 test("a build takes over none of another tokenizer's terms", () => {
-  const previous = new PreviousIndex(indexWithOtherTokenizer(), { folders: [] });
+  const previous = new PreviousIndex(indexWithOtherTokenizer(), { kind: 'folders', folders: [] });
   expect(previous.projects).toMatchObject([{ name: 'p', analysis: 0 }]);
 });

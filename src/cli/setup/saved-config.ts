@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync as writeAtomically } from 'atomically';
 import { type Config, readConfig, readConfigSource } from '../../config/config-file.ts';
 import { setValue } from '../../config/jsonc-edit.ts';
-import { type ProjectRequest, requestedProjects } from '../../indexer/project-request.ts';
+import { type FolderRequest, requestedProjects } from '../../indexer/project-request.ts';
 import { log } from '../../log.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import { acquireLock } from '../../store/lock.ts';
@@ -34,9 +34,9 @@ export function configFlags(name: string, file: string): string[] {
 }
 
 /** The config as it will be once the folders and flags are added to it, by the rules of a rebuild. */
-export function extendedConfig(file: string, wanted: Exclude<ProjectRequest, { config: Config }>): Config {
+export function extendedConfig(file: string, wanted: FolderRequest): Config {
   const before = wanted.replace || !existsSync(file) ? undefined : readConfig(file);
-  const projects = requestedProjects(wanted, before?.projects ?? []).map((project) => ({ ...project, origin: '' }));
+  const projects = requestedProjects(wanted, before?.projects ?? []);
   return { ...before, projects, source: before?.source ?? readConfigSource(file) };
 }
 

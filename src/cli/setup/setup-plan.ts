@@ -68,7 +68,7 @@ async function chooseConfig({
 }: SetupRequest): Promise<Omit<SetupPlan, 'flags'> & { file: string; index: string }> {
   const wanted = await readRequest(folders, options, found);
   const own = savedConfigPath(options.name);
-  if ('config' in wanted) {
+  if (wanted.kind === 'config') {
     const file = resolve(options.config ?? '');
     if (file === findSavedConfig(options.name)) return { config: wanted.config, file, index: indexBeside(file) };
     // Two clients may use one name with different configs, and their servers must not overwrite each other's index.

@@ -79,7 +79,7 @@ async function buildAndSave(
   const location = locateIndex(flags.index);
   makeFolderFor(options.name);
   const optionalRoots = found.map(({ root }) => root);
-  const built = await buildAndSummarise({ location, wanted: { config }, optionalRoots }, found);
+  const built = await buildAndSummarise({ location, wanted: { kind: 'config', config }, optionalRoots }, found);
   if (!built) return buildAndSave(request, findExisting, confirmLock);
   const { projects } = built.manifest;
   confirmLock();
