@@ -8,10 +8,10 @@ import type { Rules } from '../store/rules.ts';
 import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
 import type { LaterName } from './former-names.ts';
-import { type Listing, type Refusal, SAME_NAME } from './listing.ts';
+import { type FileRefusal, type Listing, SAME_NAME } from './listing.ts';
 import { hasEmptyOrDotStep, PathRules } from './path-rules.ts';
 
-const REFUSED_MODES: Record<string, Refusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
+const REFUSED_MODES: Record<string, FileRefusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
 
 /** What the repository's later history says against a path. */
 interface Hindsight {
@@ -87,7 +87,7 @@ export class TreeFilter {
     if (byName && !isUnread(byName)) return byName;
     const name = this.hindsight.laterName(path, commit);
     if (name !== undefined) return { path, reason: 'moved', detail: printableLine(name) };
-    const kind: Refusal | undefined = REFUSED_MODES[mode];
+    const kind: FileRefusal | undefined = REFUSED_MODES[mode];
     return byName ?? (kind && { path: kind.reason === 'submodule' ? `${path}/` : path, ...kind });
   }
 
@@ -112,7 +112,7 @@ export class TreeFilter {
 }
 
 /** Names that a tree can hold and a disk cannot, or that lost their bytes in decoding. */
-function stepRefusal(path: string): Refusal | undefined {
+function stepRefusal(path: string): FileRefusal | undefined {
   if (path.includes('\uFFFD')) return { reason: 'bad name', detail: 'it is not UTF-8' };
   return hasEmptyOrDotStep(path) ? { reason: 'bad name' } : undefined;
 }

@@ -20,7 +20,7 @@ declare const isAdmitted: unique symbol;
 /** Plain data, which only `admitCommits` can make. */
 export type AdmittedCommit = CommitRecord & { readonly [isAdmitted]: true };
 
-export interface CommitListing {
+interface CommitListing {
   /** Newest first. A commit with no file that may be named is left out. */
   commits: AdmittedCommit[];
   /** Of every commit that was read, admitted or not. */

@@ -3,11 +3,11 @@ import type { TreeRecord } from '../store/manifest.ts';
 import { FILES_MODES, type Rules } from '../store/rules.ts';
 import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { mayHaveComments } from './documents/formats.ts';
-import type { Refusal } from './listing.ts';
+import type { FileRefusal } from './listing.ts';
 import { PathRules } from './path-rules.ts';
 
-const TRACKING_UNKNOWN: Refusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
-const HAS_COMMENTS: Refusal = { reason: 'unreadable', detail: 'leaving its comments out needs the root' };
+const TRACKING_UNKNOWN: FileRefusal = { reason: 'unreadable', detail: 'the stricter files setting needs the root' };
+const HAS_COMMENTS: FileRefusal = { reason: 'unreadable', detail: 'leaving its comments out needs the root' };
 
 /** Whether the stored text must pass the gate again, because there are masks that it has not met. */
 export function needsMaskingAgain(before: TreeRecord, rules: Rules): boolean {
@@ -18,7 +18,7 @@ export function needsMaskingAgain(before: TreeRecord, rules: Rules): boolean {
 export function storedFileFilter(
   before: TreeRecord,
   rules: Rules,
-): (path: string, size: number) => Refusal | undefined {
+): (path: string, size: number) => FileRefusal | undefined {
   const pathRules = new PathRules(rules, [...before.files, ...before.skipped.map(({ path }) => path)]);
   // Only the root can tell what git tracks or ignores, so until it is back, any file may be one that should go.
   const admitsLess =

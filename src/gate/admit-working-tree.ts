@@ -27,7 +27,7 @@ import { SHARD_NAME } from '../store/shard-format.ts';
 import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import { type Listing, type Refusal, SAME_NAME } from './listing.ts';
+import { type FileRefusal, type Listing, SAME_NAME } from './listing.ts';
 import { PathRules } from './path-rules.ts';
 
 /** `before` is the project's record in the last build. The index at `location` may lie inside it, and is never listed. */
@@ -115,7 +115,7 @@ class WalkFilter implements FolderFilter {
     this.skip(this.prefixOf(folder), { reason: 'unreadable', detail: errorCode(error) });
   }
 
-  skip(path: string, refusal: Refusal): void {
+  skip(path: string, refusal: FileRefusal): void {
     this.skipped.push({ path: printableLine(path), ...refusal });
   }
 
@@ -161,7 +161,7 @@ class WalkFilter implements FolderFilter {
     this.encodings.add(base, readRulesFile(join(findGitFolders(folder).commonFolder, 'info', 'attributes')), true);
   }
 
-  private judge(entry: FolderEntry, path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
+  private judge(entry: FolderEntry, path: string, ignoreRules: IgnoreRules | undefined): FileRefusal | undefined {
     const refusal =
       this.rules.entryRefusal(path) ?? this.filesSetting.judge(entry.isDirectory() ? `${path}/` : path, ignoreRules);
     if (refusal) return refusal;
@@ -225,7 +225,7 @@ class FilesSetting {
     return new FilesSetting('unignored', tracked, await IgnoreRules.above(root, gitSettings));
   }
 
-  judge(path: string, ignoreRules: IgnoreRules | undefined): Refusal | undefined {
+  judge(path: string, ignoreRules: IgnoreRules | undefined): FileRefusal | undefined {
     if (this.mode === 'all' || this.tracked.has(comparable(path))) return undefined;
     if (!ignoreRules) return { reason: 'untracked' };
     const rule = ignoreRules.ruleAgainst(path);

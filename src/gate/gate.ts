@@ -27,7 +27,7 @@ import type { AdmittedCommit } from './admit-commits.ts';
 import { withoutAddresses, withoutPatches } from './commit-message.ts';
 import { DocumentExtractor } from './documents/extractor.ts';
 import { isDocument } from './documents/formats.ts';
-import type { Refusal } from './listing.ts';
+import type { FileRefusal } from './listing.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
 import { createMasker } from './secrets/mask.ts';
 import { decodeFile, UNDECODED_WORD } from './text-rules.ts';
@@ -66,7 +66,7 @@ export type Verdict =
   | { kind: 'served'; file: ServedFile; hasStrayBytes: boolean }
   /** The file still has the input's `verbatim` text. */
   | { kind: 'unchanged'; hasStrayBytes: boolean }
-  | { kind: 'refused'; refusal: Refusal };
+  | { kind: 'refused'; refusal: FileRefusal };
 
 type Refused = Extract<Verdict, { kind: 'refused' }>;
 
@@ -89,7 +89,7 @@ export class Gate {
   }
 
   /** For a dry run: why `pass` would refuse a file, as far as that can be told without opening a document. */
-  async foresee(file: SourceFile, rules: Rules): Promise<Refusal | undefined> {
+  async foresee(file: SourceFile, rules: Rules): Promise<FileRefusal | undefined> {
     const { path, stamp, address, encoding } = file;
     if (isDocument(path) && address.kind === 'disk') return undefined;
     const read = await this.admitAndRead(file, rules);
@@ -193,6 +193,6 @@ function served(content: ServedContent, hasStrayBytes = false): Verdict {
   return { kind: 'served', file: content as ServedFile, hasStrayBytes };
 }
 
-function refused(refusal: Refusal): Refused {
+function refused(refusal: FileRefusal): Refused {
   return { kind: 'refused', refusal };
 }

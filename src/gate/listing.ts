@@ -54,14 +54,14 @@ const SKIP_ADVICE = {
   'too-costly': '',
 } as const;
 
-export interface Refusal {
+export interface FileRefusal {
   reason: keyof typeof SKIP_ADVICE;
   detail?: string;
   /** Set if the file had to be read to be refused. It is not read again until its stamp changes. */
   stamp?: Stamp;
 }
 
-export const SAME_NAME: Refusal = {
+export const SAME_NAME: FileRefusal = {
   reason: 'bad name',
   detail: 'another file has the same name in another Unicode form',
 };

@@ -5,7 +5,7 @@ import { fileTypeOf } from '../text/file-types.ts';
 import { hasControls } from '../text/printable.ts';
 import { isDocument, oldFormatAdvice } from './documents/formats.ts';
 import { Glob } from './globs.ts';
-import type { Refusal } from './listing.ts';
+import type { FileRefusal } from './listing.ts';
 
 // These patterns are tried on names in lower case, or else ignore case themselves.
 const NEVER_ENTERED = /^(\.git|\.hg|\.svn|node_modules)$/i;
@@ -48,7 +48,7 @@ export class PathRules {
   }
 
   /** Every rule on a file's whole path, for a caller that has not come down to it folder by folder. */
-  pathRefusal(path: string): Refusal | undefined {
+  pathRefusal(path: string): FileRefusal | undefined {
     if (hasControls(path) || path.includes('\\') || hasEmptyOrDotStep(path)) return { reason: 'bad name' };
     return (
       this.exclusionRefusal(path) ??
@@ -57,12 +57,12 @@ export class PathRules {
   }
 
   /** The rules on a file's path, for one that needs no check of its form, such as a path in an index. */
-  storedRefusal(path: string): Refusal | undefined {
+  storedRefusal(path: string): FileRefusal | undefined {
     return this.exclusionRefusal(path) ?? this.fileRefusal(path);
   }
 
   /** The rules for files and folders alike. The folders above it are taken to have passed. */
-  entryRefusal(path: string): Refusal | undefined {
+  entryRefusal(path: string): FileRefusal | undefined {
     const name = path.slice(path.lastIndexOf('/') + 1);
     if (hasControls(name) || name.includes('\\')) {
       return { reason: 'bad name', detail: 'it has a control character or a backslash' };
@@ -70,18 +70,18 @@ export class PathRules {
     return this.exclusionRefusal(path) ?? (isNeverEntered(name) ? { reason: 'never indexed' } : undefined);
   }
 
-  private exclusionRefusal(path: string): Refusal | undefined {
+  private exclusionRefusal(path: string): FileRefusal | undefined {
     // Every glob is tried, so that none is later reported as matching nothing.
     const [glob] = this.exclude.filter((glob) => glob.covers(path));
     return glob && { reason: 'excluded', detail: `"${glob.source}"` };
   }
 
-  folderRefusal(path: string): Refusal | undefined {
+  folderRefusal(path: string): FileRefusal | undefined {
     const isReached = this.include.length === 0 || this.include.some((glob) => glob.mayReachInto(path));
     return isReached ? undefined : { reason: 'not included' };
   }
 
-  fileRefusal(path: string): Refusal | undefined {
+  fileRefusal(path: string): FileRefusal | undefined {
     if (this.include.length > 0 && this.include.filter((glob) => glob.covers(path)).length === 0) {
       return { reason: 'not included' };
     }
@@ -93,7 +93,7 @@ export class PathRules {
     return fileTypeOf(name).kind === 'binary' && !isDocument(name) ? { reason: 'binary' } : undefined;
   }
 
-  sizeRefusal(path: string, size: number): Refusal | undefined {
+  sizeRefusal(path: string, size: number): FileRefusal | undefined {
     const limit = sizeLimitOf(path, this.rules);
     return size > limit ? { reason: 'too large', detail: `${size} bytes, over ${limit}` } : undefined;
   }

@@ -4,7 +4,7 @@ import iconv from 'iconv-lite';
 import { looksLikeManifest } from '../store/location.ts';
 import { bomEncoding, decodeText, encodingNamed, guessEncoding, hasJisEscape } from '../text/decode.ts';
 import { fileTypeOf } from '../text/file-types.ts';
-import type { Refusal } from './listing.ts';
+import type { FileRefusal } from './listing.ts';
 
 const BYTES_PER_STRAY_NUL = 32;
 /** How HTML, XML, JSP, CSS, Python and Ruby name their own encoding, near their start. */
@@ -18,7 +18,7 @@ export const UNDECODED_WORD = /(?:[\uFFFD\x80-\x9f].?){3}/;
 
 type Decoding =
   /** `hasStrayBytes` says that a few bytes were not of the encoding, and became U+FFFD. */
-  { kind: 'text'; text: string; hasStrayBytes: boolean } | { kind: 'refused'; refusal: Refusal };
+  { kind: 'text'; text: string; hasStrayBytes: boolean } | { kind: 'refused'; refusal: FileRefusal };
 
 /** A file's text, or why it is not served. `label` is the encoding that the config or git's attributes declare. */
 export function decodeFile(path: string, bytes: Buffer, label?: string): Decoding {

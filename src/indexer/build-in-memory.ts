@@ -1,5 +1,5 @@
 /** Builds one tree into buffers, by the code that builds a stored one. It runs on the calling thread and writes nothing. */
-import type { Refusal } from '../gate/listing.ts';
+import type { FileRefusal } from '../gate/listing.ts';
 import type { TreeData } from '../store/snapshot.ts';
 import type { PlannedFile } from './planned-file.ts';
 import { makeShard } from './shard-job.ts';
@@ -15,7 +15,7 @@ export async function buildInMemory(
   const whole = planTree(spec, listed);
   const plan = { ...whole, files: whole.files.filter(({ path }) => paths?.has(path) ?? true) };
   const shards: TreeData['shards'] = [];
-  const refusals = new Map<PlannedFile, Refusal>();
+  const refusals = new Map<PlannedFile, FileRefusal>();
   for (const { files } of planShards(plan.files, 1)) {
     const { content, refused } = await makeShard(files);
     if (content) shards.push(content);

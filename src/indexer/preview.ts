@@ -1,6 +1,6 @@
 /** Says how a plan differs from the index, for a dry run, `status` and the watcher. It writes nothing. */
 
-import type { Refusal } from '../gate/listing.ts';
+import type { FileRefusal } from '../gate/listing.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import { AnalysedBlobs } from './analysed-blobs.ts';
 import { type BuildPlan, PastTrees, type PlanOptions } from './build-plan.ts';
@@ -68,7 +68,7 @@ async function predictRecords(trees: readonly TreePlan[]): Promise<TreeRecord[]>
   // The masks and the readers are loaded only where files are read.
   const { Gate } = await import('../gate/gate.ts');
   const gate = new Gate();
-  const refusals = new Map<PlannedFile, Refusal>();
+  const refusals = new Map<PlannedFile, FileRefusal>();
   try {
     for (const file of trees.flatMap(({ files }) => files)) {
       const { path, from, rules } = file;

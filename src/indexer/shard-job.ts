@@ -1,6 +1,6 @@
 /** Makes one shard's content: new files pass the gate and are indexed, and the others are copied from older shards. */
 import { Gate, type ServedFile, type Verdict } from '../gate/gate.ts';
-import type { Refusal } from '../gate/listing.ts';
+import type { FileRefusal } from '../gate/listing.ts';
 import { Shard } from '../store/shard.ts';
 import { ShardCopier } from '../store/shard-copier.ts';
 import { packDetails, type ShardContent, type ShardEntry } from '../store/shard-format.ts';
@@ -11,7 +11,7 @@ import { type FromShard, type PlannedFile, stampToStore } from './planned-file.t
 
 /** What the gate said of a job's files, by their index in the job. */
 export interface JobFindings {
-  refused: [index: number, refusal: Refusal][];
+  refused: [index: number, refusal: FileRefusal][];
   withStrayBytes: number[];
 }
 

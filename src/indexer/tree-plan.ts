@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { AdmittedCommit } from '../gate/admit-commits.ts';
 import { needsMaskingAgain, storedFileFilter } from '../gate/admit-stored.ts';
 import { ANALYSIS_REVISION } from '../gate/analysis-revision.ts';
-import type { Listing, Refusal } from '../gate/listing.ts';
+import type { FileRefusal, Listing } from '../gate/listing.ts';
 import { byPath } from '../sources/source.ts';
 import type { PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec, Rules } from '../store/rules.ts';
@@ -65,7 +65,7 @@ export function planTree(
 }
 
 /** The tree's record, once its files have been read and `refusals` are known. */
-export function recordAfter({ record, files }: TreePlan, refusals: ReadonlyMap<PlannedFile, Refusal>): TreeRecord {
+export function recordAfter({ record, files }: TreePlan, refusals: ReadonlyMap<PlannedFile, FileRefusal>): TreeRecord {
   const { skipped, ...rest } = record;
   const refused = files.flatMap((file) => {
     const refusal = refusals.get(file);
@@ -165,7 +165,7 @@ export function isSameRules(a: Rules, b: Rules): boolean {
   return isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
 }
 
-const SHARD_DAMAGED: Refusal = { reason: 'unreadable', detail: 'its shard was damaged' };
+const SHARD_DAMAGED: FileRefusal = { reason: 'unreadable', detail: 'its shard was damaged' };
 
 /** The text stays, but rules that have grown stricter still apply to it. */
 function keepLastText(spec: ProjectSpec, before: TreeRecord, previous?: PreviousIndex, cause?: string): TreePlan {

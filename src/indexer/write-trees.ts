@@ -1,5 +1,5 @@
 /** Reads the new and changed files of some trees into new shards, in the workers. */
-import type { Refusal } from '../gate/listing.ts';
+import type { FileRefusal } from '../gate/listing.ts';
 import { waitUntilReadable } from '../sources/source.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
@@ -46,7 +46,7 @@ export async function writeTrees(
   countRead(0);
   const results = await pool.run(jobs, countRead);
 
-  const refusals = new Map<PlannedFile, Refusal>();
+  const refusals = new Map<PlannedFile, FileRefusal>();
   const withStrayBytes: string[] = [];
   for (const [job, result] of results) {
     for (const [index, refusal] of result.refused) refusals.set(job.files[index], refusal);
