@@ -23,7 +23,7 @@ export type Config = Omit<z.infer<typeof configSchema>, 'projects'> & {
   source?: ConfigSource;
 };
 
-export interface ConfigSource {
+interface ConfigSource {
   file: string;
   /** Absent if it could not be read. */
   bytes?: Buffer;

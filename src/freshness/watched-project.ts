@@ -29,7 +29,7 @@ const BUSY = { afterMs: 2000, pauseMs: 1000, everyMs: 20_000 };
  */
 const SWEEP = { leastMs: 2000, msPerFile: 12, timeShare: 0.1, perListing: 10 };
 
-export interface ProjectUpdater {
+interface ProjectUpdater {
   location: IndexLocation;
   list(spec: ProjectSpec): Promise<Listing | Error | undefined>;
   update(project: WatchedProject): Promise<void>;
@@ -186,7 +186,8 @@ export class WatchedProject {
     this.probed = new Map(paths.map((path) => [path, this.probed.get(path)]));
     await this.probe();
     const listing = await updater.list(spec);
-    const isTree = listing && 'facts' in listing && sourceKindOf({ ...spec, ...listing.facts }) === 'working tree';
+    const isTree =
+      listing && !(listing instanceof Error) && sourceKindOf({ ...spec, ...listing.facts }) === 'working tree';
     this.tree = isTree ? new WatchedTree(listing, updater, (path) => this.notice(path)) : undefined;
     await this.tree?.sweep();
     oldTree?.close();

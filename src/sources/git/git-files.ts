@@ -17,7 +17,7 @@ export interface GitFolders {
 }
 
 /** A ref, once symbolic ones have been followed. */
-export interface StoredRef {
+interface StoredRef {
   name: string;
   id: string;
   /** The id may be that of a tag object, which only git can follow to its commit. */
@@ -143,7 +143,7 @@ export function listRefFiles({ gitFolder, commonFolder }: GitFolders): string[] 
 }
 
 /** What is missing reads as undefined, and any other failure rejects. */
-export interface AsyncReads {
+interface AsyncReads {
   stats(path: string): Promise<Stats | undefined>;
   realPath(path: string): Promise<string | undefined>;
   text(file: string): Promise<string | undefined>;
