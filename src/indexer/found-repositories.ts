@@ -19,7 +19,7 @@ interface NamedRoot {
   root: string;
 }
 
-export interface Choice {
+interface Choice {
   /** Those that are projects already, and then the new ones. */
   chosen: NamedRoot[];
   leftOut: { root: string; reason: string }[];

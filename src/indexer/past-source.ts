@@ -11,7 +11,7 @@ import { CommitHistory } from './commit-history.ts';
 import type { TreeFailure } from './outcomes.ts';
 import type { PreviousIndex } from './previous-index.ts';
 import {
-  type CommitLog,
+  type HistoryLog,
   isSameRules,
   isTextReusable,
   planTree,
@@ -116,7 +116,7 @@ export class PastSource {
     const { realRoot, commit, ref = 'HEAD' } = project;
     const tip = commit ?? (await withheld.repository.resolve('HEAD'));
     const history = new CommitHistory(withheld, tip, this.rules.history ?? 0, unservedFiles([project, ...versions]));
-    const withLacking = async ({ order, paths, lacking: known }: CommitLog): Promise<CommitLog> => {
+    const withLacking = async ({ order, paths, lacking: known }: HistoryLog): Promise<HistoryLog> => {
       const lacking = await Promise.all(
         versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.findLacking(commit, order))]),
       );

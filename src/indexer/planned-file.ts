@@ -6,7 +6,7 @@ import type { Rules } from '../store/rules.ts';
 import type { ShardEntry, Stamp } from '../store/shard-format.ts';
 
 /** A file that is new or changed, and so is read from its source. */
-export interface FromSource extends Omit<SourceFile, 'path'> {
+interface FromSource extends Omit<SourceFile, 'path'> {
   kind: 'source';
   /** Where the index has the file under the same rules, if it may have got a new stamp and nothing else. */
   earlier?: FromShard;

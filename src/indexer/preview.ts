@@ -16,7 +16,7 @@ export interface TreeChanges extends Pick<TreeRecord, 'name' | 'parent' | 'kind'
   stale?: string;
 }
 
-export interface BuildPreview {
+interface BuildPreview {
   /** Sorted by name. */
   changes: TreeChanges[];
   warnings: string[];

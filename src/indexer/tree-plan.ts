@@ -28,12 +28,12 @@ export interface TreeSpec extends ProjectSpec {
   past?: Pick<PastTreeRecord, 'parent' | 'kind'>;
 }
 
-export type CommitLog = NonNullable<TreeRecord['log']>;
+export type HistoryLog = NonNullable<TreeRecord['log']>;
 
 /** What a source has: files, or for a history its commits, sorted by the short ids that name them. */
 export type ListedTree =
   | { kind: 'files'; listing: Listing; startedAt?: string }
-  | { kind: 'commits'; commits: NamedCommit[]; skipped: Skipped[]; facts: Listing['facts']; log: CommitLog };
+  | { kind: 'commits'; commits: NamedCommit[]; skipped: Skipped[]; facts: Listing['facts']; log: HistoryLog };
 
 export interface NamedCommit {
   path: string;
@@ -44,7 +44,7 @@ export interface NamedCommit {
 export type SourceAnswer =
   | ListedTree
   /** The source is known to have just what the index has. Only a history's `log` may be new. */
-  | { kind: 'unchanged'; log?: CommitLog }
+  | { kind: 'unchanged'; log?: HistoryLog }
   /** The source could not be read, or was not asked. */
   | { kind: 'unlisted'; cause?: string };
 

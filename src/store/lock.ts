@@ -9,7 +9,7 @@ import { errorCode } from '../problem.ts';
 const TIMING = { stale: 3500, update: 1000 };
 const POLL_MS = 50;
 
-export interface LockOptions {
+interface LockOptions {
   signal?: AbortSignal;
   /** Called once, if another process holds the lock. */
   onWait?: () => void;

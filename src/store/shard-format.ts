@@ -64,13 +64,8 @@ export function checksumOfPaths(paths: readonly string[]): number {
   return checksumOf(Buffer.from(paths.join('\n')));
 }
 
-/** The version of a source file that was read. If any element differs, it is read again. */
+/** The version of a source file that was read. If any element differs, it is read again. A blob's times are 0. */
 export type Stamp = [size: number, modified: number, changed: number, blobId?: string];
-
-/** A file in a git tree has no times. Its object id tells its versions apart. */
-export function blobStamp(size: number, blobId: string): Stamp {
-  return [size, 0, 0, blobId];
-}
 
 export function stampOf(stats: { size: number; mtimeMs: number; ctimeMs: number }): Stamp {
   return [stats.size, stats.mtimeMs, stats.ctimeMs];

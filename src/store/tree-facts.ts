@@ -2,7 +2,7 @@
 import type { TreeRecord } from './manifest.ts';
 
 /** Only a working tree's files can be compared with the disk, and only `build` and `setup` contact a URL. */
-export type SourceKind = 'working tree' | 'ref' | 'url';
+type SourceKind = 'working tree' | 'ref' | 'url';
 
 /** One with `://`, or `user@host:path`. */
 export function isGitUrl(root: string): boolean {

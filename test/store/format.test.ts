@@ -7,7 +7,7 @@ import { manifestText } from '../../src/store/manifest.ts';
 import { PagedFile, writePagedFile } from '../../src/store/paged-file.ts';
 import { Shard } from '../../src/store/shard.ts';
 import { ShardCopier } from '../../src/store/shard-copier.ts';
-import { blobStamp, joinParts, locateParts, packDetails } from '../../src/store/shard-format.ts';
+import { joinParts, locateParts, packDetails } from '../../src/store/shard-format.ts';
 import { ShardWriter, writeShard } from '../../src/store/shard-writer.ts';
 import { sandbox } from '../support/sandbox.ts';
 
@@ -82,9 +82,9 @@ test('the tool list needs only the head of the manifest', async () => {
 test('blob ids and optional details are stored, and copied with their file', () => {
   const { dir } = sandbox();
   const files = [
-    { path: 'p/a', stamp: blobStamp(5, 'a'.repeat(40)) },
+    { path: 'p/a', stamp: [5, 0, 0, 'a'.repeat(40)] },
     { path: 'p/b', stamp: [5, 1.25, 2.5], leftOut: [{ line: 1, kind: 'picture', count: 2 }] },
-    { path: 'p/c', stamp: blobStamp(5, 'c'.repeat(64)) },
+    { path: 'p/c', stamp: [5, 0, 0, 'c'.repeat(64)] },
   ];
   const copier = new ShardCopier(Shard.onDisk(dir, shardOf(dir, files)));
   const writer = new ShardWriter();
