@@ -107,7 +107,7 @@ export class Gate {
     if (read.kind === 'refused') return read;
     if (isDocument(path)) {
       const document = await extractor.extract(path, read.bytes, { comments: rules.comments });
-      if ('problem' in document) return refused({ reason: document.problem, detail: document.advice, stamp });
+      if (document.kind === 'unreadable') return refused({ reason: document.problem, detail: document.advice, stamp });
       const content = await maskAndOutline(path, printableText(document.text), rules, document.sections);
       return served({ ...content, leftOut: document.leftOut });
     }

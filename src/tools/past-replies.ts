@@ -7,7 +7,7 @@ import { refuseMissingHistory, refuseMissingPath } from './not-found.ts';
 import { changesOnPage } from './render/content-lines.ts';
 import { refuse } from './render/refusal-words.ts';
 import { extractedRemarks, type Remark } from './reply/remark.ts';
-import type { CommitsOnOneSide, FileChange, Readable } from './reply/reply.ts';
+import type { ChangedFile, CommitsOnOneSide, Readable } from './reply/reply.ts';
 
 /** What changed between two versions: the files and the commits, or one file's diff. */
 export async function compareVersions(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
@@ -25,7 +25,7 @@ export async function compareVersions(call: Call, sides: ComparisonPath, startLi
   if (isFile) return diffFile(searcher, path, pairs[0]);
 
   const commits = await findCommitsBetween(searcher, sides);
-  const changes: FileChange[] = pairs;
+  const changes: ChangedFile[] = pairs;
   for (const change of changesOnPage(changes, startLine, call.maxReplyBytes)) {
     if (!(await pacer.proceed())) break;
     const { added, removed, isCoarse } = await searcher.diff(change);

@@ -2,8 +2,11 @@
  * Parses the paths of versions, histories and comparisons: `plug@v1.14.0/lib`, `plug@history`,
  * `plug@v1.14.0..v1.15.0/lib`.
  */
+import { isPastTree } from '../../store/manifest.ts';
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import { pastTreeName } from '../../store/tree-facts.ts';
+
+export { isPastTree };
 
 export interface VisibleTrees {
   readonly projects: readonly Tree[];
@@ -15,10 +18,6 @@ export interface ComparisonPath {
   to: Tree;
   /** A file or a folder, or empty. */
   inside: string;
-}
-
-export function isPastTree(project: Tree): project is PastTree {
-  return 'parent' in project;
 }
 
 export function isHistory(project: Tree): boolean {

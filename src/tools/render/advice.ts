@@ -82,7 +82,7 @@ export class Advice {
     if (upkeep.kind === 'setup') return `: ${command(['--name', upkeep.name])}`;
     const files = Object.entries({
       config: upkeep.kind === 'config' ? upkeep.config : undefined,
-      index: 'index' in upkeep ? upkeep.index : undefined,
+      index: upkeep.kind === 'index' || upkeep.kind === 'config' ? upkeep.index : undefined,
     }).flatMap(([flag, file]) => (file === undefined ? [] : [{ flag, file }]));
     const isVisible = ({ name }: Root): boolean => this.visibleNames?.includes(name) ?? true;
     const roots = this.projects.flatMap(foldersOf).map((folder) => folder.toLowerCase());

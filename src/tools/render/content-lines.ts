@@ -7,8 +7,8 @@ import type { Lines } from '../../text/lines.ts';
 import { counted, shortDate, someOf } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
 import type {
+  ChangedFile,
   CommitsOnOneSide,
-  FileChange,
   FolderSummary,
   OutlineEntry,
   Overview,
@@ -140,7 +140,7 @@ function layoutEntry({ path, fileCount, isDirectOnly, extensions }: FolderSummar
   return `${path}  ${[files, ...extensions.slice(0, 2)].join(' ')}`;
 }
 
-function comparisonLines(changes: readonly FileChange[], commits: readonly CommitsOnOneSide[]): string[] {
+function comparisonLines(changes: readonly ChangedFile[], commits: readonly CommitsOnOneSide[]): string[] {
   const added = changes.filter(({ before }) => !before).length;
   const removed = changes.filter(({ after }) => !after).length;
   return [
@@ -155,10 +155,10 @@ function comparisonLines(changes: readonly FileChange[], commits: readonly Commi
 
 /** The changes that a page from `startLine` can show. The caller counts each one's lines before it takes the next. */
 export function* changesOnPage(
-  changes: readonly FileChange[],
+  changes: readonly ChangedFile[],
   startLine: number,
   maxBytes: number,
-): Generator<FileChange> {
+): Generator<ChangedFile> {
   // Line 1 is the summary, so line 2 is the first change.
   for (let at = Math.max(0, startLine - 2), room = maxBytes; at < changes.length && room > 0; at++) {
     yield changes[at];
@@ -166,7 +166,7 @@ export function* changesOnPage(
   }
 }
 
-function changeLine({ path, before, after, lineCounts }: FileChange): string {
+function changeLine({ path, before, after, lineCounts }: ChangedFile): string {
   const line = `${!before ? 'A' : !after ? 'D' : 'M'} ${path}`;
   if (!lineCounts) return line;
   return `${line}  +${lineCounts.added} -${lineCounts.removed}${lineCounts.isCoarse ? ' at most' : ''}`;

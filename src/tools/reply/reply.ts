@@ -104,7 +104,7 @@ export type ReadContent =
   | { kind: 'paths'; paths: string[] }
   | { kind: 'projects'; projects: ProjectFacts[] }
   | { kind: 'overview'; overview: Overview }
-  | { kind: 'comparison'; changes: FileChange[]; commits: CommitsOnOneSide[] }
+  | { kind: 'comparison'; changes: ChangedFile[]; commits: CommitsOnOneSide[] }
   | { kind: 'diff'; file: string; diff: LineDiff }
   | { kind: 'commits'; commits: readonly CommitSummary[] }
   | { kind: 'manual' };
@@ -141,7 +141,7 @@ export interface FolderSummary {
   extensions: string[];
 }
 
-export interface FileChange extends FilePair {
+export interface ChangedFile extends FilePair {
   /** Counting lines means diffing the file, so only the files that the page can show have this. */
   lineCounts?: Pick<LineDiff, 'added' | 'removed' | 'isCoarse'>;
 }
