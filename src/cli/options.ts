@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import type { Config } from '../config/config-file.ts';
-import { MAX_HISTORY } from '../config/user-input.ts';
 import type { FoundRepository } from '../indexer/found-repositories.ts';
 import type { ProjectRequest, RuleFlags } from '../indexer/project-request.ts';
 import { UsageProblem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
+import { MAX_HISTORY } from '../store/rules.ts';
 
 export const DEFAULT_CONFIG_NAME = 'project-index.config.json';
 
@@ -73,8 +73,8 @@ export function ruleFlagsOf({
   versions,
   history,
 }: RuleOptions): RuleFlags {
-  if (history !== undefined && !(/^\d+$/.test(history) && Number(history) <= MAX_HISTORY)) {
-    throw new UsageProblem(`--history takes a number of commits, from 0 to ${MAX_HISTORY}.`);
+  if (history !== undefined && history !== 'all' && !(/^\d+$/.test(history) && Number(history) <= MAX_HISTORY)) {
+    throw new UsageProblem(`--history takes a number of commits, from 0 to ${MAX_HISTORY}, or "all".`);
   }
   return {
     include,
@@ -82,7 +82,7 @@ export function ruleFlagsOf({
     files: ignore === false ? 'all' : untracked ? 'unignored' : undefined,
     ref,
     versions: versions === false ? [] : versions,
-    history: history === undefined ? undefined : Number(history),
+    history: history === undefined || history === 'all' ? history : Number(history),
   };
 }
 

@@ -124,7 +124,10 @@ function withRuleOptions(command: Command): Command {
       (glob, earlier: string[] | false | undefined) => repeatable(glob, earlier || []),
     )
     .option('--no-versions', 'no other version')
-    .option('--history <n>', "also the last N commits' messages, as NAME@history");
+    .option(
+      '--history <n|all>',
+      "also the last N commits' messages, as NAME@history; all: any commit's files and patch too",
+    );
 }
 
 function defineServe(command: Command): void {

@@ -3,11 +3,11 @@ import * as z from 'zod';
 import { globProblem } from '../gate/globs.ts';
 import { patternProblem } from '../gate/secrets/project-patterns.ts';
 import { DEFAULT_REPLY_BYTES, MAX_FILE_BYTES, MIN_REPLY_BYTES } from '../limits.ts';
-import { FILES_MODES } from '../store/rules.ts';
+import { FILES_MODES, MAX_HISTORY } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { encodingNamed } from '../text/decode.ts';
 import { hasControls } from '../text/printable.ts';
-import { MAX_HISTORY, nameProblem, refProblem, urlProblem } from './user-input.ts';
+import { nameProblem, refProblem, urlProblem } from './user-input.ts';
 
 function checked(problemOf: (value: string) => string | undefined): z.ZodString {
   return z.string().superRefine((value, context) => {
@@ -39,6 +39,8 @@ const root = z.string().superRefine((value, context) => {
 const globs = z.array(checked(globProblem)).default([]);
 const encoding = checked(encodingProblem);
 const size = z.int().min(1).max(MAX_FILE_BYTES).optional();
+
+const HISTORY_FORMS = 'must be a number of commits, or "all"';
 
 const project = z.strictObject({
   root: root.describe('The folder or bare repository to index, relative to this file, or a git URL.'),
@@ -74,11 +76,11 @@ const project = z.strictObject({
     .optional()
     .describe('Globs of tags or branches to serve too, as NAME@REF. Each takes its 10 newest matches.'),
   history: z
-    .int()
-    .min(0)
-    .max(MAX_HISTORY)
+    .union([z.int(HISTORY_FORMS).min(0).max(MAX_HISTORY), z.literal('all', HISTORY_FORMS)])
     .optional()
-    .describe("Serve this many of the last commits' messages, as NAME@history. Default: 0."),
+    .describe(
+      'Serve this many of the last commits\' messages, as NAME@history. "all" also serves every past commit\'s files and patch, read from git when they are asked for. Default: 0.',
+    ),
 });
 
 const hostNames = z.array(checked(hostNameProblem)).default([]);

@@ -10,7 +10,6 @@ import { hasControls } from '../text/printable.ts';
 
 const MAX_NAME_CHARS = 100;
 export const URL_PROTOCOLS = ['https', 'http', 'ssh', 'git', 'file'];
-export const MAX_HISTORY = 100_000;
 
 const TOKEN_LIKE = /^(gh[a-z]_|github_pat_|glpat-)|^(?=.*\d)[\w=+-]{16,}$|^[\w=+-]{32,}$/;
 

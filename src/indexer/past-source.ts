@@ -5,7 +5,7 @@ import { WithheldPaths } from '../gate/withheld-paths.ts';
 import { Problem } from '../problem.ts';
 import { NotInRepository, type Ref, Repository, refMatcher } from '../sources/git/repository.ts';
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
-import type { Rules } from '../store/rules.ts';
+import { historyLimit, type Rules } from '../store/rules.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import { CommitHistory } from './commit-history.ts';
 import type { TreeFailure } from './outcomes.ts';
@@ -115,7 +115,7 @@ export class PastSource {
     const digest = await withheld.digest();
     const { realRoot, commit, ref = 'HEAD' } = project;
     const tip = commit ?? (await withheld.repository.resolve('HEAD'));
-    const history = new CommitHistory(withheld, tip, this.rules.history ?? 0, unservedFiles([project, ...versions]));
+    const history = new CommitHistory(withheld, tip, historyLimit(this.rules), unservedFiles([project, ...versions]));
     const withLacking = async ({ order, paths, lacking: known }: HistoryLog): Promise<HistoryLog> => {
       const lacking = await Promise.all(
         versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.findLacking(commit, order))]),

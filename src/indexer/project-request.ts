@@ -16,7 +16,7 @@ export interface RuleFlags {
   /** `false`, an empty list and 0 take the recorded setting back. */
   ref?: string | false;
   versions?: string[];
-  history?: number;
+  history?: Rules['history'];
 }
 
 /** Folders (`DIR` or `NAME=DIR`) and flags, on top of what the index records. */

@@ -9,7 +9,7 @@ import { CURRENT_TOKENIZER } from '../analysis/tokenizer.ts';
 import { errorCode, PathProblem, Problem } from '../problem.ts';
 import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation } from './location.ts';
 import { acquireLock } from './lock.ts';
-import { type Manifest, manifestText, readManifestText } from './manifest.ts';
+import { type Manifest, manifestText, oldestWriterFor, readManifestText } from './manifest.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
 import { Snapshot } from './snapshot.ts';
 
@@ -132,7 +132,7 @@ export function newManifest(contents: IndexContents, folder: string): Manifest {
   const manifest: Manifest = {
     format: FORMAT_NAME,
     version: FORMAT_VERSION,
-    oldestWriter: FORMAT_VERSION,
+    oldestWriter: oldestWriterFor(contents.projects),
     tokenizer: CURRENT_TOKENIZER,
     japaneseDocs: [],
     ...contents,

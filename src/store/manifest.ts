@@ -5,7 +5,7 @@ import { CURRENT_TOKENIZER, TOKENIZERS } from '../analysis/tokenizer.ts';
 import { errorCode, Problem } from '../problem.ts';
 import { upgradeFormat1Manifest } from './format-1.ts';
 import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation, looksLikeManifest } from './location.ts';
-import { FILES_MODES } from './rules.ts';
+import { FILES_MODES, MAX_HISTORY, type Rules } from './rules.ts';
 import { SHARD_NAME } from './shard-format.ts';
 
 const strings = z.array(z.string());
@@ -20,13 +20,8 @@ const skipped = z.object({
   stamp: z.tuple([z.number(), z.number(), z.number(), z.string().optional()]).optional(),
 });
 
-const project = z.object({
-  name: z.string(),
-  root: z.string(),
-  /** The root with its links resolved. */
-  realRoot: z.string(),
-  description: z.string().optional(),
-  rules: z.object({
+const rules = z
+  .object({
     files: z.enum(FILES_MODES).optional(),
     include: strings,
     exclude: strings,
@@ -39,7 +34,18 @@ const project = z.object({
     ref: z.string().optional(),
     versions: strings.optional(),
     history: count.optional(),
-  }),
+    /** Stands for `history: "all"`, since a server of format 2 may take only a number there. */
+    wholeHistory: z.boolean().optional(),
+  })
+  .transform(({ wholeHistory, ...rest }): Rules => (wholeHistory ? { ...rest, history: 'all' } : rest));
+
+const project = z.object({
+  name: z.string(),
+  root: z.string(),
+  /** The root with its links resolved. */
+  realRoot: z.string(),
+  description: z.string().optional(),
+  rules,
   /** The `files` setting in force, which is the default where the rules give none. */
   admitted: z.enum(FILES_MODES),
   commit: z.string().optional(),
@@ -189,10 +195,18 @@ export function readManifest(location: IndexLocation): Manifest | undefined {
   throw new UnusableManifest(`The index is damaged: ${[...path, message].join(': ')}. To mend it, ${START_AFRESH}.`);
 }
 
+/** The newest `oldestWriter` that this build can update. */
+const WRITER_VERSION = 3;
+
+/** An index asks for a newer writer only if it records a rule that an older one would drop. */
+export function oldestWriterFor(projects: readonly TreeRecord[]): number {
+  return projects.some(({ rules }) => rules.history === 'all') ? WRITER_VERSION : FORMAT_VERSION;
+}
+
 /** For a build, which also refuses an index that it could read but not carry on. */
 export function readManifestToUpdate(location: IndexLocation): Manifest | undefined {
   const found = readManifest(location);
-  if (found && found.oldestWriter > FORMAT_VERSION) {
+  if (found && found.oldestWriter > WRITER_VERSION) {
     throw tooNew('records settings of a newer project-index, which a build by this one would lose');
   }
   return found;
@@ -222,7 +236,13 @@ const head = z.object({
 
 export function manifestText({ format, projects, hiddenProjects, shards, ...rest }: Manifest): string {
   const projectNames = projects.map(({ name }) => name);
-  return `${JSON.stringify({ format, ...rest, projectNames, projects, hiddenProjects, shards }, null, '\t')}\n`;
+  const trees = { projects: projects.map(asWritten), hiddenProjects: hiddenProjects.map(asWritten) };
+  return `${JSON.stringify({ format, ...rest, projectNames, ...trees, shards }, null, '\t')}\n`;
+}
+
+function asWritten(tree: TreeRecord): object {
+  if (tree.rules.history !== 'all') return tree;
+  return { ...tree, rules: { ...tree.rules, history: MAX_HISTORY, wholeHistory: true } };
 }
 
 /** Undefined if the file has no head as a build writes it. Reading all of it will then give the projects, or the cause. */

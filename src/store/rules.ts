@@ -18,8 +18,15 @@ export interface Rules {
   ref?: string;
   /** Globs of the tags and branches that are served too. */
   versions?: string[];
-  /** How many of the last commits' messages are served. */
-  history?: number;
+  /** How many of the last commits' messages are served. With `all`, a server also reads any commit from git. */
+  history?: number | 'all';
+}
+
+/** The most commits whose messages are indexed. */
+export const MAX_HISTORY = 100_000;
+
+export function historyLimit({ history = 0 }: Rules): number {
+  return history === 'all' ? MAX_HISTORY : history;
 }
 
 export interface ProjectSpec {
