@@ -13,6 +13,7 @@ const { metafile } = await build({
     'src/indexer/shard-worker.ts',
     'src/gate/documents/document-worker.ts',
     'src/freshness/watcher-process.ts',
+    'src/past/past-worker.ts',
   ],
   entryNames: '[name]',
   outdir: 'dist',

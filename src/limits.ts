@@ -13,6 +13,11 @@ export const MAX_PASSAGE_LINES = 80;
 /** The most sections kept for one file. Every call on a file holds its outline in memory. */
 export const MAX_SECTIONS = 50_000;
 export const SEARCH_TIME_MS = 2000;
+/** For a call that reads a repository. */
+export const PAST_TIME_MS = 15_000;
+/** The most that one call mounts, of all the trees that it names. */
+export const MAX_MOUNTED_FILES = 30_000;
+export const MAX_MOUNTED_BYTES = 48 * MIB;
 export const MAX_REGEX_STEPS = 5000;
 /** Passages that one ranked search keeps. It bounds the memory of a deep page, or of a phrase of common words. */
 export const MAX_CANDIDATES = 20_000;

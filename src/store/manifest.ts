@@ -132,6 +132,8 @@ export type PastTreeRecord = z.infer<typeof pastTree>;
 /** Any tree. A project's record has no `kind` on disk, and only a past tree's has a `parent`. */
 export interface TreeRecord extends z.infer<typeof project>, Partial<Pick<PastTreeRecord, 'parent' | 'log'>> {
   kind?: 'project' | PastTreeRecord['kind'];
+  /** Set on a tree that was read for a call, and is in no manifest. */
+  isMounted?: boolean;
 }
 export type Manifest = z.infer<typeof manifest>;
 

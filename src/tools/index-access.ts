@@ -64,7 +64,7 @@ export class IndexAccess {
       const searcher = new Searcher(snapshot, pacer, this.settings.projects);
       if (searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
       const maxReplyBytes = this.settings.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
-      return work({ searcher, pacer, maxReplyBytes, advice, states: new ProjectStates(searcher, sources) });
+      return work({ signal, searcher, pacer, maxReplyBytes, advice, states: new ProjectStates(searcher, sources) });
     });
   }
 
@@ -79,6 +79,7 @@ export class IndexAccess {
 
 /** All that one tool call runs against. */
 export interface Call {
+  signal?: AbortSignal;
   searcher: Searcher;
   maxReplyBytes: number;
   pacer: Pacer;

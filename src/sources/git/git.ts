@@ -12,6 +12,7 @@ import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode, errorMessage, Problem } from '../../problem.ts';
 import { findCheckout, findRepository, isBareRepository } from './git-files.ts';
+import { currentGitScope } from './git-scope.ts';
 
 /** The environment variables that say where the user's own git settings are, as far as they are set. */
 export type GitSettings = Record<string, string>;
@@ -38,6 +39,15 @@ const OFFLINE_AND_READ_ONLY = {
   GIT_TRACE2_PERF: '0',
   LC_ALL: 'C',
 };
+
+/** In a scope, commits are read as they were made: a replace ref or a graft could lead to one that is out of reach. */
+const AS_COMMITTED = { GIT_NO_REPLACE_OBJECTS: '1', GIT_GRAFT_FILE: '' };
+
+/** The most that a command in a scope may print, unless it is streamed. */
+const MAX_SCOPED_OUTPUT_BYTES = 64 * 1024 * 1024;
+const MAX_COMPLAINT_CHARS = 2000;
+
+export class TooMuchOutput extends Problem {}
 
 /** A config can include a file that never ends, such as a FIFO. */
 const TIME_LIMIT_S = 120;
@@ -68,6 +78,7 @@ export class Git {
   }
 
   async bytes(args: readonly string[], input?: string): Promise<Buffer> {
+    if (currentGitScope()) return collect(this.stream(args, input));
     const limits = { maxBuffer: Number.POSITIVE_INFINITY, timeout: TIME_LIMIT_S * 1000 };
     try {
       const running = promisify(execFile)('git', this.argsFor(args), {
@@ -91,16 +102,55 @@ export class Git {
     }
   }
 
+  /** A command's output as it comes. Leaving the loop early ends the process. Throws as `run` does, after the output. */
+  async *stream(args: readonly string[], input?: string): AsyncGenerator<Buffer> {
+    const scope = currentGitScope();
+    const endTurn = await scope?.turns.take(scope.signal);
+    let child: ChildProcessWithoutNullStreams | undefined;
+    try {
+      const started = this.start(...args);
+      child = started;
+      let complaint = '';
+      started.stderr.on('data', (text: Buffer) => {
+        complaint = `${complaint}${text}`.slice(-MAX_COMPLAINT_CHARS);
+      });
+      const ended = new Promise<number | Error | null>((done) => started.on('error', done).on('close', done));
+      started.stdin.on('error', () => {}).end(input);
+      yield* started.stdout;
+      const status = await ended;
+      scope?.signal.throwIfAborted();
+      if (errorCode(status) === 'ENOENT') throw new Problem('git is not on the PATH');
+      if (status !== 0) throw new Problem(complaint.trim() || `git ended with ${status}`);
+    } finally {
+      child?.kill('SIGKILL');
+      endTurn?.();
+    }
+  }
+
   /** Starts a command that reads requests from its stdin, and answers each in turn. */
   start(...args: string[]): ChildProcessWithoutNullStreams {
-    return spawn('git', this.argsFor(args), this.options());
+    const signal = currentGitScope()?.signal;
+    signal?.throwIfAborted();
+    const child = spawn('git', this.argsFor(args), this.options());
+    const kill = (): void => {
+      child.kill('SIGKILL');
+      // On Windows git.exe is a launcher, whose child would keep the pipes open.
+      child.stdin.destroy();
+      child.stdout.on('error', () => {}).destroy(signal?.reason);
+    };
+    signal?.addEventListener('abort', kill);
+    return child.on('close', () => signal?.removeEventListener('abort', kill));
   }
 
   /** The command's one line, or nothing if it fails. */
   ask(...args: string[]): Promise<string | undefined> {
     return this.run(...args).then(
       (text) => text.replace(/\n$/, ''),
-      () => undefined,
+      () => {
+        // A command that was stopped has not said no.
+        currentGitScope()?.signal.throwIfAborted();
+        return undefined;
+      },
     );
   }
 
@@ -150,7 +200,9 @@ export class Git {
   private argsFor(args: readonly string[]): string[] {
     // `safe.bareRepository` guards against one that is entered by accident, and this one has been named as a root.
     const bare = isBareRepository(this.folder) ? ['-c', 'safe.bareRepository=all'] : [];
-    return ['-C', this.folder, '-c', 'core.fsmonitor=', ...bare, ...args];
+    // Before git 2.42, a config could turn replace refs on again.
+    const replace = currentGitScope() ? ['-c', 'core.useReplaceRefs=false'] : [];
+    return ['-C', this.folder, '-c', 'core.fsmonitor=', ...bare, ...replace, ...args];
   }
 
   private options(): Pick<SpawnOptionsWithoutStdio, 'env' | 'cwd' | 'windowsHide'> {
@@ -158,10 +210,26 @@ export class Git {
       ([name]) => KEPT_VARIABLES.test(name) && !SETTINGS_VARIABLES.includes(name),
     );
     return {
-      env: { ...Object.fromEntries(inherited), ...this.settings, ...OFFLINE_AND_READ_ONLY },
+      env: {
+        ...Object.fromEntries(inherited),
+        ...this.settings,
+        ...OFFLINE_AND_READ_ONLY,
+        ...(currentGitScope() && AS_COMMITTED),
+      },
       // Windows would run a git.exe that lies in the current folder.
       cwd: dirname(process.execPath),
       windowsHide: true,
     };
   }
+}
+
+async function collect(output: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of output) {
+    length += chunk.length;
+    if (length > MAX_SCOPED_OUTPUT_BYTES) throw new TooMuchOutput('git has more to say than one call may read');
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
 }

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { refProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { BlobReader } from './blob-reader.ts';
-import { Git, type GitSettings } from './git.ts';
+import { Git, type GitSettings, TooMuchOutput } from './git.ts';
 import { findRepository, isBareRepository, isLinkedWorktree } from './git-files.ts';
 
 /** The repository is there, but lacks what `ref`, `versions` or `history` asks for. */
@@ -145,6 +145,7 @@ export class Repository {
   /** Runs a command that reads objects. */
   read(args: string[], input?: string): Promise<Buffer> {
     return this.git.bytes(args, input).catch(async (error: unknown) => {
+      if (error instanceof TooMuchOutput || !(error instanceof Problem)) throw error;
       throw await this.missingObjects(errorMessage(error));
     });
   }
@@ -158,6 +159,7 @@ export class Repository {
       for (const id of new Set(ids)) contents.set(id, await reader.read(id));
       return contents;
     } catch (error) {
+      if (!(error instanceof Problem)) throw error;
       throw await this.missingObjects(errorMessage(error));
     } finally {
       reader.close();

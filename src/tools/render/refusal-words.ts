@@ -6,6 +6,7 @@ import { bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf } from '../../text/phrases.ts';
 import type { ArgumentFault, CallRefusal, LookupRefusal, UsageRefusal } from '../reply/refusal.ts';
 import { sectionLabel, shortOutline } from './labels.ts';
+import { pastRefusalWords } from './past-refusal-words.ts';
 import { anyDepthHint, bracketed, ONLY_OUTERMOST, projectGlobAdvice, WHY_NOT_COMPARED } from './remark-words.ts';
 
 /** The room for each kind of list. */
@@ -148,6 +149,8 @@ function lookupWords(refusal: LookupRefusal): string {
         : `No such section. The file has: ${shortOutline(refusal.sections, BYTES.sections)}`;
 
     // Versions and history
+    case 'past':
+      return pastRefusalWords(refusal.project, refusal.refusal);
     case 'outside git':
       return `${refusal.project} has no history or versions, since it was not indexed from a git commit.`;
     case 'history not indexed':

@@ -1,4 +1,5 @@
 /** Why a call gets no answer. To add a refusal, add a variant here and its words in `render/refusal-words.ts`. */
+import type { PastRefusal } from '../../past/past-refusal.ts';
 import type { PatternError, UnreadFile } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import type { NestedSection, Section } from '../../text/section.ts';
@@ -32,6 +33,7 @@ export type ArgumentFault =
 
 /** The index does not have what the call asks for. */
 export type LookupRefusal =
+  | { kind: 'past'; project: string; refusal: PastRefusal }
   | { kind: 'no index'; advice: Advice }
   | { kind: 'being built'; progress: WatchReport['progress'] }
   | { kind: 'cannot be built'; cause?: string; unreachable: string[] }

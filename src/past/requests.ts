@@ -1,0 +1,25 @@
+/**
+ * The requests that the worker answers. To add one, add its handler here: `askWorker` takes its types from this table.
+ * A request and its answer are plain data. A handler refuses by throwing a `PastProblem`.
+ */
+import { type PastProject, ProjectPast } from './project-past.ts';
+
+/** `signal` is aborted at the deadline, and when the call is cancelled. That also ends the handler's git processes. */
+type Handler<Request, Answer> = (request: Request, signal: AbortSignal) => Promise<Answer>;
+
+/** For a handler that reads a project's repository. */
+function inRepository<Request, Answer>(
+  handle: (past: ProjectPast, request: Request) => Promise<Answer>,
+): Handler<Request & { project: PastProject }, Answer> {
+  return (request, signal) => ProjectPast.use(request.project, signal, (past) => handle(past, request));
+}
+
+const handlers = {
+  resolve: inRepository((past, { path }: { path: string }) => past.resolveStart(path)),
+};
+
+export type RequestKind = keyof typeof handlers;
+export type RequestOf<Kind extends RequestKind> = Parameters<(typeof handlers)[Kind]>[0];
+export type AnswerOf<Kind extends RequestKind> = Awaited<ReturnType<(typeof handlers)[Kind]>>;
+
+export const HANDLERS: { [Kind in RequestKind]: Handler<RequestOf<Kind>, AnswerOf<Kind>> } = handlers;
