@@ -12,6 +12,7 @@ import { type FileRefusal, type Listing, SAME_NAME } from './listing.ts';
 import { hasEmptyOrDotStep, PathRules } from './path-rules.ts';
 
 const REFUSED_MODES: Record<string, FileRefusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
+const MISSING: FileRefusal = { reason: 'missing object' };
 
 /** What the repository's later history says against a path. */
 interface Hindsight {
@@ -39,9 +40,9 @@ export async function admitCommitTree(
       : await readTreeAttributes(repository, ref.commit, paths);
   const files = new Map<string, SourceFile>();
   const skipped = new Map<string, Skipped>();
-  for (const { file, mode, size } of entries) {
+  for (const { file, mode, size, isMissing } of entries) {
     const { path } = file;
-    const refusal = files.has(path) ? SAME_NAME : rules.sizeRefusal(path, size);
+    const refusal = files.has(path) ? SAME_NAME : isMissing ? MISSING : rules.sizeRefusal(path, size);
     const skip = treeFilter.judge(path, ref.commit, mode) ?? (refusal && { path, ...refusal });
     if (skip) skipped.set(skip.path, skip);
     // Git stores a file that has a `working-tree-encoding` in UTF-8.

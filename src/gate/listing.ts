@@ -38,6 +38,7 @@ const SKIP_ADVICE = {
   link: 'links are never followed: index its target as a project',
   submodule: 'a version holds only its commit id: index its repository as a project',
   'LFS pointer': 'git holds only a pointer to its content',
+  'missing object': 'the repository lacks its content',
   'no longer tracked': 'what the ignore rules name, and git has stopped tracking, is in no version',
   moved: 'a file that was later given a private name is withheld under its former names too',
   'not checked out': 'it is outside the sparse checkout: widen that, or build with --ref',

@@ -1,7 +1,7 @@
 /** Makes one shard's content: new files pass the gate and are indexed, and the others are copied from older shards. */
 import { Gate, type ServedFile, type Verdict } from '../gate/gate.ts';
 import type { FileRefusal } from '../gate/listing.ts';
-import { Shard } from '../store/shard.ts';
+import type { Shard } from '../store/shard.ts';
 import { ShardCopier } from '../store/shard-copier.ts';
 import { packDetails, type ShardContent, type ShardEntry } from '../store/shard-format.ts';
 import { restamp, ShardWriter } from '../store/shard-writer.ts';
@@ -22,18 +22,20 @@ type Preparation =
 /** `path` is `tree/relative/path`. */
 type CarriedFile = FromShard & { path: string };
 
+type ShardOpener = (entry: ShardEntry) => Shard | undefined;
+
 const MAX_COPIERS = 4;
 
-/** It writes nothing. `folder` has the shards that files are carried over from. There is no `content` if all are refused. */
+/** It writes nothing. `openShard` gives those that files are carried over from. There is no `content` if all are refused. */
 export async function makeShard(
   files: readonly PlannedFile[],
-  folder?: string,
+  openShard?: ShardOpener,
   onFileRead?: () => void,
 ): Promise<JobFindings & { content?: ShardContent }> {
   const writer = new ShardWriter();
   const findings: JobFindings = { refused: [], withStrayBytes: [] };
   const gate = new Gate();
-  const old = new OldShards(folder);
+  const old = new OldShards(openShard);
   // Copying is put off, since it is not needed if these turn out to be one whole shard, as in a fresh clone.
   const carried: CarriedFile[] = [];
   try {
@@ -96,11 +98,11 @@ class OldShards {
   /** A copier is costly to make, and a version's files come by turns from the shards of a few other versions. */
   private copiers: ShardCopier[] = [];
 
-  constructor(private readonly folder?: string) {}
+  constructor(private readonly openShard?: ShardOpener) {}
 
   open(entry: ShardEntry): Shard {
-    if (this.folder === undefined) throw new Error('There is no index to carry files over from.');
-    const shard = this.shards.get(entry.name) ?? Shard.onDisk(this.folder, entry);
+    const shard = this.shards.get(entry.name) ?? this.openShard?.(entry);
+    if (!shard) throw new Error('There is no shard to carry files over from.');
     this.shards.set(entry.name, shard);
     return shard;
   }

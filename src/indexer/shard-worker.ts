@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parentPort } from 'node:worker_threads';
 import { errorCode, errorMessage } from '../problem.ts';
 import { isIntact } from '../store/paged-file.ts';
+import { Shard } from '../store/shard.ts';
 import type { ShardEntry } from '../store/shard-format.ts';
 import { writeShard } from '../store/shard-writer.ts';
 import type { PlannedFile } from './planned-file.ts';
@@ -44,7 +45,8 @@ parentPort?.on('message', async (job: ShardJob | VerifyJob) => {
       const result = job.shards.every((shard) => isIntact(join(job.folder, shard.name), shard));
       return post({ kind: 'done', filesRead, result });
     }
-    const { content, ...findings } = await makeShard(job.files, job.folder, () => {
+    const openShard = (entry: ShardEntry): Shard => Shard.onDisk(job.folder, entry);
+    const { content, ...findings } = await makeShard(job.files, openShard, () => {
       filesRead++;
       if (performance.now() < reportAt) return;
       post({ kind: 'progress', filesRead });

@@ -60,7 +60,7 @@ export class ProjectPast {
   static async use<T>(project: PastProject, signal: AbortSignal, work: (past: ProjectPast) => Promise<T>): Promise<T> {
     const { name, realRoot, rules, commit, ref, branch, gitSettings = [] } = project;
     if (rules.history !== 'all' || !findRepository(realRoot)) throw new PastProblem({ kind: 'out of reach' });
-    const repository = new Repository(realRoot, gitSettings);
+    const repository = new Repository(realRoot, gitSettings, true);
     const memory = remembered.get(`${name} ${realRoot}`) ?? { filter: new SharedWork<TreeFilter>() };
     remembered.set(`${name} ${realRoot}`, memory);
     let reach: Reach | undefined;

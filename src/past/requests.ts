@@ -2,6 +2,7 @@
  * The requests that the worker answers. To add one, add its handler here: `askWorker` takes its types from this table.
  * A request and its answer are plain data. A handler refuses by throwing a `PastProblem`.
  */
+import { mountComparison, mountVersions } from './mount-versions.ts';
 import { type PastProject, ProjectPast } from './project-past.ts';
 
 /** `signal` is aborted at the deadline, and when the call is cancelled. That also ends the handler's git processes. */
@@ -15,7 +16,8 @@ function inRepository<Request, Answer>(
 }
 
 const handlers = {
-  resolve: inRepository((past, { path }: { path: string }) => past.resolveStart(path)),
+  mountVersions: inRepository(mountVersions),
+  mountComparison: inRepository(mountComparison),
 };
 
 export type RequestKind = keyof typeof handlers;

@@ -22,6 +22,11 @@ export function pastTreeName(project: string, label: string): string {
   return `${project}@${label}`;
 }
 
+/** Why a mounted tree skips a file that its call does not need, or had no time for. */
+export const NOT_MOUNTED = 'not mounted';
+/** Why it skips one whose content the repository lacks. A build stops at such a file. */
+export const MISSING_OBJECT = 'missing object';
+
 /** Reasons of format and size. A source gives one only after every rule that holds a file back has let it pass. */
 const UNREAD_REASONS = [
   'too large',
@@ -33,6 +38,7 @@ const UNREAD_REASONS = [
   'scanned',
   'old-format',
   'too-costly',
+  MISSING_OBJECT,
 ];
 
 /** Whether the rules admit a skipped file, and it could only not be read. A reply may name such a file, and no other. */

@@ -3,6 +3,7 @@ import { DEFAULT_REPLY_BYTES, SEARCH_TIME_MS } from '../limits.ts';
 import { Pacer } from '../pacer.ts';
 import { Problem } from '../problem.ts';
 import { Searcher } from '../search/searcher.ts';
+import type { MemoryTree, Snapshot } from '../store/snapshot.ts';
 import { ProjectStates } from './project-states.ts';
 import type { Advice } from './render/advice.ts';
 import { refuse } from './render/refusal-words.ts';
@@ -60,11 +61,16 @@ export class IndexAccess {
   withCall<T>(signal: AbortSignal | undefined, work: (call: Call) => Promise<T>): Promise<T> {
     const visible = this.settings.projects?.map((name) => name.normalize('NFC'));
     return this.index.use(visible, ({ snapshot, sources, advice }) => {
-      const pacer = this.pacerFor(signal);
-      const searcher = new Searcher(snapshot, pacer, this.settings.projects);
-      if (searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
       const maxReplyBytes = this.settings.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
-      return work({ signal, searcher, pacer, maxReplyBytes, advice, states: new ProjectStates(searcher, sources) });
+      const callOn = (seen: Snapshot): Call => {
+        const pacer = this.pacerFor(signal);
+        const searcher = new Searcher(seen, pacer, this.settings.projects);
+        const states = new ProjectStates(searcher, sources);
+        return { signal, searcher, pacer, maxReplyBytes, advice, states, mount: (trees) => callOn(seen.mount(trees)) };
+      };
+      const call = callOn(snapshot);
+      if (call.searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
+      return work(call);
     });
   }
 
@@ -85,4 +91,6 @@ export interface Call {
   pacer: Pacer;
   states: ProjectStates;
   advice: Advice;
+  /** The same call with these trees too. Its time for searching starts again. */
+  mount(trees: readonly MemoryTree[]): Call;
 }

@@ -122,6 +122,7 @@ export class ProjectStates {
   }
 }
 
+/** A mounted tree has just been read, so there is nothing to compare it with. */
 function isLocal(project: Tree): boolean {
-  return sourceKindOf(project) !== 'url';
+  return !project.isMounted && sourceKindOf(project) !== 'url';
 }

@@ -4,6 +4,7 @@ import { errorMessage, Problem } from '../problem.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import { readArguments, searchArguments } from './arguments.ts';
 import type { Call, CallRecord, IndexAccess } from './index-access.ts';
+import { withNamedMounted } from './mount-named.ts';
 import { read } from './read-tool.ts';
 import { refuseUsage } from './render/refusal-words.ts';
 import { fitReply, linesAfterRefusal, pageJson, pageText, type ReplyPage, servedSpans } from './render/render.ts';
@@ -26,8 +27,8 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
 ): Tool {
   async function answer(call: Call, args: z.infer<Schema>): Promise<ReplyPage> {
     try {
-      const reply = await makeReply(call, args);
-      return await fitReply(reply, call.maxReplyBytes, (shown) => checkSources(call, args.path, reply, shown));
+      const { call: widened, path, reply } = await withNamedMounted(call, args, makeReply);
+      return await fitReply(reply, call.maxReplyBytes, (shown) => checkSources(widened, path, reply, shown));
     } catch (error) {
       // A file may be missing only because the index is stale, so a refusal says that too.
       if (error instanceof Problem && !(error instanceof IndexDamage)) {

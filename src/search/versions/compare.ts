@@ -1,6 +1,7 @@
 /** Finds the files that differ between two versions. */
 import { sameStamp } from '../../store/shard-format.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import { NOT_MOUNTED } from '../../store/tree-facts.ts';
 import type { FileInfo, SearchContext } from '../context.ts';
 import { lookUp } from '../paths.ts';
 import type { ComparisonPath } from './version-paths.ts';
@@ -24,8 +25,8 @@ export interface Comparison {
 
 /** A file that a working tree skips for one of these reasons has left the repository, and so counts as removed. */
 const NOT_IN_REPOSITORY = ['untracked', 'ignored'];
-/** A file that one side withholds for one of these reasons is not even counted. */
-const WITHHELD = ['no longer tracked', 'moved', 'excluded', 'not included', 'sensitive name'];
+/** A file that one side withholds for one of these reasons, or did not need to mount, is not even counted. */
+const WITHHELD = ['no longer tracked', 'moved', 'excluded', 'not included', 'sensitive name', NOT_MOUNTED];
 
 /** Undefined if neither side has the path. Its list is partial if the time runs out. */
 export async function compare(

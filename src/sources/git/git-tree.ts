@@ -11,6 +11,7 @@ interface TreeFile {
   /** Git's, which tells a regular file from a link or a submodule. */
   mode: string;
   size: number;
+  isMissing: boolean;
 }
 
 const ATTRIBUTES = '.gitattributes';
@@ -20,11 +21,11 @@ const MAX_PATHS_CHARS = 8000;
 /** Every entry under the project's root, or only those at or under `paths`, which are names and never patterns. */
 export async function listTree(repository: Repository, commit: string, paths?: readonly string[]): Promise<TreeFile[]> {
   const { folder, gitSettings } = repository;
-  return (await listEntries(repository, commit, paths)).map(({ path, mode, id, size }) => {
+  return (await listEntries(repository, commit, paths)).map(({ path, mode, id, size, isMissing }) => {
     // Git counts a change of mode as a change, and so does a comparison of versions.
     const stamp: Stamp = [size, 0, mode === '100755' ? 1 : 0, id];
     const address = { kind: 'blob', folder, settings: gitSettings.at(-1), id } as const;
-    return { file: { path: path.normalize('NFC'), stamp, address }, mode, size };
+    return { file: { path: path.normalize('NFC'), stamp, address }, mode, size, isMissing };
   });
 }
 
@@ -61,11 +62,7 @@ async function listEntries(repository: Repository, commit: string, paths?: reado
   const asked = paths.filter((path) => !/(^|\/)\.{0,2}(\/|$)|\0/.test(path));
   if (asked.length === 0) return [];
   if (asked.join(' ').length > MAX_PATHS_CHARS) return among(await repository.tree(commit));
-  const listing = await repository.read(['--literal-pathspecs', 'ls-tree', '-r', '-l', '-z', commit, '--', ...asked]);
-  const rows = [...listing.toString().matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g)];
-  // An object that the repository lacks has no size, and reading it throws the error that says why.
-  await repository.blobs(rows.flatMap(([, mode, id, size]) => (mode === '160000' || /^\d+$/.test(size) ? [] : id)));
-  const entries = among(rows.map(([, mode, id, size, path]) => ({ mode, id, size: Number(size) || 0, path })));
+  const entries = among(await repository.readEntries(commit, asked));
   // Git compares bytes, so it does not find a name that the tree has in another Unicode form.
   const mayBeRespelled = (place: string): boolean =>
     /\P{ASCII}/u.test(place) && !entries.some(({ path }) => isWithin(path, [place]));

@@ -21,6 +21,8 @@ export interface TreeEntry {
   mode: string;
   id: string;
   size: number;
+  /** Whether the repository lacks its content. */
+  isMissing: boolean;
   /** From the project's root, as git spells it. */
   path: string;
 }
@@ -58,6 +60,8 @@ export class Repository {
   constructor(
     readonly folder: string,
     readonly gitSettings: readonly GitSettings[],
+    /** Whether a file whose content is missing is listed as such. Otherwise listing it throws. */
+    private readonly listsMissing = false,
   ) {
     if (!findRepository(folder)) {
       throw new RefProblem('ref, versions and history need a git repository, and the root is not in one.');
@@ -133,9 +137,26 @@ export class Repository {
   }
 
   tree(commit: string): Promise<TreeEntry[]> {
-    const tree = this.trees.get(commit) ?? this.readTree(commit);
+    const tree = this.trees.get(commit) ?? this.readEntries(commit);
     this.trees.set(commit, tree);
     return tree;
+  }
+
+  /** The entries at or under `paths`, which are names and never patterns. With none, all of them. */
+  async readEntries(commit: string, paths: readonly string[] = []): Promise<TreeEntry[]> {
+    const listing = await this.read(['--literal-pathspecs', 'ls-tree', '-r', '-l', '-z', commit, '--', ...paths]).catch(
+      async (error: unknown) => {
+        if (this.listsMissing && (await this.git.isPartial())) return this.readPartialTree(commit, paths);
+        throw error;
+      },
+    );
+    const rows = [...listing.toString().matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g)];
+    const entries = rows.map(([, mode, id, size, path]) => {
+      return { mode, id, size: Number(size) || 0, path, isMissing: mode !== '160000' && !/^\d+$/.test(size) };
+    });
+    const missing = this.listsMissing ? undefined : entries.find(({ isMissing }) => isMissing);
+    if (missing) throw await this.missingObjects(`the object ${missing.id} is missing`);
+    return entries;
   }
 
   async isShallow(): Promise<boolean> {
@@ -182,12 +203,16 @@ export class Repository {
     );
   }
 
-  private async readTree(commit: string): Promise<TreeEntry[]> {
-    const listing = (await this.read(['ls-tree', '-r', '-l', '-z', commit])).toString();
-    const entries = [...listing.matchAll(/(\d+) \w+ (\w+) +(\S+)\t([^\0]*)\0/g)];
-    const missing = entries.find(([, mode, , size]) => mode !== '160000' && !/^\d+$/.test(size));
-    if (missing) throw await this.missingObjects(`the object ${missing[2]} is missing`);
-    return entries.map(([, mode, id, size, path]) => ({ mode, id, size: Number(size) || 0, path }));
+  /** As `ls-tree -l` would give them. In a partial clone that stops at the first blob that is missing. */
+  private async readPartialTree(commit: string, paths: readonly string[]): Promise<string> {
+    const [names, objects] = await Promise.all([
+      this.read(['--literal-pathspecs', 'ls-tree', '-r', '-z', commit, '--', ...paths]),
+      this.read(['rev-list', '--objects', '--no-walk', '--missing=print', commit, '--']),
+    ]);
+    const present = objects.toString().match(/^\w+/gm) ?? [];
+    const sizes = await this.read(['cat-file', '--batch-check=%(objectname) %(objectsize)'], `${present.join('\n')}\n`);
+    const sizeOf = new Map([...sizes.toString().matchAll(/^(\w+) (\d+)$/gm)].map(([, id, size]) => [id, size]));
+    return names.toString().replace(/(?<=^|\0)\d+ \w+ (\w+)/g, (row, id: string) => `${row} ${sizeOf.get(id) ?? '-'}`);
   }
 
   private allRefs(): Promise<(Ref & { namespace: string })[]> {

@@ -16,6 +16,8 @@ const UNREAD_NEXT_STEPS: Record<string, string | undefined> = {
   'too large': 'The user can raise maxFileBytes, or for a document maxDocumentBytes, in a config.',
   binary: 'Only text and documents are read.',
   encoding: 'The user can name its encoding in a config.',
+  'missing object':
+    'The repository lacks its content, and a server fetches nothing. The user can check it with "git fsck", or index a full clone if it is a partial one.',
   'LFS pointer': 'Git holds only a pointer to its content.',
 };
 

@@ -1,5 +1,5 @@
 /** The words of each remark. A remark is one line in square brackets, which sets it apart from the files' text. */
-import { MAX_CANDIDATES, MAX_SECTIONS, MAX_TOTAL_LINES, SEARCH_TIME_MS } from '../../limits.ts';
+import { MAX_CANDIDATES, MAX_SECTIONS, MAX_TOTAL_LINES, PAST_TIME_MS, SEARCH_TIME_MS } from '../../limits.ts';
 import type { Explanation, Total } from '../../search/searcher.ts';
 import { bytesOf, bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf, withCommas } from '../../text/phrases.ts';
@@ -72,6 +72,10 @@ function remarkWords(remark: Remark, listBytes: number): string {
     }
     case 'timed out':
       return `incomplete: stopped at the ${SEARCH_TIME_MS / 1000} s limit; search again with a narrower path`;
+    case 'not all mounted':
+      return `incomplete: ${counted(remark.filesLeft, 'file')} not yet read at the ${PAST_TIME_MS / 1000} s limit; make the same call again to go on, or narrow the path`;
+    case 'objects missing':
+      return `incomplete: the repository lacks the content of ${counted(remark.count, 'file')} there; it is a partial clone, or is damaged`;
     case 'extracted text':
       return 'Text extracted from a document; line numbers count that text.';
     case 'glob fits projects':

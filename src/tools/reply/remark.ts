@@ -14,6 +14,8 @@ export type Remark =
   | ReadRemark
   | { kind: 'more'; position: Record<string, number | undefined> }
   | { kind: 'timed out' }
+  | { kind: 'not all mounted'; filesLeft: number }
+  | { kind: 'objects missing'; count: number }
   | { kind: 'extracted text' }
   | ({ kind: 'glob fits projects' } & ProjectGlob);
 

@@ -1,0 +1,125 @@
+/** Mounts the versions that a call's path names and the index lacks, so that the tools find them as they find stored ones. */
+import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
+import type { ComparedSide, VersionPath } from '../past/mount-versions.ts';
+import type { Mounted } from '../past/shard-cache.ts';
+import { Problem, UsageProblem } from '../problem.ts';
+import {
+  isHistory,
+  isPastTree,
+  namesListedIn,
+  pastTreesOf,
+  projectBeforeAt,
+  splitPastTreePath,
+  splitRange,
+  tidyPath,
+} from '../search/paths.ts';
+import { MemoryTree, type Tree } from '../store/snapshot.ts';
+import { MISSING_OBJECT, pastTreeName } from '../store/tree-facts.ts';
+import { askPast, hasWholePast } from './ask-past.ts';
+import type { Call } from './index-access.ts';
+import { refuse } from './render/refusal-words.ts';
+import type { Remark } from './reply/remark.ts';
+import type { Reply } from './reply/reply.ts';
+
+/** What follows `project@` in the paths that are no version. */
+const NOT_A_VERSION = /^(history|changes|deps)(\/|:|$)/;
+/** The rest of a call's time is for searching what was mounted. */
+const MOUNT_TIME_MS = PAST_TIME_MS - SEARCH_TIME_MS;
+const COMPARISON = /^(.*?)(\.{2,3})(.*)$/;
+
+interface Mounts {
+  mounted: Mounted[];
+  /** The path that the tools are to be given. */
+  path: string;
+}
+
+/** Makes a reply with whatever its path names at hand. A path that names only what is stored costs nothing. */
+export async function withNamedMounted<Args extends { path?: string }>(
+  call: Call,
+  args: Args,
+  makeReply: (call: Call, args: Args) => Promise<Reply>,
+): Promise<{ call: Call; path?: string; reply: Reply }> {
+  const given = args.path ?? '';
+  const mounts = given.includes('@') && !call.searcher.locate(given) ? await mountNamed(call, given) : undefined;
+  if (!mounts) return { call, path: args.path, reply: await makeReply(call, args) };
+  const { mounted, path } = mounts;
+  const widened = call.mount(mounted.map((tree) => new MemoryTree(tree)));
+  const unfinished = mounted.find(({ filesLeft }) => filesLeft > 0)?.record.parent;
+  const reply = await makeReply(widened, { ...args, path }).catch((error: unknown) => {
+    // A path that was not found may be among the files that were left.
+    if (unfinished === undefined || !isLookupRefusal(error)) throw error;
+    throw refuse({ kind: 'past', project: unfinished, refusal: { kind: 'out of time' } });
+  });
+  return {
+    call: widened,
+    path,
+    reply: { ...reply, remarks: [...(reply.remarks ?? []), ...mountRemarks(mounted, reply)] },
+  };
+}
+
+function isLookupRefusal(error: unknown): boolean {
+  return error instanceof Problem && !(error instanceof UsageProblem);
+}
+
+function mountRemarks(mounted: readonly Mounted[], reply: Reply): Remark[] {
+  const filesLeft = mounted.reduce((sum, tree) => sum + tree.filesLeft, 0);
+  const missing = mounted.flatMap(({ record }) => record.skipped).filter(({ reason }) => reason === MISSING_OBJECT);
+  const remarks: Remark[] = filesLeft > 0 ? [{ kind: 'not all mounted', filesLeft }] : [];
+  // A comparison counts such files itself.
+  const isComparison = reply.kind === 'read' && reply.content.kind === 'comparison';
+  if (missing.length > 0 && !isComparison) remarks.push({ kind: 'objects missing', count: missing.length });
+  return remarks;
+}
+
+async function mountNamed(call: Call, given: string): Promise<Mounts | undefined> {
+  const { searcher } = call;
+  const path = tidyPath(given).replace(/^\.\//, '');
+  const wanted = new Map<Tree, VersionPath[]>();
+  for (const each of alternativesOf(path)) {
+    const project = projectBeforeAt(searcher, each);
+    if (!project || !hasWholePast(project)) continue;
+    const rest = each.slice(project.name.length + 1);
+    if (NOT_A_VERSION.test(rest) || splitPastTreePath(searcher, splitRange(each).path)) continue;
+    if (each === path && isComparison(rest)) return mountCompared(call, project, path);
+    wanted.set(project, [...(wanted.get(project) ?? []), { path: rest, bare: splitRange(rest).path }]);
+  }
+  if (wanted.size === 0) return undefined;
+  const mounted = await Promise.all(
+    [...wanted].map(([project, paths]) => {
+      const stored = pastTreesOf(searcher, project).map(({ name }) => name.slice(project.name.length + 1));
+      return askPast(call, project, 'mountVersions', { paths, stored }, MOUNT_TIME_MS);
+    }),
+  );
+  return { mounted: mounted.flat(), path: given };
+}
+
+/** No ref has two dots in a row, but a file may: `v1/pages/[...slug].vue`, or the step `..`. */
+function isComparison(rest: string): boolean {
+  const [, left] = COMPARISON.exec(rest) ?? [];
+  return left !== undefined && !/[[/]$/.test(left);
+}
+
+/** `{a@v1,a@v2}/lib` and `a@{v1,v2}/lib` each stand for two paths. */
+function alternativesOf(path: string): string[] {
+  const [, before, braces, after] = /^([^{/]*)(\{[^{}]*\})(.*)$/.exec(path) ?? [];
+  return braces === undefined ? [path] : namesListedIn(braces).map((name) => before + name + after);
+}
+
+async function mountCompared(call: Call, project: Tree, path: string): Promise<Mounts | undefined> {
+  const { searcher } = call;
+  const prefix = pastTreeName(project.name, '');
+  const bare = splitRange(path).path;
+  const [, left = '', dots, right = ''] = COMPARISON.exec(bare.slice(prefix.length)) ?? [];
+  const sideOf = (text: string): ComparedSide => {
+    if (/^(\/|$)/.test(text)) return { kind: 'stored', label: '', commit: project.ref && project.commit, inside: text };
+    const [tree, inside = ''] = splitPastTreePath(searcher, prefix + text) ?? [];
+    if (!tree || isHistory(tree)) return { kind: 'named', path: text };
+    const label = isPastTree(tree) ? tree.name.slice(prefix.length) : '';
+    return { kind: 'stored', label, commit: tree.commit, inside };
+  };
+  const [from, to] = [sideOf(left), sideOf(right.startsWith(prefix) ? right.slice(prefix.length) : right)];
+  const fromCommonAncestor = dots === '...';
+  if (from.kind === 'stored' && to.kind === 'stored' && !fromCommonAncestor) return undefined;
+  const answer = await askPast(call, project, 'mountComparison', { from, to, fromCommonAncestor }, MOUNT_TIME_MS);
+  return { mounted: answer.mounted, path: prefix + answer.path.replace(/\/$/, '') + path.slice(bare.length) };
+}
