@@ -23,7 +23,7 @@ import {
   withDefaultConfig,
 } from './options.ts';
 import { progressBar } from './progress.ts';
-import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { exposure, pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
 
 const CONFIG_CHECK_MS = 100;
@@ -150,7 +150,7 @@ async function dryRun(request: BuildRequest, found: readonly FoundRepository[]):
     const what = kind === 'history' ? ' commits' : '';
     return [
       `${name}: ${added.length}${what} newly served, ${removed.length} no longer served, ${changed.length} changed`,
-      ...(record ? [`  rules  ${rulesInForce(record)}`] : []),
+      ...(record ? [`  rules  ${rulesInForce(record)}`, ...exposure(record)] : []),
       ...(record && isGitUrl(record.root)
         ? ['  A dry run makes no connection: this is as of the last fetch, if any.']
         : []),

@@ -37,7 +37,16 @@ export function skippedByReason({ skipped }: TreeRecord): Map<string, Skipped[]>
 
 export function projectHeading(project: TreeRecord): string[] {
   const at = project.ref === undefined ? '' : `  at ${project.ref} (${project.commit?.slice(0, 7)})`;
-  return [`${project.name}  ${project.root}${at}`, `  rules    ${rulesInForce(project)}`];
+  return [`${project.name}  ${project.root}${at}`, `  rules    ${rulesInForce(project)}`, ...exposure(project)];
+}
+
+/** What a server reads from git at call time, which no list of a build shows. */
+export function exposure({ rules }: Pick<TreeRecord, 'rules'>): string[] {
+  if (rules.history !== 'all') return [];
+  return [
+    '  exposes  under these rules, the files (deleted ones too), patches and authors of every commit that leads to the',
+    '           served one, to a tag (a local one too) or to a branch of the main remote (if bare, to any branch)',
+  ];
 }
 
 /** What the working tree may well serve, and a version cannot. */
@@ -47,7 +56,10 @@ const ONLY_IN_VERSIONS = ['submodule', 'LFS pointer', 'no longer tracked', 'move
 export function pastTreeSummary(tree: PastTreeRecord): string[] {
   const { name, kind, files, commit, stale } = tree;
   const state = stale === undefined ? '' : ', stale';
-  if (kind === 'history') return [`  history  ${name}: ${counted(files.length, 'commit')}${state}`];
+  if (kind === 'history') {
+    const shallow = tree.log?.isShallow ? ', as far back as the shallow clone goes' : '';
+    return [`  history  ${name}: ${counted(files.length, 'commit')}${shallow}${state}`];
+  }
   const skipped = [...skippedByReason(tree)]
     .filter(([reason]) => ONLY_IN_VERSIONS.includes(reason))
     .map(

@@ -1,6 +1,6 @@
 /** Decides which commits of a history are served, and which of their files are named. */
 import { isUtf8 } from 'node:buffer';
-import { readLog } from '../sources/git/commit-log.ts';
+import { type LoggedCommit, readLog } from '../sources/git/commit-log.ts';
 import type { Skipped, TreeRecord } from '../store/manifest.ts';
 import { decodeFile } from './text-rules.ts';
 import type { WithheldPaths } from './withheld-paths.ts';
@@ -23,22 +23,29 @@ export type AdmittedCommit = CommitRecord & { readonly [isAdmitted]: true };
 interface CommitListing {
   /** Newest first. A commit with no file that may be named is left out. */
   commits: AdmittedCommit[];
-  /** Of every commit that was read, admitted or not. */
-  ids: string[];
+  /** The parents of every commit that was read, admitted or not, by its id. */
+  parents: Map<string, string[]>;
+  /** Where the clone's history ends too early: how many commits of the first list of revisions come before that. */
+  shallowAfter?: number;
+  isShallow: boolean;
   /** The files that would have been named, had they not been `unserved`. */
   skipped: Skipped[];
 }
 
 const MAX_MESSAGE_CHARS = 100_000;
 
-/** Reads the last `count` commits up to `tip`. `unserved` is what `unservedFiles` gives. */
+/**
+ * Reads the last `count` commits of each list of revisions. No two lists may share a commit. `unserved` is what
+ * `unservedFiles` gives.
+ */
 export async function admitCommits(
   withheld: WithheldPaths,
-  tip: string,
+  revisions: readonly (readonly string[])[],
   count: number,
   unserved: ReadonlyMap<string, Skipped>,
 ): Promise<CommitListing> {
-  const log = await readLog(withheld.repository, tip, count);
+  const logs = await Promise.all(revisions.map((each) => readLog(withheld.repository, each, count)));
+  const log = logs.map(({ commits }) => commits).reduce(mergeByTime, []);
   // A merge is judged against its first parent.
   const changes = await withheld.changes.changes(log.map(({ id, parents }) => ({ commit: id, parent: parents[0] })));
   const ids = new Set(log.map(({ id }) => id));
@@ -64,7 +71,21 @@ export async function admitCommits(
     const record: CommitRecord = { id, date, author: decode(author), message: shortened(decode(message)), files };
     commits.push(record as AdmittedCommit);
   }
-  return { commits, ids: [...ids], skipped: [...skipped.values()] };
+  return {
+    commits,
+    parents: new Map(log.map(({ id, parents }) => [id, parents])),
+    shallowAfter: logs[0].shallowAfter,
+    isShallow: logs.some(({ shallowAfter }) => shallowAfter !== undefined),
+    skipped: [...skipped.values()],
+  };
+}
+
+/** Each log keeps its own order, which a sort would not where a commit is dated before its parent. */
+function mergeByTime(a: LoggedCommit[], b: LoggedCommit[]): LoggedCommit[] {
+  const merged: LoggedCommit[] = [];
+  let [inA, inB] = [0, 0];
+  while (inA < a.length && inB < b.length) merged.push(a[inA].time > b[inB].time ? a[inA++] : b[inB++]);
+  return merged.concat(a.slice(inA), b.slice(inB));
 }
 
 /** The files that pass the rules on names, but that none of these trees serves, because of their size or content. */

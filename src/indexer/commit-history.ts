@@ -1,56 +1,85 @@
-/** Lists the commits of a history under their short ids, and finds which of them each version lacks. */
+/** Lists the commits of a project and of its versions under their short ids, and finds which of them each one has. */
 import { admitCommits } from '../gate/admit-commits.ts';
 import type { WithheldPaths } from '../gate/withheld-paths.ts';
+import { NotInRepository } from '../sources/git/repository.ts';
 import { byPath } from '../sources/source.ts';
 import type { PastTreeRecord, Skipped } from '../store/manifest.ts';
-import type { NamedCommit } from './tree-plan.ts';
+import { historyLimit, type Rules } from '../store/rules.ts';
+import type { HistoryLog, NamedCommit } from './tree-plan.ts';
 
 const SHORT_ID_CHARS = 9;
 
 export class CommitHistory {
+  /** The project's commit, and then its versions'. */
+  private readonly tips: string[];
+  /** The limit holds for each apart, so that a version's commits never crowd out the project's own. */
+  private readonly revisions: string[][];
+
   /** `unserved` are the files that pass the rules on names, and yet are not served: too large, or binary. */
   constructor(
     private readonly withheld: WithheldPaths,
-    private readonly tip: string,
-    private readonly count: number,
+    private readonly rules: Rules,
+    tip: string,
+    versions: readonly string[],
     private readonly unserved: ReadonlyMap<string, Skipped>,
-  ) {}
+  ) {
+    this.tips = [...new Set([tip, ...versions])];
+    this.revisions = this.tips.length > 1 ? [[tip], [...this.tips.slice(1), `^${tip}`]] : [[tip]];
+  }
 
-  /** `order` and `paths` are for the record's `log`. */
-  async list(): Promise<{ commits: NamedCommit[]; skipped: Skipped[]; order: string; paths: string[] }> {
-    const { commits, ids, skipped } = await admitCommits(this.withheld, this.tip, this.count, this.unserved);
+  async list(): Promise<{ commits: NamedCommit[]; skipped: Skipped[]; log: HistoryLog }> {
+    const { withheld, rules, tips } = this;
+    const listing = await admitCommits(withheld, this.revisions, historyLimit(rules), this.unserved);
+    const { commits, parents, skipped, shallowAfter, isShallow } = listing;
+    if (shallowAfter !== undefined && rules.history !== 'all') {
+      throw new NotInRepository(
+        `this shallow clone lacks the history that is asked for. Run "git fetch --unshallow" there, or use --history ${shallowAfter}, or --history all for as much as it has.`,
+      );
+    }
     const shortIds = new Map<string, number>();
-    for (const id of ids) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
+    for (const id of parents.keys()) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
     const named = commits.map((commit) => {
       const short = shortId(commit.id);
       return { path: shortIds.get(short) === 1 ? short : commit.id, commit };
     });
-    const order = named.map(({ path }) => path).join(' ');
-    const paths = new Set(commits.flatMap((commit) => commit.files.map(([, path]) => path)));
-    return { commits: named.sort(byPath), skipped, order, paths: [...paths] };
+    const lacking = await Promise.all(tips.map(async (tip) => [tip, await this.findLacking(tip, commits)]));
+    const log = {
+      order: named.map(({ path }) => path).join(' '),
+      lacking: Object.fromEntries(lacking),
+      paths: [...new Set(commits.flatMap((commit) => commit.files.map(([, path]) => path)))],
+      cutAt: Object.fromEntries(tips.map((tip) => [tip, firstUnread(tip, parents).map(shortId).join(' ')])),
+      isShallow: isShallow || undefined,
+    };
+    return { commits: named.sort(byPath), skipped, log };
   }
 
-  /** Whether an earlier listing of the same commits, with the same paths withheld, left out the files that are unserved today. */
+  /** Whether an earlier listing, made with the same paths withheld, is what `list` would give today. */
   stillHolds({ log, skipped }: PastTreeRecord): boolean {
-    return !log?.paths.some((path) => this.unserved.has(path)) && skipped.every(({ path }) => this.unserved.has(path));
+    // A shallow clone may have been deepened, which moves no ref.
+    if (!log?.cutAt || log.isShallow || `${Object.keys(log.cutAt)}` !== `${this.tips}`) return false;
+    return !log.paths.some((path) => this.unserved.has(path)) && skipped.every(({ path }) => this.unserved.has(path));
   }
 
-  /** A bit for each commit of `order`: 1 if the version at `commit` lacks it. */
-  async findLacking(commit: string, order: string): Promise<string> {
-    const listing = await this.withheld.repository.read([
-      'rev-list',
-      `--max-count=${this.count}`,
-      this.tip,
-      `^${commit}`,
-      '--',
-    ]);
-    const ids = listing.toString().split('\n');
-    const lacked = new Set([...ids, ...ids.map(shortId)]);
-    const names = order.split(' ');
-    const bits = Buffer.alloc(Math.ceil(names.length / 8));
-    for (const [at, name] of names.entries()) if (lacked.has(name)) bits[at >> 3] |= 1 << (at & 7);
+  /** In base 64, a bit for each of these commits: 1 if `tip` lacks it. */
+  private async findLacking(tip: string, commits: readonly { id: string }[]): Promise<string> {
+    const limit = `--max-count=${historyLimit(this.rules)}`;
+    const listings = await Promise.all(
+      this.revisions.map((revisions) =>
+        this.withheld.repository.read(['rev-list', limit, ...revisions, `^${tip}`, '--']),
+      ),
+    );
+    const lacked = new Set(listings.flatMap((listing) => listing.toString().split('\n')));
+    const bits = Buffer.alloc(Math.ceil(commits.length / 8));
+    for (const [at, { id }] of commits.entries()) if (lacked.has(id)) bits[at >> 3] |= 1 << (at & 7);
     return bits.toString('base64');
   }
+}
+
+/** The commits at which a walk back from `tip` leaves those that were read. */
+function firstUnread(tip: string, parents: ReadonlyMap<string, string[]>): string[] {
+  const reached = new Set([tip]);
+  for (const id of reached) for (const parent of parents.get(id) ?? []) reached.add(parent);
+  return [...reached].filter((id) => !parents.has(id));
 }
 
 function shortId(id: string): string {

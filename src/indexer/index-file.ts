@@ -25,7 +25,8 @@ export function indexFile(writer: ShardWriter, tree: string, path: string, stamp
 
   const markup = traits & Trait.docs ? MARKUP[fileTypeOf(path).format] : undefined;
   const isAscii = text.length === file.text.length;
-  for (const passage of cutPassages(file.text, file.outline)) {
+  // A commit ends with its list of files, which is ranked apart from its message.
+  for (const passage of cutPassages(file.text, file.outline, file.commit?.files.length)) {
     const body = file.text.slice(passage.start, passage.end);
     const tokens = writer.terms.addText(markup ? body.replace(markup, ' ') : body, Field.body);
     addSections(writer.terms, passage);

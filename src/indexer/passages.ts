@@ -21,13 +21,13 @@ const MERGED = { lines: 24, chars: 1500 };
 /** A type or a key up to this many lines is not cut at its members. */
 const WHOLE_PARENT_LINES = 40;
 
-/** Cuts a file into passages that cover it with no gap, along its outline. */
-export function cutPassages(text: string, outline: readonly Section[]): Passage[] {
+/** Cuts a file into passages that cover it with no gap, along its outline. The last `linesApart` share none with the rest. */
+export function cutPassages(text: string, outline: readonly Section[], linesApart = 0): Passage[] {
   const lines = new Lines(text);
   const sections = outline.filter(({ kind }) => kind !== 'table');
-  const starts = mergeShort(boundaries(sections, lines.count), lines).flatMap((first, index, all) =>
-    split(first, all[index + 1] ?? lines.count + 1, lines),
-  );
+  const parts = mergeShort(boundaries(sections, lines.count), lines);
+  if (linesApart > 0) parts.push(lines.count - linesApart + 1);
+  const starts = parts.flatMap((first, index, all) => split(first, all[index + 1] ?? lines.count + 1, lines));
   let open: Section[] = [];
   let next = 0;
   return starts.map((first, index) => {

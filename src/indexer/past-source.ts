@@ -5,19 +5,12 @@ import { WithheldPaths } from '../gate/withheld-paths.ts';
 import { Problem } from '../problem.ts';
 import { NotInRepository, type Ref, Repository, refMatcher } from '../sources/git/repository.ts';
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
-import { historyLimit, type Rules } from '../store/rules.ts';
+import type { Rules } from '../store/rules.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import { CommitHistory } from './commit-history.ts';
 import type { TreeFailure } from './outcomes.ts';
 import type { PreviousIndex } from './previous-index.ts';
-import {
-  type HistoryLog,
-  isSameRules,
-  isTextReusable,
-  planTree,
-  type SourceAnswer,
-  type TreePlan,
-} from './tree-plan.ts';
+import { isSameRules, isTextReusable, planTree, type SourceAnswer, type TreePlan } from './tree-plan.ts';
 
 const VERSIONS_PER_GLOB = 10;
 
@@ -115,19 +108,11 @@ export class PastSource {
     const digest = await withheld.digest();
     const { realRoot, commit, ref = 'HEAD' } = project;
     const tip = commit ?? (await withheld.repository.resolve('HEAD'));
-    const history = new CommitHistory(withheld, tip, historyLimit(this.rules), unservedFiles([project, ...versions]));
-    const withLacking = async ({ order, paths, lacking: known }: HistoryLog): Promise<HistoryLog> => {
-      const lacking = await Promise.all(
-        versions.map(async ({ commit = '' }) => [commit, known[commit] ?? (await history.findLacking(commit, order))]),
-      );
-      return { order, paths, lacking: Object.fromEntries(lacking) };
-    };
-    if (before?.log && this.isUnchanged(before, tip, digest) && history.stillHolds(before)) {
-      return { kind: 'unchanged', log: await withLacking(before.log) };
-    }
-    const { order, paths, commits, skipped } = await history.list();
+    const versionCommits = versions.flatMap((version) => version.commit ?? []);
+    const history = new CommitHistory(withheld, this.rules, tip, versionCommits, unservedFiles([project, ...versions]));
+    if (before && this.isUnchanged(before, tip, digest) && history.stillHolds(before)) return { kind: 'unchanged' };
     const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref, withheld: digest };
-    return { kind: 'commits', commits, skipped, facts, log: await withLacking({ order, paths, lacking: {} }) };
+    return { kind: 'commits', facts, ...(await history.list()) };
   }
 
   /** Gives no plan for a tree that cannot be listed and has no text that it may keep. */
@@ -156,7 +141,9 @@ export class PastSource {
     }
     // Only the repository can tell what other rules would leave of a history.
     const onPaths = (all: Rules): Rules => ({ ...all, mask: [], versions: undefined });
-    const isKept = before && (kind === 'version' || isSameRules(onPaths(before.rules), onPaths(rules)));
+    const staysValid = (old: Rules): boolean =>
+      isSameRules(onPaths(old), onPaths(rules)) && (old.versions ?? []).every((glob) => rules.versions?.includes(glob));
+    const isKept = before && (kind === 'version' || staysValid(before.rules));
     return isKept ? plan({ kind: 'unlisted', cause }) : [];
   }
 

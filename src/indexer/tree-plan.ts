@@ -43,8 +43,8 @@ export interface NamedCommit {
 /** What came of asking a tree's source. */
 export type SourceAnswer =
   | ListedTree
-  /** The source is known to have just what the index has. Only a history's `log` may be new. */
-  | { kind: 'unchanged'; log?: HistoryLog }
+  /** The source is known to have just what the index has. */
+  | { kind: 'unchanged' }
   /** The source could not be read, or was not asked. */
   | { kind: 'unlisted'; cause?: string };
 
@@ -56,7 +56,7 @@ export function planTree(
   previous?: PreviousIndex,
 ): TreePlan {
   const cause = answer.kind === 'unlisted' ? answer.cause : undefined;
-  const log = answer.kind === 'commits' || answer.kind === 'unchanged' ? answer.log : undefined;
+  const log = answer.kind === 'commits' ? answer.log : undefined;
   let plan: TreePlan;
   if (answer.kind === 'files') plan = planFiles(spec, answer.listing, before, previous, answer.startedAt);
   else if (answer.kind === 'commits') plan = planCommits(spec, answer, before, previous);

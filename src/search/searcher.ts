@@ -40,7 +40,7 @@ export type { Explanation } from './rerank/rerank.ts';
 export type { RankedPassage, RankResult } from './results/ranked-page.ts';
 export type { Scope, UnreadFile } from './scope.ts';
 export type { Usage } from './usages/usages.ts';
-export type { CommitSummary } from './versions/commits.ts';
+export type { CommitLog, CommitSummary } from './versions/commits.ts';
 export type { FilePair } from './versions/compare.ts';
 export type { Edit, Edits, LineDiff } from './versions/line-diff.ts';
 export type { ComparisonPath } from './versions/version-paths.ts';
@@ -161,12 +161,7 @@ export class Searcher {
 
   /** The lines of each side that exists, and the edits between them. */
   async diff(pair: FilePair): Promise<LineDiff> {
-    const { diffLines } = await import('./versions/line-diff.ts');
-    const { files, pacer } = this.context;
-    const [before, after] = [pair.before, pair.after].map(
-      (file) => file && { lineCount: files.lineCount(file.id), read: () => files.bytes(file.id) },
-    );
-    return diffLines(before, after, pacer);
+    return (await import('./versions/file-diff.ts')).diffPair(this.context, pair);
   }
 
   /** The history of a project, or of the project that a version is of. */

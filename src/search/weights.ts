@@ -71,6 +71,8 @@ export const PRIORS = {
   continuation: 0.88,
   /** A passage that is all links, as a table of contents is. */
   contents: 0.6,
+  /** A commit's list of files, as against its message. */
+  fileList: 0.2,
   /** For each halving of a docs passage's length below half of the mean. */
   stub: 0.9,
   /** For each tenfold of a code file's size. */

@@ -86,10 +86,14 @@ const pastTree = project.extend({
     .object({
       /** Those names, newest first, joined by spaces. */
       order: z.string(),
-      /** For the commit of each version, in base 64, a bit for each of them: 1 if the version lacks it. */
+      /** For the commit of the project and of each version, in base 64, a bit for each of them: 1 if it lacks that one. */
       lacking: z.record(z.string(), z.string()),
       /** The served paths that they touch, by which a build tells that the rules still leave the same ones. */
       paths: strings,
+      /** For the same commits, the short ids of their newest ancestors that were not read, joined by spaces. */
+      cutAt: z.record(z.string(), z.string()).optional(),
+      /** Whether a shallow clone cut it, and not only the limit. */
+      isShallow: z.boolean().optional(),
     })
     .optional(),
 });

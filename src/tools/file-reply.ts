@@ -86,7 +86,7 @@ function nestOrRefuse(outline: readonly Section[]): NestedSection[] {
 }
 
 /** The line with the name, and as many more as close its parentheses, without the body. */
-function extractSignature(section: Section, lines: readonly string[]): string {
+export function extractSignature(section: Section, lines: readonly string[]): string {
   let text = '';
   for (const line of lines.slice(section.line - 1, Math.min(section.last, section.line + MAX_SIGNATURE_LINES - 1))) {
     text += ` ${line.trim().slice(0, OUTLINE_LABEL_BYTES)}`;

@@ -9,11 +9,13 @@ import type { Tree } from '../store/snapshot.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import type { Call } from './index-access.ts';
 import { refuse, refuseUsage } from './render/refusal-words.ts';
-import type { LookupRefusal } from './reply/refusal.ts';
+import type { LookupRefusal, MissingRef } from './reply/refusal.ts';
 import type { ProjectGlob, Remark } from './reply/remark.ts';
 
 /** Only a plain name goes into a suggested command. */
 const PLAIN_REF = /^[\p{L}\p{N}_][\p{L}\p{N}_.+-]{0,39}$/u;
+/** What no glob of versions can name: HEAD, the changes, a commit's id, a Go pseudo-version, or a parent. */
+const UNSTORABLE_REF = /^(HEAD|changes|[0-9a-f]{7,64}|v\d.*\d{14}-[0-9a-f]{12}(\+incompatible)?|.+\^)$/;
 
 export async function refuseMissingPath(call: Call, given: string): Promise<Problem> {
   return refuse(await explainMissingPath(call, tidyPath(given)));
@@ -49,7 +51,7 @@ function explainMissingPastTree(call: Call, path: string): LookupRefusal | undef
   if (!project) return undefined;
   if (comparisonIn(searcher, path)) return { kind: 'comparison searched' };
   const [tree] = splitPastTreePath(searcher, path) ?? [];
-  if (tree) return isHistory(tree) ? { kind: 'no such commit', history: tree.name } : undefined;
+  if (tree) return isHistory(tree) ? { kind: 'no such commit', history: tree, advice } : undefined;
   if (`${path}/`.startsWith(`${pastTreeName(project.name, HISTORY)}/`)) return explainMissingHistory(call, project);
   const versions = pastTreesOf(searcher, project).filter(({ kind }) => kind === 'version');
   const known = [
@@ -57,11 +59,17 @@ function explainMissingPastTree(call: Call, path: string): LookupRefusal | undef
     ...versions.map(({ name }) => name),
   ];
   const [labels] = path.slice(project.name.length + 1).split('/', 1);
-  const missing = labels
+  const label = labels
     .split(/\.{2,}/)
     .find((label) => label !== '' && !splitPastTreePath(searcher, pastTreeName(project.name, label)));
-  if (missing === undefined || !PLAIN_REF.test(missing)) return { kind: 'no such version', project, known, advice };
+  const missing = label === undefined ? undefined : classifyRef(label);
+  if (!missing) return { kind: 'no such version', project, known, advice };
   return explainOutsideGit(project) ?? { kind: 'no such version', project, known, missing, advice };
+}
+
+function classifyRef(name: string): MissingRef | undefined {
+  if (UNSTORABLE_REF.test(name)) return { kind: 'commit' };
+  return PLAIN_REF.test(name) ? { kind: 'name', name } : undefined;
 }
 
 function explainMissingHistory({ advice }: Call, project: Tree): LookupRefusal {

@@ -1,7 +1,8 @@
 /** Reads the past: what differs between two versions, one file's diff, and lists of commits. */
 import { isHistory, isPastTree, lookUp, parentNameOf } from '../search/paths.ts';
-import type { ComparisonPath, FilePair, Place, Searcher } from '../search/searcher.ts';
+import type { CommitLog, ComparisonPath, FilePair, Place, Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
+import { addChangedDefinitions } from './changed-definitions.ts';
 import type { Call } from './index-access.ts';
 import { refuseMissingHistory, refuseMissingPath } from './not-found.ts';
 import { changesOnPage } from './render/content-lines.ts';
@@ -24,16 +25,19 @@ export async function compareVersions(call: Call, sides: ComparisonPath, startLi
   if (isFile && notCompared > 0) throw refuse({ kind: 'not comparable' });
   if (isFile) return diffFile(searcher, path, pairs[0]);
 
-  const commits = await findCommitsBetween(searcher, sides);
+  const log = await searcher.commitLog(from);
+  const commits = log ? commitsBetween(log, sides) : [];
   const changes: ChangedFile[] = pairs;
+  const remarks = await addChangedDefinitions(call, changes);
+  if (pacer.timedOut) throw refuse({ kind: 'comparison timed out', comparison });
   for (const change of changesOnPage(changes, startLine, call.maxReplyBytes)) {
     if (!(await pacer.proceed())) break;
     const { added, removed, isCoarse } = await searcher.diff(change);
     change.lineCounts = { added, removed, isCoarse };
   }
-  const remarks: Remark[] = [];
   if (changes.length > 0 && startLine === 1) remarks.push({ kind: 'how to read a diff', comparison });
   if (notCompared > 0) remarks.push({ kind: 'not compared', count: notCompared });
+  if (log && (log.isCut(from, to) || log.isCut(to, from))) remarks.push(cutRemark(call, log));
   if (pacer.timedOut) remarks.push({ kind: 'line counts incomplete' });
   return { path, content: { kind: 'comparison', changes, commits }, remarks };
 }
@@ -51,23 +55,19 @@ async function assertComparable(call: Call, { from, to, inside }: ComparisonPath
 async function diffFile(searcher: Searcher, path: string, pair: FilePair): Promise<Readable> {
   const diff = await searcher.diff(pair);
   const remarks: Remark[] = [];
-  if (diff.edits.length === 0 && diff.before && diff.after) remarks.push({ kind: 'same text' });
+  if (diff.edits.length === 0 && diff.before && diff.after)
+    remarks.push({ kind: diff.hasMovedCells ? 'only cells moved' : 'same text' });
   if (diff.isCoarse) remarks.push({ kind: 'coarse diff' });
   remarks.push(...extractedRemarks([pair.before, pair.after].filter((file) => file !== undefined)));
   return { path, content: { kind: 'diff', file: pair.path, diff }, remarks };
 }
 
-async function findCommitsBetween(
-  searcher: Searcher,
-  { from, to, inside }: ComparisonPath,
-): Promise<CommitsOnOneSide[]> {
-  const log = await searcher.commitLog(from);
-  if (!log) return [];
+function commitsBetween(log: CommitLog, { from, to, inside }: ComparisonPath): CommitsOnOneSide[] {
   const onlyIn = (side: Tree, other: Tree): CommitsOnOneSide[] => {
     const isOnlyThere = (index: number): boolean => log.isIn(side, index) && !log.isIn(other, index);
     const commits = log.commits.filter((_, index) => isOnlyThere(index) && log.touches(inside, index));
     if (commits.length === 0) return [];
-    return [{ history: log.history.name, side: side.name, commits, mayHaveOlder: isOnlyThere(log.commits.length - 1) }];
+    return [{ history: log.history.name, side: side.name, commits, mayHaveOlder: log.isCut(side, other) }];
   };
   return [...onlyIn(to, from), ...onlyIn(from, to)];
 }
@@ -87,6 +87,11 @@ export async function listCommits(call: Call, { project, path }: Place): Promise
     content: { kind: 'commits', commits },
     remarks: [
       commits.length > 0 ? { kind: 'how to read a commit', history: history.name } : { kind: 'no commits', history },
+      ...(log.isCut(project) ? [cutRemark(call, log)] : []),
     ],
   };
+}
+
+function cutRemark({ advice }: Call, { history }: CommitLog): Remark {
+  return { kind: 'history cut', history, advice };
 }

@@ -82,7 +82,7 @@ describe.skipIf(isWindows)('the advice of a reply works', () => {
     const call = message('tools/call', { name: 'read_file', arguments: { path: 'app@history' } });
     for (const { url } of await Promise.all([startHttp(box), startHttp(box, WATCH)])) {
       await eventually(async () => textOf(await send(url, call))).toBe(
-        '[The history of app is not indexed. Whoever runs this server can set "history": 1000 for app.]',
+        '[The history of app is not indexed. Whoever runs this server can set "history": "all" for app.]',
       );
     }
   });

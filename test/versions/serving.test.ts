@@ -94,6 +94,7 @@ test('the history is listed, read and searched, and a file has its own', async (
   const subjects = async (...args) => (await allLines(server, ...args)).map((line) => line.split('  ')[2]);
   expect(await subjects('plug@history')).toEqual([
     'Describe the fee',
+    'Backport',
     'Replace the old module',
     'Raise the fee',
     'Start',
@@ -120,7 +121,7 @@ test('the project list and the overview show the branch, how far it is behind, a
   expect(list).toMatch(/^fork {2}.*old-feature, 3 behind origin\/main/m);
   expect(list).toMatch(/^bare {2}.*at main/m);
   expect(list).toMatch(
-    /^plug {2}.*on main.*\n {2}Versions: plug@v1\.1, plug@v1\.0, .*\n {2}History: plug@history, 4 commits$/m,
+    /^plug {2}.*on main.*\n {2}Versions: plug@v1\.1, plug@v1\.0, .*\n {2}History: plug@history, 5 commits$/m,
   );
   expect(await server.read('plug')).toMatch(/Versions: plug@v1\.1.*\nHistory: /);
 });
@@ -128,7 +129,7 @@ test('the project list and the overview show the branch, how far it is behind, a
 test('the build and status report versions, and an unchanged repository is up to date', () => {
   const status = box.ok('status');
   for (const report of [summary, status])
-    expect(report).toMatch(/version {2}plug@v1\.0 \(\w{7}\): 3 files.*history {2}plug@history: 4 commits/s);
+    expect(report).toMatch(/version {2}plug@v1\.0 \(\w{7}\): 3 files.*history {2}plug@history: 5 commits/s);
   expect(status).not.toContain('out of date');
   const { shards } = box.manifest();
   expect([box.ok('build'), box.manifest().shards]).toEqual([expect.stringContaining('read 0 new'), shards]);

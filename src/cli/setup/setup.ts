@@ -1,9 +1,11 @@
 /** The `setup` command: builds an index, registers its server with a client, and checks that it answers. */
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { log, report } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { locateIndex } from '../../store/location.ts';
+import type { TreeRecord } from '../../store/manifest.ts';
+import { someOf } from '../../text/phrases.ts';
 import { buildAndSummarise } from '../build.ts';
 import { findRepositories } from '../each.ts';
 import { recordOrigin } from '../index-origin.ts';
@@ -47,17 +49,18 @@ export async function setup(id: ClientId, folders: string[], given: SetupOptions
   if (options.print) return show(draft);
 
   const { client, name, scope } = draft;
-  const server = await withSetupLock(async (confirmLock) => {
-    const { plan, names } = await buildAndSave(request, () => client.find(name, scope), confirmLock);
+  const { server, closing } = await withSetupLock(async (confirmLock) => {
+    const { plan, projects } = await buildAndSave(request, () => client.find(name, scope), confirmLock);
     const target = targetOf(request, plan);
+    const names = projects.map(({ name }) => name);
     confirmLock();
     const { lines, registered } = await register(target);
     report([...lines, describeReach(target, plan, names), ...(client.note ? [client.note] : []), '']);
-    return { ...registered, launch: target.launch };
+    return { server: { ...registered, launch: target.launch }, closing: historyAdvice(plan, projects) };
   });
   const nextStep = `Once that is mended, run "${ownCommand(['doctor', id])}".`;
   reportFindings('Starting the server as the client will', await checkServer(client, name, server, nextStep));
-  report(['', ...skillAdvice(client)]);
+  report(['', ...skillAdvice(client), ...closing]);
 }
 
 function targetOf({ id, options: { name, here } }: SetupRequest, plan: SetupPlan): Target {
@@ -72,7 +75,7 @@ async function buildAndSave(
   request: SetupRequest,
   findExisting: () => Promise<Registration | undefined>,
   confirmLock: () => void,
-): Promise<{ plan: SetupPlan; names: string[] }> {
+): Promise<{ plan: SetupPlan; projects: TreeRecord[] }> {
   const { id, found, options } = request;
   const plan = await planSetup(request, await findExisting());
   const { config, flags, save } = plan;
@@ -87,7 +90,7 @@ async function buildAndSave(
   const origin = save ? { afresh: save.afresh, setup: setupWords(id, options) } : { config: flags.config };
   await recordOrigin(location, { found, options, here: options.here ? workingRoot() : undefined, ...origin });
   report([`The config is ${flags.config}.`, '']);
-  return { plan, names: projects.map(({ name }) => name) };
+  return { plan, projects };
 }
 
 function show({ client, name, scope, launch, snippet }: Target): void {
@@ -149,6 +152,22 @@ function describeReach(
   const canNarrow = projects.length > 0 && scope === 'user' && client.snippet(name, launch, 'here');
   const hint = canNarrow ? ' To set a limit in one repository only, run setup there with --here and no folders.' : '';
   return `It serves ${what}, ${scope === 'here' ? 'in this repository' : 'wherever you work'}.${hint}`;
+}
+
+/** Names `history: "all"` if a repository that the server serves is without it. */
+function historyAdvice({ flags, save }: SetupPlan, projects: TreeRecord[]): string[] {
+  const isServed = (name: string): boolean => flags.projects.length === 0 || flags.projects.includes(name);
+  const names = projects
+    .filter(({ name, commit, rules }) => isServed(name) && commit !== undefined && rules.history !== 'all')
+    .map(({ name }) => name);
+  if (names.length === 0) return [];
+  const off = `The agent cannot read past commits of ${someOf(names, 5)}, or see who changed a line and why.`;
+  const toAllow = 'To serve every commit, with its patch and the files since deleted';
+  if (!save) return ['', off, `${toAllow}, set "history": "all" for each in ${flags.config}, and run setup again.`];
+  // A server with no config of its own shares that of the default name.
+  const owner = basename(dirname(flags.config));
+  const only = names.length === projects.length ? [] : names.flatMap((name) => ['--project', name]);
+  return ['', off, `${toAllow}:`, `  ${ownCommand(['build', '--name', owner, ...only, '--history', 'all'])}`];
 }
 
 function skillAdvice({ title, skillsFolder }: Client): string[] {

@@ -4,7 +4,7 @@ import { bytesOf } from '../../text/clip.ts';
 import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
 import { escapeRegExp, exactMatcher, type LineMatcher, spellingsMatcher } from './line-matcher.ts';
-import { scan } from './scan.ts';
+import { scan, scanInOrder } from './scan.ts';
 
 export interface Pattern {
   syntax: 'exact' | 'regex';
@@ -40,7 +40,7 @@ export interface FileCount {
   count: number;
 }
 
-/** A page of matching lines, in the order of their paths. */
+/** A page of matching lines, in the order of their paths, or of a history's commits. */
 export async function grep(
   context: SearchContext,
   scope: Scope,
@@ -52,7 +52,7 @@ export async function grep(
   // The page's lines, with the one before and the one after them.
   const seen = new Map<number, { numbers: number[]; start: number; end: number }>();
   const isWanted = (): boolean => counts.lines <= offset + limit || (offset === 0 && counts.isUnderLimit);
-  await scan(context, scope, matcher, (file, line) => {
+  await scanInOrder(context, scope, matcher, (file, line) => {
     counts.add(file);
     if (counts.lines >= offset && counts.lines <= offset + limit + 1) {
       const lines = seen.get(file) ?? { numbers: [], start: counts.lines === offset ? 1 : 0, end: 0 };
@@ -84,7 +84,7 @@ export async function grepFiles(
   const matcher = await matcherFor(pattern);
   const counts = new LineCounts();
   const isWanted = (): boolean => counts.byFile.length <= offset + limit || (offset === 0 && counts.isUnderLimit);
-  await scan(context, scope, matcher, (file) => {
+  await scanInOrder(context, scope, matcher, (file) => {
     counts.add(file);
     return isWanted();
   });

@@ -3,6 +3,7 @@ import type { Shard } from '../../store/shard.ts';
 import { floorIndex } from '../../store/shard-format.ts';
 import type { SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
+import { isHistory } from '../versions/version-paths.ts';
 import type { LineMatcher } from './line-matcher.ts';
 import { candidateBlocks, type Prefilter } from './prefilter.ts';
 
@@ -48,6 +49,30 @@ export async function scan(
           if (inScope[slot] && !visit(firstFile + slot, line - fileLines[slot] + 1, match.spelling)) return;
         }
       } while (at < end && !pacer.due);
+    }
+  }
+}
+
+/** As `scan`, but a history comes last and newest first. It is stored by id, so all of it is read before any is visited. */
+export async function scanInOrder(
+  context: SearchContext,
+  scope: Scope,
+  matcher: LineMatcher,
+  visit: Visitor,
+): Promise<void> {
+  const histories = scope.projects.filter(isHistory);
+  if (histories.length === 0) return scan(context, scope, matcher, visit);
+  const inCommits = new Map<number, number[]>();
+  let goesOn = true;
+  await scan(context, scope, matcher, (file, line) => {
+    if (!isHistory(context.view.snapshot.projectOf(file))) goesOn = visit(file, line);
+    else if (!inCommits.get(file)?.push(line)) inCommits.set(file, [line]);
+    return goesOn;
+  });
+  for (const { files, firstFile, log } of histories) {
+    const numbers = new Map([...inCommits.keys()].map((file) => [files[file - firstFile], file]));
+    for (const file of log?.order.split(' ').flatMap((id) => numbers.get(id) ?? []) ?? []) {
+      for (const line of inCommits.get(file) ?? []) goesOn &&= visit(file, line);
     }
   }
 }

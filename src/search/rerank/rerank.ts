@@ -4,7 +4,7 @@ import type { SearchContext } from '../context.ts';
 import type { Query } from '../query/parse.ts';
 import type { TermFinder } from '../query/terms.ts';
 import { byScore, type Candidate, MOST_REPEATS, readPassage, repeatPriorOf } from '../retrieve/candidate.ts';
-import { type FilePriors, productOf } from '../retrieve/priors.ts';
+import { type FilePriors, isFileList, productOf } from '../retrieve/priors.ts';
 import type { ContentKind } from '../scope.ts';
 import { PRIORS, type Prior, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
 import {
@@ -89,6 +89,7 @@ function addTextSignals({ files, view }: SearchContext, candidate: Candidate, re
   priors.depth = Math.log2(path.split('/').length - 1);
   if (kind === 'docs') {
     priors.continuation = Number(isContinuation(content));
+    priors.fileList = Number(isFileList(candidate.project, shard, candidate.slot, candidate.passage));
     priors.contents = linkShare(body);
     priors.stub = shortfall(shard.column('passageLengths')[candidate.passage], docsLength);
   }

@@ -1,7 +1,9 @@
 /** The factors on a score that come from the sort of file: docs, tests, generated code and so on. */
+import type { Shard } from '../../store/shard.ts';
 import type { IndexedFile, Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { Intent, Query } from '../query/parse.ts';
+import { isHistory } from '../versions/version-paths.ts';
 import { PRIORS, type Prior } from '../weights.ts';
 
 /** How many times each prior applies. */
@@ -74,6 +76,13 @@ export class FilePriors {
     if (traits & Trait.docs && intent !== 'name') powers[DOCS_PRIORS[intent]] = 1;
     return powers;
   }
+}
+
+/** Whether a passage is of the list of files with which a commit's text ends. */
+export function isFileList(project: Tree, shard: Shard, slot: number, passage: number): boolean {
+  if (!isHistory(project)) return false;
+  const linesToEnd = shard.column('fileLines')[slot + 1] - shard.column('passageLines')[passage];
+  return linesToEnd <= (shard.details(slot).commit?.files.length ?? 0);
 }
 
 function logSize(traits: number, tokens: number): number {

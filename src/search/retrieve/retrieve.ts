@@ -5,7 +5,7 @@ import type { Query } from '../query/parse.ts';
 import { PRIORS, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
 import { type Candidate, isNamedAfterQuery, MOST_REPEATS, Pool, repeatPriorOf } from './candidate.ts';
 import { IndexSignals } from './index-signals.ts';
-import type { FilePriors } from './priors.ts';
+import { type FilePriors, isFileList } from './priors.ts';
 import { KINDS, loadLayout, type QueryPostings, type ShardPostings } from './query-postings.ts';
 
 /** Retrieval discounts repeats only this much, so that re-ranking can still choose among a file's passages. */
@@ -80,8 +80,13 @@ function offerShard(
     if (best === 0 || factor * best < least) continue;
     const repeat = PRIORS[repeatPriorOf(kind)] ** REPEAT_SOFTNESS;
     for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
-      const score = factor * scores.sums[passage - start] * repeat ** Math.min(repeats, MOST_REPEATS);
+      let score = factor * scores.sums[passage - start] * repeat ** Math.min(repeats, MOST_REPEATS);
       if (score < least) break;
+      if (isFileList(project, shard, slot, passage)) {
+        // A commit whose message matches is not found a second time by its files.
+        if (scores.sums[0] > 0) continue;
+        score *= PRIORS.fileList;
+      }
       const signals = scores.signalsOf(slot, passage, start, end);
       pool.add({ file, project, shard, slot, passage, kind, signals, priors: {}, score });
     }

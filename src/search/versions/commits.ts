@@ -17,8 +17,10 @@ export interface CommitLog {
   history: PastTree;
   /** Newest first. */
   commits: readonly CommitSummary[];
-  /** Whether the commit at this index is one of the version's. The project itself has them all. */
-  isIn(version: Tree, index: number): boolean;
+  /** Whether the commit at this index is one of the project's, or of the version's. */
+  isIn(tree: Tree, index: number): boolean;
+  /** Whether a tree may have commits that are older than the history reaches, apart from those that `other` has too. */
+  isCut(tree: Tree, other?: Tree): boolean;
   /** Whether it touched this file, or one in this folder. The empty path is the whole project. */
   touches(path: string, index: number): boolean;
 }
@@ -37,14 +39,19 @@ export async function readCommitLog(context: SearchContext, project: Tree): Prom
     Object.entries(history.log?.lacking ?? {}).map(([commit, bits]) => [commit, Buffer.from(bits, 'base64')]),
   );
   const positions = new Map(history.log?.order.split(' ').map((id, at) => [id, at]));
-  const isIn = (version: Tree, index: number): boolean => {
-    const bits = isPastTree(version) ? lacking.get(version.commit ?? '') : undefined;
+  const tipOf = (tree: Tree): string => (isPastTree(tree) ? tree.commit : history.commit) ?? '';
+  const isIn = (tree: Tree, index: number): boolean => {
+    const bits = lacking.get(tipOf(tree));
     const at = positions.get(commits[index].id) ?? 0;
     return !bits || (bits[at >> 3] & (1 << (at & 7))) === 0;
   };
   const touches = (path: string, index: number): boolean =>
     path === '' || commits[index].paths.some((touched) => `${touched}/`.startsWith(`${path}/`));
-  return { history, commits, isIn, touches };
+  const cutAt = history.log?.cutAt ?? {};
+  const cutsOf = (tree?: Tree): string[] => (tree && cutAt[tipOf(tree)]?.match(/\w+/g)) ?? [];
+  const isCut = (tree: Tree, other?: Tree): boolean =>
+    tree === history ? Object.values(cutAt).some(Boolean) : cutsOf(tree).some((id) => !cutsOf(other).includes(id));
+  return { history, commits, isIn, isCut, touches };
 }
 
 async function readSummaries({ view, pacer }: SearchContext, history: PastTree): Promise<CommitSummary[]> {

@@ -6,6 +6,7 @@ import { randomInt } from 'node:crypto';
 import { NumberList } from '../../analysis/number-collections.ts';
 import type { Pacer } from '../../pacer.ts';
 import type { Lines } from '../../text/lines.ts';
+import type { Section } from '../../text/section.ts';
 
 /** The old lines from `oldStart` up to `oldEnd` become the new ones. They count from 0. */
 export interface Edit {
@@ -30,6 +31,10 @@ export interface LineDiff {
   removed: number;
   /** The texts were too unlike to align, so one edit replaces all between their common start and end. */
   isCoarse: boolean;
+  /** Where there is no edit, whether a workbook's texts still differ in their cells' addresses. */
+  hasMovedCells?: boolean;
+  /** For a document, by which a hunk is named. */
+  outlines?: { before: readonly Section[]; after: readonly Section[] };
 }
 
 /** One side of a diff, in UTF-8. Every line has its line end. */

@@ -8,7 +8,6 @@ import { bytesOf } from '../../text/clip.ts';
 
 /** The room for a command and its folder. A cut command would fail, so a longer one gets placeholders for its paths. */
 const MAX_BYTES = 220;
-const SUGGESTED_COMMITS = 1000;
 
 /** Where the rules of the index are, and so what changes them. Paths are absolute. */
 export type Upkeep =
@@ -55,17 +54,24 @@ export class Advice {
     return this.settings.upkeep.kind === 'remote' ? 'Tell whoever runs this server.' : `To mend it${this.build()}`;
   }
 
-  /** How to have a version of a project indexed or, with no version, its history. */
-  toAdd({ name, rules }: Tree, version?: string): string {
-    const { upkeep, commandLine } = this.settings;
+  toAddVersion({ name, rules }: Tree, version: string): string {
     // The setting replaces the recorded one, so it must repeat the versions that are to stay.
-    const versions = version === undefined ? undefined : [...new Set([...(rules.versions ?? []), version])];
-    const flags = versions?.flatMap((glob) => ['--versions', glob]) ?? ['--history', String(SUGGESTED_COMMITS)];
-    const setting = versions ? `"versions": ${JSON.stringify(versions)}` : `"history": ${SUGGESTED_COMMITS}`;
+    const versions = [...new Set([...(rules.versions ?? []), version])];
+    const flags = versions.flatMap((glob) => ['--versions', glob]);
+    return this.toAdd(name, 'it', flags, `"versions": ${JSON.stringify(versions)}`);
+  }
+
+  /** For a project, or for the one that a past tree is of. */
+  toAddWholeHistory({ name, parent = name }: Tree): string {
+    return this.toAdd(parent, 'every commit, with its files and patch', ['--history', 'all'], '"history": "all"');
+  }
+
+  private toAdd(name: string, what: string, flags: string[], setting: string): string {
+    const { upkeep, commandLine } = this.settings;
     switch (upkeep.kind) {
       case 'index':
       case 'setup':
-        return `The user can add it${this.build(['--project', name, ...flags])}`;
+        return `The user can add ${what}${this.build(['--project', name, ...flags])}`;
       case 'config':
         return `The user can set ${setting} for ${name} in this server's config${upkeep.isWatched ? '.' : `, and then build${this.build()}`}`;
       case 'server arguments':

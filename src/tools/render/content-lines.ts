@@ -22,6 +22,8 @@ import { unifiedDiff } from './unified-diff.ts';
 
 export const OUTLINE_LABEL_BYTES = 240;
 const VERSIONS_SHOWN = 20;
+/** For each file of a comparison. */
+const DEFINITIONS_SHOWN = 20;
 /** Bytes for each part. Together they keep an overview within 600 tokens. */
 const OVERVIEW_ROOM = { about: 300, docs: 290, entryPoints: 200, layout: 440 };
 const AGE_UNITS = [
@@ -102,6 +104,8 @@ function pastTreeLines({ project, pastTrees }: ProjectFacts): string[] {
     .filter(({ kind }) => kind === 'history')
     .map(({ name, files }) => `History: ${name}, ${counted(files.length, 'commit')}`);
   const versions = pastTrees.filter(({ kind }) => kind === 'version').map(({ name }) => name);
+  if (project.rules.history === 'all' && lines.length > 0)
+    lines[0] += `, with patches; read any tag or commit as ${project.name}@REF/PATH; search ${project.name}@changes`;
   if (versions.length > 0) {
     const example = `${versions[1] ?? `${project.name}@`}..${versions[0].slice(project.name.length + 1)}`;
     lines.unshift(`Versions: ${someOf(versions, VERSIONS_SHOWN)}; compare as ${example}`);
@@ -145,7 +149,7 @@ function comparisonLines(changes: readonly ChangedFile[], commits: readonly Comm
   const removed = changes.filter(({ after }) => !after).length;
   return [
     `${added} added, ${removed} removed, ${changes.length - added - removed} changed`,
-    ...changes.map(changeLine),
+    ...changes.flatMap((change) => [changeLine(change), ...definitionLines(change)]),
     ...commits.flatMap(({ history, side, commits, mayHaveOlder }) => [
       `${counted(commits.length, 'commit')} of ${history} only in ${side}${mayHaveOlder ? ', as far back as it goes' : ''}:`,
       ...commits.map(commitLine),
@@ -160,10 +164,27 @@ export function* changesOnPage(
   maxBytes: number,
 ): Generator<ChangedFile> {
   // Line 1 is the summary, so line 2 is the first change.
-  for (let at = Math.max(0, startLine - 2), room = maxBytes; at < changes.length && room > 0; at++) {
-    yield changes[at];
-    room -= bytesOf(changeLine(changes[at]));
+  let [line, room] = [2, maxBytes];
+  for (const change of changes) {
+    if (room <= 0) return;
+    const under = definitionLines(change);
+    if (line >= startLine) {
+      yield change;
+      room -= bytesOf([changeLine(change), ...under].join(''));
+    }
+    line += 1 + under.length;
   }
+}
+
+function definitionLines({ definitions = [] }: ChangedFile): string[] {
+  const lines = definitions.slice(0, DEFINITIONS_SHOWN).map(({ owners, before, after }) => {
+    const [old, now] = [before, after].map((signature) => signature && clipEnd(signature, OUTLINE_LABEL_BYTES));
+    const owner = owners.length > 0 ? `${trailTitle(owners)}: ` : '';
+    if (old && now) return `  ~ ${owner}${now}  (was ${old})`;
+    return now ? `  + ${owner}${now}` : `  - ${owner}${old}`;
+  });
+  const more = definitions.length - lines.length;
+  return more > 0 ? [...lines, `  and ${counted(more, 'more definition')}, in its diff`] : lines;
 }
 
 function changeLine({ path, before, after, lineCounts }: ChangedFile): string {

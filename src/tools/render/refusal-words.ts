@@ -156,15 +156,21 @@ function lookupWords(refusal: LookupRefusal): string {
     case 'outside git':
       return `${refusal.project} has no history or versions, since it was not indexed from a git commit.`;
     case 'history not indexed':
-      return `The history of ${refusal.project.name} is not indexed. ${refusal.advice.toAdd(refusal.project)}`;
-    case 'no such commit':
-      return `No such commit in ${refusal.history}, or several. Read ${refusal.history} for their ids.`;
+      return `The history of ${refusal.project.name} is not indexed. ${refusal.advice.toAddWholeHistory(refusal.project)}`;
+    case 'no such commit': {
+      const { history, advice } = refusal;
+      const nextStep = history.rules.history === 'all' ? '' : ` ${advice.toAddWholeHistory(history)}`;
+      return `No such commit in ${history.name}, or several. Read ${history.name} for their ids.${nextStep}`;
+    }
     case 'no such version': {
       const { project, known, missing, advice } = refusal;
       // The list is kept short to leave room for the command, which is of no use if it is cut.
       const shown = known.filter((_, at) => at === 0 || bytesOfLines(known.slice(0, at + 1)) <= BYTES.versions).length;
       const which = known.length > 0 ? `The known ones are ${someOf(known, shown)}` : `${project.name} has none`;
-      return `No such version. ${which}.${missing === undefined ? '' : ` ${advice.toAdd(project, missing)}`}`;
+      if (missing === undefined) return `No such version. ${which}.`;
+      if (missing.kind === 'commit') return `No such version. ${which}. ${advice.toAddWholeHistory(project)}`;
+      const whole = project.rules.history === 'all' ? '' : ' (--history all serves every tag)';
+      return `No such version. ${which}${whole}. ${advice.toAddVersion(project, missing.name)}`;
     }
     case 'comparison searched':
       return 'A comparison can only be read. Give it to read_file, or search one version.';

@@ -1,6 +1,7 @@
 /** The words of each remark. A remark is one line in square brackets, which sets it apart from the files' text. */
 import { MAX_CANDIDATES, MAX_SECTIONS, MAX_TOTAL_LINES, PAST_TIME_MS, SEARCH_TIME_MS } from '../../limits.ts';
 import type { Explanation, Total } from '../../search/searcher.ts';
+import { historyLimit } from '../../store/rules.ts';
 import { bytesOf, bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf, withCommas } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
@@ -166,13 +167,27 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return 'incomplete: stopped counting lines at the time limit; add a folder to the path';
     case 'same text':
       return 'The served text is the same in both.';
+    case 'only cells moved':
+      return 'The text is the same in both, apart from the addresses of cells that have moved.';
+    case 'definitions not listed':
+      return `${counted(remark.files, 'source file')} changed. Add a folder to the path, to see their changed definitions too.`;
+    case 'history cut':
+      return historyCutWords(remark);
     case 'coarse diff':
       return 'The texts are too unlike to align, so the diff replaces one with the other.';
     case 'how to read a commit':
       return `For a message and its files, read ${remark.history}/ID.`;
     case 'no commits':
-      return `None of the last ${remark.history.rules.history} commits touched it.`;
+      return `No commit of ${remark.history.name} touched it.`;
   }
+}
+
+function historyCutWords({ history, advice }: Extract<Remark, { kind: 'history cut' }>): string {
+  const { rules, log } = history;
+  if (log?.isShallow)
+    return 'Older commits may be missing: the clone is shallow. "git fetch --unshallow" there gets them.';
+  const words = `Older commits may be missing: only the last ${withCommas(historyLimit(rules))} are indexed.`;
+  return rules.history === 'all' ? words : `${words} ${advice.toAddWholeHistory(history)}`;
 }
 
 /** The counts, then the largest groups, up to `mostGroups` and within about `bytes`. */

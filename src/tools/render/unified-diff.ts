@@ -1,6 +1,8 @@
 /** Writes a diff as `git diff` does. Only the lines that are asked for are made. */
-import type { Edits, LineDiff } from '../../search/searcher.ts';
+import type { Edit, Edits, LineDiff } from '../../search/searcher.ts';
 import type { Lines } from '../../text/lines.ts';
+import { sectionsAround } from '../../text/section.ts';
+import { trailTitle } from './labels.ts';
 
 const CONTEXT_LINES = 3;
 
@@ -16,7 +18,7 @@ interface Hunk {
   length: number;
 }
 
-export function unifiedDiff(path: string, { before, after, edits }: LineDiff): Lines {
+export function unifiedDiff(path: string, { before, after, edits, outlines }: LineDiff): Lines {
   if (edits.length === 0 && before && after) return [];
   const [old, now] = [before ?? [], after ?? []];
   const names = [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
@@ -39,20 +41,30 @@ export function unifiedDiff(path: string, { before, after, edits }: LineDiff): L
         passed += hunk.length;
         continue;
       }
-      write('', [`@@ -${hunkRange(hunk.oldStart, hunk.oldEnd)} +${hunkRange(hunk.newStart, hunk.newEnd)} @@`], 0, 1);
-      let oldNext = hunk.oldStart;
+      const ranges = `@@ -${hunkRange(hunk.oldStart, hunk.oldEnd)} +${hunkRange(hunk.newStart, hunk.newEnd)} @@`;
+      write('', [`${ranges} ${sectionTitle(outlines, edits.at(hunk.firstEdit))}`.trimEnd()], 0, 1);
+      // Context comes from the new text, so that it has a workbook's present cell addresses.
+      let newNext = hunk.newStart;
       for (let at = hunk.firstEdit; at <= hunk.lastEdit && passed < end; at++) {
         const edit = edits.at(at);
-        write(' ', old, oldNext, edit.oldStart);
+        write(' ', now, newNext, edit.newStart);
         write('-', old, edit.oldStart, edit.oldEnd);
         write('+', now, edit.newStart, edit.newEnd);
-        oldNext = edit.oldEnd;
+        newNext = edit.newEnd;
       }
-      write(' ', old, oldNext, hunk.oldEnd);
+      write(' ', now, newNext, hunk.newEnd);
     }
     return wanted;
   }
   return { length, slice };
+}
+
+/** The sheet or section in which an edit starts. */
+function sectionTitle(outlines: LineDiff['outlines'], { oldStart, newStart, newEnd }: Edit): string {
+  if (!outlines) return '';
+  const around =
+    newEnd > newStart ? sectionsAround(outlines.after, newStart + 1) : sectionsAround(outlines.before, oldStart + 1);
+  return trailTitle(around.map(({ name }) => name));
 }
 
 function* groupIntoHunks(edits: Edits, oldLength: number): Generator<Hunk> {

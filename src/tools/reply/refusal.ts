@@ -31,6 +31,9 @@ export type ArgumentFault =
   /** The requirement is the message of the argument's schema. */
   | { kind: 'invalid'; name: string; requirement: string };
 
+/** A tag or branch can be stored as a version. Any other commit can only be read from git. */
+export type MissingRef = { kind: 'name'; name: string } | { kind: 'commit' };
+
 /** The index does not have what the call asks for. */
 export type LookupRefusal =
   | { kind: 'past'; project: string; refusal: PastRefusal }
@@ -51,9 +54,9 @@ export type LookupRefusal =
   | { kind: 'no such section'; near: Section[]; sections: NestedSection[] }
   | { kind: 'outside git'; project: string }
   | { kind: 'history not indexed'; project: Tree; advice: Advice }
-  | { kind: 'no such commit'; history: string }
+  | { kind: 'no such commit'; history: Tree; advice: Advice }
   /** `missing` is the version that a setting could add. */
-  | { kind: 'no such version'; project: Tree; known: string[]; missing?: string; advice: Advice }
+  | { kind: 'no such version'; project: Tree; known: string[]; missing?: MissingRef; advice: Advice }
   | { kind: 'comparison searched' }
   | { kind: 'in neither version'; comparison: string }
   | { kind: 'comparison timed out'; comparison: string }

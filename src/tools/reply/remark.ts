@@ -54,6 +54,9 @@ type ReadRemark =
   | { kind: 'not compared'; count: number }
   | { kind: 'line counts incomplete' }
   | { kind: 'same text' }
+  | { kind: 'only cells moved' }
+  | { kind: 'definitions not listed'; files: number }
+  | { kind: 'history cut'; history: Tree; advice: Advice }
   | { kind: 'coarse diff' }
   | { kind: 'how to read a commit'; history: string }
   | { kind: 'no commits'; history: Tree };

@@ -144,6 +144,14 @@ export interface FolderSummary {
 export interface ChangedFile extends FilePair {
   /** Counting lines means diffing the file, so only the files that the page can show have this. */
   lineCounts?: Pick<LineDiff, 'added' | 'removed' | 'isCoarse'>;
+  definitions?: DefinitionChange[];
+}
+
+/** A definition's signature on each side that has it. */
+export interface DefinitionChange {
+  owners: Trail;
+  before?: string;
+  after?: string;
 }
 
 /** The commits of a history that are in one of two compared versions, and not in the other. */
