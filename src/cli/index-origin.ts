@@ -29,6 +29,7 @@ const eachFolder = z.object({
     ref: z.union([z.string(), z.literal(false)]).optional(),
     versions: z.union([strings, z.literal(false)]).optional(),
     history: z.string().optional(),
+    installed: z.boolean().optional(),
   }),
 });
 

@@ -28,6 +28,8 @@ export interface RuleOptions {
   /** False with --no-versions. */
   versions?: string[] | false;
   history?: string;
+  /** False with --no-installed. */
+  installed?: boolean;
   replace?: boolean;
 }
 
@@ -60,8 +62,10 @@ export async function readGivenConfig({ config }: IndexOptions): Promise<Config 
   return config === undefined ? undefined : (await import('../config/config-file.ts')).readConfig(config);
 }
 
-export function hasRuleFlags({ include, exclude, untracked, ignore, ref, versions, history }: RuleOptions): boolean {
-  return ignore === false || [include, exclude, untracked, ref, versions, history].some((flag) => flag !== undefined);
+export function hasRuleFlags(options: RuleOptions): boolean {
+  const { include, exclude, untracked, ignore, ref, versions, history, installed } = options;
+  const flags = [include, exclude, untracked, ref, versions, history, installed];
+  return ignore === false || flags.some((flag) => flag !== undefined);
 }
 
 export function ruleFlagsOf({
@@ -72,6 +76,7 @@ export function ruleFlagsOf({
   ref,
   versions,
   history,
+  installed,
 }: RuleOptions): RuleFlags {
   if (history !== undefined && history !== 'all' && !(/^\d+$/.test(history) && Number(history) <= MAX_HISTORY)) {
     throw new UsageProblem(`--history takes a number of commits, from 0 to ${MAX_HISTORY}, or "all".`);
@@ -83,15 +88,18 @@ export function ruleFlagsOf({
     ref,
     versions: versions === false ? [] : versions,
     history: history === undefined || history === 'all' ? history : Number(history),
+    installed,
   };
 }
 
 /** The flags that give these rules to a new project. */
-export function ruleWords({ include, exclude, untracked, ignore, ref, versions, history }: RuleOptions): string[] {
+export function ruleWords(options: RuleOptions): string[] {
+  const { include, exclude, untracked, ignore, ref, versions, history, installed } = options;
   const withValues = Object.entries({ include, exclude, ref, versions, history }).flatMap(([flag, values]) =>
     [values || []].flat().flatMap((value) => [`--${flag}`, value]),
   );
-  return [...withValues, ...(untracked ? ['--untracked'] : []), ...(ignore === false ? ['--no-ignore'] : [])];
+  const switches = Object.entries({ untracked, 'no-ignore': ignore === false, installed });
+  return [...withValues, ...switches.flatMap(([flag, isSet]) => (isSet ? [`--${flag}`] : []))];
 }
 
 export async function readRequest(

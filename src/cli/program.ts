@@ -127,7 +127,9 @@ function withRuleOptions(command: Command): Command {
     .option(
       '--history <n|all>',
       "also the last N commits' messages, as NAME@history; all: any commit's files and patch too",
-    );
+    )
+    .option('--installed', 'also the installed source of its dependencies, as NAME@deps/PACKAGE')
+    .option('--no-installed', 'no installed package');
 }
 
 function defineServe(command: Command): void {

@@ -18,6 +18,7 @@ export function rulesInForce({ rules, admitted }: Pick<TreeRecord, 'rules' | 'ad
     ref && `ref: ${ref}`,
     versions?.length && `versions: ${versions.join(', ')}`,
     history && `history: ${history}`,
+    rules.installed && 'installed: true',
     allow.length > 0 && `allow: ${allow.join(', ')}`,
     mask.length > 0 && `mask: ${counted(mask.length, 'pattern')}`,
     rules.comments && 'comments: served',

@@ -69,12 +69,13 @@ async function makeAssignment(
 
 /** The cache has one index for each set of folders and rules. Its place is found without the folders, which may be offline. */
 async function locateCachedIndex(wanted: FolderRequest): Promise<{ location: IndexLocation; names: string[] }> {
-  const { include, exclude, files, ref, versions, history } = wanted.flags;
+  const { include, exclude, files, ref, versions, history, installed } = wanted.flags;
   // These enter the key only if they are given, so that the indexes that earlier releases have cached are found.
   const fromGit = ref || versions?.length || history ? [ref, versions, history] : [];
+  const added = [...fromGit, ...(installed ? ['installed'] : [])];
   const projects = wanted.folders.map(asWritten);
   const asSet = (items: readonly unknown[]): string[] => [...new Set(items.map((item) => JSON.stringify(item)))].sort();
-  const key = JSON.stringify([KEY_VERSION, asSet(projects), asSet(include), asSet(exclude), files, ...fromGit]);
+  const key = JSON.stringify([KEY_VERSION, asSet(projects), asSet(include), asSet(exclude), files, ...added]);
   const folder = createHash('sha256').update(key).digest('hex').slice(0, 32);
   const location = locateIndex(join(cacheFolder(), folder, DEFAULT_INDEX_NAME));
   if (!existsSync(location.manifest) && (await allAnswer(projects.map(({ root }) => root)))) refuseMistakes(wanted);

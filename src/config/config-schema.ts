@@ -81,6 +81,12 @@ const project = z.strictObject({
     .describe(
       'Serve this many of the last commits\' messages, as NAME@history. "all" also serves every past commit\'s files and patch, read from git when they are asked for. Default: 0.',
     ),
+  installed: z
+    .boolean()
+    .optional()
+    .describe(
+      "Serve the installed source of the packages that its manifests and lock files name, as NAME@deps/PACKAGE: from node_modules, vendor, a virtual environment, and this user's Go, Cargo, Maven and Gradle caches. Default: false.",
+    ),
 });
 
 const hostNames = z.array(checked(hostNameProblem)).default([]);

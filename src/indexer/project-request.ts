@@ -17,6 +17,7 @@ export interface RuleFlags {
   ref?: string | false;
   versions?: string[];
   history?: Rules['history'];
+  installed?: boolean;
 }
 
 /** Folders (`DIR` or `NAME=DIR`) and flags, on top of what the index records. */
@@ -106,6 +107,7 @@ function withFlags(rules: Rules, flags: RuleFlags): Rules {
     ref: (flags.ref ?? rules.ref) || undefined,
     versions: flags.versions?.length === 0 ? undefined : (flags.versions ?? rules.versions),
     history: (flags.history ?? rules.history) || undefined,
+    installed: (flags.installed ?? rules.installed) || undefined,
   };
 }
 

@@ -36,6 +36,7 @@ const rules = z
     history: count.optional(),
     /** Stands for `history: "all"`, since a server of format 2 may take only a number there. */
     wholeHistory: z.boolean().optional(),
+    installed: z.boolean().optional(),
   })
   .transform(({ wholeHistory, ...rest }): Rules => (wholeHistory ? { ...rest, history: 'all' } : rest));
 
@@ -206,7 +207,7 @@ const WRITER_VERSION = 3;
 
 /** An index asks for a newer writer only if it records a rule that an older one would drop. */
 export function oldestWriterFor(projects: readonly TreeRecord[]): number {
-  return projects.some(({ rules }) => rules.history === 'all') ? WRITER_VERSION : FORMAT_VERSION;
+  return projects.some(({ rules }) => rules.history === 'all' || rules.installed) ? WRITER_VERSION : FORMAT_VERSION;
 }
 
 /** For a build, which also refuses an index that it could read but not carry on. */

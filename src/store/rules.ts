@@ -20,6 +20,8 @@ export interface Rules {
   versions?: string[];
   /** How many of the last commits' messages are served. With `all`, a server also reads any commit from git. */
   history?: number | 'all';
+  /** A server also reads the installed source of the packages that its manifests name. */
+  installed?: boolean;
 }
 
 /** The most commits whose messages are indexed. */
