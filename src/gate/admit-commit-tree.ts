@@ -18,6 +18,7 @@ const MISSING: FileRefusal = { reason: 'missing object' };
 interface Hindsight {
   ignoreRule(path: string): string | undefined;
   laterName: LaterName;
+  matchesDisk(): boolean;
 }
 
 /** `filter` and `digest` come from `WithheldPaths`. With `paths`, it lists only those files and folders. */
@@ -73,6 +74,23 @@ export class TreeFilter {
 
   get hasBrackets(): boolean {
     return [...this.settings.include, ...this.settings.allow].some((glob) => glob.includes('['));
+  }
+
+  /** Whether the `.gitignore` files on disk that its answers rest on are as they were. It runs no git. */
+  matchesDisk(): boolean {
+    return this.hindsight.matchesDisk();
+  }
+
+  /** The rule by which the project ignores a path today, if there is one. */
+  ignoreRule(path: string): string | undefined {
+    return this.hindsight.ignoreRule(path);
+  }
+
+  /** A filter that also withholds the former names that another search has found. */
+  alsoWithholding(more: LaterName): TreeFilter {
+    const { hindsight } = this;
+    const laterName: LaterName = (path, commit) => hindsight.laterName(path, commit) ?? more(path, commit);
+    return new TreeFilter(this.settings, { ...hindsight, laterName }, this.paths);
   }
 
   /** A filter that also knows these paths. Only brackets make that matter, so as a rule it is this one, with its cache. */

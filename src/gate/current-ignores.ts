@@ -36,7 +36,12 @@ const NO_RULES = Buffer.alloc(0);
 const IGNORE_ALL = Buffer.from('*');
 
 export class CurrentIgnores {
-  private constructor(private readonly views: readonly IgnoreView[]) {}
+  private constructor(
+    private readonly views: readonly IgnoreView[],
+    private readonly folder: string,
+    /** The `.gitignore` files on disk that have been consulted, by their folder. One that is missing is empty. */
+    private readonly onDisk: ReadonlyMap<string, Buffer>,
+  ) {}
 
   /** `outer` are the rules that are in no `.gitignore`. */
   static async read(repository: Repository, tips: Tips, outer: IgnoreRules): Promise<CurrentIgnores> {
@@ -65,15 +70,26 @@ export class CurrentIgnores {
       };
       return { ruleAgainst: createMatcher(folder, outer, read), tracked: [paths, await trackedSince(commit)] };
     };
+    const onDisk = new Map<string, Buffer>();
+    const readOnDisk = (prefix: string): Buffer => {
+      const content = onDisk.get(prefix) ?? readGitignoreOnDisk(folder, prefix);
+      onDisk.set(prefix, content);
+      return content;
+    };
     const readWorkingView = async (): Promise<IgnoreView> => {
       const paths = new Set((await repository.read(['ls-files', '-z'])).toString().normalize('NFC').split('\0'));
       const tracked = tips.head ? [paths, await trackedSince(tips.head)] : [paths];
-      return { ruleAgainst: createMatcher(folder, outer, (prefix) => readGitignoreOnDisk(folder, prefix)), tracked };
+      return { ruleAgainst: createMatcher(folder, outer, readOnDisk), tracked };
     };
 
     const commits = [...new Set([...defaults, tips.head, tips.ref])].filter((commit) => commit !== undefined);
     const views = [...commits.map(readCommitView), ...(repository.isBare ? [] : [readWorkingView()])];
-    return new CurrentIgnores(await Promise.all(views));
+    return new CurrentIgnores(await Promise.all(views), folder, onDisk);
+  }
+
+  /** Whether every `.gitignore` on disk that an answer has rested on is as it was. */
+  matchesDisk(): boolean {
+    return [...this.onDisk].every(([prefix, content]) => content.equals(readGitignoreOnDisk(this.folder, prefix)));
   }
 
   /** The rule that ignores a path, in words, if there is one. */

@@ -4,7 +4,7 @@
  */
 
 import { type ChangeReader, type CommitStep, type FileChange, STAGED } from '../sources/git/changes.ts';
-import type { Repository } from '../sources/git/repository.ts';
+import { RefProblem, type Repository } from '../sources/git/repository.ts';
 
 /** The private name that the file at `path` in `commit` was later given, if there is one. */
 export type LaterName = (path: string, commit: string) => string | undefined;
@@ -121,13 +121,11 @@ function withoutUndone(leap: ReadStep & { parent: string }, steps: readonly Read
 
 /** Sets the `moves` of each step. */
 async function findMoves(repository: Repository, reader: ChangeReader, steps: readonly ReadStep[]): Promise<void> {
-  const renames = await reader.renames(steps).catch(async (error: unknown) => {
-    if (!(await repository.git.isPartial())) throw error;
-    return undefined;
-  });
+  const allRenames = await findRenames(repository, reader, steps);
   for (const [at, step] of steps.entries()) {
+    const renames = allRenames.at(at);
     const written = new Set(step.changes.map(({ path }) => path));
-    const moves = (renames?.[at] ?? []).flatMap(({ from, path, before }) =>
+    const moves = (renames ?? []).flatMap(({ from, path, before }) =>
       from === undefined || !written.has(path) || EMPTY_BLOB.test(before.blob) ? [] : { from, to: path },
     );
     const added = step.changes.filter(({ status, after }) => status === 'A' && !EMPTY_BLOB.test(after.blob));
@@ -136,7 +134,7 @@ async function findMoves(repository: Repository, reader: ChangeReader, steps: re
       if (status !== 'A') for (const to of byBlob.get(before.blob) ?? []) moves.push({ from: path, to });
 
     // An edit can change all the bytes of a short file or a document, so one that keeps its name counts as moved.
-    // Where a partial clone lacks the content to compare, any deleted file may have become any added one.
+    // Where the repository lacks the content to compare, any deleted file may have become any added one.
     const keyOf = ({ path }: FileChange): string => (renames ? path.slice(path.lastIndexOf('/') + 1) : '');
     const paired = new Set(moves.flatMap(({ from, to }) => [from, to]));
     const candidates = groupPaths(
@@ -146,6 +144,23 @@ async function findMoves(repository: Repository, reader: ChangeReader, steps: re
     for (const change of step.changes.filter(({ status, path }) => status === 'D' && !paired.has(path)))
       for (const to of candidates.get(keyOf(change)) ?? []) moves.push({ from: change.path, to });
     step.moves = moves;
+  }
+}
+
+/** Gives nothing for a step whose content the repository lacks. In a partial clone, most are likely to. */
+async function findRenames(
+  repository: Repository,
+  reader: ChangeReader,
+  steps: readonly ReadStep[],
+): Promise<(FileChange[] | undefined)[]> {
+  try {
+    return await reader.renames(steps);
+  } catch (error) {
+    if (!(error instanceof RefProblem)) throw error;
+    if (steps.length === 1 || (await repository.git.isPartial())) return steps.map(() => undefined);
+    const half = Math.ceil(steps.length / 2);
+    const first = await findRenames(repository, reader, steps.slice(0, half));
+    return [...first, ...(await findRenames(repository, reader, steps.slice(half)))];
   }
 }
 

@@ -4,7 +4,7 @@
  */
 import { createHash } from 'node:crypto';
 import { errorCode, errorMessage, Problem } from '../problem.ts';
-import { ChangeReader, STAGED } from '../sources/git/changes.ts';
+import { ChangeReader, type KnownChanges, STAGED } from '../sources/git/changes.ts';
 import type { Repository } from '../sources/git/repository.ts';
 import type { Rules } from '../store/rules.ts';
 import { TreeFilter } from './admit-commit-tree.ts';
@@ -39,17 +39,24 @@ export class WithheldPaths {
     private readonly tips: Tips,
     /** The ignore rules that are in no `.gitignore`. */
     private readonly outer: IgnoreRules,
+    known?: KnownChanges,
   ) {
-    this.changes = new ChangeReader(repository);
+    this.changes = new ChangeReader(repository, known);
   }
 
-  static async open(repository: Repository, present: Present): Promise<WithheldPaths> {
+  /** What commits changed is looked up in `known`, and added to it. */
+  static async open(repository: Repository, present: Present, known?: KnownChanges): Promise<WithheldPaths> {
     const [defaults, head, outer] = await Promise.all([
       repository.defaultBranches(),
       repository.isBare ? undefined : repository.findCommit('HEAD'),
       IgnoreRules.ofRepository(repository.folder, repository.gitSettings).catch(unreadableRules),
     ]);
-    return new WithheldPaths(repository, present, { defaults, head, ref: present.ref }, outer);
+    return new WithheldPaths(repository, present, { defaults, head, ref: present.ref }, outer, known);
+  }
+
+  /** The commit of the default branch. */
+  get mainline(): string | undefined {
+    return this.tips.defaults.find(({ isOwn }) => isOwn)?.commit ?? this.tips.head;
   }
 
   /**
@@ -68,19 +75,26 @@ export class WithheldPaths {
         return unreadableRules(error);
       }
     };
-    const pathRules = new PathRules(rules, this.present.paths);
+    const laterName = known ?? (await this.findLaterNames(oldest, { ignoreRule }));
+    return new TreeFilter(rules, { ignoreRule, laterName, matchesDisk: () => ignores.matchesDisk() }, paths);
+  }
+
+  /** The search of `filterSince` alone, with the ignore rules of a filter that has been made already. */
+  findLaterNames(oldest: readonly string[], ignores: Pick<TreeFilter, 'ignoreRule'>): Promise<LaterName> {
+    const { repository, tips } = this;
+    const pathRules = new PathRules(this.present.rules, this.present.paths);
     const answers = new Map<string, boolean>();
     const isPrivate = (path: string): boolean => {
       const answer =
         answers.get(path) ??
-        (PRIVATE_REASONS.includes(pathRules.storedRefusal(path)?.reason ?? '') || ignoreRule(path) !== undefined);
+        (PRIVATE_REASONS.includes(pathRules.storedRefusal(path)?.reason ?? '') ||
+          ignores.ignoreRule(path) !== undefined);
       answers.set(path, answer);
       return answer;
     };
-    const mainline = tips.defaults.find(({ isOwn }) => isOwn)?.commit ?? tips.head;
+    const { mainline } = this;
     const search = { oldest, tips: [...this.allTips(), ...oldest], mainline, head: tips.head, isPrivate };
-    const laterName = known ?? (await findFormerNames(repository, this.changes, search));
-    return new TreeFilter(rules, { ignoreRule, laterName }, paths);
+    return findFormerNames(repository, this.changes, search);
   }
 
   /** While it stays the same, so do the paths that are withheld. It reads no history, and so is quick. */

@@ -2,15 +2,18 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { admitCommitTree, type TreeFilter } from '../gate/admit-commit-tree.ts';
+import type { LaterName } from '../gate/former-names.ts';
 import { Gate, type Verdict } from '../gate/gate.ts';
 import type { Listing } from '../gate/listing.ts';
 import { WithheldPaths } from '../gate/withheld-paths.ts';
 import { log } from '../log.ts';
 import { errorMessage, Problem } from '../problem.ts';
+import type { KnownChanges } from '../sources/git/changes.ts';
 import { TooMuchOutput } from '../sources/git/git.ts';
 import { findRepository } from '../sources/git/git-files.ts';
 import { Reach } from '../sources/git/reach.ts';
 import { type Ref, Repository } from '../sources/git/repository.ts';
+import { RepositoryStamp } from '../sources/git/repository-stamp.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
 import { PastProblem } from './past-refusal.ts';
@@ -28,27 +31,44 @@ export interface PastProject extends Pick<TreeRecord, 'name' | 'root' | 'realRoo
   versions: string[];
 }
 
+/** A look at a repository. Requests share it for as long as nothing that it rests on has changed. */
+interface Look {
+  /** The `PastProject`, as JSON. */
+  project: string;
+  stamp: RepositoryStamp;
+  reach: Reach;
+  state?: string;
+}
+
+interface Filters {
+  whole: TreeFilter;
+  /** Whether the default branch lacks a commit. */
+  isAside(commit: string): boolean;
+  /** What such commits withhold besides. */
+  aside: LRUCache<string, LaterName>;
+}
+
 /** What is kept of a project between requests. */
 interface Remembered {
-  reach?: Reach;
-  /** The `state` that `filter` was made in. */
-  state?: string;
-  filter: SharedWork<TreeFilter>;
+  look?: Look;
+  changes: KnownChanges;
+  filters?: { state: string; work: SharedWork<Filters>; made?: Filters };
 }
 
 const NEWEST_REFS = 8;
+const MAX_ASIDE_COMMITS = 32;
 
 const remembered = new LRUCache<string, Remembered>({ max: 8 });
 
 export class ProjectPast {
   /** The project's, less `files`, which means nothing outside a working tree. */
   readonly rules: Rules;
-  private opened?: Promise<{ withheld: WithheldPaths; state: string }>;
+  private opened?: Promise<WithheldPaths>;
 
   private constructor(
     readonly project: PastProject,
     readonly repository: Repository,
-    readonly reach: Reach,
+    private readonly look: Look,
     /** It is aborted at the request's deadline, and when its call is cancelled. */
     readonly signal: AbortSignal,
     private readonly memory: Remembered,
@@ -56,24 +76,27 @@ export class ProjectPast {
     this.rules = { ...project.rules, files: undefined };
   }
 
+  get reach(): Reach {
+    return this.look.reach;
+  }
+
   /** Runs `work` on the repository as it is at this moment. Git's own messages go to the log, since they may hold paths. */
   static async use<T>(project: PastProject, signal: AbortSignal, work: (past: ProjectPast) => Promise<T>): Promise<T> {
-    const { name, realRoot, rules, commit, ref, branch, gitSettings = [] } = project;
+    const { name, realRoot, rules, gitSettings = [] } = project;
     if (rules.history !== 'all' || !findRepository(realRoot)) throw new PastProblem({ kind: 'out of reach' });
     const repository = new Repository(realRoot, gitSettings, true);
-    const memory = remembered.get(`${name} ${realRoot}`) ?? { filter: new SharedWork<TreeFilter>() };
+    const memory = remembered.get(`${name} ${realRoot}`) ?? { changes: new Map() };
     remembered.set(`${name} ${realRoot}`, memory);
-    let reach: Reach | undefined;
+    let look: Look | undefined;
     try {
-      reach = await Reach.read(repository, { commit, name: ref ?? branch }, memory.reach);
-      memory.reach = reach;
-      return await work(new ProjectPast(project, repository, reach, signal, memory));
+      look = await lookAt(project, repository, memory);
+      return await work(new ProjectPast(project, repository, look, signal, memory));
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof TooMuchOutput) throw new PastProblem({ kind: 'too much output' });
       if (!(error instanceof Problem)) throw error;
       log(`${name}: ${errorMessage(error)}`);
-      if (!reach) throw new PastProblem({ kind: 'out of reach' });
+      if (!look) throw new PastProblem({ kind: 'out of reach' });
       throw new PastProblem({ kind: 'missing objects', isPartial: await repository.git.isPartial() });
     }
   }
@@ -99,24 +122,37 @@ export class ProjectPast {
 
   /** It differs once the rules, a ref or an ignore rule has changed, so whatever is cached has it in its key. */
   async state(): Promise<string> {
-    return (await this.open()).state;
+    const { look } = this;
+    look.state ??= createHash('sha256')
+      .update(look.project)
+      .update(await (await this.withheld()).digest())
+      .digest('hex');
+    return look.state;
   }
 
-  async withheld(): Promise<WithheldPaths> {
-    return (await this.open()).withheld;
+  withheld(): Promise<WithheldPaths> {
+    const { rules, ref, commit, paths, versions } = this.project;
+    const present = { rules, ref: ref && commit, paths, versions: [...this.reach.tips, ...versions] };
+    this.opened ??= WithheldPaths.open(this.repository, present, this.memory.changes);
+    return this.opened;
   }
 
   /** Judges the paths of any commit in reach. Making it reads the whole history, which is done once for each `state`. */
   async filter(): Promise<TreeFilter> {
-    const { memory, reach, repository } = this;
-    const { withheld, state } = await this.open();
-    if (memory.state !== state) Object.assign(memory, { state, filter: new SharedWork() });
-    return memory.filter.result(this.signal, async () => withheld.filterSince(await reach.findRoots(repository)));
+    return (await this.filters()).whole;
   }
 
   /** The files of a commit that the rules admit: all, or those at or under `paths`. */
   async list(ref: Ref, paths?: readonly string[]): Promise<Listing> {
-    return admitCommitTree(this.repository, ref, await this.filter(), await this.state(), paths);
+    const { whole, isAside, aside } = await this.filters();
+    let filter = whole;
+    if (isAside(ref.commit)) {
+      // As for a stored version, it is also compared with the default branch, in case that history was rewritten.
+      const own = aside.get(ref.commit) ?? (await (await this.withheld()).findLaterNames([ref.commit], whole));
+      aside.set(ref.commit, own);
+      filter = whole.alsoWithholding(own);
+    }
+    return admitCommitTree(this.repository, ref, filter, await this.state(), paths);
   }
 
   /** What the gate says of each of these files of a commit. One that is withheld, or is not there, has no entry. */
@@ -134,15 +170,39 @@ export class ProjectPast {
     return verdicts;
   }
 
-  private open(): Promise<{ withheld: WithheldPaths; state: string }> {
-    const { rules, ref, commit, paths, versions } = this.project;
-    const present = { rules, ref: ref && commit, paths, versions: [...this.reach.tips, ...versions] };
-    this.opened ??= WithheldPaths.open(this.repository, present).then(async (withheld) => {
-      const facts = JSON.stringify([this.project, await withheld.digest()]);
-      return { withheld, state: createHash('sha256').update(facts).digest('hex') };
+  private async filters(): Promise<Filters> {
+    const { memory, reach, repository } = this;
+    const state = await this.state();
+    if (memory.filters?.state !== state) memory.filters = { state, work: new SharedWork() };
+    const { filters } = memory;
+    if (filters.made) return filters.made;
+    const withheld = await this.withheld();
+    filters.made = await filters.work.result(this.signal, async () => {
+      const { mainline } = withheld;
+      const [whole, isAside] = await Promise.all([
+        reach.findRoots(repository).then((roots) => withheld.filterSince(roots)),
+        mainline ? reach.findAside(repository, mainline) : () => false,
+      ]);
+      return { whole, isAside, aside: new LRUCache<string, LaterName>({ max: MAX_ASIDE_COMMITS }) };
     });
-    return this.opened;
+    return filters.made;
   }
+}
+
+/** Asking git for the refs and the ignore rules takes a dozen commands, so the last look is used while it holds. */
+async function lookAt(project: PastProject, repository: Repository, memory: Remembered): Promise<Look> {
+  const { look, filters } = memory;
+  const described = JSON.stringify(project);
+  const hasSameIgnores = look?.state === filters?.state && filters?.made?.whole.matchesDisk();
+  if (hasSameIgnores && look?.project === described && look.stamp.stillHolds()) return look;
+  const stamp = await RepositoryStamp.take(repository);
+  const reach = await Reach.read(
+    repository,
+    { commit: project.commit, name: project.ref ?? project.branch },
+    look?.reach,
+  );
+  memory.look = { project: described, stamp, reach };
+  return memory.look;
 }
 
 /** `a/b/c`, `a/b` and `a`. */

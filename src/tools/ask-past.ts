@@ -12,7 +12,10 @@ export function hasWholePast({ rules, commit }: Tree): boolean {
   return rules.history === 'all' && commit !== undefined;
 }
 
-/** `project` must be one of the call's `searcher.projects`, which are those that its caller may see. */
+/**
+ * `project` must be one of the call's `searcher.projects`, which are those that its caller may see. `limitMs` counts from
+ * the start of the call, so several requests share it.
+ */
 export async function askPast<Kind extends RequestKind>(
   call: Call,
   project: Tree,
@@ -26,7 +29,7 @@ export async function askPast<Kind extends RequestKind>(
   ]);
   const whole = { ...request, project: describeProject(call, project) } as RequestOf<Kind>;
   try {
-    return await askWorker(kind, whole, limitMs, call.signal);
+    return await askWorker(kind, whole, call.startedAt + limitMs - performance.now(), call.signal);
   } catch (error) {
     throw error instanceof PastProblem
       ? refuse({ kind: 'past', project: project.name, refusal: error.refusal })

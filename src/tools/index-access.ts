@@ -62,11 +62,13 @@ export class IndexAccess {
     const visible = this.settings.projects?.map((name) => name.normalize('NFC'));
     return this.index.use(visible, ({ snapshot, sources, advice }) => {
       const maxReplyBytes = this.settings.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
+      const startedAt = performance.now();
       const callOn = (seen: Snapshot): Call => {
         const pacer = this.pacerFor(signal);
         const searcher = new Searcher(seen, pacer, this.settings.projects);
         const states = new ProjectStates(searcher, sources);
-        return { signal, searcher, pacer, maxReplyBytes, advice, states, mount: (trees) => callOn(seen.mount(trees)) };
+        const mount: Call['mount'] = (trees) => callOn(seen.mount(trees));
+        return { signal, startedAt, searcher, pacer, maxReplyBytes, advice, states, mount };
       };
       const call = callOn(snapshot);
       if (call.searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
@@ -86,6 +88,8 @@ export class IndexAccess {
 /** All that one tool call runs against. */
 export interface Call {
   signal?: AbortSignal;
+  /** As `performance.now` counts. */
+  startedAt: number;
   searcher: Searcher;
   maxReplyBytes: number;
   pacer: Pacer;

@@ -40,7 +40,7 @@ async function explainMissingPath(call: Call, path: string): Promise<LookupRefus
   const suggestions = await searcher.nearPaths(path);
   if (suggestions.length > 0) return { kind: 'misspelled path', suggestions, matchesDeeper };
   const projects = searcher.projects.map(({ name }) => name);
-  const project = projects.find((name) => path.startsWith(`${name}/`));
+  const project = projects.find((name) => path.startsWith(`${name}/`)) ?? splitPastTreePath(searcher, path)?.[0].name;
   return { kind: 'no such path', project, projects, matchesDeeper };
 }
 

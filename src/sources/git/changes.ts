@@ -25,23 +25,47 @@ const RAW = ['-r', '-z', '--raw', '--no-abbrev', '--relative', '--ignore-submodu
 /** `-B` also finds a file that left a stub under its old name. `-l0` lifts the limit on files in one commit. */
 const FIND_RENAMES = ['-B', '-M', '-l0'];
 
+/** So many steps are read at a time, and then remembered, so that little is lost if the reading is stopped. */
+const STEPS_PER_RUN = { changes: 2000, renames: 50 };
+
+/** What is known of a repository's commits. A commit never changes, so this is never out of date. */
+export type KnownChanges = Map<string, FileChange[]>;
+
 /** Reads changes, and remembers those that it has read. */
 export class ChangeReader {
-  private readonly known = new Map<string, FileChange[]>();
+  private readonly staged: KnownChanges = new Map();
 
-  constructor(private readonly repository: Repository) {}
+  constructor(
+    private readonly repository: Repository,
+    private readonly known: KnownChanges = new Map(),
+  ) {}
 
   /** For each step, the files that it added, deleted and modified. It reads no blob. */
-  async changes(steps: readonly CommitStep[]): Promise<FileChange[][]> {
-    const unread = steps.filter((step) => !this.known.has(inputLine(step)));
-    const changes = await this.read(unread, ['--no-renames']);
-    for (const [at, step] of unread.entries()) this.known.set(inputLine(step), changes[at]);
-    return steps.map((step) => this.known.get(inputLine(step)) ?? []);
+  changes(steps: readonly CommitStep[]): Promise<FileChange[][]> {
+    return this.recall('changes', steps, (run) => this.read(run, ['--no-renames']));
   }
 
   /** For each step, the files that git takes to be renamed. It compares their content, which is far slower. */
-  async renames(steps: readonly CommitStep[]): Promise<FileChange[][]> {
-    return (await this.read(steps, FIND_RENAMES)).map((changes) => changes.filter(({ from }) => from !== undefined));
+  renames(steps: readonly CommitStep[]): Promise<FileChange[][]> {
+    return this.recall('renames', steps, async (run) =>
+      (await this.read(run, FIND_RENAMES)).map((changes) => changes.filter(({ from }) => from !== undefined)),
+    );
+  }
+
+  private async recall(
+    what: keyof typeof STEPS_PER_RUN,
+    steps: readonly CommitStep[],
+    read: (run: CommitStep[]) => Promise<FileChange[][]>,
+  ): Promise<FileChange[][]> {
+    const memoryOf = ({ commit }: CommitStep): KnownChanges => (commit === STAGED ? this.staged : this.known);
+    const keyOf = (step: CommitStep): string => `${what} ${inputLine(step)}`;
+    const unread = steps.filter((step) => !memoryOf(step).has(keyOf(step)));
+    while (unread.length > 0) {
+      const run = unread.splice(0, STEPS_PER_RUN[what]);
+      const changes = await read(run);
+      for (const [at, step] of run.entries()) memoryOf(step).set(keyOf(step), changes[at]);
+    }
+    return steps.map((step) => memoryOf(step).get(keyOf(step)) ?? []);
   }
 
   private async read(steps: readonly CommitStep[], options: readonly string[]): Promise<FileChange[][]> {

@@ -87,6 +87,12 @@ export class Reach {
     return (await this.listCommits(repository, '--max-parents=0')).toString().split('\n').slice(0, -1);
   }
 
+  /** Gives a test of whether a commit in reach is one that `mainline` lacks. */
+  async findAside(repository: Repository, mainline: string): Promise<(commit: string) => boolean> {
+    const ids = await this.listCommits(repository, `^${mainline}`);
+    return (commit) => ids.includes(commit);
+  }
+
   /** The first two ids that start with these digits. */
   private async findIds(repository: Repository, prefix: string): Promise<string[]> {
     this.ids ??= Buffer.concat([Buffer.from('\n'), await this.listCommits(repository)]);
