@@ -1,25 +1,28 @@
-/** Builds one tree into buffers, by the code that builds a stored one. It runs on the calling thread and writes nothing. */
-import type { FileRefusal } from '../gate/listing.ts';
-import type { TreeData } from '../store/snapshot.ts';
-import type { PlannedFile } from './planned-file.ts';
+/** Builds one shard into a buffer, by the code that builds a stored one. It runs on the calling thread and writes nothing. */
+import { Shard } from '../store/shard.ts';
+import type { ShardContent } from '../store/shard-format.ts';
+import { type PlannedFile, stampToStore } from './planned-file.ts';
 import { makeShard } from './shard-job.ts';
-import { planShards } from './shard-plan.ts';
-import { type ListedTree, planTree, recordAfter, type TreeSpec } from './tree-plan.ts';
 
-/** With `paths`, the tree has only those of the listed files, and no other is read. */
-export async function buildInMemory(
-  spec: TreeSpec,
-  listed: ListedTree,
-  paths?: ReadonlySet<string>,
-): Promise<TreeData> {
-  const whole = planTree(spec, listed);
-  const plan = { ...whole, files: whole.files.filter(({ path }) => paths?.has(path) ?? true) };
-  const shards: TreeData['shards'] = [];
-  const refusals = new Map<PlannedFile, FileRefusal>();
-  for (const { files } of planShards(plan.files, 1)) {
-    const { content, refused } = await makeShard(files);
-    if (content) shards.push(content);
-    for (const [index, refusal] of refused) refusals.set(files[index], refusal);
-  }
-  return { record: recordAfter(plan, refusals), shards };
+/** Where another shard in memory has a file of the same path and stamp, made under the same rules. */
+export interface AnalysedFile {
+  content: ShardContent;
+  slot: number;
+}
+
+/** A file that has an entry in `analysed`, at its own index, is copied from there and is not read. */
+export function buildInMemory(
+  files: readonly PlannedFile[],
+  analysed: readonly (AnalysedFile | undefined)[] = [],
+): ReturnType<typeof makeShard> {
+  const contents = [...new Set(analysed.flatMap((known) => known?.content ?? []))];
+  const shards = contents.map(Shard.inMemory);
+  const planned = files.map((file, at): PlannedFile => {
+    const known = analysed.at(at);
+    if (!known) return file;
+    const index = contents.indexOf(known.content);
+    const shard = { ...shards[index].entry, name: String(index) };
+    return { ...file, from: { kind: 'shard', shard, slot: known.slot, stamp: stampToStore(file.from) } };
+  });
+  return makeShard(planned, ({ name }) => shards[Number(name)]);
 }

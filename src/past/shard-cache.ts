@@ -7,10 +7,9 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { isDocument } from '../gate/documents/formats.ts';
 import type { FileRefusal, Listing } from '../gate/listing.ts';
-import { type FromShard, type PlannedFile, stampToStore } from '../indexer/planned-file.ts';
-import { makeShard } from '../indexer/shard-job.ts';
+import { type AnalysedFile, buildInMemory } from '../indexer/build-in-memory.ts';
+import type { PlannedFile } from '../indexer/planned-file.ts';
 import { planTree, recordAfter, type TreePlan, type TreeSpec } from '../indexer/tree-plan.ts';
-import { Shard } from '../store/shard.ts';
 import type { ShardContent } from '../store/shard-format.ts';
 import type { TreeData } from '../store/snapshot.ts';
 import { NOT_MOUNTED } from '../store/tree-facts.ts';
@@ -125,12 +124,10 @@ async function buildOnce(batch: Batch, signal: AbortSignal): Promise<BuiltBatch>
 }
 
 async function buildBatch({ key, files, identities }: Batch): Promise<BuiltBatch> {
-  const sources = new Map<string, Shard>();
-  const toMake = files.map((file, at) => {
-    const from = files.length >= MIN_FILES_TO_COPY ? findAnalysed(identities[at], sources) : undefined;
-    return from ? { ...file, from: { ...from, stamp: stampToStore(file.from) } } : file;
-  });
-  const { content, refused } = await makeShard(toMake, ({ name }) => sources.get(name));
+  const { content, refused } = await buildInMemory(
+    files,
+    files.length >= MIN_FILES_TO_COPY ? identities.map(findAnalysed) : [],
+  );
   const refusedAt = new Set(refused.map(([index]) => index));
   const batch = {
     content: content && { ...content, bytes: inSharedMemory(content.bytes) },
@@ -142,14 +139,10 @@ async function buildBatch({ key, files, identities }: Batch): Promise<BuiltBatch
   return batch;
 }
 
-/** Adds the shard that has the file to `sources`, which keeps it even if the cache lets it go. */
-function findAnalysed(identity: string, sources: Map<string, Shard>): Omit<FromShard, 'stamp'> | undefined {
+function findAnalysed(identity: string): AnalysedFile | undefined {
   const place = analysed.get(identity);
   const content = place && built.peek(place.key)?.content;
-  if (!place || !content) return undefined;
-  const shard = sources.get(place.key) ?? Shard.inMemory(content);
-  sources.set(place.key, shard);
-  return { kind: 'shard', shard: { ...shard.entry, name: place.key }, slot: place.slot };
+  return content && { content, slot: place.slot };
 }
 
 function inSharedMemory(bytes: Uint8Array): Buffer {

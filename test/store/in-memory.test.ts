@@ -5,6 +5,7 @@ import { admitCommits, unservedFiles } from '../../src/gate/admit-commits.ts';
 import { listProject } from '../../src/gate/list-project.ts';
 import { WithheldPaths } from '../../src/gate/withheld-paths.ts';
 import { buildInMemory } from '../../src/indexer/build-in-memory.ts';
+import { planTree, recordAfter } from '../../src/indexer/tree-plan.ts';
 import { Repository } from '../../src/sources/git/repository.ts';
 import { byPath } from '../../src/sources/source.ts';
 import { locateIndex } from '../../src/store/location.ts';
@@ -36,8 +37,16 @@ const files = fc.dictionary(
   { minKeys: 3 },
 );
 
+async function buildTree(spec, listed, paths = undefined) {
+  const whole = planTree(spec, listed);
+  const plan = { ...whole, files: whole.files.filter(({ path }) => paths?.has(path) ?? true) };
+  const { content, refused } = await buildInMemory(plan.files);
+  const refusals = new Map(refused.map(([index, refusal]) => [plan.files[index], refusal]));
+  return { record: recordAfter(plan, refusals), shards: content ? [content] : [] };
+}
+
 /** Builds the three trees of a manifest again, and passes them on as a worker thread would. */
-async function rebuildInMemory(location, { projects: [project], hiddenProjects: [version, history] }) {
+async function rebuildTree(location, { projects: [project], hiddenProjects: [version, history] }) {
   const { rules } = version;
   const withheld = await WithheldPaths.open(new Repository(project.root, []), { rules, versions: [version.commit] });
   const ref = { name: version.ref, commit: version.commit };
@@ -50,9 +59,9 @@ async function rebuildInMemory(location, { projects: [project], hiddenProjects: 
   const listing = await listProject(project, undefined, { location });
   expect(listing.files.map(({ path }) => path)).toContain('later.md');
   const trees = [
-    await buildInMemory(project, { kind: 'files', listing }, new Set([...project.files, 'a.dat'])),
-    await buildInMemory(past(version), { kind: 'files', listing: ofVersion }),
-    await buildInMemory(past(history), { kind: 'commits', commits: named, skipped, facts, log }),
+    await buildTree(project, { kind: 'files', listing }, new Set([...project.files, 'a.dat'])),
+    await buildTree(past(version), { kind: 'files', listing: ofVersion }),
+    await buildTree(past(history), { kind: 'commits', commits: named, skipped, facts, log }),
   ];
   return trees.map((tree, at) => {
     tree.record.builtAt = [project, version, history][at].builtAt;
@@ -101,7 +110,7 @@ test.each(fc.sample(fc.tuple(files, files), { seed: 23, numRuns: 2 }))(
     const location = locateIndex(box.path('index.json'));
     const manifest = readManifest(location);
     const before = box.indexBytes();
-    const [project, ...past] = await rebuildInMemory(location, manifest);
+    const [project, ...past] = await rebuildTree(location, manifest);
     expect(box.indexBytes().equals(before)).toBe(true);
 
     const open = (changes) => Snapshot.open({ ...manifest, ...changes }, location.shards);
