@@ -1,0 +1,62 @@
+/** Works out which version of one project another pins, and which ref that is. */
+import { pastTreesOf } from '../search/paths.ts';
+import type { Tree } from '../store/snapshot.ts';
+import type { DependencyGraph, ProjectUse } from './dependency-graph.ts';
+import { folderOf } from './manifest-files.ts';
+import { findRef, type NamedRef, type RefMatch } from './version-refs.ts';
+
+/** A ref of a project, with its tree if that is in the index. */
+export interface ProjectRef extends NamedRef {
+  tree?: Tree;
+}
+
+/** `unpinned`: the use names a folder, or a version that could not be worked out. */
+export type PinnedRef = RefMatch | { kind: 'unpinned' };
+
+/** The refs that the index holds: a project's versions, and the project itself if it is served at a ref. */
+export function listStoredRefs({ searcher }: DependencyGraph, project: Tree): ProjectRef[] {
+  return [project, ...pastTreesOf(searcher, project)].flatMap((tree) =>
+    tree.ref !== undefined && tree.kind !== 'history' ? [{ name: tree.ref, commit: tree.commit, tree }] : [],
+  );
+}
+
+/** The step from a use to a ref. `refs` are those that the provider can be read at. */
+export function findPinnedRef(
+  graph: DependencyGraph,
+  { use: { pin }, provider: { declared } }: ProjectUse,
+  refs: readonly ProjectRef[],
+): PinnedRef {
+  if (pin.kind !== 'release' && pin.kind !== 'git') return { kind: 'unpinned' };
+  const match = findRef(declared, pin, refs);
+  if (match.kind !== 'ref' || !match.isShared || pin.kind !== 'release') return match;
+  // A tag of the whole repository is this package's only if the package does not have another version there.
+  const tree = refs.find(({ name }) => name === match.name)?.tree;
+  const there = tree && graph.listPackages(tree).find(({ name }) => name === declared.name);
+  const isAnother =
+    tree && (!there || (/^\d(?!\.0\.0-|.*SNAPSHOT)/.test(there.version ?? '') && there.version !== pin.version));
+  if (!isAnother) return match;
+  const others = refs.filter(({ name }) => name !== match.name);
+  const other = findRef(declared, pin, others);
+  return other.kind === 'none' ? { ...other, likely: undefined } : other;
+}
+
+/**
+ * The uses that decide which version `project` is read at. Direct ones come before those that only a lock file has, and
+ * samples come last. Where the project is several packages, `inside` picks the one whose folder is being read.
+ */
+export function findDecidingUses(graph: DependencyGraph, user: Tree, project: Tree, inside: string): ProjectUse[] {
+  const uses = graph.findUsedProjects(user).filter(({ provider }) => provider.project === project);
+  const depth = ({ provider }: ProjectUse): number => {
+    const folder = folderOf(provider.declared.manifest);
+    return folder === '' ? 0 : `${inside}/`.startsWith(`${folder}/`) ? folder.length : -1;
+  };
+  const preferences = [
+    ({ use }: ProjectUse) => -Number(use.isSample),
+    depth,
+    ({ use }: ProjectUse) => Number(use.isDirect),
+  ];
+  return preferences.reduce((left, score) => {
+    const best = left.reduce((most, use) => Math.max(most, score(use)), -1);
+    return left.filter((use) => score(use) === best);
+  }, uses);
+}

@@ -1,0 +1,53 @@
+/** Tells cheaply whether a call has to do with dependencies, and loads the code that reads manifests only if it has. */
+import { isPastTree, projectBeforeAt, splitPastTreePath, tidyPath } from '../search/paths.ts';
+import type { Tree } from '../store/snapshot.ts';
+import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
+import type { Call } from './index-access.ts';
+import type { RelatedProjects } from './reply/dependency-reply.ts';
+import type { Remark } from './reply/remark.ts';
+
+const PACKAGE_NAME = /^@?\w[\w./:-]*$/;
+
+/** For the first page of `usages`. */
+export async function dependsRemarks(call: Call, query: string): Promise<Remark[]> {
+  const name = query.trim();
+  if (!PACKAGE_NAME.test(name) || call.pacer.timedOut) return [];
+  const { findPossibleUsers } = await import('../dependencies/manifest-paths.ts');
+  const projects = await findPossibleUsers(call.searcher, [name]);
+  return projects.length > 0 ? (await import('./dependency-replies.ts')).findDependsRemarks(call, projects, name) : [];
+}
+
+export async function relatedProjects(call: Call, project: Tree): Promise<RelatedProjects> {
+  if (call.searcher.projects.length === 1 && !isPastTree(project)) return { used: [], users: [] };
+  return (await import('./dependency-replies.ts')).findRelatedProjects(call, project);
+}
+
+/** Rewrites `plug@shop/…` with the ref that `shop` pins, on either side of a comparison too. A real ref of that name wins. */
+export async function resolvePinnedPath(
+  call: Call,
+  given = '',
+): Promise<{ path: string; remarks: Remark[] } | undefined> {
+  const { searcher } = call;
+  const path = tidyPath(given);
+  const project = projectBeforeAt(searcher, path);
+  if (!project || splitPastTreePath(searcher, path)) return undefined;
+  const [labels, ...inside] = path.slice(project.name.length + 1).split('/');
+  const sides = labels.split(/(\.{2,3})/);
+  const remarks: Remark[] = [];
+  for (const [at, side] of sides.entries()) {
+    const user = searcher.projects.find(({ name }) => name === side);
+    if (!user || user === project || side === HISTORY || splitPastTreePath(searcher, pastTreeName(project.name, side)))
+      continue;
+    const { label, link } = await (await import('./dependency-replies.ts')).resolvePin(
+      call,
+      project,
+      user,
+      inside.join('/'),
+    );
+    sides[at] = label;
+    remarks.push({ kind: 'pinned', link });
+  }
+  return remarks.length > 0
+    ? { path: [pastTreeName(project.name, sides.join('')), ...inside].join('/'), remarks }
+    : undefined;
+}

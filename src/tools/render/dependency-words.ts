@@ -1,0 +1,153 @@
+/** The words for dependencies: their list, the overview's line, and their remarks and refusals. */
+import type { PackageUse } from '../../dependencies/dependency-graph.ts';
+import type { BrokenManifest } from '../../dependencies/manifest-files.ts';
+import type { Pin } from '../../dependencies/model.ts';
+import { bytesOf, clipEnd } from '../../text/clip.ts';
+import { counted, listWithin, someOf } from '../../text/phrases.ts';
+import { printableLine } from '../../text/printable.ts';
+import type {
+  DependencyList,
+  DependencyRefusal,
+  DependencyRemark,
+  LinkedUse,
+  RelatedProjects,
+} from '../reply/dependency-reply.ts';
+
+const BYTES = { name: 160, version: 100, list: 300, pinned: 240 };
+/** Which projects have a package is often the question itself, so this list gets the room of several others. */
+const DEPENDS_LISTS = 4;
+const RELATED_SHOWN = 8;
+const SHORT_ID = 12;
+
+export function dependencyLines({ uses, dependents }: DependencyList): string[] {
+  const modules = new Map<string, DependencyList['uses']>();
+  // Samples come last and, within a module, the indexed projects first.
+  for (const entry of uses.toSorted((a, b) => Number(a.use.isSample) - Number(b.use.isSample))) {
+    const heading = `${entry.use.tree.name}/${entry.use.manifest}  ${entry.use.registry}`;
+    if (!modules.get(heading)?.push(entry)) modules.set(heading, [entry]);
+  }
+  const own = [...modules].flatMap(([heading, entries]) => [
+    heading,
+    ...entries
+      .toSorted((a, b) => Math.sign(b.links.length) - Math.sign(a.links.length))
+      .map(({ use, links }) => `  ${[useWords(use), statedWords(use), ...links.map(linkWords)].join('  ')}`),
+  ]);
+  const users = new Set(
+    dependents.map(
+      (link) => `  ${link.use.tree.name}: ${useWords(link.use)}  ${statedWords(link.use)}  ${linkWords(link)}`,
+    ),
+  );
+  return [...own, ...(users.size > 0 ? ['Used by:', ...users] : [])].map(printableLine);
+}
+
+export function relatedLines({ used, users }: RelatedProjects): string[] {
+  const parts = [
+    used.length > 0 && `Uses: ${someOf(used, RELATED_SHOWN)}.`,
+    users.length > 0 && `Used by: ${someOf(users, RELATED_SHOWN)}.`,
+  ].filter(Boolean);
+  return parts.length > 0 ? [`${parts.join(' ')} For the versions, read section :dependencies.`] : [];
+}
+
+function useWords({ name, alias, pin, scope, isDirect }: PackageUse): string {
+  const notes = [alias && `as ${alias}`, scope, !isDirect && 'indirect', pinMark(pin)].filter(Boolean).join(', ');
+  return [clipEnd(name, BYTES.name), pinText(pin), notes && `(${clipEnd(notes, BYTES.list)})`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function pinText(pin: Pin): string {
+  const text = pin.kind === 'release' ? pin.version : pin.kind === 'git' ? shortRef(pin.ref) : pin.written;
+  return clipEnd(text, BYTES.version);
+}
+
+function shortRef(ref: string): string {
+  return /^[0-9a-f]{40,}$/.test(ref) ? ref.slice(0, SHORT_ID) : ref;
+}
+
+function pinMark(pin: Pin): string | undefined {
+  if (pin.kind === 'unresolved' && pin.lacks) return `unresolved without ${pin.lacks}`;
+  return pin.kind === 'release' ? undefined : pin.kind;
+}
+
+function statedWords({ stated }: PackageUse): string {
+  return `${stated.path}:${stated.line}`;
+}
+
+function linkWords({ path, ref, provider }: LinkedUse): string {
+  return `→ ${path ?? `${provider.project.name} (${ref.kind === 'unpinned' ? 'version unknown' : 'not served at that version'})`}`;
+}
+
+function pinnedWords({ use }: LinkedUse): string {
+  return `${use.tree.name} has ${useWords(use)}, at ${statedWords(use)}`;
+}
+
+function brokenWords(manifests: readonly BrokenManifest[], bytes: number): string {
+  const entries = manifests.map(({ path, reason }) => `${path} (${reason})`);
+  return listWithin(entries, bytes, counted(entries.length, 'manifest'));
+}
+
+export function dependencyRemarkWords(remark: DependencyRemark, listBytes: number): string {
+  switch (remark.kind) {
+    case 'depends':
+      return `depends: ${dependsWords(remark.query, remark.uses, DEPENDS_LISTS * listBytes)}`;
+    case 'pinned':
+      return `pinned: ${clipEnd(pinnedWords(remark.link), BYTES.pinned)}`;
+    case 'broken manifests':
+      return `incomplete: could not read ${brokenWords(remark.manifests, BYTES.list)}`;
+    case 'no dependencies':
+      return 'No served manifest there names a dependency.';
+    case 'manifests unread':
+      return "incomplete: stopped reading the other projects' manifests at the time limit; ask again for the rest";
+  }
+}
+
+/** A package's name is given only where it is not the query. */
+function dependsWords(query: string, uses: readonly PackageUse[], bytes: number): string {
+  const projects = new Map<string, Set<string>>();
+  const directFirst = uses.toSorted((a, b) => Number(b.isDirect) - Number(a.isDirect));
+  for (const { tree, name, pin, isDirect } of directFirst) {
+    const key = name === query ? tree.name : `${tree.name} ${clipEnd(name, BYTES.name)}`;
+    const versions = projects.get(key) ?? new Set();
+    const version = [pinText(pin), pin.kind !== 'release' && `(${pin.kind})`].filter(Boolean).join(' ');
+    if (!versions.has(version)) versions.add(isDirect ? version : `${version} (indirect)`);
+    projects.set(key, versions);
+  }
+  const entries = [...projects].map(([key, versions]) => `${key} ${[...versions].join(' and ')}`);
+  let room = bytes;
+  const fitting = entries.filter((entry) => {
+    room -= bytesOf(entry) + 2;
+    return room >= 0;
+  });
+  return clipEnd(someOf(entries, Math.max(fitting.length, 1)), bytes + BYTES.version);
+}
+
+export function dependencyRefusalWords(refusal: DependencyRefusal): string {
+  switch (refusal.kind) {
+    case 'not a dependency': {
+      const { user, project, broken } = refusal;
+      const unread = broken.length > 0 ? ` Could not read ${brokenWords(broken, BYTES.list)}.` : '';
+      return `No served manifest of ${user} names a package that ${project} is.${unread} Read ${user} with section :dependencies for those that it has.`;
+    }
+    case 'several pins': {
+      const [{ use, provider }] = refusal.links;
+      const entries = refusal.links.map((link) => `${useWords(link.use)} in ${link.use.manifest} ${linkWords(link)}`);
+      return `${use.tree.name} has ${provider.project.name} at several versions, so name one: ${someOf(entries, 4)}`;
+    }
+    case 'pin not served':
+      return printableLine(`${pinnedWords(refusal.link)}. ${notServedWords(refusal)}`);
+    case 'pin timed out':
+      return "Reading the projects' manifests hit the time limit. Ask again, and it goes on where it stopped.";
+  }
+}
+
+function notServedWords({
+  link: { ref, provider },
+  advice,
+}: Extract<DependencyRefusal, { kind: 'pin not served' }>): string {
+  const { name } = provider.project;
+  if (ref.kind === 'commit') return `That is commit ${shortRef(ref.id)}, and no served version of ${name} is at it.`;
+  if (ref.kind !== 'none') return `That is no single version. Read ${name} as it is, or name a version after the @.`;
+  const nearest = ref.nearest.length > 0 ? ` The nearest are ${ref.nearest.join(', ')}.` : '';
+  const canBeAdded = ref.likely !== undefined && provider.project.commit !== undefined;
+  return `No served tag of ${name} is that version.${nearest}${canBeAdded ? ` ${advice.toAdd(provider.project, ref.likely)}` : ''}`;
+}
