@@ -13,6 +13,7 @@ import {
   otherSpellings,
   type Pattern,
 } from './grep/grep.ts';
+import { filesWithWords } from './grep/word-files.ts';
 import { nearPaths } from './near-names.ts';
 import { findEndings, findPlace, type Place } from './paths.ts';
 import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './results/ranked-page.ts';
@@ -131,8 +132,17 @@ export class Searcher {
     return otherSpellings(this.context, scope, text);
   }
 
+  /** Which of these files, given by ascending ids, have one of the words. */
+  filesWithWords(ids: readonly number[], words: readonly string[]): Promise<FileInfo[]> {
+    return filesWithWords(this.context, ids, words);
+  }
+
   list({ start, end }: Pick<Place, 'start' | 'end'>): FileInfo[] {
     return Array.from({ length: end - start }, (_, at) => this.context.files.info(start + at));
+  }
+
+  text(file: FileInfo): string {
+    return this.context.files.bytes(file.id).toString();
   }
 
   /** A file's lines: all of them, or those from `first` to `last`, counted from 1. */

@@ -4,7 +4,9 @@ import type { Place, Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { bytesOf } from '../text/clip.ts';
 import { Trait } from '../text/file-traits.ts';
+import { relatedProjects } from './dependency-hooks.ts';
 import type { Call } from './index-access.ts';
+import type { Remark } from './reply/remark.ts';
 import type { FolderSummary, Overview, Readable } from './reply/reply.ts';
 
 const README = /^(docs?\/)?readme([._-]\w+)?(\.\w+)?$/i;
@@ -15,7 +17,8 @@ const ENTRY_POINT =
 const SIDE_MATTER =
   Trait.test | Trait.example | Trait.vendored | Trait.generated | Trait.changelog | Trait.foreignEdition;
 
-export async function makeOverview({ searcher, states }: Call, place: Place): Promise<Readable> {
+export async function makeOverview(call: Call, place: Place): Promise<Readable> {
+  const { searcher, states } = call;
   const { project } = place;
   const main = searcher
     .list(place)
@@ -41,10 +44,12 @@ export async function makeOverview({ searcher, states }: Call, place: Place): Pr
     pastTrees: pastTreesOf(searcher, project),
     summary: typeof summary === 'string' ? summary : undefined,
     docs: [...(readme ? [{ path: readme }] : []), ...docsPlaces(docs).filter(({ path }) => path !== readme)],
+    related: await relatedProjects(call, project),
     entryPoints: [...new Set(entryPoints)],
     layout: summarizeLayout(project),
   };
-  return { path: project.name, content: { kind: 'overview', overview } };
+  const remarks: Remark[] = call.pacer.timedOut ? [{ kind: 'manifests unread' }] : [];
+  return { path: project.name, content: { kind: 'overview', overview }, remarks };
 }
 
 /** A folder's own entries, each with the files that it stands for. A subfolder's path ends with `/`. */

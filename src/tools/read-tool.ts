@@ -12,6 +12,7 @@ import type { Readable, ReadRange, ReadReply } from './reply/reply.ts';
 
 const HELP_PATH = ':help';
 const OUTLINE_SECTION = ':outline';
+const DEPENDENCIES_SECTION = ':dependencies';
 const HISTORY_SECTION = ':history';
 /** A pasted `path:41` means "about there". */
 const LINES_AROUND = { before: 10, after: 30 };
@@ -47,6 +48,8 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
   }
   if (isHistory(place.project) && place.kind !== 'file') return asListing(await listCommits(call, place), place.lines);
   if (section === HISTORY_SECTION) return asSection(await listCommits(call, place));
+  if (section === DEPENDENCIES_SECTION)
+    return asSection(await (await import('./dependency-replies.ts')).listDependencies(call, place));
   if (place.kind === 'project') return asListing(await makeOverview(call, place), place.lines);
   if (place.kind === 'folder') return asListing(listFolder(place), place.lines);
   const [file] = searcher.list(place);

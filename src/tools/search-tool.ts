@@ -3,6 +3,7 @@ import { DEFAULT_MATCHING_LINES, DEFAULT_RANKED_HITS, MAX_LISTED_FILES, MAX_PAGE
 import { namesListedIn } from '../search/paths.ts';
 import type { Scope, Searcher } from '../search/searcher.ts';
 import type { SearchArguments } from './arguments.ts';
+import { dependsRemarks } from './dependency-hooks.ts';
 import { findMatchingLines, findRanked, type SearchRequest } from './findings.ts';
 import type { Call } from './index-access.ts';
 import { assertWellFormed, matchesAtDepth, projectGlobRemarks, refuseMissingPath } from './not-found.ts';
@@ -23,6 +24,7 @@ export async function search(call: Call, args: SearchArguments, explain: boolean
   const { scope, remarks } = await findScope(call, args);
   const { files, ...found } = await (mode === 'ranked' ? findRanked : findMatchingLines)(searcher, scope, request);
   remarks.push(...found.remarks);
+  if (mode === 'usages' && page.offset === 0) remarks.push(...(await dependsRemarks(call, query)));
   if (pacer.timedOut) remarks.push({ kind: 'timed out' });
   if (isLostInPipe) remarks.push({ kind: 'query lost in pipe' });
   if (files.length === 0 && !pacer.timedOut) remarks.unshift(await explainNoMatch(searcher, scope, args));

@@ -3,6 +3,7 @@ import type * as z from 'zod';
 import { errorMessage, Problem } from '../problem.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import { readArguments, searchArguments } from './arguments.ts';
+import { resolvePinnedPath } from './dependency-hooks.ts';
 import type { Call, CallRecord, IndexAccess } from './index-access.ts';
 import { withNamedMounted } from './mount-named.ts';
 import { read } from './read-tool.ts';
@@ -25,9 +26,13 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
   definition: { name: string; description: string; arguments: Schema },
   makeReply: (call: Call, args: z.infer<Schema>) => Promise<Reply>,
 ): Tool {
-  async function answer(call: Call, args: z.infer<Schema>): Promise<ReplyPage> {
+  async function answer(call: Call, given: z.infer<Schema>): Promise<ReplyPage> {
+    let args = given;
     try {
+      const pinned = await resolvePinnedPath(call, given.path);
+      if (pinned) args = { ...given, path: pinned.path };
       const { call: widened, path, reply } = await withNamedMounted(call, args, makeReply);
+      if (pinned) reply.remarks = [...pinned.remarks, ...(reply.remarks ?? [])];
       return await fitReply(reply, call.maxReplyBytes, (shown) => checkSources(widened, path, reply, shown));
     } catch (error) {
       // A file may be missing only because the index is stale, so a refusal says that too.

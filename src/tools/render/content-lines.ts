@@ -15,6 +15,7 @@ import type {
   ProjectFacts,
   ReadContent,
 } from '../reply/reply.ts';
+import { dependencyLines, relatedLines } from './dependency-words.ts';
 import { trailTitle } from './labels.ts';
 import { MANUAL_LINES } from './manual.ts';
 import { stateWords } from './source-words.ts';
@@ -54,6 +55,8 @@ export function wordContent(content: ReadContent): { title: string; lines: Lines
       return { title: 'diff', lines: unifiedDiff(content.file, content.diff) };
     case 'commits':
       return { title: 'commits', lines: content.commits.map(commitLine) };
+    case 'dependencies':
+      return { title: 'dependencies', lines: dependencyLines(content) };
     case 'manual':
       return { title: 'manual', lines: MANUAL_LINES };
   }
@@ -133,6 +136,7 @@ function overviewLines(overview: Overview): string[] {
     ),
     describeProject(project, stateWords(state)),
     ...pastTreeLines(overview),
+    ...relatedLines(overview.related),
     ...part('Docs:', docsEntries, OVERVIEW_ROOM.docs),
     ...part('Entry points:', entryPoints, OVERVIEW_ROOM.entryPoints),
     ...part(`Layout (read ${project.name}/ for all of it):`, layout.map(layoutEntry), OVERVIEW_ROOM.layout),

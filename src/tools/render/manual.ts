@@ -43,10 +43,15 @@ Versions and history, where the list of projects shows them. A search covers the
   billing@history                The commits. Search it to learn why something changed; add /ID to read one.
   section :history               The commits that touched a file.
 
+Dependencies, from manifests and lock files.
+  section :dependencies          Of a project or folder: each direct one at its version, then the projects that use it.
+  billing@shop/src/tax.ts        billing at the version that shop pins. billing@shop.. is what has changed since.
+
 A line in square brackets is a remark of the server:
   more: ...        Call again with these arguments for the rest.
   total: ...       All the matching lines and files, with the files by project or top folder.
   absent: ...      No file in scope has these words, so the hits are about the other words only.
+  depends: ...     With usages of a package's name: the projects that have it, and at which versions.
   also: ...        The hit above has copies there.
   stale: ...       The source has changed since it was indexed, or cannot be reached. Tell the user.
   behind: ...      The checkout lacks newer commits of its remote, so the text may be old. Tell the user.

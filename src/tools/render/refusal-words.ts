@@ -5,6 +5,7 @@ import type { UnreadFile } from '../../search/searcher.ts';
 import { bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf } from '../../text/phrases.ts';
 import type { ArgumentFault, CallRefusal, LookupRefusal, UsageRefusal } from '../reply/refusal.ts';
+import { dependencyRefusalWords } from './dependency-words.ts';
 import { sectionLabel, shortOutline } from './labels.ts';
 import { pastRefusalWords } from './past-refusal-words.ts';
 import { anyDepthHint, bracketed, ONLY_OUTERMOST, projectGlobAdvice, WHY_NOT_COMPARED } from './remark-words.ts';
@@ -180,6 +181,13 @@ function lookupWords(refusal: LookupRefusal): string {
       return `The comparison hit the time limit. Add a folder, as in ${refusal.comparison}/src.`;
     case 'not comparable':
       return `That file cannot be compared: it is, ${WHY_NOT_COMPARED}. Read it in the version that serves it.`;
+
+    // Dependencies
+    case 'not a dependency':
+    case 'several pins':
+    case 'pin not served':
+    case 'pin timed out':
+      return dependencyRefusalWords(refusal);
 
     // Resources
     case 'no such resource':

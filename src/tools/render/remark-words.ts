@@ -7,6 +7,7 @@ import { counted, listWithin, someOf, withCommas } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
 import { TRAIL_SEPARATOR } from '../../text/section.ts';
 import type { ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
+import { dependencyRemarkWords } from './dependency-words.ts';
 import { sectionLabel, shortOutline, spanText } from './labels.ts';
 import { behindWords, datedList, staleWords } from './source-words.ts';
 
@@ -157,6 +158,14 @@ function remarkWords(remark: Remark, listBytes: number): string {
     }
     case 'outline incomplete':
       return `incomplete: ${ONLY_OUTERMOST}`;
+
+    // Dependencies
+    case 'depends':
+    case 'pinned':
+    case 'broken manifests':
+    case 'no dependencies':
+    case 'manifests unread':
+      return dependencyRemarkWords(remark, listBytes);
 
     // Versions and history
     case 'how to read a diff':

@@ -6,6 +6,7 @@ import type { NestedSection, Section } from '../../text/section.ts';
 import type { SearchMode } from '../arguments.ts';
 import type { WatchReport } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
+import type { DependencyRefusal } from './dependency-reply.ts';
 import type { ProjectGlob } from './remark.ts';
 
 export type CallRefusal = UsageRefusal | LookupRefusal;
@@ -61,6 +62,7 @@ export type LookupRefusal =
   | { kind: 'in neither version'; comparison: string }
   | { kind: 'comparison timed out'; comparison: string }
   | { kind: 'not comparable' }
+  | DependencyRefusal
   | { kind: 'no such resource'; uriStart: string }
   | { kind: 'not completable'; uriTemplate: string }
   | { kind: 'completion too long' };

@@ -7,11 +7,13 @@ import type { NestedSection } from '../../text/section.ts';
 import type { SearchMode } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
+import type { DependencyRemark } from './dependency-reply.ts';
 
 export type Remark =
   | SourceRemark
   | SearchRemark
   | ReadRemark
+  | DependencyRemark
   | { kind: 'more'; position: Record<string, number | undefined> }
   | { kind: 'timed out' }
   | { kind: 'not all mounted'; filesLeft: number }

@@ -9,6 +9,7 @@ import type { Lines } from '../../text/lines.ts';
 import type { Section } from '../../text/section.ts';
 import type { ReadArguments, SearchArguments } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
+import type { DependencyList, RelatedProjects } from './dependency-reply.ts';
 import type { Copies, FileSpan, Remark } from './remark.ts';
 
 export type Reply = SearchReply | ReadReply;
@@ -107,6 +108,7 @@ export type ReadContent =
   | { kind: 'comparison'; changes: ChangedFile[]; commits: CommitsOnOneSide[] }
   | { kind: 'diff'; file: string; diff: LineDiff }
   | { kind: 'commits'; commits: readonly CommitSummary[] }
+  | DependencyList
   | { kind: 'manual' };
 
 export interface OutlineEntry extends Pick<Section, 'first' | 'last'> {
@@ -128,6 +130,7 @@ export interface Overview extends ProjectFacts {
   summary?: string;
   /** Documents, and folders with the number of documents in them. */
   docs: { path: string; count?: number }[];
+  related: RelatedProjects;
   entryPoints: string[];
   layout: FolderSummary[];
 }
