@@ -22,6 +22,7 @@ import {
   type Ecosystem,
   folderOf,
   ManifestFiles,
+  type ParsedManifests,
   type PublishedLookup,
 } from './manifest-files.ts';
 import { findPossibleUsers, isManifest, listManifests } from './manifest-paths.ts';
@@ -54,9 +55,8 @@ export interface ProjectUse {
   provider: Provider;
 }
 
-interface TreeManifests {
-  files: ManifestFiles;
-  packages: DeclaredPackage[];
+interface TreeManifests extends ParsedManifests {
+  packages?: DeclaredPackage[];
   uses: Map<Ecosystem, PackageUse[]>;
 }
 
@@ -64,6 +64,7 @@ const manifestsByTree = new WeakMap<Tree, TreeManifests>();
 
 export class DependencyGraph {
   private readonly providers = new Map<string, Provider[]>();
+  private readonly files = new Map<Tree, ManifestFiles>();
 
   private constructor(
     readonly searcher: Searcher,
@@ -85,12 +86,17 @@ export class DependencyGraph {
 
   /** The packages that a tree is. A sample may bear any name, so it is none. */
   listPackages(tree: Tree): DeclaredPackage[] {
-    return this.load(tree).packages;
+    const known = knownAbout(tree);
+    known.packages ??= ECOSYSTEMS.flatMap((ecosystem) => ecosystem.findPackages(this.filesIn(tree))).filter(
+      ({ manifest }) => !SAMPLE_FOLDER.test(manifest),
+    );
+    return known.packages;
   }
 
   /** Every package that a tree's manifests or lock files name, module by module. */
   readUses(tree: Tree): PackageUse[] {
-    const { files, uses } = this.load(tree);
+    const files = this.filesIn(tree);
+    const { uses } = knownAbout(tree);
     return ECOSYSTEMS.flatMap((ecosystem) => {
       let isOwn = true;
       const findPublished: PublishedLookup = (name, version) => {
@@ -109,7 +115,7 @@ export class DependencyGraph {
   listBroken(tree: Tree): BrokenManifest[] {
     const unread = tree.namesUnread ? tree.skipped.filter((file) => isUnread(file) && isManifest(file.path)) : [];
     return [
-      ...this.load(tree).files.broken,
+      ...this.filesIn(tree).broken,
       ...unread.map(({ path, reason }) => ({ path: `${tree.name}/${path}`, reason: `it is not indexed: ${reason}` })),
     ];
   }
@@ -131,7 +137,7 @@ export class DependencyGraph {
     return this.readUses(tree).flatMap((use) => this.findProviders(use).map((provider) => ({ use, provider })));
   }
 
-  /** The other projects' uses of this one. */
+  /** The other projects' uses of this one, indirect ones too. */
   async findDependents(project: Tree): Promise<ProjectUse[]> {
     const names = this.listPackages(project).map(({ name }) => name);
     const users = (await findPossibleUsers(this.searcher, names)).filter((user) => user !== project);
@@ -144,6 +150,8 @@ export class DependencyGraph {
 
   /** The uses of a package in these projects. If none has that whole name, a Maven artifact's or a Go module's last step will do. */
   async findUsesByName(projects: readonly Tree[], wanted: string): Promise<PackageUse[]> {
+    // A project's modules that use one another do not make it a user of itself.
+    const isOwn = ({ tree, name }: PackageUse): boolean => this.listPackages(tree).some((own) => own.name === name);
     const uses = await this.readAllUses(projects);
     const isNamed = ({ registry, name, alias }: PackageUse): boolean =>
       alias === wanted || packageKey(registry, name) === packageKey(registry, wanted);
@@ -151,7 +159,7 @@ export class DependencyGraph {
       (registry === 'maven' && name.endsWith(`:${wanted}`)) ||
       (registry === 'go' && packageKey(registry, name).endsWith(`/${wanted}`));
     const named = uses.filter(isNamed);
-    return named.length > 0 ? named : uses.filter(endsSo);
+    return (named.length > 0 ? named : uses.filter(endsSo)).filter((use) => !isOwn(use));
   }
 
   private async readAllUses(projects: readonly Tree[]): Promise<PackageUse[]> {
@@ -173,35 +181,31 @@ export class DependencyGraph {
       return [...tagged, project, ...versions];
     });
     for (const tree of [asking, ...others]) {
-      const { files, packages } = this.load(tree);
-      const declared = packages.find(
+      const declared = this.listPackages(tree).find(
         (each) => each.registry === 'maven' && each.name === name && each.version === version,
       );
-      if (declared) return { files, manifest: declared.manifest };
+      if (declared) return { files: this.filesIn(tree), manifest: declared.manifest };
     }
     return undefined;
   }
 
-  private load(tree: Tree): TreeManifests {
+  private filesIn(tree: Tree): ManifestFiles {
     const { searcher } = this;
     const places = listManifests(tree);
     const readText = (path: string): string => {
       const id = tree.firstFile + (places.get(path) ?? 0);
       return searcher.text(searcher.list({ start: id, end: id + 1 })[0]);
     };
-    let manifests = manifestsByTree.get(tree);
-    if (!manifests) {
-      const files = new ManifestFiles(tree.name, [...places.keys()], readText);
-      const packages = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.findPackages(files));
-      manifests = {
-        files,
-        packages: packages.filter(({ manifest }) => !SAMPLE_FOLDER.test(manifest)),
-        uses: new Map(),
-      };
-      manifestsByTree.set(tree, manifests);
-    }
-    return manifests;
+    const files = this.files.get(tree) ?? new ManifestFiles(tree.name, [...places.keys()], readText, knownAbout(tree));
+    this.files.set(tree, files);
+    return files;
   }
+}
+
+function knownAbout(tree: Tree): TreeManifests {
+  const known = manifestsByTree.get(tree) ?? { parsed: new Map(), reasons: new Map(), uses: new Map() };
+  manifestsByTree.set(tree, known);
+  return known;
 }
 
 function usesIn(tree: Tree, { registry, manifest, dependencies }: Module): PackageUse[] {

@@ -74,22 +74,28 @@ export class ManifestText {
   }
 }
 
+/** What is known of a tree's manifests, by their paths. It outlives a call, so it holds nothing of one. */
+export interface ParsedManifests {
+  parsed: Map<string, unknown>;
+  /** Why a file could not be parsed. */
+  reasons: Map<string, string>;
+}
+
 export class ManifestFiles {
   private readonly served: Set<string>;
-  private readonly parsed = new Map<string, unknown>();
-  private readonly reasons = new Map<string, string>();
 
   constructor(
     readonly treeName: string,
     readonly paths: readonly string[],
     private readonly readText: (path: string) => string,
+    private readonly known: ParsedManifests,
   ) {
     this.served = new Set(paths);
   }
 
   /** Those of the files parsed so far that could not be understood. */
   get broken(): BrokenManifest[] {
-    return [...this.reasons].map(([path, reason]) => ({ path: `${this.treeName}/${path}`, reason }));
+    return [...this.known.reasons].map(([path, reason]) => ({ path: `${this.treeName}/${path}`, reason }));
   }
 
   has(path: string): boolean {
@@ -105,19 +111,19 @@ export class ManifestFiles {
   /** Undefined if the file is not served, or is broken. A path must always be given the same parser. */
   parse<Parsed>(path: string | undefined, parser: (file: ManifestText) => Parsed): Parsed | undefined {
     if (path === undefined || !this.has(path)) return undefined;
-    if (!this.parsed.has(path)) {
+    if (!this.known.parsed.has(path)) {
       const file = new ManifestText(`${this.treeName}/${path}`, this.readText(path));
       try {
         if (/^<{7} /m.test(file.text)) throw new MalformedManifest('it has a merge conflict');
-        this.parsed.set(path, parser(file));
+        this.known.parsed.set(path, parser(file));
       } catch (error) {
         // A file that is nested too deeply overflows the stack.
         if (!(error instanceof MalformedManifest || error instanceof RangeError)) throw error;
-        this.parsed.set(path, undefined);
-        this.reasons.set(path, error instanceof RangeError ? 'it is nested too deeply' : error.message);
+        this.known.parsed.set(path, undefined);
+        this.known.reasons.set(path, error instanceof RangeError ? 'it is nested too deeply' : error.message);
       }
     }
-    return this.parsed.get(path) as Parsed | undefined;
+    return this.known.parsed.get(path) as Parsed | undefined;
   }
 
   /** The files whose paths match and that can be parsed, the shallowest first. */

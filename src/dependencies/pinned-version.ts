@@ -54,6 +54,8 @@ export function findDecidingUses(graph: DependencyGraph, user: Tree, project: Tr
     ({ use }: ProjectUse) => -Number(use.isSample),
     depth,
     ({ use }: ProjectUse) => Number(use.isDirect),
+    // The missing parent or BOM is a use too, and says more.
+    ({ use: { pin } }: ProjectUse) => -Number(pin.kind === 'unresolved' && pin.lacks !== undefined),
   ];
   return preferences.reduce((left, score) => {
     const best = left.reduce((most, use) => Math.max(most, score(use)), -1);

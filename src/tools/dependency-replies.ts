@@ -17,19 +17,32 @@ export async function listDependencies({ searcher, pacer }: Call, { project, pat
   const graph = await DependencyGraph.open(searcher, pacer);
   const isInside = (manifest: string): boolean => path === '' || `${manifest}/`.startsWith(`${path}/`);
   const link = (use: ProjectUse): LinkedUse => linkUse(graph, use, listStoredRefs(graph, use.provider.project));
-  const uses = graph
-    .readUses(project)
-    .filter(({ isDirect, manifest }) => isDirect && isInside(manifest))
-    .map((use) => ({ use, links: graph.findProviders(use).map((provider) => link({ use, provider })) }));
-  const found = isPastTree(project) ? [] : await graph.findDependents(project);
-  const dependents = found.filter(({ provider }) => isInside(provider.declared.manifest)).map(link);
+  const direct = graph.readUses(project).filter(({ isDirect, manifest }) => isDirect && isInside(manifest));
+  const shown = direct.every(({ isSample }) => isSample) ? direct : direct.filter(({ isSample }) => !isSample);
+  const uses = shown.map((use) => ({
+    use,
+    links: graph.findProviders(use).map((provider) => link({ use, provider })),
+  }));
+  const all = isPastTree(project) ? [] : await graph.findDependents(project);
+  const found = all.filter(({ provider }) => isInside(provider.declared.manifest));
+  const directUsers = new Set(found.filter(({ use }) => use.isDirect).map(({ use }) => use.tree));
+  const dependents = found.filter(({ use }) => use.isDirect || !directUsers.has(use.tree)).map(link);
   const content: DependencyList = { kind: 'dependencies', uses, dependents };
   const manifests = graph.listBroken(project);
+  const samples =
+    shown === direct
+      ? []
+      : [...new Set(direct.filter(({ isSample }) => isSample).map(({ manifest }) => `${project.name}/${manifest}`))];
+  const missing = [...new Set(shown.flatMap(({ pin }) => (pin.kind === 'unresolved' && pin.lacks) || []))];
   const remarks: Remark[] = [];
   if (uses.length === 0) remarks.push({ kind: 'no dependencies' });
+  if (missing.length > 0) remarks.push({ kind: 'poms missing', poms: missing });
+  if (samples.length > 0) remarks.push({ kind: 'samples left out', manifests: samples });
   if (manifests.length > 0) remarks.push({ kind: 'broken manifests', manifests });
   if (pacer.timedOut) remarks.push({ kind: 'manifests unread' });
-  return { path: path === '' ? project.name : `${project.name}/${path}`, content, remarks };
+  const users = [...new Set(dependents.map(({ use }) => use.tree.name))];
+  const remarksIfCut: Remark[] = users.length > 0 ? [{ kind: 'users at the end', users }] : [];
+  return { path: path === '' ? project.name : `${project.name}/${path}`, content, remarks, remarksIfCut };
 }
 
 export async function findRelatedProjects({ searcher, pacer }: Call, project: Tree): Promise<RelatedProjects> {

@@ -82,7 +82,7 @@ export const gradle: Ecosystem = {
         const lacks = platforms.find((platform) => platform.lacks)?.lacks;
         const managed = platforms.flatMap(({ entries }) => entries.get(`${name}:jar:`) ?? []);
         const written = {
-          pin: name.startsWith(':') ? local('project') : mavenPin(version.text, lacks),
+          pin: name.startsWith(':') ? local('') : mavenPin(version.text, lacks),
           stated: version.stated,
         };
         const inLock = locked.filter((each) => each.name === name);

@@ -67,6 +67,7 @@ interface EffectivePom {
   layers: XmlNode[];
   /** The nearest parent that is not in the index. */
   missingParent?: string;
+  hasParentInTree: boolean;
   expand(value: StatedValue): StatedValue;
 }
 
@@ -95,7 +96,7 @@ export class PomResolver {
   dependencies(pom: Pom): Dependency[] {
     const effective = this.inherit(pom);
     const managed = this.manage(effective);
-    const found = new Map<string, Dependency>();
+    const found = new Map(this.readBases(pom, effective).map((base) => [base.name, base]));
     for (const { key, name, version, scope, stated } of readEntries(effective, 'dependencies')) {
       const entry = managed.entries.get(key);
       const versioned = version
@@ -105,6 +106,24 @@ export class PomResolver {
       found.set(key, { name, ...versioned, scope: word === 'compile' ? undefined : word, isDirect: true });
     }
     return [...found.values()];
+  }
+
+  /** The parent and the BOMs that a POM itself names. They are often all that it says of another project's version. */
+  private readBases({ xml }: Pom, effective: EffectivePom): Dependency[] {
+    const parents = effective.hasParentInTree
+      ? []
+      : elementsAt(xml, 'parent').map((parent): Dependency => {
+          const { name, version } = coordinates(parent);
+          const { stated } = elementsAt(parent, 'version').at(0) ?? parent;
+          return { name, pin: mavenPin(version), scope: 'parent', isDirect: true, stated };
+        });
+    const boms = readEntries({ ...effective, layers: [xml] }, 'dependencyManagement', 'dependencies')
+      .filter(({ scope }) => scope === 'import')
+      .map(({ name, version, scope, stated }): Dependency => {
+        const pin = mavenPin(version?.text ?? '', effective.missingParent);
+        return { name, pin, scope, isDirect: true, stated: version?.stated ?? stated };
+      });
+    return [...parents, ...boms];
   }
 
   /** What a BOM manages. */
@@ -138,7 +157,8 @@ export class PomResolver {
     const [expandedName, expandedVersion] = [name, version].map(
       (text) => expand({ text, stated: pom.xml.stated }).text,
     );
-    return { name: expandedName, version: expandedVersion, layers, missingParent, expand };
+    const hasParentInTree = chain.at(1)?.files === pom.files;
+    return { name: expandedName, version: expandedVersion, layers, missingParent, hasParentInTree, expand };
   }
 
   /** As in Maven, the file at `relativePath` counts only if it is the very parent that was asked for. */

@@ -20,7 +20,7 @@ const SCOPES = {
   peerDependencies: 'peer',
 };
 const GIT_SOURCE =
-  /^(git[+:@]|github:|gitlab:|bitbucket:|ssh:)|\.git(#|$)|^[\w-][\w.-]*\/[\w.-]+(#|$)|codeload\.github\.com\//;
+  /^(git[+:@]|github:|gitlab:|bitbucket:|ssh:)|\.git(#|$)|^[\w-][\w.-]*\/[\w.-]+(#|$)|codeload\.github\.com\/|^[\w.-]+\/.*\/[0-9a-f]{40}$/;
 
 /** A dependency as package.json asks for it. */
 interface Request extends Pick<Dependency, 'scope' | 'stated'> {
@@ -129,7 +129,8 @@ function describe(key: string, source: string): Pick<Dependency, 'name' | 'alias
 
 function pinFor(source: string): Pin {
   if (/^(workspace|file|link|portal):|^\.{0,2}\//.test(source)) return local(source);
-  if (GIT_SOURCE.test(source)) return gitPin(/(?:#(?:commit=|tag=)?|\/tar\.gz\/)([^#&]+)$/.exec(source)?.[1], source);
+  if (GIT_SOURCE.test(source))
+    return gitPin(/(?:#(?:commit=|tag=)?|\/(?=[0-9a-f]{40}$))([^#&]+)$/.exec(source)?.[1], source);
   const version = /^[=v]?(\d+\.\d+\.\d+([-+][\w.+-]+)?)$/.exec(source)?.[1];
   return version ? release(version) : unresolved(source);
 }

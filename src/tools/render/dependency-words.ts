@@ -13,19 +13,18 @@ import type {
   RelatedProjects,
 } from '../reply/dependency-reply.ts';
 
-const BYTES = { name: 160, version: 100, list: 300, pinned: 240 };
-/** Which projects have a package is often the question itself, so this list gets the room of several others. */
-const DEPENDS_LISTS = 4;
+const BYTES = { name: 160, version: 100, list: 300, pinned: 240, depends: 400 };
+
 const RELATED_SHOWN = 8;
 const SHORT_ID = 12;
 
 export function dependencyLines({ uses, dependents }: DependencyList): string[] {
   const modules = new Map<string, DependencyList['uses']>();
-  // Samples come last and, within a module, the indexed projects first.
-  for (const entry of uses.toSorted((a, b) => Number(a.use.isSample) - Number(b.use.isSample))) {
+  for (const entry of uses) {
     const heading = `${entry.use.tree.name}/${entry.use.manifest}  ${entry.use.registry}`;
     if (!modules.get(heading)?.push(entry)) modules.set(heading, [entry]);
   }
+  // Within a module, the indexed projects come first.
   const own = [...modules].flatMap(([heading, entries]) => [
     heading,
     ...entries
@@ -49,7 +48,9 @@ export function relatedLines({ used, users }: RelatedProjects): string[] {
 }
 
 function useWords({ name, alias, pin, scope, isDirect }: PackageUse): string {
-  const notes = [alias && `as ${alias}`, scope, !isDirect && 'indirect', pinMark(pin)].filter(Boolean).join(', ');
+  const notes = [alias && `as ${alias}`, scope, !isDirect && 'indirect', pin.kind !== 'release' && pin.kind]
+    .filter(Boolean)
+    .join(', ');
   return [clipEnd(name, BYTES.name), pinText(pin), notes && `(${clipEnd(notes, BYTES.list)})`]
     .filter(Boolean)
     .join(' ');
@@ -62,11 +63,6 @@ function pinText(pin: Pin): string {
 
 function shortRef(ref: string): string {
   return /^[0-9a-f]{40,}$/.test(ref) ? ref.slice(0, SHORT_ID) : ref;
-}
-
-function pinMark(pin: Pin): string | undefined {
-  if (pin.kind === 'unresolved' && pin.lacks) return `unresolved without ${pin.lacks}`;
-  return pin.kind === 'release' ? undefined : pin.kind;
 }
 
 function statedWords({ stated }: PackageUse): string {
@@ -89,11 +85,17 @@ function brokenWords(manifests: readonly BrokenManifest[], bytes: number): strin
 export function dependencyRemarkWords(remark: DependencyRemark, listBytes: number): string {
   switch (remark.kind) {
     case 'depends':
-      return `depends: ${dependsWords(remark.query, remark.uses, DEPENDS_LISTS * listBytes)}`;
+      return `depends: ${dependsWords(remark.query, remark.uses, BYTES.depends)}`;
     case 'pinned':
       return `pinned: ${clipEnd(pinnedWords(remark.link), BYTES.pinned)}`;
     case 'broken manifests':
-      return `incomplete: could not read ${brokenWords(remark.manifests, BYTES.list)}`;
+      return `incomplete: could not read ${brokenWords(remark.manifests, listBytes)}`;
+    case 'poms missing':
+      return `Some versions are unresolved because the index lacks ${listWithin(remark.poms, listBytes, counted(remark.poms.length, 'POM'))}.`;
+    case 'samples left out':
+      return `Left out, as examples or fixtures: ${listWithin(remark.manifests, listBytes / 2, counted(remark.manifests.length, 'manifest'))}. Give one as the path.`;
+    case 'users at the end':
+      return `The list ends with its users: ${listWithin(remark.users, listBytes, counted(remark.users.length, 'project'))}`;
     case 'no dependencies':
       return 'No served manifest there names a dependency.';
     case 'manifests unread':
@@ -101,12 +103,13 @@ export function dependencyRemarkWords(remark: DependencyRemark, listBytes: numbe
   }
 }
 
-/** A package's name is given only where it is not the query. */
+/** A package's name is given only where it is not the query: once at the end or, if there are several, each time. */
 function dependsWords(query: string, uses: readonly PackageUse[], bytes: number): string {
   const projects = new Map<string, Set<string>>();
+  const names = [...new Set(uses.map(({ name }) => clipEnd(name, BYTES.name)))];
   const directFirst = uses.toSorted((a, b) => Number(b.isDirect) - Number(a.isDirect));
   for (const { tree, name, pin, isDirect } of directFirst) {
-    const key = name === query ? tree.name : `${tree.name} ${clipEnd(name, BYTES.name)}`;
+    const key = names.length === 1 ? tree.name : `${tree.name} ${clipEnd(name, BYTES.name)}`;
     const versions = projects.get(key) ?? new Set();
     const version = [pinText(pin), pin.kind !== 'release' && `(${pin.kind})`].filter(Boolean).join(' ');
     if (!versions.has(version)) versions.add(isDirect ? version : `${version} (indirect)`);
@@ -118,7 +121,8 @@ function dependsWords(query: string, uses: readonly PackageUse[], bytes: number)
     room -= bytesOf(entry) + 2;
     return room >= 0;
   });
-  return clipEnd(someOf(entries, Math.max(fitting.length, 1)), bytes + BYTES.version);
+  const list = fitting.length > 0 ? someOf(entries, fitting.length) : clipEnd(entries.join(', '), bytes);
+  return names.length === 1 && names[0] !== query ? `${list}; on ${names[0]}` : list;
 }
 
 export function dependencyRefusalWords(refusal: DependencyRefusal): string {

@@ -163,6 +163,9 @@ function remarkWords(remark: Remark, listBytes: number): string {
     case 'depends':
     case 'pinned':
     case 'broken manifests':
+    case 'poms missing':
+    case 'samples left out':
+    case 'users at the end':
     case 'no dependencies':
     case 'manifests unread':
       return dependencyRemarkWords(remark, listBytes);

@@ -27,6 +27,9 @@ export type DependencyRemark =
   | { kind: 'depends'; query: string; uses: PackageUse[] }
   | { kind: 'pinned'; link: LinkedUse }
   | { kind: 'broken manifests'; manifests: BrokenManifest[] }
+  | { kind: 'poms missing'; poms: string[] }
+  | { kind: 'samples left out'; manifests: string[] }
+  | { kind: 'users at the end'; users: string[] }
   | { kind: 'no dependencies' }
   | { kind: 'manifests unread' };
 
