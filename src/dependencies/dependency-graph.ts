@@ -67,7 +67,7 @@ export class DependencyGraph {
   private readonly files = new Map<Tree, ManifestFiles>();
 
   private constructor(
-    readonly searcher: Searcher,
+    private readonly searcher: Searcher,
     private readonly pacer: Pacer,
   ) {}
 
@@ -137,11 +137,15 @@ export class DependencyGraph {
     return this.readUses(tree).flatMap((use) => this.findProviders(use).map((provider) => ({ use, provider })));
   }
 
+  /** The other projects whose manifests mention one of this one's packages. */
+  async findPossibleDependents(project: Tree): Promise<Tree[]> {
+    const names = this.listPackages(project).map(({ name }) => name);
+    return (await findPossibleUsers(this.searcher, names)).filter((user) => user !== project);
+  }
+
   /** The other projects' uses of this one, indirect ones too. */
   async findDependents(project: Tree): Promise<ProjectUse[]> {
-    const names = this.listPackages(project).map(({ name }) => name);
-    const users = (await findPossibleUsers(this.searcher, names)).filter((user) => user !== project);
-    return (await this.readAllUses(users)).flatMap((use) =>
+    return (await this.readAllUses(await this.findPossibleDependents(project))).flatMap((use) =>
       this.findProviders(use)
         .filter((provider) => provider.project === project)
         .map((provider) => ({ use, provider })),
@@ -160,6 +164,26 @@ export class DependencyGraph {
       (registry === 'go' && packageKey(registry, name).endsWith(`/${wanted}`));
     const named = uses.filter(isNamed);
     return (named.length > 0 ? named : uses.filter(endsSo)).filter((use) => !isOwn(use));
+  }
+
+  /** The parents and BOMs that these trees lack, and that an indexed project is at another version. */
+  async findMissingPoms(trees: readonly Tree[]): Promise<{ provider: Provider; version: string }[]> {
+    const ids = (await this.readAllUses(trees)).flatMap(({ tree, registry, name, pin, scope }) => {
+      if (pin.kind === 'unresolved') return pin.lacks ?? [];
+      const isMissingParent =
+        registry === 'maven' &&
+        scope === 'parent' &&
+        pin.kind === 'release' &&
+        !this.findPublished(tree, name, pin.version);
+      return isMissingParent ? `${name}:${pin.version}` : [];
+    });
+    return [...new Set(ids)].flatMap((id) => {
+      const [group, artifact, version] = id.split(':');
+      return (this.providers.get(packageKey('maven', `${group}:${artifact}`)) ?? []).map((provider) => ({
+        provider,
+        version,
+      }));
+    });
   }
 
   private async readAllUses(projects: readonly Tree[]): Promise<PackageUse[]> {

@@ -1,8 +1,10 @@
 /** Works out which version of one project another pins, and which ref that is. */
 import { pastTreesOf } from '../search/paths.ts';
+import type { Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
 import type { DependencyGraph, ProjectUse } from './dependency-graph.ts';
 import { folderOf } from './manifest-files.ts';
+import type { DeclaredPackage } from './model.ts';
 import { findRef, type NamedRef, type RefMatch } from './version-refs.ts';
 
 /** A ref of a project, with its tree if that is in the index. */
@@ -14,30 +16,35 @@ export interface ProjectRef extends NamedRef {
 export type PinnedRef = RefMatch | { kind: 'unpinned' };
 
 /** The refs that the index holds: a project's versions, and the project itself if it is served at a ref. */
-export function listStoredRefs({ searcher }: DependencyGraph, project: Tree): ProjectRef[] {
+export function listStoredRefs(searcher: Searcher, project: Tree): ProjectRef[] {
   return [project, ...pastTreesOf(searcher, project)].flatMap((tree) =>
     tree.ref !== undefined && tree.kind !== 'history' ? [{ name: tree.ref, commit: tree.commit, tree }] : [],
   );
 }
 
-/** The step from a use to a ref. `refs` are those that the provider can be read at. */
-export function findPinnedRef(
-  graph: DependencyGraph,
-  { use: { pin }, provider: { declared } }: ProjectUse,
+/** A version such as `0.0.0-development` is replaced when the package is released. */
+const REAL_VERSION = /^(?!0\.0\.0\b|.*SNAPSHOT)\d/;
+
+/** The step from a use to a ref. `refs` are all that the provider can be read at. */
+export async function findPinnedRef(
+  use: ProjectUse,
   refs: readonly ProjectRef[],
-): PinnedRef {
+  listPackagesAt: (ref: ProjectRef) => Promise<DeclaredPackage[]>,
+): Promise<PinnedRef> {
+  const [{ pin }, { declared }] = [use.use, use.provider];
   if (pin.kind !== 'release' && pin.kind !== 'git') return { kind: 'unpinned' };
   const match = findRef(declared, pin, refs);
-  if (match.kind !== 'ref' || !match.isShared || pin.kind !== 'release') return match;
+  const shared = match.kind === 'ref' && match.isShared && refs.find(({ name }) => name === match.name);
+  if (!shared || pin.kind !== 'release') return match;
   // A tag of the whole repository is this package's only if the package does not have another version there.
-  const tree = refs.find(({ name }) => name === match.name)?.tree;
-  const there = tree && graph.listPackages(tree).find(({ name }) => name === declared.name);
-  const isAnother =
-    tree && (!there || (/^\d(?!\.0\.0-|.*SNAPSHOT)/.test(there.version ?? '') && there.version !== pin.version));
-  if (!isAnother) return match;
-  const others = refs.filter(({ name }) => name !== match.name);
-  const other = findRef(declared, pin, others);
-  return other.kind === 'none' ? { ...other, likely: undefined } : other;
+  const there = (await listPackagesAt(shared)).find(({ name }) => name === declared.name);
+  if (there && (there.version === pin.version.replace(/^v/, '') || !REAL_VERSION.test(there.version ?? '')))
+    return match;
+  return findPinnedRef(
+    use,
+    refs.filter(({ name }) => name !== shared.name),
+    listPackagesAt,
+  );
 }
 
 /**

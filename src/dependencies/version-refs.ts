@@ -13,8 +13,7 @@ export type RefMatch =
   | { kind: 'ref'; name: string; isShared: boolean }
   /** The version names a commit that none of the refs is at. */
   | { kind: 'commit'; id: string }
-  /** `likely` is how its tag would be spelled, going by the other tags. */
-  | { kind: 'none'; likely?: string; nearest: string[] };
+  | { kind: 'none'; nearest: string[] };
 
 export type FixedPin = Extract<Pin, { kind: 'release' | 'git' }>;
 
@@ -39,8 +38,8 @@ export function findRef(declared: DeclaredPackage, pin: FixedPin, refs: readonly
     if (named(prefix + version))
       return { kind: 'ref', name: prefix + version, isShared: isInFolder && bare.includes(prefix) };
   }
-  const likely = pin.kind === 'git' ? version : (prefixes.find(isUsed) ?? prefixes[0]) + version;
-  return { kind: 'none', likely, nearest: nearestTags(version.replace(/^\D*/, ''), prefixes, refs) };
+
+  return { kind: 'none', nearest: nearestTags(version.replace(/^\D*/, ''), prefixes, refs) };
 }
 
 function pinnedCommit({ registry }: DeclaredPackage, pin: FixedPin): string | undefined {

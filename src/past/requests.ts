@@ -2,6 +2,7 @@
  * The requests that the worker answers. To add one, add its handler here: `askWorker` takes its types from this table.
  * A request and its answer are plain data. A handler refuses by throwing a `PastProblem`.
  */
+import { listRefs } from './list-refs.ts';
 import { mountComparison, mountVersions } from './mount-versions.ts';
 import { type PastProject, ProjectPast } from './project-past.ts';
 
@@ -16,6 +17,7 @@ function inRepository<Request, Answer>(
 }
 
 const handlers = {
+  listRefs: inRepository(listRefs),
   mountVersions: inRepository(mountVersions),
   mountComparison: inRepository(mountComparison),
 };

@@ -6,6 +6,8 @@ import type { Call } from './index-access.ts';
 import type { RelatedProjects } from './reply/dependency-reply.ts';
 import type { Remark } from './reply/remark.ts';
 
+/** After an `@`, these never mean a project. */
+const RESERVED = [HISTORY, 'changes', 'deps'];
 const PACKAGE_NAME = /^@?\w[\w./:-]*$/;
 
 /** For the first page of `usages`. */
@@ -36,16 +38,17 @@ export async function resolvePinnedPath(
   const remarks: Remark[] = [];
   for (const [at, side] of sides.entries()) {
     const user = searcher.projects.find(({ name }) => name === side);
-    if (!user || user === project || side === HISTORY || splitPastTreePath(searcher, pastTreeName(project.name, side)))
+    if (
+      !user ||
+      user === project ||
+      RESERVED.includes(side) ||
+      splitPastTreePath(searcher, pastTreeName(project.name, side))
+    )
       continue;
-    const { label, link } = await (await import('./dependency-replies.ts')).resolvePin(
-      call,
-      project,
-      user,
-      inside.join('/'),
-    );
-    sides[at] = label;
-    remarks.push({ kind: 'pinned', link });
+    const pin = await (await import('./dependency-replies.ts')).resolvePin(call, project, user, inside.join('/'));
+    if (!pin) continue;
+    sides[at] = pin.label;
+    remarks.push({ kind: 'pinned', link: pin.link });
   }
   return remarks.length > 0
     ? { path: [pastTreeName(project.name, sides.join('')), ...inside].join('/'), remarks }

@@ -26,7 +26,7 @@ function release(project, tags, files) {
 }
 
 beforeAll(async () => {
-  const [first] = [1, 2, 3].map((minor) =>
+  const [first, , last] = [1, 2, 3].map((minor) =>
     release(
       'plug',
       minor < 3 ? [`v1.${minor}.0`, `sub/v0.${3 - minor}.0`, `ui@5.${minor}.0`, minor === 1 ? 'branchy' : 'other'] : [],
@@ -66,6 +66,7 @@ beforeAll(async () => {
     loose: { 'package.json': needs({ '@acme/plug': '^1.1.0' }) },
     iconic: { 'package.json': needs({ icons: '1.1.0' }) },
     pseudo: { 'go.mod': `module p\nrequire x.test/plug v0.0.0-20260101000000-${first.slice(0, 12)}\n` },
+    untagged: { 'package.json': needs({ '@acme/plug': `github:acme/plug#${last}` }) },
     nested: { 'go.mod': 'module n\nrequire x.test/plug/sub v0.1.0\n' },
     java1: { 'pom.xml': child('base:1') },
     java2: { 'pom.xml': child('base:2') },
@@ -104,7 +105,7 @@ test('a list has the path that reads each indexed project at its version, and th
   expect(await server.read('shop')).toContain('\nUses: plug. ');
   expect(await server.read('base')).toContain('\nUsed by: java1, java2, java3. ');
   expect(await server.search('@acme/plug', { mode: 'usages' })).toContain(
-    '[depends: admin 1.2.0, branchy 1.2.0, early 1.1.5, loose ^1.1.0 (unresolved), shop 1.1.0]',
+    '[depends: admin 1.2.0, branchy 1.2.0, early 1.1.5, loose ^1.1.0 (unresolved), shop 1.1.0, untagged ',
   );
   expect(box.read('shop', '--section', ':dependencies').text).toContain('→ plug@v1.1.0');
 });
@@ -180,4 +181,27 @@ test('a project that the caller may not see has no effect, even after another ca
     expect(withoutAdvice((await limited.call(name, given)).text)).toBe(expected);
   }
   expect(await limited.read('plug')).toContain('\nUsed by: shop. ');
+});
+
+test('with the whole history, any tag or commit will do, and a parent is read at its tag', async () => {
+  const { projects } = JSON.parse(readFileSync(box.path('project-index.config.json'), 'utf8'));
+  const whole = Object.fromEntries(['plug', 'base'].map((name) => [name, { root: name, history: 'all' }]));
+  box
+    .write({ 'whole.config.json': json({ projects: { ...projects, ...whole } }) })
+    .build('--config', 'whole.config.json', '--index', 'whole.json');
+  const mounting = await box.connect('--index', 'whole.json');
+  const minors = { shop: 1, admin: 2, pseudo: 1, nested: 2, branchy: 1, untagged: 3 };
+  for (const [user, minor] of Object.entries(minors))
+    expect(await mounting.read(`plug@${user}/a.ts`), user).toContain(`minor = ${minor}`);
+  expect(await mounting.read('plug@shop..admin/a.ts')).toContain('-export const minor = 1;\n+export const minor = 2;');
+  expect(await mounting.read('shop', SECTION)).toContain('→ plug@v1.1.0');
+  expect(await mounting.read('java1', SECTION)).toBe(await server.read('java1', SECTION));
+  expect(await mounting.search('x:json', { mode: 'usages' })).toContain(
+    '[depends: java1 2.1, java2 2.2, java3 0.1 (unresolved)]',
+  );
+  for (const user of ['early', 'iconic'])
+    expect(await mounting.refusal('read_file', { path: `plug@${user}` })).toContain('No served tag');
+  expect(await server.refusal('read_file', { path: 'plug@untagged' })).toContain(
+    'No served version of plug is at commit',
+  );
 });

@@ -96,6 +96,8 @@ export function dependencyRemarkWords(remark: DependencyRemark, listBytes: numbe
       return `Left out, as examples or fixtures: ${listWithin(remark.manifests, listBytes / 2, counted(remark.manifests.length, 'manifest'))}. Give one as the path.`;
     case 'users at the end':
       return `The list ends with its users: ${listWithin(remark.users, listBytes, counted(remark.users.length, 'project'))}`;
+    case 'tags unread':
+      return `incomplete: git did not answer for ${listWithin(remark.projects, listBytes, 'some projects')}, so only stored versions count`;
     case 'no dependencies':
       return 'No served manifest there names a dependency.';
     case 'manifests unread':
@@ -148,10 +150,16 @@ function notServedWords({
   link: { ref, provider },
   advice,
 }: Extract<DependencyRefusal, { kind: 'pin not served' }>): string {
-  const { name } = provider.project;
-  if (ref.kind === 'commit') return `That is commit ${shortRef(ref.id)}, and no served version of ${name} is at it.`;
-  if (ref.kind !== 'none') return `That is no single version. Read ${name} as it is, or name a version after the @.`;
-  const nearest = ref.nearest.length > 0 ? ` The nearest are ${ref.nearest.join(', ')}.` : '';
-  const canBeAdded = ref.likely !== undefined && provider.project.commit !== undefined;
-  return `No served tag of ${name} is that version.${nearest}${canBeAdded ? ` ${advice.toAdd(provider.project, ref.likely)}` : ''}`;
+  const { project } = provider;
+  const { name } = project;
+  if (ref.kind !== 'none' && ref.kind !== 'commit')
+    return `That is no single version. Read ${name} as it is, or name a version after the @.`;
+  const nearest = ref.kind === 'none' && ref.nearest.length > 0 ? ` The nearest are ${ref.nearest.join(', ')}.` : '';
+  const cause =
+    ref.kind === 'commit'
+      ? `No served version of ${name} is at commit ${shortRef(ref.id)}.`
+      : `No served tag of ${name} is that version.${nearest}`;
+  if (project.commit === undefined) return cause;
+  if (project.rules.history === 'all') return `${cause} Its repository may need "git fetch --tags".`;
+  return `${cause} ${advice.toAddWholeHistory(project)}`;
 }

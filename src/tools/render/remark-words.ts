@@ -166,6 +166,7 @@ function remarkWords(remark: Remark, listBytes: number): string {
     case 'poms missing':
     case 'samples left out':
     case 'users at the end':
+    case 'tags unread':
     case 'no dependencies':
     case 'manifests unread':
       return dependencyRemarkWords(remark, listBytes);

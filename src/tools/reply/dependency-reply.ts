@@ -30,6 +30,7 @@ export type DependencyRemark =
   | { kind: 'poms missing'; poms: string[] }
   | { kind: 'samples left out'; manifests: string[] }
   | { kind: 'users at the end'; users: string[] }
+  | { kind: 'tags unread'; projects: string[] }
   | { kind: 'no dependencies' }
   | { kind: 'manifests unread' };
 
