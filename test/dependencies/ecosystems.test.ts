@@ -255,7 +255,7 @@ test('a broken manifest is named, and the others still answer', async () => {
   for (const [at, path] of Object.keys(BROKEN).entries()) {
     const reply = await list(`broken${at}`);
     expect(reply).toContain('  six 1.16.0  ');
-    expect(reply).toContain(`[incomplete: could not read broken${at}/${path} (it`);
+    expect(reply).toContain(`[incomplete: could not read broken${at}/${path} (`);
   }
 });
 

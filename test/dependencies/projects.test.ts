@@ -81,7 +81,10 @@ beforeAll(async () => {
   };
   for (const [name, files] of Object.entries(users))
     for (const [path, text] of Object.entries(files)) box.write({ [`${name}/${path}`]: text });
-  const tagged = ['plug', 'base'].map((name) => [name, { root: name, versions: ['**'] }]);
+  const tagged = ['plug', 'base'].map((name) => [
+    name,
+    { root: name, versions: ['v*', 'sub/*', 'ui@*', 'branchy', 'base-*'] },
+  ]);
   box.config(Object.fromEntries([...tagged, ...Object.keys(users).map((name) => [name, { root: name }])])).build();
   server = await box.connect();
 });
@@ -154,7 +157,15 @@ test('a project that the caller may not see has no effect, even after another ca
   const tokens = { ALL: 'a'.repeat(40), SOME: 'b'.repeat(40) };
   const config = JSON.parse(readFileSync(box.path('project-index.config.json'), 'utf8'));
   box.write({
-    'http.json': json({ ...config, http: { tokens: [{ env: 'ALL' }, { env: 'SOME', projects: seen }] } }),
+    'http.json': json({
+      ...config,
+      http: {
+        tokens: [
+          { env: 'ALL', projects: Object.keys(config.projects) },
+          { env: 'SOME', projects: seen },
+        ],
+      },
+    }),
     'few.config.json': json({ projects: Object.fromEntries(seen.map((name) => [name, config.projects[name]])) }),
   });
   box.build('--config', 'few.config.json', '--index', 'few.json');
