@@ -83,7 +83,7 @@ beforeAll(async () => {
     for (const [path, text] of Object.entries(files)) box.write({ [`${name}/${path}`]: text });
   const tagged = ['plug', 'base'].map((name) => [
     name,
-    { root: name, versions: ['v*', 'sub/*', 'ui@*', 'branchy', 'base-*'] },
+    { root: name, versions: name === 'base' ? ['base-*'] : ['v*', 'sub/*', 'ui@*', 'branchy'] },
   ]);
   box.config(Object.fromEntries([...tagged, ...Object.keys(users).map((name) => [name, { root: name }])])).build();
   server = await box.connect();

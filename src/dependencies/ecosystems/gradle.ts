@@ -162,14 +162,12 @@ function readNotations(files: ManifestFiles, manifest: string, text: string, sta
   };
   if (/^(group|name)\s*[:=]/.test(text)) return [notation(`${field('group')}:${field('name')}`, field('version'))];
   const coordinates = /["']([\w.${}-]+:[\w.${}-]+)(?::((?:\$\{[^}]*\}|[^"':@])*))?[^"']*["'](?:\s*\+\s*([\w.]+))?/g;
-  const strings = text
-    .split('\n')
-    .flatMap((line, at) =>
-      [...line.matchAll(coordinates)].map(([, name, version = '', added]) => ({
-        name,
-        version: { text: version + (added ? `$${added}` : ''), stated: { ...stated, line: stated.line + at } },
-      })),
-    );
+  const strings = text.split('\n').flatMap((line, at) =>
+    [...line.matchAll(coordinates)].map(([, name, version = '', added]) => ({
+      name,
+      version: { text: version + (added ? `$${added}` : ''), stated: { ...stated, line: stated.line + at } },
+    })),
+  );
   if (strings.length > 0) return strings;
   const [, catalogName, accessor] = /^(?:\w+\s*\(\s*)?(\w+)\.([\w.]+)/.exec(text) ?? [];
   if (!accessor) return [];
