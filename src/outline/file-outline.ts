@@ -4,16 +4,20 @@ import { MAX_SECTIONS } from '../limits.ts';
 import { type Format, fileTypeOf } from '../text/file-types.ts';
 import { outermost, type Section } from '../text/section.ts';
 import { cobolOutline } from './code/cobol.ts';
+import { COMPILED_LANGUAGES } from './code/compiled-languages.ts';
 import { definitionsOutline } from './code/definitions.ts';
-import { LANGUAGES } from './code/languages.ts';
+import { SCHEMA_LANGUAGES } from './code/schema-languages.ts';
+import { SCRIPTING_LANGUAGES } from './code/scripting-languages.ts';
 import { jsonOutline, tomlOutline, yamlOutline } from './keys.ts';
 import { markdownOutline } from './markdown.ts';
 import { htmlOutline } from './prose/html.ts';
 import { asciidocOutline, podOutline, restructuredTextOutline, roffOutline } from './prose/manual-markup.ts';
 import { plainTextOutline } from './prose/plain-text.ts';
+import { xmlOutline } from './xml.ts';
 
 type Reader = (text: string) => Section[];
 
+const LANGUAGES = [...COMPILED_LANGUAGES, ...SCRIPTING_LANGUAGES, ...SCHEMA_LANGUAGES];
 const VBA_CLASS = /^(VERSION [\d.]+ CLASS|Attribute VB_|Option Explicit|End (Sub|Function|Property)\b)/im;
 
 export const READERS: ReadonlyMap<Format, Reader> = new Map<Format, Reader>([
@@ -28,6 +32,7 @@ export const READERS: ReadonlyMap<Format, Reader> = new Map<Format, Reader>([
   ['yaml', yamlOutline],
   ['json', jsonOutline],
   ['toml', tomlOutline],
+  ['xml', xmlOutline],
   ['cobol', cobolOutline],
   ['maybe-visual-basic', (text) => (VBA_CLASS.test(text) ? buildOutline('class.vba', text) : [])],
   ...LANGUAGES.map((language): [Format, Reader] => [language.format, (text) => definitionsOutline(text, language)]),

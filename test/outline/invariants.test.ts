@@ -74,6 +74,19 @@ const FRAGMENTS = [
     'Q1. a',
     'x'.repeat(500),
   ],
+  ...[
+    '<a id="b">',
+    '<a>',
+    '</a>',
+    '<a name="b"/>',
+    '<name>a</name>',
+    '<!--',
+    '-->',
+    'const a = b({',
+    'c() {',
+    'var a = 1,',
+  ],
+  ...['create package a as', 'procedure b is', 'end;', '#if A', '#else', 'type A {', 'public int'],
   ...['a:', '"a": {', '"b": 1', '[a]', 'a = ['],
 ];
 const line = fc
@@ -99,7 +112,13 @@ test.each(readers)('the $file reader gives a well-formed outline of any text', (
 
 test.each(readers)('the $file reader survives deep nesting and long lines', ({ read }) => {
   const staircase = Array.from({ length: 500 }, (_, depth) => `${' '.repeat(depth)}class A${depth} {\n`).join('');
-  for (const source of ['', staircase, '{"a":\n'.repeat(20_000), `${'> - ['.repeat(20_000)}\n`]) {
+  for (const source of [
+    '',
+    staircase,
+    '<a id="b">\n'.repeat(20_000),
+    '{"a":\n'.repeat(20_000),
+    `${'> - ['.repeat(20_000)}\n`,
+  ]) {
     expect(violation(read(source), source)).toBeUndefined();
   }
 });

@@ -1,12 +1,13 @@
 /** Outlines source code by trying a language's line rules on each statement. */
 
 import type { Section } from '../../text/section.ts';
-import { MAX_NAME_LENGTH, tidyName } from '../section-names.ts';
+import { MAX_EXAMINED, MAX_NAME_LENGTH, tidyName } from '../section-names.ts';
 import { BracketMatcher, type Extent, Extents, isCloser } from './extents.ts';
 import type { LanguageRules, LineRule, RuleScope } from './language-rules.ts';
 import { SourceLines } from './source-lines.ts';
 
 const MAX_NESTING = 12;
+const MAX_HEADER_LINES = 4;
 const MACRO = /^#\s*define\s+(\w+)/;
 
 function nameFrom(match: (string | undefined)[]): string {
@@ -28,6 +29,10 @@ class DefinitionReader {
   private index = 0;
   /** Where the comments and attributes just above that line start, or -1. */
   private lead = -1;
+  /** Whether the lead has an attribute, which holds on to its definition across blank lines and directives. */
+  private hasAttribute = false;
+  /** The keyword of a declaration whose list of names goes on in the next statement. */
+  private listKeyword = '';
   /** The definition just before that line, which another clause or overload may extend. */
   private previous: Section | undefined;
 
@@ -55,6 +60,7 @@ class DefinitionReader {
   /** A `/**` comment still documents what follows it after one blank line, unless it is at the top of the file. */
   private readBlank(): void {
     const { lines, lead, index } = this;
+    if (this.hasAttribute) return;
     const keepsLead = lead > 2 && lines.isComment(index - 1) && lines.indent(index + 1) >= 0;
     if (!keepsLead || !lines.startsWith(lead, '/**\n')) this.lead = -1;
   }
@@ -67,30 +73,42 @@ class DefinitionReader {
     const { lines, index } = this;
     const code = lines.code(index);
     const macro = MACRO.exec(code);
-    const { last } = this.extents.of(index, limit);
+    const { last } = this.extents.find(index, limit);
     const isIncludeGuard = macro?.[0] === code && index > 0 && lines.code(index - 1).startsWith('#if');
+    if (this.hasAttribute && !macro) {
+      this.index = last;
+      return;
+    }
     this.previous = undefined;
     if (macro && !isIncludeGuard) this.define(nameFrom(macro), index, last);
-    this.lead = -1;
+    this.dropLead();
     this.index = last;
   }
 
   private readStatement(scope: RuleScope, limit: number, nesting: number): void {
     const { lines } = this;
     let code = this.codeAfterAttributes(limit);
-    // Only attributes were on this line, or the brace that opens the body of the line above.
-    if (code === '' || code === '{') return;
+    // A brace alone opens the body of a wrapper on the line above, except in a class, where it opens an initializer.
+    if (code === '' || (code === '{' && scope !== 'member')) return;
     const start = this.index;
-    let extent: Extent | undefined;
-    if (start < limit && this.language.wraps?.test(code)) {
-      extent = this.extents.of(start, limit);
-      if (extent.last > start) {
-        this.extendLead();
-        code += ` ${lines.code(++this.index)}`;
-      }
+    // A line that only closes what a wrapper opened.
+    if (code.length <= 2 && isCloser(code[0])) {
+      this.forget();
+      return;
+    }
+    if (this.listKeyword) code = `${this.listKeyword} ${code}`;
+    const keyword = scope === 'top' ? this.language.lists?.exec(code)?.[1] : undefined;
+    let extent = keyword ? this.extents.find(start, limit, true) : undefined;
+    const nextKeyword = keyword && extent && lines.lastCharacter(extent.last) === ',' ? keyword : '';
+    this.listKeyword = '';
+    let headerEnd = start;
+    while (headerEnd - start < MAX_HEADER_LINES && this.isWrapped(code)) {
+      extent ??= this.extents.find(start, limit);
+      if (headerEnd === extent.last || lines.isDirective(headerEnd + 1)) break;
+      code = `${code} ${lines.code(++headerEnd)}`.slice(0, MAX_EXAMINED);
     }
 
-    const isBodiless = lines.lastCharacter(start) === ';' && !code.includes('{');
+    const isBodiless = lines.lastCharacter(headerEnd) === ';' && !code.includes('{');
     for (const rule of this.language.rules) {
       if (rule.needsBody && isBodiless) continue;
       const match = rule.in === undefined || rule.in === scope ? rule.pattern.exec(code) : null;
@@ -103,30 +121,55 @@ class DefinitionReader {
         this.extendLead();
         return;
       }
-      extent ??= this.extents.of(start, limit);
+      extent ??= this.extents.find(start, limit);
       if (rule.needsBody && !this.hasBody(start, extent)) continue;
+      if (rule.lastLine && !rule.lastLine.test(lines.code(extent.last))) continue;
       if (rule.role === 'annotation') this.extendLead();
-      else this.readDefinition(rule, nameFrom(match), extent, nesting);
+      else this.readDefinition(rule, nameFrom(match), headerEnd, extent, nesting);
       this.index = extent.last;
+      this.listKeyword = nextKeyword;
       return;
     }
     this.forget();
-    if (!isCloser(lines.firstCharacter(start))) this.index = (extent ?? this.extents.of(start, limit)).last;
+    this.listKeyword = nextKeyword;
+    if (!isCloser(lines.firstCharacter(start))) this.index = (extent ?? this.extents.find(start, limit)).last;
   }
 
-  private readDefinition(rule: LineRule, name: string, { last, brace }: Extent, nesting: number): void {
+  private isWrapped(header: string): boolean {
+    // Most lines end like this, and the pattern is slow to find that they do not match.
+    const end = header[header.length - 1];
+    return end !== ';' && end !== '{' && end !== ')' && this.language.wraps?.test(header) === true;
+  }
+
+  private readDefinition(
+    rule: LineRule,
+    name: string,
+    headerEnd: number,
+    { last, brace }: Extent,
+    nesting: number,
+  ): void {
     const start = this.index;
     const closingName = rule.nameAtEnd?.exec(this.lines.code(last));
     if (closingName && closingName[1] !== name) this.define(nameFrom(closingName), last, last);
-    if (name === '') this.previous = undefined;
-    else this.define(name, start, last);
-    this.lead = -1;
+    if (name === '' || (rule.opens && this.language.blocks === undefined)) this.previous = undefined;
+    if (name !== '') this.define(name, this.lineOfName(name, headerEnd), last);
+    this.dropLead();
     if (rule.opens === undefined || nesting === MAX_NESTING) return;
 
     this.forget();
-    this.index = Math.max(start, brace) + 1;
-    this.readScope(rule.opens, last, nesting + 1);
+    this.index = (rule.opens === 'object' ? start : Math.max(headerEnd, brace)) + 1;
+    const isClosed = this.language.blocks === undefined && isCloser(this.lines.firstCharacter(last));
+    this.readScope(rule.opens, last - Number(isClosed), nesting + 1);
     this.forget();
+  }
+
+  /** Which line of a header, from the current one to `headerEnd`, holds a name. */
+  private lineOfName(name: string, headerEnd: number): number {
+    for (let line = this.index; line < headerEnd; line++) {
+      const words: string[] = this.lines.code(line).split(/[^\p{L}\p{N}_$]+/u);
+      if (words.includes(name.slice(name.lastIndexOf('.') + 1))) return line;
+    }
+    return headerEnd;
   }
 
   private define(name: string, line: number, last: number): void {
@@ -139,8 +182,13 @@ class DefinitionReader {
     this.sections.push(this.previous);
   }
 
-  private forget(): void {
+  private dropLead(): void {
     this.lead = -1;
+    this.hasAttribute = false;
+  }
+
+  private forget(): void {
+    this.dropLead();
     this.previous = undefined;
   }
 
@@ -157,6 +205,7 @@ class DefinitionReader {
     let code = lines.code(this.index);
     for (let head = attribute?.exec(code)?.[0]; head; head = attribute?.exec(code)?.[0]) {
       this.extendLead();
+      this.hasAttribute = true;
       let end = head.length;
       if ('([<'.includes(head[end - 1])) {
         const brackets = new BracketMatcher(head[end - 1]);

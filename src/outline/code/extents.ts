@@ -2,6 +2,7 @@
 
 import type { LanguageRules } from './language-rules.ts';
 import type { SourceLines } from './source-lines.ts';
+import { sqlStatementEnd } from './sql.ts';
 
 /** Line indexes of one statement. */
 export interface Extent {
@@ -12,17 +13,23 @@ export interface Extent {
 
 /** How many times a file's lines may be read in all, so that deep nesting cannot take quadratic time. */
 const MAX_PASSES = 24;
-const SQL_ROUTINE = /\b(?:function|proc|procedure|trigger|package)\b/i;
+/** A count of brackets that never balances reads to the end of the scope, so only a few may. */
+const MAX_FAILED_COUNTS = 8;
+const CLOSERS: Record<string, string | undefined> = { '{': '}', '(': ')', '[': ']' };
+/** What may carry a statement on after a closing brace. Any other word starts the next statement. */
+const AFTER_BRACE = /^(?:[^\p{L}_$@#~[*]|(?:else|catch|finally|as|by|and|or|satisfies|[gs]et(?= ?\())\b)/u;
 
-const isTerminator = (character: string): boolean => character === ';' || character === '}';
-const isOpener = (character: string): boolean => character === '{' || character === '(' || character === '[';
 export const isCloser = (character: string): boolean => character === '}' || character === ')' || character === ']';
 
-/** Finds where statements end. It goes by indentation, since one misread line would upset a count of braces. */
+/**
+ * Finds where statements end. A block that is indented as usual ends where its indentation does, which is quick to find
+ * and which a misread string cannot upset. Brackets are counted only in other blocks, and in headers.
+ */
 export class Extents {
   private readonly lines: SourceLines;
   private readonly language: LanguageRules;
   private stepsLeft: number;
+  private failedCounts = 0;
 
   constructor(lines: SourceLines, language: LanguageRules) {
     this.lines = lines;
@@ -30,31 +37,29 @@ export class Extents {
     this.stepsLeft = MAX_PASSES * lines.count;
   }
 
-  /** The statement that starts at `start` and ends no later than `limit`. */
-  of(start: number, limit: number): Extent {
+  /** The statement that starts at `start` and ends no later than `limit`. An item of a list ends at its comma. */
+  find(start: number, limit: number, endsAtComma = false): Extent {
     if (this.lines.isDirective(start)) {
       let last = start;
       while (last < limit && this.lines.isContinued(last + 1)) last++;
       return { last, brace: -1 };
     }
-    return this.language.blocks === 'sql' ? this.sqlStatement(start, limit) : this.statement(start, limit);
+    const { blocks } = this.language;
+    if (blocks === undefined) return this.bracedStatement(start, limit, endsAtComma);
+    return {
+      last: blocks === 'sql' ? sqlStatementEnd(this.lines, start, limit) : this.indentedEnd(start, limit),
+      brace: -1,
+    };
   }
 
-  private statement(start: number, limit: number): Extent {
+  /** The last line of a statement that takes in the lines indented under it. */
+  private indentedEnd(start: number, limit: number): number {
     const { lines } = this;
-    const { blocks, startsBlock } = this.language;
-    const isBlock = startsBlock?.test(lines.code(start)) ?? true;
+    const isBlock = this.language.startsBlock?.test(lines.code(start)) ?? true;
     const closes = isBlock ? this.language.closes : undefined;
-    const continues = isBlock ? this.language.continues : undefined;
-    const usesBraces = blocks === undefined;
     const base = lines.indent(start);
-    const ending = lines.lastCharacter(start);
-    if (usesBraces && ending === ';') return { last: start, brace: -1 };
-    let brace = usesBraces && ending === '{' ? start : -1;
-    let inHeader = usesBraces && brace === -1;
     let last = start;
     let afterDirective = false;
-
     for (let index = start + 1; index <= limit && this.stepsLeft-- > 0; index++) {
       const indent = lines.indent(index);
       if (indent < 0) {
@@ -63,71 +68,117 @@ export class Extents {
         continue;
       }
       afterDirective = false;
-      if (indent <= base) {
-        const first = lines.firstCharacter(index);
-        if (indent === base && (isCloser(first) || closes?.test(lines.code(index)))) {
-          const end = lines.lastCharacter(index);
-          // `) {`, `} else {` and `): Result` close only a part of the statement.
-          const isFinal = end === ';' || (first !== ')' && !isOpener(end) && end !== ':' && end !== '>');
-          const closesParent = first === '}' && inHeader && isTerminator(lines.lastCharacter(last));
-          if (closesParent) break;
-          if (isFinal) return { last: index, brace };
-        } else if (brace !== -1) {
-          return { last: this.closingBrace(index, limit, base) ?? last, brace };
-        } else {
-          const above = lines.lastCharacter(last);
-          if (usesBraces && first === '{' && indent === base && above !== '}') {
-            if (isTerminator(lines.lastCharacter(index))) return { last: index, brace };
-          } else {
-            const isAssigning = above === '=' && lines.code(last).endsWith(' =');
-            const isUnfinished = above === '\\' || isAssigning || (inHeader && above === ',' && last > start);
-            const isHeredoc = first === '<' && lines.startsWith(index, '<<');
-            if (!isUnfinished && !isHeredoc && (indent < base || !continues?.test(lines.code(index)))) break;
-          }
-        }
-      }
-      last = index;
-      if (inHeader) {
+      const first = lines.firstCharacter(index);
+      if (indent === base && (isCloser(first) || closes?.test(lines.code(index)))) {
         const end = lines.lastCharacter(index);
-        if (end === '{' || (indent === base && end !== '}' && lines.firstCharacter(index) === '{')) brace = index;
-        inHeader = brace === -1;
-      }
+        // `):`, `} else {` and `] => ` close only a part of the statement.
+        if (end === ';' || (first !== ')' && !CLOSERS[end] && end !== ':' && end !== '>')) return index;
+      } else if (indent <= base && !this.carriesOn(start, last, index)) break;
+      last = index;
     }
-    return { last, brace };
+    return last;
   }
 
-  /** The end of a body in which some lines, such as labels, are indented no further than its header. */
-  private closingBrace(from: number, limit: number, base: number): number | undefined {
+  /** Whether the line `next` belongs to a statement although it is indented no further than the statement's start. */
+  private carriesOn(start: number, last: number, next: number): boolean {
     const { lines } = this;
-    let depth = 1;
-    for (let index = from; index <= limit && this.stepsLeft-- > 0; index++) {
-      const indent = lines.indent(index);
-      if (indent < 0 || indent > base) continue;
-      const opens = lines.lastCharacter(index) === '{';
-      if (lines.firstCharacter(index) === '}' && --depth === 0 && !opens) return indent >= base - 1 ? index : undefined;
-      if (opens) depth++;
+    const { startsBlock, continues } = this.language;
+    const above = lines.lastCharacter(last);
+    if (above === '\\' || ((above === '=' || above === '>') && / =>?$/.test(lines.code(last)))) return true;
+    if (lines.startsWith(next, '<<')) return true;
+    if (lines.indent(next) < lines.indent(start) || !continues?.test(lines.code(next))) return false;
+    return startsBlock?.test(lines.code(start)) ?? true;
+  }
+
+  private bracedStatement(start: number, limit: number, endsAtComma: boolean): Extent {
+    const { lines } = this;
+    let brace = -1;
+    /** How many lists of type arguments are open. Their commas end nothing. */
+    let angles = 0;
+    for (let last = start; ; ) {
+      // A line that ends inside a string has no last token.
+      const end = lines.isContinued(last + 1) ? '' : lines.lastCharacter(last);
+      const isWhole = end === ';' && !lines.code(last).includes('{');
+      const isOpen = CLOSERS[end] !== undefined || (!isWhole && lines.countBrackets(last).openers > 0);
+      if (lines.firstCharacter(last) === '>') angles--;
+      if (end === '<') angles++;
+      if (!isOpen && endsAtComma && end === ',' && angles <= 0) return { last, brace };
+      if (isOpen && (end === '{' || lines.firstCharacter(last) === '{')) brace = last;
+      const next = isOpen
+        ? (this.closerByIndent(start, last, limit) ?? this.closerByCount(last, limit))
+        : this.nextLine(start, last, limit);
+      if (next === undefined) return { last: isOpen ? Math.max(last, this.indentedEnd(start, limit)) : last, brace };
+      last = next;
+    }
+  }
+
+  /** The line that carries a statement on after the line `last`, at whose end no bracket is open. */
+  private nextLine(start: number, last: number, limit: number): number | undefined {
+    const { lines } = this;
+    if (last < limit && lines.isContinued(last + 1)) return last + 1;
+    const above = lines.lastCharacter(last);
+    // Old C declares a function's parameters between its header and its body.
+    const isLongHeader = last > start && this.language.syntax.directives;
+    const isParameter = isLongHeader && lines.lastCharacter(start) === ')';
+    if (above === ';' && !isParameter) return undefined;
+    const next = this.nextCode(last, limit);
+    if (next === undefined || isCloser(lines.firstCharacter(next))) return undefined;
+    const isDeeper = lines.indent(next) > lines.indent(start);
+    if (lines.firstCharacter(next) === '{') {
+      const isBlockEnd = above === '}' && lines.indent(last) <= lines.indent(start);
+      return isBlockEnd && !isDeeper ? undefined : next;
+    }
+    if (isDeeper && (above !== '}' || AFTER_BRACE.test(lines.code(next)))) return next;
+    return (isLongHeader && above === ',') || this.carriesOn(start, last, next) ? next : undefined;
+  }
+
+  private nextCode(after: number, limit: number): number | undefined {
+    for (let index = after + 1; index <= limit && this.stepsLeft-- > 0; index++) {
+      if (this.lines.indent(index) >= 0) return index;
     }
     return undefined;
   }
 
-  /** Runs to a semicolon, or in a routine to its outermost END, and never past a batch separator or the next CREATE. */
-  private sqlStatement(start: number, limit: number): Extent {
+  /** The line that closes the bracket at the end of the line `opening`, if the indentation leaves no doubt. */
+  private closerByIndent(start: number, opening: number, limit: number): number | undefined {
     const { lines } = this;
+    const closer = CLOSERS[lines.lastCharacter(opening)];
+    if (closer === undefined || lines.isContinued(opening + 1)) return undefined;
     const base = lines.indent(start);
-    const isRoutine = SQL_ROUTINE.test(lines.code(start));
-    let inBody = false;
-    let last = start;
-    for (let index = start; index <= limit; index++) {
-      if (lines.isBlank(index) || lines.isComment(index)) continue;
-      const code = lines.code(index);
-      const isOuter = lines.indent(index) >= 0 && lines.indent(index) <= base;
-      if (index > start && isOuter && /^(?:go$|\/$|delimiter\b|create\b(?! +temp))/i.test(code)) break;
-      last = index;
-      if (lines.isContinued(index) || (isOuter && /^end\b(?! +(?:if|loop|case|while))/i.test(code))) inBody = false;
-      else if (isRoutine && /\b(?:begin|declare|is|as)$|^declare\b/i.test(code)) inBody = true;
-      if (!inBody && lines.lastCharacter(index) === ';') break;
+    for (let index = opening + 1; index <= limit && this.stepsLeft-- > 0; index++) {
+      const indent = lines.indent(index);
+      if (indent < 0 || indent > base) continue;
+      // Labels, such as `public:` and `retry:`, stand at the margin.
+      if (lines.lastCharacter(index) === ':' && !isCloser(lines.firstCharacter(index))) continue;
+      if (indent < base || lines.firstCharacter(index) !== closer) return undefined;
+      if (CLOSERS[lines.lastCharacter(index)]) return index;
+      const next = this.nextCode(index, limit);
+      const endsHere = next === undefined || lines.indent(next) < base;
+      return endsHere || (lines.indent(next) === base && lines.firstCharacter(next) !== '}') ? index : undefined;
     }
-    return { last, brace: -1 };
+    return undefined;
+  }
+
+  /** The line that closes the brackets that the line `opening` leaves open, unless the count has gone wrong. */
+  private closerByCount(opening: number, limit: number): number | undefined {
+    const { lines } = this;
+    if (this.failedCounts === MAX_FAILED_COUNTS) return undefined;
+    let depth = Math.max(1, lines.countBrackets(opening).openers);
+    // The branches of an `#if` often open the same bracket, so only the first is counted.
+    let skippedIfs = 0;
+    for (let index = opening + 1; index <= limit && this.stepsLeft-- > 0; index++) {
+      if (lines.isDirective(index)) {
+        const word = /^#\s*(if|el|endif)/.exec(lines.code(index))?.[1];
+        if (word === (skippedIfs > 0 ? 'if' : 'el')) skippedIfs++;
+        else if (word === 'endif' && skippedIfs > 0) skippedIfs--;
+      }
+      if (skippedIfs > 0) continue;
+      const { closers, openers } = lines.countBrackets(index);
+      if (closers >= depth) return index;
+      depth += openers - closers;
+    }
+    this.failedCounts++;
+    return undefined;
   }
 }
 

@@ -3,10 +3,11 @@
 import { BracketMatcher } from './extents.ts';
 
 const NOT_A_NAME =
-  /^(?:if|else|for|foreach|while|do|switch|catch|return|throw|new|sizeof|using|lock|assert|static_assert|super|this|void|int|Function)$/;
+  /^(?:if|else|for|foreach|while|do|switch|catch|return|throw|new|sizeof|using|lock|assert|static_assert|super|this|void|int|Function|public|private|protected|static|readonly)$/;
 /** Things with parentheses that may stand before a function's name: attributes, and C# tuple types. */
 const QUALIFIER = /^(?:__\w+|decltype|alignas|explicit|requires|Function|public|private|protected|internal|static|)$/;
-const STATEMENT = /^(?:return|throw|else|new|await|case|typedef|import|export ['"])\b/;
+const AFTER_QUALIFIER = /^[?[\]]*\s+(?!__|const\b|noexcept|throws?\b)[\w*][^(]*\(/;
+const STATEMENT = /^(?:return|throw|else|new(?! [^(]*[\w>\]?] [^(]*\()|await|case|typedef|import|export ['"])\b/;
 const OPERATOR = /((?:\w{1,80}::)?)\boperator\b ?(\(\)|[^\s\w(]{1,3}|[\w:]+)[^(]{0,40}\(/;
 
 const isOtherLetter = (unit: number): boolean => unit > 127 && /\p{L}/u.test(String.fromCharCode(unit));
@@ -57,7 +58,7 @@ export const SIGNATURE = {
         const name = code.slice(start, end);
         if (QUALIFIER.test(name) || /^[A-Z][A-Z\d_]+$/.test(name)) {
           const after = new BracketMatcher('(').end(code, position + 1);
-          if (after > 0 && /^\??\s+(?!__|const\b|noexcept|throws?\b)[\w*][^(]*\(/.test(code.slice(after))) {
+          if (after > 0 && AFTER_QUALIFIER.test(code.slice(after))) {
             position = after - 1;
             continue;
           }

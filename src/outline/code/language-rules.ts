@@ -3,18 +3,20 @@
 import type { Format } from '../../text/file-types.ts';
 import type { LexicalSyntax } from './lexical-syntax.ts';
 
-/** Where a line stands: in a file or module, or directly inside a class or the like. */
-export type RuleScope = 'top' | 'member';
+/** Where a line stands: in a file or module, directly inside a class or the like, or in an object that is a value. */
+export type RuleScope = 'top' | 'member' | 'object';
 
 export interface LineRule {
   /** Tried on a line's code. The groups that took part, joined by dots, are the name; with none there is no section. */
   pattern: { exec(code: string): (string | undefined)[] | null };
-  /** Default: both scopes. */
+  /** Default: every scope. */
   in?: RuleScope;
   /** The scope of the body. Without one, the body is skipped. */
   opens?: RuleScope;
   /** Counts only with a body in braces, which tells a definition from a declaration or a call. */
   needsBody?: boolean;
+  /** Counts only if the statement's last line matches. */
+  lastLine?: RegExp;
   /** Tried on the statement's last line, for a name that follows the body. */
   nameAtEnd?: RegExp;
   /**
@@ -31,15 +33,17 @@ export interface LanguageRules {
   rules: LineRule[];
   /** The start of a decorator or attribute, with the bracket that opens its arguments, if it has any. */
   attribute?: RegExp;
-  /** A line that leaves the name to the next one. */
+  /** The start of a header that is not whole yet. The statement's next line is joined to it. */
   wraps?: RegExp;
+  /** The start of a declaration that may list several names. Its group is the keyword that they share. */
+  lists?: RegExp;
   /** A line that carries a statement on although it is not indented further. */
   continues?: RegExp;
   /** A line that ends a block, in a language that does so with a keyword. */
   closes?: RegExp;
   /** If set, `continues` and `closes` apply only to statements that start like this. */
   startsBlock?: RegExp;
-  /** How a statement's end is found. Default: by indentation, helped by braces. */
+  /** How a statement's end is found. Default: by its brackets. */
   blocks?: 'indentation' | 'sql';
 }
 
@@ -60,11 +64,12 @@ type Row = [pattern: RegExp | LineRule['pattern'], options?: Options];
 
 export function rules(modifiers: string, ...rows: Row[]): LineRule[] {
   // Every rule gets every field, since V8 reads objects of one shape faster.
-  return rows.map(([pattern, { in: scope, opens, needsBody, nameAtEnd, role } = {}]) => ({
+  return rows.map(([pattern, { in: scope, opens, needsBody, lastLine, nameAtEnd, role } = {}]) => ({
     pattern: pattern instanceof RegExp ? anchored(pattern, modifiers) : pattern,
     in: scope,
     opens,
     needsBody,
+    lastLine,
     nameAtEnd,
     role,
   }));
@@ -72,6 +77,7 @@ export function rules(modifiers: string, ...rows: Row[]): LineRule[] {
 
 export const TOP: Options = { in: 'top' };
 export const MEMBER: Options = { in: 'member' };
+export const IN_OBJECT: Options = { in: 'object' };
 export const CLASS: Options = { opens: 'member' };
 export const MODULE: Options = { opens: 'top' };
 export const WRAPPER: Options = { role: 'wrapper' };

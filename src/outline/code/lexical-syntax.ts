@@ -10,6 +10,8 @@ export interface MultilineToken {
   isComment?: boolean;
   /** A backslash escapes the closing text. */
   escapes?: boolean;
+  /** The closing text stands for itself when it is written twice. */
+  doubles?: boolean;
   /** `close` counts only at the start of a line. */
   isHeredoc?: boolean;
 }
@@ -44,7 +46,12 @@ export const CPP_SYNTAX: LexicalSyntax = {
   directives: true,
 };
 export const CSHARP_SYNTAX: LexicalSyntax = {
-  ...slashes('"', RAW_TRIPLE_QUOTE, { mark: '@"', close: '"' }),
+  ...slashes(
+    '"',
+    RAW_TRIPLE_QUOTE,
+    { mark: '@"', close: '"', doubles: true },
+    { mark: '@$"', close: '"', doubles: true },
+  ),
   directives: true,
 };
 export const DART_SYNTAX = slashes(`"'`, ...TRIPLE_QUOTES);
@@ -71,10 +78,16 @@ export const VUE_SYNTAX: LexicalSyntax = {
     { mark: '<', open: /(?<![^\n])<(template|style)(?![^\n]{0,400}<\/\1>\n)/y, close: '\n</$1>' },
   ],
 };
-export const PHP_SYNTAX: LexicalSyntax = {
-  ...slashes(`"'`, heredoc('<<<', /<<< ?["']?(\w{1,60})["']?/y)),
-  lineComments: ['//', '# '],
-};
+export const PHP_SYNTAX = slashes(
+  '',
+  heredoc('<<<', /<<< ?["']?(\w{1,60})["']?/y),
+  ...['"', "'"].map((mark) => ({ mark, close: mark, escapes: true })),
+  // `#[` starts an attribute.
+  { ...blockComment('#', '\n'), open: /#(?!\[)/y },
+  // The page around the code, after a closing tag or at the top of the file.
+  { mark: '?>', close: '<?' },
+  { mark: '<', open: /^<(?!\?)/y, close: '<?' },
+);
 export const PYTHON_SYNTAX = hashes(...TRIPLE_QUOTES);
 export const TOML_SYNTAX = hashes(TRIPLE_QUOTES[0], { mark: "'''", close: "'''" });
 export const RUBY_SYNTAX: LexicalSyntax = {
@@ -105,6 +118,11 @@ export const HASKELL_SYNTAX: LexicalSyntax = {
   directives: true,
 };
 export const VB_SYNTAX: LexicalSyntax = { lineComments: ["'"], quotes: '"', spans: [], directives: true };
+export const GRAPHQL_SYNTAX: LexicalSyntax = { lineComments: ['#'], quotes: '"', spans: [blockComment('"""', '"""')] };
+export const HCL_SYNTAX: LexicalSyntax = {
+  ...slashes('"', heredoc('<<', /<<-?([A-Za-z_]\w{0,60})(?=\n)/y)),
+  lineComments: ['//', '#'],
+};
 export const SQL_SYNTAX: LexicalSyntax = {
   lineComments: ['--'],
   quotes: `"'`,

@@ -16,7 +16,14 @@ const HASH = 35;
 const SLASH = 47;
 const BACKSLASH = 92;
 const TAB_WIDTH = 8;
+/** A longer line is minified code or data, and is taken to close all that it opens. */
+const MAX_COUNTED = 2000;
 const BEFORE_REGEX = /(?<=(?:[(,=:[!&|?{;~\n]|=>|return) {0,40})/y;
+/** By character code: 1 for a bracket that opens, and -1 for one that closes. */
+const BRACKETS = Int8Array.from({ length: 128 }, (_, unit) => {
+  const character = String.fromCharCode(unit);
+  return Number('([{'.includes(character)) - Number(')]}'.includes(character));
+});
 
 // Allocating these for each file is slow, so all instances share them and only the newest SourceLines is valid.
 const sharedTable = new Int32Array(3 * 0x10000);
@@ -91,6 +98,27 @@ export class SourceLines {
   lastCharacter(index: number): string {
     const end = this.table[3 * index + 2];
     return end > this.table[3 * index + 1] ? this.text[end - 1] : '';
+  }
+
+  /** The brackets of a line that have no partner in it, outside strings and comments. */
+  countBrackets(index: number): { closers: number; openers: number } {
+    const { text } = this;
+    const end = this.table[3 * index + 2];
+    let closers = 0;
+    let openers = 0;
+    let position = this.table[3 * index + 1];
+    if (end - position > MAX_COUNTED) return { closers, openers };
+    while (position < end) {
+      const unit = text.charCodeAt(position);
+      const bracket = unit < 128 ? BRACKETS[unit] : 0;
+      if (bracket === 1) openers++;
+      else if (bracket === -1 && openers > 0) openers--;
+      else if (bracket === -1) closers++;
+      if (unit < 128 && this.markStarts[unit] === 1 && this.opensSpan(position)) position = this.spanEnd;
+      else
+        position = unit === SPACE || (unit > SLASH && unit !== BACKSLASH) ? position + 1 : this.tokenEnd(position, end);
+    }
+    return { closers, openers };
   }
 
   private read(): void {
@@ -231,6 +259,10 @@ export class SourceLines {
       return terminator.test(text) ? terminator.lastIndex : -1;
     }
     for (let found = text.indexOf(close, from); found !== -1; found = text.indexOf(close, found + 1)) {
+      if (span.doubles && text[found + 1] === close) {
+        found++;
+        continue;
+      }
       let backslashes = 0;
       while (span.escapes && text.charCodeAt(found - backslashes - 1) === BACKSLASH) backslashes++;
       if (backslashes % 2 === 0) return found + close.length;

@@ -1,40 +1,19 @@
-/** The line rules that find definitions in each programming language. */
+/** The line rules that find definitions in compiled languages. */
 
 import { SIGNATURE } from './function-headers.ts';
-import type { LanguageRules } from './language-rules.ts';
-import { AT_SIGN, BLOCK_HEADER, CLASS, MEMBER, MODULE, rules, TOP, WRAPPER } from './language-rules.ts';
+import {
+  AT_SIGN,
+  BLOCK_HEADER,
+  CLASS,
+  IN_OBJECT,
+  type LanguageRules,
+  MEMBER,
+  MODULE,
+  rules,
+  TOP,
+  WRAPPER,
+} from './language-rules.ts';
 import * as syntax from './lexical-syntax.ts';
-
-const SCRIPT: Omit<LanguageRules, 'format' | 'syntax'> = {
-  attribute: AT_SIGN,
-  continues: /^[>|&?:.=]/,
-  rules: rules(
-    'export default declare abstract async public private protected static override readonly get set',
-    [/MODIFIERS(?:function\b[\s*]*|interface |(?:const )?enum |type (?=NAME\s*[<=]))(NAME)/, TOP],
-    [
-      /MODIFIERS(?:(?:const |let |var )?[\w$.]+ = )?class\b(?: (?!extends\b)(NAME)|(?<!(?:const|let|var) .*))/,
-      { ...TOP, ...CLASS },
-    ],
-    [/MODIFIERS(?:namespace|module) (NAME[\w.]*)/, MODULE],
-    [
-      /declare (?:module|global)\b|<script|(?:[;!]?\(|!)(?:function\b|(?:async )?\([^()]*\) =>)|define\(|\}.*\bfunction\b.*\{$/,
-      { ...TOP, ...WRAPPER },
-    ],
-    [/(?:const|let|var) NAME = (?:await import|require)\(/],
-    [/(?:export default|module\.exports =) (?:[\w.]+\()?\{$/, CLASS],
-    [/MODIFIERS(?:const|let|var) (NAME)[^=]*= (?:class\b|(?:defineComponent\()?\{$)/, { ...TOP, ...CLASS }],
-    [/(?:MODIFIERSconst|export (?:declare )?(?:let|var)|(?:let|var)(?= [A-Z][A-Z\d_]+ =)) (NAME)/, TOP],
-    [/(?:let|var) (NAME)[^=]*= (?:[\w$.]+ = )*(?:async )?(?:function\b|(?:\(.*\)|NAME) =>)/, TOP],
-    [/module\.exports = (?:async )?function[\s*]+(NAME)/, TOP],
-    [/(?:module\.)?exports\.(NAME) = (?!require\(|void 0|exports\.|[\w$.]+;?$)/, TOP],
-    [/(?:NAME\.)*?(NAME)(?:\.prototype)?\.(NAME) = (?:[\w$.]+ = )*(?:async )?(?:function\b|(?:\(.*\)|NAME) =>)/, TOP],
-    [/(NAME)(?:\.prototype)?\.(?!exports\b)(NAME) =$/, TOP],
-    [/(NAME)\.prototype = \{$/, { ...TOP, ...CLASS }],
-    [/(?:methods|computed|watch|actions|getters|mutations): \{$/, { ...MEMBER, ...WRAPPER }],
-    [/MODIFIERS(?:\* ?)?#?(?!(?:if|for|while|switch|function)\b)(NAME)\??\s*(?:<.*>)?(?:\(|<$)/, MEMBER],
-    [/MODIFIERS#?(NAME)(?::[^=]* =| =|:) (?:async )?(?:function\b|(?:(?:<.*>)?\(.*\)(?::.*)?|NAME) =>|\($)/, MEMBER],
-  ),
-};
 
 const C_FAMILY: Omit<LanguageRules, 'format' | 'syntax'> = {
   attribute: /^(?:(?:[A-Z_]+ |export )?template\s*<|\[(?=\[))/,
@@ -67,28 +46,14 @@ const C_FAMILY: Omit<LanguageRules, 'format' | 'syntax'> = {
   ),
 };
 
-export const LANGUAGES: LanguageRules[] = [
-  { ...SCRIPT, format: 'javascript', syntax: syntax.SCRIPT_SYNTAX },
-  { ...SCRIPT, format: 'vue', syntax: syntax.VUE_SYNTAX },
-  {
-    format: 'python',
-    syntax: syntax.PYTHON_SYNTAX,
-    blocks: 'indentation',
-    attribute: AT_SIGN,
-    rules: rules(
-      'async cdef',
-      [/MODIFIERSdef\s+(NAME)/],
-      [/MODIFIERSclass\s+(NAME)/, CLASS],
-      [/if __name__\b/],
-      [/(?:if|elif|else|try|except)\b/, WRAPPER],
-      [/(?:type )?(_*[A-Z]\w*)(?:\[.*\])?\s*(?::[^=]+)?=(?!=)/, TOP],
-    ),
-  },
+export const COMPILED_LANGUAGES: LanguageRules[] = [
   {
     format: 'go',
     syntax: syntax.GO_SYNTAX,
     rules: rules(
       '',
+      [/(?:type )?(NAME)(?:\[.*\])? +(?:= )?interface ?\{$/, { opens: 'object' }],
+      [/(NAME)\(/, IN_OBJECT],
       [/func (?:\((?:\w+ +)?\*?(NAME)[^)]*\) ?)?(NAME)|(?:type|const|var) (?!_\b)(NAME)/, TOP],
       [/(?:type|const|var) \($/, CLASS],
       [/(?!_\b)(NAME)/, MEMBER],
@@ -114,26 +79,35 @@ export const LANGUAGES: LanguageRules[] = [
     format: 'java',
     syntax: syntax.JVM_SYNTAX,
     attribute: AT_SIGN,
-    continues: /^(?:throws|extends|implements)\b/,
+    continues: /^(?:throws|extends|implements|permits|default [^(]*;$)/,
+    wraps: /^[^(={;]*[^(={};]$/,
     rules: rules(
       'public protected private static final abstract sealed non-sealed strictfp',
+      // Imports and plain fields are the commonest lines, and are passed over before the slower patterns see them.
+      [/import |private (?:final )?\w+ [a-z]\w*;/],
       [/MODIFIERS(?:class|@?interface|enum|record)\s+(NAME)/, CLASS],
-      [/MODIFIERS(?<=static final |final static )[^=(]*\s([A-Z][A-Z\d_]*)\s*=/, MEMBER],
-      [/[A-Z][A-Z\d_]+\s*(?:[{,;]|\((?!\w+ \w))/, MEMBER],
+      [/[^=(]*?\s([A-Z_][A-Z\d_]*)(?:\[\])*\s*[=;]/, MEMBER],
+      [/(NAME)\s*\((?:$|\)|(?!new )[@\w.]+(?:<|[[\]]*\s+[\w@]))/, { ...MEMBER, needsBody: true, lastLine: /\}$/ }],
+      // An enum's constants.
+      [/NAME\s*[({,;]/, MEMBER],
       [SIGNATURE, MEMBER],
+      [/(?:public|protected|private) (NAME) \{$/, MEMBER],
+      [/(?:public|protected|private|static|final|abstract)\b[^(={;]*$/, { role: 'prefix' }],
     ),
   },
   {
     format: 'kotlin',
     syntax: syntax.JVM_SYNTAX,
+    continues: /^(?:where\b|[:.=>]|\?[.:])/,
     attribute: AT_SIGN,
     rules: rules(
-      'public protected private internal open final abstract sealed data enum annotation inner value inline override suspend operator infix tailrec external expect actual',
+      'public protected private internal open final abstract sealed data enum annotation inner value inline override suspend operator infix tailrec external expect actual lateinit',
       [/MODIFIERScompanion object\b/, CLASS],
-      [/MODIFIERS(?:class|(?:fun )?interface|object)\s+(NAME)/, CLASS],
-      [/MODIFIERSfun\s+(?:<[^(]*?>\s+)?(?:(?:\w+\.)*?(NAME)(?:<[^(]*>)?\??\.)?(?:(NAME)|`([^`]+)`)\s*\(/],
+      [/MODIFIERS(?:class|(?:fun )?interface|object)\s+(?:(NAME)|`([^`]+)`)/, CLASS],
+      [/MODIFIERS(constructor)\s*\(/, MEMBER],
+      [/MODIFIERSfun\s+(?:<[^(]*?>\s+)?(?:(?:(?:\w+\.)*?(NAME)(?:<.*?>)?|\(.*?\))\??\.)?(?:(NAME)|`([^`]+)`)\s*\(/],
       [/MODIFIERS(?:typealias|const val)\s+(NAME)/],
-      [/MODIFIERSva[lr]\s+(?:<[^=]*?>\s+)?(?:(NAME)(?:<[^=]*>)?\??\.)?(NAME)/, TOP],
+      [/MODIFIERSva[lr]\s+(?:<[^=]*?>\s+)?(?:(?:\w+\.)*(NAME)(?:<[^=]*>)?\??\.)?(NAME)/, TOP],
     ),
   },
   {
@@ -155,14 +129,16 @@ export const LANGUAGES: LanguageRules[] = [
     format: 'csharp',
     syntax: syntax.CSHARP_SYNTAX,
     attribute: /^\[/,
-    continues: /^(?:where\b|:|=>)/,
+    continues: /^(?:where\b|:|=)/,
+    wraps: /^(?!namespace\b)[^(={;]*[^(={};]$/,
     rules: rules(
       'public protected private internal static abstract sealed partial readonly unsafe ref file new',
       [/namespace\b/, WRAPPER],
       [/MODIFIERS(?:class|interface|struct|record(?: class| struct)?)\s+(NAME)/, CLASS],
       [/MODIFIERS(?:enum|const \S+|delegate [^(]*?(?= NAME(?:<[^(]*>)?\s*\())\s+(NAME)/],
       [SIGNATURE, MEMBER],
-      [/[\w<][^=({]*[\s.](NAME)\s*(?:\{|=>|$)/, MEMBER],
+      [/[^=({]*[\s.](this)\s*\[/, MEMBER],
+      [/[\w<(][^={]*[\s.]@?(NAME)\s*(?:\{|=>|$)/, { ...MEMBER, lastLine: /[;}]$/ }],
     ),
   },
   {
@@ -211,69 +187,6 @@ export const LANGUAGES: LanguageRules[] = [
     ),
   },
   {
-    format: 'php',
-    syntax: syntax.PHP_SYNTAX,
-    attribute: /^#\[/,
-    rules: rules(
-      'public protected private static final abstract readonly',
-      [/MODIFIERSfunction\s+&?(NAME)/],
-      [/MODIFIERS(?:class|interface|trait|enum)\s+(NAME)/, CLASS],
-      [/MODIFIERSconst\s+(?:\S+ )?(NAME)\s*=|define\(\s*['"](NAME)/],
-      [/<\?|namespace\b|if\s*\(\s*!\s*\\?(?:\w+_exists|defined)\b/, WRAPPER],
-    ),
-  },
-  {
-    format: 'ruby',
-    syntax: syntax.RUBY_SYNTAX,
-    blocks: 'indentation',
-    startsBlock: /^(?:\w+ )?(?:class|module|def|begin|case)\b|\bdo\b/,
-    closes: /^end\b/,
-    continues: /^(?:rescue|ensure|else|elsif|when|private$|protected$)\b/,
-    rules: rules(
-      'private protected public module_function private_class_method',
-      [/MODIFIERSdef\s+(?:self\.|(NAME)\.)?(NAME(?:[?!]|=(?=[(\s]\w))?|[^\s\w(]+)/],
-      [/(?:class|module)\s+(?:::)?(?:(NAME)::)*(NAME)/, CLASS],
-      [/([A-Z]\w*)\s*= (?:Struct|Class|Module|Data)\.\w+.* do$/, CLASS],
-      [/([A-Z]\w*)\s*=(?![=~])/],
-      [/sig\b/, { role: 'annotation' }],
-      [/\w+ do$/, { ...MEMBER, ...WRAPPER }],
-      [
-        /class\s*<<|(?:private|protected|public|module_function|begin)$|(?:if|unless|else|elsif|rescue)\b|(?:refine .*|[\w:.]*class_eval) do$/,
-        WRAPPER,
-      ],
-    ),
-  },
-  {
-    format: 'lua',
-    syntax: syntax.LUA_SYNTAX,
-    blocks: 'indentation',
-    closes: /^end\b/,
-    continues: /^\{/,
-    rules: rules(
-      'local',
-      [/MODIFIERSfunction\s+(?:(NAME)[.:])*(NAME)/],
-      [/MODIFIERS(?:(NAME)\.)*(NAME)\s*=\s*function\b/],
-      [/MODIFIERS(?:(NAME)\.)*([A-Z][A-Z\d_]+)\s*=(?!\s*require)/, TOP],
-      [/(?:return|MODIFIERS[\w.]+\s*=)\s*\{$/, { ...TOP, ...CLASS }],
-      [/(?:do|else)$|(?:if|elseif)\b/, WRAPPER],
-    ),
-  },
-  {
-    format: 'elixir',
-    syntax: syntax.PYTHON_SYNTAX,
-    blocks: 'indentation',
-    closes: /^end\b/,
-    continues: /^(?:rescue|catch|after|else)$/,
-    rules: rules(
-      '',
-      [/def(?:module|protocol)\s+([\w.]+)/, MODULE],
-      [/(defimpl [\w.]+(?:, for: [\w.]+)?)/, MODULE],
-      [/(?:def(?:p|macrop?|guardp?|delegate)?|@(?:typep?|opaque|callback))[\s(]+(?!unquote\b)(NAME[?!]?)/],
-      [/@(?:doc|typedoc|spec|impl|deprecated)\b/, { role: 'annotation' }],
-      [/(?:if|unless|else)\b/, WRAPPER],
-    ),
-  },
-  {
     format: 'haskell',
     syntax: syntax.HASKELL_SYNTAX,
     blocks: 'indentation',
@@ -300,42 +213,5 @@ export const LANGUAGES: LanguageRules[] = [
       [/const NAME = (?:@import|@This|std\.[\w.]+;)/],
       [/MODIFIERS(?:const|var) (NAME)/, TOP],
     ),
-  },
-  {
-    format: 'shell',
-    syntax: syntax.SHELL_SYNTAX,
-    rules: rules(
-      '',
-      [/function\s+([\w:.+-]+)|([\w:.+-]+)\s*\(\s*\)|@(test .*\S)\s+\{$/],
-      [/(?:readonly|declare -\w*r\w*)\s+(?:-\w+ )?(NAME)=/],
-      [/(?:if|then|else|elif)\b/, WRAPPER],
-    ),
-  },
-  {
-    format: 'powershell',
-    syntax: syntax.POWERSHELL_SYNTAX,
-    rules: rules(
-      'static hidden',
-      [/(?:function|filter|workflow|configuration|enum)\s+(?:\w+:)?(NAME(?:-NAME)*)/i],
-      [/class\s+(NAME)/i, CLASS],
-      [/MODIFIERS(?:\[[^(]*\]\s*)?(NAME)\s*\(/i, { ...MEMBER, needsBody: true }],
-    ),
-  },
-  {
-    format: 'sql',
-    syntax: syntax.SQL_SYNTAX,
-    blocks: 'sql',
-    wraps: /^create\b.* (?:function|procedure|table|view|trigger|index|exists)$/i,
-    rules: rules(
-      String.raw`or replace alter global local temp temporary unlogged unique clustered nonclustered materialized recursive virtual foreign external constraint editionable force definer\s?=\s?\S+ algorithm\s?=\s?\w+`,
-      [
-        /create\s+MODIFIERS(?:table|view|index|function|proc|procedure|trigger|type|sequence|domain|schema|aggregate|policy|package(?: body)?)\s+(?:concurrently\s+)?(?:if not exists\s+)?(?!on\b)(?:["`[]?(NAME)["`\]]?\.)*["`[]?(NAME)/i,
-      ],
-    ),
-  },
-  {
-    format: 'protobuf',
-    syntax: syntax.PROTOBUF_SYNTAX,
-    rules: rules('', [/(?:message|service)\s+(NAME)/, CLASS], [/(?:enum|rpc)\s+(NAME)/]),
   },
 ];
