@@ -18,6 +18,9 @@ export const PAST_TIME_MS = 15_000;
 /** The most that one call mounts, of all the trees that it names. */
 export const MAX_MOUNTED_FILES = 30_000;
 export const MAX_MOUNTED_BYTES = 48 * MIB;
+/** The most of one commit that one call shows the patch of. Both sides of a file count towards the bytes. */
+export const MAX_PATCH_FILES = 300;
+export const MAX_PATCH_BYTES = 8 * MIB;
 export const MAX_REGEX_STEPS = 5000;
 /** Passages that one ranked search keeps. It bounds the memory of a deep page, or of a phrase of common words. */
 export const MAX_CANDIDATES = 20_000;

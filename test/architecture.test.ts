@@ -63,9 +63,11 @@ test('no file imports itself by way of others', () => {
   expect(SOURCES.flatMap((file) => cyclesFrom(file, []))).toEqual([]);
 });
 
-test('the engine is reached through the Searcher, and the syntax of paths', () => {
+test('the engine is reached through the Searcher, the syntax of paths, and its work on unindexed text', () => {
   const isWrong = (file, target) =>
-    folderOf(target) === 'search' && folderOf(file) !== 'search' && !/^src\/search\/(searcher|paths)\.ts$/.test(target);
+    folderOf(target) === 'search' &&
+    folderOf(file) !== 'search' &&
+    !/^src\/search\/(searcher|paths|unindexed)\.ts$/.test(target);
   expect(importsWhere(isWrong)).toEqual([]);
 });
 

@@ -1,7 +1,10 @@
 /** Decides which commits of a history are served, and which of their files are named. */
 import { isUtf8 } from 'node:buffer';
 import { type LoggedCommit, readLog } from '../sources/git/commit-log.ts';
+import type { Repository } from '../sources/git/repository.ts';
 import type { Skipped, TreeRecord } from '../store/manifest.ts';
+import { admitSides, type ChangeSides } from './admit-changes.ts';
+import type { TreeFilter } from './admit-commit-tree.ts';
 import { decodeFile } from './text-rules.ts';
 import type { WithheldPaths } from './withheld-paths.ts';
 
@@ -33,6 +36,8 @@ interface CommitListing {
 }
 
 const MAX_MESSAGE_CHARS = 100_000;
+/** Windows allows a command 32,767 characters. */
+const IDS_PER_COMMAND = 400;
 
 /**
  * Reads the last `count` commits of each list of revisions. No two lists may share a commit. `unserved` is what
@@ -96,6 +101,31 @@ export function unservedFiles(trees: readonly Pick<TreeRecord, 'files' | 'skippe
   const unserved = new Map(refused.map((skip) => [skip.path, skip]));
   for (const { files } of trees) for (const path of files) unserved.delete(path);
   return unserved;
+}
+
+/** These commits, each with those of the given changes that may be named. One with none is left out. */
+export async function admitListedCommits(
+  repository: Repository,
+  filter: TreeFilter,
+  changes: ReadonlyMap<string, readonly ChangeSides[]>,
+): Promise<AdmittedCommit[]> {
+  const ids = [...changes.keys()];
+  const commits: AdmittedCommit[] = [];
+  for (let at = 0; at < ids.length; at += IDS_PER_COMMAND) {
+    const log = await readLog(repository, ['--no-walk', ...ids.slice(at, at + IDS_PER_COMMAND)], IDS_PER_COMMAND);
+    for (const { id, date, author, message, parents } of log.commits) {
+      const files = (changes.get(id) ?? []).flatMap((change): CommitRecord['files'] => {
+        const { before, after } = admitSides(filter, { commit: id, parent: parents[0] }, change) ?? {};
+        if (before !== undefined && before === after) return [['M', before]];
+        return Object.entries({ D: before, A: after }).flatMap(([status, path]) => (path ? [[status, path]] : []));
+      });
+      // This is git's order, which a stored commit has too.
+      files.sort(([, a], [, b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+      const record: CommitRecord = { id, date, author: decode(author), message: shortened(decode(message)), files };
+      if (files.length > 0) commits.push(record as AdmittedCommit);
+    }
+  }
+  return commits;
 }
 
 /** Old commits may be in a local encoding that they do not declare. */

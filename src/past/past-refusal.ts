@@ -5,6 +5,8 @@ export type PastRefusal =
   /** `newest` are the names of a few refs. */
   | { kind: 'unknown ref'; newest: string[]; isShallow: boolean }
   | { kind: 'ambiguous id' }
+  | { kind: 'unknown commit' }
+  | { kind: 'changes need a pattern' }
   | { kind: 'no parent'; isShallow: boolean }
   | { kind: 'no common ancestor'; isShallow: boolean }
   | { kind: 'missing objects'; isPartial: boolean }

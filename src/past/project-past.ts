@@ -142,17 +142,22 @@ export class ProjectPast {
     return (await this.filters()).whole;
   }
 
-  /** The files of a commit that the rules admit: all, or those at or under `paths`. */
-  async list(ref: Ref, paths?: readonly string[]): Promise<Listing> {
+  /** As `filter`, with what these commits withhold besides if the default branch lacks them. */
+  async filterFor(commits: readonly string[]): Promise<TreeFilter> {
     const { whole, isAside, aside } = await this.filters();
     let filter = whole;
-    if (isAside(ref.commit)) {
+    for (const commit of commits.filter(isAside)) {
       // As for a stored version, it is also compared with the default branch, in case that history was rewritten.
-      const own = aside.get(ref.commit) ?? (await (await this.withheld()).findLaterNames([ref.commit], whole));
-      aside.set(ref.commit, own);
-      filter = whole.alsoWithholding(own);
+      const own = aside.get(commit) ?? (await (await this.withheld()).findLaterNames([commit], whole));
+      aside.set(commit, own);
+      filter = filter.alsoWithholding(own);
     }
-    return admitCommitTree(this.repository, ref, filter, await this.state(), paths);
+    return filter;
+  }
+
+  /** The files of a commit that the rules admit: all, or those at or under `paths`. */
+  async list(ref: Ref, paths?: readonly string[]): Promise<Listing> {
+    return admitCommitTree(this.repository, ref, await this.filterFor([ref.commit]), await this.state(), paths);
   }
 
   /** What the gate says of each of these files of a commit. One that is withheld, or is not there, has no entry. */

@@ -2,6 +2,11 @@
  * The requests that the worker answers. To add one, add its handler here: `askWorker` takes its types from this table.
  * A request and its answer are plain data. A handler refuses by throwing a `PastProblem`.
  */
+
+import { searchChanges } from './change-search.ts';
+import { ChangeView } from './change-view.ts';
+import { readCommit } from './commit-patch.ts';
+import { readFileHistory } from './file-history.ts';
 import { listRefs } from './list-refs.ts';
 import { mountComparison, mountVersions } from './mount-versions.ts';
 import { type PastProject, ProjectPast } from './project-past.ts';
@@ -16,8 +21,16 @@ function inRepository<Request, Answer>(
   return (request, signal) => ProjectPast.use(request.project, signal, (past) => handle(past, request));
 }
 
+/** For a handler that reads what commits changed. */
+function inChanges<Request, Answer>(handle: (view: ChangeView, request: Request) => Promise<Answer>) {
+  return inRepository((past, request: Request) => ChangeView.use(past, (view) => handle(view, request)));
+}
+
 const handlers = {
   listRefs: inRepository(listRefs),
+  readCommit: inChanges(readCommit),
+  readFileHistory: inChanges(readFileHistory),
+  searchChanges: inChanges(searchChanges),
   mountVersions: inRepository(mountVersions),
   mountComparison: inRepository(mountComparison),
 };

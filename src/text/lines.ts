@@ -4,3 +4,8 @@ export interface Lines {
   /** Works as an array's `slice` does, except that neither index may be negative. */
   slice(start: number, end: number): string[];
 }
+
+/** A served text's lines, without their line ends. */
+export function splitLines(text = ''): string[] {
+  return text.split('\n').slice(0, -1);
+}

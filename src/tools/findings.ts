@@ -125,7 +125,7 @@ function findHeaderRow(outline: readonly Section[], line: number): number | unde
 }
 
 /** Throws a regex that cannot be run as a refusal, and any other error as it is. */
-function refusePattern(error: unknown): never {
+export function refusePattern(error: unknown): never {
   if (!(error instanceof PatternError)) throw error;
   throw refuseUsage(error.syntax ? { kind: 'invalid regex', syntax: error.syntax } : { kind: 'regex too large' });
 }

@@ -2,6 +2,7 @@
 import { isGlob, isHistory, isTop, pastTreesOf, splitProjectPath, splitRange, tidyPath } from '../search/paths.ts';
 import type { Place } from '../search/searcher.ts';
 import type { ReadArguments } from './arguments.ts';
+import { readCommitPatch, readHistory } from './change-replies.ts';
 import { readLines, readOutline } from './file-reply.ts';
 import type { Call } from './index-access.ts';
 import { projectGlobRemarks, refuseMissingPath } from './not-found.ts';
@@ -34,6 +35,8 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
 
   if (path === HELP_PATH) return asListing({ path, content: { kind: 'manual' } }, lines);
   if (isTop(path)) return asListing(await listProjects(call), lines);
+  const commit = section === undefined ? await readCommitPatch(call, path, lines) : undefined;
+  if (commit) return asListing(commit, commit.ofLines ? undefined : lines);
   const located = searcher.locate(args.path ?? '');
   const sides = located ? undefined : searcher.locateComparison(path);
   if (sides) return asListing(await compareVersions(call, sides, chooseRange(args, lines).start_line), lines);
@@ -47,9 +50,9 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
     return asListing(list, endings.length > 0 ? undefined : lines);
   }
   if (isHistory(place.project) && place.kind !== 'file') return asListing(await listCommits(call, place), place.lines);
-  if (section === HISTORY_SECTION) return asSection(await listCommits(call, place));
   if (section === DEPENDENCIES_SECTION)
     return asSection(await (await import('./dependency-replies.ts')).listDependencies(call, place));
+  if (section === HISTORY_SECTION) return asSection(await readHistory(call, place));
   if (place.kind === 'project') return asListing(await makeOverview(call, place), place.lines);
   if (place.kind === 'folder') return asListing(listFolder(place), place.lines);
   const [file] = searcher.list(place);

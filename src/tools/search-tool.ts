@@ -3,6 +3,7 @@ import { DEFAULT_MATCHING_LINES, DEFAULT_RANKED_HITS, MAX_LISTED_FILES, MAX_PAGE
 import { namesListedIn } from '../search/paths.ts';
 import type { Scope, Searcher } from '../search/searcher.ts';
 import type { SearchArguments } from './arguments.ts';
+import { searchChanges } from './change-replies.ts';
 import { dependsRemarks } from './dependency-hooks.ts';
 import { findMatchingLines, findRanked, type SearchRequest } from './findings.ts';
 import type { Call } from './index-access.ts';
@@ -21,6 +22,8 @@ export async function search(call: Call, args: SearchArguments, explain: boolean
     const remarks: Remark[] = [{ kind: 'query lost in pipe' }];
     return { ...reply, findings: { kind: 'passages', passages: [] }, hasMore: false, remarks };
   }
+  const inChanges = await searchChanges(call, args, request);
+  if (inChanges) return inChanges;
   const { scope, remarks } = await findScope(call, args);
   const { files, ...found } = await (mode === 'ranked' ? findRanked : findMatchingLines)(searcher, scope, request);
   remarks.push(...found.remarks);

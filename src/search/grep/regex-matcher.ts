@@ -19,6 +19,7 @@ const FOCUS_MS = 500;
 
 export class RegexMatcher implements LineMatcher {
   readonly prefilter: Prefilter;
+  readonly literalSteps: LiteralSteps;
   abandonedLines = 0;
   private pattern: RE2JS;
   /** Dropped once it has grown too large. */
@@ -31,7 +32,10 @@ export class RegexMatcher implements LineMatcher {
     const pattern = mayExplode ? withinTime(() => compile(source), COSTLY_STEP_MS) : compile(source);
     if (!pattern || pattern.programSize() > MAX_REGEX_STEPS) throw new PatternError();
     this.pattern = pattern;
-    this.prefilter = derivePrefilter(programOf(pattern));
+    this.literalSteps = findLiterals(programOf(pattern));
+    this.prefilter = new Map(
+      [...this.literalSteps].map(([node, { literals, next }]) => [node, stepRequiring(literals, next)]),
+    );
     this.dfa = new Dfa(programOf(pattern));
     this.longestSafeText = SAFE_COST / pattern.programSize();
   }
@@ -111,15 +115,18 @@ function compile(source: string): RE2JS {
   }
 }
 
+/** The graph of a `Prefilter`, with each step's literals as text. */
+export type LiteralSteps = Map<number, { literals: string[]; next: number[] }>;
+
 const CONSUMES_NOTHING = [Op.capture, Op.emptyWidth, Op.nop];
 
 /** Reads a pattern's literals off its program, so that no second parser can disagree about the syntax. */
-function derivePrefilter({ inst, start }: Program): Prefilter {
+function findLiterals({ inst, start }: Program): LiteralSteps {
   // Instruction 0 is always `fail`, which leaves its number free for the start.
-  const prefilter: Prefilter = new Map([[START, stepRequiring([], start === 0 ? [] : [start])]]);
-  for (const { next } of prefilter.values()) {
+  const steps: LiteralSteps = new Map([[START, { literals: [], next: start === 0 ? [] : [start] }]]);
+  for (const { next } of steps.values()) {
     for (const node of next) {
-      if (node === MATCHED || prefilter.has(node)) continue;
+      if (node === MATCHED || steps.has(node)) continue;
       const literals = [''];
       let at = inst[node];
       for (; ![Op.alt, Op.altMatch, Op.match, Op.fail].includes(at.op); at = inst[at.out]) {
@@ -129,10 +136,10 @@ function derivePrefilter({ inst, start }: Program): Prefilter {
       }
       const onward =
         at.op === Op.match ? [MATCHED] : at.op === Op.fail ? [] : [at.out, at.arg].filter((to) => to !== 0);
-      prefilter.set(node, stepRequiring(literals, onward));
+      steps.set(node, { literals, next: onward });
     }
   }
-  return prefilter;
+  return steps;
 }
 
 /**

@@ -15,6 +15,7 @@ import type {
   ProjectFacts,
   ReadContent,
 } from '../reply/reply.ts';
+import { wordChangeContent } from './change-words.ts';
 import { dependencyLines, relatedLines } from './dependency-words.ts';
 import { trailTitle } from './labels.ts';
 import { MANUAL_LINES } from './manual.ts';
@@ -57,6 +58,9 @@ export function wordContent(content: ReadContent): { title: string; lines: Lines
       return { title: 'commits', lines: content.commits.map(commitLine) };
     case 'dependencies':
       return { title: 'dependencies', lines: dependencyLines(content) };
+    case 'patch':
+    case 'line history':
+      return wordChangeContent(content);
     case 'manual':
       return { title: 'manual', lines: MANUAL_LINES };
   }

@@ -25,7 +25,7 @@ const OUTLINE_SHARE_OF_REPLY = 0.12;
 
 /** As much of the range as fits. Throws a refusal if the range is not within the text. */
 export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
-  const { path, content, section, remarks: given = [], remarksIfCut = [] } = reply;
+  const { path, content, section, ofLines, remarks: given = [], remarksIfCut = [] } = reply;
   const { start_line: first = 1, start_column: column = 1, end_line = Number.POSITIVE_INFINITY } = reply.range;
   const { title, lines } = wordContent(content);
   const total = lines.length;
@@ -72,7 +72,7 @@ export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
     text,
     remarks: [...remarks, ...leftOutRemarks(leftOut, last), ...ifCut],
     more: wordRemark({ kind: 'more', position }),
-    next: { path, ...position, ...(section && { section }) },
+    next: { path: ofLines ? spanText({ path, ...ofLines }) : path, ...position, ...(section && { section }) },
   };
 }
 

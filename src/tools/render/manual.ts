@@ -42,6 +42,11 @@ Versions and history, where the list of projects shows them. A search covers the
                                  its diff. An empty side is the project itself: billing@v1.2..
   billing@history                The commits. Search it to learn why something changed; add /ID to read one.
   section :history               The commits that touched a file.
+Where it names billing@changes, git is read too:
+  billing@history/ID             Also its patch, first release and merge. Add a folder or file to narrow it.
+  tax.ts:24-27, section :history Who changed those lines and when, with their diffs.
+  billing@changes                As the path of an exact or regex search: the commits that added or removed such a
+                                 line, newest first. Add a folder, file or glob to narrow it.
 
 Dependencies, from manifests and lock files.
   section :dependencies          Of a project or folder: each direct one at its version, then the projects that use it.

@@ -19,6 +19,10 @@ export function pastRefusalWords(project: string, refusal: PastRefusal): string 
     }
     case 'ambiguous id':
       return `Several commits of ${project} start with that id. Give more of its digits.`;
+    case 'unknown commit':
+      return `No such commit in ${project}@history, or it changed no served file there. Give 7 or more digits of its id. With no path after the id, it lists its files.`;
+    case 'changes need a pattern':
+      return `${project}@changes is the lines that commits added or removed. Search it with mode=exact or mode=regex. For commits' messages, use ${project}@history.`;
     case 'no parent':
       return `That commit has no parent in ${project}.${refusal.isShallow ? SHALLOW : ' Read it without the ^.'}`;
     case 'no common ancestor':

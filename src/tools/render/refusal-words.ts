@@ -32,7 +32,7 @@ const UNSUPPORTED_SYNTAX = [
 ];
 
 /** The error that carries a refusal out of a tool, with its words as the message. */
-type RefusedCall = Problem & { refusal: CallRefusal };
+export type RefusedCall = Problem & { refusal: CallRefusal };
 
 export function refuse(refusal: LookupRefusal): RefusedCall {
   return Object.assign(new Problem(lookupWords(refusal)), { refusal });

@@ -7,6 +7,7 @@ import { counted, listWithin, someOf, withCommas } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
 import { TRAIL_SEPARATOR } from '../../text/section.ts';
 import type { ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
+import { changeRemarkWords } from './change-words.ts';
 import { dependencyRemarkWords } from './dependency-words.ts';
 import { sectionLabel, shortOutline, spanText } from './labels.ts';
 import { behindWords, datedList, staleWords } from './source-words.ts';
@@ -80,6 +81,8 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return `incomplete: the repository lacks the content of ${counted(remark.count, 'file')} there; it is a partial clone, or is damaged`;
     case 'extracted text':
       return 'Text extracted from a document; line numbers count that text.';
+    case 'change':
+      return changeRemarkWords(remark.remark);
     case 'glob fits projects':
       return projectGlobAdvice(remark);
 

@@ -4,7 +4,7 @@ import type { Lines } from '../../text/lines.ts';
 import { sectionsAround } from '../../text/section.ts';
 import { trailTitle } from './labels.ts';
 
-const CONTEXT_LINES = 3;
+export const CONTEXT_LINES = 3;
 
 /** The edits from `firstEdit` to `lastEdit`, and the lines that they and their context cover. */
 interface Hunk {
@@ -86,6 +86,6 @@ function* groupIntoHunks(edits: Edits, oldLength: number): Generator<Hunk> {
 }
 
 /** An empty range names the line before it. */
-function hunkRange(start: number, end: number): string {
+export function hunkRange(start: number, end: number): string {
   return `${end === start ? start : start + 1},${end - start}`;
 }

@@ -7,6 +7,7 @@ import type { NestedSection } from '../../text/section.ts';
 import type { SearchMode } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
+import type { ChangeRemark } from './change-reply.ts';
 import type { DependencyRemark } from './dependency-reply.ts';
 
 export type Remark =
@@ -19,6 +20,7 @@ export type Remark =
   | { kind: 'not all mounted'; filesLeft: number }
   | { kind: 'objects missing'; count: number }
   | { kind: 'extracted text' }
+  | { kind: 'change'; remark: ChangeRemark }
   | ({ kind: 'glob fits projects' } & ProjectGlob);
 
 /** How the sources of a reply stand to the index. */

@@ -9,6 +9,7 @@ import type { Lines } from '../../text/lines.ts';
 import type { Section } from '../../text/section.ts';
 import type { ReadArguments, SearchArguments } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
+import type { ChangeContent } from './change-reply.ts';
 import type { DependencyList, RelatedProjects } from './dependency-reply.ts';
 import type { Copies, FileSpan, Remark } from './remark.ts';
 
@@ -96,6 +97,8 @@ export interface Readable {
   remarks?: Remark[];
   /** Added only if the reply limit cuts the text. */
   remarksIfCut?: Remark[];
+  /** The lines of a file that the content is about. The path of the call for the next page must repeat them. */
+  ofLines?: Omit<FileSpan, 'path'>;
 }
 
 export type ReadContent =
@@ -109,6 +112,7 @@ export type ReadContent =
   | { kind: 'diff'; file: string; diff: LineDiff }
   | { kind: 'commits'; commits: readonly CommitSummary[] }
   | DependencyList
+  | ChangeContent
   | { kind: 'manual' };
 
 export interface OutlineEntry extends Pick<Section, 'first' | 'last'> {
