@@ -27,12 +27,12 @@ function follow(box, reply) {
 /** Only what was asked for is added, and what was there stays. */
 async function addsHistoryAndVersion(box, server) {
   await eventually(() => server.read('app@history')).toContain('is not indexed');
-  follow(box, await server.read('app@history'));
-  await eventually(() => server.read('app@history')).toContain('Change');
   follow(box, await server.read('app@v1/a.md'));
   await eventually(() => server.read('app@v1/a.md')).toContain('walrus');
   follow(box, await server.read('app@v1..v2'));
   await eventually(() => server.read('app@v1..v2')).toContain('0 added');
+  follow(box, await server.read('app@history'));
+  await eventually(() => server.read('app@history')).toContain('Change');
   expect(await server.read('lib@history')).toContain('is not indexed');
   expect(await server.read('notes@history')).toMatch(/^\[notes has no history[^:]*$/);
 }
