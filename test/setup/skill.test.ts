@@ -14,7 +14,7 @@ test('every call that the skill shows finds something in the fixtures', async ()
   cpSync(FIXTURES[0], box.path('billing'), { recursive: true });
   box.commit('billing').git('billing', 'tag', 'v1.2');
   box.write({ 'billing/src/tax.ts': 'export const RATE = 0.1;\n' }).commit('billing').git('billing', 'tag', 'v1.3');
-  const server = await box.build('billing', '--versions', 'v*', '--history', '5').build(FIXTURES[1]).connect();
+  const server = await box.build('billing', '--versions', 'v*', '--history', 'all').build(FIXTURES[1]).connect();
   const calls = [...SKILL.matchAll(/`(\{".*?\})`/g)].map(([, json]) => JSON.parse(json));
   expect(calls.length).toBeGreaterThan(10);
   for (const args of calls) {
