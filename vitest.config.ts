@@ -9,6 +9,7 @@ const FAULT_RUNS = [
   'test/freshness/{random-changes,stale-remarks,states}.test.ts',
   'test/documents/extractor.test.ts',
   'test/http/load.test.ts',
+  'test/past/random-privacy.test.ts',
 ];
 
 export default defineConfig({

@@ -78,7 +78,7 @@ test.each(SEEDS)('nothing private is in any reply about a random history (seed %
   const few = (items) => items.filter((_, at) => at % Math.ceil(items.length / 8) === 0);
 
   for (const text of few(hiddenTexts)) {
-    const part = text.slice(0, 11).toLowerCase() === text.slice(0, 11) ? text.slice(0, 11) : text.slice(0, 9);
+    const [part] = text.split(/[A-Z]/);
     await expectAlike(part, part.replace('hush', 'husk'), (word) => [
       ...['p@changes', 'p@history', `p@${root}`].map((path) => search(word, 'exact', path)),
       search(word, 'ranked', 'p@history'),
