@@ -7,6 +7,7 @@ import { DependencyGraph, type ProjectUse } from '../dependencies/dependency-gra
 import { folderOf } from '../dependencies/manifest-files.ts';
 import { findPinnedRef, listStoredRefs, type ProjectRef } from '../dependencies/pinned-version.ts';
 import { findRef } from '../dependencies/version-refs.ts';
+import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import { lookUp } from '../search/paths.ts';
 import { MemoryTree, type Tree } from '../store/snapshot.ts';
@@ -20,8 +21,6 @@ const SHORT_ID_CHARS = 12;
 const SHARED_SETTINGS = ['gradle.properties', '.props'];
 /** A parent that is mounted may name another, and so on. */
 const MOST_POM_ROUNDS = 4;
-/** Whatever else git is asked, a list of dependencies should not wait long for it. */
-const GIT_TIME_MS = 5000;
 
 /** One call's graph, with what git adds to it. */
 export class DependencyLinks {
@@ -31,6 +30,8 @@ export class DependencyLinks {
   private widened: Call;
   private readonly mounted = new Map<string, Tree | undefined>();
   private wasCut = false;
+  /** One for all that git is asked. */
+  private readonly deadline = performance.now() + PAST_TIME_MS - SEARCH_TIME_MS;
 
   private constructor(
     private readonly call: Call,
@@ -112,7 +113,7 @@ export class DependencyLinks {
   }
 
   private askRefs(project: Tree, ids: string[]) {
-    return this.askGit(project, () => askPast(this.call, project, 'listRefs', { ids }, GIT_TIME_MS));
+    return this.askGit(project, (limitMs) => askPast(this.call, project, 'listRefs', { ids }, limitMs));
   }
 
   /** Mounts the files of a ref whose names have these endings. */
@@ -121,27 +122,36 @@ export class DependencyLinks {
     const key = JSON.stringify([project.name, paths]);
     if (!this.mounted.has(key)) {
       const [mounted] =
-        (await this.askGit(project, () =>
-          askPast(this.call, project, 'mountVersions', { paths, stored: [] }, GIT_TIME_MS),
+        (await this.askGit(project, (limitMs) =>
+          askPast(this.call, project, 'mountVersions', { paths, stored: [] }, limitMs),
         )) ?? [];
       if (mounted) {
-        this.wasCut = this.timedOut || mounted.filesLeft > 0;
-        this.widened = this.widened.mount([new MemoryTree(mounted)]);
-        this.graph = await DependencyGraph.open(this.widened.searcher, this.widened.pacer);
+        this.wasCut ||= mounted.filesLeft > 0;
+        await this.widen([new MemoryTree(mounted)]);
       }
       this.mounted.set(key, mounted && this.widened.searcher.pastTrees.at(-1));
     }
     return this.mounted.get(key);
   }
 
-  private async askGit<Answer>(project: Tree, ask: () => Promise<Answer>): Promise<Answer | undefined> {
+  private async askGit<Answer>(project: Tree, ask: (limitMs: number) => Promise<Answer>): Promise<Answer | undefined> {
     if (!hasWholePast(project) || this.failures.has(project)) return undefined;
     try {
-      return await ask();
+      return await ask(Math.max(Math.ceil(this.deadline - performance.now()), 1));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       this.failures.set(project, error);
       return undefined;
+    } finally {
+      // The wait for git does not count towards the time for reading manifests.
+      await this.widen([]);
     }
+  }
+
+  /** Opens the graph again with these trees too, and with a new time limit. */
+  private async widen(trees: readonly MemoryTree[]): Promise<void> {
+    this.wasCut = this.timedOut;
+    this.widened = this.widened.mount(trees);
+    this.graph = await DependencyGraph.open(this.widened.searcher, this.widened.pacer);
   }
 }
