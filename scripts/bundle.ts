@@ -1,6 +1,7 @@
 /** Bundles the program into dist/. One flat folder, so that chunks find the workers and the CMaps beside themselves. */
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { copyGrammars } from './grammar-files.ts';
 import { noticesFor } from './notices.ts';
 import { pdfjsPatches } from './pdfjs-patches.ts';
 
@@ -46,4 +47,5 @@ const { metafile } = await build({
 chmodSync('dist/cli.js', 0o755);
 cpSync('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
 cpSync(DETECTOR, 'dist/chardetng.wasm');
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesFor([...Object.keys(metafile.inputs), DETECTOR]));
+const grammars = copyGrammars();
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesFor([...Object.keys(metafile.inputs), DETECTOR, ...grammars]));

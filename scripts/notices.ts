@@ -1,6 +1,7 @@
 /** The name, version and licence of all third-party code in dist/, which a user's `npm audit` cannot see. */
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { GRAMMAR_PACKAGES } from './grammar-files.ts';
 
 /** Licence texts, copied from upstream, of the packages that are not installed or are published without theirs. */
 const COPIED_TEXTS = 'scripts/licenses';
@@ -15,6 +16,7 @@ export function noticesFor(inputs: readonly string[]): string {
   const notices = [
     ...[...new Set([...folders, PDFJS])].map(noticeOfInstalled),
     ...inputs.filter((input) => input.includes('node_modules/')).flatMap(noticesOfEmbedded),
+    ...Object.entries(GRAMMAR_PACKAGES).map(([name, version]) => `${name} ${version} (MIT)\n\n${copiedText(name)}`),
   ];
   return [...new Set(notices)].sort().join(`\n${'='.repeat(80)}\n`);
 }

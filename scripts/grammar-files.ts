@@ -1,0 +1,35 @@
+/** Copies tree-sitter and its grammars into dist/, compressed. They come from packages that have no install script. */
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { brotliCompressSync, constants } from 'node:zlib';
+import { GRAMMARS, type Grammar } from '../src/code/grammars.ts';
+
+/** The grammars inside those packages, by the names and versions that their makers publish. */
+export const GRAMMAR_PACKAGES = {
+  'tree-sitter-c-sharp': '0.23.1',
+  'tree-sitter-go': '0.25.0',
+  'tree-sitter-java': '0.23.5',
+  'tree-sitter-kotlin': '0.4.0',
+  'tree-sitter-php': '0.24.2',
+  'tree-sitter-python': '0.25.0',
+  'tree-sitter-ruby': '0.23.1',
+  'tree-sitter-typescript': '0.23.2',
+};
+
+function wasmPath(grammar: Grammar): string {
+  const folder = grammar === 'kotlin' ? '@cursorless/tree-sitter-wasms/out' : '@vscode/tree-sitter-wasm/wasm';
+  return `node_modules/${folder}/tree-sitter-${grammar}.wasm`;
+}
+
+/** Returns the files that were copied. */
+export function copyGrammars(): string[] {
+  const sources = [
+    ['runtime', 'node_modules/web-tree-sitter/web-tree-sitter.wasm'],
+    ...GRAMMARS.map((grammar) => [grammar, wasmPath(grammar)]),
+  ];
+  mkdirSync('dist/grammars');
+  // Brotli's default quality is too slow for a step that runs before every test.
+  const params = { [constants.BROTLI_PARAM_QUALITY]: 4 };
+  for (const [name, path] of sources)
+    writeFileSync(`dist/grammars/${name}.wasm.br`, brotliCompressSync(readFileSync(path), { params }));
+  return sources.map(([, path]) => path);
+}

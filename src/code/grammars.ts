@@ -1,0 +1,40 @@
+/** Which grammar reads a file, and which part of the file it reads. Nothing here loads a parser. */
+
+const EXTENSIONS = {
+  'c-sharp': ['cs'],
+  go: ['go'],
+  java: ['java'],
+  kotlin: ['kt', 'kts'],
+  php: ['php'],
+  python: ['py', 'pyi'],
+  ruby: ['rb'],
+  // This grammar reads JavaScript too, with or without JSX.
+  tsx: ['tsx', 'js', 'jsx', 'mjs', 'cjs'],
+  typescript: ['ts', 'mts', 'cts', 'vue'],
+};
+
+export type Grammar = keyof typeof EXTENSIONS;
+
+export const GRAMMARS = Object.keys(EXTENSIONS) as Grammar[];
+
+const BY_EXTENSION = new Map(
+  GRAMMARS.flatMap((grammar) => EXTENSIONS[grammar].map((extension) => [extension, grammar] as const)),
+);
+
+export function grammarFor(path: string): Grammar | undefined {
+  return BY_EXTENSION.get(/\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? '');
+}
+
+/** What to parse of a file: all of it, or a Vue file with spaces for all but its scripts. Offsets and lines stay. */
+export function codeIn(path: string, text: string): string {
+  if (!/\.vue$/i.test(path)) return text;
+  let isScript = false;
+  return text
+    .split(/(^<script\b[^<>]{0,500}>|<\/script>)/m)
+    .map((part, at) => {
+      const isTag = at % 2 === 1;
+      if (isTag) isScript = part !== '</script>';
+      return isScript && !isTag ? part : part.replace(/[^\n]/g, ' ');
+    })
+    .join('');
+}
