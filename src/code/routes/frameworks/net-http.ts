@@ -1,0 +1,44 @@
+/** Go's own `ServeMux`, whose patterns may start with a method, and gorilla/mux, which extends it. */
+import type { Framework, RuleCall } from '../framework.ts';
+import { ANY_METHOD, joinRoute } from '../route-pattern.ts';
+import { newRouter, type Router, type Value } from '../values.ts';
+
+/** A handler that is itself a router sees the whole path, unless `StripPrefix` stands between. */
+export async function handle(router: Router, call: RuleCall, at = 0): Promise<Value> {
+  const pattern = at === 0 ? ((await call.text(0)) ?? '') : '';
+  const [, method = router.notes.methods ?? ANY_METHOD, path] =
+    /^(?:([A-Z]+)\s+)?(.*?)(?:\{\$\})?$/s.exec(pattern) ?? [];
+  const isHandler = !call.name.endsWith('Func');
+  if (
+    isHandler &&
+    (await call.mount(router.mounts[0] && at < 0 ? router.mounts[0].parent : router, '', await call.value(-1)))
+  )
+    return router;
+  call.addRoute(router, method.split(' '), path, await call.handler(-1));
+  return call.group(router, '', { route: String(call.program.routes.length - 1) });
+}
+
+export const netHttp: Framework = {
+  name: 'net/http',
+  grammars: ['go'],
+  signs: ['ServeMux', '.HandleFunc(', 'http.Handle(', 'mux.NewRouter', 'mux.Router'],
+  types: { root: /^net\/http\.ServeMux$/, group: /gorilla\/mux\.Router$/ },
+  async onLibraryCall(call) {
+    if (/^net\/http\.NewServeMux$|gorilla\/mux\.NewRouter$/.test(call.name)) return newRouter(netHttp.name, true);
+    if (/^net\/http\.Handle(Func)?$/.test(call.name)) return handle(newRouter(netHttp.name, true), call);
+    if (call.name !== 'net/http.StripPrefix') return undefined;
+    const stripping = newRouter(netHttp.name, true);
+    return (await call.mount(stripping, await call.text(0), await call.value(1))) ? stripping : undefined;
+  },
+  async onRouterCall(router, call) {
+    if (/^Handle(Func)?$/.test(call.name)) return handle(router, call);
+    if (/^Handler(Func)?$/.test(call.name)) return handle(router, call, -1);
+    if (/^Path(Prefix)?$/.test(call.name)) return call.group(router, joinRoute((await call.text(0)) ?? ''));
+    if (call.name !== 'Methods') return router;
+    const methods: string[] = [];
+    for (const at of call.positional.keys()) methods.push(...((await call.methods(at)) ?? []));
+    if (!router.notes.route) return call.group(router, '', { methods: methods.join(' ') });
+    call.program.routes[Number(router.notes.route)].methods = methods;
+    return router;
+  },
+};
