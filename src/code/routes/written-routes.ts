@@ -7,7 +7,7 @@ const STRING = /"((?:\{\$?[^{}\s]*\}|\\.|[^"\\])*)"|'((?:\\.|[^'\\])*)'|`((?:\$\
 const OPERATOR = /^\s*(\+|\.(?=[\s$'"]|$)|\|\||&(?=\s)|<>)/;
 const OPERAND_BEFORE = /([\w$.>-]+)(\(\))?\s*(\+|\.)\s*[$@fr]?$/;
 const CONSTANT =
-  /([A-Za-z_]\w{0,80})(?:\s*:\s*\w+)?\s*(?::=|=>|=|:)\s*[$@f]?(["'`])([^"'`\n]{0,200}\/[^"'`\n]{0,200})\2(?!\s*[+.])/g;
+  /\b([A-Za-z_]\w{0,80})(?:\s*:\s*\w+)?\s*(?::=|=>|=|:)\s*[$@f]?(["'`])([^"'`\n]{0,200}\/[^"'`\n]{0,200})\2(?!\s*[+.])/g;
 const BARE_ROUTE = /(?:\w+:\/)?\/[\w{}<>:$%.*~@/-]+/g;
 const METHODS = HTTP_METHODS.join('|');
 const METHOD_CALL = new RegExp(
@@ -17,9 +17,10 @@ const METHOD_CALL = new RegExp(
 const METHOD_NAME = new RegExp(`(?:["'.]|\\bMethod)(${METHODS})(?=["',)\\s;]|$)`, 'gi');
 
 /** The names that a file gives to strings with a slash, where a name has only one value. */
-export function routeConstants(text: string): Map<string, string> {
+export function routeConstants(lines: readonly string[]): Map<string, string> {
   const constants = new Map<string, string>();
   const repeated = new Set<string>();
+  const text = lines.filter((line) => line.length < MAX_LINE_CHARS && line.includes('/')).join('\n');
   for (const [, name, , value] of text.matchAll(CONSTANT)) {
     if (constants.has(name) && constants.get(name) !== value) repeated.add(name);
     constants.set(name, value);
