@@ -62,7 +62,7 @@ function createProgram(): Command {
   withReadOptions(program.command('read'))
     .description('read a file, or list a folder, project or glob, as the read_file tool does')
     .argument('[path]')
-    .option('--section <name>', 'a heading or symbol, or :outline')
+    .option('--section <name>', 'a heading or symbol, :outline or :routes')
     .option('--start-line, --start_line <n>', 'the first line, from 1')
     .option('--end-line, --end_line <n>', 'the last line')
     .option('--start-column, --start_column <n>', 'where to go on in a very long line')

@@ -17,6 +17,8 @@ import { filesWithWords } from './grep/word-files.ts';
 import { nearPaths } from './near-names.ts';
 import { findEndings, findPlace, type Place } from './paths.ts';
 import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './results/ranked-page.ts';
+import type { ListedRoute, RouteList } from './routes/handlers.ts';
+import type { RouteHit, RoutePage } from './routes/route-usages.ts';
 import {
   type Filter,
   findUnreadFiles,
@@ -39,6 +41,8 @@ export { PatternError } from './grep/line-matcher.ts';
 export type { Place } from './paths.ts';
 export type { Explanation } from './rerank/rerank.ts';
 export type { RankedPassage, RankResult } from './results/ranked-page.ts';
+export type { ListedRoute } from './routes/handlers.ts';
+export type { RouteTitle } from './routes/route-usages.ts';
 export type { Scope, UnreadFile } from './scope.ts';
 export type { Usage } from './usages/usages.ts';
 export type { CommitLog, CommitSummary } from './versions/commits.ts';
@@ -125,6 +129,32 @@ export class Searcher {
 
   usageFiles(scope: Scope, name: string, page: PageRequest): Promise<MatchPage<FileCount>> {
     return usageFiles(this.context, scope, name, page);
+  }
+
+  /** Undefined if the query is no route, as for `routeUsageFiles`. */
+  async routeUsages(
+    scope: Scope,
+    query: string,
+    page: PageRequest,
+    padding: number,
+  ): Promise<RoutePage<RouteHit> | undefined> {
+    if (!query.includes('/')) return undefined;
+    return (await import('./routes/route-usages.ts')).routeUsages(this.context, scope, query, page, padding);
+  }
+
+  async routeUsageFiles(scope: Scope, query: string, page: PageRequest): Promise<RoutePage<FileCount> | undefined> {
+    if (!query.includes('/')) return undefined;
+    return (await import('./routes/route-usages.ts')).routeUsageFiles(this.context, scope, query, page);
+  }
+
+  /** The routes of the handler, the client's method or the OpenAPI operation that has this name. */
+  async routesNamed(scope: Scope, name: string): Promise<ListedRoute[]> {
+    return (await import('./routes/route-hints.ts')).routesNamed(this.context, scope, name);
+  }
+
+  /** The endpoints of a project, a folder or a file, or else of every project. */
+  async routes(place?: Place): Promise<RouteList> {
+    return (await import('./routes/handlers.ts')).listRoutes(this.context, place);
   }
 
   /** How the files write a text that was not found, if they differ from it only in case or character width. */

@@ -88,8 +88,8 @@ export const readArguments = z.strictObject({
   ),
   section: argument(
     text.optional(),
-    "A heading with all under it, a symbol with its comment, a key, a sheet, a slide or a page. A hit's title works, as does `Class.method`. `:outline` lists them all, with their lines and signatures.",
-    'Heading, symbol or :outline',
+    "A heading with all under it, a symbol with its comment, a key, a sheet, a slide or a page. A hit's title works, as does `Class.method`. `:outline` lists them all, with their lines and signatures. `:routes` lists the HTTP endpoints of a project, folder or file.",
+    'Heading, symbol, :outline or :routes',
   ),
   start_line: argument(wholeNumber(1).optional(), 'From 1. It pages listings too, and wins over a range in `path`.'),
   end_line: argument(wholeNumber(1).optional(), 'Inclusive.'),

@@ -17,6 +17,7 @@ import { trailAround } from './file-reply.ts';
 import { refuseUsage } from './render/refusal-words.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Findings, FoundLine, FoundPassage, MatchGroup, SearchReply } from './reply/reply.ts';
+import { namedRouteRemarks } from './route-replies.ts';
 
 /** A search's arguments, checked against each other and with their defaults filled in. */
 export interface SearchRequest {
@@ -94,6 +95,28 @@ export async function findMatchingLines(searcher: Searcher, scope: Scope, reques
   const result = await searcher.grep(scope, pattern, page).catch(refusePattern);
   const groups = result.items.map((matches) => readMatches(searcher, matches, context));
   return fromMatching(result, { kind: 'matches', groups });
+}
+
+/** Usages of a route, or else of a name, with the route that it stands for. */
+export async function findRouteOrName(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+  const { query, page, context, filesOnly } = request;
+  const files = filesOnly ? await searcher.routeUsageFiles(scope, query, page) : undefined;
+  const hits = filesOnly ? undefined : await searcher.routeUsages(scope, query, page, context);
+  const result = files ?? hits;
+  if (!result) {
+    const found = await findMatchingLines(searcher, scope, request);
+    if (page.offset === 0 && !filesOnly) found.remarks.push(...(await namedRouteRemarks(searcher, scope, query)));
+    return found;
+  }
+  const groups = (hits?.items ?? []).map(({ first, last, title, ...matches }) => ({
+    ...readMatches(searcher, matches, context),
+    usage: { first, last },
+    route: title,
+  }));
+  const listed = files?.items.map(({ file: { path }, count }) => ({ path, count }));
+  const found = fromMatching(result, listed ? { kind: 'files', files: listed } : { kind: 'matches', groups });
+  if (!result.hasHandler && page.offset === 0) found.remarks.push({ kind: 'no handler' });
+  return found;
 }
 
 function fromMatching(result: MatchPage<{ file: FileInfo }>, findings: Findings): Found {

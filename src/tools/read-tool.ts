@@ -10,6 +10,7 @@ import { folderEntries, makeOverview } from './overview.ts';
 import { compareVersions, listCommits } from './past-replies.ts';
 import { refuse, refuseUsage } from './render/refusal-words.ts';
 import type { Readable, ReadRange, ReadReply } from './reply/reply.ts';
+import { ROUTES_SECTION, readRoutes } from './route-replies.ts';
 
 const HELP_PATH = ':help';
 const OUTLINE_SECTION = ':outline';
@@ -34,6 +35,7 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
   });
 
   if (path === HELP_PATH) return asListing({ path, content: { kind: 'manual' } }, lines);
+  if (isTop(path) && section === ROUTES_SECTION) return asSection(await readRoutes(call));
   if (isTop(path)) return asListing(await listProjects(call), lines);
   const commit = section === undefined ? await readCommitPatch(call, path, lines) : undefined;
   if (commit) return asListing(commit, commit.ofLines ? undefined : lines);
@@ -53,6 +55,7 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
   if (section === DEPENDENCIES_SECTION)
     return asSection(await (await import('./dependency-replies.ts')).listDependencies(call, place));
   if (section === HISTORY_SECTION) return asSection(await readHistory(call, place));
+  if (section === ROUTES_SECTION) return asSection(await readRoutes(call, place));
   if (place.kind === 'project') return asListing(await makeOverview(call, place), place.lines);
   if (place.kind === 'folder') return asListing(listFolder(place), place.lines);
   const [file] = searcher.list(place);

@@ -5,7 +5,7 @@ import type { Scope, Searcher } from '../search/searcher.ts';
 import type { SearchArguments } from './arguments.ts';
 import { searchChanges } from './change-replies.ts';
 import { dependsRemarks } from './dependency-hooks.ts';
-import { findMatchingLines, findRanked, type SearchRequest } from './findings.ts';
+import { findMatchingLines, findRanked, findRouteOrName, type SearchRequest } from './findings.ts';
 import type { Call } from './index-access.ts';
 import { assertWellFormed, matchesAtDepth, projectGlobRemarks, refuseMissingPath } from './not-found.ts';
 import { refuseUsage } from './render/refusal-words.ts';
@@ -25,7 +25,8 @@ export async function search(call: Call, args: SearchArguments, explain: boolean
   const inChanges = await searchChanges(call, args, request);
   if (inChanges) return inChanges;
   const { scope, remarks } = await findScope(call, args);
-  const { files, ...found } = await (mode === 'ranked' ? findRanked : findMatchingLines)(searcher, scope, request);
+  const find = mode === 'ranked' ? findRanked : mode === 'usages' ? findRouteOrName : findMatchingLines;
+  const { files, ...found } = await find(searcher, scope, request);
   remarks.push(...found.remarks);
   if (mode === 'usages' && page.offset === 0) remarks.push(...(await dependsRemarks(call, query)));
   if (pacer.timedOut) remarks.push({ kind: 'timed out' });

@@ -19,6 +19,7 @@ import { wordChangeContent } from './change-words.ts';
 import { dependencyLines, relatedLines } from './dependency-words.ts';
 import { trailTitle } from './labels.ts';
 import { MANUAL_LINES } from './manual.ts';
+import { routeLine } from './route-words.ts';
 import { stateWords } from './source-words.ts';
 import { unifiedDiff } from './unified-diff.ts';
 
@@ -61,6 +62,8 @@ export function wordContent(content: ReadContent): { title: string; lines: Lines
     case 'patch':
     case 'line history':
       return wordChangeContent(content);
+    case 'routes':
+      return { title: 'routes', lines: content.routes.map(routeLine) };
     case 'manual':
       return { title: 'manual', lines: MANUAL_LINES };
   }

@@ -16,6 +16,7 @@ import type {
 } from '../reply/reply.ts';
 import { spanText, TITLE_BYTES, trailTitle, withTitle } from './labels.ts';
 import { bytesOfRemarks, type WordedRemark, wordRemark } from './remark-words.ts';
+import { routeTitle } from './route-words.ts';
 
 interface HitLine extends NumberedLine {
   /** It is shown for standing near a match. */
@@ -146,7 +147,11 @@ function passageHit(passage: FoundPassage, bytes: number): Hit {
   return { path, first, last, title: trailTitle(trail), lines, also: copies, explanation };
 }
 
-function matchesHit({ path, isDocument, usage }: MatchGroup, matches: readonly FoundLine[], lineBytes: number): Hit {
+function matchesHit(
+  { path, isDocument, usage, route }: MatchGroup,
+  matches: readonly FoundLine[],
+  lineBytes: number,
+): Hit {
   const lines: HitLine[] = matches.map(({ number, text, focus }) => ({
     number,
     text: clipLine(text, focus, lineBytes),
@@ -156,7 +161,7 @@ function matchesHit({ path, isDocument, usage }: MatchGroup, matches: readonly F
   for (const [number, text] of around) lines.push({ number, text: clipLine(text, 0, lineBytes), context: true });
   lines.sort((a, b) => a.number - b.number);
   const ends = [lines[0].number, lines[lines.length - 1].number, ...(usage ? [usage.first, usage.last] : [])];
-  const title = isDocument ? documentTitle(matches) : sectionsTitle(matches);
+  const title = route ? routeTitle(route) : isDocument ? documentTitle(matches) : sectionsTitle(matches);
   return { path, first: Math.min(...ends), last: Math.max(...ends), title, lines };
 }
 

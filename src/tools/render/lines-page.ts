@@ -35,7 +35,8 @@ export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
   const page = { kind: 'lines', path, title, total, first, next: null } as const;
   if (total === 0) {
     // A document with only pictures has no lines, and has the pictures at line 1.
-    const all = [wordRemark({ kind: 'empty' }), ...remarks, ...leftOutRemarks(leftOut, 1)];
+    const empty = content.kind === 'routes' ? [] : [wordRemark({ kind: 'empty' })];
+    const all = [...empty, ...remarks, ...leftOutRemarks(leftOut, 1)];
     return { ...page, first: 1, last: 0, text: '', remarks: all };
   }
   if (first > total) throw refuseUsage({ kind: 'start past the end', lineCount: total });

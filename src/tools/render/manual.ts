@@ -16,6 +16,7 @@ ${argumentLines(searchArguments)}
 Ranked: case, width and English endings do not matter. "Quoted words" must appear. Naming a project favours it.
 Usages: a name in any style (startDate, START_DATE, start-date), Owner.name, a key, a column or a route.
   Definitions come first, then code, then docs; tests wait for the next page. It goes by text, not by types.
+  A route (/orders/{id}, DELETE /api/orders/7) gives its handler, its OpenAPI operation, then its callers.
 Regex: no look-around or back-references; (?i) ignores case.
 Examples:
   {"query":"refund approval limit manager","kind":"docs"}
@@ -33,6 +34,7 @@ Examples:
   {"path":"billing/docs/invoices.md:7-10"}
   {"path":"invoice.ts","section":"issueInvoice"}
   {"path":"billing/src/invoice.ts","section":":outline"}
+  {"path":"shop","section":":routes"}
   {"path":"billing/**/*.md"}
 A reply is path:first-last of total, then exactly those lines. A file too long for one reply comes with an outline.
 
@@ -58,6 +60,8 @@ A line in square brackets is a remark of the server:
   absent: ...      No file in scope has these words, so the hits are about the other words only.
   depends: ...     With usages of a package's name: the projects that have it, and at which versions.
   also: ...        The hit above has copies there.
+  route: ...       The name is this endpoint's handler, or a client's method that calls it.
+  unresolved: ...  What could not be worked out about routes.
   stale: ...       The source has changed since it was indexed, or cannot be reached. Tell the user.
   behind: ...      The checkout lacks newer commits of its remote, so the text may be old. Tell the user.
   incomplete: ...  The search hit its time limit. Narrow it with path.

@@ -10,6 +10,7 @@ import type { ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
 import { changeRemarkWords } from './change-words.ts';
 import { dependencyRemarkWords } from './dependency-words.ts';
 import { sectionLabel, shortOutline, spanText } from './labels.ts';
+import { routeRemarkWords } from './route-words.ts';
 import { behindWords, datedList, staleWords } from './source-words.ts';
 
 export interface WordedRemark {
@@ -85,6 +86,18 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return changeRemarkWords(remark.remark);
     case 'glob fits projects':
       return projectGlobAdvice(remark);
+
+    // Routes
+    case 'routes of name':
+    case 'routes partly known':
+    case 'routes unresolved':
+    case 'operations without handler':
+    case 'routes cut':
+    case 'no handler':
+    case 'no routes':
+    case 'routes from specification':
+    case 'routes timed out':
+      return routeRemarkWords(remark, listBytes);
 
     // Sources
     case 'stale':

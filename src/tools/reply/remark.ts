@@ -1,6 +1,6 @@
 /** What the server has to say beside an answer. To add a remark, add a variant here and its words in `render/remark-words.ts`. */
 import { isHistory } from '../../search/paths.ts';
-import type { Explanation, FileInfo, RankResult, Total } from '../../search/searcher.ts';
+import type { Explanation, FileInfo, ListedRoute, RankResult, Total } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { NestedSection } from '../../text/section.ts';
@@ -15,6 +15,7 @@ export type Remark =
   | SearchRemark
   | ReadRemark
   | DependencyRemark
+  | RouteRemark
   | { kind: 'more'; position: Record<string, number | undefined> }
   | { kind: 'timed out' }
   | { kind: 'not all mounted'; filesLeft: number }
@@ -64,6 +65,14 @@ type ReadRemark =
   | { kind: 'coarse diff' }
   | { kind: 'how to read a commit'; history: string }
   | { kind: 'no commits'; history: Tree };
+
+export type RouteRemark =
+  | { kind: 'routes of name'; routes: ListedRoute[] }
+  | { kind: 'routes partly known'; count: number }
+  | { kind: 'routes unresolved'; places: string[] }
+  | { kind: 'operations without handler'; operations: string[] }
+  | { kind: 'routes cut'; unread: string[] }
+  | { kind: 'no handler' | 'no routes' | 'routes from specification' | 'routes timed out' };
 
 export interface FileSpan {
   path: string;

@@ -2,7 +2,16 @@
  * What the tools answer, as data. A reply holds no words of the server's and is not yet cut to any size: the renderer
  * does both. Long texts are `Lines`, of which only the page that is shown gets loaded.
  */
-import type { CommitSummary, Explanation, FilePair, LineDiff, PageRequest, Total } from '../../search/searcher.ts';
+import type {
+  CommitSummary,
+  Explanation,
+  FilePair,
+  LineDiff,
+  ListedRoute,
+  PageRequest,
+  RouteTitle,
+  Total,
+} from '../../search/searcher.ts';
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import type { LeftOut } from '../../text/left-out.ts';
 import type { Lines } from '../../text/lines.ts';
@@ -65,6 +74,8 @@ export interface MatchGroup {
   isDocument: boolean;
   /** For usages, the lines of that definition or section. */
   usage?: { first: number; last: number };
+  /** For a route's handler or operation, which is titled with it. */
+  route?: RouteTitle;
   matches: FoundLine[];
 }
 
@@ -113,6 +124,7 @@ export type ReadContent =
   | { kind: 'commits'; commits: readonly CommitSummary[] }
   | DependencyList
   | ChangeContent
+  | { kind: 'routes'; routes: ListedRoute[] }
   | { kind: 'manual' };
 
 export interface OutlineEntry extends Pick<Section, 'first' | 'last'> {
