@@ -1,7 +1,7 @@
 /** Rails: namespaces, scopes, resources with their nesting, concerns, and route files that `draw` loads. */
 import type { Framework, Handler, RuleCall } from '../framework.ts';
 import { ANY_METHOD, httpMethod, joinRoute } from '../route-pattern.ts';
-import { newRouter, type Router, textIn, UNKNOWN, type Value } from '../values.ts';
+import { itemNamed, newRouter, type Router, textIn, textValue, UNKNOWN, type Value } from '../values.ts';
 import { plural, singular } from './inflection.ts';
 
 const ACTIONS = [
@@ -23,6 +23,9 @@ type Notes = Router['notes'];
 
 const withNotes = (router: Router, notes: Notes): Router => ({ ...router, notes: { ...router.notes, ...notes } });
 const modulePath = (module = '', name = ''): string => (name.startsWith('/') ? name : joinRoute(module, name)).slice(1);
+
+/** The slash before an optional segment is optional too, as `rails routes` prints it. */
+const withOptionalSlashes = (path: string): string => path.replace(/\/\(\/?/g, '(/').replace(/^\(\//, '/(');
 
 function handler({ module }: Notes, controller: string | undefined, action: string): Handler | undefined {
   if (!controller) return undefined;
@@ -57,10 +60,16 @@ async function addResource(router: Router, call: RuleCall, name: string): Promis
   await runBlock(call, inner);
   await runConcerns(call, await call.texts('concerns'), inner);
   const [only, except] = [await call.texts('only'), await call.texts('except')];
+  const pathNames = await call.value('path_names');
   for (const { action, methods, on, tail } of ACTIONS) {
     if (only?.includes(action) === false || except?.includes(action) || (action === 'index' && !isPlural)) continue;
     if (!only && tail && notes.isApiOnly) continue;
-    call.addRoute(router, methods, joinRoute(paths[on] ?? '', tail), handler(inner.notes, controller, action));
+    call.addRoute(
+      router,
+      methods,
+      joinRoute(paths[on] ?? '', textIn(itemNamed(pathNames, tail) ?? textValue(tail))),
+      handler(inner.notes, controller, action),
+    );
   }
 }
 
@@ -79,7 +88,7 @@ async function addMatch(router: Router, call: RuleCall, methods: string[]): Prom
   call.addRoute(
     router,
     methods,
-    joinRoute(base, (await call.text('path')) ?? written),
+    withOptionalSlashes(joinRoute(base, (await call.text('path')) ?? written)),
     isAction ? handler(notes, controller, action) : undefined,
   );
 }
