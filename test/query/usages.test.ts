@@ -117,7 +117,7 @@ test('a hit in a workbook names its sheet and its columns', async () => {
 
 test('with no match, the remark names the call that might find it', async () => {
   expect(await server.search('Nobody.Charge', { mode: 'usages' })).toContain('the name without its owner');
-  expect(await server.search('/API/invoices', { mode: 'usages' })).toContain('The files spell it "/api/invoices"');
+  expect(await server.search('API/invoices', { mode: 'usages' })).toContain('The files spell it "api/invoices"');
   expect(await server.refusal('search_files', { query: ' ', mode: 'usages' })).toContain('needs a name');
 });
 

@@ -56,11 +56,15 @@ export class Interpreter extends Names implements Program {
   }
 
   async runFiles(paths: readonly string[]): Promise<void> {
+    const last: string[] = [];
     for (const path of paths) {
       const file = await this.code.parse(path);
       if (file) this.noteDeclarations(file);
+      // C# imports no files, so the extension methods must be known before a file's own statements call them.
+      if (file?.grammar === 'c-sharp' && file.statements.every(({ kind }) => kind !== 'call')) await this.load(path);
+      else last.push(path);
     }
-    for (const path of paths) await this.load(path);
+    for (const path of last) await this.load(path);
   }
 
   protected async load(path: string): Promise<Bindings | undefined> {
@@ -213,7 +217,12 @@ export class Interpreter extends Names implements Program {
     this.classes.push(type);
     const scope = this.classScope(type);
     for (const code of declaredMethods(type.code)) {
-      await this.defineFunction({ kind: 'function', code, scope, self: scope.names.get('this') });
+      await this.defineFunction({
+        kind: 'function',
+        code,
+        scope,
+        self: code.receiver ? undefined : scope.names.get('this'),
+      });
     }
     return this.decorate(type);
   }
