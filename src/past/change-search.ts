@@ -92,14 +92,11 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
   const isWhole = await view.finishes(request.stopAt, async (signal) => {
     for await (const { commit, files } of patches) {
       const candidates: Candidate[] = [];
-      let isServed = false;
       for (const file of files) {
         const all = regularSides(file);
         const sides = view.admit(commit, all);
         const path = sides?.after ?? sides?.before;
-        if (!sides || path === undefined) continue;
-        isServed = true;
-        if (!isInside(path) || isExcluded(path)) continue;
+        if (!sides || path === undefined || !isInside(path) || isExcluded(path)) continue;
         // Git's lines are not those of a document's text, nor those of a file whose other side is withheld.
         const isAsInGit = !isDocument(path) && sides.before === all.before && sides.after === all.after;
         const hunks = isAsInGit ? file.hunks : undefined;
@@ -122,7 +119,7 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
         passed += count;
         if (passed > offset + limit) return;
       }
-      if (isServed) searched = { after: shortId(commit), passed, hits: found.length };
+      searched = { after: shortId(commit), passed, hits: found.length };
     }
   });
 

@@ -29,6 +29,10 @@ export interface FileHistory {
   entries: HistoryEntry[];
   /** How the lines differ from those of `tip`. */
   uncommitted?: LinesDiff;
+  /** `tip` lacks the file whose lines were asked for. */
+  isNew?: boolean;
+  /** Git holds no text of it, as with LFS, so the entries are those of the whole file. */
+  hasOtherLines?: boolean;
   /** Why there may be older commits. */
   cut?: 'time' | 'shallow' | 'missing objects';
 }
@@ -52,8 +56,10 @@ export async function readFileHistory(view: ChangeView, request: FileHistoryRequ
   await view.focusOn(tip);
   const history: FileHistory = { entries: [] };
   let source = followFile(view, tip, path);
-  if (lines) {
-    const verdict = (await view.past.readFiles(tip, [path])).get(path);
+  const verdict = lines && (await view.past.readFiles(tip, [path])).get(path);
+  history.hasOtherLines = verdict?.kind === 'refused';
+  if (lines && !history.hasOtherLines) {
+    history.isNew = !verdict;
     const committed = verdict?.kind === 'served' ? verdict.file.text : '';
     const range = { start: lines.first - 1, end: lines.last };
     const { older, diff } = await stepBack(committed, lines.text, range);

@@ -123,21 +123,21 @@ export async function readHistory(call: Call, place: Place): Promise<Readable> {
   const history = await (lines ? asked : unlessOutOfReach(asked));
   if (history === undefined || history === 'out of reach') {
     const { remarks = [], ...stored } = await listCommits(call, place);
-    return { ...stored, remarks: [...remarks, about({ kind: 'only stored' })] };
+    return { ...stored, remarks: [...remarks, about({ kind: history ? 'only stored' : 'version out of reach' })] };
   }
 
-  const { entries, cut } = history;
+  const { entries, cut, isNew, hasOtherLines } = history;
   const remarks: ChangeRemark[] = [];
   if (entries.length > 0) remarks.push({ kind: 'how to read a patch', history: pastTreeName(project.name, HISTORY) });
-  else if (!cut && !lines) remarks.push({ kind: 'never committed' });
+  else if (lines ? isNew : !cut) remarks.push({ kind: 'never committed' });
   const names = entries.flatMap(({ id, before, after }) =>
     before && after && before !== after ? { path: before, until: id } : [],
   );
   if (names.length > 0 && !lines) remarks.push({ kind: 'former names', names });
-  if (place.lines && isDocument) remarks.push({ kind: 'lines of a document' });
+  if (place.lines && (isDocument || hasOtherLines)) remarks.push({ kind: 'lines not traced' });
   if (cut) remarks.push({ kind: 'older commits', cause: cut, older: olderPath(project, history) });
   const readable = { path: file.path, remarks: remarks.map(about) };
-  if (!lines)
+  if (!lines || hasOtherLines)
     return { ...readable, content: { kind: 'commits', commits: entries.map((entry) => ({ ...entry, paths: [] })) } };
   const { first, last } = lines;
   return {

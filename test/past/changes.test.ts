@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { grid, xlsx } from '../documents/build-files.ts';
@@ -206,6 +206,10 @@ test('no reply tells of a masked value, an excluded file or a withheld name', as
     ],
     { exclude: ['hr'] },
   );
+  // Reading the past runs none of the programs that a repository's config names.
+  box.write({ 'app/.git/info/attributes': '* diff=own\n' });
+  for (const key of ['diff.external', 'diff.own.command', 'diff.own.textconv', 'core.pager'])
+    box.git('app', 'config', key, `touch "${box.path('ran')}"; cat`);
   const search = (query, mode = 'exact', path = 'app@changes') => server.search(query, { mode, path });
   const never = await search('never existed');
   for (const query of [first, second.slice(0, 6), 'password=Z', 'salary']) expect(await search(query)).toBe(never);
@@ -231,6 +235,7 @@ test('no reply tells of a masked value, an excluded file or a withheld name', as
   expect(replies.join('\n')).not.toMatch(new RegExp(`${first}|${second}|salary|hr/|${hidden}|corp.example`));
   for (const reply of replies.slice(0, 2)) expect(idsIn(reply.split('\n')).slice(1)).toEqual([publish]);
   expect(replies[3]).toContain(`${publish}/report.txt:4-4`);
+  expect(existsSync(box.path('ran'))).toBe(false);
   const refusal = (path) => server.refusal('read_file', { path: `app@history/${path}` });
   for (const path of [hidden, `${publish}/hr/report.txt`, `${publish}/../x`])
     expect(await refusal(path)).toBe(await refusal('1234567'));

@@ -114,9 +114,9 @@ export class PatchReader {
   /** The changes to lines `first` to `last` of a file. Only `git log` can trace them, so all that it could run is turned off. */
   async *traceLines(tip: string, path: string, first: number, last: number): AsyncGenerator<LineChange> {
     const { spelling } = await this.findFile(tip, path);
-    const quiet = [...NO_PROGRAMS, '--no-show-signature', '--no-notes', '--no-color', '--no-mailmap', '--no-relative'];
+    const quiet = [...NO_PROGRAMS, '--no-show-signature', '--no-notes', '--no-color'];
     const shape = ['--root', '-M', '--format=commit %H', '--src-prefix=a/', '--dst-prefix=b/', '--encoding=UTF-8'];
-    const args = [...LITERAL, '-c', 'log.follow=false', 'log', ...quiet, ...shape];
+    const args = [...LITERAL, '-c', 'log.follow=false', '-c', 'diff.relative=false', 'log', ...quiet, ...shape];
     let change: LineChange | undefined;
     for await (const section of this.sections([...args, `-L${first},${last}:${spelling}`, tip])) {
       if (section.startsWith('commit ')) {

@@ -86,16 +86,18 @@ export function changeRemarkWords(remark: ChangeRemark): string {
       return `${counted(remark.count, 'file')} left out: too large, or not readable as text, before or after.`;
     case 'only stored':
       return 'The repository is out of reach of this server, so this is only what is stored.';
+    case 'version out of reach':
+      return 'No tag or remote branch leads to this version, so this is the stored history of the whole file.';
     case 'how to read a patch':
       return `For a commit's message, patch and first release, read ${remark.history}/ID.`;
     case 'former names': {
       const names = remark.names.map(({ path, until }) => `${clipEnd(path, PATH_BYTES)} before ${until}`);
       return `It was ${someOf(names, NAMES_SHOWN)}.`;
     }
-    case 'lines of a document':
-      return "A document's lines are not git's, so this is the history of the whole file.";
+    case 'lines not traced':
+      return 'Git does not hold this file as lines of text, so this is the history of the whole file.';
     case 'never committed':
-      return 'No commit has it.';
+      return 'No commit of this repository has the file: it is new, or in a submodule.';
     case 'older commits':
       if (remark.cause === 'shallow') return 'Older commits are missing: the clone is shallow.';
       if (remark.cause === 'missing objects')

@@ -20,9 +20,10 @@ export type ChangeRemark =
   | { kind: 'patch cut'; count: number; example: string }
   | { kind: 'sides not served'; count: number }
   | { kind: 'only stored' }
+  | { kind: 'version out of reach' }
   | { kind: 'how to read a patch'; history: string }
   | { kind: 'former names'; names: { path: string; until: string }[] }
-  | { kind: 'lines of a document' }
+  | { kind: 'lines not traced' }
   | { kind: 'never committed' }
   /** `older` is the path whose history goes on from there. */
   | { kind: 'older commits'; cause: NonNullable<FileHistory['cut']>; older?: string }
