@@ -41,13 +41,14 @@ const IDS_PER_COMMAND = 400;
 
 /**
  * Reads the last `count` commits of each list of revisions. No two lists may share a commit. `unserved` is what
- * `unservedFiles` gives.
+ * `unservedFiles` gives. `wholeFilter` is one for the whole history, if there is one already.
  */
 export async function admitCommits(
   withheld: WithheldPaths,
   revisions: readonly (readonly string[])[],
   count: number,
   unserved: ReadonlyMap<string, Skipped>,
+  wholeFilter?: TreeFilter,
 ): Promise<CommitListing> {
   const logs = await Promise.all(revisions.map((each) => readLog(withheld.repository, each, count)));
   const log = logs.map(({ commits }) => commits).reduce(mergeByTime, []);
@@ -58,7 +59,7 @@ export async function admitCommits(
     parents.length > 0 ? parents.filter((parent) => !ids.has(parent)) : id,
   );
   const touched = changes.flat().map(({ path }) => path);
-  const filter = (await withheld.filterSince([...new Set(oldest)])).including(touched);
+  const filter = (wholeFilter ?? (await withheld.filterSince([...new Set(oldest)]))).including(touched);
 
   const commits: AdmittedCommit[] = [];
   const skipped = new Map<string, Skipped>();

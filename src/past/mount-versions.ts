@@ -51,10 +51,10 @@ export async function mountVersions(
 ): Promise<Mounted[]> {
   const wanted = new Map<string, { ref: Ref; insides: string[] }>();
   for (const { path, bare } of paths) {
-    const [label] = bare.split('/', 1);
-    const isGlob = GLOB_CHARACTER.test(label);
-    for (const ref of isGlob ? matchRefs(past, label) : [await past.resolveStart(bare)]) {
-      const insides = [path, bare].map((each) => each.slice((isGlob ? label : ref.name).length)).filter(isInside);
+    const [first] = bare.split('/', 1);
+    const refs = GLOB_CHARACTER.test(first) ? matchRefs(past, first) : [await past.resolveStart(bare)];
+    for (const { label = first, ...ref } of refs) {
+      const insides = [path, bare].map((each) => each.slice(label.length)).filter(isInside);
       if (!stored.includes(ref.name))
         wanted.set(ref.name, { ref, insides: [...(wanted.get(ref.name)?.insides ?? []), ...insides] });
     }
@@ -106,8 +106,8 @@ type Side = StoredSide | { kind: 'named'; label: string; commit: string; inside:
 
 async function resolveSide(past: ProjectPast, side: ComparedSide, mayHavePath: boolean): Promise<Side> {
   if (side.kind === 'stored') return side;
-  const { name, commit } = await past.resolveStart(side.path, mayHavePath ? undefined : [side.path]);
-  return { kind: 'named', label: name, commit, inside: side.path.slice(name.length) };
+  const { name, commit, label } = await past.resolveStart(side.path, mayHavePath ? undefined : [side.path]);
+  return { kind: 'named', label: name, commit, inside: side.path.slice(label.length) };
 }
 
 async function findAncestor(past: ProjectPast, from: Side, to: Side): Promise<Side> {
@@ -137,7 +137,7 @@ function withoutUnchanged(listing: Listing, others: readonly SourceFile[]): List
   };
 }
 
-function matchRefs({ reach }: ProjectPast, glob: string): Ref[] {
+function matchRefs({ reach }: ProjectPast, glob: string): (Ref & { label?: string })[] {
   const matches = refMatcher(glob);
   const refs = reach.refs.filter(({ name }) => name !== 'HEAD' && !name.includes('/') && matches(name));
   return refs.filter((ref) => refs.find(({ name }) => name === ref.name) === ref);

@@ -106,12 +106,12 @@ export class ProjectPast {
     return (await this.resolveStart(label, [label])).commit;
   }
 
-  /** The ref that opens a path such as `release/2/lib/a.ex`. A ref may have a `/`, so the longest wins. */
-  async resolveStart(path: string, labels = startsOf(path)): Promise<Ref> {
+  /** The ref that opens a path such as `release/2/lib/a.ex`. A ref may have a `/`, so the longest wins. `label` is its spelling there. */
+  async resolveStart(path: string, labels = startsOf(path)): Promise<Ref & { label: string }> {
     const { reach, repository } = this;
-    for (const name of labels) {
-      const found = await reach.resolve(repository, name);
-      if (found.kind === 'commit') return { name, commit: found.commit };
+    for (const label of labels) {
+      const found = await reach.resolve(repository, label);
+      if (found.kind === 'commit') return { name: found.name ?? label, commit: found.commit, label };
       if (found.kind === 'ambiguous') throw new PastProblem({ kind: 'ambiguous id' });
       if (found.kind === 'no parent') throw new PastProblem({ ...found, isShallow: await repository.isShallow() });
     }
@@ -124,7 +124,7 @@ export class ProjectPast {
   async state(): Promise<string> {
     const { look } = this;
     look.state ??= createHash('sha256')
-      .update(look.project)
+      .update(look.project + look.reach.shallowEnds)
       .update(await (await this.withheld()).digest())
       .digest('hex');
     return look.state;

@@ -10,6 +10,7 @@ import { readFileHistory } from './file-history.ts';
 import { listRefs } from './list-refs.ts';
 import { mountComparison, mountVersions } from './mount-versions.ts';
 import { type PastProject, ProjectPast } from './project-past.ts';
+import { listVersionCommits } from './version-commits.ts';
 
 /** `signal` is aborted at the deadline, and when the call is cancelled. That also ends the handler's git processes. */
 type Handler<Request, Answer> = (request: Request, signal: AbortSignal) => Promise<Answer>;
@@ -33,6 +34,7 @@ const handlers = {
   searchChanges: inChanges(searchChanges),
   mountVersions: inRepository(mountVersions),
   mountComparison: inRepository(mountComparison),
+  listVersionCommits: inRepository(listVersionCommits),
 };
 
 export type RequestKind = keyof typeof handlers;

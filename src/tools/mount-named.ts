@@ -1,6 +1,7 @@
 /** Mounts the versions that a call's path names and the index lacks, so that the tools find them as they find stored ones. */
 import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
 import type { ComparedSide, VersionPath } from '../past/mount-versions.ts';
+import type { PastRefusal } from '../past/past-refusal.ts';
 import type { Mounted } from '../past/shard-cache.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import {
@@ -18,6 +19,7 @@ import { MISSING_OBJECT, pastTreeName } from '../store/tree-facts.ts';
 import { askPast, hasWholePast } from './ask-past.ts';
 import type { Call } from './index-access.ts';
 import { refuse } from './render/refusal-words.ts';
+import type { CallRefusal } from './reply/refusal.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
 
@@ -31,6 +33,7 @@ interface Mounts {
   mounted: Mounted[];
   /** The path that the tools are to be given. */
   path: string;
+  hasOnlyStored?: boolean;
 }
 
 /** Makes a reply with whatever its path names at hand. A path that names only what is stored costs nothing. */
@@ -53,7 +56,7 @@ export async function withNamedMounted<Args extends { path?: string }>(
   return {
     call: widened,
     path,
-    reply: { ...reply, remarks: [...(reply.remarks ?? []), ...mountRemarks(mounted, reply)] },
+    reply: { ...reply, remarks: [...(reply.remarks ?? []), ...mountRemarks(mounts, reply)] },
   };
 }
 
@@ -61,7 +64,8 @@ function isLookupRefusal(error: unknown): boolean {
   return error instanceof Problem && !(error instanceof UsageProblem);
 }
 
-function mountRemarks(mounted: readonly Mounted[], reply: Reply): Remark[] {
+function mountRemarks({ mounted, hasOnlyStored }: Mounts, reply: Reply): Remark[] {
+  if (hasOnlyStored) return [{ kind: 'only stored versions' }];
   const filesLeft = mounted.reduce((sum, tree) => sum + tree.filesLeft, 0);
   const missing = mounted.flatMap(({ record }) => record.skipped).filter(({ reason }) => reason === MISSING_OBJECT);
   const remarks: Remark[] = filesLeft > 0 ? [{ kind: 'not all mounted', filesLeft }] : [];
@@ -80,23 +84,32 @@ async function mountNamed(call: Call, given: string): Promise<Mounts | undefined
     if (!project || !hasWholePast(project)) continue;
     const rest = each.slice(project.name.length + 1);
     if (NOT_A_VERSION.test(rest) || splitPastTreePath(searcher, splitRange(each).path)) continue;
-    if (each === path && isComparison(rest)) return mountCompared(call, project, path);
+    const [, left] = (each === path && COMPARISON.exec(rest)) || [];
+    try {
+      if (left !== undefined) return await mountCompared(call, project, path);
+    } catch (error) {
+      // No ref has two dots in a row, but a file may: `v1/pages/[...slug].vue`.
+      if (!left?.includes('/') || !isRefusedAs(error, 'unknown ref')) throw error;
+    }
     wanted.set(project, [...(wanted.get(project) ?? []), { path: rest, bare: splitRange(rest).path }]);
   }
   if (wanted.size === 0) return undefined;
-  const mounted = await Promise.all(
-    [...wanted].map(([project, paths]) => {
-      const stored = pastTreesOf(searcher, project).map(({ name }) => name.slice(project.name.length + 1));
-      return askPast(call, project, 'mountVersions', { paths, stored }, MOUNT_TIME_MS);
-    }),
-  );
-  return { mounted: mounted.flat(), path: given };
+  const answers = [...wanted].map(([project, paths]) => {
+    const stored = pastTreesOf(searcher, project).map(({ name }) => name.slice(project.name.length + 1));
+    return askPast(call, project, 'mountVersions', { paths, stored }, MOUNT_TIME_MS);
+  });
+  try {
+    return { mounted: (await Promise.all(answers)).flat(), path: given };
+  } catch (error) {
+    // A glob may stand for stored versions too, and those still answer.
+    if (!isRefusedAs(error, 'out of reach', 'too many refs') || !(await searcher.scope({ path }))) throw error;
+    return { mounted: [], path: given, hasOnlyStored: true };
+  }
 }
 
-/** No ref has two dots in a row, but a file may: `v1/pages/[...slug].vue`, or the step `..`. */
-function isComparison(rest: string): boolean {
-  const [, left] = COMPARISON.exec(rest) ?? [];
-  return left !== undefined && !/[[/]$/.test(left);
+function isRefusedAs(error: unknown, ...kinds: PastRefusal['kind'][]): boolean {
+  const { refusal }: { refusal?: CallRefusal } = Object(error);
+  return refusal?.kind === 'past' && kinds.includes(refusal.refusal.kind);
 }
 
 /** `{a@v1,a@v2}/lib` and `a@{v1,v2}/lib` each stand for two paths. */

@@ -4,6 +4,7 @@ import type { CommitLog, ComparisonPath, FilePair, Place, Searcher } from '../se
 import type { Tree } from '../store/snapshot.ts';
 import { addChangedDefinitions } from './changed-definitions.ts';
 import type { Call } from './index-access.ts';
+import { findMountedCommitsBetween, listMountedCommits } from './mounted-commits.ts';
 import { refuseMissingHistory, refuseMissingPath } from './not-found.ts';
 import { changesOnPage } from './render/content-lines.ts';
 import { refuse } from './render/refusal-words.ts';
@@ -25,7 +26,8 @@ export async function compareVersions(call: Call, sides: ComparisonPath, startLi
   if (isFile && notCompared > 0) throw refuse({ kind: 'not comparable' });
   if (isFile) return diffFile(searcher, path, pairs[0]);
 
-  const log = await searcher.commitLog(from);
+  const isMounted = from.isMounted || to.isMounted;
+  const log = isMounted ? undefined : await searcher.commitLog(from);
   const commits = log ? commitsBetween(log, sides) : [];
   const changes: ChangedFile[] = pairs;
   const remarks = await addChangedDefinitions(call, changes);
@@ -39,6 +41,11 @@ export async function compareVersions(call: Call, sides: ComparisonPath, startLi
   if (notCompared > 0) remarks.push({ kind: 'not compared', count: notCompared });
   if (log && (log.isCut(from, to) || log.isCut(to, from))) remarks.push(cutRemark(call, log));
   if (pacer.timedOut) remarks.push({ kind: 'line counts incomplete' });
+  if (isMounted) {
+    const found = await findMountedCommitsBetween(call, sides);
+    commits.push(...found.commits);
+    remarks.push(...found.remarks);
+  }
   return { path, content: { kind: 'comparison', changes, commits }, remarks };
 }
 
@@ -73,7 +80,9 @@ function commitsBetween(log: CommitLog, { from, to, inside }: ComparisonPath): C
 }
 
 /** A history's commits; or those that touched a file, folder or project, up to its version. */
-export async function listCommits(call: Call, { project, path }: Place): Promise<Readable> {
+export async function listCommits(call: Call, place: Place): Promise<Readable> {
+  const { project, path } = place;
+  if (project.isMounted) return listMountedCommits(call, place);
   const { searcher } = call;
   const log = await searcher.commitLog(project);
   if (!log)

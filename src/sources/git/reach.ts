@@ -2,7 +2,10 @@
  * Which commits a server may read, and what a client's REF means. A REF is only ever looked up in lists that git has
  * printed, so none of it reaches git, and a commit that is out of reach is as unknown as one that never existed.
  */
+import { join } from 'node:path';
+import { findRepository } from './git-files.ts';
 import type { Ref, Repository } from './repository.ts';
+import { readRulesBytes } from './rule-files.ts';
 
 /** The commit that the project is served at, and the branch or `ref` that it was on. */
 export interface Served {
@@ -11,7 +14,10 @@ export interface Served {
 }
 
 export type Resolution =
-  { kind: 'commit'; commit: string } | { kind: 'unknown' } | { kind: 'ambiguous' } | { kind: 'no parent' };
+  | { kind: 'commit'; commit: string; name?: string }
+  | { kind: 'unknown' }
+  | { kind: 'ambiguous' }
+  | { kind: 'no parent' };
 
 const COMMIT_ID = /^([0-9a-f]{7,64})(\^?)$/i;
 /** The three forms of https://go.dev/ref/mod#pseudo-versions. */
@@ -26,7 +32,11 @@ export class Reach {
   private ids?: Buffer;
 
   /** `refs` are newest first. Where two have one name, the first counts. */
-  private constructor(readonly refs: readonly (Ref & { isTag: boolean })[]) {
+  private constructor(
+    readonly refs: readonly (Ref & { isTag: boolean })[],
+    /** Where a shallow clone ends. It can be deepened with no ref moving. */
+    readonly shallowEnds: string,
+  ) {
     this.tips = [...new Set(refs.map(({ commit }) => commit))].sort();
   }
 
@@ -60,8 +70,8 @@ export class Reach {
     const { commit, name } = served;
     if (commit) refs.unshift({ name: 'HEAD', commit, isTag: false });
     if (commit && name) refs.push({ name, commit, isTag: false });
-    const reach = new Reach(refs);
-    if (`${earlier?.tips}` === `${reach.tips}`) reach.ids = earlier?.ids;
+    const reach = new Reach(refs, readShallowEnds(repository));
+    if (earlier?.shallowEnds === reach.shallowEnds && `${earlier.tips}` === `${reach.tips}`) reach.ids = earlier.ids;
     return reach;
   }
 
@@ -70,7 +80,7 @@ export class Reach {
     const ref =
       this.refs.find(({ name }) => name === label) ??
       this.refs.find(({ name }) => name.replace(/(^|[/@])v(?=\d)/, '$1') === label);
-    if (ref) return { kind: 'commit', commit: ref.commit };
+    if (ref) return { kind: 'commit', commit: ref.commit, name: ref.name };
     const [, prefix, caret] = COMMIT_ID.exec(label) ?? GO_PSEUDO_VERSION.exec(label) ?? [];
     if (prefix === undefined) return { kind: 'unknown' };
     const [commit, another] = await this.findIds(repository, prefix.toLowerCase());
@@ -106,6 +116,10 @@ export class Reach {
   private listCommits(repository: Repository, ...options: string[]): Promise<Buffer> {
     return repository.read(['rev-list', ...options, '--stdin'], this.tips.map((tip) => `${tip}\n`).join(''));
   }
+}
+
+function readShallowEnds({ folder }: Repository): string {
+  return readRulesBytes(join(findRepository(folder)?.commonFolder ?? folder, 'shallow')).toString();
 }
 
 /** `origin`, or else the only one. */

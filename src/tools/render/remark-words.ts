@@ -78,6 +78,16 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return `incomplete: stopped at the ${SEARCH_TIME_MS / 1000} s limit; search again with a narrower path`;
     case 'not all mounted':
       return `incomplete: ${counted(remark.filesLeft, 'file')} not yet read at the ${PAST_TIME_MS / 1000} s limit; make the same call again to go on, or narrow the path`;
+    case 'commits cut':
+      return `incomplete: older commits are not listed, ${
+        {
+          limit: 'as there are too many; add a folder, or name an older version or a nearer pair',
+          time: `as the ${PAST_TIME_MS / 1000} s limit was reached; make the same call again`,
+          shallow: 'as the clone is shallow',
+        }[remark.cause]
+      }`;
+    case 'only stored versions':
+      return 'incomplete: only the stored versions are covered, as the others are too many or out of reach; name one by itself';
     case 'objects missing':
       return `incomplete: the repository lacks the content of ${counted(remark.count, 'file')} there; it is a partial clone, or is damaged`;
     case 'extracted text':

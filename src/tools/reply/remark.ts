@@ -19,6 +19,8 @@ export type Remark =
   | { kind: 'more'; position: Record<string, number | undefined> }
   | { kind: 'timed out' }
   | { kind: 'not all mounted'; filesLeft: number }
+  | { kind: 'commits cut'; cause: 'limit' | 'time' | 'shallow' }
+  | { kind: 'only stored versions' }
   | { kind: 'objects missing'; count: number }
   | { kind: 'extracted text' }
   | { kind: 'change'; remark: ChangeRemark }

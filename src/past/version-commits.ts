@@ -1,0 +1,60 @@
+/** Lists the commits of a mounted version, which a stored history cannot tell apart from the others. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { admitCommits } from '../gate/admit-commits.ts';
+import { Gate } from '../gate/gate.ts';
+import { isWithin } from '../sources/git/git-tree.ts';
+import { isOutOfTime } from './past-refusal.ts';
+import type { ProjectPast } from './project-past.ts';
+
+/** The commits are those of trees that are served. */
+interface CommitsRequest {
+  tip: string;
+  /** Its commits are left out. */
+  without?: string;
+  /** A file or a folder that they must have touched, or empty. */
+  inside: string;
+}
+
+export interface VersionCommits {
+  /** Newest first. */
+  commits: { id: string; date: string; subject: string; paths: string[] }[];
+  /** Why there may be older ones. */
+  cut?: 'limit' | 'time' | 'shallow';
+}
+
+const MAX_COMMITS_READ = 20_000;
+const MAX_COMMITS_LISTED = 2000;
+const SHORT_ID_CHARS = 9;
+
+export async function listVersionCommits(
+  past: ProjectPast,
+  { tip, without, inside }: CommitsRequest,
+): Promise<VersionCommits> {
+  const commits: VersionCommits['commits'] = [];
+  const gate = new Gate();
+  try {
+    const revisions = [without ? [tip, `^${without}`] : [tip]];
+    const [withheld, filter] = await Promise.all([past.withheld(), past.filter()]);
+    const listing = await admitCommits(withheld, revisions, MAX_COMMITS_READ, new Map(), filter);
+    for (const commit of listing.commits) {
+      if (inside !== '' && !commit.files.some(([, path]) => isWithin(path, [inside]))) continue;
+      if (commits.length === MAX_COMMITS_LISTED) return { commits, cut: 'limit' };
+      // Masking waits for nothing, so other requests and the deadline need a turn.
+      await nextTurn();
+      past.signal.throwIfAborted();
+      const verdict = await gate.pass({ kind: 'commit', commit }, past.rules);
+      if (verdict.kind !== 'served') continue;
+      const subject = verdict.file.outline[0].name.slice(commit.date.length + 1);
+      commits.push({ id: commit.id.slice(0, SHORT_ID_CHARS), date: commit.date, subject, paths: [] });
+    }
+    return {
+      commits,
+      cut: listing.isShallow ? 'shallow' : listing.parents.size === MAX_COMMITS_READ ? 'limit' : undefined,
+    };
+  } catch (error) {
+    if (!isOutOfTime(error)) throw error;
+    return { commits, cut: 'time' };
+  } finally {
+    gate.close();
+  }
+}
