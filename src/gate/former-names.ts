@@ -3,7 +3,9 @@
  * come after the move, where it belongs to another file.
  */
 
+import { Pacer } from '../pacer.ts';
 import { type ChangeReader, type CommitStep, type FileChange, STAGED } from '../sources/git/changes.ts';
+import { currentGitScope } from '../sources/git/git-scope.ts';
 import { RefProblem, type Repository } from '../sources/git/repository.ts';
 
 /** The private name that the file at `path` in `commit` was later given, if there is one. */
@@ -74,11 +76,13 @@ export async function findFormerNames(
   };
 
   // Each round goes one rename further back. Content is compared only in commits that write to a private name.
+  const pacer = new Pacer(currentGitScope()?.signal);
   while (hasGrown) {
     hasGrown = false;
     const privateBlobs = new Map<string, string>();
     const suspects = new Set<ReadStep>();
     for (const step of read) {
+      if (pacer.due) await pacer.proceed();
       const deletes = step.changes.some(({ status }) => status === 'D');
       const modifies = step.changes.some(({ status }) => status === 'M');
       for (const { status, path, after } of step.changes) {
@@ -90,6 +94,9 @@ export async function findFormerNames(
     }
     await findMoves(repository, reader, [...suspects]);
     for (const { commit, changes, moves = [] } of read) {
+      if (pacer.due) await pacer.proceed();
+      if (moves.length === 0 && !changes.some(({ status, before }) => status === 'D' && privateBlobs.has(before.blob)))
+        continue;
       // A file that lives on unchanged under a public name has only been copied, as a licence often is.
       const added = changes.filter(({ status, path }) => status === 'A' && privateName(path, commit) === undefined);
       const publicBlobs = new Set(added.map(({ after }) => after.blob));
@@ -174,12 +181,15 @@ function groupPaths(changes: readonly FileChange[], keyOf: (change: FileChange) 
 /** The commits that some tips have and a base lacks. */
 class CommitGraph {
   private readonly places = new Map<string, number>();
+  /** The places of each commit's parents. */
+  private readonly parents: number[][];
   /** For a commit, a flag for each of `commits` that descends from it. */
   private readonly descendants = new Map<string, Uint8Array>();
 
   /** Each of `commits` is an id and then those of its parents, which come earlier in the list. */
   private constructor(readonly commits: readonly string[][]) {
     for (const [at, [commit]] of commits.entries()) this.places.set(commit, at);
+    this.parents = commits.map((ids) => ids.slice(1).flatMap((id) => this.places.get(id) ?? []));
   }
 
   static async read(repository: Repository, tips: readonly string[], base?: string): Promise<CommitGraph> {
@@ -197,8 +207,10 @@ class CommitGraph {
 
   private findDescendants(ancestor: string): Uint8Array {
     const flags = new Uint8Array(this.commits.length);
-    for (let at = this.places.get(ancestor) ?? 0; at < flags.length; at++) {
-      if (this.commits[at].some((id) => id === ancestor || this.isFlagged(flags, id))) flags[at] = 1;
+    const place = this.places.get(ancestor);
+    for (let at = place ?? 0; at < flags.length; at++) {
+      if (at === place || this.parents[at].some((parent) => flags[parent] === 1)) flags[at] = 1;
+      else if (place === undefined && this.commits[at].includes(ancestor)) flags[at] = 1;
     }
     this.descendants.set(ancestor, flags);
     return flags;

@@ -27,6 +27,9 @@ interface Present {
 /** The refusals that keep a file private, unlike those for its format. */
 const PRIVATE_REASONS = ['excluded', 'not included', 'sensitive name'];
 
+/** Whether each path is private, kept for the next search that is made with the same filter. */
+const privateUnder = new WeakMap<object, Map<string, boolean>>();
+
 /** It stands for the repository as it was when it was opened. Open another once a ref may have moved. */
 export class WithheldPaths {
   readonly changes: ChangeReader;
@@ -83,7 +86,8 @@ export class WithheldPaths {
   findLaterNames(oldest: readonly string[], ignores: Pick<TreeFilter, 'ignoreRule'>): Promise<LaterName> {
     const { repository, tips } = this;
     const pathRules = new PathRules(this.present.rules, this.present.paths);
-    const answers = new Map<string, boolean>();
+    const answers = privateUnder.get(ignores) ?? new Map<string, boolean>();
+    privateUnder.set(ignores, answers);
     const isPrivate = (path: string): boolean => {
       const answer =
         answers.get(path) ??

@@ -8,7 +8,7 @@ import type { Listing } from '../gate/listing.ts';
 import { WithheldPaths } from '../gate/withheld-paths.ts';
 import { log } from '../log.ts';
 import { errorMessage, Problem } from '../problem.ts';
-import type { KnownChanges } from '../sources/git/changes.ts';
+import { KnownChanges } from '../sources/git/changes.ts';
 import { TooMuchOutput } from '../sources/git/git.ts';
 import { findRepository } from '../sources/git/git-files.ts';
 import { Reach } from '../sources/git/reach.ts';
@@ -41,6 +41,8 @@ interface Look {
 }
 
 interface Filters {
+  /** It knows the rules and the ignore rules, but no former name. */
+  byName: TreeFilter;
   whole: TreeFilter;
   /** Whether the default branch lacks a commit. */
   isAside(commit: string): boolean;
@@ -52,7 +54,7 @@ interface Filters {
 interface Remembered {
   look?: Look;
   changes: KnownChanges;
-  filters?: { state: string; work: SharedWork<Filters>; made?: Filters };
+  filters?: { state: string; byName?: TreeFilter; work: SharedWork<Filters>; made?: Filters };
 }
 
 const NEWEST_REFS = 8;
@@ -85,7 +87,7 @@ export class ProjectPast {
     const { name, realRoot, rules, gitSettings = [] } = project;
     if (rules.history !== 'all' || !findRepository(realRoot)) throw new PastProblem({ kind: 'out of reach' });
     const repository = new Repository(realRoot, gitSettings, true);
-    const memory = remembered.get(`${name} ${realRoot}`) ?? { changes: new Map() };
+    const memory = remembered.get(`${name} ${realRoot}`) ?? { changes: new KnownChanges() };
     remembered.set(`${name} ${realRoot}`, memory);
     let look: Look | undefined;
     try {
@@ -144,11 +146,11 @@ export class ProjectPast {
 
   /** As `filter`, with what these commits withhold besides if the default branch lacks them. */
   async filterFor(commits: readonly string[]): Promise<TreeFilter> {
-    const { whole, isAside, aside } = await this.filters();
+    const { byName, whole, isAside, aside } = await this.filters();
     let filter = whole;
     for (const commit of commits.filter(isAside)) {
       // As for a stored version, it is also compared with the default branch, in case that history was rewritten.
-      const own = aside.get(commit) ?? (await (await this.withheld()).findLaterNames([commit], whole));
+      const own = aside.get(commit) ?? (await (await this.withheld()).findLaterNames([commit], byName));
       aside.set(commit, own);
       filter = filter.alsoWithholding(own);
     }
@@ -184,11 +186,18 @@ export class ProjectPast {
     const withheld = await this.withheld();
     filters.made = await filters.work.result(this.signal, async () => {
       const { mainline } = withheld;
-      const [whole, isAside] = await Promise.all([
-        reach.findRoots(repository).then((roots) => withheld.filterSince(roots)),
+      filters.byName ??= await withheld.filterSince([], () => undefined);
+      const { byName } = filters;
+      const [laterName, isAside] = await Promise.all([
+        reach.findRoots(repository).then((roots) => withheld.findLaterNames(roots, byName)),
         mainline ? reach.findAside(repository, mainline) : () => false,
       ]);
-      return { whole, isAside, aside: new LRUCache<string, LaterName>({ max: MAX_ASIDE_COMMITS }) };
+      return {
+        byName,
+        whole: byName.alsoWithholding(laterName),
+        isAside,
+        aside: new LRUCache<string, LaterName>({ max: MAX_ASIDE_COMMITS }),
+      };
     });
     return filters.made;
   }

@@ -86,7 +86,7 @@ async function mountNamed(call: Call, given: string): Promise<Mounts | undefined
     if (NOT_A_VERSION.test(rest) || splitPastTreePath(searcher, splitRange(each).path)) continue;
     const [, left] = (each === path && COMPARISON.exec(rest)) || [];
     try {
-      if (left !== undefined) return await mountCompared(call, project, path);
+      if (left !== undefined && !left.endsWith('/')) return await mountCompared(call, project, path);
     } catch (error) {
       // No ref has two dots in a row, but a file may: `v1/pages/[...slug].vue`.
       if (!left?.includes('/') || !isRefusedAs(error, 'unknown ref')) throw error;

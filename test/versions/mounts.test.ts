@@ -74,7 +74,7 @@ test('a version that is not stored answers as a stored one does', async () => {
     'v1.0..',
     '..v1.0/README.md',
   ].map((path) => ['read_file', { path: `plug@${path}` }]);
-  const searches = ['plug@v1.0', 'plug@v1.1/lib', '{plug@v1.0,plug@v1.1}'].flatMap((path) =>
+  const searches = ['plug@v1.0', 'plug@v1.1/lib', '{plug@v1.1,plug@v1.0}'].flatMap((path) =>
     ['ranked', 'exact', 'regex', 'usages'].flatMap((mode) =>
       ['fee', 'salary', 'Xk9mQ2'].map((query) => ['search_files', { path, mode, query }]),
     ),

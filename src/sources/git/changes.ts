@@ -26,18 +26,54 @@ const RAW = ['-r', '-z', '--raw', '--no-abbrev', '--relative', '--ignore-submodu
 const FIND_RENAMES = ['-B', '-M', '-l0'];
 
 /** So many steps are read at a time, and then remembered, so that little is lost if the reading is stopped. */
-const STEPS_PER_RUN = { changes: 2000, renames: 50 };
+const STEPS_PER_RUN = { changes: 500, renames: 50 };
 
 /** What is known of a repository's commits. A commit never changes, so this is never out of date. */
-export type KnownChanges = Map<string, FileChange[]>;
+export class KnownChanges {
+  readonly lists = new Map<string, FileChange[]>();
+  private readonly paths = new Map<string, string>();
+  private readonly sides = new Map<string, FileChange['after']>();
+
+  /** Merges repeat the changes of their branches, so a path or a blob is kept once, and apart from git's whole output. */
+  add(key: string, changes: FileChange[]): void {
+    for (const change of changes) {
+      change.path = this.path(change.path);
+      change.from &&= this.path(change.from);
+      change.before = this.side(change.before);
+      change.after = this.side(change.after);
+    }
+    this.lists.set(key, changes);
+  }
+
+  private path(given: string): string {
+    const known = this.paths.get(given);
+    if (known !== undefined) return known;
+    const path = copyOf(given);
+    this.paths.set(path, path);
+    return path;
+  }
+
+  private side({ mode, blob }: FileChange['after']): FileChange['after'] {
+    const known = this.sides.get(blob);
+    if (known?.mode === mode) return known;
+    const side = { mode, blob: known?.blob ?? copyOf(blob) };
+    this.sides.set(side.blob, side);
+    return side;
+  }
+}
+
+/** In V8, a piece of a string keeps all of that string in memory. */
+function copyOf(text: string): string {
+  return Buffer.from(text).toString();
+}
 
 /** Reads changes, and remembers those that it has read. */
 export class ChangeReader {
-  private readonly staged: KnownChanges = new Map();
+  private readonly staged = new KnownChanges();
 
   constructor(
     private readonly repository: Repository,
-    private readonly known: KnownChanges = new Map(),
+    private readonly known = new KnownChanges(),
   ) {}
 
   /** For each step, the files that it added, deleted and modified. It reads no blob. */
@@ -59,13 +95,13 @@ export class ChangeReader {
   ): Promise<FileChange[][]> {
     const memoryOf = ({ commit }: CommitStep): KnownChanges => (commit === STAGED ? this.staged : this.known);
     const keyOf = (step: CommitStep): string => `${what} ${inputLine(step)}`;
-    const unread = steps.filter((step) => !memoryOf(step).has(keyOf(step)));
+    const unread = steps.filter((step) => !memoryOf(step).lists.has(keyOf(step)));
     while (unread.length > 0) {
       const run = unread.splice(0, STEPS_PER_RUN[what]);
       const changes = await read(run);
-      for (const [at, step] of run.entries()) memoryOf(step).set(keyOf(step), changes[at]);
+      for (const [at, step] of run.entries()) memoryOf(step).add(keyOf(step), changes[at]);
     }
-    return steps.map((step) => memoryOf(step).get(keyOf(step)) ?? []);
+    return steps.map((step) => memoryOf(step).lists.get(keyOf(step)) ?? []);
   }
 
   private async read(steps: readonly CommitStep[], options: readonly string[]): Promise<FileChange[][]> {
