@@ -6,7 +6,7 @@
 import { Pacer } from '../pacer.ts';
 import { type ChangeReader, type CommitStep, type FileChange, STAGED } from '../sources/git/changes.ts';
 import { currentGitScope } from '../sources/git/git-scope.ts';
-import { RefProblem, type Repository } from '../sources/git/repository.ts';
+import type { Repository } from '../sources/git/repository.ts';
 
 /** The private name that the file at `path` in `commit` was later given, if there is one. */
 export type LaterName = (path: string, commit: string) => string | undefined;
@@ -92,7 +92,7 @@ export async function findFormerNames(
         if (!step.moves && (deletes || (modifies && status === 'A'))) suspects.add(step);
       }
     }
-    await findMoves(repository, reader, [...suspects]);
+    await findMoves(reader, [...suspects]);
     for (const { commit, changes, moves = [] } of read) {
       if (pacer.due) await pacer.proceed();
       if (moves.length === 0 && !changes.some(({ status, before }) => status === 'D' && privateBlobs.has(before.blob)))
@@ -127,8 +127,8 @@ function withoutUndone(leap: ReadStep & { parent: string }, steps: readonly Read
 }
 
 /** Sets the `moves` of each step. */
-async function findMoves(repository: Repository, reader: ChangeReader, steps: readonly ReadStep[]): Promise<void> {
-  const allRenames = await findRenames(repository, reader, steps);
+async function findMoves(reader: ChangeReader, steps: readonly ReadStep[]): Promise<void> {
+  const allRenames = await reader.renames(steps);
   for (const [at, step] of steps.entries()) {
     const renames = allRenames.at(at);
     const written = new Set(step.changes.map(({ path }) => path));
@@ -151,23 +151,6 @@ async function findMoves(repository: Repository, reader: ChangeReader, steps: re
     for (const change of step.changes.filter(({ status, path }) => status === 'D' && !paired.has(path)))
       for (const to of candidates.get(keyOf(change)) ?? []) moves.push({ from: change.path, to });
     step.moves = moves;
-  }
-}
-
-/** Gives nothing for a step whose content the repository lacks. In a partial clone, most are likely to. */
-async function findRenames(
-  repository: Repository,
-  reader: ChangeReader,
-  steps: readonly ReadStep[],
-): Promise<(FileChange[] | undefined)[]> {
-  try {
-    return await reader.renames(steps);
-  } catch (error) {
-    if (!(error instanceof RefProblem)) throw error;
-    if (steps.length === 1 || (await repository.git.isPartial())) return steps.map(() => undefined);
-    const half = Math.ceil(steps.length / 2);
-    const first = await findRenames(repository, reader, steps.slice(0, half));
-    return [...first, ...(await findRenames(repository, reader, steps.slice(half)))];
   }
 }
 

@@ -1,5 +1,5 @@
 /** What commits changed, from git's plumbing, since a repository's config can make `git log` and `git diff` run programs. */
-import type { Repository } from './repository.ts';
+import { RefProblem, type Repository } from './repository.ts';
 
 export interface FileChange {
   /** Git's letter, such as `A`, `D` or `M`. */
@@ -25,12 +25,17 @@ const RAW = ['-r', '-z', '--raw', '--no-abbrev', '--relative', '--ignore-submodu
 /** `-B` also finds a file that left a stub under its old name. `-l0` lifts the limit on files in one commit. */
 const FIND_RENAMES = ['-B', '-M', '-l0'];
 
-/** So many steps are read at a time, and then remembered, so that little is lost if the reading is stopped. */
-const STEPS_PER_RUN = { changes: 500, renames: 50 };
+/** So much is read or compared at a time, and then remembered, so that little is lost if the reading is stopped. */
+const STEPS_PER_RUN = 500;
+const FILES_PER_RUN = 1000;
+
+type ListKind = 'changes' | 'renames';
 
 /** What is known of a repository's commits. A commit never changes, so this is never out of date. */
 export class KnownChanges {
   readonly lists = new Map<string, FileChange[]>();
+  /** The steps whose content could not be compared. */
+  readonly lacking = new Set<string>();
   private readonly paths = new Map<string, string>();
   private readonly sides = new Map<string, FileChange['after']>();
 
@@ -77,31 +82,61 @@ export class ChangeReader {
   ) {}
 
   /** For each step, the files that it added, deleted and modified. It reads no blob. */
-  changes(steps: readonly CommitStep[]): Promise<FileChange[][]> {
-    return this.recall('changes', steps, (run) => this.read(run, ['--no-renames']));
-  }
-
-  /** For each step, the files that git takes to be renamed. It compares their content, which is far slower. */
-  renames(steps: readonly CommitStep[]): Promise<FileChange[][]> {
-    return this.recall('renames', steps, async (run) =>
-      (await this.read(run, FIND_RENAMES)).map((changes) => changes.filter(({ from }) => from !== undefined)),
-    );
-  }
-
-  private async recall(
-    what: keyof typeof STEPS_PER_RUN,
-    steps: readonly CommitStep[],
-    read: (run: CommitStep[]) => Promise<FileChange[][]>,
-  ): Promise<FileChange[][]> {
-    const memoryOf = ({ commit }: CommitStep): KnownChanges => (commit === STAGED ? this.staged : this.known);
-    const keyOf = (step: CommitStep): string => `${what} ${inputLine(step)}`;
-    const unread = steps.filter((step) => !memoryOf(step).lists.has(keyOf(step)));
+  async changes(steps: readonly CommitStep[]): Promise<FileChange[][]> {
+    const unread = steps.filter((step) => !this.recall('changes', step));
     while (unread.length > 0) {
-      const run = unread.splice(0, STEPS_PER_RUN[what]);
-      const changes = await read(run);
-      for (const [at, step] of run.entries()) memoryOf(step).add(keyOf(step), changes[at]);
+      const run = unread.splice(0, STEPS_PER_RUN);
+      const changes = await this.read(run, ['--no-renames']);
+      for (const [at, step] of run.entries()) this.memoryOf(step).add(keyOf('changes', step), changes[at]);
     }
-    return steps.map((step) => memoryOf(step).lists.get(keyOf(step)) ?? []);
+    return steps.map((step) => this.recall('changes', step) ?? []);
+  }
+
+  /**
+   * For each step, the files that git takes to be renamed. It compares their content, which is far slower, and gives
+   * nothing for a step whose content the repository lacks.
+   */
+  async renames(steps: readonly CommitStep[]): Promise<(FileChange[] | undefined)[]> {
+    const runs: CommitStep[][] = [];
+    let room = 0;
+    for (const step of steps) {
+      if (this.recall('renames', step) || this.memoryOf(step).lacking.has(inputLine(step))) continue;
+      const files = this.recall('changes', step)?.length ?? 1;
+      if (files > room) {
+        runs.push([]);
+        room = FILES_PER_RUN;
+      }
+      room -= files;
+      runs[runs.length - 1].push(step);
+    }
+    for (const run of runs) await this.readRenames(run);
+    return steps.map((step) => this.recall('renames', step));
+  }
+
+  private async readRenames(run: readonly CommitStep[]): Promise<void> {
+    try {
+      const changes = await this.read(run, FIND_RENAMES);
+      for (const [at, step] of run.entries()) {
+        this.memoryOf(step).add(
+          keyOf('renames', step),
+          changes[at].filter(({ from }) => from !== undefined),
+        );
+      }
+    } catch (error) {
+      if (!(error instanceof RefProblem)) throw error;
+      // In a partial clone, most of the steps are likely to lack something.
+      if (run.length === 1 || (await this.repository.git.isPartial())) {
+        for (const step of run) this.memoryOf(step).lacking.add(inputLine(step));
+      } else for (const step of run) await this.readRenames([step]);
+    }
+  }
+
+  private recall(what: ListKind, step: CommitStep): FileChange[] | undefined {
+    return this.memoryOf(step).lists.get(keyOf(what, step));
+  }
+
+  private memoryOf({ commit }: CommitStep): KnownChanges {
+    return commit === STAGED ? this.staged : this.known;
   }
 
   private async read(steps: readonly CommitStep[], options: readonly string[]): Promise<FileChange[][]> {
@@ -122,6 +157,10 @@ export class ChangeReader {
     }
     return steps.map((step) => lists.get(step) ?? []);
   }
+}
+
+function keyOf(what: ListKind, step: CommitStep): string {
+  return `${what} ${inputLine(step)}`;
 }
 
 function inputLine({ commit, parent }: CommitStep): string {
