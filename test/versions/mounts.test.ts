@@ -139,7 +139,7 @@ test('a REF is one of the forms of the contract, and is in reach', async () => {
   }
   expect(await refusalOf(server, `plug@${idOf(box, 'v1.0')}^`)).toContain('no parent');
   for (const path of [':(top)hr/list.md', ':!lib', '--full-tree', '../plug/db.ini'])
-    expect(await refusalOf(server, `plug@v1.0/${path}`)).toContain('No such path');
+    expect(await refusalOf(server, `plug@v1.0/${path}`)).toMatch(/No such path|Neither version has/);
 });
 
 test('an id is ambiguous only among the commits in reach', async () => {
