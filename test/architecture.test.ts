@@ -91,7 +91,15 @@ describe('no byte of a repository reaches a shard or a reply but through the gat
 
   test("only the gate reads a source's bytes", () => {
     expect(filesWith(/\bSourceReader\b/)).toEqual([GATE, 'src/sources/source.ts']);
-    expect(filesWith(/\breadDiskFile\b/)).toEqual(['src/sources/source.ts', 'src/sources/working-tree.ts']);
+    expect(filesWith(/\breadDiskFile\b/)).toEqual([
+      'src/sources/installed/package-places.ts',
+      'src/sources/installed/source-jar.ts',
+      'src/sources/source.ts',
+      'src/sources/working-tree.ts',
+    ]);
+    expect(usesOutside(['sources'], /\b(JarReader|readMetadata|readJsonMetadata)\b/)).toEqual([]);
+    // It sees the projects that a caller may not.
+    expect(filesWith(/\.wholeIndex\(/)).toEqual(['src/tools/installed-replies.ts']);
     expect(importersOf('src/sources/git/commit-log.ts')).toEqual(['src/gate/admit-commits.ts']);
     const readsObjects =
       /\bBlobReader\b|\.blobs\(|\.(read|bytes|run|start|ask)\([\s[]*'(?!rev-list')[a-z-]+',|--format=/;

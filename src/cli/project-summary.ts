@@ -1,6 +1,8 @@
 /** The lines in which `build` and `status` describe a tree: its rules, its size and what it skips. */
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
+import { isBareRepository } from '../sources/git/git-files.ts';
 import type { PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
+import { isGitUrl } from '../store/tree-facts.ts';
 import { counted, someOf } from '../text/phrases.ts';
 
 const MODE_WORDS = {
@@ -41,12 +43,21 @@ export function projectHeading(project: TreeRecord): string[] {
   return [`${project.name}  ${project.root}${at}`, `  rules    ${rulesInForce(project)}`, ...exposure(project)];
 }
 
-/** What a server reads from git at call time, which no list of a build shows. */
-export function exposure({ rules }: Pick<TreeRecord, 'rules'>): string[] {
-  if (rules.history !== 'all') return [];
-  return [
+/** What a server reads at call time, from git and from where packages are installed, which no list of a build shows. */
+export function exposure({ name, root, rules }: Pick<TreeRecord, 'name' | 'root' | 'rules'>): string[] {
+  const past = [
     '  exposes  under these rules, the files (deleted ones too), patches and authors of every commit that leads to the',
     '           served one, to a tag (a local one too) or to a branch of the main remote (if bare, to any branch)',
+  ];
+  return [...(rules.history === 'all' ? past : []), ...(rules.installed ? packageExposure(name, root) : [])];
+}
+
+function packageExposure(name: string, root: string): string[] {
+  if (isGitUrl(root) || isBareRepository(root))
+    return ['  exposes  no package: nothing is installed for a URL or a bare repository'];
+  return [
+    `  exposes  as ${name}@deps, each package that its served manifests and lock files name, from node_modules, vendor,`,
+    "           a virtual environment, and the Go, Cargo, Maven and Gradle caches of the server's user",
   ];
 }
 

@@ -19,6 +19,7 @@ import { describeProject } from '../tools/render/content-lines.ts';
 import { COMMAND_POLICY } from './build-policy.ts';
 import { searchFolder } from './each.ts';
 import { type EachFolder, readOrigin } from './index-origin.ts';
+import { installedStatus, packageStatus } from './installed-status.ts';
 import { openIndex } from './open-index.ts';
 import { DEFAULT_CONFIG_NAME, type IndexOptions, readRequest, ruleWords } from './options.ts';
 import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
@@ -34,8 +35,9 @@ export async function status(path: string | undefined, given: IndexOptions & { n
   const flags = indexFlags(options);
   const build = ownCommand(['build', ...flags]);
   const access = await openIndex(options);
-  await access.withCall(undefined, async ({ searcher }) => {
-    if (path !== undefined) return report(pathStatus(searcher, path, build));
+  await access.withCall(undefined, async (call) => {
+    const { searcher } = call;
+    if (path !== undefined) return report((await packageStatus(call, path)) ?? pathStatus(searcher, path, build));
     const { location } = access.index.reader;
     const only = options.project?.map((name) => name.normalize('NFC'));
     const request = { location, wanted: await readRequest([], options), policy: COMMAND_POLICY, only };
@@ -43,9 +45,11 @@ export async function status(path: string | undefined, given: IndexOptions & { n
     const { changes, warnings, failures } = await previewBuild(plan, request);
     const changesOf = (project: Tree): TreeChanges[] => changes.filter(({ name }) => name === project.name);
     for (const warning of [...warnings, ...failures]) log(`warning: ${warning}`);
+    const packages = await Promise.all(searcher.projects.map((project) => installedStatus(call, project, flags)));
     report(
-      searcher.projects.flatMap((project) => [
+      searcher.projects.flatMap((project, at) => [
         ...projectStatus(searcher, project, build),
+        ...packages[at],
         ...changesOf(project).flatMap((own) => freshness(project, own, build)),
         ...pastTreesOf(searcher, project).flatMap((tree) => pastTreeStatus(searcher, tree, flags)),
         ...changes.filter(({ parent }) => parent === project.name).flatMap((own) => pastTreeFreshness(own, build)),

@@ -4,11 +4,13 @@ import type { Rules } from '../store/rules.ts';
 import { fileTypeOf } from '../text/file-types.ts';
 import { hasControls } from '../text/printable.ts';
 import { isDocument, oldFormatAdvice } from './documents/formats.ts';
-import { Glob } from './globs.ts';
+import { Glob, tidyGlob } from './globs.ts';
 import type { FileRefusal } from './listing.ts';
 
 // These patterns are tried on names in lower case, or else ignore case themselves.
 const NEVER_ENTERED = /^(\.git|\.hg|\.svn|node_modules)$/i;
+/** A glob for installed packages, which a build does not list. */
+const PACKAGES = /^@deps\/|(^|\/)(node_modules|vendor|\.?venv)\//;
 
 const SENSITIVE_NAMES = [
   /^\.env([._-].*|rc)?$|\.env$|^\.dev\.vars$/,
@@ -108,7 +110,9 @@ export class PathRules {
   /** A sentence for each glob that has covered no path, and so is probably mistyped. */
   unusedGlobs(key: 'include' | 'exclude'): string[] {
     return this[key]
-      .filter((glob) => !glob.used)
+      .filter(
+        ({ used, source }) => !used && !(this.rules.installed && key === 'exclude' && PACKAGES.test(tidyGlob(source))),
+      )
       .map(({ source }) => {
         const hint =
           key === 'include' && /[!?+@]\([^|]*\)/.test(source) ? ' (without a |, parentheses are part of the name)' : '';

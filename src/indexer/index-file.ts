@@ -18,9 +18,17 @@ const MARKUP: Partial<Record<Format, RegExp>> = {
 
 const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 
-export function indexFile(writer: ShardWriter, tree: string, path: string, stamp: Stamp, file: ServedFile): void {
+export function indexFile(
+  writer: ShardWriter,
+  tree: string,
+  path: string,
+  stamp: Stamp,
+  file: ServedFile,
+  isPublished?: boolean,
+): void {
   const text = Buffer.from(file.text);
-  const traits = detectTraits(path, file.text, file.extracted) | (file.masked.length > 0 ? Trait.masked : 0);
+  const traits =
+    detectTraits(path, file.text, file.extracted, isPublished) | (file.masked.length > 0 ? Trait.masked : 0);
   writer.addFile({ path: `${tree}/${path}`, stamp, traits, text, details: packDetails(file) });
 
   const markup = traits & Trait.docs ? MARKUP[fileTypeOf(path).format] : undefined;

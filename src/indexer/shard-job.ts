@@ -49,7 +49,7 @@ export async function makeShard(
         if (prepared.kind === 'carried') carried.push({ ...prepared.from, stamp, path: `${tree}/${path}` });
         else {
           old.copy(carried.splice(0), writer);
-          indexFile(writer, tree, path, stamp, prepared.file);
+          indexFile(writer, tree, path, stamp, prepared.file, from.kind === 'source' && from.isPublished);
         }
       }
       if (from.kind !== 'shard') onFileRead?.();

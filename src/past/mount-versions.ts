@@ -7,7 +7,7 @@ import { type Ref, refMatcher } from '../sources/git/repository.ts';
 import type { SourceFile } from '../sources/source.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { NOT_MOUNTED, pastTreeName } from '../store/tree-facts.ts';
-import { PastProblem } from './past-refusal.ts';
+import { type Oversize, PastProblem } from './past-refusal.ts';
 import type { ProjectPast } from './project-past.ts';
 import { estimateText, type Mounted, mountListing } from './shard-cache.ts';
 
@@ -152,13 +152,7 @@ async function listNamed(past: ProjectPast, ref: Ref, insides: readonly string[]
   const key = JSON.stringify([await past.state(), ref, insides]);
   const known = listings.get(key);
   if (known) return known;
-  const reaches = insides.map((inside) => {
-    const steps = inside.split('/').filter((step) => step !== '' && step !== '.');
-    const firstGlob = steps.findIndex((step) => GLOB_CHARACTER.test(step));
-    // A glob that ends as `*.md` does can match only a file, or a folder, with that ending.
-    const ending = firstGlob < 0 ? '' : (/\*([^*?[\]{},]+)$/.exec(steps[steps.length - 1])?.[1] ?? '');
-    return { place: steps.slice(0, firstGlob < 0 ? undefined : firstGlob).join('/'), ending };
-  });
+  const reaches = insides.map(parseReach);
   const places = reaches.map(({ place }) => place);
   let listing = await past.list(ref, places.includes('') ? undefined : [...new Set(places)]);
   if (listing.files.length === 0 && process.platform === 'win32') listing = await listIgnoringCase(past, ref, places);
@@ -166,6 +160,15 @@ async function listNamed(past: ProjectPast, ref: Ref, insides: readonly string[]
   const named = { ...listing, files };
   listings.set(key, named);
   return named;
+}
+
+/** The file or folder that all the matches of a path or a glob are in, and how one of their steps must end. */
+export function parseReach(inside: string): { place: string; ending: string } {
+  const steps = inside.split('/').filter((step) => step !== '' && step !== '.');
+  const firstGlob = steps.findIndex((step) => GLOB_CHARACTER.test(step));
+  // A glob that ends as `*.md` does can match only a file, or a folder, with that ending.
+  const ending = firstGlob < 0 ? '' : (/\*([^*?[\]{},]+)$/.exec(steps[steps.length - 1])?.[1] ?? '');
+  return { place: steps.slice(0, firstGlob < 0 ? undefined : firstGlob).join('/'), ending };
 }
 
 async function listIgnoringCase(past: ProjectPast, ref: Ref, places: readonly string[]): Promise<Listing> {
@@ -176,12 +179,16 @@ async function listIgnoringCase(past: ProjectPast, ref: Ref, places: readonly st
 
 function assertMountable({ project }: ProjectPast, versions: readonly [Ref, Listing][], label?: string): void {
   const files = versions.flatMap(([, listing]) => listing.files);
+  const oversize = findOversize(files, pastTreeName(project.name, label ?? versions[0]?.[0].name));
+  if (oversize) throw new PastProblem({ kind: 'too large to mount', ...oversize });
+}
+
+/** Undefined if one call may mount these files of a tree. */
+export function findOversize(files: SourceFile[], tree: string): Oversize | undefined {
   const bytes = estimateText({ files });
   // One file is within the project's own limit on size.
-  if (files.length <= 1 || (files.length <= MAX_MOUNTED_FILES && bytes <= MAX_MOUNTED_BYTES)) return;
-  const tree = pastTreeName(project.name, label ?? versions[0][0].name);
-  const folders = largestFolders(files).map((folder) => `${tree}/${folder}`);
-  throw new PastProblem({ kind: 'too large to mount', files: files.length, bytes, folders });
+  if (files.length <= 1 || (files.length <= MAX_MOUNTED_FILES && bytes <= MAX_MOUNTED_BYTES)) return undefined;
+  return { files: files.length, bytes, folders: largestFolders(files).map((folder) => `${tree}/${folder}`) };
 }
 
 /** The folders at the first depth where these files part, with the most files first. */

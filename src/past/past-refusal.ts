@@ -13,8 +13,14 @@ export type PastRefusal =
   | { kind: 'out of time' }
   | { kind: 'too much output' }
   | { kind: 'too many refs'; count: number; most: number }
-  /** `folders` are the largest in what was asked for, as paths to read. */
-  | { kind: 'too large to mount'; files: number; bytes: number; folders: string[] };
+  | ({ kind: 'too large to mount' } & Oversize);
+
+export interface Oversize {
+  files: number;
+  bytes: number;
+  /** The largest in what was asked for, as paths to read. */
+  folders: string[];
+}
 
 /** Carries a refusal out of a handler, and out of `askWorker`. */
 export class PastProblem extends Error {

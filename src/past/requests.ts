@@ -8,6 +8,7 @@ import { ChangeView } from './change-view.ts';
 import { readCommit } from './commit-patch.ts';
 import { readFileHistory } from './file-history.ts';
 import { listRefs } from './list-refs.ts';
+import { listPackages, mountPackage } from './mount-package.ts';
 import { mountComparison, mountVersions } from './mount-versions.ts';
 import { type PastProject, ProjectPast } from './project-past.ts';
 import { listVersionCommits } from './version-commits.ts';
@@ -35,6 +36,8 @@ const handlers = {
   mountVersions: inRepository(mountVersions),
   mountComparison: inRepository(mountComparison),
   listVersionCommits: inRepository(listVersionCommits),
+  listPackages,
+  mountPackage,
 };
 
 export type RequestKind = keyof typeof handlers;

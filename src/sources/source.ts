@@ -1,10 +1,11 @@
 /**
- * A source, which is a working tree or a commit's tree, gives names, a stamp for each, and bytes. It decides nothing:
+ * A source, which is a working tree, a commit's tree or a package, gives names, a stamp for each, and bytes. It decides nothing:
  * the gate does. Names are listed on the main thread and bytes are read in the workers, so an address is plain data.
  */
 import type { Stamp } from '../store/shard-format.ts';
 import { BlobReader } from './git/blob-reader.ts';
 import { Git, type GitSettings } from './git/git.ts';
+import { type JarAddress, JarReader } from './installed/source-jar.ts';
 import { type DiskAddress, type FileRead, readDiskFile, waitForClockTick } from './working-tree.ts';
 
 interface BlobAddress {
@@ -20,17 +21,21 @@ export interface SourceFile {
   path: string;
   /** Differs whenever the bytes may. */
   stamp: Stamp;
-  address: DiskAddress | BlobAddress;
+  address: DiskAddress | BlobAddress | JarAddress;
   /** The label that the rules or the source give it. Without one, its encoding is recognised. */
   encoding?: string;
+  /** It is a package's, so it is source even if it is a build's output. */
+  isPublished?: boolean;
 }
 
 /** Reads the bytes of any source's files, one at a time. Only the gate uses it. It must be closed. */
 export class SourceReader {
   private repository?: { folder: string; blobs: BlobReader };
+  private readonly jars = new JarReader();
 
   async read(address: SourceFile['address'], maxBytes: number): Promise<FileRead> {
     if (address.kind === 'disk') return readDiskFile(address, maxBytes);
+    if (address.kind === 'jar') return this.jars.read(address, maxBytes);
     if (this.repository?.folder !== address.folder) {
       this.close();
       this.repository = { folder: address.folder, blobs: new BlobReader(new Git(address.folder, address.settings)) };

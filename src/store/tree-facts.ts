@@ -16,6 +16,8 @@ export function sourceKindOf({ root, ref }: Pick<TreeRecord, 'root' | 'ref'>): S
 
 /** What follows the `@` in the name of a project's history. */
 export const HISTORY = 'history';
+/** What follows the `@` in the paths of a project's installed packages. */
+export const INSTALLED = 'deps';
 
 /** The name of a project's version, or of its history. */
 export function pastTreeName(project: string, label: string): string {

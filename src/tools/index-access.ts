@@ -68,7 +68,8 @@ export class IndexAccess {
         const searcher = new Searcher(seen, pacer, this.settings.projects);
         const states = new ProjectStates(searcher, sources);
         const mount: Call['mount'] = (trees) => callOn(seen.mount(trees));
-        return { signal, startedAt, searcher, pacer, maxReplyBytes, advice, states, mount };
+        const wholeIndex = (): Searcher => new Searcher(snapshot, pacer);
+        return { signal, startedAt, searcher, pacer, maxReplyBytes, advice, states, mount, wholeIndex };
       };
       const call = callOn(snapshot);
       if (call.searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
@@ -97,4 +98,6 @@ export interface Call {
   advice: Advice;
   /** The same call with these trees too. Its time for searching starts again. */
   mount(trees: readonly MemoryTree[]): Call;
+  /** Every project, whatever the caller may see. It is only for deciding what to withhold: no reply may draw on it. */
+  wholeIndex(): Searcher;
 }

@@ -10,6 +10,7 @@ import {
   namesListedIn,
   pastTreesOf,
   projectBeforeAt,
+  splitInstalledPath,
   splitPastTreePath,
   splitRange,
   tidyPath,
@@ -19,6 +20,7 @@ import { MISSING_OBJECT, pastTreeName } from '../store/tree-facts.ts';
 import { askPast, hasWholePast } from './ask-past.ts';
 import type { Call } from './index-access.ts';
 import { refuse } from './render/refusal-words.ts';
+import { wordRemark } from './render/remark-words.ts';
 import type { CallRefusal } from './reply/refusal.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
@@ -34,21 +36,24 @@ interface Mounts {
   /** The path that the tools are to be given. */
   path: string;
   hasOnlyStored?: boolean;
+  /** It says what was mounted, and so follows a refusal too. */
+  remark?: Remark;
 }
 
 /** Makes a reply with whatever its path names at hand. A path that names only what is stored costs nothing. */
-export async function withNamedMounted<Args extends { path?: string }>(
+export async function withNamedMounted<Args extends { path?: string; query?: string; section?: string }>(
   call: Call,
   args: Args,
   makeReply: (call: Call, args: Args) => Promise<Reply>,
 ): Promise<{ call: Call; path?: string; reply: Reply }> {
   const given = args.path ?? '';
-  const mounts = given.includes('@') && !call.searcher.locate(given) ? await mountNamed(call, given) : undefined;
+  const mounts = given.includes('@') && !call.searcher.locate(given) ? await mountNamed(call, given, args) : undefined;
   if (!mounts) return { call, path: args.path, reply: await makeReply(call, args) };
-  const { mounted, path } = mounts;
+  const { mounted, path, remark } = mounts;
   const widened = call.mount(mounted.map((tree) => new MemoryTree(tree)));
   const unfinished = mounted.find(({ filesLeft }) => filesLeft > 0)?.record.parent;
   const reply = await makeReply(widened, { ...args, path }).catch((error: unknown) => {
+    if (remark && error instanceof Problem) error.remarks = [wordRemark(remark).line];
     // A path that was not found may be among the files that were left.
     if (unfinished === undefined || !isLookupRefusal(error)) throw error;
     throw refuse({ kind: 'past', project: unfinished, refusal: { kind: 'out of time' } });
@@ -56,7 +61,10 @@ export async function withNamedMounted<Args extends { path?: string }>(
   return {
     call: widened,
     path,
-    reply: { ...reply, remarks: [...(reply.remarks ?? []), ...mountRemarks(mounts, reply)] },
+    reply: {
+      ...reply,
+      remarks: [...(reply.remarks ?? []), ...(remark ? [remark] : []), ...mountRemarks(mounts, reply)],
+    },
   };
 }
 
@@ -75,9 +83,15 @@ function mountRemarks({ mounted, hasOnlyStored }: Mounts, reply: Reply): Remark[
   return remarks;
 }
 
-async function mountNamed(call: Call, given: string): Promise<Mounts | undefined> {
+async function mountNamed(
+  call: Call,
+  given: string,
+  args: { query?: string; section?: string },
+): Promise<Mounts | undefined> {
   const { searcher } = call;
   const path = tidyPath(given).replace(/^\.\//, '');
+  const installed = splitInstalledPath(searcher, path);
+  if (installed) return (await import('./installed-replies.ts')).mountInstalled(call, installed, args);
   const wanted = new Map<Tree, VersionPath[]>();
   for (const each of alternativesOf(path)) {
     const project = projectBeforeAt(searcher, each);

@@ -1,5 +1,14 @@
 /** `read_file`: tells from the path and the section what is to be read, and lists projects, folders and globs. */
-import { isGlob, isHistory, isTop, pastTreesOf, splitProjectPath, splitRange, tidyPath } from '../search/paths.ts';
+import {
+  isGlob,
+  isHistory,
+  isTop,
+  pastTreesOf,
+  splitInstalledPath,
+  splitProjectPath,
+  splitRange,
+  tidyPath,
+} from '../search/paths.ts';
 import type { Place } from '../search/searcher.ts';
 import type { ReadArguments } from './arguments.ts';
 import { readCommitPatch, readHistory } from './change-replies.ts';
@@ -40,6 +49,8 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
   const commit = section === undefined ? await readCommitPatch(call, path, lines) : undefined;
   if (commit) return asListing(commit, commit.ofLines ? undefined : lines);
   const located = searcher.locate(args.path ?? '');
+  const installed = located ? undefined : splitInstalledPath(searcher, path.replace(/^\.\//, ''));
+  if (installed) return asListing(await (await import('./installed-replies.ts')).listInstalled(call, installed), lines);
   const sides = located ? undefined : searcher.locateComparison(path);
   if (sides) return asListing(await compareVersions(call, sides, chooseRange(args, lines).start_line), lines);
   const endings = located ? [] : searcher.locateByEnd(args.path ?? '');

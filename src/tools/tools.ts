@@ -37,7 +37,7 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
     } catch (error) {
       // A file may be missing only because the index is stale, so a refusal says that too.
       if (error instanceof Problem && !(error instanceof IndexDamage)) {
-        error.remarks = linesAfterRefusal(await checkSources(call, args.path));
+        error.remarks = [...error.remarks, ...linesAfterRefusal(await checkSources(call, args.path))];
       }
       throw error;
     }

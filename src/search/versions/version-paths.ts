@@ -4,7 +4,7 @@
  */
 import { isPastTree } from '../../store/manifest.ts';
 import type { PastTree, Tree } from '../../store/snapshot.ts';
-import { pastTreeName } from '../../store/tree-facts.ts';
+import { INSTALLED, pastTreeName } from '../../store/tree-facts.ts';
 
 export { isPastTree };
 
@@ -64,6 +64,20 @@ export function splitPastTreePath(view: VisibleTrees, path: string): [tree: Tree
     .filter(({ name }) => `${path}/`.startsWith(`${name}/`))
     .sort((a, b) => b.name.length - a.name.length);
   return longest && [longest.project, path.slice(longest.name.length + 1)];
+}
+
+/** `rest` is what follows `project@deps/`. */
+export interface InstalledPath {
+  project: Tree;
+  rest: string;
+}
+
+/** Undefined unless a tidy path is among a project's installed packages. A version of that name wins. */
+export function splitInstalledPath(view: VisibleTrees, path: string): InstalledPath | undefined {
+  const project = projectBeforeAt(view, path);
+  const start = project && pastTreeName(project.name, INSTALLED);
+  if (!start || !path.startsWith(start) || !/^($|\/|:\d)/.test(path.slice(start.length))) return undefined;
+  return splitPastTreePath(view, path) ? undefined : { project, rest: path.slice(start.length).replace(/^\/+/, '') };
 }
 
 /** Undefined unless both sides are known. An empty side is the project itself. */

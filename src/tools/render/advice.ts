@@ -66,6 +66,10 @@ export class Advice {
     return this.toAdd(parent, 'every commit, with its files and patch', ['--history', 'all'], '"history": "all"');
   }
 
+  toAddInstalled({ name }: Tree): string {
+    return this.toAdd(name, 'them', ['--installed'], '"installed": true');
+  }
+
   private toAdd(name: string, what: string, flags: string[], setting: string): string {
     const { upkeep, commandLine } = this.settings;
     switch (upkeep.kind) {

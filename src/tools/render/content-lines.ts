@@ -2,6 +2,7 @@
 import { isPastTree } from '../../search/paths.ts';
 import type { CommitSummary } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import { isGitUrl } from '../../store/tree-facts.ts';
 import { bytesOf, clipEnd } from '../../text/clip.ts';
 import type { Lines } from '../../text/lines.ts';
 import { counted, shortDate, someOf } from '../../text/phrases.ts';
@@ -17,6 +18,7 @@ import type {
 } from '../reply/reply.ts';
 import { wordChangeContent } from './change-words.ts';
 import { dependencyLines, relatedLines } from './dependency-words.ts';
+import { installedLines } from './installed-words.ts';
 import { trailTitle } from './labels.ts';
 import { MANUAL_LINES } from './manual.ts';
 import { routeLine } from './route-words.ts';
@@ -64,6 +66,8 @@ export function wordContent(content: ReadContent): { title: string; lines: Lines
       return wordChangeContent(content);
     case 'routes':
       return { title: 'routes', lines: content.routes.map(routeLine) };
+    case 'installed':
+      return { title: 'installed packages', lines: installedLines(content) };
     case 'manual':
       return { title: 'manual', lines: MANUAL_LINES };
   }
@@ -120,6 +124,8 @@ function pastTreeLines({ project, pastTrees }: ProjectFacts): string[] {
     const example = `${versions[1] ?? `${project.name}@`}..${versions[0].slice(project.name.length + 1)}`;
     lines.unshift(`Versions: ${someOf(versions, VERSIONS_SHOWN)}; compare as ${example}`);
   }
+  if (project.rules.installed && !isGitUrl(project.root))
+    lines.push(`Installed packages: read or search ${project.name}@deps/PACKAGE; ${project.name}@deps lists them`);
   return lines.map(printableLine);
 }
 

@@ -56,7 +56,7 @@ function useWords({ name, alias, pin, scope, isDirect }: PackageUse): string {
     .join(' ');
 }
 
-function pinText(pin: Pin): string {
+export function pinText(pin: Pin): string {
   const text = pin.kind === 'release' ? pin.version : pin.kind === 'git' ? shortRef(pin.ref) : pin.written;
   return clipEnd(text, BYTES.version);
 }

@@ -53,6 +53,7 @@ Where it names billing@changes, git is read too:
 Dependencies, from manifests and lock files.
   section :dependencies          Of a project or folder: each direct one at its version, then the projects that use it.
   billing@shop/src/tax.ts        billing at the version that shop pins. billing@shop.. is what has changed since.
+  shop@deps/zod/lib              A package as it is installed for shop, where the list shows that. shop@deps lists them.
 
 A line in square brackets is a remark of the server:
   more: ...        Call again with these arguments for the rest.

@@ -1,6 +1,6 @@
 /** The words of the refusals that come from reading a repository at call time. None repeats what the client asked for. */
 import { MAX_MOUNTED_BYTES, MAX_MOUNTED_FILES, PAST_TIME_MS } from '../../limits.ts';
-import type { PastRefusal } from '../../past/past-refusal.ts';
+import type { Oversize, PastRefusal } from '../../past/past-refusal.ts';
 import { counted, listWithin } from '../../text/phrases.ts';
 
 const LIST_BYTES = 300;
@@ -37,10 +37,12 @@ export function pastRefusalWords(project: string, refusal: PastRefusal): string 
       return `That part of ${project} is too large to be read in one call. Add a folder or a file to the path.`;
     case 'too many refs':
       return `That names ${refusal.count} versions of ${project}, and one call reads up to ${refusal.most}. Name fewer.`;
-    case 'too large to mount': {
-      const { files, bytes, folders } = refusal;
-      const example = folders.length > 0 ? `, such as ${listWithin(folders, LIST_BYTES, 'one of its folders')}` : '';
-      return `That is ${counted(files, 'file')} and ${mebibytes(bytes)}, and one call reads up to ${MAX_MOUNTED_FILES} files and ${mebibytes(MAX_MOUNTED_BYTES)} that are not stored. Narrow the path to a folder${example}. The user can also store a version with --versions.`;
-    }
+    case 'too large to mount':
+      return `${oversizeWords(refusal)} The user can also store a version with --versions.`;
   }
+}
+
+export function oversizeWords({ files, bytes, folders }: Oversize): string {
+  const example = folders.length > 0 ? `, such as ${listWithin(folders, LIST_BYTES, 'one of its folders')}` : '';
+  return `That is ${counted(files, 'file')} and ${mebibytes(bytes)}, and one call reads up to ${MAX_MOUNTED_FILES} files and ${mebibytes(MAX_MOUNTED_BYTES)} that are not stored. Narrow the path to a folder${example}.`;
 }

@@ -6,6 +6,7 @@ import { bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf } from '../../text/phrases.ts';
 import type { ArgumentFault, CallRefusal, LookupRefusal, UsageRefusal } from '../reply/refusal.ts';
 import { dependencyRefusalWords } from './dependency-words.ts';
+import { installedRefusalWords } from './installed-words.ts';
 import { sectionLabel, shortOutline } from './labels.ts';
 import { pastRefusalWords } from './past-refusal-words.ts';
 import { anyDepthHint, bracketed, ONLY_OUTERMOST, projectGlobAdvice, WHY_NOT_COMPARED } from './remark-words.ts';
@@ -188,6 +189,8 @@ function lookupWords(refusal: LookupRefusal): string {
     case 'pin not served':
     case 'pin timed out':
       return dependencyRefusalWords(refusal);
+    case 'installed':
+      return installedRefusalWords(refusal.project, refusal.refusal);
 
     // Resources
     case 'no such resource':

@@ -9,6 +9,7 @@ import { TRAIL_SEPARATOR } from '../../text/section.ts';
 import type { ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
 import { changeRemarkWords } from './change-words.ts';
 import { dependencyRemarkWords } from './dependency-words.ts';
+import { installedRemarkWords } from './installed-words.ts';
 import { sectionLabel, shortOutline, spanText } from './labels.ts';
 import { routeRemarkWords } from './route-words.ts';
 import { behindWords, datedList, staleWords } from './source-words.ts';
@@ -196,6 +197,9 @@ function remarkWords(remark: Remark, listBytes: number): string {
     case 'no dependencies':
     case 'manifests unread':
       return dependencyRemarkWords(remark, listBytes);
+    case 'installed':
+    case 'installed list':
+      return installedRemarkWords(remark);
 
     // Versions and history
     case 'how to read a diff':

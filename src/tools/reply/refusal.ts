@@ -7,6 +7,7 @@ import type { SearchMode } from '../arguments.ts';
 import type { WatchReport } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
 import type { DependencyRefusal } from './dependency-reply.ts';
+import type { InstalledRefusal } from './installed-reply.ts';
 import type { ProjectGlob } from './remark.ts';
 
 export type CallRefusal = UsageRefusal | LookupRefusal;
@@ -63,6 +64,7 @@ export type LookupRefusal =
   | { kind: 'comparison timed out'; comparison: string }
   | { kind: 'not comparable' }
   | DependencyRefusal
+  | { kind: 'installed'; project: string; refusal: InstalledRefusal }
   | { kind: 'no such resource'; uriStart: string }
   | { kind: 'not completable'; uriTemplate: string }
   | { kind: 'completion too long' };

@@ -9,6 +9,7 @@ import type { ProjectState } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
 import type { ChangeRemark } from './change-reply.ts';
 import type { DependencyRemark } from './dependency-reply.ts';
+import type { InstalledRemark } from './installed-reply.ts';
 
 export type Remark =
   | SourceRemark
@@ -16,6 +17,7 @@ export type Remark =
   | ReadRemark
   | DependencyRemark
   | RouteRemark
+  | InstalledRemark
   | { kind: 'more'; position: Record<string, number | undefined> }
   | { kind: 'timed out' }
   | { kind: 'not all mounted'; filesLeft: number }

@@ -20,6 +20,7 @@ import type { ReadArguments, SearchArguments } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
 import type { ChangeContent } from './change-reply.ts';
 import type { DependencyList, RelatedProjects } from './dependency-reply.ts';
+import type { InstalledList } from './installed-reply.ts';
 import type { Copies, FileSpan, Remark } from './remark.ts';
 
 export type Reply = SearchReply | ReadReply;
@@ -125,6 +126,7 @@ export type ReadContent =
   | DependencyList
   | ChangeContent
   | { kind: 'routes'; routes: ListedRoute[] }
+  | InstalledList
   | { kind: 'manual' };
 
 export interface OutlineEntry extends Pick<Section, 'first' | 'last'> {
