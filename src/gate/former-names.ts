@@ -25,7 +25,8 @@ interface MoveSearch {
 
 interface Move {
   from: string;
-  to: string;
+  /** The files that it may have become. Many moves may share one list. */
+  to: readonly string[];
 }
 
 interface ReadStep extends CommitStep {
@@ -102,7 +103,12 @@ export async function findFormerNames(
       const publicBlobs = new Set(added.map(({ after }) => after.blob));
       const gone = changes.filter(({ status, before }) => status !== 'A' && !publicBlobs.has(before.blob));
       const gonePaths = new Set(gone.map(({ path }) => path));
-      for (const { from, to } of moves) if (gonePaths.has(from)) note(from, commit, privateName(to, commit));
+      const reached = new Map<Move['to'], string | undefined>();
+      for (const { from, to } of moves) {
+        if (!gonePaths.has(from)) continue;
+        if (!reached.has(to)) reached.set(to, to.map((path) => privateName(path, commit)).find(Boolean));
+        note(from, commit, reached.get(to));
+      }
       // A file may be copied in one commit and deleted in another.
       const renamed = new Set(moves.map(({ from }) => from));
       for (const { status, path, before } of gone)
@@ -132,24 +138,26 @@ async function findMoves(reader: ChangeReader, steps: readonly ReadStep[]): Prom
   for (const [at, step] of steps.entries()) {
     const renames = allRenames.at(at);
     const written = new Set(step.changes.map(({ path }) => path));
-    const moves = (renames ?? []).flatMap(({ from, path, before }) =>
-      from === undefined || !written.has(path) || EMPTY_BLOB.test(before.blob) ? [] : { from, to: path },
+    const moves: Move[] = (renames ?? []).flatMap(({ from, path, before }) =>
+      from === undefined || !written.has(path) || EMPTY_BLOB.test(before.blob) ? [] : { from, to: [path] },
     );
     const added = step.changes.filter(({ status, after }) => status === 'A' && !EMPTY_BLOB.test(after.blob));
     const byBlob = groupPaths(added, ({ after }) => after.blob);
     for (const { status, path, before } of step.changes)
-      if (status !== 'A') for (const to of byBlob.get(before.blob) ?? []) moves.push({ from: path, to });
+      if (status !== 'A') for (const to of byBlob.get(before.blob) ?? []) moves.push({ from: path, to: [to] });
 
     // An edit can change all the bytes of a short file or a document, so one that keeps its name counts as moved.
     // Where the repository lacks the content to compare, any deleted file may have become any added one.
     const keyOf = ({ path }: FileChange): string => (renames ? path.slice(path.lastIndexOf('/') + 1) : '');
-    const paired = new Set(moves.flatMap(({ from, to }) => [from, to]));
+    const paired = new Set(moves.flatMap(({ from, to }) => [from, ...to]));
     const candidates = groupPaths(
       added.filter(({ path }) => !paired.has(path)),
       keyOf,
     );
-    for (const change of step.changes.filter(({ status, path }) => status === 'D' && !paired.has(path)))
-      for (const to of candidates.get(keyOf(change)) ?? []) moves.push({ from: change.path, to });
+    for (const change of step.changes.filter(({ status, path }) => status === 'D' && !paired.has(path))) {
+      const to = candidates.get(keyOf(change));
+      if (to) moves.push({ from: change.path, to });
+    }
     step.moves = moves;
   }
 }

@@ -51,7 +51,7 @@ async function rebuildTree(location, { projects: [project], hiddenProjects: [ver
   const withheld = await WithheldPaths.open(new Repository(project.root, []), { rules, versions: [version.commit] });
   const ref = { name: version.ref, commit: version.commit };
   const ofVersion = await admitCommitTree(withheld.repository, ref, await withheld.filterSince([ref.commit]), '');
-  const { commits, skipped } = await admitCommits(withheld, history.commit, 9, unservedFiles([project, version]));
+  const { commits, skipped } = await admitCommits(withheld, [[history.commit]], 9, unservedFiles([project, version]));
   const named = commits.map((commit) => ({ path: commit.id.slice(0, 9), commit })).sort(byPath);
   const { realRoot, admitted, commit, log } = history;
   const facts = { realRoot, admitted, commit, ref: history.ref };
