@@ -5,6 +5,7 @@ import {
   isPastTree,
   namesListedIn,
   parentNameOf,
+  projectBeforeAt,
   splitProjectPath,
   splitRange,
   tidyPath,
@@ -56,7 +57,10 @@ async function checkReached(
 ): Promise<ProjectState[]> {
   const bare = splitRange(tidyPath(path)).path;
   const [[owner] = []] = bare.includes('/') ? splitProjectPath(searcher, bare) : [];
-  const named = searcher.locate(path)?.project ?? owner;
+  const named =
+    searcher.locate(path)?.project ??
+    owner ??
+    (/^[^/]*@changes\b/.test(bare) ? projectBeforeAt(searcher, bare) : undefined);
   const sides = searcher.locateComparison(bare);
   if (sides) return states.checkProjects([...new Set([sides.from, sides.to])]);
   const listed = namesListedIn(bare).map((name) => searcher.locate(name)?.project);
