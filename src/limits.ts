@@ -21,6 +21,9 @@ export const MAX_MOUNTED_BYTES = 48 * MIB;
 /** The most of one commit that one call shows the patch of. Both sides of a file count towards the bytes. */
 export const MAX_PATCH_FILES = 300;
 export const MAX_PATCH_BYTES = 8 * MIB;
+/** What a usages search may spend besides, to work out what its lines refer to: in time, and in text that is parsed. */
+export const RESOLVE_TIME_MS = 4000;
+export const MAX_RESOLVED_CHARS = 4_000_000;
 export const MAX_REGEX_STEPS = 5000;
 /** Passages that one ranked search keeps. It bounds the memory of a deep page, or of a phrase of common words. */
 export const MAX_CANDIDATES = 20_000;

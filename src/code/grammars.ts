@@ -25,6 +25,11 @@ export function grammarFor(path: string): Grammar | undefined {
   return BY_EXTENSION.get(/\.(\w+)$/.exec(path)?.[1].toLowerCase() ?? '');
 }
 
+/** Whether `usages` works out what the names in this file refer to. */
+export function isResolved(path: string): boolean {
+  return (grammarFor(path) ?? 'ruby') !== 'ruby';
+}
+
 /** What to parse of a file: all of it, or a Vue file with spaces for all but its scripts. Offsets and lines stay. */
 export function codeIn(path: string, text: string): string {
   if (!/\.vue$/i.test(path)) return text;

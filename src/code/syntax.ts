@@ -61,14 +61,18 @@ export async function withSyntaxTree<T>(
 export class FactCache<Facts extends object> {
   private readonly cached = new LRUCache<string, Facts>({ maxSize: CACHED_CHARS });
 
-  /** `read` must depend on nothing but the grammar and the text. The result is undefined as for `withSyntaxTree`. */
+  /** `read` must depend on nothing but the grammar, the text and `variant`. Undefined is as for `withSyntaxTree`. */
   async take(
     grammar: Grammar,
     text: string,
     pacer: Pacer,
     read: (root: Node) => Facts | undefined | Promise<Facts | undefined>,
+    variant = '',
   ): Promise<Facts | undefined> {
-    const key = createHash('sha256').update(grammar).update(text).digest('base64');
+    const key = createHash('sha256')
+      .update(JSON.stringify([grammar, variant]))
+      .update(text)
+      .digest('base64');
     const known = this.cached.get(key);
     if (known) return known;
     const facts = await withSyntaxTree(grammar, text, pacer, read);

@@ -29,7 +29,7 @@ import {
   type UnreadFile,
 } from './scope.ts';
 import { findSections, type SectionMatches } from './section-lookup.ts';
-import { type Usage, usageFiles, usages } from './usages/usages.ts';
+import { type Usage, type UsageFile, type UsagesPage, usageFiles, usages } from './usages/usages.ts';
 import { type CommitLog, readCommitLog } from './versions/commits.ts';
 import { type Comparison, compare, type FilePair } from './versions/compare.ts';
 import type { LineDiff } from './versions/line-diff.ts';
@@ -44,7 +44,8 @@ export type { RankedPassage, RankResult } from './results/ranked-page.ts';
 export type { ListedRoute } from './routes/handlers.ts';
 export type { RouteTitle } from './routes/route-usages.ts';
 export type { Scope, UnreadFile } from './scope.ts';
-export type { Usage } from './usages/usages.ts';
+export type { Namesake } from './usages/name-search.ts';
+export type { Certainty, Usage, UsagesPage } from './usages/usages.ts';
 export type { CommitLog, CommitSummary } from './versions/commits.ts';
 export type { FilePair } from './versions/compare.ts';
 export type { Edit, Edits, LineDiff } from './versions/line-diff.ts';
@@ -123,11 +124,11 @@ export class Searcher {
   }
 
   /** `padding` is how many lines will be shown on each side of a match. */
-  usages(scope: Scope, name: string, page: PageRequest, padding = 0): Promise<MatchPage<Usage>> {
+  usages(scope: Scope, name: string, page: PageRequest, padding = 0): Promise<UsagesPage<Usage>> {
     return usages(this.context, scope, name, page, padding);
   }
 
-  usageFiles(scope: Scope, name: string, page: PageRequest): Promise<MatchPage<FileCount>> {
+  usageFiles(scope: Scope, name: string, page: PageRequest): Promise<UsagesPage<UsageFile>> {
     return usageFiles(this.context, scope, name, page);
   }
 

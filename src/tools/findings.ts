@@ -9,6 +9,7 @@ import {
   type RankResult,
   type Scope,
   type Searcher,
+  type UsagesPage,
 } from '../search/searcher.ts';
 import { Trait } from '../text/file-traits.ts';
 import type { Section } from '../text/section.ts';
@@ -29,7 +30,7 @@ export interface SearchRequest {
   page: PageRequest;
 }
 
-interface Found extends Pick<SearchReply, 'findings' | 'hasMore' | 'total' | 'absent' | 'remarks'> {
+interface Found extends Pick<SearchReply, 'findings' | 'hasMore' | 'total' | 'absent' | 'unsureLines' | 'remarks'> {
   /** The files that the findings are in. */
   files: FileInfo[];
 }
@@ -77,20 +78,11 @@ function readPassage(searcher: Searcher, passage: RankedPassage, explain: boolea
 export async function findMatchingLines(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
   const { query, mode, page, context } = request;
   const pattern = { syntax: mode === 'regex' ? mode : 'exact', text: query } as const;
+  if (mode === 'usages') return findUsages(searcher, scope, request);
   if (request.filesOnly) {
-    const search =
-      mode === 'usages' ? searcher.usageFiles(scope, query, page) : searcher.grepFiles(scope, pattern, page);
-    const result = await search.catch(refusePattern);
+    const result = await searcher.grepFiles(scope, pattern, page).catch(refusePattern);
     const files = result.items.map(({ file: { path }, count }) => ({ path, count }));
     return fromMatching(result, { kind: 'files', files });
-  }
-  if (mode === 'usages') {
-    const result = await searcher.usages(scope, query, page, context).catch(refusePattern);
-    const groups = result.items.map(({ first, last, ...matches }) => ({
-      ...readMatches(searcher, matches, context),
-      usage: { first, last },
-    }));
-    return fromMatching(result, { kind: 'matches', groups });
   }
   const result = await searcher.grep(scope, pattern, page).catch(refusePattern);
   const groups = result.items.map((matches) => readMatches(searcher, matches, context));
@@ -117,6 +109,31 @@ export async function findRouteOrName(searcher: Searcher, scope: Scope, request:
   const found = fromMatching(result, listed ? { kind: 'files', files: listed } : { kind: 'matches', groups });
   if (!result.hasHandler && page.offset === 0) found.remarks.push({ kind: 'no handler' });
   return found;
+}
+
+async function findUsages(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+  const { query, page, context } = request;
+  if (request.filesOnly) {
+    const result = await searcher.usageFiles(scope, query, page);
+    const files = result.items.map(({ file: { path }, count, certainty }) => ({ path, count, certainty }));
+    return fromUsages(result, { kind: 'files', files }, page);
+  }
+  const result = await searcher.usages(scope, query, page, context);
+  const groups = result.items.map(({ first, last, certainty, ...matches }) => ({
+    ...readMatches(searcher, matches, context),
+    usage: { first, last, certainty },
+  }));
+  return fromUsages(result, { kind: 'matches', groups }, page);
+}
+
+function fromUsages(result: UsagesPage<{ file: FileInfo }>, findings: Findings, { offset }: PageRequest): Found {
+  const found = fromMatching(result, findings);
+  if (!result.resolution) return found;
+  const { unsureLines, otherLines, namesakes, isPartial } = result.resolution;
+  if (offset === 0 && namesakes.length > 1) found.remarks.push({ kind: 'namesakes', namesakes });
+  if (otherLines > 0) found.remarks.push({ kind: 'others left off', count: otherLines });
+  if (isPartial) found.remarks.push({ kind: 'not all resolved' });
+  return { ...found, unsureLines };
 }
 
 function fromMatching(result: MatchPage<{ file: FileInfo }>, findings: Findings): Found {

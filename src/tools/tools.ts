@@ -88,7 +88,7 @@ function defineSearch(explain: boolean): Tool {
     {
       name: 'search_files',
       description:
-        'Search the indexed projects. Give the words the answer would contain, with synonyms, in the files\' language: for "why am I thrown out?", session idle timeout logout. "Quoted words" must appear. usages: where a name, column or route is defined and used, in any naming style. exact (case-sensitive) and regex list matching lines.',
+        'Search the indexed projects. Give the words the answer would contain, with synonyms, in the files\' language: for "why am I thrown out?", session idle timeout logout. "Quoted words" must appear. usages: where a name, Type.method, column or route is defined and used; knows types. exact (case-sensitive) and regex list matching lines.',
       arguments: searchArguments,
     },
     (call, args) => search(call, args, explain),

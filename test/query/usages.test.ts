@@ -10,9 +10,10 @@ const SPELLINGS = [
   'レコードのstart_dateに',
   'this._startDate',
   'end-startDate',
+  'getStartDate',
 ];
 const OTHER_NAMES = [
-  'getStartDate',
+  'toStartDate',
   'project_start_date',
   'start date',
   'project-start-date',
@@ -76,6 +77,7 @@ test('definitions come first, then code, then docs; tests wait for the next page
   expect(reply.split('\n')).toEqual([
     'b/api.proto:2-2  PaymentService > Charge',
     '2: rpc Charge(ChargeRequest) returns (Reply) {}',
+    '[unsure: the lines below have the name, but what they refer to is not known]',
     'b/payment_service.py:1-2  charge',
     '1: def charge():',
     'a/checkout.go:7-10  chargeCard',
@@ -88,7 +90,10 @@ test('definitions come first, then code, then docs; tests wait for the next page
     '[more: offset=5]',
   ]);
   const rest = await usages('PaymentService::Charge', { offset: 5 });
-  expect([rest.hits.map(({ path }) => path), rest.remarks]).toEqual([['a/checkout_test.go', 'c/tests/only.py'], []]);
+  expect([rest.hits.map(({ path }) => path), rest.remarks]).toEqual([
+    ['a/checkout_test.go', 'c/tests/only.py'],
+    [expect.stringMatching(/^\[unsure: /)],
+  ]);
   expect((await usages('only_in_tests')).hits).toMatchObject([{ path: 'c/tests/only.py' }]);
 });
 
@@ -154,7 +159,7 @@ test('the pages hold every line that a whole-word scan finds, once, and agree wi
     const letters = (text) => text.replace(/[-_]/g, '').toLowerCase();
     expect(found.filter(({ text }) => !letters(text).includes(letters(name)))).toEqual([]);
     const counts = countsByFile(found);
-    expect(pages[0].remarks[0]).toContain(`[total: ${found.length} lines in ${counts.length} files; `);
+    expect(pages[0].text).toContain(`[total: ${found.length} lines in ${counts.length} files; `);
     expect((await listedFiles(own, name, { mode: 'usages', limit: 5 })).sort()).toEqual(counts.sort());
   }
 });

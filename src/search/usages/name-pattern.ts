@@ -8,12 +8,17 @@ export interface NamePattern {
   /** Finds the name in a line, or in the name of a section. */
   pattern: RegExp;
   matcher: LineMatcher;
-  /** For `Owner.name`: finds the owner, even inside a longer name. */
-  owner?: { pattern: RegExp; matcher: LineMatcher };
+  /** What stands before the name, outermost first. Absent if the name is no identifier. */
+  qualifiers?: string[];
+  /** For `Owner.name`: `pattern` finds the owner even inside a longer name, `whole` as a name in any style, and `exact` as it is spelled. */
+  owner?: { pattern: RegExp; whole: RegExp; exact: RegExp; matcher: LineMatcher };
 }
 
 const IDENTIFIER = /^_*[A-Za-z]\w*(-\w+)*$/;
 const QUALIFIER = /\.|::|#|->/;
+/** The folders or the PHP namespace before an owner, as in `service/message.Manager.Get` and `App\Cart::save`. */
+const PLACE =
+  /^\\?(?:[\w-]+\\)+(?=\w+(?:::|->))|^(?:[\w-]+\/)+(?=(?:[\w-]+\.)?[A-Z]\w*\.[A-Z]\w*[a-z]|[\w-]+\.[A-Z]\w*\.)/;
 /** The words of `parseHTTPServerURLs`, each with the digits after it. */
 const WORD = /[A-Z]{2,}s(?![a-z])\d*|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 /** Underscores at its ends, as in `_startDate`, do not make a name another one. */
@@ -21,21 +26,30 @@ const [NAME_START, NAME_END] = ['(?<![A-Za-z0-9]_{0,4})', '(?!_{0,4}[A-Za-z0-9])
 
 export function parseName(query: string): NamePattern {
   const text = query.trim().replace(/^(["'`])(.+)\1$/, '$2');
-  const steps = text.replace(/\(\)?$/, '').split(QUALIFIER);
+  const place = PLACE.exec(text)?.[0] ?? '';
+  const steps = text
+    .slice(place.length)
+    .replace(/\(\)?$/, '')
+    .split(QUALIFIER);
   if (!steps.every((step) => IDENTIFIER.test(step))) return literalName(text);
   const [spelling, owner] = steps.toReversed();
-  const styles = namingStyles(spelling);
+  const qualifiers = [...(place.match(/[\w-]+/g) ?? []), ...steps.slice(0, -1)];
+  return { spelling, qualifiers, ...compileNames(spelling, []), owner: owner ? compileOwner(owner) : undefined };
+}
+
+/** The same search, which also finds these names in any style. */
+export function withNames(name: NamePattern, others: readonly string[]): NamePattern {
+  return { ...name, ...compileNames(name.spelling, others) };
+}
+
+function compileNames(spelling: string, others: readonly string[]): Pick<NamePattern, 'pattern' | 'matcher'> {
+  const styles = [...new Set([spelling, ...others].flatMap(namingStyles))];
   // A hyphen may join the words of a longer name, or subtract one name from another. Only the first kind is left out.
   const choices = styles.map((style) =>
     style.includes('-') && style !== spelling.toLowerCase() ? `(?<![A-Za-z0-9]-)${style}(?!-[A-Za-z0-9])` : style,
   );
   const pattern = new RegExp(`${NAME_START}(?:${choices.join('|')})${NAME_END}`, 'i');
-  return {
-    spelling,
-    pattern,
-    matcher: spellingsMatcher(styles, pattern, spelling),
-    owner: owner ? compileOwner(owner) : undefined,
-  };
+  return { pattern, matcher: spellingsMatcher(styles, pattern, spelling) };
 }
 
 /** For a name that is no identifier, and so has one spelling: a route, a key with punctuation, or Japanese. */
@@ -49,7 +63,12 @@ function literalName(text: string): NamePattern {
 function compileOwner(name: string): NamePattern['owner'] {
   const styles = namingStyles(name);
   const pattern = new RegExp(styles.join('|'), 'i');
-  return { pattern, matcher: spellingsMatcher(styles, pattern) };
+  return {
+    pattern,
+    whole: compileNames(name, []).pattern,
+    exact: new RegExp(`\\b${name}\\b`),
+    matcher: spellingsMatcher(styles, pattern),
+  };
 }
 
 /** An identifier in lower case: as it is, and with its words run together or joined by `_` or `-`. */

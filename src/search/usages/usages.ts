@@ -1,6 +1,5 @@
-/** Finds where a name is defined and used, and orders the hits. It goes by text and outlines, not by types. */
-
-import { NumberList } from '../../analysis/number-collections.ts';
+/** Puts the lines of a usages search in order, the surest first, and cuts a page from them. */
+import { VERDICTS } from '../../code/verdict.ts';
 import { MAX_PASSAGE_LINES } from '../../limits.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { definedName, type Section } from '../../text/section.ts';
@@ -13,31 +12,49 @@ import {
   matchingLines,
   type Total,
 } from '../grep/grep.ts';
-import { scan } from '../grep/scan.ts';
 import type { Scope } from '../scope.ts';
-import { type NamePattern, parseName } from './name-pattern.ts';
+import { countLines, type FileUses, isSecondary, UNSURE } from './name-lines.ts';
+import { NameSearch, type Namesake } from './name-search.ts';
+
+/** Whether lines are known to mean the name, may mean it, or are known not to. Absent if no code was parsed. */
+export type Certainty = 'sure' | 'unsure' | 'other';
 
 /** One definition or section, with its matching lines. */
 export interface Usage extends FileMatches {
   first: number;
   last: number;
+  certainty?: Certainty;
 }
 
-interface FileUses {
-  file: number;
-  traits: number;
-  lines: Uint32Array;
-  /** For each of `lines`, 1 if it spells the name exactly as the query does. */
-  spelledAlike: Uint32Array;
+export interface UsageFile extends FileCount {
+  certainty?: Certainty;
 }
 
-/** Files with these traits are secondary: they use a name often, and are seldom the ones that were asked for. */
-const SECONDARY = Trait.test | Trait.generated | Trait.vendored;
+export interface UsagesPage<Item> extends MatchPage<Item> {
+  /** Absent if no code was parsed. */
+  resolution?: {
+    unsureLines: number;
+    /** Those that were left off this page for meaning something else. */
+    otherLines: number;
+    namesakes: Namesake[];
+    /** Whether a limit left some lines unsure. */
+    isPartial: boolean;
+  };
+}
+
+/** Some of a file's lines, by their places in `FileUses.lines`. */
+interface Part {
+  uses: FileUses;
+  places: number[];
+  verdict: number;
+}
+
 const NOT_CODE = Trait.docs | Trait.data;
+const isOther = (verdict: number): boolean => verdict > UNSURE;
 
 /**
- * One page of usages. The first page holds only primary files, if any has the name. `padding` is how many lines the
- * caller will show on each side of a match, which must fit in a hit too.
+ * One page of usages. The first page holds only what may mean the name in primary files, if there is any such line.
+ * `padding` is how many lines the caller will show on each side of a match, which must fit in a hit too.
  */
 export async function usages(
   context: SearchContext,
@@ -45,136 +62,160 @@ export async function usages(
   query: string,
   { offset, limit }: PageRequest,
   padding: number,
-): Promise<MatchPage<Usage>> {
-  const name = parseName(query);
-  const found = await findUses(context, scope, name);
-  const primary = found.filter(({ traits }) => !(traits & SECONDARY));
-  const end = Math.min(offset + limit, offset === 0 && primary.length > 0 ? countLines(primary) : Infinity);
+): Promise<UsagesPage<Usage>> {
+  const search = new NameSearch(context, scope, query);
+  await search.findLines();
+  const { found, name } = search;
+  const primary = found.filter((uses) => !isSecondary(uses));
+  await search.judge(primary, offset === 0);
+  const leading = countLines(primary, (verdict) => !isOther(verdict));
+  // Tests are parsed only for a page that may show them.
+  const reachesSecondary = leading === 0 || (offset > 0 && offset + limit > leading);
+  if (reachesSecondary) await search.judge(found.filter(isSecondary), false);
+  const firstPageLines = leading || countLines(found, (verdict) => !isOther(verdict)) || Infinity;
+  const end = Math.min(offset + limit, offset === 0 ? firstPageLines : Infinity);
   const items: Usage[] = [];
   let passed = 0;
-  for (const [{ file, lines }, group] of orderGroups(context, name, found, MAX_PASSAGE_LINES - 2 * padding)) {
-    const [from, to] = [group.start + Math.max(offset - passed, 0), Math.min(group.end, group.start + end - passed)];
-    if (from < to) {
-      const shown = matchingLines(context, name.matcher, file, lines, from, to);
-      items.push({ file: context.files.info(file), first: group.first, last: group.last, lines: shown });
+  for (const [{ uses, places, verdict }, group] of orderGroups(context, search, MAX_PASSAGE_LINES - 2 * padding)) {
+    const shown = places.slice(
+      group.start + Math.max(offset - passed, 0),
+      Math.min(group.end, group.start + end - passed),
+    );
+    if (shown.length > 0) {
+      const lines = shown.flatMap((at) => matchingLines(context, name.matcher, uses.file, uses.lines, at, at + 1));
+      const { first, last } = group;
+      items.push({ file: context.files.info(uses.file), first, last, lines, certainty: certaintyOf(search, verdict) });
     }
     passed += group.end - group.start;
     if (passed >= end || (context.pacer.due && !(await context.pacer.proceed()) && items.length > 0)) break;
   }
-  const total = offset === 0 ? countTotal(context, scope, found) : undefined;
-  return { items, hasMore: countLines(found) > Math.min(passed, end), total, abandonedLines: 0 };
+  return {
+    items,
+    hasMore: countLines(found) > Math.min(passed, end),
+    total: offset === 0 ? countTotal(context, scope, found) : undefined,
+    abandonedLines: 0,
+    resolution: summarize(search, reachesSecondary ? found : primary, offset === 0 && firstPageLines < Infinity),
+  };
 }
 
-/** The same search, as a page of files: code, then configuration and docs, then the secondary files. */
+/** The same search, as a page of files. A file stands where its first line would. */
 export async function usageFiles(
   context: SearchContext,
   scope: Scope,
   query: string,
   { offset, limit }: PageRequest,
-): Promise<MatchPage<FileCount>> {
-  const name = parseName(query);
-  const found = await findUses(context, scope, name);
-  const ordered = splitIntoTiers(context, name, found).flatMap(({ defining, others }) => [
-    ...defining,
-    ...others.flat(),
-  ]);
+): Promise<UsagesPage<UsageFile>> {
+  const search = new NameSearch(context, scope, query);
+  await search.findLines();
+  const { found } = search;
+  await search.judge(
+    found.filter((uses) => !isSecondary(uses)),
+    offset === 0,
+  );
+  await search.judge(found.filter(isSecondary), false);
+  const verdicts = new Map<FileUses, number>();
+  for (const parts of splitIntoTiers(search)) {
+    const isDefining = (part: Part): boolean => mayDefine(context, search, part);
+    const code = parts.filter(({ uses }) => !(uses.traits & NOT_CODE));
+    for (const { uses, verdict } of [...code.filter(isDefining), ...code, ...parts]) {
+      if (!verdicts.has(uses)) verdicts.set(uses, verdict);
+    }
+  }
+  const leading = [...verdicts.values()].filter((verdict) => !isOther(verdict)).length;
+  const end = Math.min(offset + limit, (offset === 0 && leading) || Infinity);
   return {
-    items: [...new Set(ordered)]
-      .slice(offset, offset + limit)
-      .map(({ file, lines }) => ({ file: context.files.info(file), count: lines.length })),
-    hasMore: found.length > offset + limit,
+    items: [...verdicts].slice(offset, end).map(([uses, best]) => ({
+      file: context.files.info(uses.file),
+      count: uses.lines.length,
+      certainty: certaintyOf(search, best),
+    })),
+    hasMore: found.length > end,
     total: offset === 0 ? countTotal(context, scope, found) : undefined,
     abandonedLines: 0,
+    resolution: summarize(search, found, offset === 0 && leading > 0),
   };
 }
 
-async function findUses(context: SearchContext, scope: Scope, name: NamePattern): Promise<FileUses[]> {
-  const [lines, spelledAlike] = [new NumberList(), new NumberList()];
-  const starts: { file: number; start: number }[] = [];
-  await scan(context, await narrowToOwner(context, scope, name), name.matcher, (file, line, spelling) => {
-    if (starts.at(-1)?.file !== file) starts.push({ file, start: lines.length });
-    lines.push(line);
-    spelledAlike.push(Number(spelling === name.spelling));
-    return true;
-  });
-  const [allLines, allAlike] = [lines.view(), spelledAlike.view()];
-  return starts.map(({ file, start }, at) => ({
-    file,
-    traits: context.files.traits(file),
-    lines: allLines.subarray(start, starts[at + 1]?.start),
-    spelledAlike: allAlike.subarray(start, starts[at + 1]?.start),
-  }));
+function certaintyOf({ isParsed }: NameSearch, verdict: number): Certainty | undefined {
+  if (!isParsed) return undefined;
+  return verdict === UNSURE ? 'unsure' : isOther(verdict) ? 'other' : 'sure';
+}
+
+function summarize(
+  search: NameSearch,
+  judged: readonly FileUses[],
+  leavesOthers: boolean,
+): UsagesPage<Usage>['resolution'] {
+  if (!search.isParsed) return undefined;
+  return {
+    unsureLines: countLines(judged, (verdict) => verdict === UNSURE),
+    otherLines: leavesOthers ? countLines(judged, isOther) : 0,
+    namesakes: search.namesakes(),
+    isPartial: search.isPartial,
+  };
+}
+
+/** The tiers in the order of the hits: by verdict in the primary files, then in the secondary, and last the others. */
+function* splitIntoTiers({ found }: NameSearch): Generator<Part[]> {
+  const [primary, secondary] = [found.filter((uses) => !isSecondary(uses)), found.filter(isSecondary)];
+  const tier = (files: readonly FileUses[], verdict: number): Part[] =>
+    files
+      .filter(({ verdicts }) => verdicts.includes(verdict))
+      .map((uses) => ({
+        uses,
+        verdict,
+        places: [...uses.verdicts.keys()].filter((at) => uses.verdicts[at] === verdict),
+      }));
+  const verdicts = [...VERDICTS.keys()];
+  for (const files of [primary, secondary])
+    for (const verdict of verdicts.slice(0, UNSURE + 1)) yield tier(files, verdict);
+  for (const files of [primary, secondary])
+    for (const verdict of verdicts.slice(UNSURE + 1)) yield tier(files, verdict);
+}
+
+function mayDefine({ files }: SearchContext, { name }: NameSearch, { uses }: Part): boolean {
+  return !(uses.traits & NOT_CODE) && name.pattern.test(files.sectionNames(uses.file));
 }
 
 /**
- * For `Owner.name`, keeps the files that mention the owner. A module is often named only by its path, so that counts
- * too.
+ * Every group once, in the order of the hits. In a tier, what the outlines define comes first, then code, then the
+ * rest; and in each, the query's own spelling. A file's outline is read only when the order reaches it.
  */
-async function narrowToOwner(context: SearchContext, scope: Scope, { owner }: NamePattern): Promise<Scope> {
-  if (!owner) return scope;
-  const files = new Uint8Array(scope.files.length);
-  for (const project of scope.projects) {
-    project.files.forEach((path, at) => {
-      if (scope.files[project.firstFile + at] && owner.pattern.test(path)) files[project.firstFile + at] = 1;
-    });
-  }
-  await scan(context, scope, owner.matcher, (file) => {
-    files[file] = 1;
-    return true;
-  });
-  return { ...scope, files };
-}
-
-/**
- * Two tiers: the primary files, then the secondary. In each, `defining` are the code files whose outlines have the
- * name, and `others` are all its files, as one list of code and one of the rest.
- */
-function splitIntoTiers(
-  { files }: SearchContext,
-  { pattern }: NamePattern,
-  found: readonly FileUses[],
-): { defining: FileUses[]; others: FileUses[][] }[] {
-  return [false, true].map((isSecondary) => {
-    const tier = found.filter(({ traits }) => Boolean(traits & SECONDARY) === isSecondary);
-    const code = tier.filter(({ traits }) => !(traits & NOT_CODE));
-    return {
-      defining: code.filter(({ file }) => pattern.test(files.sectionNames(file))),
-      others: [code, tier.filter(({ traits }) => traits & NOT_CODE)],
-    };
-  });
-}
-
-/** Every group once, in the order of the hits. A file's outline is read only when the order reaches it. */
-function* orderGroups(
-  context: SearchContext,
-  name: NamePattern,
-  found: readonly FileUses[],
-  mostLines: number,
-): Generator<[FileUses, LineGroup]> {
-  const waiting = new Map<FileUses, LineGroup[]>();
-  function* take(files: readonly FileUses[], test: (group: LineGroup, uses: FileUses) => boolean) {
-    for (const uses of files) {
-      const groups = waiting.get(uses) ?? groupLines(context.files.details(uses.file).outline, uses.lines, mostLines);
-      const left = groups.filter((group) => !test(group, uses));
-      waiting.set(uses, left);
-      for (const group of groups) if (test(group, uses)) yield [uses, group] satisfies [FileUses, LineGroup];
+function* orderGroups(context: SearchContext, search: NameSearch, mostLines: number): Generator<[Part, LineGroup]> {
+  const { name } = search;
+  const waiting = new Map<Part, LineGroup[]>();
+  function* take(parts: readonly Part[], test: (group: LineGroup, part: Part) => boolean) {
+    for (const part of parts) {
+      const { uses, places } = part;
+      const groups =
+        waiting.get(part) ??
+        groupLines(
+          context.files.details(uses.file).outline,
+          places.map((at) => uses.lines[at]),
+          mostLines,
+        );
+      waiting.set(
+        part,
+        groups.filter((group) => !test(group, part)),
+      );
+      for (const group of groups) if (test(group, part)) yield [part, group] satisfies [Part, LineGroup];
     }
   }
-  const definedBy = ({ section, start, end }: LineGroup, { lines }: FileUses): string =>
-    (section && lines.subarray(start, end).includes(section.line) && definedName(section)) || '';
-  for (const { defining, others } of splitIntoTiers(context, name, found)) {
-    yield* take(defining, (group, uses) => definedBy(group, uses) === name.spelling);
-    yield* take(defining, (group, uses) => name.pattern.test(definedBy(group, uses)));
-    for (const files of others) {
-      const alike = files.filter(({ spelledAlike }) => spelledAlike.includes(1));
-      yield* take(alike, ({ start, end }, { spelledAlike }) => spelledAlike.subarray(start, end).includes(1));
-      yield* take(files, () => true);
+  const definedBy = ({ section, start, end }: LineGroup, { uses, places }: Part): string =>
+    (section && places.slice(start, end).some((at) => uses.lines[at] === section.line) && definedName(section)) || '';
+  for (const tier of splitIntoTiers(search)) {
+    const defining = tier.filter((part) => mayDefine(context, search, part));
+    yield* take(defining, (group, part) => definedBy(group, part) === name.spelling);
+    yield* take(defining, (group, part) => name.pattern.test(definedBy(group, part)));
+    for (const isCode of [true, false]) {
+      const parts = tier.filter(({ uses }) => !(uses.traits & NOT_CODE) === isCode);
+      const alike = parts.filter(({ uses }) => uses.spelledAlike.includes(1));
+      yield* take(alike, ({ start, end }, { uses, places }) =>
+        places.slice(start, end).some((at) => uses.spelledAlike[at]),
+      );
+      yield* take(parts, () => true);
     }
   }
-}
-
-function countLines(found: readonly FileUses[]): number {
-  return found.reduce((sum, { lines }) => sum + lines.length, 0);
 }
 
 function countTotal(context: SearchContext, scope: Scope, found: readonly FileUses[]): Total {
@@ -189,7 +230,7 @@ interface LineGroup {
   section?: Section;
   first: number;
   last: number;
-  /** Its matching lines are those from index `start` up to `end` in `FileUses.lines`. */
+  /** Its matching lines are those from index `start` up to `end` in the list that was grouped. */
   start: number;
   end: number;
 }
@@ -198,7 +239,7 @@ interface LineGroup {
  * Groups ascending lines by their enclosing section. A group spans its section if that has at most `mostLines`, and
  * otherwise its own lines, up to as many.
  */
-function groupLines(outline: readonly Section[], lines: Uint32Array, mostLines: number): LineGroup[] {
+function groupLines(outline: readonly Section[], lines: ArrayLike<number>, mostLines: number): LineGroup[] {
   const sections = outline.filter(({ kind }) => kind !== 'table');
   const open: Section[] = [];
   const groups: LineGroup[] = [];

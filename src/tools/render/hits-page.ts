@@ -1,6 +1,6 @@
 /** Fits a search's findings to the reply limit: it shortens excerpts, drops hits from the end, and titles the rest. */
 import { EXCERPT_LINE_BYTES } from '../../limits.ts';
-import type { Explanation, Total } from '../../search/searcher.ts';
+import type { Certainty, Explanation, Total } from '../../search/searcher.ts';
 import { bytesOf, bytesOfLines, clipEnd, clipLine } from '../../text/clip.ts';
 import { TRAIL_SEPARATOR } from '../../text/section.ts';
 import type { SearchArguments } from '../arguments.ts';
@@ -28,12 +28,15 @@ interface Hit extends FileSpan {
   lines: HitLine[];
   also?: Copies;
   explanation?: Explanation;
+  certainty?: Certainty;
 }
 
 /** What a search shows: hits, or with `files_only` files. */
 interface HitList {
   hits: Hit[];
   files?: FoundFile[];
+  /** As in `SearchReply`. */
+  unsureLines?: number;
 }
 
 export interface HitsPage extends HitList {
@@ -71,8 +74,24 @@ export function fitHits(reply: SearchReply, maxBytes: number): HitsPage {
   return { ...lastPage, ...list, remarks: [...totals, ...remarks], more, next: { ...args, ...position } };
 }
 
-export function hitsLines({ hits, files = [] }: HitList): string[] {
-  return [...hits.flatMap(hitLines), ...files.map(({ path, count }) => withTitle(path, String(count ?? '')))];
+/** Where code was parsed, what stands before `[unsure: …]` is sure, so that line is there even if nothing follows it. */
+export function hitsLines({ hits, files = [], unsureLines }: HitList): string[] {
+  const entries = [
+    ...hits.map((hit) => ({ certainty: hit.certainty, lines: hitLines(hit) })),
+    ...files.map(({ path, count, certainty }) => ({ certainty, lines: [withTitle(path, String(count ?? ''))] })),
+  ];
+  if (unsureLines === undefined || entries.length === 0) return entries.flatMap(({ lines }) => lines);
+  const linesBetween = (start: number, end?: number): string[] =>
+    entries.slice(start, end).flatMap(({ lines }) => lines);
+  const firstOf = (...wanted: Certainty[]): number =>
+    [...entries.map(({ certainty }) => certainty), wanted[0]].findIndex((each) => each && wanted.includes(each));
+  const [unsure, others] = [firstOf('unsure', 'other'), firstOf('other')];
+  return [
+    ...linesBetween(0, unsure),
+    wordRemark({ kind: 'unsure', count: unsureLines, isOnPage: unsure < others }).line,
+    ...linesBetween(unsure, others),
+    ...(others < entries.length ? [wordRemark({ kind: 'others begin' }).line, ...linesBetween(others)] : []),
+  ];
 }
 
 function hitLines(hit: Hit): string[] {
@@ -106,10 +125,10 @@ function shrinkToFit(reply: SearchReply, room: number): { list: HitList; count: 
 }
 
 /** The first `count` findings, with `scale` times the usual room for each excerpt. */
-function listHits({ findings, page, args }: SearchReply, count: number, scale: number): HitList {
+function listHits({ findings, page, args, unsureLines }: SearchReply, count: number, scale: number): HitList {
   switch (findings.kind) {
     case 'files':
-      return { hits: [], files: findings.files.slice(0, count) };
+      return { hits: [], files: findings.files.slice(0, count), unsureLines };
     case 'passages': {
       const hits = findings.passages.slice(0, count).map((passage, at) => {
         const usual = EXCERPT_BYTES[Math.min(page.offset + at, EXCERPT_BYTES.length - 1)];
@@ -126,7 +145,7 @@ function listHits({ findings, page, args }: SearchReply, count: number, scale: n
         const shown = group.usage && !args.context ? matches.map(withoutIndentation) : matches;
         return shown.length > 0 ? [matchesHit(group, shown, EXCERPT_LINE_BYTES.exact * scale)] : [];
       });
-      return { hits };
+      return { hits, unsureLines };
     }
   }
 }
@@ -162,7 +181,7 @@ function matchesHit(
   lines.sort((a, b) => a.number - b.number);
   const ends = [lines[0].number, lines[lines.length - 1].number, ...(usage ? [usage.first, usage.last] : [])];
   const title = route ? routeTitle(route) : isDocument ? documentTitle(matches) : sectionsTitle(matches);
-  return { path, first: Math.min(...ends), last: Math.max(...ends), title, lines };
+  return { path, first: Math.min(...ends), last: Math.max(...ends), title, lines, certainty: usage?.certainty };
 }
 
 function withoutIndentation({ text, focus, ...line }: FoundLine): FoundLine {

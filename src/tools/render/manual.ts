@@ -15,7 +15,8 @@ search_files
 ${argumentLines(searchArguments)}
 Ranked: case, width and English endings do not matter. "Quoted words" must appear. Naming a project favours it.
 Usages: a name in any style (startDate, START_DATE, start-date), Owner.name, a key, a column or a route.
-  Definitions come first, then code, then docs; tests wait for the next page. It goes by text, not by types.
+  It knows types in Java, Kotlin, C#, Go, TypeScript, JavaScript, Python and PHP: lines before [unsure: ...] are sure.
+  Tests, comments and lines of something else wait for later pages. A field also matches its getter and setter.
   A route (/orders/{id}, DELETE /api/orders/7) gives its handler, its OpenAPI operation, then its callers.
 Regex: no look-around or back-references; (?i) ignores case.
 Examples:

@@ -140,6 +140,19 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return `incomplete: only the best ${MAX_CANDIDATES} passages were looked at; narrow the path, or use mode=exact`;
     case 'lines abandoned':
       return `incomplete: ${counted(remark.count, 'line')} took too long to match; simplify the pattern`;
+    case 'unsure':
+      if (remark.isOnPage) return 'unsure: the lines below have the name, but what they refer to is not known';
+      return remark.count > 0 ? `unsure: ${counted(remark.count, 'line')}, none on this page` : 'unsure: none';
+    case 'others begin':
+      return 'unrelated: the lines below mean something else, or are comments';
+    case 'others left off':
+      return `others: ${counted(remark.count, 'line')} of something else or in comments, on the last pages`;
+    case 'namesakes': {
+      const names = remark.namesakes.map(({ query, uses }) => `${query} ${uses}`);
+      return `several: ${listWithin(names, listBytes, 'definitions')}`;
+    }
+    case 'not all resolved':
+      return 'incomplete: not all the code could be read within the limits, and the rest is unsure; narrow the path';
     case 'query lost in pipe':
       return (
         'The query is only question marks, which is how Windows PowerShell 5.1 pipes Japanese. ' +

@@ -1,6 +1,6 @@
 /** What the server has to say beside an answer. To add a remark, add a variant here and its words in `render/remark-words.ts`. */
 import { isHistory } from '../../search/paths.ts';
-import type { Explanation, FileInfo, ListedRoute, RankResult, Total } from '../../search/searcher.ts';
+import type { Explanation, FileInfo, ListedRoute, Namesake, RankResult, Total } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { NestedSection } from '../../text/section.ts';
@@ -44,6 +44,11 @@ type SearchRemark =
   | { kind: 'quotes relaxed' }
   | { kind: 'candidates capped' }
   | { kind: 'lines abandoned'; count: number }
+  | { kind: 'unsure'; count: number; isOnPage: boolean }
+  | { kind: 'others begin' }
+  | { kind: 'others left off'; count: number }
+  | { kind: 'namesakes'; namesakes: Namesake[] }
+  | { kind: 'not all resolved' }
   | { kind: 'query lost in pipe' }
   | { kind: 'unknown name in braces'; position: number }
   | { kind: 'idle exclusion'; matchesDeeper: boolean }

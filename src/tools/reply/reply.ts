@@ -3,6 +3,7 @@
  * does both. Long texts are `Lines`, of which only the page that is shown gets loaded.
  */
 import type {
+  Certainty,
   CommitSummary,
   Explanation,
   FilePair,
@@ -39,6 +40,8 @@ export interface SearchReply {
   namesEveryGroup?: boolean;
   /** The query's subjects that no file in scope has. */
   absent?: string[];
+  /** For usages in code that was parsed: how many lines are not known to mean the name, or anything else. */
+  unsureLines?: number;
   remarks: Remark[];
 }
 
@@ -74,7 +77,7 @@ export interface MatchGroup {
   path: string;
   isDocument: boolean;
   /** For usages, the lines of that definition or section. */
-  usage?: { first: number; last: number };
+  usage?: { first: number; last: number; certainty?: Certainty };
   /** For a route's handler or operation, which is titled with it. */
   route?: RouteTitle;
   matches: FoundLine[];
@@ -91,6 +94,7 @@ export interface FoundFile {
   path: string;
   /** Of matching lines. Absent when ranked. */
   count?: number;
+  certainty?: Certainty;
 }
 
 /** Anything that is read by lines, with the lines that were asked for. */

@@ -1,0 +1,75 @@
+/** What the resolver asks of a language. docs/references.md says how to add one. */
+import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
+import type { CodeFile, Expression, FileFacts } from '../facts/facts.ts';
+import type { FileFinder } from '../file-finder.ts';
+import type { SyntaxNode } from '../syntax.ts';
+
+export type { Rule };
+
+export interface LanguageRules {
+  /** Languages of one family can use each other's types. */
+  family: string;
+  /** By the grammar's types of node. A node with no rule has its children read. */
+  rules: Record<string, Rule>;
+  /**
+   * The files that may declare `name` in a module. The result is undefined if the module is known to be outside the
+   * index.
+   */
+  findFiles(finder: FileFinder, from: FileFacts, module: string, name: string): Promise<CodeFile[] | undefined>;
+  /** Whether a block that follows this code declares nothing for the code outside it, and so need not be parsed. */
+  isLocalBlock?(before: string): boolean;
+  /** Records mentions in the part of a file that is not parsed. */
+  readMarkup?(text: string, builder: FactBuilder): void;
+
+  /** What makes a module: a `namespace` that files declare, a `folder` or a `file`. */
+  modules: 'namespace' | 'folder' | 'file';
+  /** Whether `a.b` may be a module inside the module `a`, although modules are files. */
+  hasSubmodules?: boolean;
+  /** Whether every call is checked against a declared type, so that it must fit a declaration. */
+  isStatic?: boolean;
+  /** Whether a type's members can be named in its body without `this`. */
+  hasImplicitThis?: boolean;
+  /** Whether a method and a field of one name are different things. */
+  separatesMethods?: boolean;
+  /** Whether code can add methods to a library's types. */
+  hasExtensions?: boolean;
+  /** Whether a capital letter does not tell a type from a property. */
+  capitalizesMembers?: boolean;
+  /** Whether `getName()` and a property `name` stand for each other. */
+  hasBeanProperties?: boolean;
+  /** Whether a type implements an interface by having its methods, and inherits by embedding. */
+  hasMethodSets?: boolean;
+}
+
+/** The same rule for several types of node, which are separated by spaces. */
+export function forEach(types: string, rule: Rule): Record<string, Rule> {
+  return Object.fromEntries(types.split(' ').map((type) => [type, rule]));
+}
+
+export const field = (node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined =>
+  node?.childForFieldName(name) ?? undefined;
+
+/** Comments may stand anywhere, and are left out. */
+export function children(node: SyntaxNode | null | undefined, ...types: string[]): SyntaxNode[] {
+  return (node?.namedChildren ?? []).filter((each) => (types.length > 0 ? types.includes(each.type) : !each.isExtra));
+}
+
+export function child(node: SyntaxNode | null | undefined, ...types: string[]): SyntaxNode | undefined {
+  return children(node, ...types)[0];
+}
+
+export function hasToken(node: SyntaxNode, token: string): boolean {
+  return node.children.some(({ type }) => type === token);
+}
+
+/** For parentheses and the like, which have the type of what they hold. */
+export const readInner: Rule = (node, builder) => builder.readEach(children(node))[0];
+export const readBlock: Rule = (node, builder) => builder.inBlock(() => void builder.readEach(children(node)));
+
+/** For a node whose type does not depend on its children, such as a string. */
+export function readAs(expression: Expression): Rule {
+  return (node, builder) => {
+    builder.readEach(children(node));
+    return expression;
+  };
+}

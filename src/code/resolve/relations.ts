@@ -1,0 +1,92 @@
+/** How two types, or two methods of one name, are related: by inheritance, or by having an interface's methods. */
+import { type Declaration, enclosingType } from '../facts/facts.ts';
+import { rulesOf } from './name-lookup.ts';
+import type { Resolver } from './resolver.ts';
+import { identify, type TypeValue, type Value } from './values.ts';
+
+export type Answer = 'yes' | 'maybe' | 'no';
+
+export const typeValue = (declaration: Declaration): TypeValue => ({
+  kind: 'type',
+  declaration,
+  args: [],
+  isInstance: true,
+});
+
+export class Relations {
+  constructor(private readonly resolver: Resolver) {}
+
+  /** The type that a member belongs to, also where it is declared outside it. */
+  async ownerOf(member: Declaration): Promise<Declaration | undefined> {
+    if (!member.receiver) return enclosingType(member);
+    const receiver = await this.resolver.evaluate(member.receiver);
+    return receiver.kind === 'type' ? receiver.declaration : enclosingType(member);
+  }
+
+  /** A type also inherits from itself. */
+  async inherits(type: Declaration, from: Declaration): Promise<Answer> {
+    const ancestors = await this.ancestorsOf(type);
+    const wanted = identify(from);
+    if (ancestors.some((each) => each.kind === 'type' && identify(each.declaration) === wanted)) return 'yes';
+    // An import that could not be followed may still lead there.
+    const mayBeIt = (each: Value): boolean => each.kind === 'external' && each.name === from.name;
+    const isLost = ancestors.some(({ kind }) => kind === 'unknown') && from.form !== 'object' && type.form !== 'object';
+    return ancestors.some(mayBeIt) || isLost ? 'maybe' : 'no';
+  }
+
+  ancestorsOf(type: Declaration): Promise<Value[]> {
+    return this.resolver.ancestors(typeValue(type));
+  }
+
+  /** Whether one of two members overrides or implements the other. */
+  async overrides(a: Declaration, b: Declaration): Promise<Answer> {
+    const language = rulesOf(a.scope);
+    if (a.name !== b.name || !haveSameSignature(a, b)) return 'no';
+    if (language.isStatic && (a.kind !== b.kind || a.parameters?.length !== b.parameters?.length)) return 'no';
+    const [first, second] = [await this.ownerOf(a), await this.ownerOf(b)];
+    if (!first || !second) return 'no';
+    if (language.hasMethodSets) return best(await this.satisfies(first, second), await this.satisfies(second, first));
+    const inherited = best(await this.inherits(first, second), await this.inherits(second, first));
+    if (inherited !== 'no' || language.modules === 'namespace') return inherited;
+    // TypeScript and Python let a class stand for an interface that it never names.
+    const fits = best(await this.satisfies(first, second), await this.satisfies(second, first));
+    return fits === 'no' ? 'no' : 'maybe';
+  }
+
+  /** Whether a type has all of an interface's members. */
+  private async satisfies(type: Declaration, contract: Declaration): Promise<Answer> {
+    if (contract.form !== 'interface') return 'no';
+    const language = rulesOf(contract.scope);
+    if (!language.hasMethodSets && type.form === 'interface') return 'no';
+    let [present, missing] = [0, 0];
+    for (const ancestor of await this.ancestorsOf(contract)) {
+      for (const [name, [wanted]] of (ancestor.kind === 'type' && ancestor.declaration.members?.names) || []) {
+        const [found] = (await this.resolver.memberOf(typeValue(type), { name, role: 'call' }, language)).declarations;
+        if (found && !haveSameSignature(found, wanted)) return 'no';
+        if (found) {
+          present++;
+          continue;
+        }
+        const mayInherit = (await this.ancestorsOf(type)).some(
+          (each) => each.kind === 'unknown' || (each.kind === 'external' && each.args.length === 0),
+        );
+        if (!mayInherit || !language.hasMethodSets) return 'no';
+        missing++;
+      }
+    }
+    // An embedded type of a library may supply the rest, but hardly most of them.
+    return missing === 0 ? 'yes' : missing <= present ? 'maybe' : 'no';
+  }
+}
+
+/** A `?` in a signature fits any type. */
+function haveSameSignature(a: Declaration, b: Declaration): boolean {
+  const [first, second] = [a, b].map(({ signature = '' }) => signature.split(' '));
+  return (
+    first.length === second.length && first.every((type, at) => [type, second[at]].includes('?') || type === second[at])
+  );
+}
+
+function best(...answers: Answer[]): Answer {
+  return answers.includes('yes') ? 'yes' : answers.includes('maybe') ? 'maybe' : 'no';
+}

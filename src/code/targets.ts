@@ -1,0 +1,204 @@
+/** Finds what a usages query names: the declarations of `name`, or of `Owner.name`. */
+import { accessorsOf, propertyOf } from './accessors.ts';
+import { type CodeFile, type Declaration, enclosingType, writtenName } from './facts/facts.ts';
+import { fileName, folderOf } from './file-finder.ts';
+import { rulesOf } from './resolve/name-lookup.ts';
+import { type Relations, typeValue } from './resolve/relations.ts';
+import type { Resolver } from './resolve/resolver.ts';
+import { identify } from './resolve/values.ts';
+
+export interface CodeQuery {
+  name: string;
+  /** What stands before the name, outermost first. The last is its owner. */
+  qualifiers: readonly string[];
+}
+
+export interface Target {
+  /** The type that was asked about, or that declares it. */
+  owner?: Declaration;
+  /** Its overloads, or a field with its accessors. None if the owner inherits it from a library. */
+  declarations: Declaration[];
+  /** The property, where a field was asked for, or an accessor of one. */
+  property?: string;
+}
+
+/** A name without its naming style. */
+export const plain = (name: string): string => name.replace(/[-_#$]/g, '').toLowerCase();
+
+export const familyOf = ({ owner, declarations }: Target): string => rulesOf((owner ?? declarations[0]).scope).family;
+
+/** The names that can qualify a declaration, outermost first: its project, folders and file or namespace, and types. */
+export function placeOf(declaration: Declaration): string[] {
+  const { scope, receiver } = declaration;
+  const outer = enclosingType(declaration);
+  if (outer) return [...placeOf(outer), outer.name];
+  const { tree, path } = scope.file;
+  const stem = fileName(path).replace(/\..*/, '');
+  const { modules } = rulesOf(scope);
+  const file = modules === 'file' && stem !== 'index' && stem !== '__init__' ? [stem] : [];
+  const steps = [tree, ...folderOf(path).split('/'), ...file, ...(scope.namespace?.split('.') ?? [])];
+  return [...steps, writtenName(receiver) ?? ''].filter(Boolean);
+}
+
+/** Those that pass the first test that any of them passes. */
+function preferring<T>(items: readonly T[], ...tests: ((item: T) => boolean)[]): T[] {
+  return tests.map((test) => items.filter(test)).find((passed) => passed.length > 0) ?? [];
+}
+
+function inPlace(declarations: readonly Declaration[], qualifiers: readonly string[]): Declaration[] {
+  const wanted = qualifiers.map(plain);
+  return preferring(
+    declarations,
+    (each) => `/${placeOf(each).map(plain).join('/')}`.endsWith(wanted.map((step) => `/${step}`).join('')),
+    (each) => wanted.every((step) => placeOf(each).map(plain).includes(step)),
+    () => true,
+  );
+}
+
+export class TargetFinder {
+  constructor(
+    private readonly resolver: Resolver,
+    private readonly relations: Relations,
+  ) {}
+
+  /** `files` are those that may declare the name or its owner. */
+  async find({ name, qualifiers }: CodeQuery, files: readonly CodeFile[]): Promise<Target[]> {
+    const { workspace } = this.resolver;
+    const owner = qualifiers.at(-1);
+    const wanted = new Set([name, owner ?? name].map(plain));
+    const byFamily = new Map<string, Declaration[]>();
+    for (const file of files) {
+      const facts = await workspace.attempt(() => workspace.load(file));
+      for (const declaration of facts?.declarations.filter((each) => wanted.has(plain(each.name))) ?? []) {
+        const { family } = rulesOf(declaration.scope);
+        byFamily
+          .set(family, byFamily.get(family) ?? [])
+          .get(family)
+          ?.push(declaration);
+      }
+    }
+    const targets: Target[] = [];
+    for (const declarations of byFamily.values()) {
+      const named = declarations.filter((each) => plain(each.name) === plain(name));
+      if (!owner) {
+        targets.push(...(await this.group(meantByBareName(named, name))));
+        continue;
+      }
+      const types = declarations.filter((each) => each.kind === 'type' && plain(each.name) === plain(owner));
+      const inside = named.filter((each) => plain(placeOf(each).at(-1) ?? '') === plain(owner));
+      // `message.Manager` names a package's member, and `Message.text` a type's.
+      const isExact = (each: Declaration): boolean => each.name === owner;
+      const inModule = inside.filter((each) => !enclosingType(each) && placeOf(each).at(-1) === owner);
+      const members: Target[] = [];
+      for (const type of inPlace(
+        preferring(types, isExact, () => inModule.length === 0),
+        qualifiers.slice(0, -1),
+      )) {
+        const member = await workspace.attempt(() => this.memberOf(type, name, inside));
+        if (member && !members.some((each) => each.owner && identify(each.owner) === identify(type)))
+          members.push(member);
+      }
+      // Of several types with the owner's name, those that have the member as it was asked for are meant.
+      const isDirect = (target: Target): boolean =>
+        target.declarations.some((each) => plain(each.name) === plain(name));
+      const meant = preferring(
+        members,
+        isDirect,
+        (target) => target.declarations.length > 0,
+        () => true,
+      );
+      const loose =
+        members.length > 0
+          ? []
+          : preferring(
+              inside,
+              (each) => each.name === name,
+              () => true,
+            );
+      targets.push(...meant, ...(await this.group(inPlace(loose, qualifiers))));
+    }
+    return targets;
+  }
+
+  /** One target for each declaration, with its overloads. */
+  private async group(declarations: readonly Declaration[]): Promise<Target[]> {
+    const targets = new Map<string, Target>();
+    for (const declaration of declarations) {
+      const known = targets.get(identify(declaration));
+      known?.declarations.push(declaration);
+      if (known) continue;
+      const owner = enclosingType(declaration);
+      const target = { owner, declarations: [declaration] };
+      targets.set(identify(declaration), target);
+      await this.resolver.workspace.attempt(async () => {
+        target.owner = await this.relations.ownerOf(declaration);
+        Object.assign(target, await this.withProperty(target));
+      });
+    }
+    return [...targets.values()];
+  }
+
+  /** `nearby` has the methods that are declared for the type outside it. */
+  private async memberOf(
+    owner: Declaration,
+    name: string,
+    nearby: readonly Declaration[],
+  ): Promise<Target | undefined> {
+    const ancestors = await this.resolver.ancestors(typeValue(owner));
+    const own = ancestors.flatMap((each) =>
+      each.kind === 'type' ? [...(each.declaration.members?.names.keys() ?? [])] : [],
+    );
+    const spellings = [...own, ...nearby.map((each) => each.name)].filter((each) => plain(each) === plain(name));
+    for (const spelling of [name, ...spellings, ...(propertyOf(name) ?? accessorsOf(name))]) {
+      const declarations = await this.membersNamed(owner, spelling);
+      if (declarations.length > 0) return this.withProperty({ owner, declarations }, plain(spelling) !== plain(name));
+    }
+    const extensions = nearby.filter((each) => each.receiver && !rulesOf(each.scope).hasMethodSets);
+    if (extensions.length > 0) return { owner, declarations: extensions };
+    return ancestors.some(({ kind }) => kind !== 'type') && rulesOf(owner.scope).modules !== 'folder'
+      ? { owner, declarations: [] }
+      : undefined;
+  }
+
+  /** A method hides a field of its name. */
+  private async membersNamed(owner: Declaration, name: string): Promise<Declaration[]> {
+    const language = { ...rulesOf(owner.scope), hasBeanProperties: false };
+    const found: Declaration[] = [];
+    for (const role of ['call', 'value'] as const) {
+      if (found.length > 0) break;
+      const referent = await this.resolver.memberOf(typeValue(owner), { name, role }, language);
+      found.push(...(await this.resolver.followAlias(referent, { name, role })).declarations);
+    }
+    return found;
+  }
+
+  /** A field is joined by its accessors. An accessor that was asked for by name stays alone, but names its property. */
+  private async withProperty(target: Target, isIndirect = false): Promise<Target> {
+    const { owner, declarations } = target;
+    const [{ name, kind }] = declarations;
+    if (!owner || kind === 'type') return kind === 'variable' ? { ...target, property: name } : target;
+    if (kind === 'function' && !isIndirect) {
+      for (const field of propertyOf(name) ?? []) {
+        const found = await this.membersNamed(owner, field);
+        if (found[0]?.kind === 'variable') return { ...target, property: field };
+      }
+      // A template reads `isLocked()` as `locked`, whether or not there is such a field.
+      const isGetter =
+        rulesOf(owner.scope).hasBeanProperties && declarations.some((each) => each.parameters?.length === 0);
+      return isGetter ? { ...target, property: propertyOf(name)?.[0] } : target;
+    }
+    const property = kind === 'function' ? (propertyOf(name)?.[0] ?? name) : name;
+    const all = [...declarations];
+    for (const accessor of accessorsOf(property, true)) all.push(...(await this.membersNamed(owner, accessor)));
+    return { owner, declarations: [...new Set(all)], property };
+  }
+}
+
+/** `Order` means the type, and not each field `order`. A key of an object literal defines nothing for others. */
+function meantByBareName(declarations: readonly Declaration[], name: string): Declaration[] {
+  const named = declarations.filter((each) => enclosingType(each)?.name !== '');
+  const isType = ({ kind }: Declaration): boolean => kind === 'type' || kind === 'typeAlias';
+  const exact = named.filter((each) => each.name === name);
+  if (exact.some(isType)) return exact;
+  return named.filter((each) => exact.length === 0 || !isType(each));
+}

@@ -1,0 +1,79 @@
+/** The files that one call has parsed, within its limits. */
+import { MAX_RESOLVED_CHARS } from '../limits.ts';
+import type { Pacer } from '../pacer.ts';
+import type { CodeFile, FileFacts } from './facts/facts.ts';
+import { readFacts, skim } from './facts/read-facts.ts';
+import { type CodeIndex, FileFinder, OutOfReach } from './file-finder.ts';
+import { languageOf } from './languages/languages.ts';
+
+/** A file is minified if it is longer than `chars`, and its lines are on average longer than `lineChars`. */
+const MINIFIED = { chars: 5000, lineChars: 500 };
+
+export class Workspace {
+  readonly finder: FileFinder;
+  /** Whether a file was left unread for its size, or for the limits of the call. */
+  isPartial = false;
+  private readonly loaded = new Map<number, { facts?: FileFacts; sought: string }>();
+  private pattern = /(?!)/g;
+  private parsedChars = 0;
+
+  constructor(
+    index: CodeIndex,
+    readonly pacer: Pacer,
+  ) {
+    this.finder = new FileFinder(index, pacer);
+  }
+
+  /** Sets the name whose mentions are read in the files that are loaded from here on. */
+  seek(pattern: RegExp): void {
+    this.pattern = new RegExp(pattern, `${pattern.flags}g`);
+  }
+
+  /** Throws `OutOfReach`, so that a file that was not read is never taken for one that lacks a name. */
+  async load(file: CodeFile, needsMentions = false): Promise<FileFacts> {
+    const [known, sought] = [this.loaded.get(file.id), this.pattern.source];
+    const isKnown = known && (!needsMentions || known.sought === sought);
+    const facts = isKnown ? known.facts : await this.read(file);
+    if (!isKnown) this.loaded.set(file.id, { facts, sought });
+    if (!facts) throw new OutOfReach();
+    return facts;
+  }
+
+  /** Does work that loads files. The result is undefined if one was out of reach, or the time ran out. */
+  async attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
+    try {
+      await this.keepPace();
+      return await work();
+    } catch (error) {
+      if (!(error instanceof OutOfReach)) throw error;
+      this.isPartial ||= this.pacer.timedOut;
+      return undefined;
+    }
+  }
+
+  async keepPace(): Promise<void> {
+    if (this.pacer.timedOut || (this.pacer.due && !(await this.pacer.proceed()))) throw new OutOfReach();
+  }
+
+  private async read(file: CodeFile): Promise<FileFacts | undefined> {
+    this.isPartial ||= this.parsedChars > MAX_RESOLVED_CHARS;
+    if (this.parsedChars > MAX_RESOLVED_CHARS) return undefined;
+    await this.keepPace();
+    const language = languageOf(file.path);
+    const whole = this.finder.index.text(file.id);
+    if (isMinified(whole)) return undefined;
+    const text = skim(whole, this.pattern, language);
+    const facts = await readFacts(file, text, this.pattern, language, this.pacer);
+    if (facts) this.parsedChars += text.length;
+    else this.isPartial = true;
+    return facts;
+  }
+}
+
+/** One line of such a file holds many things, so a verdict on it would say nothing, and it is slow to parse. */
+function isMinified(text: string): boolean {
+  return (
+    text.length > MINIFIED.chars &&
+    text.split('\n', text.length / MINIFIED.lineChars).length < Math.floor(text.length / MINIFIED.lineChars)
+  );
+}

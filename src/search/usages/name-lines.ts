@@ -1,0 +1,116 @@
+/** Finds by text the lines that have a name, the files that have its owner, and the files that are named after it. */
+import { NumberList } from '../../analysis/number-collections.ts';
+import { VERDICTS } from '../../code/verdict.ts';
+import { Trait } from '../../text/file-traits.ts';
+import type { SearchContext } from '../context.ts';
+import { scan } from '../grep/scan.ts';
+import type { Scope } from '../scope.ts';
+import type { NamePattern } from './name-pattern.ts';
+
+export interface FileUses {
+  file: number;
+  traits: number;
+  lines: Uint32Array;
+  /** For each of `lines`, 1 if it spells the name exactly as the query does. */
+  spelledAlike: Uint32Array;
+  /** For each of `lines`, its place in `VERDICTS`. A line is unsure until it is judged. */
+  verdicts: Uint8Array;
+}
+
+export const UNSURE = VERDICTS.indexOf('unsure');
+
+/** Tests, generated and vendored files use a name often, and are seldom the ones that were asked for. */
+export function isSecondary({ traits }: Pick<FileUses, 'traits'>): boolean {
+  return (traits & (Trait.test | Trait.generated | Trait.vendored)) !== 0;
+}
+
+export async function findLines(context: SearchContext, scope: Scope, name: NamePattern): Promise<FileUses[]> {
+  const [lines, spelledAlike] = [new NumberList(), new NumberList()];
+  const starts: { file: number; start: number }[] = [];
+  await scan(context, scope, name.matcher, (file, line, spelling) => {
+    if (starts.at(-1)?.file !== file) starts.push({ file, start: lines.length });
+    lines.push(line);
+    spelledAlike.push(Number(spelling === name.spelling));
+    return true;
+  });
+  const [allLines, allAlike, allVerdicts] = [
+    lines.view(),
+    spelledAlike.view(),
+    new Uint8Array(lines.length).fill(UNSURE),
+  ];
+  return starts.map(({ file, start }, at) => ({
+    file,
+    traits: context.files.traits(file),
+    lines: allLines.subarray(start, starts[at + 1]?.start),
+    spelledAlike: allAlike.subarray(start, starts[at + 1]?.start),
+    verdicts: allVerdicts.subarray(start, starts[at + 1]?.start),
+  }));
+}
+
+/** The part of a scope whose paths pass a test. */
+export function filterScope(scope: Scope, test: (path: string, file: number) => boolean): Scope {
+  const files = new Uint8Array(scope.files.length);
+  for (const { files: paths, firstFile } of scope.projects) {
+    paths.forEach((path, at) => {
+      if (scope.files[firstFile + at] && test(path, firstFile + at)) files[firstFile + at] = 1;
+    });
+  }
+  return { ...scope, files };
+}
+
+export function listFiles({ files }: Scope): number[] {
+  const listed: number[] = [];
+  for (let file = files.indexOf(1); file >= 0; file = files.indexOf(1, file + 1)) listed.push(file);
+  return listed;
+}
+
+/** The files that mention an owner. A module is often named only by its path, so that counts too. */
+export async function narrowToOwner(context: SearchContext, scope: Scope, { owner }: NamePattern): Promise<Scope> {
+  if (!owner) return scope;
+  const narrowed = filterScope(scope, (path) => owner.pattern.test(path));
+  await scan(context, scope, owner.matcher, (file) => {
+    narrowed.files[file] = 1;
+    return true;
+  });
+  return narrowed;
+}
+
+/** A component or a query that has a file to itself is named by that file, and seldom inside it. */
+const SELF_DEFINING = /\.(?:vue|svelte|astro|razor|sql)$/i;
+
+/** Adds the first line of each file that is itself the definition, and keeps the files in order. */
+export function addDefiningFiles(
+  { files }: SearchContext,
+  scope: Scope,
+  name: NamePattern,
+  found: FileUses[],
+): FileUses[] {
+  const isNamed = (path: string): boolean => {
+    if (!SELF_DEFINING.test(path)) return false;
+    const stem = path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.'));
+    return name.pattern.exec(stem)?.[0] === stem;
+  };
+  const byFile = new Map(found.map((uses) => [uses.file, uses]));
+  for (const file of listFiles(filterScope(scope, isNamed))) {
+    // `orders.sql` that creates the table `orders` has its definition in the outline.
+    if (files.lineCount(file) === 0 || name.pattern.test(files.sectionNames(file))) continue;
+    const known = byFile.get(file);
+    const others = (column?: Uint32Array | Uint8Array): number[] =>
+      [...(column ?? [])].slice(known?.lines[0] === 1 ? 1 : 0);
+    byFile.set(file, {
+      file,
+      traits: files.traits(file),
+      lines: Uint32Array.from([1, ...others(known?.lines)]),
+      spelledAlike: Uint32Array.from([1, ...others(known?.spelledAlike)]),
+      verdicts: Uint8Array.from([VERDICTS.indexOf('definition'), ...others(known?.verdicts)]),
+    });
+  }
+  return [...byFile.values()].sort((a, b) => a.file - b.file);
+}
+
+export function countLines(found: readonly FileUses[], test: (verdict: number) => boolean = () => true): number {
+  return found.reduce(
+    (sum, { verdicts }) => verdicts.reduce((count, verdict) => count + Number(test(verdict)), sum),
+    0,
+  );
+}
