@@ -1,12 +1,13 @@
 /** The little that is assumed of libraries, whose source is not at hand: how their containers hand out what they hold. */
 import { UNKNOWN } from '../facts/facts.ts';
-import { agree, asInstance, type ExternalValue, external, type Value } from './values.ts';
+import { agree, asInstance, type ExternalValue, external, PRIMITIVE, type Value } from './values.ts';
 
 const words = (list: string): RegExp => new RegExp(`^(?:${list.trim().split(/\s+/).join('|')})(?:Async)?$`, 'i');
 
 const MAP = /(Map|Dictionary|Mapping|^dict|^Dict|^defaultdict|^Record|Cache)$/;
 const FUTURE = /^(Promise|PromiseLike|Task|ValueTask|Awaitable)$/;
 const CONTAINER = /(Array|List|Set|Map|Collection|Queue|Stack|Iterable|Iterator|Promise|Record|Observable|Ref)$/i;
+const MAKES_LIST = /^(keys|values|entries|from)$/;
 const FUNCTION = /^(Bi)?(Function|Consumer|Predicate|UnaryOperator|Func|Action)$/;
 
 /** Types that have the members of their first argument. */
@@ -53,8 +54,16 @@ export function awaited(value: Value): Value {
 }
 
 /** What a container's property or method gives. Undefined if the member is none of those that are known. */
-export function libraryMember(container: ExternalValue, member: string): Value | undefined {
+export function libraryMember(container: ExternalValue, member: string, isDynamic: boolean): Value | undefined {
   const item = itemOf(container);
+  const { name, isInstance } = container;
+  // Whatever these hold, what they give is a library's.
+  if (isInstance ? isDynamic && PRIMITIVE.test(name) : /^(Object|Array)$/.test(name) && MAKES_LIST.test(member)) {
+    return isInstance && member !== 'split' ? container : external('Array', [isInstance ? container : UNKNOWN]);
+  }
+  if (/^(Readonly)?Array$|^List$/.test(name) && /^(map|flatMap|concat|filter|slice|sort|reverse)$/.test(member)) {
+    return external('Array', [/map|concat/i.test(member) ? UNKNOWN : item]);
+  }
   if (item.kind === 'unknown') return undefined;
   if (GIVES_ITEM.test(member)) return item;
   if (!GIVES_ITEMS.test(member)) return undefined;

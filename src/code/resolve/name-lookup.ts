@@ -40,6 +40,8 @@ export const rulesOf = ({ file }: { file: FileFacts }): LanguageRules => languag
 export abstract class NameLookup {
   private readonly supertypes = new Map<Declaration, Value[]>();
   private readonly exported = new Map<string, Referent>();
+  /** The targets of the aliases that are being followed. */
+  private readonly following = new Set<Expression | undefined>();
   private hops = 0;
 
   constructor(readonly workspace: Workspace) {}
@@ -165,7 +167,6 @@ export abstract class NameLookup {
       modules.push(...(scope.opens ?? []));
     }
     for (const module of modules) {
-      // What a scope opens is named from outside it.
       const found = await this.hop(async () => this.memberOf(await this.evaluate(module), expression, language));
       if (found.declarations.length > 0 || found.value?.kind === 'unknown') return found;
     }
@@ -212,10 +213,7 @@ export abstract class NameLookup {
       const found = await this.hop(async () => this.memberOf(await this.evaluate(opened), sought, language));
       if (found.declarations.length > 0) return found;
     }
-    const name =
-      /(^|\.)$/.test(module.name) && !/\w$/.test(module.name)
-        ? module.name + sought.name
-        : `${module.name}.${sought.name}`;
+    const name = /^\.*$/.test(module.name) ? module.name + sought.name : `${module.name}.${sought.name}`;
     const isModule =
       hasNamespaces || (language.hasSubmodules && (await language.findFiles(finder, module.file, name, ''))?.length);
     if (mayBeLost) return { ...NOT_FOUND, value: UNKNOWN };
@@ -224,8 +222,6 @@ export abstract class NameLookup {
       ? NOT_FOUND
       : { ...NOT_FOUND, value: { kind: 'external', name: sought.name, args: [], isInstance: false } };
   }
-
-  private readonly following = new Set<Expression | undefined>();
 
   async followAlias(referent: Referent, { role, argumentCount }: Sought): Promise<Referent> {
     const { declarations } = referent;

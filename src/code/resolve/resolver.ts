@@ -258,7 +258,7 @@ export class Resolver extends NameLookup {
   ): Promise<Value | undefined> {
     if (!receiver || expression.kind === 'name' || expression.role === 'type') return undefined;
     const base = await this.libraryBase(receiver);
-    const item = base && libraryMember(base, expression.name);
+    const item = base && libraryMember(base, expression.name, !rulesOf(expression.scope).isStatic);
     if (item) return item;
     // Where types are checked, a library can hand back a type of ours only if it was given one.
     const { isStatic, hasExtensions } = rulesOf(expression.scope);

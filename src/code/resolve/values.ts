@@ -34,6 +34,8 @@ export type Value =
 /** Types that say nothing of a value. */
 const ANY = /^(any|Any|unknown|object|Object|mixed|dynamic|never)$/;
 
+export const PRIMITIVE = /^(string|number|boolean|str|int|bool)$/;
+
 export function external(name: string, args: Value[] = []): ExternalValue {
   return { kind: 'external', name, args, isInstance: true };
 }
@@ -78,9 +80,11 @@ export function unify(written: Value, given: Value, bindings: Bindings): void {
   if (args.length === written.args.length) written.args.forEach((arg, at) => void unify(arg, args[at], bindings));
 }
 
-/** What several values have in common. A null says nothing. */
+/** What several values have in common. A null says nothing, and nor does a string beside a type, as in `Table | string`. */
 export function agree(values: readonly Value[]): Value {
-  const [first, ...others] = values.filter(({ kind }) => kind !== 'null');
+  const hasType = values.some(({ kind }) => kind === 'type');
+  const isPrimitive = (value: Value): boolean => value.kind === 'external' && PRIMITIVE.test(value.name);
+  const [first, ...others] = values.filter((value) => value.kind !== 'null' && !(hasType && isPrimitive(value)));
   if (!first) return values[0] ?? UNKNOWN;
   if (others.every((other) => isSame(first, other))) return first;
   // One type with different arguments still has that type's members.
