@@ -18,7 +18,9 @@ export async function installedStatus(call: Call, project: Tree, flags: readonly
   const list = pastTreeName(project.name, INSTALLED);
   const line = await orCause(async () => {
     const { content } = await listInstalled(call, { project, rest: '' });
-    const names = content.packages.flatMap(({ use, state }) => (state.kind === 'installed' ? use.name : []));
+    const names = content.packages.flatMap(({ path, state }) =>
+      state.kind === 'installed' ? path.slice(list.length + 1) : [],
+    );
     const which = names.length > 0 ? `: ${someOf(names, NAMES_SHOWN)}` : '';
     return `${counted(names.length, 'package')} readable${which}; "${ownCommand(['status', list, ...flags])}" lists them`;
   });

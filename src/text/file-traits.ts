@@ -76,15 +76,14 @@ const FEWEST_WORDS = 30;
 /** The sample is long and the share is low, since markup and code fill much of a Japanese manual. */
 const KANA = { sampleChars: 16_000, leastShare: 0.02 };
 
-/** `isPublished` is for a package's file. Its `dist/` and its type declarations are all the source that it has. */
+/** `isPublished` is for a package's file. What a tool wrote, unless it is minified or a map, is all the source that it has. */
 export function detectTraits(path: string, text: string, extracted: boolean, isPublished = false): number {
   let traits = extracted ? Trait.extracted : 0;
   for (const [trait, pattern] of PATH_TRAITS) if (pattern.test(path)) traits |= trait;
-  if (isPublished) traits &= ~Trait.declarations;
-  else if (OUTPUT.test(path.replace(SOURCE_FOLDERS, ''))) traits |= Trait.generated;
+  if (OUTPUT.test(path.replace(SOURCE_FOLDERS, ''))) traits |= Trait.generated;
   const { kind } = fileTypeOf(path, text);
-  if (extracted || kind === 'prose') return traits | docsTraits(path, text);
-  return traits | codeTraits(path, text, DATA_KINDS.includes(kind));
+  traits |= extracted || kind === 'prose' ? docsTraits(path, text) : codeTraits(path, text, DATA_KINDS.includes(kind));
+  return isPublished && !GENERATED_NAME.test(path) ? traits & ~(Trait.generated | Trait.declarations) : traits;
 }
 
 /** A page about tests or examples is part of the manual, and `billing-spec.md` is a specification. */
