@@ -1,6 +1,7 @@
 /**
  * `npm run bench:routes -- FOLDER [NAME…]`: the routes that are found in real applications, beside their OpenAPI files
  * or printed route lists. FOLDER holds a checkout of each, and a missing one is cloned. `--list` prints the differences.
+ * `--every N` asks `usages` for only every Nth endpoint.
  */
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -101,7 +102,7 @@ async function measure(name: string, root: string, index: string, showsDifferenc
   const extra = found.filter(([ours]) => !expected.some((endpoint) => isSame(ours, endpoint)));
   const times: number[] = [];
   const notFirst: string[] = [];
-  for (const query of expected) {
+  for (const query of expected.filter((_, at) => at % Number(values.every) === 0)) {
     const { text, ms } = await timed(() => server.call('search_files', { query, mode: 'usages' }));
     const [, path, methods = '', route] = /^(\S+):\d+-\d+ {2}([A-Z|]+) (\S+)/.exec(text) ?? [];
     const isFirst =
@@ -117,19 +118,22 @@ async function measure(name: string, root: string, index: string, showsDifferenc
   }
   const share = (part: number, whole: number): string => `${part} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
   const count = expected.length;
-  const slowest = times.toSorted((a, b) => a - b)[Math.floor(0.95 * (count - 1))];
+  const slowest = times.toSorted((a, b) => a - b)[Math.floor(0.95 * (times.length - 1))];
   const milliseconds = [first.ms, median(times), slowest].map((ms) => `${Math.round(ms)} ms`);
   row(
     name,
     `${count}`,
     share(count - missed.length, count),
     share(extra.length, found.length),
-    share(count - notFirst.length, count),
+    share(times.length - notFirst.length, times.length),
     ...milliseconds,
   );
 }
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { list: { type: 'boolean' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { list: { type: 'boolean' }, every: { type: 'string', default: '1' } },
+});
 const [folder, ...names] = positionals;
 if (!folder) throw new Error('Give the folder for the checkouts: npm run bench:routes -- FOLDER [NAME…]');
 const scratch = mkdtempSync(join(tmpdir(), 'project-index-routes-'));

@@ -107,7 +107,7 @@ export async function findRouteOrName(searcher: Searcher, scope: Scope, request:
   }));
   const listed = files?.items.map(({ file: { path }, count }) => ({ path, count }));
   const found = fromMatching(result, listed ? { kind: 'files', files: listed } : { kind: 'matches', groups });
-  if (!result.hasHandler && page.offset === 0) found.remarks.push({ kind: 'no handler' });
+  if (result.lacksHandler && page.offset === 0) found.remarks.push({ kind: 'no handler' });
   return found;
 }
 

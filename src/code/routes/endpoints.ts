@@ -34,6 +34,7 @@ export interface EndpointTable {
 
 const MAX_ENDPOINTS = 20_000;
 const MAX_PREFIXES = 64;
+const MANIFEST = /(^|\/)(package\.json|composer\.json|go\.mod)$/;
 const MOCK_PATH = /(^|[/._-])(mocks?|mock[-_]?(server|api)|stubs?|fakes?)[/._-]/i;
 
 export function isTestOrMock(path: string, traits: number): boolean {
@@ -45,13 +46,15 @@ export async function findEndpoints(files: ProjectFiles, pacer: Pacer): Promise<
   const frameworks: Framework[] = [];
   const [main, tests] = [new Set<string>(), new Set<string>()];
   for (const framework of FRAMEWORKS.filter((each) => each.grammars.some((grammar) => grammars.has(grammar)))) {
-    const users = framework.library && new Set(await files.find(framework.library));
-    const signed = users?.size === 0 ? [] : await files.find(framework.signs);
+    const { library } = framework;
+    const users =
+      library &&
+      new Set([...(await files.find(MANIFEST, library)), ...(await files.find(framework.grammars, library))]);
+    const signed = users?.size === 0 ? [] : await files.find(framework.grammars, framework.signs);
     if (users?.size || signed.length > 0) frameworks.push(framework);
     for (const path of signed) {
-      const [grammar, traits] = [grammarFor(path), files.traits(path)];
-      if (!grammar || !framework.grammars.includes(grammar) || /\.min\.js$|\.vue$/.test(path)) continue;
-      if (traits & (Trait.vendored | Trait.declarations)) continue;
+      const traits = files.traits(path);
+      if (traits & Trait.declarations || path.endsWith('.vue')) continue;
       if (!isTestOrMock(path, traits)) main.add(path);
       else if (users?.has(path) ?? true) tests.add(path);
     }

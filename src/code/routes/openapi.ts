@@ -21,8 +21,8 @@ const VERSION_KEY = /(?<![\w-])(openapi|swagger)["']?\s*:\s*["']?[23]\.\d/;
 
 export async function findOperations(files: ProjectFiles, pacer: Pacer): Promise<Operation[]> {
   const operations: Operation[] = [];
-  for (const path of await files.find(['openapi', 'swagger'], VERSION_KEY)) {
-    if (!/\.(json|ya?ml)$/i.test(path) || !(await pacer.proceed())) continue;
+  for (const path of await files.find(/\.(json|ya?ml)$/i, ['openapi', 'swagger'], VERSION_KEY)) {
+    if (!(await pacer.proceed())) break;
     const keys = readKeys(path, files.read(path), 4);
     const server = keys.find(({ keys }) => ['basePath', 'servers - url'].includes(keys.join(' ')))?.value ?? '';
     const base = server.replace(/^([^/]*\/\/[^/]*|\{\w+\})/, '');

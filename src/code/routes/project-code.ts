@@ -5,13 +5,16 @@ import { codeIn, type Grammar, grammarFor } from '../grammars.ts';
 import { lowerFile } from './lowering/lower-file.ts';
 import type { SourceFile, Value } from './values.ts';
 
+/** Grammars, or a pattern for paths. */
+export type FileTypes = readonly Grammar[] | RegExp;
+
 /** The served files of one project. Paths are relative to it. */
 export interface ProjectFiles {
   paths: readonly string[];
   read(path: string): string;
   traits(path: string): number;
-  /** The files that have one of these texts, in a line that `pattern` matches if there is one. */
-  find(texts: readonly string[], pattern?: RegExp): Promise<string[]>;
+  /** The files of these types that have one of these texts, in a line that `pattern` matches if there is one. */
+  find(types: FileTypes, texts: readonly string[], pattern?: RegExp): Promise<string[]>;
 }
 
 /** What is lowered from this much code stays well within a heap of 128 MiB. */
@@ -68,7 +71,7 @@ export class ProjectCode {
     const text = codeIn(path, this.files.read(path));
     const statements = this.chars < MAX_PROJECT_CHARS ? await lowerFile(grammar, text, this.pacer) : undefined;
     if (statements) this.chars += text.length;
-    else this.unread.add(path);
+    else if (!this.pacer.timedOut) this.unread.add(path);
     this.parsed.set(path, statements && { path, grammar, statements });
     return this.parsed.get(path);
   }
@@ -172,7 +175,9 @@ export class ProjectCode {
     let paths = this.byStem.get(name)?.filter(isReadable) ?? [];
     if (paths.length === 0) {
       const texts = ['class', 'interface', 'object', 'const val'].map((word) => `${word} ${name}`);
-      const found = this.searches.get(name) ?? (await this.files.find(texts, new RegExp(`(${texts.join('|')})\\b`)));
+      const found =
+        this.searches.get(name) ??
+        (await this.files.find(['java', 'kotlin', 'c-sharp', 'php'], texts, new RegExp(`(${texts.join('|')})\\b`)));
       this.searches.set(name, found);
       paths = found.filter(isReadable);
     }

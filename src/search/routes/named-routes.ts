@@ -16,31 +16,47 @@ export async function findNamedRoutes(
   specifying: Iterable<Tree>,
 ): Promise<ListedRoute[]> {
   const routes: ListedRoute[] = [];
-  const called: { asked: Endpoint | Operation; fallback: ListedRoute }[] = [];
+  const called: { project: Tree; asked: Endpoint | Operation; fallback: ListedRoute }[] = [];
   const isNamed = (candidate = ''): boolean => name.pattern.exec(candidate)?.[0] === candidate;
   for (const project of declaring) {
     for (const endpoint of (await readEndpoints(context, project)).endpoints) {
       const { handler, isTest, isClient, path } = endpoint;
       const isOwned = !name.owner || !handler?.isMethod || name.owner.pattern.test(`${handler.owner} ${path}`);
       if (isTest || !isNamed(handler?.name) || !isOwned) continue;
-      if (isClient) called.push({ asked: endpoint, fallback: listed(project, endpoint) });
+      if (isClient) called.push({ project, asked: endpoint, fallback: listed(project, endpoint) });
       else routes.push(listed(project, endpoint));
     }
   }
   for (const project of routes.length > 0 ? [] : specifying) {
     for (const operation of (await readOperations(context, project)).filter(({ id }) => isNamed(id?.name))) {
       const { method, route, path, line } = operation;
-      called.push({ asked: operation, fallback: { method, route, path: `${project.name}/${path}`, line } });
+      called.push({ project, asked: operation, fallback: { method, route, path: `${project.name}/${path}`, line } });
     }
   }
-  for (const { asked, fallback } of called.slice(0, MOST_FOLLOWED)) {
-    const projects = await projectsMentioning(context, context.view.projects, asked.shape);
-    // Here a parameter must meet a parameter, since a remark has no room to show how well a route fits.
-    const fitting = (await findEndpointsFor(context, projects, asked)).filter(
-      ({ item, fit }) => !item.isClient && !item.isTest && fit.filled === 0,
-    );
-    const whole = bestFitting(fitting).filter(({ fit }) => fit.missing === fitting[0].fit.missing);
-    routes.push(...(whole.length > 0 ? whole.map(({ project, item }) => listed(project, item)) : [fallback]));
+  for (const { project, asked, fallback } of called.slice(0, MOST_FOLLOWED)) {
+    // A specification usually stands beside its handlers, and then no other project need be parsed.
+    let handlers = await findHandlers(context, [project], asked);
+    if (handlers.length === 0) {
+      handlers = await findHandlers(
+        context,
+        await projectsMentioning(context, context.view.projects, asked.shape),
+        asked,
+      );
+    }
+    routes.push(...(handlers.length > 0 ? handlers : [fallback]));
   }
   return [...new Map(routes.map((each) => [`${each.method} ${each.route} ${each.path}:${each.line}`, each])).values()];
+}
+
+/** Here a parameter must meet a parameter, since a remark has no room to show how well a route fits. */
+async function findHandlers(
+  context: SearchContext,
+  projects: readonly Tree[],
+  asked: Endpoint | Operation,
+): Promise<ListedRoute[]> {
+  const all = await findEndpointsFor(context, projects, asked);
+  const fitting = all.filter(({ item, fit }) => !item.isClient && !item.isTest && fit.filled === 0);
+  return bestFitting(fitting).flatMap(({ project, item, fit }) =>
+    fit.missing === fitting[0].fit.missing ? [listed(project, item)] : [],
+  );
 }

@@ -34,7 +34,7 @@ export interface RouteHit extends FileMatches {
 }
 
 export interface RoutePage<Item> extends MatchPage<Item> {
-  hasHandler: boolean;
+  lacksHandler: boolean;
 }
 
 interface RouteLine extends FileLine {
@@ -46,7 +46,7 @@ interface RouteMatches {
   lines: RouteLine[];
   /** How many come before the tests, mocks, generated and vendored files. */
   primary: number;
-  hasHandler: boolean;
+  lacksHandler: boolean;
   matcher: LineMatcher;
 }
 
@@ -149,7 +149,7 @@ async function findMatches(context: SearchContext, scope: Scope, query: RouteQue
   return {
     lines: [...primary, ...fresh(rest)],
     primary: primary.length,
-    hasHandler: shownHandlers.length > 0,
+    lacksHandler: shownHandlers.length === 0 && !context.pacer.timedOut,
     matcher,
   };
 }
@@ -182,7 +182,7 @@ export async function routeUsages(
   const query = parseRouteQuery(text);
   if (!query) return undefined;
   const matches = await findMatches(context, scope, query);
-  const { lines, primary, hasHandler, matcher } = matches;
+  const { lines, primary, lacksHandler, matcher } = matches;
   const end = Math.min(offset + limit, offset === 0 && primary > 0 ? primary : Infinity);
   const items: RouteHit[] = [];
   for (const { file, line, title } of lines.slice(offset, end)) {
@@ -199,7 +199,7 @@ export async function routeUsages(
     } else items.push({ file: context.files.info(file), first, last, title, lines: shown });
   }
   const total = offset === 0 ? countByFile(matches).total(context, scope, false) : undefined;
-  return { items, hasMore: lines.length > end, total, abandonedLines: 0, hasHandler };
+  return { items, hasMore: lines.length > end, total, abandonedLines: 0, lacksHandler };
 }
 
 /** The same search, as a page of files. */
@@ -220,6 +220,6 @@ export async function routeUsageFiles(
     hasMore: counts.byFile.length > offset + limit,
     total: offset === 0 ? counts.total(context, scope, false) : undefined,
     abandonedLines: 0,
-    hasHandler: matches.hasHandler,
+    lacksHandler: matches.lacksHandler,
   };
 }
