@@ -125,6 +125,8 @@ function report(timings: Record<string, Timing[]>): boolean {
 try {
   const { seconds, server, files } = await buildAndServe('all', { history: 'all' });
   const subject = new Subject(root, server, files);
+  if (/^\?/m.test(subject.git('rev-list', '--objects', '--missing=print', ...subject.reach)))
+    throw new Error("The repository lacks objects, at which git's own commands would stop. Use a full clone.");
   const commits = subject.git('rev-list', '--count', ...subject.reach).trim();
   const cold = await timed(() => server.call('read_file', { path: `p@HEAD/${files[0]}` }));
   console.log(
