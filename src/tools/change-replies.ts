@@ -2,6 +2,7 @@
 import { PAST_TIME_MS } from '../limits.ts';
 import type { ChangeHit } from '../past/change-search.ts';
 import type { FileHistory } from '../past/file-history.ts';
+import type { PastRefusal } from '../past/past-refusal.ts';
 import { isHistory, parentNameOf, projectBeforeAt, splitPastTreePath, tidyPath } from '../search/paths.ts';
 import type { LineDiff, Place } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
@@ -46,8 +47,9 @@ export async function readCommitPatch(call: Call, path: string, lines: Place['li
   const stored = call.searcher.locate(`${history}/${label}`);
   const id = stored && stored.path.length > label.length ? stored.path : label;
   const asked = askPast(call, project, 'readCommit', { id, inside, stopAt: Date.now() + SCAN_TIME_MS });
-  const answer = await (stored && inside === '' ? unlessOutOfReach(asked) : asked);
-  if (answer === 'out of reach') return stored && readStoredCommit(call, stored);
+  // The stored history also has the commits of a version that is a local branch, which git is not asked about.
+  const answer = await (stored && inside === '' ? asked.catch(refusedAs('out of reach', 'unknown commit')) : asked);
+  if (typeof answer === 'string') return stored && readStoredCommit(call, stored, answer === 'out of reach');
 
   const { diffServed } = await import('../search/unindexed.ts');
   const patches: FilePatch[] = [];
@@ -92,20 +94,24 @@ function withinLines(diff: LineDiff, { first, last = first }: NonNullable<Place[
   return { ...diff, edits: { length: end - start, at: (at) => all[start + at] } };
 }
 
-function readStoredCommit({ searcher }: Call, place: Place): Readable {
+function readStoredCommit({ searcher }: Call, place: Place, isRepositoryGone: boolean): Readable {
   const [file] = searcher.list(place);
   const content = { kind: 'patch', message: searcher.read(file), files: [] as FilePatch[] } as const;
-  return { path: file.path, content, remarks: [about({ kind: 'only stored' })] };
+  return {
+    path: file.path,
+    content,
+    remarks: [about({ kind: isRepositoryGone ? 'only stored' : 'commit out of reach' })],
+  };
 }
 
-async function unlessOutOfReach<T>(asked: Promise<T>): Promise<T | 'out of reach'> {
-  try {
-    return await asked;
-  } catch (error) {
+/** For `catch`: gives the kind of a refusal if it is one of these, and throws any other error again. */
+function refusedAs<Kind extends PastRefusal['kind']>(...kinds: Kind[]): (error: unknown) => Kind {
+  return (error) => {
     const { refusal } = error as Partial<RefusedCall>;
-    if (refusal?.kind === 'past' && refusal.refusal.kind === 'out of reach') return 'out of reach';
-    throw error;
-  }
+    const kind = kinds.find((each) => refusal?.kind === 'past' && refusal.refusal.kind === each);
+    if (kind === undefined) throw error;
+    return kind;
+  };
 }
 
 /** The commits that touched a place. For a file they come from git, if it may be read, and otherwise from the index. */
@@ -120,7 +126,7 @@ export async function readHistory(call: Call, place: Place): Promise<Readable> {
   const lines = place.lines && !isDocument ? chooseLines(searcher.read(file), place.lines) : undefined;
   const request = { tip, path: place.path, lines, stopAt: Date.now() + SCAN_TIME_MS };
   const asked = askPast(call, project, 'readFileHistory', request);
-  const history = await (lines ? asked : unlessOutOfReach(asked));
+  const history = await (lines ? asked : asked.catch(refusedAs('out of reach')));
   if (history === undefined || history === 'out of reach') {
     const { remarks = [], ...stored } = await listCommits(call, place);
     return { ...stored, remarks: [...remarks, about({ kind: history ? 'only stored' : 'version out of reach' })] };

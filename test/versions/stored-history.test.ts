@@ -37,6 +37,7 @@ export class Coupon {\n  apply(cart) {}\n}\n`;
       shop: { root: 'shop', versions: ['v*'], history: 100 },
       plug: { root: 'plug', versions: ['v*', 'release/*'], history: 2 },
       shallow: { root: 'shallow', history: 'all' },
+      local: { root: 'plug', versions: ['release/1'], history: 'all' },
     },
     { maxReplyBytes: 4000 },
   );
@@ -89,6 +90,11 @@ test("a version's own commits are in the history, and are not the project's", as
   expect(await server.read('plug@v1.0..release/1')).toMatch(/1 commit of .* only in plug@release\/1:\n.*Backport/);
 });
 
+test('a stored commit that only a local branch has is read without its patch', async () => {
+  const id = box.git('plug', 'rev-parse', 'release/1').trim();
+  expect(await server.read(`local@history/${id}`)).toMatch(/Backport.*M README\.md\n\[Its patch is not served[^\n]*$/s);
+});
+
 test('a list that the limit cut says so, and no other does', async () => {
   const cut = /only the last 2 are indexed\..*--project plug --history all\]/;
   expect(await server.read('plug@history')).toMatch(cut);
@@ -107,7 +113,7 @@ test('"all" takes what a shallow clone has, and the rest once it is deepened', a
   expect(await subjects('shallow@history')).toEqual(['Describe the fee', 'Replace the old module']);
   expect(await server.read('shallow@history')).toContain('the clone is shallow');
   expect(await server.read('shallow')).toContain('shallow@changes');
-  expect(box.ok('status').match(/^ {2}exposes /gm)).toHaveLength(1);
+  expect(box.ok('status').match(/^ {2}exposes /gm)).toHaveLength(2);
   box.git('shallow', 'fetch', '-q', '--unshallow');
   expect(box.build().ok('read', 'shallow@history')).toMatch(/Start\n[^\n]*\n$/);
 });

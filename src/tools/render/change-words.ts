@@ -88,6 +88,8 @@ export function changeRemarkWords(remark: ChangeRemark): string {
       return 'The repository is out of reach of this server, so this is only what is stored.';
     case 'version out of reach':
       return 'No tag or remote branch leads to this version, so this is the stored history of the whole file.';
+    case 'commit out of reach':
+      return 'Its patch is not served, so this is only what is stored.';
     case 'how to read a patch':
       return `For a commit's message, patch and first release, read ${remark.history}/ID.`;
     case 'former names': {

@@ -21,6 +21,7 @@ export type ChangeRemark =
   | { kind: 'sides not served'; count: number }
   | { kind: 'only stored' }
   | { kind: 'version out of reach' }
+  | { kind: 'commit out of reach' }
   | { kind: 'how to read a patch'; history: string }
   | { kind: 'former names'; names: { path: string; until: string }[] }
   | { kind: 'lines not traced' }
