@@ -257,7 +257,12 @@ export class Interpreter extends Names implements Program {
 
   private async callRouter(router: Router, call: RuleCall): Promise<Value> {
     const framework = this.frameworksFor(call.scope.file).find(({ name }) => name === router.framework);
+    const declared = this.routes.length;
     const result = await framework?.onRouterCall?.(router, call);
+    // A function that is no handler may declare routes itself, as in `app.ready().then(…)`.
+    for (const entry of this.routes.length === declared ? call.positional : []) {
+      if (entry.value.kind === 'function' && !ROUTER_METHOD.test(call.name)) await call.evaluate(entry);
+    }
     if (result) return result;
     const isExtension = ({ code, scope }: FunctionValue) =>
       code.name === call.name && code.receiver && scope.file.grammar === 'c-sharp';

@@ -122,7 +122,7 @@ export abstract class Names {
       if (exported && name === 'default') return exported;
       return itemNamed(exported, name) ?? scope?.names.get(name) ?? (exported && this.member(exported, name));
     };
-    const found = file && this.code.isParsed(file) ? await find() : submodule;
+    const found = (file && this.code.isParsed(file) ? await find() : undefined) ?? submodule;
     if (found) return found;
     return pending(`${(file ?? '').replace(/\.\w+$/, '')}.${name}`, async () => {
       const own = await find();

@@ -123,13 +123,27 @@ export async function projectsMentioning(
   shape: RouteShape,
 ): Promise<Tree[]> {
   const anchors = anchorsIn(shape);
-  if (anchors.length === 0 || projects.length === 1) return [...projects];
+  if (anchors.length === 0 || context.view.projects.length === 1) return [...projects];
   const matcher = spellingsMatcher(anchors, new RegExp(anchors.map(escapeRegExp).join('|'), 'i'));
   const mentioning: Tree[] = [];
   for (const project of projects) {
     if ((await scanLines(context, wholeProjects(context, [project]), matcher, 1)).size > 0) mentioning.push(project);
   }
   return mentioning;
+}
+
+/** The projects whose routes are worked out: those with every word of the route, if a handler is among them. */
+export async function projectsToRead(
+  context: SearchContext,
+  projects: readonly Tree[],
+  query: RouteQuery,
+): Promise<Tree[]> {
+  let likeliest = [...projects];
+  for (const anchor of anchorsIn(query.shape).reverse())
+    likeliest = await projectsMentioning(context, likeliest, [anchor]);
+  const found = await findEndpointsFor(context, likeliest, query);
+  const hasHandler = found.some(({ item, fit }) => !item.isClient && !item.isTest && fit.filled === 0);
+  return hasHandler ? likeliest : projectsMentioning(context, projects, query.shape);
 }
 
 function fitting<Item extends Endpoint | Operation>(

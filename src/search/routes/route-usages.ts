@@ -19,6 +19,7 @@ import {
   type ListedRoute,
   listed,
   projectsMentioning,
+  projectsToRead,
 } from './handlers.ts';
 import { fileNumber, readEndpoints } from './project-routes.ts';
 import { scanLines } from './project-scans.ts';
@@ -87,7 +88,7 @@ async function findMatches(context: SearchContext, scope: Scope, query: RouteQue
     lines.map((line) => ({ file, line })),
   );
   const written = await findWrittenRoutes(context, scope, query);
-  const inScope = await projectsMentioning(context, scope.projects, query.shape);
+  const inScope = await projectsToRead(context, scope.projects, query);
   const endpoints = await findEndpointsFor(context, inScope, query);
   // A specification names the client's methods, wherever it stands.
   const elsewhere = await projectsMentioning(
