@@ -41,7 +41,7 @@ function expectWorkingInstall(box) {
   expect(readdirSync(output.trim().split('\n').at(-1).trim())).toEqual(['SKILL.md']);
   const bytes = filesUnder(box.path('app')).reduce((sum, file) => sum + statSync(file).size, 0);
   console.log(`Installed: ${(bytes / 1e6).toFixed(1)} MB`);
-  expect(bytes).toBeLessThanOrEqual(60e6);
+  expect(bytes).toBeLessThanOrEqual(20e6);
 }
 
 test('the tarball installs with scripts off, builds and serves', PATIENT, () => {
@@ -52,7 +52,7 @@ test('the tarball installs with scripts off, builds and serves', PATIENT, () => 
   expect(paths).toEqual(
     expect.arrayContaining(['dist/config.schema.json', 'dist/THIRD-PARTY-LICENSES.txt', 'LICENSE', 'README.md']),
   );
-  expect(paths.filter((path) => !/^(dist\/|docs\/|skills\/|README|LICENSE$|package\.json$)/.test(path))).toEqual([]);
+  expect(paths.filter((path) => !/^(dist\/|docs\/|skills\/|README|CHANGELOG|LICENSE$|package\.json$)/.test(path))).toEqual([]);
   npm(box.path('app'), 'install', '--prefix', '.', '--ignore-scripts', box.path('source', filename));
   expectWorkingInstall(box);
 });
