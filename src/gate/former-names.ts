@@ -11,6 +11,15 @@ import type { Repository } from '../sources/git/repository.ts';
 /** The private name that the file at `path` in `commit` was later given, if there is one. */
 export type LaterName = (path: string, commit: string) => string | undefined;
 
+/** A file's name, the commit that moved it away from there, and the private name that it came to have. */
+export type FormerName = [path: string, commit: string, privateName: string];
+
+export interface FormerNames {
+  laterName: LaterName;
+  /** The same as plain data, which an index can keep. */
+  list: FormerName[];
+}
+
 interface MoveSearch {
   /** The commits that will be asked about. Their descendants up to `tips` may be asked about too. */
   oldest: readonly string[];
@@ -21,6 +30,8 @@ interface MoveSearch {
   /** The commit that is checked out, on top of which a move may be staged. */
   head?: string;
   isPrivate(path: string): boolean;
+  /** What this very search has found before. Only the order of the commits is then read. */
+  known?: readonly FormerName[];
 }
 
 interface Move {
@@ -42,13 +53,27 @@ export async function findFormerNames(
   repository: Repository,
   reader: ChangeReader,
   search: MoveSearch,
-): Promise<LaterName> {
-  const { oldest, tips, mainline, head, isPrivate } = search;
+): Promise<FormerNames> {
+  const { oldest, tips, mainline, head, isPrivate, known } = search;
   const graph = await CommitGraph.read(
     repository,
     tips,
     await repository.commonAncestor([...oldest, mainline ?? oldest[0]]),
   );
+  // For each former name: the commits that moved the file away from it, each with the private name that it reached.
+  const laterNames = new Map<string, Map<string, string>>();
+  const laterName: LaterName = (path, commit) => {
+    for (const [move, name] of laterNames.get(path) ?? []) if (!graph.descends(commit, move)) return name;
+    return undefined;
+  };
+  const add = (...[path, commit, name]: FormerName): void => {
+    laterNames.set(path, (laterNames.get(path) ?? new Map()).set(commit, name));
+  };
+  if (known) {
+    for (const name of known) add(...name);
+    return { laterName, list: [...known] };
+  }
+
   const steps: CommitStep[] = graph.commits.map(([commit, parent]) => ({ commit, parent }));
   if (head) steps.push({ commit: STAGED, parent: head });
   // In a shallow clone, or after history was rewritten, no chain of commits leads from an old commit to the default
@@ -62,17 +87,11 @@ export async function findFormerNames(
   const read = steps.map((step, at): ReadStep => ({ ...step, changes: changes[at] }));
   read.push(...leaps.map((leap, at) => withoutUndone({ ...leap, changes: changes[steps.length + at] }, read, graph)));
 
-  // For each former name: the commits that moved the file away from it, each with the private name that it reached.
-  const laterNames = new Map<string, Map<string, string>>();
-  const laterName: LaterName = (path, commit) => {
-    for (const [move, name] of laterNames.get(path) ?? []) if (!graph.descends(commit, move)) return name;
-    return undefined;
-  };
   const privateName: LaterName = (path, commit) => (isPrivate(path) ? path : laterName(path, commit));
   let hasGrown = true;
   const note = (from: string, commit: string, name: string | undefined): void => {
     if (name === undefined || isPrivate(from) || laterNames.get(from)?.has(commit)) return;
-    laterNames.set(from, (laterNames.get(from) ?? new Map()).set(commit, name));
+    add(from, commit, name);
     hasGrown = true;
   };
 
@@ -115,7 +134,8 @@ export async function findFormerNames(
         if (status === 'D' && !renamed.has(path)) note(path, commit, privateBlobs.get(before.blob));
     }
   }
-  return laterName;
+  const list = [...laterNames].flatMap(([path, moves]) => [...moves].map((move): FormerName => [path, ...move]));
+  return { laterName, list };
 }
 
 /**

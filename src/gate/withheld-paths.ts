@@ -9,7 +9,7 @@ import type { Repository } from '../sources/git/repository.ts';
 import type { Rules } from '../store/rules.ts';
 import { TreeFilter } from './admit-commit-tree.ts';
 import { CurrentIgnores, readGitignoresOnDisk, type Tips } from './current-ignores.ts';
-import { findFormerNames, type LaterName } from './former-names.ts';
+import { type FormerName, type FormerNames, findFormerNames, type LaterName } from './former-names.ts';
 import { IgnoreRules } from './ignore-rules.ts';
 import { PathRules } from './path-rules.ts';
 
@@ -78,12 +78,16 @@ export class WithheldPaths {
         return unreadableRules(error);
       }
     };
-    const laterName = known ?? (await this.findLaterNames(oldest, { ignoreRule }));
+    const laterName = known ?? (await this.findFormerNames(oldest, { ignoreRule })).laterName;
     return new TreeFilter(rules, { ignoreRule, laterName, matchesDisk: () => ignores.matchesDisk() }, paths);
   }
 
   /** The search of `filterSince` alone, with the ignore rules of a filter that has been made already. */
-  findLaterNames(oldest: readonly string[], ignores: Pick<TreeFilter, 'ignoreRule'>): Promise<LaterName> {
+  findFormerNames(
+    oldest: readonly string[],
+    ignores: Pick<TreeFilter, 'ignoreRule'>,
+    known?: readonly FormerName[],
+  ): Promise<FormerNames> {
     const { repository, tips } = this;
     const pathRules = new PathRules(this.present.rules, this.present.paths);
     const answers = privateUnder.get(ignores) ?? new Map<string, boolean>();
@@ -97,7 +101,7 @@ export class WithheldPaths {
       return answer;
     };
     const { mainline } = this;
-    const search = { oldest, tips: [...this.allTips(), ...oldest], mainline, head: tips.head, isPrivate };
+    const search = { oldest, tips: [...this.allTips(), ...oldest], mainline, head: tips.head, isPrivate, known };
     return findFormerNames(repository, this.changes, search);
   }
 
@@ -116,7 +120,7 @@ export class WithheldPaths {
     const { include, exclude, allow } = this.present.rules;
     const facts = [
       [include, exclude, allow],
-      [this.tips, this.allTips()],
+      [this.tips, this.allTips().sort()],
       // Edits alone move nothing.
       staged.some(({ status }) => status !== 'M') ? staged : [],
       this.outer.sources.map((content) => content.toString('base64')),

@@ -27,9 +27,13 @@ export class CommitHistory {
     this.revisions = this.tips.length > 1 ? [[tip], [...this.tips.slice(1), `^${tip}`]] : [[tip]];
   }
 
-  async list(): Promise<{ commits: NamedCommit[]; skipped: Skipped[]; log: HistoryLog }> {
+  /** With `roots`, the first commits of all that a server may read, it also finds the former names in all of that. */
+  async list(roots?: readonly string[]): Promise<{ commits: NamedCommit[]; skipped: Skipped[]; log: HistoryLog }> {
     const { withheld, rules, tips } = this;
-    const listing = await admitCommits(withheld, this.revisions, historyLimit(rules), this.unserved);
+    const byName = await withheld.filterSince([], () => undefined);
+    const former = roots && (await withheld.findFormerNames(roots, byName));
+    const filter = former && byName.alsoWithholding(former.laterName);
+    const listing = await admitCommits(withheld, this.revisions, historyLimit(rules), this.unserved, filter);
     const { commits, parents, skipped, shallowAfter, isShallow } = listing;
     if (shallowAfter !== undefined && rules.history !== 'all') {
       throw new NotInRepository(
@@ -49,6 +53,7 @@ export class CommitHistory {
       paths: [...new Set(commits.flatMap((commit) => commit.files.map(([, path]) => path)))],
       cutAt: Object.fromEntries(tips.map((tip) => [tip, firstUnread(tip, parents).map(shortId).join(' ')])),
       isShallow: isShallow || undefined,
+      formerNames: former?.list,
     };
     return { commits: named.sort(byPath), skipped, log };
   }

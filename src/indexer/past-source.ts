@@ -3,6 +3,7 @@ import { admitCommitTree, type TreeFilter } from '../gate/admit-commit-tree.ts';
 import { unservedFiles } from '../gate/admit-commits.ts';
 import { WithheldPaths } from '../gate/withheld-paths.ts';
 import { Problem } from '../problem.ts';
+import { Reach } from '../sources/git/reach.ts';
 import { NotInRepository, type Ref, Repository, refMatcher } from '../sources/git/repository.ts';
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
@@ -32,6 +33,7 @@ export class PastSource {
   private readonly before: PastTreeRecord[];
   private repository?: Repository;
   private versionCommits: string[] = [];
+  private reach?: Promise<Reach>;
   private withheld?: Promise<WithheldPaths>;
   private versionFilter?: Promise<TreeFilter>;
 
@@ -112,7 +114,8 @@ export class PastSource {
     const history = new CommitHistory(withheld, this.rules, tip, versionCommits, unservedFiles([project, ...versions]));
     if (before && this.isUnchanged(before, tip, digest) && history.stillHolds(before)) return { kind: 'unchanged' };
     const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref, withheld: digest };
-    return { kind: 'commits', facts, ...(await history.list()) };
+    const roots = await (await this.readReach())?.findRoots(withheld.repository);
+    return { kind: 'commits', facts, ...(await history.list(roots)) };
   }
 
   /** Gives no plan for a tree that cannot be listed and has no text that it may keep. */
@@ -168,18 +171,28 @@ export class PastSource {
 
   private openRepository(): Repository {
     const { realRoot, gitSettings = [] } = this.project;
-    this.repository ??= new Repository(realRoot, gitSettings);
+    // A server relies on the former names that a build finds, so both must see the same commits.
+    this.repository ??= new Repository(realRoot, gitSettings, { asCommitted: this.rules.history === 'all' });
     return this.repository;
+  }
+
+  /** The commits that a server may read, if it may read any. */
+  private async readReach(): Promise<Reach | undefined> {
+    if (this.rules.history !== 'all') return undefined;
+    this.reach ??= Reach.read(this.openRepository(), { commit: this.project.commit });
+    return this.reach;
   }
 
   private openWithheld(): Promise<WithheldPaths> {
     const { rules, ref, commit, skipped } = this.project;
-    this.withheld ??= WithheldPaths.open(this.openRepository(), {
-      rules,
-      ref: ref && commit,
-      paths: [...this.plan.files, ...skipped].map(({ path }) => path),
-      versions: this.versionCommits,
-    });
+    this.withheld ??= this.readReach().then((reach) =>
+      WithheldPaths.open(this.openRepository(), {
+        rules,
+        ref: ref && commit,
+        paths: [...this.plan.files, ...skipped].map(({ path }) => path),
+        versions: [...(reach?.tips ?? []), ...this.versionCommits],
+      }),
+    );
     return this.withheld;
   }
 }

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { admitCommitTree, type TreeFilter } from '../gate/admit-commit-tree.ts';
-import type { LaterName } from '../gate/former-names.ts';
+import type { FormerName, LaterName } from '../gate/former-names.ts';
 import { Gate, type Verdict } from '../gate/gate.ts';
 import type { Listing } from '../gate/listing.ts';
 import { WithheldPaths } from '../gate/withheld-paths.ts';
@@ -29,6 +29,8 @@ export interface PastProject extends Pick<TreeRecord, 'name' | 'root' | 'realRoo
   paths: string[];
   /** The commits of its stored versions. */
   versions: string[];
+  /** What the last build found in the whole history, and the digest under which that holds. */
+  formerNames?: { digest?: string; list: FormerName[] };
 }
 
 /** A look at a repository. Requests share it for as long as nothing that it rests on has changed. */
@@ -86,7 +88,7 @@ export class ProjectPast {
   static async use<T>(project: PastProject, signal: AbortSignal, work: (past: ProjectPast) => Promise<T>): Promise<T> {
     const { name, realRoot, rules, gitSettings = [] } = project;
     if (rules.history !== 'all' || !findRepository(realRoot)) throw new PastProblem({ kind: 'out of reach' });
-    const repository = new Repository(realRoot, gitSettings, true);
+    const repository = new Repository(realRoot, gitSettings, { listsMissing: true });
     const memory = remembered.get(`${name} ${realRoot}`) ?? { changes: new KnownChanges() };
     remembered.set(`${name} ${realRoot}`, memory);
     let look: Look | undefined;
@@ -139,7 +141,7 @@ export class ProjectPast {
     return this.opened;
   }
 
-  /** Judges the paths of any commit in reach. Making it reads the whole history, which is done once for each `state`. */
+  /** Judges the paths of any commit in reach. If refs or ignore rules have changed since the build, making it reads the whole history. */
   async filter(): Promise<TreeFilter> {
     return (await this.filters()).whole;
   }
@@ -150,7 +152,7 @@ export class ProjectPast {
     let filter = whole;
     for (const commit of commits.filter(isAside)) {
       // As for a stored version, it is also compared with the default branch, in case that history was rewritten.
-      const own = aside.get(commit) ?? (await (await this.withheld()).findLaterNames([commit], byName));
+      const own = aside.get(commit) ?? (await (await this.withheld()).findFormerNames([commit], byName)).laterName;
       aside.set(commit, own);
       filter = filter.alsoWithholding(own);
     }
@@ -188,8 +190,10 @@ export class ProjectPast {
       const { mainline } = withheld;
       filters.byName ??= await withheld.filterSince([], () => undefined);
       const { byName } = filters;
-      const [laterName, isAside] = await Promise.all([
-        reach.findRoots(repository).then((roots) => withheld.findLaterNames(roots, byName)),
+      const { formerNames } = this.project;
+      const known = formerNames?.digest === (await withheld.digest()) ? formerNames.list : undefined;
+      const [{ laterName }, isAside] = await Promise.all([
+        reach.findRoots(repository).then((roots) => withheld.findFormerNames(roots, byName, known)),
         mainline ? reach.findAside(repository, mainline) : () => false,
       ]);
       return {

@@ -95,6 +95,8 @@ const pastTree = project.extend({
       cutAt: z.record(z.string(), z.string()).optional(),
       /** Whether a shallow clone cut it, and not only the limit. */
       isShallow: z.boolean().optional(),
+      /** With `history: "all"`, the former names of private files, which take a server too long to find. */
+      formerNames: z.array(z.tuple([z.string(), z.string(), z.string()])).optional(),
     })
     .optional(),
 });

@@ -43,5 +43,7 @@ function describeProject({ searcher }: Call, project: Tree): PastProject {
   const paths = hasBrackets ? [...files, ...skipped.map(({ path }) => path)] : [];
   const stored = pastTreesOf(searcher, project).filter(({ kind, isMounted }) => kind === 'version' && !isMounted);
   const versions = stored.flatMap((version) => version.commit ?? []);
-  return { name, root, realRoot, rules, commit, ref, branch, gitSettings, paths, versions };
+  const history = pastTreesOf(searcher, project).find(({ kind, isMounted }) => kind === 'history' && !isMounted);
+  const formerNames = history?.log?.formerNames && { digest: history.withheld, list: history.log.formerNames };
+  return { name, root, realRoot, rules, commit, ref, branch, gitSettings, paths, versions, formerNames };
 }

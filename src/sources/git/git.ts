@@ -70,6 +70,7 @@ export class Git {
   constructor(
     readonly folder: string,
     private readonly settings: GitSettings = {},
+    private readonly asCommitted = false,
   ) {}
 
   /** Throws a `Problem` with git's own message. */
@@ -214,7 +215,7 @@ export class Git {
         ...Object.fromEntries(inherited),
         ...this.settings,
         ...OFFLINE_AND_READ_ONLY,
-        ...(currentGitScope() && AS_COMMITTED),
+        ...((this.asCommitted || currentGitScope()) && AS_COMMITTED),
       },
       // Windows would run a git.exe that lies in the current folder.
       cwd: dirname(process.execPath),

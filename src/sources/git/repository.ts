@@ -60,13 +60,17 @@ export class Repository {
   constructor(
     readonly folder: string,
     readonly gitSettings: readonly GitSettings[],
-    /** Whether a file whose content is missing is listed as such. Otherwise listing it throws. */
-    private readonly listsMissing = false,
+    private readonly options: {
+      /** Whether a file whose content is missing is listed as such. Otherwise listing it throws. */
+      listsMissing?: boolean;
+      /** Whether replace refs and grafts are ignored, as they always are at call time. */
+      asCommitted?: boolean;
+    } = {},
   ) {
     if (!findRepository(folder)) {
       throw new RefProblem('ref, versions and history need a git repository, and the root is not in one.');
     }
-    this.git = new Git(folder, gitSettings.at(-1));
+    this.git = new Git(folder, gitSettings.at(-1), options.asCommitted);
   }
 
   get isBare(): boolean {
@@ -146,7 +150,7 @@ export class Repository {
   async readEntries(commit: string, paths: readonly string[] = []): Promise<TreeEntry[]> {
     const listing = await this.read(['--literal-pathspecs', 'ls-tree', '-r', '-l', '-z', commit, '--', ...paths]).catch(
       async (error: unknown) => {
-        if (this.listsMissing && (await this.git.isPartial())) return this.readPartialTree(commit, paths);
+        if (this.options.listsMissing && (await this.git.isPartial())) return this.readPartialTree(commit, paths);
         throw error;
       },
     );
@@ -154,7 +158,7 @@ export class Repository {
     const entries = rows.map(([, mode, id, size, path]) => {
       return { mode, id, size: Number(size) || 0, path, isMissing: mode !== '160000' && !/^\d+$/.test(size) };
     });
-    const missing = this.listsMissing ? undefined : entries.find(({ isMissing }) => isMissing);
+    const missing = this.options.listsMissing ? undefined : entries.find(({ isMissing }) => isMissing);
     if (missing) throw await this.missingObjects(`the object ${missing.id} is missing`);
     return entries;
   }
