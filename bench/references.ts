@@ -1,6 +1,6 @@
 /**
  * `npm run bench:references -- go|java|typescript DIR`: how well usages agree with a compiler on one repository. It
- * needs Go, a JDK or npm. `--verbose` lists the lines on which they differ.
+ * needs Go, a JDK or npm. `--labelled FILE` takes questions from a file instead, in any language. `--verbose` lists the lines on which they differ.
  */
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
@@ -25,12 +25,21 @@ const COMPILERS: Record<string, { glob: string; command: string[]; setup?: strin
   },
 };
 
+/** For questions from a file. */
+const OTHER_GLOBS: Record<string, string> = { python: '*.py', php: '*.php', csharp: '*.cs', kotlin: '*.kt' };
+
 const { positionals, values: options } = parseArgs({
   allowPositionals: true,
-  options: { questions: { type: 'string', default: '40' }, rows: { type: 'string' }, verbose: { type: 'boolean' } },
+  options: {
+    questions: { type: 'string', default: '40' },
+    rows: { type: 'string' },
+    labelled: { type: 'string' },
+    verbose: { type: 'boolean' },
+  },
 });
 const [compiler, root] = [COMPILERS[positionals[0]], resolve(positionals[1] ?? '')];
-if (!compiler || !positionals[1]) throw new Error('Give go, java or typescript, and then a folder.');
+const glob = compiler?.glob ?? (options.labelled && OTHER_GLOBS[positionals[0]]);
+if (!glob || !positionals[1]) throw new Error('Give go, java or typescript, and then a folder.');
 
 /** The `path:line` of each line of a reply, and whether it stands before `[unsure: …]`. */
 function readReply(reply: string): Map<string, boolean> {
@@ -47,7 +56,7 @@ function readReply(reply: string): Map<string, boolean> {
 }
 
 async function ask(server: Server, { query, right, neutral }: Question) {
-  const args = { query, mode: 'usages', limit: 50, path: `${basename(root)}/**/${compiler.glob}` };
+  const args = { query, mode: 'usages', limit: 50, path: `${basename(root)}/**/${glob}` };
   const started = performance.now();
   let reply = await server.call('search_files', args);
   const ms = performance.now() - started;
@@ -77,18 +86,32 @@ async function ask(server: Server, { query, right, neutral }: Question) {
   return { figures, ms, isPartial, lost: lost.size, uses: right.size };
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'project-index-references-'));
-try {
+function compileQuestions(scratch: string): Question[] {
   const run = ([command, ...args]: string[]): string =>
     execFileSync(command, args, { cwd: scratch, encoding: 'utf8', maxBuffer: 2 ** 29 });
   if (compiler.setup && !options.rows) run(compiler.setup);
   const rows = options.rows ? readFileSync(options.rows, 'utf8') : run([...compiler.command, root]);
+  return pickQuestions(rows, Number(options.questions));
+}
+
+/** Each line is JSON, with a `query`, and `right` and `neutral` as lists of `path:line`. */
+function readQuestions(file: string): Question[] {
+  return readFileSync(file, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .map(({ query, right, neutral }) => ({ query, right: new Set(right), neutral: new Set(neutral) }));
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'project-index-references-'));
+try {
+  const questions = options.labelled ? readQuestions(options.labelled) : compileQuestions(scratch);
   const index = join(scratch, 'index.json');
   build(index, root);
   const server = new Server('--index', index);
   await server.open();
   const results: Awaited<ReturnType<typeof ask>>[] = [];
-  for (const question of pickQuestions(rows, Number(options.questions))) results.push(await ask(server, question));
+  for (const question of questions) results.push(await ask(server, question));
   await server.close();
 
   const sum = (numbers: number[]): number => numbers.reduce((all, number) => all + number, 0);

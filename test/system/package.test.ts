@@ -52,7 +52,9 @@ test('the tarball installs with scripts off, builds and serves', PATIENT, () => 
   expect(paths).toEqual(
     expect.arrayContaining(['dist/config.schema.json', 'dist/THIRD-PARTY-LICENSES.txt', 'LICENSE', 'README.md']),
   );
-  expect(paths.filter((path) => !/^(dist\/|docs\/|skills\/|README|CHANGELOG|LICENSE$|package\.json$)/.test(path))).toEqual([]);
+  expect(
+    paths.filter((path) => !/^(dist\/|docs\/|skills\/|README|CHANGELOG|LICENSE$|package\.json$)/.test(path)),
+  ).toEqual([]);
   npm(box.path('app'), 'install', '--prefix', '.', '--ignore-scripts', box.path('source', filename));
   expectWorkingInstall(box);
 });
