@@ -63,13 +63,13 @@ test.each(SEEDS)('nothing private is in any reply about a random history (seed %
   const uri = `project-index:///${encodeURIComponent(`p@history/${commits.at(-1)}`)}`;
   expect(JSON.stringify(await server.client.readResource({ uri }))).toMatch(/^(?!.*hush).*MASKED/);
 
-  /** A reply may repeat what it was asked, so that is taken out. */
+  /** A reply may repeat what it was asked, or its first word as absent, so that is taken out. */
   const expectAlike = async (hidden, absent, callsFor) => {
     const [a, b] = await Promise.all(
       [hidden, absent].map(async (word) => {
         const replies = [];
         for (const [name, args] of callsFor(word)) replies.push(await server.call(name, args));
-        return JSON.stringify(replies).replaceAll(word, 'X').replaceAll(word.toLowerCase(), 'X');
+        return JSON.stringify(replies).replaceAll(word, 'X').replaceAll(word.split('-')[0], 'X');
       }),
     );
     expect(a, hidden).toBe(b);
