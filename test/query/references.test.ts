@@ -71,6 +71,19 @@ class Kiosk(private val orders: Placed?, val till: Till) {
   }
 }
 `,
+  'java/b/Stall.kt': `package b
+fun interface Sale {
+  fun make()
+}
+class Stall
+@Inject constructor(val orders: a.Orders, val till: Till) {
+  fun run(some: Any) {
+    val first = orders
+    (some as Till).place(1) // other
+    first.place(1) // sure
+  }
+}
+`,
   'web/mailer.ts': `export class Mailer {
   send(): void {} // sure
 }
@@ -99,6 +112,14 @@ class Job:
         other.close() # unsure
     def close(self): # other
         self.ledger.close() # sure
+class Remote:
+    close = wrap(bills.Ledger.close) # sure
+class Relay:
+    def __init__(self, some):
+        self.close = some.close # unsure
+def run(remote: Remote, relay: Relay):
+    remote.close() # sure
+    relay.close() # unsure
 `,
   'php/Basket.php': `<?php
 namespace App;
@@ -115,6 +136,18 @@ class Page {
     $this->basket->clear(); // sure
     $cache->clear(); // other
     $some->clear(); // unsure
+    if ($some instanceof Basket) $some->clear(); // sure
+    if ($some instanceof \\Countable) $some->clear(); // unsure
+    if (!$cache || !$some instanceof Basket) {
+      return $some->clear(); // unsure
+    }
+    $some->clear(); // sure
+  }
+  function check($some, $next) {
+    assert($some instanceof Basket && $next instanceof Page);
+    $some->clear(); // sure
+    $next = load();
+    $next->clear(); // unsure
   }
 }`,
   'cs/Types.cs': `namespace Shop.Core;
@@ -193,12 +226,14 @@ test('the definition leads, then what implements it; and a list of files has the
   const reply = await server.search('Store.Save', { mode: 'usages' });
   expect(placesIn(reply).slice(0, 2)).toEqual(['shop/cart/cart.go:4', 'shop/cart/cart.go:9']);
   const files = await server.search('Orders.place', { mode: 'usages', files_only: true });
-  expect(files).toMatch(/^shop\/java\/a\/Orders.java {2}1\n.*\n.*\n\[unsure: .*\nshop\/java\/b\/Broken.java {2}1\n/);
+  expect(files).toMatch(
+    /^shop\/java\/a\/Orders.java {2}1\n.*\n.*\n.*\n\[unsure: .*\nshop\/java\/b\/Broken.java {2}1\n/,
+  );
 });
 
 test('a bare name with several definitions names them, and leaves nothing off', async () => {
   const reply = await server.search('place', { mode: 'usages' });
-  expect(reply).toContain('[several: Orders.place 3, Till.place 2]');
+  expect(reply).toContain('[several: Orders.place 4, Till.place 3]');
   expect(reply).not.toMatch(/\[(others|more):/);
 });
 

@@ -36,6 +36,8 @@ export type Expression =
   | { kind: 'instance' | 'awaited' | 'indexed' | 'iterated'; of: Expression }
   /** One of several results, or of a tuple's items. */
   | { kind: 'part'; of: Expression; index: number }
+  /** A value that has passed a test of its type. */
+  | { kind: 'narrowed'; of: Expression; to: Expression }
   | { kind: 'either'; options: Expression[] }
   /** A function or type that is written in place, the `this` of a type, and its `super`. */
   | { kind: 'literal' | 'self' | 'super'; declaration: Declaration };

@@ -48,7 +48,7 @@ export function readFacts(
   language: LanguageRules & { grammar: Grammar },
   pacer: Pacer,
 ): Promise<FileFacts | undefined> {
-  const code = codeIn(path, text);
+  const code = language.respell?.(text) ?? codeIn(path, text);
   const occurrences = new Occurrences(text, pattern);
   const variant = JSON.stringify([id, tree, path, occurrences.all, code !== text && text]);
   return cache.take(

@@ -232,8 +232,21 @@ const rules: LanguageRules['rules'] = {
       ...b.readEach(children(child(node, 'function_type_parameters'))),
       ...b.readEach(children(node, ...TYPES).slice(-1)),
     ),
-  ...forEach('string_literal integer_literal', readAs(builtin('String'))),
+  ...forEach('string_literal integer_literal long_literal real_literal', readAs(builtin('String'))),
   ...forEach('null_literal jump_expression', readAs(NULL)),
 };
 
-export const kotlin: LanguageRules = { ...jvm, rules, hasExtensions: true };
+const CONSTRUCTOR_BELOW =
+  /(\bclass \w+(?:<[^\n(]{1,200}>)?)([ \t]*\r?\n\s*(?:(?:@[\w.]+|private|internal|protected|public)\s+){0,5}constructor ?\()/g;
+/** A line that ends in a value, and not in a comment or an infix word, with a parenthesis opening the next. */
+const PARENTHESIS_BELOW = /^(?!.*\/\/)(.*[\w)\]](?<!\b(?:else|to|and|or|in|until))\r?\n\s*)[ \t](?=\()/gm;
+
+/** The grammar lacks `fun interface` and a constructor below its class's name, and reads `(` on a new line as a call. */
+function respell(code: string): string {
+  return code
+    .replace(/\bfun(?= interface\b)/g, '   ')
+    .replace(PARENTHESIS_BELOW, '$1;')
+    .replace(CONSTRUCTOR_BELOW, (_, head: string, rest: string) => `${head}(${rest.slice(0, -1).replace(/\S/g, ' ')}`);
+}
+
+export const kotlin: LanguageRules = { ...jvm, rules, respell, hasExtensions: true };

@@ -18,6 +18,8 @@ export interface LanguageRules {
   findFiles(finder: FileFinder, from: FileFacts, module: string, name: string): Promise<CodeFile[] | undefined>;
   /** Whether a block that follows this code declares nothing for the code outside it, and so need not be parsed. */
   isLocalBlock?(before: string): boolean;
+  /** Respells valid code that the grammar cannot parse. Offsets and lines stay. */
+  respell?(code: string): string;
   /** Records mentions in the part of a file that is not parsed. */
   readMarkup?(text: string, builder: FactBuilder): void;
 

@@ -91,13 +91,45 @@ const readFunction: Rule = (node, b) => {
 function assign(target: SyntaxNode | undefined, value: Expression, b: FactBuilder): void {
   const property = field(target, 'object')?.text === '$this' && child(target, 'name');
   if (target?.type === 'variable_name') {
-    if (b.scope.names.has(target.text)) b.reassign(target, value);
-    else b.variable(target, undefined, value);
+    // A variable belongs to its function. A block holds only a narrowed view of it, which the new value also reaches.
+    let scope = b.scope;
+    for (; scope.kind === 'block' && scope.parent; scope = scope.parent)
+      for (const view of scope.names.get(target.text) ?? []) view.values?.push(value);
+    b.within(scope, () =>
+      scope.names.has(target.text) ? b.reassign(target, value) : b.variable(target, undefined, value),
+    );
   } else if (property && b.self().kind === 'self' && enclosingScope(b.scope, 'type')?.names.has(property.text)) {
     b.assignField(b.self(), property, value);
   } else if (target?.type === 'list_literal' || target?.type === 'by_ref')
     for (const each of children(target)) assign(each, UNKNOWN, b);
   else b.read(target);
+}
+
+/** Enters a scope for each `$a instanceof B` that must hold if the condition has this outcome. */
+function assume(condition: SyntaxNode | undefined, outcome: boolean, b: FactBuilder, depth = 0): void {
+  if (!condition || depth > 20) return;
+  const [left, right] = children(condition);
+  const operator = condition.children.find(({ isNamed }) => !isNamed)?.type ?? '';
+  if (condition.type === 'parenthesized_expression') assume(left, outcome, b, depth + 1);
+  else if (operator === '!') assume(left, !outcome, b, depth + 1);
+  else if ((outcome ? ['&&', 'and'] : ['||', 'or']).includes(operator))
+    for (const each of [left, right]) assume(each, outcome, b, depth + 1);
+  else if (operator === 'instanceof' && outcome && left.type === 'variable_name' && left.text !== '$this') {
+    const value: Expression = { kind: 'narrowed', of: b.read(left), to: readClassName(right, b) };
+    b.scope = b.newScope('block');
+    b.variable(b.text(left), undefined, value);
+  }
+}
+
+/** What follows an assertion, or an `if` that leaves, knows how its condition came out. */
+function readStatement(node: SyntaxNode, b: FactBuilder): void {
+  b.read(node);
+  if (!enclosingScope(b.scope, 'function')) return;
+  const call = node.type === 'expression_statement' ? child(node, 'function_call_expression') : undefined;
+  if (/^\\?assert$/.test(field(call, 'function')?.text ?? '')) assume(child(child(child(call, 'arguments'))), true, b);
+  const body = node.type === 'if_statement' ? field(node, 'body') : undefined;
+  const last = body?.type === 'compound_statement' ? children(body).at(-1) : body;
+  if (/^(return|throw|continue|break)\b/.test(last?.text ?? '')) assume(field(node, 'condition'), false, b);
 }
 
 const readArguments = (node: SyntaxNode, b: FactBuilder): Expression[] =>
@@ -165,6 +197,19 @@ const rules: LanguageRules['rules'] = {
     assign(variable, type ? instance(type) : { kind: 'indexed', of }, b);
     b.readEach(body);
   },
+  compound_statement: (node, b) =>
+    b.within(b.scope, () => {
+      for (const each of children(node)) readStatement(each, b);
+    }),
+  ...forEach('if_statement else_if_clause', (node, b) => {
+    const [condition, body, ...alternatives] = children(node);
+    b.read(condition);
+    b.within(b.scope, () => {
+      if (enclosingScope(b.scope, 'function')) assume(condition, true, b);
+      b.read(body);
+    });
+    b.readEach(alternatives);
+  }),
   catch_clause(node, b) {
     assign(field(node, 'name'), instance(either(b.readEach(children(field(node, 'type'))))), b);
     b.read(field(node, 'body'));

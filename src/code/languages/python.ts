@@ -149,8 +149,9 @@ const rules: LanguageRules['rules'] = {
     const right = field(node, 'right');
     const value = b.read(right);
     // What a class's body makes with a call is often a descriptor, which hands out something else.
+    const made = value.kind === 'call' ? { ...value, callee: UNKNOWN } : UNKNOWN;
     const isField = b.scope.kind === 'type' && right?.type === 'call';
-    assign(field(node, 'left'), right ? (isField ? UNKNOWN : value) : NULL, b, readAnnotation(field(node, 'type'), b));
+    assign(field(node, 'left'), right ? (isField ? made : value) : NULL, b, readAnnotation(field(node, 'type'), b));
     return value;
   },
   named_expression(node, b) {

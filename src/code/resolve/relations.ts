@@ -1,5 +1,5 @@
 /** How two types, or two methods of one name, are related: by inheritance, or by having an interface's methods. */
-import { type Declaration, enclosingType } from '../facts/facts.ts';
+import { type Declaration, type Expression, enclosingType } from '../facts/facts.ts';
 import { rulesOf } from './name-lookup.ts';
 import type { Resolver } from './resolver.ts';
 import { identify, type TypeValue, type Value } from './values.ts';
@@ -42,6 +42,8 @@ export class Relations {
   async overrides(a: Declaration, b: Declaration): Promise<Answer> {
     const language = rulesOf(a.scope);
     if (a.name !== b.name || !haveSameSignature(a, b)) return 'no';
+    const forwarded = await this.forwards(b, a);
+    if (forwarded !== 'no') return forwarded;
     if (language.isStatic && (a.kind !== b.kind || a.parameters?.length !== b.parameters?.length)) return 'no';
     const [first, second] = [await this.ownerOf(a), await this.ownerOf(b)];
     if (!first || !second) return 'no';
@@ -51,6 +53,20 @@ export class Relations {
     // TypeScript and Python let a class stand for an interface that it never names.
     const fits = best(await this.satisfies(first, second), await this.satisfies(second, first));
     return fits === 'no' ? 'no' : 'maybe';
+  }
+
+  /** In Python, `stop = wrap(Player.stop)` is that method with a decorator, and `self.stop = player.stop` is it too. */
+  private async forwards(field: Declaration, method: Declaration): Promise<Answer> {
+    if (field.kind !== 'variable' || method.kind !== 'function' || rulesOf(field.scope).family !== 'python')
+      return 'no';
+    const answers: Answer[] = [];
+    for (const source of (field.values ?? []).flatMap(partsOf)) {
+      if (source.kind !== 'member' || source.name !== method.name) continue;
+      const [found] = (await this.resolver.lookUp(source)).declarations;
+      if (found?.kind !== 'function') answers.push('maybe');
+      else answers.push(identify(found) === identify(method) ? 'yes' : await this.overrides(method, found));
+    }
+    return best(...answers);
   }
 
   /** Whether a type has all of an interface's members. */
@@ -77,6 +93,12 @@ export class Relations {
     // An embedded type of a library may supply the rest, but hardly most of them.
     return missing === 0 ? 'yes' : missing <= present ? 'maybe' : 'no';
   }
+}
+
+/** What a value is made from: the arguments of a call, or each of several options. */
+function partsOf(value: Expression): Expression[] {
+  if (value.kind === 'call') return value.args.flatMap(partsOf);
+  return value.kind === 'either' ? value.options.flatMap(partsOf) : [value];
 }
 
 /** A `?` in a signature fits any type. */

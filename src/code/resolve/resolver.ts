@@ -83,6 +83,8 @@ export class Resolver extends NameLookup {
       }
       case 'part':
         return partOf(await this.evaluate(expression.of), expression.index);
+      case 'narrowed':
+        return this.narrow(await this.evaluate(expression.of), asInstance(await this.evaluate(expression.to)));
       case 'either':
         return expression.options.length > MAX_VALUES ? UNKNOWN : agree(await this.evaluateEach(expression.options));
       case 'literal':
@@ -97,6 +99,13 @@ export class Resolver extends NameLookup {
       case 'super':
         return asInstance(await this.evaluate(expression.declaration.supertypes?.[0]));
     }
+  }
+
+  /** Only a class of the index replaces what was known: a value that has an interface may have any other members too. */
+  private async narrow(known: Value, tested: Value): Promise<Value> {
+    if (tested.kind !== 'type' || tested.declaration.form !== 'class') return known;
+    const ancestors = known.kind === 'type' ? await this.ancestors(known) : [];
+    return ancestors.some((each) => each.kind === 'type' && each.declaration === tested.declaration) ? known : tested;
   }
 
   private async applyArguments(base: Expression, args: Value[]): Promise<Value> {
