@@ -31,7 +31,7 @@ const flatten = (part: Expression): Expression[] =>
 
 /** A file's statements. Undefined if it is too long, or the time ran out. */
 export function lowerFile(grammar: Grammar, text: string, pacer: Pacer): Promise<Expression[] | undefined> {
-  return cache.take(grammar, text, pacer, async (root) => {
+  return cache.take(grammar, RULES[grammar].prepare?.(text) ?? text, pacer, async (root) => {
     const lowerer = new Lowerer(RULES[grammar]);
     const statements: Expression[] = [];
     for (const node of children(root)) {

@@ -87,6 +87,9 @@ function kotlinAnnotations(node: SyntaxNode, lowerer: Lowerer): CallExpression[]
 }
 
 export const KOTLIN: LoweringRules = {
+  // At the top of a file the grammar may take annotations for an expression, which loses the class or its prefix.
+  // After a modifier they can only belong to a declaration.
+  prepare: (text) => text.replace(/^@(?!file:)/gm, 'public @'),
   entry(node, lowerer) {
     if (node.type !== 'value_argument') return undefined;
     const parts = children(node);

@@ -19,6 +19,8 @@ type MaybeNode = SyntaxNode | null | undefined;
 export interface LoweringRules {
   /** By the type of node; a key may list several. Any other node is a block of its children. */
   nodes: Record<string, LoweringRule>;
+  /** Rewrites what the grammar would misread. Every line keeps its number. */
+  prepare?(text: string): string;
   /** An argument or an item that has a key or is spread. */
   entry?(node: SyntaxNode, lowerer: Lowerer): Entry | Entry[] | undefined;
   /** Words without which a function declares no route. Absent where only annotations declare them. */
