@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { grid, xlsx } from '../documents/build-files.ts';
+import { message, searchFor, send, startHttp, textOf } from '../http/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const FILES = {
@@ -28,6 +30,8 @@ paths:
 `,
   'depot/weight.yaml': 'put:\n  operationId: weighBin\n',
   'depot/docs/api.md': '| GET | /api/bins/:id/moves | Lists the moves |\n',
+  'depot/docs/api.xlsx': xlsx({ rows: grid('Method,Path,Purpose', 'GET,/api/bins/{binId}/moves,Lists the moves') }),
+  'depot/mocks/server.js': "const app = require('express')();\napp.get('/api/ping', pong);\n",
   'depot/test/BinTest.java': 'class BinTest { void moves() { get("/api/bins/7/moves"); } }\n',
   'web/calls.ts': [
     "const BASE = '/api/bins';",
@@ -66,7 +70,7 @@ test('a route leads from its callers to its handler', async () => {
       'web/Report.java:1',
       'web/calls.ts:5',
     ],
-    ...['web/calls.ts:3', 'depot/docs/api.md:1', 'depot/openapi.yaml:5'],
+    ...['web/calls.ts:3', 'depot/docs/api.md:1', 'depot/docs/api.xlsx:3', 'depot/openapi.yaml:5'],
   ]);
   expect(places(usages('GET /api/bins/{id}/moves', '--offset', `${first.next.offset}`))).toEqual([
     'depot/test/BinTest.java:1',
@@ -85,19 +89,37 @@ test('a route leads from its callers to its handler', async () => {
   for (const name of ['BinApi.moves', 'listBinMoves', 'fetchMoves']) expect(usages(name).remarks).toContain(handler);
   expect(usages('PUT /bins/{id}/weight').remarks.join()).toContain('No handler');
 
-  expect(box.read('depot', '--section', ':routes').remarks).toEqual([
-    '[unresolved: the handlers of the OpenAPI operations PUT /api/bins/{id}/weight]',
+  const list = box.read('depot', '--section', ':routes');
+  expect(list.text.split('\n').slice(1)).toEqual([
+    'DELETE /api/bins/{binId}/moves  depot/BinApi.java:9  BinApi.forgetMoves',
+    'GET /api/ping  depot/mocks/server.js:2  pong  (test or mock)',
   ]);
+  expect(list.remarks).toEqual(['[unresolved: the handlers of the OpenAPI operations PUT /api/bins/{id}/weight]']);
   expect(box.read('sketch', '--section', ':routes').text).toBe('POST /v1/tags  sketch/api.json:6');
   expect(box.ok('read', 'web', '--section', ':routes')).toContain('No route was found');
 
-  // A project that the caller may not see gives neither a handler nor the name of a client's method.
-  const web = await box.connect('--project', 'web');
-  const replies = [
-    await web.search('GET /api/bins/{id}/moves', { mode: 'usages' }),
-    await web.search('fetchMoves', { mode: 'usages' }),
-    await web.read('.', { section: ':routes' }),
-  ];
-  expect(replies[0]).toContain('No handler');
-  expect(replies.join()).not.toMatch(/BinApi|listBinMoves|binId/);
+  // Over HTTP, a project that the caller may not see has no effect: not a handler, nor the name of a client's method.
+  const http = { tokens: [{ env: 'WEB_TOKEN', projects: ['web'] }] };
+  box.build('web', '--index', 'alone.json').config({ depot: { root: 'depot' }, web: { root: 'web' } }, { http });
+  const tokens = { PROJECT_INDEX_TOKEN: 'token-for-all', WEB_TOKEN: 'token-for-web' };
+  const [shared, alone] = await Promise.all([
+    startHttp(box, ['--config', 'project-index.config.json'], tokens),
+    startHttp(box, ['--index', 'alone.json']),
+  ]);
+  const ask = async ({ url }, token) => {
+    const replies = [];
+    for (const request of [
+      searchFor('GET /api/bins/{id}/moves', { token }, { mode: 'usages' }),
+      searchFor('fetchMoves', { token }, { mode: 'usages' }),
+      message('tools/call', { name: 'read_file', arguments: { path: '.', section: ':routes' } }, { token }),
+    ]) {
+      replies.push(textOf(await send(url, request)));
+    }
+    return replies;
+  };
+  for (const reply of await ask(shared, 'token-for-all')) expect(reply).toContain('BinApi.moves');
+  const limited = await ask(shared, 'token-for-web');
+  expect(limited).toEqual(await ask(alone));
+  expect(limited[0]).toContain('No handler');
+  expect(limited.join()).not.toMatch(/BinApi|listBinMoves|binId/);
 });

@@ -28,6 +28,8 @@ export interface ListedRoute {
   path: string;
   line: number;
   handler?: string;
+  /** Whether only a test or a mock declares it. */
+  isTest?: boolean;
 }
 
 export interface RouteList {
@@ -51,9 +53,9 @@ export interface Fitting<Item> {
   fit: RouteFit;
 }
 
-export function listed(project: Tree, { method, route, path, line, handler }: Endpoint): ListedRoute {
+export function listed(project: Tree, { method, route, path, line, handler, isTest }: Endpoint): ListedRoute {
   const name = handler?.isMethod ? `${handler.owner}.${handler.name}` : handler?.name;
-  return { method, route, path: `${project.name}/${path}`, line, handler: name };
+  return { method, route, path: `${project.name}/${path}`, line, handler: name, isTest };
 }
 
 /** Without a place, those of every project that the caller may see. */

@@ -14,7 +14,8 @@ const endpoint = ({ method, route }: RouteTitle): string => clipEnd(printableLin
 const handlerName = ({ handler = '' }: RouteTitle): string => clipEnd(printableLine(handler), ROUTE_BYTES / 2);
 
 export function routeLine(route: ListedRoute): string {
-  return `${endpoint(route)}  ${route.path}:${route.line}  ${handlerName(route)}`.trimEnd();
+  const parts = [endpoint(route), `${route.path}:${route.line}`, handlerName(route), route.isTest && '(test or mock)'];
+  return parts.filter(Boolean).join('  ');
 }
 
 export function routeTitle(title: RouteTitle): string {
