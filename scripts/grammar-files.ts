@@ -3,12 +3,15 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { brotliCompressSync, constants } from 'node:zlib';
 import { GRAMMARS, type Grammar } from '../src/code/grammars.ts';
 
-/** The grammars inside those packages, by the names and versions that their makers publish. */
+/**
+ * The grammars inside those packages. A plain version is that of the makers' own package, whose file is the same byte
+ * for byte. Of C# and Kotlin, only what the carrying package shows is stated.
+ */
 export const GRAMMAR_PACKAGES = {
-  'tree-sitter-c-sharp': '0.23.1',
+  'tree-sitter-c-sharp': 'as built for @vscode/tree-sitter-wasm 0.3.1',
   'tree-sitter-go': '0.25.0',
   'tree-sitter-java': '0.23.5',
-  'tree-sitter-kotlin': '0.4.0',
+  'tree-sitter-kotlin': 'at commit 76f53c48d29e8588934fb55b0240d7bdfe00bfe5 of fwcd/tree-sitter-kotlin',
   'tree-sitter-php': '0.24.2',
   'tree-sitter-python': '0.25.0',
   'tree-sitter-ruby': '0.23.1',
