@@ -30,8 +30,12 @@ export function isResolved(path: string): boolean {
   return (grammarFor(path) ?? 'ruby') !== 'ruby';
 }
 
-/** What to parse of a file: all of it, or a Vue file with spaces for all but its scripts. Offsets and lines stay. */
+/** The `in` or `out` before a type parameter, which is a syntax error to the TypeScript grammar. */
+const VARIANCE = /(?<=<|, |^[ \t]{1,16})(?:in out|in|out)(?= [A-Z]\w*(?: extends | = |[,>]))/gm;
+
+/** What to parse of a file. Spaces replace what the grammar cannot read, such as a Vue template, so offsets stay. */
 export function codeIn(path: string, text: string): string {
+  if (/\.[cm]?tsx?$/i.test(path)) return text.replace(VARIANCE, (word) => ' '.repeat(word.length));
   if (!/\.vue$/i.test(path)) return text;
   let isScript = false;
   return text

@@ -4,6 +4,7 @@ import { type CodeFile, type Declaration, enclosingType, type Mention } from './
 import type { CodeIndex } from './file-finder.ts';
 import type { LanguageRules } from './languages/language.ts';
 import { languageOf } from './languages/languages.ts';
+import { isData } from './resolve/data-types.ts';
 import { isContainer } from './resolve/library-types.ts';
 import { type Referent, rulesOf } from './resolve/name-lookup.ts';
 import { type Answer, Relations } from './resolve/relations.ts';
@@ -186,7 +187,11 @@ export class References {
       holder &&
       holder.name !== owner.name &&
       new RegExp(`^${plain(owner.name)}\\w*(client|stub|server|implbase)$`).test(plain(holder.name));
-    return answer === 'maybe' || mayStandIn || isStub ? 'unsure' : 'other';
+    if (answer !== 'maybe' && !mayStandIn) return isStub ? 'unsure' : 'other';
+    // A field that cannot be called stands for no method.
+    const isMethod = declarations.length > 0 && declarations.every(({ kind }) => kind === 'function');
+    const mayBeData = isMethod && !target.property && declaration.kind === 'variable' && language.family === 'js';
+    return mayBeData && (await isData(this.resolver, declaration.type)) ? 'other' : 'unsure';
   }
 
   /** For a name that leads to no declaration in the index. */
@@ -201,6 +206,10 @@ export class References {
       declarations.length > 0 && declarations.every(({ kind }) => kind === 'function') && !target.property;
     const isOwnName = declarations.some(({ name, kind }) => name === expression.name && kind === 'function');
     if (language.isStatic && isOwnName && !declarations.some((each) => accepts(each, expression.argumentCount)))
+      return 'other';
+    const lacksArguments = ({ arity }: Declaration): boolean =>
+      (expression.argumentCount ?? Number.POSITIVE_INFINITY) < (arity?.least ?? 0);
+    if (isOwnName && language.requiresArguments?.(expression.scope.file.path) && declarations.every(lacksArguments))
       return 'other';
     if (language.separatesMethods && isMethod && expression.role !== 'call') return 'other';
     const extended = declarations.find((each) => each.receiver && language.hasExtensions);

@@ -44,6 +44,8 @@ export type Expression =
 
 export const UNKNOWN = { kind: 'unknown' } as const;
 export const NULL = { kind: 'null' } as const;
+/** The name of the member that makes a type's values callable. */
+export const CALL_SIGNATURE = '()';
 
 export const builtin = (name: string, ...args: Expression[]): Expression => ({ kind: 'builtin', name, args });
 export const instance = (of: Expression): Expression => ({ kind: 'instance', of });

@@ -76,6 +76,8 @@ export class Occurrences {
   private classify(root: SyntaxNode, start: number, end: number): Finding {
     const node = root.descendantForIndex(start, end);
     if (node?.type.includes('comment')) return { kind: 'comment' };
+    // A keyword, such as the `get` of an accessor, names nothing. One that serves as a name is alone in its node.
+    if (node && !node.isNamed && (node.parent?.childCount ?? 0) > 1) return { kind: 'label' };
     if (!node || !STRING_NODE.test(node.type)) return { kind: 'unread' };
     // A string that is a statement of its own documents the code, as in Python.
     if (node.parent?.parent?.type === 'expression_statement') return { kind: 'comment' };

@@ -20,6 +20,8 @@ export interface LanguageRules {
   isLocalBlock?(before: string): boolean;
   /** Respells valid code that the grammar cannot parse. Offsets and lines stay. */
   respell?(code: string): string;
+  /** Whether a call in this file must pass every required argument, although the language is not static. */
+  requiresArguments?(path: string): boolean;
   /** Records mentions in the part of a file that is not parsed. */
   readMarkup?(text: string, builder: FactBuilder): void;
 

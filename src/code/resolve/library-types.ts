@@ -61,6 +61,8 @@ export function libraryMember(container: ExternalValue, member: string, isDynami
   if (isInstance ? isDynamic && PRIMITIVE.test(name) : /^(Object|Array)$/.test(name) && MAKES_LIST.test(member)) {
     return isInstance && member !== 'split' ? container : external('Array', [isInstance ? container : UNKNOWN]);
   }
+  if (/^(Readonly)?Array$/.test(name) && isInstance && /^(length|join|indexOf|findIndex)$/.test(member))
+    return external(member === 'join' ? 'string' : 'number');
   if (/^(Readonly)?Array$|^List$/.test(name) && /^(map|flatMap|concat|filter|slice|sort|reverse)$/.test(member)) {
     return external('Array', [/map|concat/i.test(member) ? UNKNOWN : item]);
   }

@@ -267,6 +267,11 @@ export class Resolver extends NameLookup {
   ): Promise<Value | undefined> {
     if (!receiver || expression.kind === 'name' || expression.role === 'type') return undefined;
     const base = await this.libraryBase(receiver);
+    if (base && /^(Readonly)?Array$/.test(base.name) && expression.name === 'map' && args[0]?.kind === 'literal') {
+      const callback = await this.evaluate(args[0]);
+      if (callback.kind === 'function')
+        return external('Array', [await this.functionResult(callback, { args: [], typeArgs: [] })]);
+    }
     const item = base && libraryMember(base, expression.name, !rulesOf(expression.scope).isStatic);
     if (item) return item;
     // Where types are checked, a library can hand back a type of ours only if it was given one.

@@ -86,6 +86,7 @@ const IN_EXPRESSION = /(?:\{\{[^}"'`]*|\s(?:[:@]|v-)[\w:.-]+="[^"'`]*)$/;
 
 /** Reads tags, and chains such as `order.total` whose first name is the script's and not a loop's or a slot's. */
 export function readVueTemplate(text: string, b: FactBuilder): void {
+  if (!/\.vue$/i.test(b.file.path)) return;
   const bindings = text.match(/(?:v-for|v-slot|slot-scope|#)[\w:.-]{0,80}="[^"]{0,200}"/g) ?? [];
   const bound = new Set(bindings.flatMap((binding) => binding.split(/ (?:in|of) /)[0].match(/[\w$]+/g) ?? []));
   for (const { range, spelling } of b.occurrences.all) {

@@ -1,4 +1,4 @@
-/** Where an import of TypeScript or JavaScript leads: by a relative path, by tsconfig.json, or by a package's name. */
+/** Where an import of TypeScript or JavaScript leads: by a relative path, by tsconfig.json or package.json, or by a package's name. */
 import { isBuiltin } from 'node:module';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
@@ -15,7 +15,14 @@ const Config = z.object({
     z.object({ baseUrl: optional(z.string()), paths: optional(z.record(z.string(), z.array(z.string()))) }),
   ),
 });
-const Manifest = z.object({ name: optional(z.string()), source: optional(z.string()), main: optional(z.string()) });
+const Manifest = z.object({
+  name: optional(z.string()),
+  source: optional(z.string()),
+  main: optional(z.string()),
+  imports: optional(z.record(z.string(), z.unknown())),
+});
+/** How deep the conditions of a package's `imports` are followed. */
+const MAX_CONDITIONS = 5;
 
 function readJson<T>(finder: FileFinder, { id }: CodeFile, schema: z.ZodType<T>): T | undefined {
   return finder.once(`json ${id}`, () => schema.safeParse(parse(finder.index.text(id))).data);
@@ -32,6 +39,37 @@ function findSource(finder: FileFinder, tree: string, path: string): CodeFile | 
   return undefined;
 }
 
+/** The targets of the patterns that a specifier fits, the longest pattern first. A `*` stands for any text. */
+function mapPaths(patterns: Record<string, unknown>, specifier: string): string[] {
+  return Object.entries(patterns)
+    .sort(([a], [b]) => b.length - a.length)
+    .flatMap(([pattern, targets]) => {
+      const [start, end] = pattern.split('*');
+      if (end === undefined) return pattern === specifier ? pathsIn(targets) : [];
+      const middle = specifier.slice(start.length, specifier.length - end.length);
+      return start + middle + end === specifier ? pathsIn(targets).map((path) => path.split('*').join(middle)) : [];
+    });
+}
+
+/** A target is a path, a list of targets, or a target for each condition. */
+function pathsIn(target: unknown, depth = 0): string[] {
+  if (typeof target === 'string') return [target];
+  return depth < MAX_CONDITIONS ? Object.values(target ?? {}).flatMap((each) => pathsIn(each, depth + 1)) : [];
+}
+
+/** A manifest names compiled files, whose sources are by custom in `src`. */
+const sourceOf = (path: string): string => path.replace(/^(\.\/)?(dist|lib|build)\//, 'src/');
+
+/** Where the nearest package.json sends a specifier that starts with `#`. */
+function subpathImports(finder: FileFinder, manifests: readonly CodeFile[], specifier: string): string[] {
+  const [manifest] = manifests.toSorted((a, b) => b.path.length - a.path.length);
+  if (!manifest || !specifier.startsWith('#')) return [];
+  return mapPaths(readJson(finder, manifest, Manifest)?.imports ?? {}, specifier)
+    .filter((path) => path.startsWith('./'))
+    .flatMap((path) => [sourceOf(path), path])
+    .map((path) => joinPath(folderOf(manifest.path), path));
+}
+
 /** The paths that the configs above a file give to a specifier. */
 function configuredPaths(finder: FileFinder, from: FileFacts, specifier: string): string[] {
   const configs = CONFIG_NAMES.flatMap((name) => finder.above(from, name));
@@ -39,15 +77,7 @@ function configuredPaths(finder: FileFinder, from: FileFacts, specifier: string)
     .sort((a, b) => folderOf(b.path).length - folderOf(a.path).length)
     .flatMap((config) => {
       const { baseUrl, paths = {} } = readJson(finder, config, Config)?.compilerOptions ?? {};
-      const mapped = Object.entries(paths)
-        .sort(([a], [b]) => b.length - a.length)
-        .flatMap(([pattern, targets]) => {
-          const [start, end] = pattern.split('*');
-          if (end === undefined) return pattern === specifier ? targets : [];
-          const middle = specifier.slice(start.length, specifier.length - end.length);
-          return start + middle + end === specifier ? targets.map((target) => target.split('*').join(middle)) : [];
-        });
-      return [...mapped, ...(baseUrl ? [specifier] : [])].map((path) =>
+      return [...mapPaths(paths, specifier), ...(baseUrl ? [specifier] : [])].map((path) =>
         joinPath(folderOf(config.path), baseUrl ?? '', path),
       );
     });
@@ -62,7 +92,11 @@ function findModule(finder: FileFinder, from: FileFacts, specifier: string): Cod
   const aliased = /^(?:\/?@|~)\/(.*)/.exec(specifier)?.[1];
   const roots = aliased ? [...manifests.map(({ path }) => folderOf(path)), ''] : [];
   const customary = roots.flatMap((root) => [joinPath(root, 'src', aliased ?? ''), joinPath(root, aliased ?? '')]);
-  const configured = first(from.tree, [...configuredPaths(finder, from, specifier), ...customary]);
+  const configured = first(from.tree, [
+    ...configuredPaths(finder, from, specifier),
+    ...subpathImports(finder, manifests, specifier),
+    ...customary,
+  ]);
   if (configured.length > 0) return configured;
   if (isBuiltin(specifier)) return undefined;
 
@@ -74,11 +108,7 @@ function findModule(finder: FileFinder, from: FileFacts, specifier: string): Cod
   if (!manifest) return manifests.some(({ id }) => finder.index.text(id).includes(`"${name}"`)) ? undefined : [];
   const { source, main } = readJson(finder, manifest, Manifest) ?? {};
   const entries = inside ? [inside] : [source ?? 'src', main ?? ''];
-  const sources = entries.flatMap((entry) => [
-    entry.replace(/^(\.\/)?(dist|lib|build)\//, 'src/'),
-    entry,
-    `src/${entry}`,
-  ]);
+  const sources = entries.flatMap((entry) => [sourceOf(entry), entry, `src/${entry}`]);
   return first(
     manifest.tree,
     [...sources, ''].map((path) => joinPath(folderOf(manifest.path), path)),

@@ -1,6 +1,15 @@
 /** TypeScript and JavaScript: a file is a module, and most types are inferred from values. */
 import type { FactBuilder } from '../../facts/fact-builder.ts';
-import { builtin, type Expression, either, enclosingScope, instance, NULL, UNKNOWN } from '../../facts/facts.ts';
+import {
+  builtin,
+  CALL_SIGNATURE,
+  type Expression,
+  either,
+  enclosingScope,
+  instance,
+  NULL,
+  UNKNOWN,
+} from '../../facts/facts.ts';
 import { docType } from '../../facts/written-types.ts';
 import type { SyntaxNode } from '../../syntax.ts';
 import {
@@ -21,6 +30,10 @@ import { findModuleFiles } from './module-paths.ts';
 const GLOBALS = /^(console|process|document|localStorage|sessionStorage|navigator)$/;
 /** Functions of JavaScript, Vue and React whose result has the members of their first argument. */
 const WRAPPERS = /^(Object\.freeze|reactive|readonly|markRaw|useCallback)$/;
+/** Of these types' arguments, only the first is what a loop gets. */
+const ITERATORS = /^(Async)?(Generator|Iterable|Iterator|IterableIterator)$/;
+
+const isTyped = (path: string): boolean => /\.[cm]?tsx?$/.test(path);
 
 function readTypeParameters(node: SyntaxNode, b: FactBuilder): void {
   for (const each of children(field(node, 'type_parameters')))
@@ -42,6 +55,18 @@ function destructure(pattern: SyntaxNode | undefined, value: Expression, b: Fact
     for (const each of children(pattern)) destructure(each, pattern?.type === 'object_pattern' ? value : UNKNOWN, b);
 }
 
+/** Only a method with a body counts, since what implements a bare signature often takes fewer parameters. */
+function isRequired(parameter: SyntaxNode, b: FactBuilder): boolean {
+  if (parameter.type !== 'required_parameter' || field(parameter, 'value') || !isTyped(b.file.path)) return false;
+  return parameter.parent?.parent?.type === 'method_definition' && !mayBeVoid(field(parameter, 'type'), b);
+}
+
+/** An argument of type `void` may be left out, and a type parameter may stand for that. */
+function mayBeVoid(type: SyntaxNode | undefined, b: FactBuilder): boolean {
+  const ofClass = enclosingScope(b.scope, 'type')?.owner?.typeParameters ?? [];
+  return /\bvoid\b/.test(type?.text ?? '') || ofClass.some(({ name }) => name === child(type)?.text);
+}
+
 function readParameter(node: SyntaxNode, doc: string, b: FactBuilder): void {
   const pattern = field(node, 'pattern');
   const name = pattern?.type === 'identifier' ? pattern : undefined;
@@ -61,13 +86,13 @@ function readParameter(node: SyntaxNode, doc: string, b: FactBuilder): void {
     b.scope.names.set(declaration.name, [declaration]);
     return;
   }
-  b.parameter(name, type, 'optional');
+  b.parameter(name, type, pattern?.type === 'rest_pattern' ? 'rest' : isRequired(node, b) ? 'one' : 'optional');
   if (pattern?.type === 'rest_pattern') b.variable(child(pattern), type);
   else if (!name) destructure(pattern, instance(type ?? UNKNOWN), b);
 }
 
 function docBefore(node: SyntaxNode, b: FactBuilder): string {
-  if (/\.[cm]?tsx?$/.test(b.file.path)) return '';
+  if (isTyped(b.file.path)) return '';
   const before = (node.parent?.type === 'export_statement' ? node.parent : node).previousNamedSibling;
   return before?.type === 'comment' ? before.text : '';
 }
@@ -109,6 +134,8 @@ function readNamedValue(
   value: SyntaxNode | undefined,
   b: FactBuilder,
 ): void {
+  // A string that is a whole type, as in `kind: 'send'`, tags a value and names no member.
+  if (child(type)?.type === 'literal_type') b.label(type);
   const written = value ? (type ? undefined : value) : child(type);
   if (written && /^(arrow_function|function_expression|function_type)$/.test(written.type))
     readFunction(written, b, name);
@@ -173,6 +200,9 @@ function readCall(node: SyntaxNode, b: FactBuilder): Expression {
   if (name === 'defineStore' && given[1]?.type === 'arrow_function') return args[1];
   if (name === 'storeToRefs') return args[0] ?? UNKNOWN;
   const call = b.call(callee, args, typeArgs);
+  const isCounted =
+    field(node, 'arguments')?.type === 'arguments' && given.every(({ type }) => type !== 'spread_element');
+  if (!isCounted && 'argumentCount' in call.callee) call.callee.argumentCount = undefined;
   return isAwaited ? { kind: 'awaited', of: call } : call;
 }
 
@@ -182,10 +212,13 @@ const rules: LanguageRules['rules'] = {
   ...forEach('function_declaration generator_function_declaration function_signature', (node, b) =>
     readFunction(node, b, field(node, 'name')),
   ),
-  ...forEach(
-    'arrow_function function_expression generator_function function_type call_signature construct_signature',
-    (node, b) => readFunction(node, b, undefined),
+  ...forEach('arrow_function function_expression generator_function function_type construct_signature', (node, b) =>
+    readFunction(node, b, undefined),
   ),
+  call_signature(node, b) {
+    b.declare('function', CALL_SIGNATURE);
+    readFunction(node, b, undefined);
+  },
   ...forEach('method_definition method_signature abstract_method_signature', readMethod),
   ...forEach('public_field_definition property_signature', (node, b) => {
     b.readEach(children(node, 'decorator'));
@@ -296,11 +329,11 @@ const rules: LanguageRules['rules'] = {
     'parenthesized_expression non_null_expression satisfies_expression type_annotation parenthesized_type readonly_type literal_type constraint type_arguments type_query',
     readInner,
   ),
-  generic_type: (node, b) => ({
-    kind: 'generic',
-    base: b.read(field(node, 'name')),
-    args: b.readEach(children(field(node, 'type_arguments'))),
-  }),
+  generic_type(node, b) {
+    const name = field(node, 'name');
+    const [base, args] = [b.read(name), b.readEach(children(field(node, 'type_arguments')))];
+    return { kind: 'generic', base, args: ITERATORS.test(name?.text ?? '') ? args.slice(0, 1) : args };
+  },
   array_type: (node, b) => builtin('Array', b.read(child(node))),
   union_type: (node, b) => either(b.readEach(children(node))),
   intersection_type: (node, b) => b.type({ header: () => b.readEach(children(node)), body() {} }),
@@ -314,6 +347,7 @@ export const typescript: LanguageRules = {
   family: 'js',
   rules,
   findFiles: findModuleFiles,
+  requiresArguments: isTyped,
   readMarkup: readVueTemplate,
   modules: 'file',
 };
