@@ -117,7 +117,9 @@ class Remote:
 class Relay:
     def __init__(self, some):
         self.close = some.close # unsure
-def run(remote: Remote, relay: Relay):
+from toolkit import widgets
+def run(remote: Remote, relay: Relay, window: widgets.Window):
+    window.close() # other
     remote.close() # sure
     relay.close() # unsure
 `,

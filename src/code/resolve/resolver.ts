@@ -266,6 +266,10 @@ export class Resolver extends NameLookup {
     args: Expression[],
   ): Promise<Value | undefined> {
     if (!receiver || expression.kind === 'name' || expression.role === 'type') return undefined;
+    // What is imported from a library may be one of its modules, whose classes are told by their capital letter.
+    const mayBeModule = receiver.kind === 'external' && !receiver.isInstance && rulesOf(expression.scope).hasSubmodules;
+    if (mayBeModule && expression.role === 'value' && /^[A-Z].*[a-z]/.test(expression.name))
+      return { ...external(expression.name), isInstance: false };
     const base = await this.libraryBase(receiver);
     if (base && /^(Readonly)?Array$/.test(base.name) && expression.name === 'map' && args[0]?.kind === 'literal') {
       const callback = await this.evaluate(args[0]);
