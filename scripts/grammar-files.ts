@@ -8,10 +8,10 @@ import { GRAMMARS, type Grammar } from '../src/code/grammars.ts';
  * for byte. Of C# and Kotlin, only what the carrying package shows is stated.
  */
 export const GRAMMAR_PACKAGES = {
-  'tree-sitter-c-sharp': 'as built for @vscode/tree-sitter-wasm 0.3.1',
+  'tree-sitter-c-sharp': 'in @vscode/tree-sitter-wasm 0.3.1',
   'tree-sitter-go': '0.25.0',
   'tree-sitter-java': '0.23.5',
-  'tree-sitter-kotlin': 'at commit 76f53c48d29e8588934fb55b0240d7bdfe00bfe5 of fwcd/tree-sitter-kotlin',
+  'tree-sitter-kotlin': 'in @cursorless/tree-sitter-wasms 0.12.0, from commit 76f53c48d29e8588934fb55b0240d7bdfe00bfe5',
   'tree-sitter-php': '0.24.2',
   'tree-sitter-python': '0.25.0',
   'tree-sitter-ruby': '0.23.1',

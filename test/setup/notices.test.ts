@@ -9,7 +9,8 @@ const notices = read('dist/THIRD-PARTY-LICENSES.txt').split(`\n${'='.repeat(80)}
 const names = notices.map((notice) => notice.split(' ')[0]);
 
 test('every notice has a version and the text of a licence', () => {
-  const isWhole = (notice) => /^\S+ \d+\.\d+\.\d+/.test(notice) && /warrant(y|ies)/i.test(notice);
+  // Code that shows no version of its own has that of the package that carries it.
+  const isWhole = (notice) => /^\S+ (in \S+ )?\d+\.\d+\.\d+/.test(notice) && /warrant(y|ies)/i.test(notice);
   expect(notices.filter((notice) => !isWhole(notice))).toEqual([]);
 });
 
