@@ -13,7 +13,7 @@ import { median } from './support/statistics.ts';
 const RUNS = 5;
 const SEARCHES = [
   { query: 'parse error message' },
-  { query: 'string', mode: 'usages' },
+  { query: 'flattenError', mode: 'usages' },
   { query: 'return null', mode: 'exact' },
   { query: 'function \\w+\\(', mode: 'regex' },
   { query: 'default options' },

@@ -78,12 +78,12 @@ export class WithheldPaths {
         return unreadableRules(error);
       }
     };
-    const laterName = known ?? (await this.findFormerNames(oldest, { ignoreRule })).laterName;
+    const laterName = known ?? (await this.searchFormerNames(oldest, { ignoreRule })).laterName;
     return new TreeFilter(rules, { ignoreRule, laterName, matchesDisk: () => ignores.matchesDisk() }, paths);
   }
 
   /** The search of `filterSince` alone, with the ignore rules of a filter that has been made already. */
-  findFormerNames(
+  searchFormerNames(
     oldest: readonly string[],
     ignores: Pick<TreeFilter, 'ignoreRule'>,
     known?: readonly FormerName[],

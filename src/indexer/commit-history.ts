@@ -31,7 +31,7 @@ export class CommitHistory {
   async list(roots?: readonly string[]): Promise<{ commits: NamedCommit[]; skipped: Skipped[]; log: HistoryLog }> {
     const { withheld, rules, tips } = this;
     const byName = await withheld.filterSince([], () => undefined);
-    const former = roots && (await withheld.findFormerNames(roots, byName));
+    const former = roots && (await withheld.searchFormerNames(roots, byName));
     const filter = former && byName.alsoWithholding(former.laterName);
     const listing = await admitCommits(withheld, this.revisions, historyLimit(rules), this.unserved, filter);
     const { commits, parents, skipped, shallowAfter, isShallow } = listing;

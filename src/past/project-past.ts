@@ -152,7 +152,7 @@ export class ProjectPast {
     let filter = whole;
     for (const commit of commits.filter(isAside)) {
       // As for a stored version, it is also compared with the default branch, in case that history was rewritten.
-      const own = aside.get(commit) ?? (await (await this.withheld()).findFormerNames([commit], byName)).laterName;
+      const own = aside.get(commit) ?? (await (await this.withheld()).searchFormerNames([commit], byName)).laterName;
       aside.set(commit, own);
       filter = filter.alsoWithholding(own);
     }
@@ -193,7 +193,7 @@ export class ProjectPast {
       const { formerNames } = this.project;
       const known = formerNames?.digest === (await withheld.digest()) ? formerNames.list : undefined;
       const [{ laterName }, isAside] = await Promise.all([
-        reach.findRoots(repository).then((roots) => withheld.findFormerNames(roots, byName, known)),
+        reach.findRoots(repository).then((roots) => withheld.searchFormerNames(roots, byName, known)),
         mainline ? reach.findAside(repository, mainline) : () => false,
       ]);
       return {

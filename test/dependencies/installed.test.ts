@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
+import { eventually } from '../freshness/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const json = (value) => JSON.stringify(value, null, 2);
@@ -352,8 +353,10 @@ test('it is off by default, says what it exposes, and gives a URL or a bare repo
   box.git('.', 'clone', '-q', '--bare', 'app', 'bare.git');
   box.build('bare=bare.git', `far=${pathToFileURL(box.path('bare.git'))}`, '--installed');
   for (const name of ['bare', 'far']) expect(refusal(path.replace('app', name))).toContain('Nothing is installed');
-  expect(await (await serve(box, 'app', '--installed')).read(path)).toContain('package kit');
-  expect(await (await serve(box, 'app')).refused(path)).toContain('can add --installed to this server');
+  // A server of folders answers only once its first build is done.
+  const readFrom = (server) => eventually(async () => (await server.call('read_file', { path })).text);
+  await readFrom(await serve(box, 'app', '--installed')).toContain('package kit');
+  await readFrom(await serve(box, 'app')).toContain('can add --installed to this server');
   await Promise.all(box.clients.splice(0).map((client) => client.close()));
 
   renameSync(box.path('app'), box.path('moved'));
