@@ -158,6 +158,10 @@ test('one file marks replies as stale', () => {
   expect(SOURCES.filter(marks)).toEqual(['src/tools/source-remarks.ts']);
 });
 
+test('zod is imported so that the bundle can drop what is unused, which a start would otherwise load', () => {
+  expect(usesOutside([], /^import \{[^}]*\bz\b[^}]*\} from 'zod'/m)).toEqual([]);
+});
+
 test('every link in the docs leads to a file, and to a heading in it', () => {
   const slugOf = (heading) =>
     heading

@@ -42,8 +42,8 @@ describe('a file that cannot be read', () => {
     ['entities.docx', 'corrupt', officeFile('d.xml', { 'd.xml': entities })],
   ])('%s is %s, and the next file is read', async (path, problem, bytes) => {
     const [refused, next] = await Promise.all([extractor.extract(path, bytes), extractor.extract('a.docx', HELLO)]);
-    expect(refused).toEqual({ problem, advice: expect.stringMatching(/save/i) });
-    expect(next).toEqual({ text: 'hello\n', sections: [], leftOut: [] });
+    expect(refused).toEqual({ kind: 'unreadable', problem, advice: expect.stringMatching(/save/i) });
+    expect(next).toEqual({ kind: 'text', text: 'hello\n', sections: [], leftOut: [] });
   });
 
   test.each(['workbook.xlsx', 'word.docx', 'slides.pptx', 'pages.pdf'])('damage to %s never throws', async (name) => {
@@ -119,7 +119,7 @@ test('a missing worker is an error, not a corrupt file', async () => {
 test("the worker's output goes nowhere, and an idle worker does not keep the process alive", () => {
   const noisy = `import { parentPort } from 'node:worker_threads';
     parentPort.on('message', () => { console.log('noise'); setTimeout(() => parentPort.postMessage({ text: 'done' }), 50); });`;
-  const script = `import { DocumentExtractor } from '${new URL('../../src/documents/extractor.ts', import.meta.url)}';
+  const script = `import { DocumentExtractor } from '${new URL('../../src/gate/documents/extractor.ts', import.meta.url)}';
     const worker = new URL(${JSON.stringify(`data:text/javascript,${encodeURIComponent(noisy)}`)});
     console.log((await new DocumentExtractor({}, worker).extract('a.pdf', new Uint8Array())).text);`;
   const options = { input: script, encoding: 'utf8', timeout: 20_000 };

@@ -189,6 +189,23 @@ test('nothing that is cached outlives a ref, an ignore rule or a rule of the pro
   expect(await refusalOf(server, 'plug@v1.0/README.md')).toContain('No such version');
 });
 
+test('the former names that a build found are used only until a ref moves', async () => {
+  const box = cloned().config({ plug: ALL }).build();
+  const read = (path) => box.run('read', `plug@v1.0/${path}`).status;
+  expect([read('pay.md'), read('lib/m1.ts')]).toEqual([1, 0]);
+  // The server finds this name nowhere but in the index.
+  const manifest = JSON.parse(readFileSync(box.path('index.json'), 'utf8'));
+  const { formerNames } = manifest.hiddenProjects[0].log;
+  expect(formerNames).toEqual([['pay.md', idOf(box, 'HEAD'), 'hr/pay.md']]);
+  formerNames.push(['lib/m2.ts', idOf(box, 'HEAD'), 'hr/m2.ts']);
+  box.write({ 'index.json': JSON.stringify(manifest, null, 2) });
+  expect(read('lib/m2.ts')).toBe(1);
+
+  box.git('plug', 'mv', 'lib/m1.ts', 'hr/m1.ts');
+  box.commit('plug');
+  expect([read('pay.md'), read('lib/m1.ts'), read('lib/m2.ts')]).toEqual([1, 1, 0]);
+});
+
 test('a token or --project that leaves a project out leaves its past out', async () => {
   const box = cloned().write({ 'app/a.md': 'a\n' });
   box.config({ app: { root: 'app' }, plug: ALL }, { http: { tokens: [{ env: 'APP', projects: ['app'] }] } }).build();

@@ -1,7 +1,7 @@
 /** Where an import of TypeScript or JavaScript leads: by a relative path, by tsconfig.json or package.json, or by a package's name. */
 import { isBuiltin } from 'node:module';
 import { parse } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CodeFile, FileFacts } from '../../facts/facts.ts';
 import { type FileFinder, folderOf, joinPath, nearest } from '../../file-finder.ts';
 import { isResolved } from '../../grammars.ts';
