@@ -69,8 +69,9 @@ export class References {
     const text = this.index.text(file.id);
     if (sought !== pattern && !sought.test(text)) return verdicts;
     this.workspace.seek(sought);
-    const facts = await this.workspace.attempt(() => this.workspace.load(file, true));
-    const hasOwner = plain(text).includes(plain(this.query.qualifiers.at(-1) ?? ''));
+    const facts = await this.workspace.attempt(() => this.workspace.load(file, 'mentions'));
+    const owner = this.query.qualifiers.at(-1);
+    const hasOwner = !owner || plain(text).includes(plain(owner));
     const counted = new Set<number>();
     for (const mention of facts?.mentions ?? []) {
       const [verdict = 'unsure', target] =

@@ -66,9 +66,13 @@ export class TargetFinder {
     const { workspace } = this.resolver;
     const owner = qualifiers.at(-1);
     const wanted = new Set([name, owner ?? name].map(plain));
+    const mayDeclare = ({ text }: { text: string }): boolean => {
+      const plainText = plain(text);
+      return [...wanted].some((each) => plainText.includes(each));
+    };
     const byFamily = new Map<string, Declaration[]>();
     for (const file of files) {
-      const facts = await workspace.attempt(() => workspace.load(file));
+      const facts = await workspace.attempt(() => workspace.load(file, mayDeclare));
       for (const declaration of facts?.declarations.filter((each) => wanted.has(plain(each.name))) ?? []) {
         const { family } = rulesOf(declaration.scope);
         byFamily

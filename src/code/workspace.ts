@@ -3,17 +3,27 @@ import { MAX_RESOLVED_CHARS } from '../limits.ts';
 import type { Pacer } from '../pacer.ts';
 import type { CodeFile, FileFacts } from './facts/facts.ts';
 import { readFacts, skim } from './facts/read-facts.ts';
+import { keepReachable, type TopLevel } from './facts/top-level.ts';
 import { type CodeIndex, FileFinder, OutOfReach } from './file-finder.ts';
 import { languageOf } from './languages/languages.ts';
 
 /** A file is minified if it is longer than `chars`, and its lines are on average longer than `lineChars`. */
 const MINIFIED = { chars: 5000, lineChars: 500 };
 
+type Wanted = (declaration: TopLevel) => boolean;
+
+interface Loaded {
+  facts?: FileFacts;
+  /** The pattern whose mentions the facts have. */
+  sought: string;
+  omitted: TopLevel[];
+}
+
 export class Workspace {
   readonly finder: FileFinder;
   /** Whether a file was left unread for its size, or for the limits of the call. */
   isPartial = false;
-  private readonly loaded = new Map<number, { facts?: FileFacts; sought: string }>();
+  private readonly loaded = new Map<number, Loaded>();
   private pattern = /(?!)/g;
   private parsedChars = 0;
 
@@ -29,14 +39,20 @@ export class Workspace {
     this.pattern = new RegExp(pattern, `${pattern.flags}g`);
   }
 
-  /** Throws `OutOfReach`, so that a file that was not read is never taken for one that lacks a name. */
-  async load(file: CodeFile, needsMentions = false): Promise<FileFacts> {
-    const [known, sought] = [this.loaded.get(file.id), this.pattern.source];
-    const isKnown = known && (!needsMentions || known.sought === sought);
-    const facts = isKnown ? known.facts : await this.read(file);
-    if (!isKnown) this.loaded.set(file.id, { facts, sought });
-    if (!facts) throw new OutOfReach();
-    return facts;
+  /**
+   * The facts have at least the wanted declarations. Throws `OutOfReach`, so that a file that was not read is never
+   * taken for one that lacks a name.
+   */
+  async load(file: CodeFile, wanted: Wanted | 'mentions'): Promise<FileFacts> {
+    let known = this.loaded.get(file.id);
+    if (wanted === 'mentions') {
+      if (known?.sought !== this.pattern.source) known = await this.read(file, () => false);
+    } else if (!known) known = await this.read(file, wanted);
+    // A file that is asked for more is read whole, so that it is not parsed again for each name.
+    else if (known.omitted.some(wanted)) known = await this.read(file, () => true);
+    this.loaded.set(file.id, known);
+    if (!known.facts) throw new OutOfReach();
+    return known.facts;
   }
 
   /** Does work that loads files. The result is undefined if one was out of reach, or the time ran out. */
@@ -55,18 +71,24 @@ export class Workspace {
     if (this.pacer.timedOut || (this.pacer.due && !(await this.pacer.proceed()))) throw new OutOfReach();
   }
 
-  private async read(file: CodeFile): Promise<FileFacts | undefined> {
+  private async read(file: CodeFile, isWanted: Wanted): Promise<Loaded> {
+    const { pattern } = this;
+    const unread = { sought: pattern.source, omitted: [] };
     this.isPartial ||= this.parsedChars > MAX_RESOLVED_CHARS;
-    if (this.parsedChars > MAX_RESOLVED_CHARS) return undefined;
+    if (this.parsedChars > MAX_RESOLVED_CHARS) return unread;
     await this.keepPace();
     const language = languageOf(file.path);
     const whole = this.finder.index.text(file.id);
-    if (isMinified(whole)) return undefined;
-    const text = skim(whole, this.pattern, language);
-    const facts = await readFacts(file, text, this.pattern, language, this.pacer);
+    if (isMinified(whole)) return unread;
+    const skimmed = skim(whole, pattern, language);
+    const { text, omitted } =
+      language.family === 'go'
+        ? keepReachable(skimmed, (each) => each.text.search(pattern) >= 0 || isWanted(each))
+        : { text: skimmed, omitted: [] };
+    const facts = await readFacts(file, text, pattern, language, this.pacer);
     if (facts) this.parsedChars += text.length;
     else this.isPartial = true;
-    return facts;
+    return { facts, sought: pattern.source, omitted };
   }
 }
 

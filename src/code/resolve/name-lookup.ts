@@ -194,9 +194,10 @@ export abstract class NameLookup {
     const hasNamespaces = language.modules === 'namespace';
     const files = await language.findFiles(finder, module.file, module.name, sought.name);
     const scopes: LexicalScope[] = [];
+    const ownName = sought.name.slice(sought.name.lastIndexOf('.') + 1);
     let mayBeLost = false;
     for (const file of files ?? []) {
-      const { exports, hasErrors } = await this.workspace.load(file);
+      const { exports, hasErrors } = await this.workspace.load(file, ({ names }) => names.includes(ownName));
       scopes.push(...exports.filter(({ namespace }) => !hasNamespaces || namespace === module.name));
       mayBeLost ||= hasErrors && file.path.includes(`${sought.name}.`);
     }
