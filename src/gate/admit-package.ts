@@ -30,6 +30,8 @@ export interface PackageOwner {
   folder: string;
   /** The files that the project serves. Empty unless it has an `include`. */
   files: string[];
+  /** The names that its files had before they were moved, each with the private name that the file came to have. */
+  formerNames: [path: string, privateName: string][];
 }
 
 export type PackageListing =
@@ -115,6 +117,7 @@ class OwnerRules {
   private readonly rules: PathRules;
   private readonly exclude: Glob[];
   private readonly served: Set<string>;
+  private readonly formerNames: Set<string>;
 
   constructor(
     private readonly owner: PackageOwner,
@@ -123,11 +126,14 @@ class OwnerRules {
     this.rules = new PathRules(owner.rules, owner.files);
     this.exclude = owner.rules.exclude.map((glob) => Glob.wide(glob));
     this.served = new Set(owner.files);
+    // A move to a name that git only ignores withholds nothing, since such files are often what is published.
+    const moved = owner.formerNames.filter(([, privateName]) => this.rules.storedRefusal(privateName));
+    this.formerNames = new Set(moved.map(([path]) => path));
   }
 
   withholds(path: string): boolean {
     const { folder, rules } = this.owner;
-    if (rules.include.length + rules.exclude.length === 0) return false;
+    if (rules.include.length + rules.exclude.length + this.formerNames.size === 0) return false;
     // A source map may hold the whole text of any source file.
     if (path.endsWith('.map')) return true;
     const under = (root: string, inside = path): string => posix.join(folder, root, inside);
@@ -135,7 +141,9 @@ class OwnerRules {
     const compiledFrom = listPossibleSources(path).flatMap((source) =>
       ['', 'src', 'lib'].map((root) => under(root, source)),
     );
-    if ([same, ...moved, ...compiledFrom].some((each) => this.exclude.some((glob) => glob.covers(each)))) return true;
+    const isPrivate = (each: string): boolean =>
+      this.formerNames.has(each) || this.exclude.some((glob) => glob.covers(each));
+    if ([same, ...moved, ...compiledFrom].some(isPrivate)) return true;
     return this.rules.fileRefusal(same)?.reason === 'not included' && !moved.some((each) => this.served.has(each));
   }
 

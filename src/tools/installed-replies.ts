@@ -14,7 +14,7 @@ import { PastProblem } from '../past/past-refusal.ts';
 import type { AnswerOf, RequestOf } from '../past/requests.ts';
 import type { Mounted } from '../past/shard-cache.ts';
 import type { Problem } from '../problem.ts';
-import { type InstalledPath, splitRange } from '../search/paths.ts';
+import { type InstalledPath, pastTreesOf, splitRange } from '../search/paths.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { INSTALLED, isGitUrl, pastTreeName } from '../store/tree-facts.ts';
 import { DependencyLinks } from './dependency-links.ts';
@@ -69,10 +69,11 @@ export async function mountInstalled(
   if (packages.isWithheld(use)) throw packages.refuse({ kind: 'unavailable', use, answer: { kind: 'withheld' } });
   const treeName = packages.pathOf(label);
   const range = rest.slice(bare.length);
-  const owners = packages.findHomes(use).map(({ project: { rules, files }, folder }) => ({
-    rules,
+  const owners = packages.findHomes(use).map(({ project: owner, folder }) => ({
+    rules: owner.rules,
     folder,
-    files: rules.include.length > 0 ? files : [],
+    files: owner.rules.include.length > 0 ? owner.files : [],
+    formerNames: listFormerNames(call, owner),
   }));
   const request = { wanted: describeUse(use), asked, owners, treeName, insides: [inside, inside + range] };
   const answer = await packages.ask('mountPackage', request);
@@ -82,6 +83,16 @@ export async function mountInstalled(
   const otherPaths = [...others, ...copy.cached.map((version) => `${use.name}@${version}`)].map(packages.pathOf);
   const remark = { kind: 'installed', use, copy, otherPaths, isStale: await hasChanged(call, use) } as const;
   return { mounted: [mounted], path: treeName + inside + range, remark };
+}
+
+/** Those that the build found in a project's whole history, or in its stored versions. */
+function listFormerNames({ searcher }: Call, project: Tree): [path: string, privateName: string][] {
+  return pastTreesOf(searcher, project).flatMap(({ log, skipped }) => [
+    ...(log?.formerNames ?? []).map(([path, , name]): [string, string] => [path, name]),
+    ...skipped.flatMap(({ path, reason, detail }): [string, string][] =>
+      reason === 'moved' && detail ? [[path, detail]] : [],
+    ),
+  ]);
 }
 
 /** Whether the file that states the version differs from the index, so that another version may be in force. */

@@ -327,6 +327,24 @@ test('a package that is an indexed project has its rules, and is only for those 
   expect(box.run('read', 'shop@deps/c/index.js', '--project', 'lib').stdout).not.toContain('c 1.0.0');
 });
 
+test('a package does not serve a private file under the name that it had in that release', async () => {
+  const box = withOwnCaches({
+    'kit/package.json': json({ name: 'kit' }),
+    'kit/src/rates.ts': 'CANARY\n',
+    'shop/package.json': json({ dependencies: { kit: '1.0.0' } }),
+    ...npmPackage('shop/node_modules/kit', 'kit', '1.0.0', { 'src/rates.ts': 'CANARY', 'dist/rates.js': 'CANARY' }),
+  });
+  box.commit('kit').git('kit', 'tag', 'v1.0.0');
+  box.git('kit', 'mv', 'src', 'internal');
+  box.commit('kit');
+  for (const past of [{ history: 'all' }, { versions: ['v1.0.0'] }]) {
+    box.config({ kit: { root: 'kit', exclude: ['internal'], ...past }, shop: { root: 'shop', installed: true } });
+    const listing = box.build().ok('read', 'shop@deps/kit/**');
+    expect(listing).toContain('package.json');
+    expect(listing).not.toContain('rates');
+  }
+});
+
 test('it is off by default, says what it exposes, and gives a URL or a bare repository nothing', async () => {
   const box = withOwnCaches({
     'app/go.mod': 'module a.test/app\nrequire a.test/kit v1.0.0\n',
