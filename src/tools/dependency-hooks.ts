@@ -1,5 +1,12 @@
 /** Tells cheaply whether a call has to do with dependencies, and loads the code that reads manifests only if it has. */
-import { isPastTree, projectBeforeAt, splitPastTreePath, tidyPath } from '../search/paths.ts';
+import {
+  isPastTree,
+  namesListedIn,
+  projectBeforeAt,
+  splitPastTreePath,
+  splitRange,
+  tidyPath,
+} from '../search/paths.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import type { Call } from './index-access.ts';
@@ -9,6 +16,11 @@ import type { Remark } from './reply/remark.ts';
 /** After an `@`, these never mean a project. */
 const RESERVED = [HISTORY, 'changes', 'deps'];
 const PACKAGE_NAME = /^@?\w[\w./:-]*$/;
+
+interface PinnedPath {
+  path: string;
+  remarks: Remark[];
+}
 
 /** For the first page of `usages`. */
 export async function dependsRemarks(call: Call, query: string): Promise<Remark[]> {
@@ -25,12 +37,26 @@ export async function relatedProjects(call: Call, project: Tree): Promise<Relate
 }
 
 /** Rewrites `plug@shop/…` with the ref that `shop` pins, on either side of a comparison too. A real ref of that name wins. */
-export async function resolvePinnedPath(
-  call: Call,
-  given = '',
-): Promise<{ path: string; remarks: Remark[] } | undefined> {
+export async function resolvePinnedPath(call: Call, given = ''): Promise<PinnedPath | undefined> {
+  if (!given.includes('@')) return undefined;
+  const whole = tidyPath(given);
+  const { path } = splitRange(whole);
+  // `{plug@shop,plug@admin}/lib` and `plug@{shop,admin}/lib` each stand for two paths.
+  const [, before, braces, after] = /^([^{/]*)(\{[^{}]*\})(\/.*|)$/.exec(path) ?? [];
+  const starts = braces === undefined ? [path] : namesListedIn(braces).map((name) => before + name);
+  const resolved: string[] = [];
+  const remarks: Remark[] = [];
+  for (const start of starts) {
+    const pinned = await resolveOnePath(call, start + (after ?? ''));
+    resolved.push(pinned ? pinned.path.slice(0, pinned.path.length - (after ?? '').length) : start);
+    remarks.push(...(pinned?.remarks ?? []));
+  }
+  const rewritten = braces === undefined ? resolved[0] : `{${resolved.join(',')}}${after}`;
+  return remarks.length > 0 ? { path: rewritten + whole.slice(path.length), remarks } : undefined;
+}
+
+async function resolveOnePath(call: Call, path: string): Promise<PinnedPath | undefined> {
   const { searcher } = call;
-  const path = tidyPath(given);
   const project = projectBeforeAt(searcher, path);
   if (!project || splitPastTreePath(searcher, path)) return undefined;
   const [labels, ...inside] = path.slice(project.name.length + 1).split('/');

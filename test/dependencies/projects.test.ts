@@ -121,6 +121,9 @@ test('plug@shop is the version that shop pins', async () => {
   expect(await server.search('minor', { mode: 'exact', path: 'plug@shop' })).toMatch(
     /^plug@v1\.1\.0\/a\.ts[\s\S]*\[pinned: shop has @acme\/plug 1\.1\.0, at shop\/package\.json:3\]/,
   );
+  for (const path of ['{plug@shop,plug@admin}', 'plug@{shop,admin}/a.ts'])
+    expect(await server.search('minor', { mode: 'exact', path })).toMatch(/^(?=.*minor = 1;)(?=.*minor = 2;)/s);
+  expect(await server.read('plug@shop:1-2')).toContain('[pinned: shop');
   expect(await server.read('plug@shop..admin/a.ts')).toContain('-export const minor = 1;\n+export const minor = 2;');
   expect(await server.read('plug@shop../a.ts')).toContain('+export const minor = 3;');
 });
@@ -204,6 +207,9 @@ test('with the whole history, any tag or commit will do, and a parent is read at
   const minors = { shop: 1, admin: 2, pseudo: 1, nested: 2, branchy: 1, untagged: 3 };
   for (const [user, minor] of Object.entries(minors))
     expect(await mounting.read(`plug@${user}/a.ts`), user).toContain(`minor = ${minor}`);
+  for (const path of ['{plug@shop,plug@admin}', 'plug@{shop,admin}/a.ts'])
+    expect(await mounting.search('minor', { mode: 'exact', path })).toMatch(/^(?=.*minor = 1;)(?=.*minor = 2;)/s);
+  expect(await mounting.read('plug@shop:1-2')).toContain('[pinned: shop');
   expect(await mounting.read('plug@shop..admin/a.ts')).toContain('-export const minor = 1;\n+export const minor = 2;');
   expect(await mounting.read('shop', SECTION)).toContain('→ plug@v1.1.0');
   expect(await mounting.read('java1', SECTION)).toBe(await server.read('java1', SECTION));
