@@ -94,10 +94,13 @@ function mergeByTime(a: LoggedCommit[], b: LoggedCommit[]): LoggedCommit[] {
   return merged.concat(a.slice(inA), b.slice(inB));
 }
 
-/** The files that pass the rules on names, but that none of these trees serves, because of their size or content. */
+/**
+ * The files that pass the rules on names, but that none of these trees serves: because of their size or content, or as
+ * former names, some of which show only when a version is compared with the default branch.
+ */
 export function unservedFiles(trees: readonly Pick<TreeRecord, 'files' | 'skipped'>[]): Map<string, Skipped> {
   const refused = trees.flatMap(({ skipped }) =>
-    skipped.filter(({ reason, stamp }) => stamp || ['too large', 'too-costly'].includes(reason)),
+    skipped.filter(({ reason, stamp }) => stamp || ['too large', 'too-costly', 'moved'].includes(reason)),
   );
   const unserved = new Map(refused.map((skip) => [skip.path, skip]));
   for (const { files } of trees) for (const path of files) unserved.delete(path);

@@ -100,9 +100,10 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
         // Git's lines are not those of a document's text, nor those of a file whose other side is withheld.
         const isAsInGit = !isDocument(path) && sides.before === all.before && sides.after === all.after;
         const hunks = isAsInGit ? file.hunks : undefined;
-        if (isDocument(path) && !isDocument(inside)) documents.add(path);
-        else if (file.isMissing) missing.add(path);
-        else if (hunks?.length !== 0) candidates.push({ ...sides, path, hunks });
+        const skipped = isDocument(path) && !isDocument(inside) ? documents : file.isMissing ? missing : undefined;
+        // A count would show that a withheld file exists, and `view.list` is not asked about these.
+        if (skipped && !skipped.has(path) && (await view.mayName(commit, path))) skipped.add(path);
+        if (!skipped && hunks?.length !== 0) candidates.push({ ...sides, path, hunks });
       }
       for (const listed of await view.list(commit, candidates)) {
         signal.throwIfAborted();

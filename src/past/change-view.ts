@@ -87,7 +87,13 @@ export class ChangeView {
 
   /** From here on it also withholds what this commit and its parent do, if the default branch lacks them. */
   async focusOn(commit: string): Promise<void> {
-    this.filter = await this.past.filterFor([commit, ...this.ancestry.parentsOf(commit).slice(0, 1)]);
+    this.filter = await this.filterAt(commit);
+  }
+
+  /** Whether a path may be told of in this commit, whichever one the view is focused on. */
+  async mayName(commit: string, path: string): Promise<boolean> {
+    const step = { commit, parent: this.ancestry.parentsOf(commit)[0] };
+    return admitSides(await this.filterAt(commit), step, { after: path }) !== undefined;
   }
 
   /** What may be told of a change. A merge is judged against its first parent. */
@@ -128,6 +134,10 @@ export class ChangeView {
       described.set(commit.id, { id: shortId(commit.id), date: commit.date, author, subject, lines });
     }
     return described;
+  }
+
+  private filterAt(commit: string): Promise<TreeFilter> {
+    return this.past.filterFor([commit, ...this.ancestry.parentsOf(commit).slice(0, 1)]);
   }
 
   private async pass(source: SourceFile): Promise<ServedFile | undefined> {

@@ -34,7 +34,7 @@ export async function listVersionCommits(
   const gate = new Gate();
   try {
     const revisions = [without ? [tip, `^${without}`] : [tip]];
-    const [withheld, filter] = await Promise.all([past.withheld(), past.filter()]);
+    const [withheld, filter] = await Promise.all([past.withheld(), past.filterFor([tip])]);
     const listing = await admitCommits(withheld, revisions, MAX_COMMITS_READ, new Map(), filter);
     for (const commit of listing.commits) {
       if (inside !== '' && !commit.files.some(([, path]) => isWithin(path, [inside]))) continue;

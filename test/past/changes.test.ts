@@ -241,6 +241,24 @@ test('no reply tells of a masked value, an excluded file or a withheld name', as
     expect(await refusal(path)).toBe(await refusal('1234567'));
 });
 
+test('a tag outside the default branch does not tell of a file that has become private', async () => {
+  const [open, pay] = [{ 'a.txt': 'alpha\n' }, Buffer.from(xlsx({ rows: grid('salary') }))];
+  const { box, server } = await serve(
+    [
+      { message: 'Start', files: open },
+      { message: 'Add the pay', branch: 'old', from: 0, files: { 'pay.xlsx': pay }, tag: 'v1' },
+      { message: 'File the pay', files: { 'hr/pay.xlsx': pay } },
+    ],
+    { exclude: ['hr'] },
+  );
+  const search = (path) => server.search('salary', { mode: 'exact', path });
+  expect(await search('app@changes/pay.*')).toBe(await search('app@changes/none.*'));
+  for (const reply of [await server.read('app@v1', HISTORY), await server.read('app@HEAD..v1')])
+    expect(reply).not.toMatch(/pay/);
+  box.config({ app: { root: 'app', history: 'all', versions: ['v1'], exclude: ['hr'] } }).build();
+  expect(box.search('pay', '--mode', 'exact', '--path', 'app@history').hits).toEqual([]);
+});
+
 test('a missing object or a shallow clone is named, and the rest is still found', async () => {
   const box = sandbox({ 'app/a.txt': 'alpha 1\n', 'app/b.txt': 'beta 1\n' }).commit('app');
   box.write({ 'app/a.txt': 'alpha 2\n', 'app/b.txt': 'beta 2\n' }).commit('app');
