@@ -243,7 +243,8 @@ export class References {
         receiver.kind === 'external' && !language.isStatic && receiver.args.length > 0 && !isContainer(receiver);
       // A library that is not indexed may use a project that is.
       const mayReturnIt = name === '' && owner.scope.file.tree !== expression.scope.file.tree;
-      return names.includes(name) || mayWrap || mayReturnIt ? 'unsure' : 'other';
+      const mayBeCast = language.hasExtensions && language.family === 'jvm' && this.isTypeTested(expression);
+      return names.includes(name) || mayWrap || mayReturnIt || mayBeCast ? 'unsure' : 'other';
     }
     if (receiver?.kind !== 'type') return 'unsure';
     const below = await this.relations.inherits(receiver.declaration, owner);
@@ -254,6 +255,15 @@ export class References {
       ? expression.kind === 'member' || !language.hasExtensions
       : await this.resolver.libraryBase(receiver);
     return below === 'no' && above === 'no' && isClosed ? 'other' : 'unsure';
+  }
+
+  /** Whether the file tests or casts the receiver, after which Kotlin gives it that type. */
+  private isTypeTested(expression: Reference['expression']): boolean {
+    const object = expression.kind === 'member' ? expression.object : undefined;
+    if (object?.kind !== 'name' && object?.kind !== 'member') return false;
+    const name = object.name.replace(/\W/g, '');
+    const test = new RegExp(`\\b${name}\\s+(!?is|as)\\b|\\bwhen\\s*\\((val |[\\w.]*\\.)?${name}\\b`);
+    return test.test(this.index.text(expression.scope.file.id));
   }
 
   /** No member of the receiver has the name, so an extension that fits the receiver is what is called. */

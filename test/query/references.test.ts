@@ -78,11 +78,65 @@ fun interface Sale {
 class Stall
 @Inject constructor(val orders: a.Orders, val till: Till) {
   fun run(some: Any) {
+    find(1).isOpen = false
+    val cast = find(2)
+      as Till
+    when {
+      a -> b
+      (a) && (b) -> c
+      (b) && (c) -> d
+    }
     val first = orders
     (some as Till).place(1) // other
     first.place(1) // sure
   }
 }
+`,
+  'java/b/Screen.kt': `package b
+import android.app.Dialog
+import b.databinding.TillScreenBinding
+fun Dialog.orders(): a.Orders = load()
+class Screen(val dialog: Dialog) {
+  val binding = TillScreenBinding.inflate(dialog)
+  fun run() {
+    binding.mainTill.place(1) // other
+    binding.part.place(1) // unsure
+    dialog.edit().place(1) // other
+    dialog.orders().place(1) // unsure
+    val view = dialog.child()
+    if (view is a.Orders) view.place(1) // unsure
+  }
+}
+`,
+  'res/layout/till_screen.xml': '<F><b.Till android:id="@+id/main_till" /><include android:id="@+id/part" /></F>',
+  'java/b/Doors.kt': `package b
+
+@RestController
+@RequestMapping("doors")
+class Doors {
+  lateinit var orders: a.Orders
+  @GetMapping("open")
+  fun open(orders: a.Orders) = orders.place(1) // sure
+}
+
+@RestController
+@RequestMapping("ramps")
+class Ramps(val orders: a.Orders) {
+  @GetMapping("free")
+  fun free() = orders.place(1) // sure
+}
+
+@RestController
+@RequestMapping(value = ["lifts"])
+internal class Lifts {
+  lateinit var orders: a.Orders
+  @PostMapping
+  fun call(ramps: Ramps) = ramps.orders.place(1) // sure
+}
+
+data class Lift(val floor: Int)
+fun enter(doors: Doors) = doors.orders.place(1) // sure
+fun ride(lifts: Lifts) = lifts.orders.place(1) // sure
 `,
   'web/mailer.ts': `export class Mailer {
   send(): void {} // sure
@@ -150,6 +204,27 @@ class Page {
     $some->clear(); // sure
     $next = load();
     $next->clear(); // unsure
+  }
+}`,
+  'php/Baskets.php': `<?php
+namespace App;
+class Baskets extends ServiceEntityRepository {
+  private $all = [];
+  function __construct($registry) { parent::__construct($registry, Basket::class); }
+  /** @param array|Basket $some */
+  function setAll($some) {
+    if (!is_array($some)) {
+      $some->clear(); // sure
+      $some = [$some];
+    }
+    $this->all = $some;
+  }
+  function run($manager) {
+    $this->all[0]->clear(); // sure
+    $this->find(1)->clear(); // sure
+    $manager->getRepository(Basket::class)->findAll()[0]->clear(); // sure
+    $this->createQueryBuilder('b')->where('')->getQuery()->getSingleResult()->clear(); // sure
+    $this->createQueryBuilder('b')->select('c')->getQuery()->getSingleResult()->clear(); // unsure
   }
 }`,
   'cs/Types.cs': `namespace Shop.Core;
@@ -228,14 +303,12 @@ test('the definition leads, then what implements it; and a list of files has the
   const reply = await server.search('Store.Save', { mode: 'usages' });
   expect(placesIn(reply).slice(0, 2)).toEqual(['shop/cart/cart.go:4', 'shop/cart/cart.go:9']);
   const files = await server.search('Orders.place', { mode: 'usages', files_only: true });
-  expect(files).toMatch(
-    /^shop\/java\/a\/Orders.java {2}1\n.*\n.*\n.*\n\[unsure: .*\nshop\/java\/b\/Broken.java {2}1\n/,
-  );
+  expect(files).toMatch(/^shop\/java\/a\/Orders.java {2}1\n(.*\n){4}\[unsure: .*\nshop\/java\/b\/Broken.java {2}1\n/);
 });
 
 test('a bare name with several definitions names them, and leaves nothing off', async () => {
   const reply = await server.search('place', { mode: 'usages' });
-  expect(reply).toContain('[several: Orders.place 4, Till.place 3]');
+  expect(reply).toContain('[several: Orders.place 9, Till.place 4]');
   expect(reply).not.toMatch(/\[(others|more):/);
 });
 

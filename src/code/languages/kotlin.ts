@@ -239,13 +239,25 @@ const rules: LanguageRules['rules'] = {
 const CONSTRUCTOR_BELOW =
   /(\bclass \w+(?:<[^\n(]{1,200}>)?)([ \t]*\r?\n\s*(?:(?:@[\w.]+|private|internal|protected|public)\s+){0,5}constructor ?\()/g;
 /** A line that ends in a value, and not in a comment or an infix word, with a parenthesis opening the next. */
-const PARENTHESIS_BELOW = /^(?!.*\/\/)(.*[\w)\]](?<!\b(?:else|to|and|or|in|until))\r?\n\s*)[ \t](?=\()/gm;
+const PARENTHESIS_BELOW = /[ \t](?=\()(?<=^(?!.*\/\/).*[\w)\]](?<!\b(?:else|to|and|or|in|until))\r?\n\s+)/gm;
+/** An annotation with arguments may turn the top-level class below it into an expression. As a call it cannot. */
+const CLASS_ANNOTATION =
+  /^@(?=[\w.]+\([^()\n]*\)[ \t]*\r?\n(?:@.*\r?\n){0,20}(?:\w+ ){0,4}(?:class|interface|object) )/gm;
+const CAST_BELOW = /(\r?\n[ \t]*)(?=as )(?<!\/\/.*\r?\n[ \t]*)as /g;
+/** The `=` of `find().name = value` or `find()[key] = value`. */
+const ASSIGNMENT_AFTER_CALL = /(\)(?:(?:\?|!!)?\.\w+|\[[^[\]\n]{1,80}\]){1,8} )=(?=\s)/g;
 
-/** The grammar lacks `fun interface` and a constructor below its class's name, and reads `(` on a new line as a call. */
+/**
+ * The grammar lacks `fun interface`, a constructor below its class's name, `as` at the start of a line and an assignment
+ * to part of a call's result. It also reads `(` on a new line as a call.
+ */
 function respell(code: string): string {
   return code
     .replace(/\bfun(?= interface\b)/g, '   ')
-    .replace(PARENTHESIS_BELOW, '$1;')
+    .replace(PARENTHESIS_BELOW, ';')
+    .replace(CLASS_ANNOTATION, ' ')
+    .replace(CAST_BELOW, ' as$1')
+    .replace(ASSIGNMENT_AFTER_CALL, '$1+')
     .replace(CONSTRUCTOR_BELOW, (_, head: string, rest: string) => `${head}(${rest.slice(0, -1).replace(/\S/g, ' ')}`);
 }
 

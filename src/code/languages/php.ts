@@ -9,6 +9,7 @@ import {
   type LexicalScope,
   NULL,
   UNKNOWN,
+  writtenName,
 } from '../facts/facts.ts';
 import { namedInText, parseWrittenType } from '../facts/written-types.ts';
 import type { SyntaxNode } from '../syntax.ts';
@@ -16,6 +17,8 @@ import { child, children, field, forEach, hasToken, type LanguageRules, type Rul
 
 const SELF = /^(self|static|\$this)$/;
 const TYPE_IN_DOC = '((?:[^\\s<]|<[^>\\n]{0,100}>){1,200})';
+/** Where a Doctrine repository names its entity. */
+const REPOSITORY_ENTITY = /@extends \S*Repository<([\w\\]+)>|parent::__construct\(\s*\$\w+,\s*([\w\\]+)::class/;
 
 function docBefore(node: SyntaxNode | null): string {
   const before = node?.previousNamedSibling;
@@ -55,7 +58,13 @@ const readClass: Rule = (node, b) => {
         ...children(node, 'base_clause', 'class_interface_clause'),
         ...children(body, 'use_declaration'),
       ];
-      return b.readTypes(clauses.flatMap((clause) => children(clause, 'name', 'qualified_name')));
+      const parents = b.readTypes(clauses.flatMap((clause) => children(clause, 'name', 'qualified_name')));
+      const entity =
+        /EntityRepository$/.test(child(node, 'base_clause')?.text ?? '') &&
+        REPOSITORY_ENTITY.exec(docBefore(node) + body?.text);
+      if (entity)
+        parents[0] = { kind: 'generic', base: parents[0], args: [namedInText(entity[1] ?? entity[2], b, 'type')] };
+      return parents;
     },
     body: () =>
       void b.readEach([child(node, 'arguments'), ...children(body).filter(({ type }) => type !== 'use_declaration')]),
@@ -121,10 +130,26 @@ function assume(condition: SyntaxNode | undefined, outcome: boolean, b: FactBuil
   }
 }
 
+/** For `if (!is_array($a)) { … $a = [$a]; }` on a parameter of the type `array|A`: it is one `A`, or a list of them. */
+function wrappedParameter(node: SyntaxNode, b: FactBuilder): { name: string; item: Expression } | undefined {
+  const text = node.type === 'if_statement' ? field(node, 'condition')?.text : undefined;
+  const name = /^\(\s*!\s*\\?is_array\((\$\w+)\)\s*\)$/.exec(text ?? '')?.[1];
+  if (!name || !field(node, 'body')?.text.includes(`${name} = [${name}];`)) return undefined;
+  const type = enclosingScope(b.scope, 'function')?.names.get(name)?.[0].type;
+  if (type?.kind !== 'either' || type.options.length !== 2) return undefined;
+  const [item, ...others] = type.options.filter((each) => !/^array$/i.test(writtenName(each) ?? ''));
+  return item && others.length === 0 ? { name: b.text({ text: name }), item } : undefined;
+}
+
 /** What follows an assertion, or an `if` that leaves, knows how its condition came out. */
 function readStatement(node: SyntaxNode, b: FactBuilder): void {
   b.read(node);
   if (!enclosingScope(b.scope, 'function')) return;
+  const wrapped = wrappedParameter(node, b);
+  if (wrapped) {
+    b.scope = b.newScope('block');
+    b.variable(wrapped.name, undefined, builtin('Array', wrapped.item));
+  }
   const call = node.type === 'expression_statement' ? child(node, 'function_call_expression') : undefined;
   if (/^\\?assert$/.test(field(call, 'function')?.text ?? '')) assume(child(child(child(call, 'arguments'))), true, b);
   const body = node.type === 'if_statement' ? field(node, 'body') : undefined;
@@ -176,7 +201,8 @@ const rules: LanguageRules['rules'] = {
     b.read(field(node, 'attributes'));
     for (const each of children(node, 'property_element')) {
       const value = field(each, 'default_value');
-      b.variable(child(field(each, 'name')), type, value && b.read(value));
+      // An empty list says nothing of what the property will hold.
+      b.variable(child(field(each, 'name')), type, value && value.text !== '[]' ? b.read(value) : undefined);
     }
   },
   const_element: (node, b) => void b.variable(child(node), undefined, b.read(children(node)[1])),
@@ -206,6 +232,11 @@ const rules: LanguageRules['rules'] = {
     b.read(condition);
     b.within(b.scope, () => {
       if (enclosingScope(b.scope, 'function')) assume(condition, true, b);
+      const wrapped = wrappedParameter(node, b);
+      if (wrapped) {
+        b.scope = b.newScope('block');
+        b.variable(wrapped.name, wrapped.item);
+      }
       b.read(body);
     });
     b.readEach(alternatives);
@@ -230,9 +261,13 @@ const rules: LanguageRules['rules'] = {
   ...forEach('member_access_expression nullsafe_member_access_expression', (node, b) =>
     readMember(b.read(field(node, 'object')), field(node, 'name'), b),
   ),
-  ...forEach('member_call_expression nullsafe_member_call_expression', (node, b) =>
-    b.call(readMember(b.read(field(node, 'object')), field(node, 'name'), b), readArguments(node, b)),
-  ),
+  ...forEach('member_call_expression nullsafe_member_call_expression', (node, b) => {
+    const name = field(node, 'name');
+    const call = b.call(readMember(b.read(field(node, 'object')), name, b), readArguments(node, b));
+    const [given] = call.args;
+    const isRepository = name?.text === 'getRepository' && given?.kind === 'builtin' && given.name === 'Class';
+    return isRepository ? builtin('EntityRepository', ...given.args) : call;
+  }),
   scoped_call_expression: (node, b) =>
     b.call(readMember(readClassName(field(node, 'scope'), b), field(node, 'name'), b), readArguments(node, b)),
   scoped_property_access_expression: (node, b) =>

@@ -26,6 +26,9 @@ const PASSES_ITEM =
   associateBy sumOf first firstOrNull firstOrDefault single singleOrDefault where select selectMany sum orderBy
   orderByDescending thenBy include toDictionary then subscribe`);
 
+const KEEPS_ENTITY = words(`createQueryBuilder where andWhere orWhere join innerJoin leftJoin orderBy addOrderBy
+  setParameter setParameters setMaxResults setFirstResult distinct`);
+
 /** Functions of containers and test libraries that give an instance of the type that they are given. */
 const LOCATOR = words(
   'get getBean getInstance inject mock mockk spy createMock getService getRequiredService resolve make app',
@@ -71,6 +74,15 @@ export function libraryMember(container: ExternalValue, member: string, isDynami
   if (!GIVES_ITEMS.test(member)) return undefined;
   if (MAP.test(container.name)) return /^values$/i.test(member) ? external('List', [item]) : undefined;
   return FUTURE.test(container.name) ? container : external('List', [item]);
+}
+
+/** Doctrine's repositories, and the queries that start from them, give their entity. A `select` may change that. */
+export function doctrineResult({ name, args: [entity] }: ExternalValue, member: string): Value | undefined {
+  if (entity?.kind !== 'type' || !/^((Service)?EntityRepository|QueryBuilder|Query)$/.test(name)) return undefined;
+  if (/^(find|findOneBy\w*|getOneOrNullResult|getSingleResult)$/.test(member)) return entity;
+  if (/^(findAll|findBy\w*|getResult|toIterable)$/.test(member)) return external('Array', [entity]);
+  if (member === 'getQuery') return external('Query', [entity]);
+  return KEEPS_ENTITY.test(member) ? external('QueryBuilder', [entity]) : UNKNOWN;
 }
 
 /** The first argument that a container's method passes to a callback. */

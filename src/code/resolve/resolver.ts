@@ -11,6 +11,7 @@ import {
   applyLibraryType,
   awaited,
   callbackItem,
+  doctrineResult,
   functionTypeParameter,
   itemOf,
   libraryMember,
@@ -29,6 +30,7 @@ import {
   unify,
   type Value,
 } from './values.ts';
+import { isBinding, viewClass } from './view-bindings.ts';
 
 type FunctionValue = Extract<Value, { kind: 'function' }>;
 
@@ -270,7 +272,12 @@ export class Resolver extends NameLookup {
     const mayBeModule = receiver.kind === 'external' && !receiver.isInstance && rulesOf(expression.scope).hasSubmodules;
     if (mayBeModule && expression.role === 'value' && /^[A-Z].*[a-z]/.test(expression.name))
       return { ...external(expression.name), isInstance: false };
+    const { isStatic, hasExtensions, family } = rulesOf(expression.scope);
+    if (family === 'jvm' && 'name' in receiver && isBinding(lastName(receiver.name)))
+      return this.bindingMember(lastName(receiver.name), expression);
     const base = await this.libraryBase(receiver);
+    const entity = base && family === 'php' ? doctrineResult(base, expression.name) : undefined;
+    if (entity) return entity;
     if (base && /^(Readonly)?Array$/.test(base.name) && expression.name === 'map' && args[0]?.kind === 'literal') {
       const callback = await this.evaluate(args[0]);
       if (callback.kind === 'function')
@@ -279,10 +286,37 @@ export class Resolver extends NameLookup {
     const item = base && libraryMember(base, expression.name, !rulesOf(expression.scope).isStatic);
     if (item) return item;
     // Where types are checked, a library can hand back a type of ours only if it was given one.
-    const { isStatic, hasExtensions } = rulesOf(expression.scope);
     const isLibrary =
       receiver.kind === 'module' ? expression.role === 'call' && value && value.kind !== 'unknown' : isPlain(receiver);
-    return isStatic && !hasExtensions && isLibrary && (await this.arePlain(args)) ? external('') : undefined;
+    if (!isStatic || !isLibrary || !(await this.arePlain(args))) return undefined;
+    return !hasExtensions || (family === 'jvm' && (await this.isLibraryMember(receiver, expression)))
+      ? external('')
+      : undefined;
+  }
+
+  /** In Kotlin it may instead be an extension that is in scope, or belong to a class that the build generates. */
+  private async isLibraryMember(receiver: Value, { name, role, scope }: MemberExpression): Promise<boolean> {
+    const place = { kind: 'name', scope, offset: Number.POSITIVE_INFINITY } as const;
+    const extension = await this.lookUp({ ...place, name, role });
+    if (extension.declarations.length > 0 || !('name' in receiver)) return false;
+    if (receiver.name === '') return true;
+    const type =
+      receiver.kind === 'module' ? receiver : await this.evaluate({ ...place, name: receiver.name, role: 'type' });
+    if (type.kind !== 'module' || !type.name.includes('.')) return receiver.kind !== 'module';
+    const root = (dotted = ''): string => dotted.split('.', 2).join('.');
+    return root(type.name) !== root(scope.file.exports[0]?.namespace);
+  }
+
+  private async bindingMember(binding: string, { name, role, scope }: MemberExpression): Promise<Value> {
+    if (role === 'call') return name === 'inflate' || name === 'bind' ? external(binding) : UNKNOWN;
+    const view = viewClass(this.workspace.finder, scope.file, binding, name);
+    if (!view) return UNKNOWN;
+    const object: Expression = {
+      kind: 'module',
+      name: view.slice(0, Math.max(0, view.lastIndexOf('.'))),
+      file: scope.file,
+    };
+    return asInstance(await this.evaluate({ kind: 'member', object, name: lastName(view), role: 'type', scope }));
   }
 
   private async arePlain(args: readonly Expression[]): Promise<boolean> {
