@@ -38,7 +38,7 @@ function expectWorkingInstall(box) {
   expect(run(['serve'], search)).toContain('billing/docs/invoices.md:');
   const output = run(['setup', 'cursor', ...FIXTURES]);
   expect(output).toMatch(/answered in \d+ ms/);
-  expect(readdirSync(output.trim().split('\n').at(-1).trim())).toEqual(['SKILL.md']);
+  expect(readdirSync(/^ *(\S.*skills.project-index)$/m.exec(output)[1])).toEqual(['SKILL.md']);
   const bytes = filesUnder(box.path('app')).reduce((sum, file) => sum + statSync(file).size, 0);
   console.log(`Installed: ${(bytes / 1e6).toFixed(1)} MB`);
   expect(bytes).toBeLessThanOrEqual(20e6);
