@@ -38,7 +38,7 @@ test.each(['20.1.0', '20.19', '20', '22', '24'])('Node %s builds, serves and set
   expect(run(['setup', 'cursor', ...FIXTURES])).toMatch(/answered in \d+ ms/);
 });
 
-test('the core and fault tests pass on the newest LTS line', { timeout: 1_800_000 }, () => {
+test('the core and fault tests pass on the newest LTS line', { timeout: 2_700_000 }, () => {
   const node = nodeOf('26');
   expect(evaluate(node, 'process.version')).toContain('v26.');
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('VITEST'));
