@@ -16,7 +16,10 @@ export async function httpService(
   options: IndexOptions,
 ): Promise<(access: IndexAccess) => Promise<void>> {
   const address = parseAddress(given);
-  const { tokens: limited = [], allowedHosts = [], allowedOrigins = [] } = (await readGivenConfig(options))?.http ?? {};
+  const http = (await readGivenConfig(options))?.http;
+  // Ignoring the setting would serve everybody.
+  if (http?.oauth) throw new UsageProblem('http.oauth cannot be served by this build. Use http.tokens.');
+  const { tokens: limited = [], allowedHosts = [], allowedOrigins = [] } = http ?? {};
   const tokens = new Tokens(limited, process.env);
   if (tokens.grants.length === 0 && !isLoopback(address.host)) {
     throw new UsageProblem(

@@ -120,9 +120,9 @@ function repeatedKey(node: Node): Node | undefined {
 
 function explain(issue: z.core.$ZodIssue): [path: PropertyKey[], cause: string][] {
   if (issue.code === 'unrecognized_keys') {
-    const { top, project, http, token } = SETTING_NAMES;
-    const known =
-      issue.path[0] === 'http' ? (issue.path.length === 1 ? http : token) : issue.path.length === 0 ? top : project;
+    const { top, project, http, token, oauth } = SETTING_NAMES;
+    const inHttp = issue.path.length === 1 ? http : issue.path[1] === 'oauth' ? oauth : token;
+    const known = issue.path[0] === 'http' ? inHttp : issue.path.length === 0 ? top : project;
     const advice = `. The settings here are ${known.join(', ')}`;
     return issue.keys.map((key) => [[...issue.path, key], `no such setting${advice}`]);
   }

@@ -7,7 +7,7 @@ import { FILES_MODES, MAX_HISTORY } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { encodingNamed } from '../text/decode.ts';
 import { hasControls } from '../text/printable.ts';
-import { nameProblem, refProblem, urlProblem } from './user-input.ts';
+import { nameProblem, refProblem, signInUrlProblem, urlProblem } from './user-input.ts';
 
 function checked(problemOf: (value: string) => string | undefined): z.ZodString {
   return z.string().superRefine((value, context) => {
@@ -103,7 +103,40 @@ const token = z.strictObject({
   projects: z.array(checked(nameProblem)).min(1, 'lists no project').describe('The only projects that it may see.'),
 });
 
+const signInUrl = z.string().superRefine((value, context) => {
+  const problem = signInUrlProblem(value) ?? (/[?#]/.test(value) ? 'has a ? or a #. Leave that part out' : undefined);
+  if (problem) context.addIssue(`the URL ${problem}`);
+});
+
+function projectPatternProblem(pattern: string): string | undefined {
+  return pattern.startsWith('!') ? 'is negated. List what the group may see' : nameProblem(pattern);
+}
+
+const oauth = z.strictObject({
+  issuer: signInUrl.describe("The authorization server, exactly as its tokens' iss claim spells it."),
+  resource: signInUrl.describe("This server's /mcp URL as clients reach it. A token's aud claim must hold it."),
+  groups: z
+    .record(z.string(), z.array(checked(projectPatternProblem)).min(1, 'lists no project'))
+    .refine((groups) => Object.keys(groups).length > 0, 'lists no group, so nobody would see anything')
+    .describe('The projects that each group may see. In a name, * is any text. The group * is any signed-in user.'),
+  groupsClaim: z
+    .string()
+    .min(1, 'is empty')
+    .default('groups')
+    .describe("The token's claim that lists the user's groups. A nested one has dots, as in realm_access.roles."),
+  scopes: z
+    .array(z.string().regex(/^[!#-[\]-~]+$/, 'must be one scope, with no space or quotation mark'))
+    .default([])
+    .describe('The scopes that clients are told to ask the issuer for. They grant nothing here.'),
+  clientId: z
+    .string()
+    .min(1, 'is empty')
+    .optional()
+    .describe('A public client at the issuer, with which the web page signs in. Default: the page asks for a token.'),
+});
+
 const http = z.strictObject({
+  oauth: oauth.optional().describe('Accept the access tokens of an OAuth 2.1 or OpenID Connect issuer.'),
   tokens: z
     .array(token)
     .default([])
@@ -132,9 +165,12 @@ export const configSchema = z
   })
   .refine(({ projects, http }) => projects ?? http, { path: ['projects'], error: 'is missing' });
 
+export type OAuthSettings = z.infer<typeof oauth>;
+
 export const SETTING_NAMES = {
   top: Object.keys(configSchema.shape),
   project: Object.keys(project.shape),
   http: Object.keys(http.shape),
   token: Object.keys(token.shape),
+  oauth: Object.keys(oauth.shape),
 };

@@ -50,6 +50,17 @@ export function urlProblem(url: string): string | undefined {
   return undefined;
 }
 
+/** Keys and tokens travel to and from such a URL. The result does not repeat it, since it may hold a secret. */
+export function signInUrlProblem(given: string): string | undefined {
+  if (!/^https?:\/\/[!#-[\]-~]+$/i.test(given) || !URL.canParse(given)) {
+    return 'is not a whole one in ASCII, such as https://login.example.com';
+  }
+  const { protocol, hostname, username, password } = new URL(given);
+  if (username || password) return 'has a user name or a password in it';
+  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  return protocol === 'https:' || isLoopback ? undefined : 'must start with https://, except on loopback';
+}
+
 /** A root as people write it, on any platform: with backslashes, a trailing slash, or `~`. A URL stays as it is. */
 export function resolveRoot(root: string, base: string): string {
   if (isGitUrl(root)) return root;
