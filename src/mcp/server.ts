@@ -4,10 +4,10 @@ import * as z from 'zod';
 import { version } from '../../package.json';
 import { log } from '../log.ts';
 import { Problem } from '../problem.ts';
-import { someOf } from '../text/phrases.ts';
 import type { IndexAccess } from '../tools/index-access.ts';
 import { errorText } from '../tools/render/refusal-words.ts';
-import { TOOLS, type Tool } from '../tools/tools.ts';
+import { searchTool, TOOLS, type Tool } from '../tools/tools.ts';
+import { instructionsFor, projectsSentence } from './introduction.ts';
 import { offerResources } from './resources.ts';
 
 /**
@@ -28,13 +28,17 @@ function listedSchema(tool: Tool): StandardSchemaWithJSON<unknown, object> {
 
 const LISTED_TOOLS = TOOLS.map((tool) => ({ tool, inputSchema: listedSchema(tool) }));
 
+/** Without it, Claude Code shows a model only a tool's name until the model searches for the tool. */
+const LOADED_AT_ONCE = { 'anthropic/alwaysLoad': true };
+
 export function createServer(access: IndexAccess): McpServer {
   const server = new McpServer(
     { name: 'project-index', version },
     { instructions: instructionsFor(access), capabilities: { tools: { listChanged: false } } },
   );
   for (const { tool, inputSchema } of LISTED_TOOLS) {
-    const definition = { description: tool.description, inputSchema, annotations: { readOnlyHint: true } };
+    const description = tool === searchTool ? `${tool.description} ${projectsSentence(access)}` : tool.description;
+    const definition = { description, inputSchema, annotations: { readOnlyHint: true }, _meta: LOADED_AT_ONCE };
     server.registerTool(tool.name, definition, (args, context) => callTool(access, tool, args, context.mcpReq.signal));
   }
   offerResources(server, access, (error, signal) => {
@@ -58,19 +62,4 @@ async function callTool(access: IndexAccess, tool: Tool, args: object, signal: A
 function logIfUnexpected(error: unknown, signal: AbortSignal): void {
   if (error instanceof Problem || signal.aborted) return;
   log(error instanceof Error ? (error.stack ?? error.message) : String(error));
-}
-
-/** Codex shows a model this much of the first line of a server's instructions, and nothing else, until the model asks for the tools. */
-const MAX_INSTRUCTIONS_CHARS = 250;
-
-/** One line that names the projects, says when to use them, and says whose docs to search in Japanese. */
-function instructionsFor(access: IndexAccess): string {
-  const [names, japanese] = [access.projectNames(), access.japaneseProjectNames()];
-  for (let shown = Math.min(names.length, 30); ; shown--) {
-    const which = shown > 0 ? ` (${someOf(names, shown)})` : '';
-    const whose = japanese.length === names.length ? 'all' : shown > 0 ? someOf(japanese, shown) : 'some';
-    const language = japanese.length > 0 ? ` Docs in Japanese: ${whose}.` : '';
-    const line = `Docs and code of other projects${which}. When a task involves them, use search_files, then read_file.${language}`;
-    if (line.length <= MAX_INSTRUCTIONS_CHARS) return line;
-  }
 }

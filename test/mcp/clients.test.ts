@@ -29,7 +29,9 @@ test.each([
     ['search_files', { readOnlyHint: true }, undefined],
     ['read_file', { readOnlyHint: true }, undefined],
   ]);
+  expect(tools.map(({ _meta }) => _meta)).toEqual(tools.map(() => ({ 'anthropic/alwaysLoad': true })));
   expect(client.getInstructions()).toContain('billing, shop');
+  expect(tools[0].description).toMatch(/outside your working folder.*: billing, shop\.$/);
 
   const found = await client.callTool({ name: 'search_files', arguments: { query: 'who approves a large refund' } });
   expect(found.structuredContent).toBeUndefined();
@@ -48,16 +50,24 @@ test('the newer client gets 2026-07-28', async () => {
   expect(client.getNegotiatedProtocolVersion()).toBe('2026-07-28');
 });
 
-test('the tool list and the instructions for one project take at most 400 tokens', async () => {
-  const { client } = await sandbox().build(FIXTURES[0]).connect();
-  const { tools } = await client.listTools();
-  expect(encode(JSON.stringify({ tools, instructions: client.getInstructions() })).length).toBeLessThanOrEqual(400);
-});
-
-test('the instructions are one line within what Codex shows, however many projects there are', async () => {
-  const names = Array.from({ length: 40 }, (_, at) => `service-number-${at}`);
-  const box = sandbox(Object.fromEntries(names.map((name) => [`${name}/a.md`, 'text']))).build(...names);
-  const instructions = (await box.connect()).client.getInstructions();
-  expect(instructions).toMatch(/^.*service-number-0, .* and \d+ more.*search_files.*$/);
-  expect(instructions.length).toBeLessThanOrEqual(250);
+test('the tool list and the instructions keep to their limits, however many projects there are', async () => {
+  const some = (count, nameOf) => Array.from({ length: count }, (_, at) => nameOf(at));
+  const families = [
+    [some(40, (at) => `service-number-${at}`), /service-number-0, .* and \d+ more/],
+    [some(40, (at) => `${at}`), /0, 1, .* and \d+ more/],
+    [some(12, (at) => `請求書基盤${at}`), /請求書基盤0.* and \d+ more/],
+    [some(12, (at) => `KSK_wms.btch${at}`), /KSK_wms.btch0, .* and \d+ more/],
+    [['鬱'.repeat(40)], /^[^鬱]*$/],
+  ];
+  const all = families.flatMap(([names]) => names);
+  const box = sandbox(Object.fromEntries(all.map((name) => [`${name}/a.md`, 'text']))).build(...all);
+  for (const [names, shown] of families) {
+    const { client } = await box.connect(...names.flatMap((name) => ['--project', name]));
+    const [{ tools }, instructions] = [await client.listTools(), client.getInstructions()];
+    for (const text of [instructions, tools[0].description]) expect(text).toMatch(shown);
+    // Codex shows one line of 250 characters.
+    expect(instructions).toMatch(/^.{1,250}$/);
+    expect(encode(JSON.stringify({ tools })).length).toBeLessThanOrEqual(480);
+    expect(encode(JSON.stringify({ tools, instructions })).length).toBeLessThanOrEqual(550);
+  }
 });
