@@ -10,6 +10,7 @@ import { read } from './read-tool.ts';
 import { refuseUsage } from './render/refusal-words.ts';
 import { fitReply, linesAfterRefusal, pageJson, pageText, type ReplyPage, servedSpans } from './render/render.ts';
 import type { ArgumentFault } from './reply/refusal.ts';
+import type { FileSpan, SourceRemark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
 import { search } from './search-tool.ts';
 import { checkSources } from './source-remarks.ts';
@@ -20,20 +21,34 @@ export interface Tool {
   arguments: z.ZodObject;
   /** Gives the reply as text, and as the `data` of `--json`. Throws a `Problem` that is fit to show the caller. */
   run(access: IndexAccess, given: object, signal?: AbortSignal): Promise<{ text: string; data: object }>;
+  /** The same call, with its typed reply shown in another form, as the web page shows it. */
+  runWith<Shown>(show: Show<Shown>, access: IndexAccess, given: object, signal?: AbortSignal): Promise<Shown>;
 }
+
+/** `call` has whatever the path named mounted. `served` goes into the call log. */
+export type Show<Shown> = (
+  reply: Reply,
+  call: Call,
+  checkSources: (shownPaths: string[]) => Promise<SourceRemark[]>,
+) => Promise<{ shown: Shown; served: FileSpan[] }>;
+
+const showAsPage: Show<ReplyPage> = async (reply, call, checkSources) => {
+  const page = await fitReply(reply, call.maxReplyBytes, checkSources);
+  return { shown: page, served: servedSpans(page) };
+};
 
 function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
   definition: { name: string; description: string; arguments: Schema },
   makeReply: (call: Call, args: z.infer<Schema>) => Promise<Reply>,
 ): Tool {
-  async function answer(call: Call, given: z.infer<Schema>): Promise<ReplyPage> {
+  async function answer<Shown>(show: Show<Shown>, call: Call, given: z.infer<Schema>): ReturnType<Show<Shown>> {
     let args = given;
     try {
       const pinned = await resolvePinnedPath(call, given.path);
       if (pinned) args = { ...given, path: pinned.path };
       const { call: widened, path, reply } = await withNamedMounted(call, args, makeReply);
       if (pinned) reply.remarks = [...pinned.remarks, ...(reply.remarks ?? [])];
-      return await fitReply(reply, call.maxReplyBytes, (shown) => checkSources(widened, path, reply, shown));
+      return await show(reply, widened, (shown) => checkSources(widened, path, reply, shown));
     } catch (error) {
       // A file may be missing only because the index is stale, so a refusal says that too.
       if (error instanceof Problem && !(error instanceof IndexDamage)) {
@@ -43,14 +58,14 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
     }
   }
 
-  const run: Tool['run'] = async (access, given, signal) => {
+  const runWith: Tool['runWith'] = async (show, access, given, signal) => {
     const record: CallRecord = { tool: definition.name, served: [] };
     try {
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
-      const page = await access.withCall(signal, (call) => answer(call, args));
-      record.served = servedSpans(page);
-      return { text: pageText(page), data: pageJson(page) };
+      const { shown, served } = await access.withCall(signal, (call) => answer(show, call, args));
+      record.served = served;
+      return shown;
     } catch (error) {
       record.error = errorMessage(error);
       throw error;
@@ -58,7 +73,11 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
       access.record(record);
     }
   };
-  return { ...definition, run };
+  const run: Tool['run'] = async (access, given, signal) => {
+    const page = await runWith(showAsPage, access, given, signal);
+    return { text: pageText(page), data: pageJson(page) };
+  };
+  return { ...definition, run, runWith };
 }
 
 const TEXT_ARGUMENTS = ['query', 'path', 'exclude', 'section'];
