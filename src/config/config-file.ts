@@ -12,16 +12,31 @@ import {
 } from 'jsonc-parser';
 import type * as z from 'zod';
 import { errorCode, Problem } from '../problem.ts';
-import type { ProjectSpec } from '../store/rules.ts';
+import type { ProjectSpec, Rules } from '../store/rules.ts';
 import { decodeText } from '../text/decode.ts';
-import { configSchema, SETTING_NAMES } from './config-schema.ts';
+import { configSchema, type HostSettings, type RuleSettings, SETTING_NAMES } from './config-schema.ts';
 import { resolveRoot } from './user-input.ts';
 
-export type Config = Omit<z.infer<typeof configSchema>, 'projects'> & {
+export type Config = Omit<z.infer<typeof configSchema>, 'projects' | 'hosts'> & {
+  /** Those that have a root. */
   projects: ProjectSpec[];
+  hosts?: Host[];
   /** The file that it was read from, and what that held then. */
   source?: ConfigSource;
 };
+
+/** A project's settings, with the defaults in them. */
+export type ProjectSettings = Omit<ProjectSpec, 'name' | 'root'>;
+
+/** Its `url` has no `/` at the end. */
+export interface Host extends HostSettings {
+  /** Where the config has it, as `file:line:column: hosts.0`. */
+  place: string;
+  /** The entries of `projects` that have no root, by name. All hosts share them. */
+  entries: ReadonlyMap<string, ProjectSettings>;
+  /** The settings of a repository that has no entry. */
+  defaults: ProjectSettings;
+}
 
 interface ConfigSource {
   file: string;
@@ -72,18 +87,40 @@ export function readConfig(file: string): Config {
     throw new Problem(lines.join('\n'));
   }
   const folder = dirname(resolve(file));
-  const projects = Object.entries(parsed.data.projects ?? {}).map(([name, { root, description, ...rules }]) => ({
-    name: name.normalize('NFC'),
-    // Looks at the disk, which a server must not wait for, and may not be allowed to.
-    get root() {
-      return resolveRoot(root, folder);
-    },
-    description,
-    rules,
-    origin: placeAt(['projects', name, 'root']),
+  const { defaults } = parsed.data;
+  const projects: ProjectSpec[] = [];
+  const entries = new Map<string, ProjectSettings>();
+  for (const [given, { root, description, ...own }] of Object.entries(parsed.data.projects ?? {})) {
+    const name = given.normalize('NFC');
+    const settings = { description, ...withDefaults(own, defaults), origin: placeAt(['projects', given, 'root']) };
+    if (root === undefined) entries.set(name, settings);
+    else {
+      projects.push({
+        name,
+        // Looks at the disk, which a server must not wait for, and may not be allowed to.
+        get root() {
+          return resolveRoot(root, folder);
+        },
+        ...settings,
+      });
+    }
+  }
+  const hosts = parsed.data.hosts?.map((host, at) => ({
+    ...host,
+    url: new URL(host.url).href.replace(/\/+$/, ''),
+    place: `${placeAt(['hosts', at])}: hosts.${at}`,
+    entries,
+    defaults: withDefaults({}, defaults),
   }));
   // A pipe, as in `--config <(…)`, can be read only once.
-  return { ...parsed.data, projects, source: statSync(file).isFile() ? { file, bytes } : undefined };
+  return { ...parsed.data, projects, hosts, source: statSync(file).isFile() ? { file, bytes } : undefined };
+}
+
+function withDefaults(own: RuleSettings, defaults: RuleSettings = {}): ProjectSettings {
+  const both = (key: 'exclude' | 'mask'): string[] => [...new Set([...(defaults[key] ?? []), ...(own[key] ?? [])])];
+  const { include = [], allow = [], ...rest } = { ...defaults, ...own };
+  const rules: Rules = { ...rest, include, exclude: both('exclude'), allow, mask: both('mask') };
+  return { rules, hasDefaultVersions: own.versions === undefined && defaults.versions !== undefined };
 }
 
 function readBytes(file: string): Buffer {
@@ -120,9 +157,9 @@ function repeatedKey(node: Node): Node | undefined {
 
 function explain(issue: z.core.$ZodIssue): [path: PropertyKey[], cause: string][] {
   if (issue.code === 'unrecognized_keys') {
-    const { top, project, http, token, oauth } = SETTING_NAMES;
+    const { top, project, http, token, oauth, defaults, host } = SETTING_NAMES;
     const inHttp = issue.path.length === 1 ? http : issue.path[1] === 'oauth' ? oauth : token;
-    const known = issue.path[0] === 'http' ? inHttp : issue.path.length === 0 ? top : project;
+    const known = { http: inHttp, projects: project, defaults, hosts: host }[String(issue.path[0])] ?? top;
     const advice = `. The settings here are ${known.join(', ')}`;
     return issue.keys.map((key) => [[...issue.path, key], `no such setting${advice}`]);
   }

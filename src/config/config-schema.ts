@@ -36,14 +36,18 @@ const root = z.string().superRefine((value, context) => {
   // A URL may hold a secret, so it is not repeated.
   if (problem) context.addIssue(`${isGitUrl(value) ? 'the URL' : JSON.stringify(value)} ${problem}`);
 });
-const globs = z.array(checked(globProblem)).default([]);
+const globs = z.array(checked(globProblem)).optional();
 const encoding = checked(encodingProblem);
 const size = z.int().min(1).max(MAX_FILE_BYTES).optional();
 
 const HISTORY_FORMS = 'must be a number of commits, or "all"';
 
 const project = z.strictObject({
-  root: root.describe('The folder or bare repository to index, relative to this file, or a git URL.'),
+  root: root
+    .optional()
+    .describe(
+      "The folder or bare repository to index, relative to this file, or a git URL. Without it, these are the settings of a host's repository of this name.",
+    ),
   description: z.string().max(500).optional().describe('What the project is, in a line. The agent sees it.'),
   include: globs.describe('Serve only what these globs match. Default: everything.'),
   exclude: globs.describe('Never serve what these globs match. One without a / matches at any depth.'),
@@ -63,7 +67,7 @@ const project = z.strictObject({
     .describe('Serve the comments in Office and PDF files, without their authors. Default: they are only counted.'),
   mask: z
     .array(checked((pattern) => patternProblem(pattern)?.replace(/^/, 'is not a valid pattern: ')))
-    .default([])
+    .optional()
     .describe('More RE2 patterns to mask. With a capture group, only the first group is masked.'),
   allow: globs.describe('Serve these in spite of a sensitive name.'),
   ref: checked(refProblem)
@@ -89,17 +93,59 @@ const project = z.strictObject({
     ),
 });
 
+const defaults = project.omit({ root: true, description: true });
+
+const tokenVariable = z
+  .string()
+  // The message leaves the value out, since it may be the token itself.
+  .regex(
+    /^[A-Z_][A-Z0-9_]*$/,
+    'must name an environment variable, in capitals. The token itself goes in that variable',
+  );
+
+/** The result does not repeat the URL, since it may hold a secret. */
+function hostUrlProblem(url: string): string | undefined {
+  if (!/^https?:\/\/[^\s\\]+$/i.test(url) || !URL.canParse(url)) return 'is not one such as https://git.example.com';
+  if (/[@?#]/.test(url)) return 'has a user name, a password, a ? or a # in it. Name a token with tokenEnv';
+  const isApi = /\/api\/v\d+\/*$|\/\/api\.github\.com\b/i.test(url);
+  return isApi ? "is that of the API. Give the site's own, such as https://github.com" : undefined;
+}
+
+function ownerProblem(owner: string): string | undefined {
+  const isPath = owner.split('/').every((step) => /^[\w.-]+$/.test(step) && !/^\.+$/.test(step));
+  return isPath ? undefined : 'is not an organisation or a group as its URL spells it, such as shop';
+}
+
+const host = z
+  .strictObject({
+    kind: z.enum(['github', 'gitlab', 'gitea']).describe('github is also GitHub Enterprise.'),
+    url: z
+      .string()
+      .superRefine((value, context) => {
+        const problem = hostUrlProblem(value);
+        if (problem) context.addIssue(`the URL ${problem}`);
+      })
+      .describe("The site's address, such as https://github.com or https://git.example.com."),
+    owner: checked(ownerProblem).describe("The organisation, or the GitLab group's full path. Subgroups are included."),
+    tokenEnv: tokenVariable.optional().describe('The environment variable that holds a token for this host.'),
+    prefix: checked((prefix) => nameProblem(`${prefix}x`))
+      .optional()
+      .describe('Stands before the name of each project, as in "shop.".'),
+    include: globs.describe('Only the repositories whose path below the owner these globs match. Default: all.'),
+    exclude: globs.describe('Never the repositories that these globs match. One without a / matches at any depth.'),
+    forks: z.boolean().optional().describe('Index forks too. Default: false.'),
+    archived: z.boolean().optional().describe('Index archived repositories too. Default: false.'),
+    private: z.boolean().optional().describe('Index private and internal repositories too. Default: false.'),
+  })
+  .refine(({ kind, owner }) => kind === 'gitlab' || !owner.includes('/'), {
+    path: ['owner'],
+    error: 'has a /, but only GitLab has subgroups. To choose repositories, use include',
+  });
+
 const hostNames = z.array(checked(hostNameProblem)).default([]);
 
 const token = z.strictObject({
-  env: z
-    .string()
-    // The message leaves the value out, since it may be the token itself.
-    .regex(
-      /^[A-Z_][A-Z0-9_]*$/,
-      'must name an environment variable, in capitals. The token itself goes in that variable',
-    )
-    .describe('The environment variable that holds the token.'),
+  env: tokenVariable.describe('The environment variable that holds the token.'),
   projects: z.array(checked(nameProblem)).min(1, 'lists no project').describe('The only projects that it may see.'),
 });
 
@@ -155,6 +201,14 @@ export const configSchema = z
       .refine((projects) => Object.keys(projects).length > 0, 'lists no project')
       .optional()
       .describe('The projects, by the name that opens their paths. A config that is only for serve --http needs none.'),
+    hosts: z
+      .array(host)
+      .min(1, 'lists no host')
+      .optional()
+      .describe('Organisations on GitHub, GitLab or Gitea. Each build makes a project of each of their repositories.'),
+    defaults: defaults
+      .optional()
+      .describe("The settings of every project. A project's own replace them, except that exclude and mask add."),
     http: http.optional().describe('Settings for serve --http.'),
     maxReplyBytes: z
       .int()
@@ -163,13 +217,23 @@ export const configSchema = z
       .optional()
       .describe(`The most UTF-8 bytes in one reply. Default: ${DEFAULT_REPLY_BYTES}.`),
   })
-  .refine(({ projects, http }) => projects ?? http, { path: ['projects'], error: 'is missing' });
+  .refine(({ projects, hosts, http }) => projects ?? hosts ?? http, { path: ['projects'], error: 'is missing' })
+  .superRefine(({ projects = {}, hosts }, context) => {
+    for (const [name, { root }] of Object.entries(hosts ? {} : projects)) {
+      if (root === undefined)
+        context.addIssue({ code: 'custom', path: ['projects', name, 'root'], message: 'is missing' });
+    }
+  });
 
+export type RuleSettings = z.infer<typeof defaults>;
+export type HostSettings = z.infer<typeof host>;
 export type OAuthSettings = z.infer<typeof oauth>;
 
 export const SETTING_NAMES = {
   top: Object.keys(configSchema.shape),
   project: Object.keys(project.shape),
+  defaults: Object.keys(defaults.shape),
+  host: Object.keys(host.shape),
   http: Object.keys(http.shape),
   token: Object.keys(token.shape),
   oauth: Object.keys(oauth.shape),

@@ -39,6 +39,8 @@ export interface ProjectSpec {
   rules: Rules;
   /** Where a config gives the root, as `file:line:column`. */
   origin?: string;
+  /** Its `versions` are those of every project, so a glob that matches nothing here is no mistake. */
+  hasDefaultVersions?: boolean;
 }
 
 export function noRules(): Rules {
