@@ -4,6 +4,8 @@ const MIB = 1024 * 1024;
 
 export const MAX_MESSAGE_BYTES = MIB;
 export const MAX_ARGUMENT_CHARS = 1000;
+/** The paths or names of one call. */
+export const MAX_PARTS = 10;
 export const MAX_PAGE_SIZE = 50;
 export const MAX_LISTED_FILES = 200;
 export const MAX_CONTEXT_LINES = 10;

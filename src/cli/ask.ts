@@ -6,20 +6,23 @@ import type { IndexOptions } from './options.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 
 /** The other options are the tool's arguments, under the same names. */
-type AskOptions = IndexOptions & { name?: string; json?: boolean };
+type AskOptions = IndexOptions & { name?: string; json?: boolean; mode?: string };
 
 async function ask(tool: Tool, given: object, options: AskOptions): Promise<void> {
   const { index, config, project, name, json, ...args } = options;
   const access = await openIndex(withDefaultIndex({ index, config, project, name }));
-  const { text, data } = await tool.run(access, { ...given, ...args });
+  const { text, data, isError } = await tool.run(access, { ...given, ...args });
+  if (isError) process.exitCode = 1;
   await new Promise((written) => process.stdout.write(`${json ? JSON.stringify(data) : text}\n`, written));
   leaveHungDisksBehind();
 }
 
 export function search(words: string[], { explain, ...options }: AskOptions & { explain?: boolean }): Promise<void> {
-  return ask(explain ? explainingSearchTool : searchTool, { query: words.join(' ') }, options);
+  // A route's method and path are one query, also without quotes.
+  const isNames = options.mode === 'usages' && !/^[A-Z]+ \//i.test(words.join(' '));
+  return ask(explain ? explainingSearchTool : searchTool, { query: words.join(isNames ? '\n' : ' ') }, options);
 }
 
-export function read(path: string | undefined, options: AskOptions): Promise<void> {
-  return ask(readTool, { path }, options);
+export function read(paths: string[], options: AskOptions): Promise<void> {
+  return ask(readTool, { path: paths.join('\n') }, options);
 }

@@ -48,7 +48,7 @@ function createProgram(): Command {
     .description('search, as the search_files tool does')
     .argument('<query...>')
     .option('--mode <mode>', 'ranked (default), usages, exact or regex')
-    .option('--kind <kind>', 'docs or code')
+    .option('--kind <kind>', 'docs, code, or source: code that is not a test, generated or vendored')
     .option('--path <path>', 'a project, folder, file or glob')
     .option('--exclude <path>', 'the same, to leave out')
     .option('--files-only, --files_only', 'one line a file, with its number of matching lines')
@@ -61,13 +61,13 @@ function createProgram(): Command {
 
   withReadOptions(program.command('read'))
     .description('read a file, or list a folder, project or glob, as the read_file tool does')
-    .argument('[path]')
+    .argument('[paths...]', 'up to 10; FILE:first-last for some lines, FILE#NAME for a section')
     .option('--section <name>', 'a heading or symbol, :outline or :routes')
     .option('--start-line, --start_line <n>', 'the first line, from 1')
     .option('--end-line, --end_line <n>', 'the last line')
     .option('--start-column, --start_column <n>', 'where to go on in a very long line')
     .option('--json', 'print data instead of text')
-    .action(async (path, options) => (await import('./ask.ts')).read(path, options));
+    .action(async (paths, options) => (await import('./ask.ts')).read(paths, options));
 
   withReadOptions(program.command('status'))
     .description('what is indexed, skipped, masked and out of date; or why one path is served or not')

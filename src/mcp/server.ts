@@ -50,8 +50,8 @@ export function createServer(access: IndexAccess): McpServer {
 
 async function callTool(access: IndexAccess, tool: Tool, args: object, signal: AbortSignal): Promise<CallToolResult> {
   try {
-    const { text } = await tool.run(access, args, signal);
-    return { content: [{ type: 'text', text }] };
+    const { text, isError } = await tool.run(access, args, signal);
+    return { content: [{ type: 'text', text }], ...(isError && { isError }) };
   } catch (error) {
     logIfUnexpected(error, signal);
     return { content: [{ type: 'text', text: errorText(error, 'tool result') }], isError: true };

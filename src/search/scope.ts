@@ -18,12 +18,19 @@ import { splitPastTreePath } from './versions/version-paths.ts';
 
 export type ContentKind = 'docs' | 'code';
 
+/** For each `kind` of a search, the traits that a file must have and those that it must not. */
+export const KIND_TRAITS = {
+  docs: { all: Trait.docs, none: 0 },
+  code: { all: 0, none: Trait.docs },
+  source: { all: 0, none: Trait.docs | Trait.test | Trait.generated | Trait.vendored },
+};
+
 export interface Filter {
   /** A project, folder, file or glob. After a `!`, one to leave out. */
   path?: string;
   /** Files to leave out, written in the same way as `path`. */
   exclude?: string;
-  kind?: ContentKind;
+  kind?: keyof typeof KIND_TRAITS;
 }
 
 /** The files that a search covers. */
@@ -70,12 +77,13 @@ export async function resolveScope(
     shardStarts[shard],
     shardStarts[shard + 1],
   ]);
+  const { all = 0, none = 0 } = kind ? KIND_TRAITS[kind] : {};
   for (const shard of kind ? shards : []) {
     snapshot
       .shard(shard)
       .column('fileTraits')
       .forEach((traits, slot) => {
-        if (Boolean(traits & Trait.docs) !== (kind === 'docs')) files[shardStarts[shard] + slot] = 0;
+        if ((traits & all) !== all || traits & none) files[shardStarts[shard] + slot] = 0;
       });
   }
   const covered = new Set(withAny(files, [...projects, ...versions], rangeOf));
@@ -127,6 +135,10 @@ export async function markFiles(context: SearchContext, given: string): Promise<
     for (const name of namesListedIn(path)) {
       const project = view.project(name) ?? wholeVersion(view, name);
       if (project) mark(project);
+      // A glob reaches a version only by its first step, which braces around whole paths hide.
+      else if (/^[^/]*@.*\//.test(name)) {
+        for (const [file, isMarked] of (await markFiles(context, name))?.entries() ?? []) files[file] |= isMarked;
+      }
     }
     if (!files.includes(1) && !context.pacer.timedOut) return undefined;
   }

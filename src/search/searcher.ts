@@ -28,7 +28,7 @@ import {
   type Scope,
   type UnreadFile,
 } from './scope.ts';
-import { findSections, type SectionMatches } from './section-lookup.ts';
+import { type FoundSection, findSections, findSectionsIn, type SectionMatches } from './section-lookup.ts';
 import { type Usage, type UsageFile, type UsagesPage, usageFiles, usages } from './usages/usages.ts';
 import { type CommitLog, readCommitLog } from './versions/commits.ts';
 import { type Comparison, compare, type FilePair } from './versions/compare.ts';
@@ -43,7 +43,8 @@ export type { Explanation } from './rerank/rerank.ts';
 export type { RankedPassage, RankResult } from './results/ranked-page.ts';
 export type { ListedRoute } from './routes/handlers.ts';
 export type { RouteTitle } from './routes/route-usages.ts';
-export type { Scope, UnreadFile } from './scope.ts';
+export { KIND_TRAITS, type Scope, type UnreadFile } from './scope.ts';
+export type { FoundSection } from './section-lookup.ts';
 export type { Namesake } from './usages/name-search.ts';
 export type { Certainty, Usage, UsagesPage } from './usages/usages.ts';
 export type { CommitLog, CommitSummary } from './versions/commits.ts';
@@ -189,6 +190,11 @@ export class Searcher {
   /** The sections of a file that go by this name, however it is written. */
   sections(file: FileInfo, name: string): Promise<SectionMatches> {
     return findSections(this.details(file).outline, name);
+  }
+
+  /** The sections of this name in any of these files, given by their ids. */
+  sectionsIn(ids: Iterable<number>, name: string): Promise<FoundSection[]> {
+    return findSectionsIn(this.context, ids, name);
   }
 
   /** The two versions that a path such as `plug@v1..v2/lib` names. */

@@ -1,5 +1,6 @@
-/** Finds the sections of a file that go by a name, however the client wrote that name. */
+/** Finds the sections of a file, or of many, that go by a name, however the client wrote that name. */
 import { type NestedSection, nest, type Section, TRAIL_SEPARATOR } from '../text/section.ts';
+import type { FileInfo, SearchContext } from './context.ts';
 import { nearNames } from './near-names.ts';
 
 export interface SectionMatches {
@@ -9,6 +10,12 @@ export interface SectionMatches {
   near: Section[];
 }
 
+export interface FoundSection extends NestedSection {
+  file: FileInfo;
+}
+
+/** The first tests of `testsFor` all take the name as it is spelled, so among several files none of them wins. */
+const EXACT_TESTS = 3;
 const HEADING_NUMBER = /^(第\s*\S{1,4}\s*[章節条項部編]|\d+([.-]\d+)*[.)]?(?=\s)|\d+(\.\d+)*\.)\s*/;
 
 function loosen(name: string): string {
@@ -25,6 +32,13 @@ function dottedName(name: string): string {
   return `.${loosen(name)
     .replace(/(^| > )(impl|extension) (.* for )?/g, '$1')
     .replace(/ > |::|#|->/g, '.')}`;
+}
+
+/** A heading as the anchor of a link spells it. */
+function anchorOf(name: string): string {
+  return loosen(name)
+    .replace(/[^\p{L}\p{N} _-]/gu, '')
+    .replaceAll(' ', '-');
 }
 
 /** From the strictest way to match a name to the loosest. */
@@ -44,6 +58,7 @@ function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
       return [name.slice(number.length), number.trim(), name.split(/\s*[(:]/)[0], name.split(': ')[1]].includes(plain);
     },
     ({ section }) => clipped !== undefined && section.name.startsWith(clipped),
+    ({ section }) => section.kind === 'heading' && anchorOf(section.name) === plain,
   ];
 }
 
@@ -56,4 +71,35 @@ export async function findSections(outline: readonly Section[], name: string): P
   const sections = nested.map(({ section }) => section);
   const names = sections.map((section) => section.name);
   return { matches: [], near: (await nearNames(name, names, 8)).map((near) => sections[names.indexOf(near)]) };
+}
+
+/** Those that pass the strictest test that any does, without a constructor or the like inside one that is found. */
+export async function findSectionsIn(
+  { files, pacer }: SearchContext,
+  ids: Iterable<number>,
+  name: string,
+): Promise<FoundSection[]> {
+  const tests = testsFor(name.normalize('NFC').trim());
+  // However the name is written, a section that it matches has its last word.
+  const word =
+    loosen(name.replace(/…$/, ''))
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.at(-1) ?? '';
+  let found: FoundSection[] = [];
+  let best = Number.POSITIVE_INFINITY;
+  for (const id of ids) {
+    if (pacer.due && !(await pacer.proceed())) break;
+    if (!files.sectionNames(id).normalize('NFKC').toLowerCase().includes(word)) continue;
+    for (const nested of nest(files.details(id).outline)) {
+      const passed = tests.findIndex((test) => test(nested));
+      if (passed < 0) continue;
+      // A key of a settings file gives way to a definition or a heading that is spelled as well.
+      const rank = 2 * Math.max(passed, EXACT_TESTS - 1) + Number(nested.section.kind === 'key');
+      if (rank < best) [best, found] = [rank, []];
+      const before = found.at(-1);
+      const isInside = before?.file.id === id && nested.section.last <= before.section.last;
+      if (rank === best && !isInside) found.push({ ...nested, file: files.info(id) });
+    }
+  }
+  return found;
 }

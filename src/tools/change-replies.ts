@@ -4,7 +4,7 @@ import type { ChangeHit } from '../past/change-search.ts';
 import type { FileHistory } from '../past/file-history.ts';
 import type { PastRefusal } from '../past/past-refusal.ts';
 import { isHistory, parentNameOf, projectBeforeAt, splitPastTreePath, tidyPath } from '../search/paths.ts';
-import type { LineDiff, Place } from '../search/searcher.ts';
+import { KIND_TRAITS, type LineDiff, type Place } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
@@ -25,7 +25,6 @@ const SCAN_TIME_MS = PAST_TIME_MS - 1000;
 const COMMIT_PATH = /^history\/([^/]+)\/*(.*?)\/*$/;
 /** A search that ran out of time goes on after the commit that follows the colon. */
 const CHANGES_PATH = /^changes(?::([0-9a-f]{7,64}))?(?:\/+(.*?)\/*)?$/;
-const TRAITS = { docs: { all: Trait.docs, none: 0 }, code: { all: 0, none: Trait.docs } };
 
 const about = (remark: ChangeRemark): Remark => ({ kind: 'change', remark });
 
@@ -187,7 +186,7 @@ export async function searchChanges(
   const answer = await askPast(call, project, 'searchChanges', {
     ...{ pattern, inside, after, filesOnly, context, ...page },
     exclude: excluded.slice(prefix.length),
-    traits: args.kind ? TRAITS[args.kind] : { all: 0, none: 0 },
+    traits: args.kind ? KIND_TRAITS[args.kind] : { all: 0, none: 0 },
     stopAt: Date.now() + SCAN_TIME_MS,
   });
 

@@ -1,7 +1,9 @@
 /** Reads one file: a range of its lines, a section by its name, or its outline with signatures. */
 import { MAX_SECTIONS } from '../limits.ts';
-import type { FileInfo, Searcher } from '../search/searcher.ts';
+import { type FileInfo, type FoundSection, KIND_TRAITS, type Searcher } from '../search/searcher.ts';
+import { Trait } from '../text/file-traits.ts';
 import { definedName, type NestedSection, nest, type Section, sectionsAround } from '../text/section.ts';
+import type { Call } from './index-access.ts';
 import { OUTLINE_LABEL_BYTES } from './render/content-lines.ts';
 import { refuse } from './render/refusal-words.ts';
 import { extractedRemarks, type Remark } from './reply/remark.ts';
@@ -20,9 +22,47 @@ export async function readLines(
   name: string | undefined,
   asked: ReadRange,
 ): Promise<ReadReply> {
+  return readSection(searcher, file, name === undefined ? [] : await findSections(searcher, file, name), asked);
+}
+
+/** The one definition or heading of a name in any of these files, or the places of several. */
+export async function readSectionAmong(
+  { searcher, pacer }: Call,
+  path: string,
+  ids: Iterable<number>,
+  name: string,
+  asked: ReadRange,
+): Promise<ReadReply> {
+  const found = await searcher.sectionsIn(ids, name);
+  if (found.length === 0) throw refuse({ kind: 'section in no file', timedOut: pacer.timedOut });
+  const remarks: Remark[] = pacer.timedOut ? [{ kind: 'timed out' }] : [];
+  // A mock or a vendored copy is seldom the one that was meant.
+  const isSecondary = ({ file }: FoundSection): boolean => (file.traits & KIND_TRAITS.source.none & ~Trait.docs) !== 0;
+  const [primary, secondary] = [found.filter((each) => !isSecondary(each)), found.filter(isSecondary)];
+  const places = [...primary, ...secondary].map(({ file, section: { first, last }, trail }) => ({
+    path: file.path,
+    first,
+    last,
+    trail,
+  }));
+  if (found.length > 1 && primary.length !== 1) {
+    remarks.unshift({ kind: 'several sections' });
+    return { kind: 'read', path, content: { kind: 'places', places }, range: asked, section: name, remarks };
+  }
+  const [one] = [...primary, ...secondary];
+  if (places.length > 1) remarks.unshift({ kind: 'also defined', places: places.slice(1) });
+  const reply = await readSection(searcher, one.file, [one], asked);
+  return { ...reply, remarks: [...remarks, ...(reply.remarks ?? [])] };
+}
+
+async function readSection(
+  searcher: Searcher,
+  file: FileInfo,
+  [best, ...others]: readonly NestedSection[],
+  asked: ReadRange,
+): Promise<ReadReply> {
   const lines = searcher.lines(file);
   const { outline, leftOut = [] } = searcher.details(file);
-  const [best, ...others] = name === undefined ? [] : await findSections(searcher, file, name);
   const range = {
     ...asked,
     start_line: asked.start_line ?? best?.section.first,

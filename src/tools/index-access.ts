@@ -7,6 +7,7 @@ import type { MemoryTree, Snapshot } from '../store/snapshot.ts';
 import { ProjectStates } from './project-states.ts';
 import type { Advice } from './render/advice.ts';
 import { refuse } from './render/refusal-words.ts';
+import type { PartName } from './reply/batch.ts';
 import type { FileSpan } from './reply/remark.ts';
 import type { ServedIndex } from './served-index.ts';
 
@@ -19,6 +20,8 @@ export interface CallRecord {
   arguments?: object;
   served: FileSpan[];
   error?: string;
+  /** Of a batch, the parts that got no answer. */
+  failed?: (PartName & { error: string })[];
 }
 
 interface AccessSettings {
@@ -69,7 +72,8 @@ export class IndexAccess {
         const states = new ProjectStates(searcher, sources);
         const mount: Call['mount'] = (trees) => callOn(seen.mount(trees));
         const wholeIndex = (): Searcher => new Searcher(snapshot, pacer);
-        return { signal, startedAt, searcher, pacer, maxReplyBytes, advice, states, mount, wholeIndex };
+        const afresh = (): Call => callOn(seen);
+        return { signal, startedAt, searcher, pacer, maxReplyBytes, advice, states, mount, afresh, wholeIndex };
       };
       const call = callOn(snapshot);
       if (call.searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
@@ -98,6 +102,8 @@ export interface Call {
   advice: Advice;
   /** The same call with these trees too. Its time for searching starts again. */
   mount(trees: readonly MemoryTree[]): Call;
+  /** The same call for the next part of a batch. Its time for searching starts again. */
+  afresh(): Call;
   /** Every project, whatever the caller may see. It is only for deciding what to withhold: no reply may draw on it. */
   wholeIndex(): Searcher;
 }

@@ -8,11 +8,12 @@ import {
   splitProjectPath,
   splitRange,
   tidyPath,
+  wholeProject,
 } from '../search/paths.ts';
 import type { Place } from '../search/searcher.ts';
 import type { ReadArguments } from './arguments.ts';
 import { readCommitPatch, readHistory } from './change-replies.ts';
-import { readLines, readOutline } from './file-reply.ts';
+import { readLines, readOutline, readSectionAmong } from './file-reply.ts';
 import type { Call } from './index-access.ts';
 import { projectGlobRemarks, refuseMissingPath } from './not-found.ts';
 import { folderEntries, makeOverview } from './overview.ts';
@@ -25,6 +26,7 @@ const HELP_PATH = ':help';
 const OUTLINE_SECTION = ':outline';
 const DEPENDENCIES_SECTION = ':dependencies';
 const HISTORY_SECTION = ':history';
+const SPECIAL_SECTIONS = [OUTLINE_SECTION, DEPENDENCIES_SECTION, HISTORY_SECTION, ROUTES_SECTION];
 /** A pasted `path:41` means "about there". */
 const LINES_AROUND = { before: 10, after: 30 };
 
@@ -42,9 +44,13 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
     range: chooseRange(args),
     section,
   });
+  const name = section && !SPECIAL_SECTIONS.includes(section) ? section : undefined;
+  const among = (shown: string, places: readonly Pick<Place, 'start' | 'end'>[], wanted: string): Promise<ReadReply> =>
+    readSectionAmong(call, shown, idsIn(places), wanted, chooseRange(args));
 
   if (path === HELP_PATH) return asListing({ path, content: { kind: 'manual' } }, lines);
   if (isTop(path) && section === ROUTES_SECTION) return asSection(await readRoutes(call));
+  if (isTop(path) && name) return among('.', searcher.projects.map(wholeProject), name);
   if (isTop(path)) return asListing(await listProjects(call), lines);
   const commit = section === undefined ? await readCommitPatch(call, path, lines) : undefined;
   if (commit) return asListing(commit, commit.ofLines ? undefined : lines);
@@ -57,6 +63,12 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
   const place = endings.length === 1 ? endings[0] : located;
   if (!place) {
     const list = endings.length > 0 ? listEndings(path, endings) : await listGlob(call, path);
+    if (name)
+      return among(
+        list.path,
+        list.content.paths.flatMap((each) => searcher.locate(each) ?? []),
+        name,
+      );
     if (section !== undefined) throw refuse({ kind: 'section of several files', paths: list.content.paths });
     if (call.pacer.timedOut) list.remarks.push({ kind: 'timed out' });
     // A range that came with a file's name is one of its lines, not of this list.
@@ -67,11 +79,16 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
     return asSection(await (await import('./dependency-replies.ts')).listDependencies(call, place));
   if (section === HISTORY_SECTION) return asSection(await readHistory(call, place));
   if (section === ROUTES_SECTION) return asSection(await readRoutes(call, place));
+  if (place.kind !== 'file' && name) return among(`${place.project.name}/${place.path}`, [place], name);
   if (place.kind === 'project') return asListing(await makeOverview(call, place), place.lines);
   if (place.kind === 'folder') return asListing(listFolder(place), place.lines);
   const [file] = searcher.list(place);
   if (section === OUTLINE_SECTION) return asSection(readOutline(searcher, file));
   return readLines(searcher, file, args.section, chooseRange(args, args.section ? undefined : place.lines));
+}
+
+function* idsIn(places: readonly Pick<Place, 'start' | 'end'>[]): Generator<number> {
+  for (const { start, end } of places) for (let id = start; id < end; id++) yield id;
 }
 
 /** Arguments win over a range that was pasted with the path. */

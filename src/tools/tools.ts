@@ -1,71 +1,104 @@
 /** The two tools, and the course of a call: check the arguments, make the reply, have it rendered, and log it. */
 import type * as z from 'zod';
+import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
 import { errorMessage, Problem } from '../problem.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import { readArguments, searchArguments } from './arguments.ts';
 import { resolvePinnedPath } from './dependency-hooks.ts';
 import type { Call, CallRecord, IndexAccess } from './index-access.ts';
 import { withNamedMounted } from './mount-named.ts';
+import { parseArguments } from './parse-arguments.ts';
+import { type Part, readParts, searchParts } from './parts.ts';
 import { read } from './read-tool.ts';
-import { refuseUsage } from './render/refusal-words.ts';
-import { fitReply, linesAfterRefusal, pageJson, pageText, type ReplyPage, servedSpans } from './render/render.ts';
-import type { ArgumentFault } from './reply/refusal.ts';
-import type { FileSpan, SourceRemark } from './reply/remark.ts';
+import { type PartAnswer, type Rendered, renderBatch, renderPage } from './render/batch-page.ts';
+import { fitReply, linesAfterRefusal, type ReplyPage } from './render/render.ts';
 import type { Reply } from './reply/reply.ts';
 import { search } from './search-tool.ts';
+import { withSectionInPath } from './section-in-path.ts';
 import { checkSources } from './source-remarks.ts';
 
 export interface Tool {
   name: string;
   description: string;
   arguments: z.ZodObject;
-  /** Gives the reply as text, and as the `data` of `--json`. Throws a `Problem` that is fit to show the caller. */
-  run(access: IndexAccess, given: object, signal?: AbortSignal): Promise<{ text: string; data: object }>;
-  /** The same call, with its typed reply shown in another form, as the web page shows it. */
-  runWith<Shown>(show: Show<Shown>, access: IndexAccess, given: object, signal?: AbortSignal): Promise<Shown>;
+  /**
+   * Gives the reply as text, and as the `data` of `--json`. Throws a `Problem` that is fit to show the caller. A batch
+   * whose parts have all failed is an error too, but has a reply that names each.
+   */
+  run(
+    access: IndexAccess,
+    given: object,
+    signal?: AbortSignal,
+  ): Promise<{ text: string; data: object; isError?: boolean }>;
 }
 
-/** `call` has whatever the path named mounted. `served` goes into the call log. */
-export type Show<Shown> = (
-  reply: Reply,
+/** A reply with the call that made it, which has whatever was mounted, and the path as that call knows it. */
+type Answer = Awaited<ReturnType<typeof withNamedMounted>>;
+
+/** Makes a reply for any kind of path. */
+async function answerAt<Args extends { path?: string }>(
   call: Call,
-  checkSources: (shownPaths: string[]) => Promise<SourceRemark[]>,
-) => Promise<{ shown: Shown; served: FileSpan[] }>;
+  given: Args,
+  makeReply: (call: Call, args: Args) => Promise<Reply>,
+): Promise<Answer> {
+  const pinned = await resolvePinnedPath(call, given.path).catch((error) => addSourceRemarks(call, given, error));
+  const args = pinned ? { ...given, path: pinned.path } : given;
+  const answer = await withNamedMounted(call, args, makeReply).catch((error) => addSourceRemarks(call, args, error));
+  if (pinned) answer.reply.remarks = [...pinned.remarks, ...(answer.reply.remarks ?? [])];
+  return answer;
+}
 
-const showAsPage: Show<ReplyPage> = async (reply, call, checkSources) => {
-  const page = await fitReply(reply, call.maxReplyBytes, checkSources);
-  return { shown: page, served: servedSpans(page) };
-};
+/** A file may be missing only because the index is stale, so a refusal says that too. */
+async function addSourceRemarks(call: Call, { path }: { path?: string }, error: unknown): Promise<never> {
+  if (isRefusal(error)) error.remarks = [...error.remarks, ...linesAfterRefusal(await checkSources(call, path))];
+  throw error;
+}
 
-function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
+function isRefusal(error: unknown): error is Problem {
+  return error instanceof Problem && !(error instanceof IndexDamage);
+}
+
+function fitAnswer({ call, path, reply }: Answer, maxBytes: number): Promise<ReplyPage> {
+  return fitReply(reply, maxBytes, (shown) => checkSources(call, path, reply, shown)).catch((error) =>
+    addSourceRemarks(call, { path }, error),
+  );
+}
+
+function defineTool<Schema extends z.ZodObject>(
   definition: { name: string; description: string; arguments: Schema },
-  makeReply: (call: Call, args: z.infer<Schema>) => Promise<Reply>,
+  partsOf: (searcher: Searcher, args: z.infer<Schema>) => Part<z.infer<Schema>>[],
+  answer: (call: Call, args: z.infer<Schema>) => Promise<Answer>,
 ): Tool {
-  async function answer<Shown>(show: Show<Shown>, call: Call, given: z.infer<Schema>): ReturnType<Show<Shown>> {
-    let args = given;
-    try {
-      const pinned = await resolvePinnedPath(call, given.path);
-      if (pinned) args = { ...given, path: pinned.path };
-      const { call: widened, path, reply } = await withNamedMounted(call, args, makeReply);
-      if (pinned) reply.remarks = [...pinned.remarks, ...(reply.remarks ?? [])];
-      return await show(reply, widened, (shown) => checkSources(widened, path, reply, shown));
-    } catch (error) {
-      // A file may be missing only because the index is stale, so a refusal says that too.
-      if (error instanceof Problem && !(error instanceof IndexDamage)) {
-        error.remarks = [...error.remarks, ...linesAfterRefusal(await checkSources(call, args.path))];
+  async function answerAll(call: Call, given: z.infer<Schema>): Promise<Rendered> {
+    const { maxReplyBytes } = call;
+    const parts = partsOf(call.searcher, given);
+    if (parts.length === 1) return renderPage(await fitAnswer(await answer(call, parts[0].args), maxReplyBytes));
+    const answers: PartAnswer[] = [];
+    for (const { name, args } of parts) {
+      call.signal?.throwIfAborted();
+      if (answers.length > 0 && performance.now() - call.startedAt > PAST_TIME_MS - SEARCH_TIME_MS) break;
+      try {
+        const found = await answer(call.afresh(), args);
+        answers.push({ name, page: await fitAnswer(found, maxReplyBytes), fit: (bytes) => fitAnswer(found, bytes) });
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        answers.push({ name, error });
       }
-      throw error;
     }
+    const names = parts.map(({ name }) => name);
+    return renderBatch(names, answers, maxReplyBytes);
   }
 
-  const runWith: Tool['runWith'] = async (show, access, given, signal) => {
+  const run: Tool['run'] = async (access, given, signal) => {
     const record: CallRecord = { tool: definition.name, served: [] };
     try {
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
-      const { shown, served } = await access.withCall(signal, (call) => answer(show, call, args));
+      const { served, failed = [], ...reply } = await access.withCall(signal, (call) => answerAll(call, args));
       record.served = served;
-      return shown;
+      if (failed.length > 0) record.failed = failed;
+      return reply;
     } catch (error) {
       record.error = errorMessage(error);
       throw error;
@@ -73,33 +106,7 @@ function defineTool<Schema extends z.ZodObject & z.ZodType<{ path?: string }>>(
       access.record(record);
     }
   };
-  const run: Tool['run'] = async (access, given, signal) => {
-    const page = await runWith(showAsPage, access, given, signal);
-    return { text: pageText(page), data: pageJson(page) };
-  };
-  return { ...definition, run, runWith };
-}
-
-const TEXT_ARGUMENTS = ['query', 'path', 'exclude', 'section'];
-const QUOTED_VALUE = /^(\d{1,15}|true|false)$/;
-
-/** Models send null or "" for what they leave out, "5" for 5, and "true" for true. */
-function parseArguments<Schema extends z.ZodObject>(schema: Schema, given: object): z.infer<Schema> {
-  const entries = Object.entries(given)
-    .filter(([, value]) => value !== null && value !== undefined && value !== '')
-    .map(([name, value]: [string, unknown]) => {
-      const isQuoted = typeof value === 'string' && !TEXT_ARGUMENTS.includes(name) && QUOTED_VALUE.test(value);
-      return [name, isQuoted ? (/^\d/.test(value) ? Number(value) : value === 'true') : value];
-    });
-  const parsed = schema.safeParse(Object.fromEntries(entries));
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(
-    (issue): ArgumentFault =>
-      issue.code === 'unrecognized_keys'
-        ? { kind: 'unknown', name: issue.keys[0], known: Object.keys(schema.shape) }
-        : { kind: 'invalid', name: issue.path.join('.'), requirement: issue.message },
-  );
-  throw refuseUsage({ kind: 'invalid arguments', faults });
+  return { ...definition, run };
 }
 
 function defineSearch(explain: boolean): Tool {
@@ -110,7 +117,8 @@ function defineSearch(explain: boolean): Tool {
         'Search the indexed projects. Give the words the answer would contain, with synonyms, in the files\' language: for "why am I thrown out?", session idle timeout logout. "Quoted words" must appear. usages: where a name, Type.method, column or route is defined and used; knows types. exact (case-sensitive) and regex list matching lines.',
       arguments: searchArguments,
     },
-    (call, args) => search(call, args, explain),
+    searchParts,
+    (call, given) => answerAt(call, given, (widened, args) => search(widened, args, explain)),
   );
 }
 
@@ -125,7 +133,8 @@ export const readTool = defineTool(
       'Read a file (its name alone will do), path:first-last or a section, or list a folder or glob. A project gives its overview, no path all projects, :help the manual.',
     arguments: readArguments,
   },
-  read,
+  readParts,
+  (call, given) => withSectionInPath(given, (args) => answerAt(call, args, read)),
 );
 
 export const TOOLS = [searchTool, readTool];

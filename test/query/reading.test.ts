@@ -54,7 +54,7 @@ test('a near miss of a section lists the candidates', async () => {
   expect(await refusal('p/a.md', 'Instal')).toBe('[No such section. Did you mean: 1.2 Install 3-9]');
   expect(await refusal('p/a.md', 'zebra')).toContain('The file has: Guide 1-15; 1.2 Install 3-9');
   expect(await refusal('p/b.csv', 'a')).toContain('start_line');
-  expect(await refusal('p', 'Usage')).toContain("needs a file's path");
+  expect(await refusal('p', ':outline')).toContain("needs a file's path");
 });
 
 test('a file too long for one reply gets an outline, and a long section pages to its own end', async () => {
@@ -106,6 +106,9 @@ test(':help is a manual whose examples work', async () => {
   expect(examples.length).toBeGreaterThan(5);
   for (const args of examples) {
     const { text, isError } = await server.call(args.query ? 'search_files' : 'read_file', args);
-    expect([isError, text], JSON.stringify(args)).toEqual([false, expect.stringMatching(/^(billing|shop)/)]);
+    expect([isError, text], JSON.stringify(args)).toEqual([
+      false,
+      expect.stringMatching(/^(\[query: \w+\]\n)?(billing|shop)/),
+    ]);
   }
 });

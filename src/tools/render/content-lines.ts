@@ -19,7 +19,7 @@ import type {
 import { wordChangeContent } from './change-words.ts';
 import { dependencyLines, relatedLines } from './dependency-words.ts';
 import { installedLines } from './installed-words.ts';
-import { trailTitle } from './labels.ts';
+import { spanText, trailTitle, withTitle } from './labels.ts';
 import { MANUAL_LINES } from './manual.ts';
 import { routeLine } from './route-words.ts';
 import { stateWords } from './source-words.ts';
@@ -49,6 +49,11 @@ export function wordContent(content: ReadContent): { title: string; lines: Lines
     }
     case 'paths':
       return { title: '', lines: content.paths };
+    case 'places':
+      return {
+        title: 'sections',
+        lines: content.places.map((place) => withTitle(spanText(place), trailTitle(place.trail))),
+      };
     case 'projects':
       return { title: 'projects', lines: content.projects.flatMap(projectLines) };
     case 'overview':

@@ -23,6 +23,7 @@ Examples:
   {"query":"refund approval limit manager","kind":"docs"}
   {"query":"請求書 発行日 締め日","path":"billing"}
   {"query":"issueInvoice","mode":"usages"}   its definition and its callers
+  {"query":"issueInvoice\\nInvoice","mode":"usages","kind":"source"}   each in turn, without tests
   {"query":"請求書","mode":"usages","kind":"docs","files_only":true}   the specifications that have it
   {"query":"Invoice","mode":"usages","limit":1}   the total says which projects use it
   {"query":"(?i)refund.*(paid|waiting)","mode":"regex","path":"*.{yml,yaml}","context":2}
@@ -33,7 +34,8 @@ read_file
 ${argumentLines(readArguments)}
 Examples:
   {"path":"billing/docs/invoices.md:7-10"}
-  {"path":"invoice.ts","section":"issueInvoice"}
+  {"path":"billing","section":"issueInvoice"}
+  {"path":"invoice.ts#issueInvoice\\ninvoices.md:7-10\\ntax.ts#:history"}   each in turn, sharing the reply limit
   {"path":"billing/src/invoice.ts","section":":outline"}
   {"path":"shop","section":":routes"}
   {"path":"billing/**/*.md"}
@@ -58,6 +60,7 @@ Dependencies, from manifests and lock files.
 
 A line in square brackets is a remark of the server:
   more: ...        Call again with these arguments for the rest.
+  failed: ...      That path or name of several got no answer. The others did.
   total: ...       All the matching lines and files, with the files by project or top folder.
   absent: ...      No file in scope has these words, so the hits are about the other words only.
   depends: ...     With usages of a package's name: the projects that have it, and at which versions.

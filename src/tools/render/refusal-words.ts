@@ -1,5 +1,5 @@
 /** The words of each refusal, which name the cause and the next step, and the text that a client gets for an error. */
-import { MAX_ARGUMENT_CHARS, MAX_REGEX_STEPS, MIN_REPLY_BYTES } from '../../limits.ts';
+import { MAX_ARGUMENT_CHARS, MAX_PARTS, MAX_REGEX_STEPS, MIN_REPLY_BYTES } from '../../limits.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import type { UnreadFile } from '../../search/searcher.ts';
 import { bytesOfLines, clipEnd } from '../../text/clip.ts';
@@ -70,6 +70,8 @@ function usageWords(refusal: UsageRefusal): string {
       return `${refusal.mode} search matches within one line. Search for a single line.`;
     case 'usages without a name':
       return 'usages needs a name as its query.';
+    case 'too many parts':
+      return `One call takes up to ${MAX_PARTS} ${refusal.what}, and this has ${refusal.count}. Send the rest in another call.`;
     case 'regex too large':
       return `The regex expands to over ${MAX_REGEX_STEPS} steps. Lower its {n} repeat counts, or use + or *.`;
     case 'invalid regex': {
@@ -143,6 +145,10 @@ function lookupWords(refusal: LookupRefusal): string {
     // Sections
     case 'section of several files':
       return `section needs one file's path, such as: ${listWithin(refusal.paths, BYTES.paths, 'one from this list')}`;
+    case 'section in no file':
+      return refusal.timedOut
+        ? 'The time ran out before that section was found. Give a narrower path.'
+        : 'No file there has a definition or heading of that name. Give it to search_files, with mode=usages if it is a name.';
     case 'no sections':
       return 'That file has no sections. Read it with start_line and end_line.';
     case 'section not in incomplete outline':

@@ -7,6 +7,7 @@ import { counted, listWithin, someOf, withCommas } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
 import { TRAIL_SEPARATOR } from '../../text/section.ts';
 import type { ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
+import { batchRemarkWords } from './batch-words.ts';
 import { changeRemarkWords } from './change-words.ts';
 import { dependencyRemarkWords } from './dependency-words.ts';
 import { installedRemarkWords } from './installed-words.ts';
@@ -73,8 +74,13 @@ function remarkWords(remark: Remark, listBytes: number): string {
   switch (remark.kind) {
     case 'more': {
       const pairs = Object.entries(remark.position).filter(([, value]) => value !== undefined);
-      return `more: ${pairs.map(([name, value]) => `${name}=${value}`).join(' ')}`;
+      const quoted = (value: unknown): unknown => (/[\s"]/.test(String(value)) ? JSON.stringify(value) : value);
+      return `more: ${pairs.map(([name, value]) => `${name}=${quoted(value)}`).join(' ')}`;
     }
+    case 'query':
+    case 'part failed':
+    case 'parts left':
+      return batchRemarkWords(remark);
     case 'timed out':
       return `incomplete: stopped at the ${SEARCH_TIME_MS / 1000} s limit; search again with a narrower path`;
     case 'not all mounted':
@@ -196,6 +202,10 @@ function remarkWords(remark: Remark, listBytes: number): string {
       );
       return `Also by that name: ${someOf(places, 4)}`;
     }
+    case 'several sections':
+      return 'Several have that name. Read those that you need, one path a line.';
+    case 'also defined':
+      return `Also by that name: ${listWithin(remark.places.map(spanText), listBytes, counted(remark.places.length, 'section'))}`;
     case 'outline incomplete':
       return `incomplete: ${ONLY_OUTERMOST}`;
 

@@ -20,6 +20,7 @@ export type UsageRefusal =
   | { kind: 'nothing to explain' }
   | { kind: 'query of several lines'; mode: SearchMode }
   | { kind: 'usages without a name' }
+  | { kind: 'too many parts'; count: number; what: 'paths' | 'sections' | 'names' }
   | { kind: 'regex too large' }
   | { kind: 'invalid regex'; syntax: NonNullable<PatternError['syntax']> }
   | { kind: 'unpaired bracket'; open: string; close: string }
@@ -51,6 +52,7 @@ export type LookupRefusal =
   | { kind: 'misspelled path'; suggestions: string[]; matchesDeeper: boolean }
   | { kind: 'no such path'; project?: string; projects: string[]; matchesDeeper: boolean }
   | { kind: 'section of several files'; paths: string[] }
+  | { kind: 'section in no file'; timedOut: boolean }
   | { kind: 'no sections' }
   | { kind: 'section not in incomplete outline' }
   | { kind: 'no such section'; near: Section[]; sections: NestedSection[] }

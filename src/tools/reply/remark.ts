@@ -7,6 +7,7 @@ import type { NestedSection } from '../../text/section.ts';
 import type { SearchMode } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
+import type { BatchRemark } from './batch.ts';
 import type { ChangeRemark } from './change-reply.ts';
 import type { DependencyRemark } from './dependency-reply.ts';
 import type { InstalledRemark } from './installed-reply.ts';
@@ -18,7 +19,8 @@ export type Remark =
   | DependencyRemark
   | RouteRemark
   | InstalledRemark
-  | { kind: 'more'; position: Record<string, number | undefined> }
+  | BatchRemark
+  | { kind: 'more'; position: Record<string, number | string | undefined> }
   | { kind: 'timed out' }
   | { kind: 'not all mounted'; filesLeft: number }
   | { kind: 'commits cut'; cause: 'limit' | 'time' | 'shallow' }
@@ -63,6 +65,8 @@ type ReadRemark =
   | { kind: 'several endings' }
   | { kind: 'sections in range'; sections: NestedSection[] }
   | { kind: 'same-named sections'; sections: NestedSection[] }
+  | { kind: 'several sections' }
+  | { kind: 'also defined'; places: FileSpan[] }
   | { kind: 'outline incomplete' }
   | { kind: 'how to read a diff'; comparison: string }
   | { kind: 'not compared'; count: number }

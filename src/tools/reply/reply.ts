@@ -122,6 +122,7 @@ export type ReadContent =
   | { kind: 'outline'; entries: OutlineEntry[] }
   | { kind: 'folder'; folders: { path: string; fileCount: number }[]; files: string[] }
   | { kind: 'paths'; paths: string[] }
+  | { kind: 'places'; places: (FileSpan & { trail: Trail })[] }
   | { kind: 'projects'; projects: ProjectFacts[] }
   | { kind: 'overview'; overview: Overview }
   | { kind: 'comparison'; changes: ChangedFile[]; commits: CommitsOnOneSide[] }

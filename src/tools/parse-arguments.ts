@@ -1,0 +1,55 @@
+/** Checks a call's arguments against a tool's schema, after mending what models evidently mean. */
+import * as z from 'zod';
+import { linesOfArgument } from './arguments.ts';
+import { refuseUsage } from './render/refusal-words.ts';
+import type { ArgumentFault } from './reply/refusal.ts';
+
+const TEXT_ARGUMENTS = ['query', 'path', 'exclude', 'section'];
+const QUOTED_VALUE = /^(\d{1,15}|true|false)$/;
+
+/** The items of a list of strings, which some clients send as JSON inside a string. */
+function itemsOf(value: unknown): string[] | undefined {
+  const isList = typeof value === 'string' && /^\[\s*".*"\s*\]$/s.test(value);
+  return z.array(z.string()).safeParse(isList ? parseOrKeep(value) : value).data;
+}
+
+function parseOrKeep(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** A list means what one item a line does. To a search, several paths mean any of them. */
+function joinList(given: object, name: string, value: unknown): unknown {
+  const { query, mode }: { query?: unknown; mode?: unknown } = given;
+  // A pattern may itself look like a list.
+  if (!TEXT_ARGUMENTS.includes(name) || (name === 'query' && mode !== 'usages' && !Array.isArray(value))) return value;
+  const joined = itemsOf(value)?.join('\n') ?? value;
+  if (query === undefined || name === 'query' || typeof joined !== 'string') return joined;
+  const paths = linesOfArgument(joined);
+  // A bare file name matches at any depth, which beside a path with a `/` must be spelled out.
+  const globs = paths.map((path) => path.replace(/\/+$/, '').replace(/^(?=[^/@]*[.*][^/@]*$)/, '**/'));
+  return paths.length > 1 ? `{${globs.join(',')}}` : joined;
+}
+
+/** Models send null or "" for what they leave out, "5" for 5, "true" for true, and a list for several lines. */
+export function parseArguments<Schema extends z.ZodObject>(schema: Schema, given: object): z.infer<Schema> {
+  const entries = Object.entries(given)
+    .map(([name, value]): [string, unknown] => [name, joinList(given, name, value)])
+    .filter(([, value]) => value !== null && value !== undefined && value !== '')
+    .map(([name, value]: [string, unknown]) => {
+      const isQuoted = typeof value === 'string' && !TEXT_ARGUMENTS.includes(name) && QUOTED_VALUE.test(value);
+      return [name, isQuoted ? (/^\d/.test(value) ? Number(value) : value === 'true') : value];
+    });
+  const parsed = schema.safeParse(Object.fromEntries(entries));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(
+    (issue): ArgumentFault =>
+      issue.code === 'unrecognized_keys'
+        ? { kind: 'unknown', name: issue.keys[0], known: Object.keys(schema.shape) }
+        : { kind: 'invalid', name: issue.path.join('.'), requirement: issue.message },
+  );
+  throw refuseUsage({ kind: 'invalid arguments', faults });
+}
