@@ -1,7 +1,9 @@
-/** `serve --http`: checks the address and the tokens, and serves an index with them. */
+/** `serve --http`: checks the address, the tokens and the sign-in, and serves an index with them. */
 import { log } from '../log.ts';
 import { isLoopback, parseAddress } from '../mcp/http/address.ts';
+import { Callers } from '../mcp/http/callers.ts';
 import { Endpoint } from '../mcp/http/endpoint.ts';
+import { projectMatcher } from '../mcp/http/groups.ts';
 import { listen } from '../mcp/http/listen.ts';
 import { ShippedIndexReader } from '../mcp/http/shipped-index-reader.ts';
 import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
@@ -17,22 +19,31 @@ export async function httpService(
 ): Promise<(access: IndexAccess) => Promise<void>> {
   const address = parseAddress(given);
   const http = (await readGivenConfig(options))?.http;
-  // Ignoring the setting would serve everybody.
-  if (http?.oauth) throw new UsageProblem('http.oauth cannot be served by this build. Use http.tokens.');
-  const { tokens: limited = [], allowedHosts = [], allowedOrigins = [] } = http ?? {};
-  const tokens = new Tokens(limited, process.env);
-  if (tokens.grants.length === 0 && !isLoopback(address.host)) {
+  const { tokens: limited = [], allowedHosts = [], allowedOrigins = [], oauth } = http ?? {};
+  const signIn = oauth && new (await import('../mcp/http/sign-in.ts')).SignIn(oauth);
+  const callers = new Callers(new Tokens(limited, process.env), signIn);
+  if (!callers.needToken && !isLoopback(address.host)) {
     throw new UsageProblem(
-      `Other machines could reach ${address.host}, so it needs a token. Set ${MAIN_TOKEN_VARIABLE}, as from "openssl rand -hex 32".`,
+      `Other machines could reach ${address.host}, so it needs a token. Set ${MAIN_TOKEN_VARIABLE}, as from "openssl rand -hex 32", or http.oauth in the config.`,
     );
   }
   const ownName = /^[\d.]+$|:/.test(address.host) ? [] : [address.host];
-  const rules = { tokens, allowedHosts: [...ownName, ...allowedHosts], allowedOrigins };
-  return (access) => {
+  const publicName = oauth ? [new URL(oauth.resource).hostname] : [];
+  const rules = {
+    callers,
+    allowedHosts: [...ownName, ...publicName, ...allowedHosts],
+    allowedOrigins: [...publicName, ...allowedOrigins],
+  };
+  return async (access) => {
     const isWatched = access.index instanceof WatchedIndex;
     const served = isWatched ? access : withoutRoots(access);
-    if (!isWatched) warnOfGaps(served, tokens);
-    return listen(new Endpoint(served, rules), address);
+    if (!isWatched) warnOfGaps(served, callers.tokens, oauth?.groups);
+    signIn?.issuer.follow();
+    try {
+      await listen(new Endpoint(served, rules), address);
+    } finally {
+      signIn?.issuer.stop();
+    }
   };
 }
 
@@ -42,8 +53,8 @@ function withoutRoots({ index, settings }: IndexAccess): IndexAccess {
   return new IndexAccess(new ServedIndex(reader), settings);
 }
 
-/** Warns of a missing index, and of a token that is granted a project which the index lacks. */
-function warnOfGaps(access: IndexAccess, { grants }: Tokens): void {
+/** Warns of a missing index, and of a token or a group that is granted a project which the index lacks. */
+function warnOfGaps(access: IndexAccess, { grants }: Tokens, groups: Record<string, string[]> = {}): void {
   try {
     if (!access.index.projectNames()) {
       log(`warning: there is no index at ${access.index.reader.location.manifest} yet. It is served once it is there.`);
@@ -53,6 +64,11 @@ function warnOfGaps(access: IndexAccess, { grants }: Tokens): void {
     for (const { env, projects: granted = [] } of grants) {
       const unknown = granted.filter((name) => !served.includes(name.normalize('NFC')));
       if (unknown.length > 0) log(`warning: ${env} is granted projects that are not served: ${unknown.join(', ')}`);
+    }
+    for (const [group, patterns] of Object.entries(groups)) {
+      const unknown = patterns.filter((pattern) => !served.some(projectMatcher([pattern])));
+      if (unknown.length > 0)
+        log(`warning: the group ${group} is granted projects that are not served: ${unknown.join(', ')}`);
     }
   } catch (error) {
     log(`warning: ${errorMessage(error)}`);

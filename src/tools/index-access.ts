@@ -8,6 +8,7 @@ import { ProjectStates } from './project-states.ts';
 import type { Advice } from './render/advice.ts';
 import { refuse } from './render/refusal-words.ts';
 import type { PartName } from './reply/batch.ts';
+import type { LookupRefusal } from './reply/refusal.ts';
 import type { FileSpan } from './reply/remark.ts';
 import type { ServedIndex } from './served-index.ts';
 
@@ -15,6 +16,8 @@ import type { ServedIndex } from './served-index.ts';
 export interface CallRecord {
   /** Over HTTP, the name of the variable that holds the caller's token. */
   caller?: string;
+  /** Or the subject of a signed-in user's token. */
+  subject?: string;
   tool: string;
   /** Absent if they were refused, since they may then be of any size. */
   arguments?: object;
@@ -76,13 +79,17 @@ export class IndexAccess {
         return { signal, startedAt, searcher, pacer, maxReplyBytes, advice, states, mount, afresh, wholeIndex };
       };
       const call = callOn(snapshot);
-      if (call.searcher.projects.length === 0) throw refuse({ kind: 'no visible project' });
+      if (call.searcher.projects.length === 0) throw refuse(this.whyNoProject());
       return work(call);
     });
   }
 
   record(record: CallRecord): void {
     this.settings.log?.(record);
+  }
+
+  protected whyNoProject(): LookupRefusal {
+    return { kind: 'no visible project' };
   }
 
   protected pacerFor(signal: AbortSignal | undefined): Pacer {

@@ -111,7 +111,7 @@ test('its config, and its HTTP routes', async () => {
   const headers = { host: 'index.example.com', origin: 'https://tools.example.com' };
   const read = { name: 'read_file', arguments: { path: 'app/docs/guide.md:6-6' } };
   expect(textOf(await send(url, message('tools/call', read, { token: 'one', headers })))).toMatch(/\n\[MASKED\]$/);
-  expect((await send(url.replace('/mcp', '/healthz'))).body).toBe('{"indexLoaded":true}');
+  expect(JSON.parse((await send(url.replace('/mcp', '/healthz'))).body)).toMatchObject({ indexLoaded: true });
   expect(JSON.parse(readFileSync(box.path('calls.jsonl'), 'utf8'))).toMatchObject({
     caller: 'APP_TOKEN',
     tool: 'read_file',

@@ -50,7 +50,7 @@ test('an index serves without its repositories, and never looks at them', async 
   expect(box.run('build', '--config', 'team.json').stderr).toContain('Nothing to index');
 });
 
-test('/healthz needs no token, and says only whether an index is loaded', async () => {
+test('/healthz needs no token, and says only whether an index is loaded, and its age', async () => {
   const box = sandbox({ 'app/a.md': 'walrus\n' });
   const { url } = await startHttp(box, [], { PROJECT_INDEX_TOKEN: 'open-sesame' });
   const health = () => send(url.replace('/mcp', '/healthz'), { headers: { host: 'balancer.example' } });
@@ -59,7 +59,11 @@ test('/healthz needs no token, and says only whether an index is loaded', async 
     '[There is no index yet. Tell whoever runs this server.]',
   );
   box.build('app');
-  expect(await health()).toMatchObject({ status: 200, body: '{"indexLoaded":true}' });
+  expect(await health()).toMatchObject({ status: 200, body: expect.stringMatching(/^{"indexLoaded":true,/) });
+  const anHourAgo = new Date(Date.now() - 3_600_000).toISOString();
+  const manifest = readFileSync(box.path('index.json'), 'utf8');
+  box.write({ 'index.json': manifest.replace(/"builtAt": "[^"]*"/, `"builtAt": "${anHourAgo}"`) });
+  expect(JSON.parse((await health()).body)).toEqual({ indexLoaded: true, indexAgeSeconds: expect.closeTo(3600, -3) });
 });
 
 test('a new index that is copied in goes live with no failed call, even half way through a file', async () => {

@@ -44,19 +44,42 @@ test("a search's time limit counts its own time, and not that of other calls", a
 });
 
 test.each([
-  ['512 requests', 512, {}],
-  ['32 MiB of bodies', 32, { body: ' '.repeat(2 ** 20) }],
-])('past %s it says 503, until those clients vanish', async (_, count, options) => {
+  ['520 requests', 520, 8, {}],
+  ['34 MiB of bodies', 34, 2, { body: ' '.repeat(2 ** 20) }],
+])('%s that stall shut out nobody, even with the same address and token', async (_, count, excess, options) => {
   const { url, port, log } = await small();
   const held = await times(count, () => unfinished(port, searchFor('walrus', options)));
-  await eventually(() => send(url, searchFor('walrus'))).toMatchObject({
-    status: 503,
-    headers: { 'retry-after': '1' },
-  });
-  expect((await send(url.replace('/mcp', '/healthz'))).status).toBe(200);
-  for (const { socket } of held) socket.destroy();
-  await eventually(async () => textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
+  const refusals = () => held.map(({ reply }) => reply()).filter((reply) => /^HTTP\/1.1 503/.test(reply));
+  await eventually(() => refusals().length).toBeGreaterThanOrEqual(excess);
+  expect(refusals()[0]).toContain('retry-after: 1');
+  expect(textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
+  expect(refusals().length).toBeLessThanOrEqual(excess + 1);
   expect(log()).toMatch(/^Serving \S+\n$/);
+});
+
+test("a full server drops a request of the caller who has the most, and never another's", async () => {
+  const box = sandbox({ 'app/a.md': 'walrus\n' });
+  box.config({ app: { root: 'app' } }, { http: { tokens: [{ env: 'APP_TOKEN', projects: ['app'] }] } }).build();
+  const tokens = { PROJECT_INDEX_TOKEN: 'greedy', APP_TOKEN: 'modest' };
+  const { port } = await startHttp(box, ['--config', 'project-index.config.json'], tokens);
+  const slow = await unfinished(port, searchFor('walrus', { token: 'modest' }));
+  const held = await times(512, () => unfinished(port, searchFor('walrus', { token: 'greedy' })));
+  await eventually(() => held.some(({ reply }) => reply().includes('503'))).toBe(true);
+  slow.finish();
+  await eventually(slow.reply).toContain('1: walrus');
+});
+
+test('calls that wait without end leave a place for another caller, and a call that is given up leaves the queue', async () => {
+  const scheduler = new Scheduler();
+  const stuck = vi.fn(() => new Promise(() => {}));
+  for (let count = 0; count < 8; count++) void scheduler.run('a', stuck);
+  const leaving = new AbortController();
+  const ninth = scheduler.run('a', stuck, leaving.signal);
+  await eventually(() => stuck.mock.calls.length).toBe(8);
+  expect(await scheduler.run('b', async () => 'answered')).toBe('answered');
+  leaving.abort(new Error('gone'));
+  await expect(ninth).rejects.toThrow('gone');
+  expect(stuck).toHaveBeenCalledTimes(8);
 });
 
 test('clients that leave before their reply give up their turns', async () => {

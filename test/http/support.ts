@@ -80,7 +80,7 @@ export async function unfinished(port, { headers, body }) {
   const lines = Object.entries({ host: 'localhost', 'content-length': Buffer.byteLength(body), ...headers });
   const head = `POST /mcp HTTP/1.1\r\n${lines.map(([name, value]) => `${name}: ${value}\r\n`).join('')}\r\n`;
   await new Promise((resolve) => socket.write(head + body.slice(0, -1), resolve));
-  return { socket, closed, finish: () => socket.write(body.slice(-1)) };
+  return { socket, closed, reply: () => reply, finish: () => socket.write(body.slice(-1)) };
 }
 
 /** As `cp` would: every file is overwritten in place, the shards first. */

@@ -1,55 +1,66 @@
-/** Routes HTTP requests to `/mcp` and `/healthz`, and decides who may ask, and of which projects. */
+/** Routes HTTP requests to `/mcp`, `/healthz` and the sign-in metadata, and lets only an admitted caller reach the index. */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
 import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import type { IndexAccess } from '../../tools/index-access.ts';
 import { inUrl } from './address.ts';
-import { Exchange, GrantedAccess } from './exchange.ts';
+import { type Callers, GrantedAccess } from './callers.ts';
+import { Connections } from './connections.ts';
+import { Exchange } from './exchange.ts';
 import { HttpError, sendJson } from './http-error.ts';
-import { OpenRequests } from './open-requests.ts';
+import { OpenRequests, type Work } from './open-requests.ts';
 import { Scheduler } from './scheduler.ts';
-import type { Grant, Tokens } from './tokens.ts';
-
-/** A client that takes no byte of its reply for this long is dropped. The SDK pings a subscription more often. */
-const STALL_MS = 30_000;
 
 interface AdmissionRules {
-  tokens: Tokens;
+  callers: Callers;
   /** Host names, beside those of loopback. */
   allowedHosts: readonly string[];
   allowedOrigins: readonly string[];
 }
 
+/** A request whose `Host` and `Origin` are allowed. Its caller is not known yet. */
+export interface Visit {
+  path: string;
+  request: IncomingMessage;
+  response: ServerResponse;
+  /** Says whether a token is needed, and how a browser signs in: `callers.signIn?.forBrowser()`. */
+  callers: Callers;
+  /**
+   * Identifies the caller, receives the body, and runs `work` in their turn, with access to just the projects that they
+   * may see. `work` writes the response. Throws an `HttpError`, such as 401, which the endpoint sends.
+   */
+  asCaller(work: (access: IndexAccess, body: Buffer) => ReturnType<Work> | Promise<void>): Promise<void>;
+}
+
+/** Answers paths other than the endpoint's own. False for a path that it does not have. */
+export type OtherRoutes = (visit: Visit) => Promise<boolean>;
+
 export class Endpoint {
-  private readonly openRequests = new OpenRequests();
+  readonly connections = new Connections();
   private readonly scheduler = new Scheduler();
-  /** One for each token. With no tokens, everybody shares the one under `undefined`. */
-  private readonly exchanges = new Map<Grant | undefined, Exchange>();
+  private readonly openRequests = new OpenRequests(this.connections, this.scheduler);
+  private readonly exchange = new Exchange();
 
   constructor(
     private readonly access: IndexAccess,
     private readonly rules: AdmissionRules,
-  ) {
-    const { grants } = rules.tokens;
-    for (const grant of grants.length > 0 ? grants : [undefined]) {
-      this.exchanges.set(grant, new Exchange(new GrantedAccess(access, this.scheduler, grant)));
-    }
-  }
+    private readonly otherRoutes?: OtherRoutes,
+  ) {}
 
   async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     try {
       const [path] = (request.url ?? '').split('?');
       if (path === '/healthz') return this.reportHealth(response);
-      const exchange = this.admit(request, path);
-      const caller = `${request.socket.remoteAddress} ${this.rules.tokens.grantFor(request.headers.authorization)?.env}`;
-      await this.openRequests.take(request, (body) =>
-        this.scheduler.run(caller, async () => {
-          if (request.socket.destroyed) return;
-          response.setTimeout(STALL_MS);
-          await untilClosed(request, exchange.answer(request, response, body));
-        }),
-      );
+      this.checkHostAndOrigin(request);
+      const { callers } = this.rules;
+      const metadata = callers.signIn?.metadataAt(path);
+      if (metadata) return sendJson(response, 200, metadata);
+      const asCaller: Visit['asCaller'] = (work) => this.asCaller(request, response, work);
+      if (path === '/mcp')
+        return await asCaller((access, body) => this.exchange.answer(access, request, response, body));
+      if (await this.otherRoutes?.({ path, request, response, callers, asCaller })) return;
+      throw new HttpError(404, 'Nothing is here. The endpoint is /mcp.');
     } catch (error) {
       if (!(error instanceof HttpError)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
       const failure =
@@ -59,12 +70,12 @@ export class Endpoint {
     }
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.exchanges.values()].map((exchange) => exchange.close()));
+  close(): Promise<void> {
+    return this.exchange.close();
   }
 
-  private admit({ headers, method, socket }: IncomingMessage, path: string): Exchange {
-    const { tokens, allowedHosts, allowedOrigins } = this.rules;
+  private checkHostAndOrigin({ headers, socket }: IncomingMessage): void {
+    const { allowedHosts, allowedOrigins } = this.rules;
     const loopback = localhostAllowedHostnames();
     // DNS rebinding needs a name, so the address that was dialled is as safe as loopback.
     if (!validateHostHeader(headers.host, [...loopback, ...allowedHosts, inUrl(socket.localAddress ?? '')]).ok) {
@@ -73,31 +84,33 @@ export class Endpoint {
     if (!validateOriginHeader(headers.origin, [...loopback, ...allowedOrigins]).ok) {
       throw new HttpError(403, "This Origin is not allowed. List it under http.allowedOrigins in the server's config.");
     }
-    if (path !== '/mcp') throw new HttpError(404, 'Nothing is here. The endpoint is /mcp.');
-    const exchange = this.exchanges.get(tokens.grantFor(headers.authorization));
-    if (!exchange) {
-      const challenge = { 'www-authenticate': headers.authorization ? 'Bearer error="invalid_token"' : 'Bearer' };
-      throw new HttpError(401, 'The token is missing or wrong. Send "Authorization: Bearer TOKEN".', challenge);
-    }
-    if (method !== 'POST') throw new HttpError(405, 'This server keeps no sessions. Use POST.', { allow: 'POST' });
-    return exchange;
   }
 
+  private async asCaller(
+    request: IncomingMessage,
+    response: ServerResponse,
+    work: Parameters<Visit['asCaller']>[0],
+  ): Promise<void> {
+    const caller = await this.rules.callers.identify(request);
+    await this.openRequests.take(caller.id, request, response, async (body) => {
+      return (await work(new GrantedAccess(this.access, this.scheduler, caller), body)) ?? undefined;
+    });
+  }
+
+  /** Anybody may ask, so it names no project. */
   private reportHealth(response: ServerResponse): void {
-    let indexLoaded = false;
+    let builtAt: number | undefined;
     try {
-      indexLoaded = this.access.index.projectNames() !== undefined;
+      const projects = this.access.index.reader.current()?.projects;
+      builtAt = projects?.reduce((last, project) => Math.max(last, Date.parse(project.builtAt)), 0);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
     }
-    sendJson(response, indexLoaded ? 200 : 503, { indexLoaded }, { 'cache-control': 'no-store' });
+    const health = {
+      indexLoaded: builtAt !== undefined,
+      indexAgeSeconds: builtAt ? Math.max(0, Math.floor((Date.now() - builtAt) / 1000)) : undefined,
+      issuerReachable: this.rules.callers.signIn?.issuer.isReachable,
+    };
+    sendJson(response, health.indexLoaded ? 200 : 503, health, { 'cache-control': 'no-store' });
   }
-}
-
-/** Waits on the socket too, because Node does not tell a response that is queued behind another that the client has gone. */
-function untilClosed({ socket }: IncomingMessage, work: Promise<void>): Promise<void> {
-  return new Promise((resolve, reject) => {
-    socket.once('close', resolve);
-    work.then(resolve, reject).finally(() => socket.off('close', resolve));
-  });
 }

@@ -26,6 +26,10 @@ export class HttpError extends Error {
   }
 }
 
+export function busy(): HttpError {
+  return new HttpError(503, 'The server is busy. Try again in a moment.', { 'retry-after': '1' });
+}
+
 export function sendJson(response: ServerResponse, status: number, json: object, headers?: OutgoingHttpHeaders): void {
   const body = JSON.stringify(json);
   response.writeHead(status, {

@@ -4,6 +4,7 @@ import { createServer, type Server, type ServerResponse } from 'node:http';
 import { log } from '../../log.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import { type Address, inUrl } from './address.ts';
+import { MAX_CONNECTIONS } from './connections.ts';
 import type { Endpoint } from './endpoint.ts';
 
 /** For the headers and the body of a request together. */
@@ -11,7 +12,6 @@ const RECEIVE_MS = 10_000;
 /** Longer than a proxy keeps an idle connection, so that we never close one just as the proxy sends on it. */
 const IDLE_MS = 65_000;
 const DRAIN_MS = 25_000;
-const MAX_CONNECTIONS = 4096;
 
 const LISTEN_FAILURES: Record<string, string> = {
   EADDRINUSE: 'that port is in use. Stop what is using it, or choose another',
@@ -30,7 +30,7 @@ export async function listen(endpoint: Endpoint, address: Address): Promise<void
       endpoint.handle(request, response).finally(() => inHand.delete(response)),
     );
   });
-  server.maxConnections = MAX_CONNECTIONS;
+  server.on('connection', (socket) => endpoint.connections.add(socket));
   const signalled = nextSignal();
   log(`Serving http://${inUrl(address.host)}:${await bind(server, address)}/mcp`);
   server.on('error', (error) => log(error.message));

@@ -1,53 +1,133 @@
-/** Receives request bodies, and bounds the number and the total size of the requests that are open. */
-import type { IncomingMessage } from 'node:http';
+/**
+ * Takes each admitted request from its first byte to the last of its reply, and bounds the number and the size of
+ * those that are open. Past a bound, the caller who holds the most loses one, so nobody can shut out the others.
+ */
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { MAX_MESSAGE_BYTES } from '../../limits.ts';
-import { HttpError } from './http-error.ts';
+import type { Connections } from './connections.ts';
+import { Holdings } from './holdings.ts';
+import { busy, HttpError } from './http-error.ts';
+import type { Scheduler } from './scheduler.ts';
 
-/** Requests that are being received, waiting or running, and the bytes of their bodies. */
 const MAX_OPEN = 512;
 const MAX_OPEN_BYTES = 32 * MAX_MESSAGE_BYTES;
+export const MAX_SUBSCRIPTIONS = 2048;
+/** A client that takes no byte of its reply for this long is dropped. The SDK pings a subscription more often. */
+const STALL_MS = 30_000;
 
-const busy = (): HttpError => new HttpError(503, 'The server is busy. Try again in a moment.', { 'retry-after': '1' });
 const oversize = (): HttpError => new HttpError(413, 'The body is over the limit of 1 MiB. Send a shorter one.');
 
+/** Settles once the reply is made, without waiting for the client to read it. */
+export type Work = (body: Buffer) => Promise<'subscribed' | undefined>;
+
+interface OpenRequest {
+  caller: string;
+  request: IncomingMessage;
+  stage: 'arriving' | 'waiting' | 'running' | 'replying';
+  bytes: number;
+  /** Its reason is what the client is told. */
+  ended: AbortController;
+}
+
 export class OpenRequests {
-  private open = 0;
+  private readonly open = new Holdings<OpenRequest>();
+  private readonly subscriptions = new Holdings<OpenRequest>();
   private openBytes = 0;
 
-  /** Receives the body, and runs `work` on it. Throws an `HttpError` past a bound. */
-  async take(request: IncomingMessage, work: (body: Buffer) => Promise<void>): Promise<void> {
+  constructor(
+    private readonly connections: Connections,
+    private readonly scheduler: Scheduler,
+  ) {}
+
+  /** Receives the body, and runs `work` on it in the caller's turn. Throws an `HttpError` past a bound. */
+  async take(caller: string, request: IncomingMessage, response: ServerResponse, work: Work): Promise<void> {
     if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) throw oversize();
-    if (this.open >= MAX_OPEN) throw busy();
-    let bytes = 0;
-    this.open++;
-    try {
-      const body = await receiveBody(request, (more) => {
-        bytes += more;
-        this.openBytes += more;
-        if (bytes > MAX_MESSAGE_BYTES) return oversize();
-        return this.openBytes > MAX_OPEN_BYTES ? busy() : undefined;
+    const open: OpenRequest = { caller, request, stage: 'arriving', bytes: 0, ended: new AbortController() };
+    const { signal } = open.ended;
+    const closed = new Promise<undefined>((resolve) => {
+      const close = (): void => {
+        if (!response.writableFinished) open.ended.abort(new HttpError(400, 'The request was cut short.'));
+        resolve(undefined);
+      };
+      const letGo = this.connections.hold(request.socket, close);
+      response.once('close', () => {
+        close();
+        letGo();
       });
-      await work(body);
+    });
+    this.open.add(caller, open);
+    try {
+      this.makeRoom();
+      const body = await receiveBody(request, signal, (bytes) => this.count(open, bytes));
+      open.stage = 'waiting';
+      const answer = (): ReturnType<Work> => {
+        open.stage = 'running';
+        response.setTimeout(STALL_MS);
+        return Promise.race([work(body), closed]);
+      };
+      const outcome = await this.scheduler.run(caller, answer, signal);
+      open.stage = 'replying';
+      if (outcome === 'subscribed') this.keepSubscription(open, closed);
+      else await closed;
     } finally {
-      this.open--;
-      this.openBytes -= bytes;
+      this.release(open);
     }
+  }
+
+  private count(open: OpenRequest, bytes: number): void {
+    open.bytes += bytes;
+    this.openBytes += bytes;
+    if (open.bytes > MAX_MESSAGE_BYTES) this.drop(open, oversize());
+    else this.makeRoom();
+  }
+
+  /** Many people may share one token behind one proxy, so of a caller's requests, one that waits on its client goes first. */
+  private makeRoom(): void {
+    while (this.open.size > MAX_OPEN || this.openBytes > MAX_OPEN_BYTES) {
+      const held = [...this.open.largest(this.open.size > MAX_OPEN ? undefined : totalBytes)];
+      const stalled = held.find(({ stage }) => stage === 'arriving' || stage === 'replying');
+      this.drop(stalled ?? held[held.length - 1], busy());
+    }
+  }
+
+  private drop(open: OpenRequest, reason: HttpError): void {
+    this.release(open);
+    open.ended.abort(reason);
+    if (open.stage === 'running' || open.stage === 'replying') open.request.socket.destroy();
+  }
+
+  private release(open: OpenRequest): void {
+    if (this.open.delete(open.caller, open)) this.openBytes -= open.bytes;
+  }
+
+  private keepSubscription(open: OpenRequest, closed: Promise<undefined>): void {
+    this.subscriptions.add(open.caller, open);
+    void closed.then(() => this.subscriptions.delete(open.caller, open));
+    if (this.subscriptions.size <= MAX_SUBSCRIPTIONS) return;
+    const [oldest] = this.subscriptions.largest();
+    this.subscriptions.delete(oldest.caller, oldest);
+    oldest.request.socket.destroy();
   }
 }
 
-function receiveBody(request: IncomingMessage, count: (bytes: number) => HttpError | undefined): Promise<Buffer> {
+function totalBytes(requests: ReadonlySet<OpenRequest>): number {
+  return [...requests].reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
+function receiveBody(request: IncomingMessage, signal: AbortSignal, count: (bytes: number) => void): Promise<Buffer> {
   return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
     const chunks: Buffer[] = [];
     const keep = (chunk: Buffer): void => {
       chunks.push(chunk);
-      const failure = count(chunk.length);
-      if (!failure) return;
+      count(chunk.length);
+    };
+    signal.addEventListener('abort', () => {
       request.off('data', keep);
       chunks.length = 0;
-      reject(failure);
-    };
+      reject(signal.reason);
+    });
     request.on('data', keep);
     request.on('end', () => resolve(Buffer.concat(chunks.splice(0))));
-    request.on('error', () => reject(new HttpError(400, 'The body was cut short.')));
   });
 }

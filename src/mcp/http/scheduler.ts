@@ -5,6 +5,8 @@ import { Pacer } from '../../pacer.ts';
 
 /** There is one thread, so more would only make each slower. Calls that are paused as slow do not count. */
 const MAX_RUNNING = 8;
+/** Kept for callers with nothing under way, since another's calls may hold every place while they wait on git. */
+const SPARE_PLACES = 4;
 /** Node needs a turn of the event loop to accept a connection, one to read it, and one to start its request. */
 const TURNS_TO_START = 3;
 
@@ -14,21 +16,30 @@ const TURNS_TO_START = 3;
  */
 export class Scheduler {
   /** Each caller's requests in order of arrival. The caller that is first in the map is next. */
-  private readonly waiting = new Map<string, (() => void)[]>();
+  private readonly waiting = new Map<string, Set<() => void>>();
   private readonly paused: (() => void)[] = [];
-  private unfinished = 0;
+  /** The caller of each request that has started. */
+  private readonly unfinished: string[] = [];
   private isStarting = false;
   private isResuming = false;
 
-  async run(caller: string, work: () => Promise<void>): Promise<void> {
-    await new Promise<void>((start) => {
-      this.waiting.set(caller, [...(this.waiting.get(caller) ?? []), start]);
+  /** A request that `signal` ends while it waits leaves the queue, and fails with the signal's reason. */
+  async run<T>(caller: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+    await new Promise<void>((start, fail) => {
+      signal?.throwIfAborted();
+      const queue = this.waiting.get(caller) ?? new Set();
+      this.waiting.set(caller, queue.add(start));
+      signal?.addEventListener('abort', () => {
+        if (!queue.delete(start)) return;
+        if (queue.size === 0) this.waiting.delete(caller);
+        fail(signal.reason);
+      });
       this.startNext();
     });
     try {
-      await work();
+      return await work();
     } finally {
-      this.unfinished--;
+      this.unfinished.splice(this.unfinished.indexOf(caller), 1);
       this.startNext();
     }
   }
@@ -43,22 +54,34 @@ export class Scheduler {
   }
 
   private get running(): number {
-    return this.unfinished - this.paused.length;
+    return this.unfinished.length - this.paused.length;
   }
 
   /** Starts one request for each turn of the event loop. Node accepts connections at that rate, so more would starve them. */
   private startNext(): void {
-    if (this.isStarting || this.running >= MAX_RUNNING || this.waiting.size === 0) return;
+    if (this.isStarting || !this.nextInTurn()) return;
     this.isStarting = true;
     setImmediate(() => {
-      const [[caller, [start, ...later]]] = this.waiting;
-      this.waiting.delete(caller);
-      if (later.length > 0) this.waiting.set(caller, later);
       this.isStarting = false;
-      this.unfinished++;
+      const next = this.nextInTurn();
+      if (!next) return;
+      const [caller, queue] = next;
+      const [start] = queue;
+      queue.delete(start);
+      this.waiting.delete(caller);
+      if (queue.size > 0) this.waiting.set(caller, queue);
+      this.unfinished.push(caller);
       start();
       this.startNext();
     });
+  }
+
+  private nextInTurn(): [caller: string, queue: Set<() => void>] | undefined {
+    if (this.running >= MAX_RUNNING + SPARE_PLACES) return undefined;
+    for (const entry of this.waiting) {
+      if (this.running < MAX_RUNNING || !this.unfinished.includes(entry[0])) return entry;
+    }
+    return undefined;
   }
 
   /** While other requests run, the slow calls together get half of the time. */

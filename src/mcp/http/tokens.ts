@@ -36,8 +36,8 @@ export class Tokens {
     }
   }
 
-  grantFor(authorization = ''): Grant | undefined {
-    const digest = hashToken(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
+  grantFor(token: string): Grant | undefined {
+    const digest = hashToken(token);
     return this.grants.filter((_, at) => timingSafeEqual(digest, this.digests[at]))[0];
   }
 }

@@ -120,6 +120,8 @@ function lookupWords(refusal: LookupRefusal): string {
       return 'The index is damaged, and is being built again. Ask again in a moment.';
     case 'no visible project':
       return 'The index has none of the projects that this server is limited to. Build them, or correct the names.';
+    case 'no project for user':
+      return 'The user is signed in, but none of their groups may see a project here. Whoever runs this server can grant one.';
 
     // Paths
     case 'unread file':

@@ -45,6 +45,7 @@ export type LookupRefusal =
   | { kind: 'cannot be built'; cause?: string; unreachable: string[] }
   | { kind: 'being repaired' }
   | { kind: 'no visible project' }
+  | { kind: 'no project for user' }
   | { kind: 'unread file'; file: UnreadFile }
   | { kind: 'unread files'; files: UnreadFile[] }
   | ({ kind: 'glob fits only projects' } & ProjectGlob)
