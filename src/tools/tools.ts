@@ -13,6 +13,7 @@ import { type Part, readParts, searchParts } from './parts.ts';
 import { read } from './read-tool.ts';
 import { type PartAnswer, type Rendered, renderBatch, renderPage } from './render/batch-page.ts';
 import { fitReply, linesAfterRefusal, type ReplyPage } from './render/render.ts';
+import type { FileSpan, SourceRemark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
 import { search } from './search-tool.ts';
 import { withSectionInPath } from './section-in-path.ts';
@@ -31,7 +32,16 @@ export interface Tool {
     given: object,
     signal?: AbortSignal,
   ): Promise<{ text: string; data: object; isError?: boolean }>;
+  /** One call, never a batch, whose typed reply is shown in another form. The web page is drawn so. */
+  runWith<Shown>(show: Show<Shown>, access: IndexAccess, given: object, signal?: AbortSignal): Promise<Shown>;
 }
+
+/** `call` has whatever the path named mounted. `served` goes into the call log. */
+export type Show<Shown> = (
+  reply: Reply,
+  call: Call,
+  checkSources: (shownPaths: string[]) => Promise<SourceRemark[]>,
+) => Promise<{ shown: Shown; served: FileSpan[] }>;
 
 /** A reply with the call that made it, which has whatever was mounted, and the path as that call knows it. */
 type Answer = Awaited<ReturnType<typeof withNamedMounted>>;
@@ -90,12 +100,17 @@ function defineTool<Schema extends z.ZodObject>(
     return renderBatch(names, answers, maxReplyBytes);
   }
 
-  const run: Tool['run'] = async (access, given, signal) => {
+  async function logged<Result extends Pick<Rendered, 'served' | 'failed'>>(
+    access: IndexAccess,
+    given: object,
+    signal: AbortSignal | undefined,
+    work: (call: Call, args: z.infer<Schema>) => Promise<Result>,
+  ) {
     const record: CallRecord = { tool: definition.name, served: [] };
     try {
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
-      const { served, failed = [], ...reply } = await access.withCall(signal, (call) => answerAll(call, args));
+      const { served, failed = [], ...reply } = await access.withCall(signal, (call) => work(call, args));
       record.served = served;
       if (failed.length > 0) record.failed = failed;
       return reply;
@@ -105,8 +120,17 @@ function defineTool<Schema extends z.ZodObject>(
     } finally {
       access.record(record);
     }
+  }
+
+  const run: Tool['run'] = (access, given, signal) => logged(access, given, signal, answerAll);
+  const runWith: Tool['runWith'] = async (show, access, given, signal) => {
+    const { shown } = await logged(access, given, signal, async (first, args) => {
+      const { call, path, reply } = await answer(first, args);
+      return show(reply, call, (paths) => checkSources(call, path, reply, paths));
+    });
+    return shown;
   };
-  return { ...definition, run };
+  return { ...definition, run, runWith };
 }
 
 function defineSearch(explain: boolean): Tool {
