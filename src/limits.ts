@@ -35,6 +35,8 @@ export const EXCERPT_LINE_BYTES = { ranked: 200, exact: 240, least: 60 };
 
 export const DEFAULT_RANKED_HITS = 6;
 export const DEFAULT_MATCHING_LINES = 25;
+/** With no `limit`, a page grows by up to this share if that makes it the last. */
+export const SMALL_REMAINDER = 0.4;
 export const DEFAULT_REPLY_BYTES = 10_000;
 export const DEFAULT_FILE_BYTES = 2 * MIB;
 export const DEFAULT_DOCUMENT_BYTES = 32 * MIB;

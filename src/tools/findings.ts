@@ -27,7 +27,7 @@ export interface SearchRequest {
   filesOnly: boolean;
   context: number;
   explain: boolean;
-  page: PageRequest;
+  page: SearchReply['page'];
 }
 
 interface Found extends Pick<SearchReply, 'findings' | 'hasMore' | 'total' | 'absent' | 'unsureLines' | 'remarks'> {
@@ -58,7 +58,7 @@ function fromRanking(result: RankResult<unknown>, files: FileInfo[], findings: F
 }
 
 function readPassage(searcher: Searcher, passage: RankedPassage, explain: boolean): FoundPassage {
-  const { file, first, last, titleLine, lines, copies, copyCount } = passage;
+  const { file, first, last, titleLine, lines, whole, copies, copyCount } = passage;
   const { outline } = searcher.details(file);
   const header = findHeaderRow(outline, lines[0]?.number ?? first);
   const places = copies.map(({ file: { path }, first, last }) => ({ path, first, last }));
@@ -68,6 +68,8 @@ function readPassage(searcher: Searcher, passage: RankedPassage, explain: boolea
     last,
     trail: trailAround(outline, titleLine),
     lines: lines.filter(({ number }) => number !== header),
+    whole:
+      whole && searcher.read(file, whole.first, whole.last).map((text, at) => ({ number: whole.first + at, text })),
     header: header === undefined ? undefined : { number: header, text: searcher.read(file, header, header)[0] },
     copies: copyCount > 0 ? { places, more: copyCount - places.length } : undefined,
     explanation: explain ? passage.explanation : undefined,

@@ -1,5 +1,11 @@
 /** `search_files`: checks the arguments against each other, finds the files to search, and explains a search that found nothing. */
-import { DEFAULT_MATCHING_LINES, DEFAULT_RANKED_HITS, MAX_LISTED_FILES, MAX_PAGE_SIZE } from '../limits.ts';
+import {
+  DEFAULT_MATCHING_LINES,
+  DEFAULT_RANKED_HITS,
+  MAX_LISTED_FILES,
+  MAX_PAGE_SIZE,
+  SMALL_REMAINDER,
+} from '../limits.ts';
 import { namesListedIn } from '../search/paths.ts';
 import type { Scope, Searcher } from '../search/searcher.ts';
 import type { SearchArguments } from './arguments.ts';
@@ -47,7 +53,9 @@ function checkRequest(args: SearchArguments, explain: boolean): SearchRequest {
   const [usual, most] = filesOnly
     ? [MAX_LISTED_FILES, MAX_LISTED_FILES]
     : [mode === 'ranked' ? DEFAULT_RANKED_HITS : DEFAULT_MATCHING_LINES, MAX_PAGE_SIZE];
-  return { query, mode, filesOnly, context, explain, page: { offset, limit: Math.min(args.limit ?? usual, most) } };
+  const spare = args.limit === undefined ? Math.floor(usual * SMALL_REMAINDER) : 0;
+  const page = { offset, limit: Math.min(args.limit ?? usual, most) + spare, spare };
+  return { query, mode, filesOnly, context, explain, page };
 }
 
 /** The files that a search's arguments name, with remarks where they may not be the ones that were meant. */

@@ -1,14 +1,16 @@
 /** Chooses the lines of a passage that best answer the query. */
 import { EXCERPT_LINE_BYTES } from '../../limits.ts';
 import { bytesOf } from '../../text/clip.ts';
-import { definedName, sectionsAround } from '../../text/section.ts';
+import { definedName, type Section, sectionsAround } from '../../text/section.ts';
 import type { TermFinder, TermMatch } from '../query/terms.ts';
 import type { PassageContent } from '../retrieve/candidate.ts';
 
 const MOST_LINES = 4;
-const SHORT_PASSAGE_LINES = 8;
+const SHORT_DEFINITION_LINES = 8;
 const LEADING_HITS = 3;
-const FOLLOWING_LINES = 2;
+const FOLLOWING_LINES = 4;
+/** A heading matches if it has this share of the query, or if the query has this share of its letters. */
+const HEADING_MATCH = 0.6;
 /** What a term is still worth in a further line once an earlier one has shown it. */
 const SHOWN_AGAIN = 0.25;
 /** A line worth less than this share of the best is left out. */
@@ -35,8 +37,8 @@ interface Line extends ExcerptLine {
 
 /**
  * The lines to show, the most wanted first. Headings are left out, since the hit's title has them. `place` is the hit's
- * rank. The first hits get more lines, which often saves a read: the whole of a short definition, and in the best hit,
- * the lines after its best line.
+ * rank. The first hits get more lines, which often saves a read: the whole of a short definition, what is under a
+ * matching heading, and in the best hit, the lines after its best line.
  */
 export function chooseLines(content: PassageContent, finder: TermFinder, place: number): ExcerptLine[] {
   const { all, informative } = describeLines(content, finder);
@@ -47,11 +49,33 @@ export function chooseLines(content: PassageContent, finder: TermFinder, place: 
   const signature = lines.filter(({ number }) => number === definition?.line);
   const within = (first: number, last: number): Line[] =>
     lines.filter(({ number }) => number >= first && number <= last);
-  const ifShort = (some: Line[]): Line[] => (some.length <= SHORT_PASSAGE_LINES ? some : []);
-  const body = definition && place < LEADING_HITS ? ifShort(within(definition.line, definition.last)) : [];
-  const rest = place === 0 ? [...within(best.number + 1, best.number + FOLLOWING_LINES), ...ifShort(lines)] : [];
-  const chosen = new Set([best, ...signature, ...others, ...body, ...rest]);
+  const isLeading = place < LEADING_HITS;
+  const body = definition && isLeading ? within(definition.line, definition.last) : [];
+  const heading = isLeading ? matchingHeading(content.named, finder) : undefined;
+  const chosen = new Set([
+    best,
+    ...signature,
+    ...others,
+    ...(body.length <= SHORT_DEFINITION_LINES ? body : []),
+    ...(place === 0 ? within(best.number + 1, best.number + FOLLOWING_LINES) : []),
+    ...(heading ? within(heading.line, heading.last) : []),
+  ]);
   return [...chosen].map(({ number, text, focus }) => ({ number, text, focus }));
+}
+
+/** The heading that says most nearly what the query says, if one does. Of equals it is the innermost. */
+export function matchingHeading(sections: readonly Section[], finder: TermFinder): Section | undefined {
+  const matching = sections.flatMap((section) => {
+    if (section.kind !== 'heading') return [];
+    const { text, matches } = finder.find(section.name);
+    const unmatched = text.split('');
+    for (const { start, end } of matches) unmatched.fill('', start, end);
+    const letters = (some: string): number => some.match(/\p{L}/gu)?.length ?? 0;
+    const share = finder.shareOf(matches);
+    const covered = 1 - letters(unmatched.join('')) / letters(text);
+    return share >= HEADING_MATCH || covered >= HEADING_MATCH ? [{ section, share }] : [];
+  });
+  return matching.sort((a, b) => a.share - b.share).at(-1)?.section;
 }
 
 function answeringLines(lines: readonly Line[], finder: TermFinder): Line[] {

@@ -12,12 +12,11 @@ import type { Scope } from '../scope.ts';
 import { absentSubjects, type Respelling, respell } from './absence.ts';
 import { chooseLines, type ExcerptLine } from './excerpt.ts';
 import { detectLanguage, type ProseLanguage } from './prose-language.ts';
+import { type Span, wholeSpan } from './whole-hit.ts';
 
 /** Lines of a file, without the blank ones at their ends. */
-interface LineRange {
+interface LineRange extends Span {
   file: FileInfo;
-  first: number;
-  last: number;
 }
 
 export interface RankedPassage extends LineRange {
@@ -27,6 +26,8 @@ export interface RankedPassage extends LineRange {
   titleLine: number;
   /** The lines that answer, the best first. */
   lines: ExcerptLine[];
+  /** For the best hit, the lines that are short enough to show whole. */
+  whole?: Span;
   /** Where other files have the same text: the first few places, and how many there are. */
   copies: LineRange[];
   copyCount: number;
@@ -50,20 +51,37 @@ const COPIES_LISTED = 3;
 /** Where too few candidates are distinct to fill a page, this many times as many are asked for. */
 const GROWTH = 4;
 
-/** One page of the best passages, each with its excerpt. A passage that copies a better one is folded into it. */
+/** One page of the best passages, each with its excerpt. A passage that a better hit already shows is left out. */
 export async function rankPassages(
   context: SearchContext,
   scope: Scope,
   text: string,
   page: PageRequest,
 ): Promise<RankResult<RankedPassage>> {
-  const { ranking, result } = await rankPage(context, scope, text, page, withoutCopies);
+  let whole: Span | undefined;
+  const { ranking, result } = await rankPage(context, scope, text, page, ({ candidates, finders }, most) => {
+    const [best] = candidates;
+    whole = best && wholeSpan(context.files, best, finders[best.kind]);
+    const isShown = (other: Candidate): boolean =>
+      whole !== undefined && other !== best && other.file === best.file && holds(whole, filledRange(other));
+    return withoutCopies(
+      context,
+      candidates.filter((other) => !isShown(other)),
+      most,
+    );
+  });
   const items: RankedPassage[] = [];
   for (const hit of result.items) {
     if (context.pacer.due) await context.pacer.proceed();
-    items.push(await describeHit(context, ranking, hit, page.offset + items.length));
+    const place = page.offset + items.length;
+    const item = await describeHit(context, ranking, hit, place);
+    items.push(place === 0 && whole ? { ...item, ...(holds(item, whole) ? {} : whole), whole } : item);
   }
   return { ...result, items };
+}
+
+function holds(outer: Span, inner: Span): boolean {
+  return outer.first <= inner.first && inner.last <= outer.last;
 }
 
 /** One page of files, in the order of their best passages. */
@@ -73,7 +91,7 @@ export async function rankFiles(
   text: string,
   page: PageRequest,
 ): Promise<RankResult<FileInfo>> {
-  const { result } = await rankPage(context, scope, text, page, async (_, candidates) => {
+  const { result } = await rankPage(context, scope, text, page, async ({ candidates }) => {
     const seen = new Set<number>();
     return candidates.filter(({ file }) => !seen.has(file) && seen.add(file));
   });
@@ -85,13 +103,13 @@ async function rankPage(
   scope: Scope,
   text: string,
   { offset, limit }: PageRequest,
-  distinct: (context: SearchContext, candidates: Candidate[], most: number) => Promise<Candidate[]>,
+  distinct: (ranking: Ranking, most: number) => Promise<Candidate[]>,
 ): Promise<{ ranking: Ranking; result: RankResult<Candidate> }> {
   const wanted = offset + limit + 1;
   for (let size = wanted; ; size *= GROWTH) {
     const ranking = await rank(context, scope, text, size);
     const { candidates, relaxed, capped } = ranking;
-    const kept = await distinct(context, candidates, wanted);
+    const kept = await distinct(ranking, wanted);
     const mayHaveMore = candidates.length >= size && size < MAX_CANDIDATES && !context.pacer.timedOut;
     if (kept.length < wanted && mayHaveMore) continue;
     const gaps = offset === 0 && !context.pacer.timedOut ? await findGaps(context, scope, ranking) : { absent: [] };

@@ -53,7 +53,7 @@ const TOTAL_SHARE_OF_REPLY = 0.35;
 /** The factors by which the room for each excerpt shrinks, step by step. */
 const SCALES = [1, 0.7, 0.5, 0.35, 0.25];
 /** The first ranked hits are the likeliest to answer, so they get the most room. */
-const EXCERPT_BYTES = [480, 300, 220, 160];
+const EXCERPT_BYTES = [640, 360, 220, 160];
 const LEAST_EXCERPT_BYTES = 48;
 /** What a line's number and line end cost. */
 const NUMBER_BYTES = 8;
@@ -67,7 +67,8 @@ export function fitHits(reply: SearchReply, maxBytes: number): HitsPage {
 
   const totals = total ? [wordRemark({ kind: 'total', total, namesEveryGroup }, maxBytes * TOTAL_SHARE_OF_REPLY)] : [];
   const longestMore = wordRemark({ kind: 'more', position: { offset: page.offset + page.limit } });
-  const { list, count } = shrinkToFit(reply, maxBytes - bytesOfRemarks([...remarks, ...totals, longestMore]));
+  const wanted = reply.hasMore && found === page.limit ? found - (page.spare ?? 0) : found;
+  const { list, count } = shrinkToFit(reply, wanted, maxBytes - bytesOfRemarks([...remarks, ...totals, longestMore]));
   if (count === found && !reply.hasMore) return { ...lastPage, ...list };
   const position = { offset: page.offset + count };
   const more = wordRemark({ kind: 'more', position });
@@ -111,8 +112,8 @@ function countFindings(findings: Findings): number {
 }
 
 /** Excerpts shrink before anything is dropped. One finding is always shown, if need be with nothing around it. */
-function shrinkToFit(reply: SearchReply, room: number): { list: HitList; count: number } {
-  for (let count = countFindings(reply.findings), step = 0; ; step < SCALES.length - 1 ? step++ : count--) {
+function shrinkToFit(reply: SearchReply, wanted: number, room: number): { list: HitList; count: number } {
+  for (let count = wanted, step = 0; ; step < SCALES.length - 1 ? step++ : count--) {
     const list = listHits(reply, count, SCALES[step]);
     if (bytesOfLines(hitsLines(list)) <= room) return { list, count };
     if (count > 1 || step < SCALES.length - 1) continue;
@@ -132,7 +133,7 @@ function listHits({ findings, page, args, unsureLines }: SearchReply, count: num
     case 'passages': {
       const hits = findings.passages.slice(0, count).map((passage, at) => {
         const usual = EXCERPT_BYTES[Math.min(page.offset + at, EXCERPT_BYTES.length - 1)];
-        return passageHit(passage, Math.max(LEAST_EXCERPT_BYTES, usual * scale));
+        return passageHit(passage, Math.max(LEAST_EXCERPT_BYTES, usual * scale), scale === 1);
       });
       return { hits };
     }
@@ -150,9 +151,18 @@ function listHits({ findings, page, args, unsureLines }: SearchReply, count: num
   }
 }
 
-/** A passage with as many of its best lines as fit in `bytes`. A table's row comes with the table's header. */
-function passageHit(passage: FoundPassage, bytes: number): Hit {
-  const { path, first, last, trail, header, copies, explanation } = passage;
+/** A passage whole, or with as many of its best lines as fit in `bytes`. A table's row comes with the table's header. */
+function passageHit(passage: FoundPassage, bytes: number, mayBeWhole: boolean): Hit {
+  const { path, first, last, trail, whole, header, copies, explanation } = passage;
+  const lines = whole && mayBeWhole ? dedent(whole) : excerptLines(passage, bytes);
+  if (header && !lines.some(({ number }) => number === header.number)) {
+    lines.push({ ...header, text: clipLine(header.text, 0, Math.min(EXCERPT_LINE_BYTES.ranked, bytes)) });
+  }
+  lines.sort((a, b) => a.number - b.number);
+  return { path, first, last, title: trailTitle(trail), lines, also: copies, explanation };
+}
+
+function excerptLines(passage: FoundPassage, bytes: number): HitLine[] {
   const lines: HitLine[] = [];
   let room = bytes;
   for (const { number, text, focus } of passage.lines) {
@@ -161,9 +171,13 @@ function passageHit(passage: FoundPassage, bytes: number): Hit {
     lines.push({ number, text: shown });
     room -= bytesOf(shown) + NUMBER_BYTES;
   }
-  if (header) lines.push({ ...header, text: clipLine(header.text, 0, Math.min(EXCERPT_LINE_BYTES.ranked, bytes)) });
-  lines.sort((a, b) => a.number - b.number);
-  return { path, first, last, title: trailTitle(trail), lines, also: copies, explanation };
+  return lines;
+}
+
+/** Takes off the indentation that all the lines share. The rest has meaning, as in Python and YAML. */
+function dedent(lines: readonly NumberedLine[]): HitLine[] {
+  const shared = Math.min(...lines.map(({ text }) => text.search(/\S/)).filter((depth) => depth >= 0));
+  return lines.map(({ number, text }) => ({ number, text: text.slice(shared).trimEnd() }));
 }
 
 function matchesHit(

@@ -30,7 +30,8 @@ export interface SearchReply {
   kind: 'search';
   /** The call that continues this one repeats them. */
   args: SearchArguments;
-  page: PageRequest;
+  /** The last `spare` findings of a page are shown only if they are the last of all. */
+  page: PageRequest & { spare?: number };
   findings: Findings;
   /** Whether the search found more than this page of findings. */
   hasMore: boolean;
@@ -65,6 +66,8 @@ export interface FoundPassage extends FileSpan {
   trail: Trail;
   /** The lines that answer, the best first. */
   lines: FocusedLine[];
+  /** For a short best hit, every line. They are shown in place of `lines` if the reply has room. */
+  whole?: NumberedLine[];
   /** If those are rows of a table, its header row. */
   header?: NumberedLine;
   copies?: Copies;
