@@ -171,3 +171,14 @@ export function namesListedIn(path: string): string[] {
       .map((name) => name.trim()) ?? []
   );
 }
+
+/** A folder's own entries, each with the files that it stands for. A subfolder's path ends with `/`. */
+export function folderEntries({ project, path, start, end }: Place): Map<string, string[]> {
+  const prefixLength = path === '' ? 0 : path.length + 1;
+  const entries = new Map<string, string[]>();
+  for (const file of project.files.slice(start - project.firstFile, end - project.firstFile)) {
+    const entry = file.slice(0, file.indexOf('/', prefixLength) + 1 || undefined);
+    if (!entries.get(entry)?.push(file)) entries.set(entry, [file]);
+  }
+  return entries;
+}

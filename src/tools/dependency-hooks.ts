@@ -1,16 +1,7 @@
 /** Tells cheaply whether a call has to do with dependencies, and loads the code that reads manifests only if it has. */
-import {
-  isPastTree,
-  namesListedIn,
-  projectBeforeAt,
-  splitPastTreePath,
-  splitRange,
-  tidyPath,
-} from '../search/paths.ts';
-import type { Tree } from '../store/snapshot.ts';
+import { namesListedIn, projectBeforeAt, splitPastTreePath, splitRange, tidyPath } from '../search/paths.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import type { Call } from './index-access.ts';
-import type { RelatedProjects } from './reply/dependency-reply.ts';
 import type { Remark } from './reply/remark.ts';
 
 /** After an `@`, these never mean a project. */
@@ -29,11 +20,6 @@ export async function dependsRemarks(call: Call, query: string): Promise<Remark[
   const { findPossibleUsers } = await import('../dependencies/manifest-paths.ts');
   const projects = await findPossibleUsers(call.searcher, [name]);
   return projects.length > 0 ? (await import('./dependency-replies.ts')).findDependsRemarks(call, projects, name) : [];
-}
-
-export async function relatedProjects(call: Call, project: Tree): Promise<RelatedProjects> {
-  if (call.searcher.projects.length === 1 && !isPastTree(project)) return { used: [], users: [] };
-  return (await import('./dependency-replies.ts')).findRelatedProjects(call, project);
 }
 
 /** Rewrites `plug@shop/…` with the ref that `shop` pins, on either side of a comparison too. A real ref of that name wins. */

@@ -1,5 +1,4 @@
-/** Answers about dependencies: `:dependencies`, `[depends: …]`, the overview's line and `plug@shop`. It is loaded on demand. */
-import { DependencyGraph } from '../dependencies/dependency-graph.ts';
+/** Answers about dependencies: `:dependencies`, `[depends: …]` and `plug@shop`. It is loaded on demand. */
 import { findDecidingUses } from '../dependencies/pinned-version.ts';
 import { isPastTree } from '../search/paths.ts';
 import type { Place } from '../search/searcher.ts';
@@ -7,7 +6,7 @@ import type { Tree } from '../store/snapshot.ts';
 import { DependencyLinks } from './dependency-links.ts';
 import type { Call } from './index-access.ts';
 import { refuse } from './render/refusal-words.ts';
-import type { DependencyList, LinkedUse, RelatedProjects } from './reply/dependency-reply.ts';
+import type { DependencyList, LinkedUse } from './reply/dependency-reply.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Readable } from './reply/reply.ts';
 
@@ -46,15 +45,6 @@ export async function listDependencies(call: Call, { project, path }: Place): Pr
   const users = [...new Set(dependents.map(({ use }) => use.tree.name))];
   const remarksIfCut: Remark[] = users.length > 0 ? [{ kind: 'users at the end', users }] : [];
   return { path: path === '' ? project.name : `${project.name}/${path}`, content, remarks, remarksIfCut };
-}
-
-export async function findRelatedProjects({ searcher, pacer }: Call, project: Tree): Promise<RelatedProjects> {
-  const graph = await DependencyGraph.open(searcher, pacer);
-  const dependents = isPastTree(project) ? [] : await graph.findDependents(project);
-  return {
-    used: [...new Set(graph.findUsedProjects(project).map(({ provider }) => provider.project.name))],
-    users: [...new Set(dependents.map(({ use }) => use.tree.name))],
-  };
 }
 
 /** Which of these projects have the package that a query names. */

@@ -1,5 +1,6 @@
 /** `read_file`: tells from the path and the section what is to be read, and lists projects, folders and globs. */
 import {
+  folderEntries,
   isGlob,
   isHistory,
   isTop,
@@ -16,7 +17,6 @@ import { readCommitPatch, readHistory } from './change-replies.ts';
 import { readLines, readOutline, readSectionAmong } from './file-reply.ts';
 import type { Call } from './index-access.ts';
 import { projectGlobRemarks, refuseMissingPath } from './not-found.ts';
-import { folderEntries, makeOverview } from './overview.ts';
 import { compareVersions, listCommits } from './past-replies.ts';
 import { refuse, refuseUsage } from './render/refusal-words.ts';
 import type { Readable, ReadRange, ReadReply } from './reply/reply.ts';
@@ -80,7 +80,10 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
   if (section === HISTORY_SECTION) return asSection(await readHistory(call, place));
   if (section === ROUTES_SECTION) return asSection(await readRoutes(call, place));
   if (place.kind !== 'file' && name) return among(`${place.project.name}/${place.path}`, [place], name);
-  if (place.kind === 'project') return asListing(await makeOverview(call, place), place.lines);
+  if (place.kind === 'project') {
+    const { makeOverview } = await import('./overview/overview.ts');
+    return asListing(await makeOverview(call, place), place.lines);
+  }
   if (place.kind === 'folder') return asListing(listFolder(place), place.lines);
   const [file] = searcher.list(place);
   if (section === OUTLINE_SECTION) return asSection(readOutline(searcher, file));

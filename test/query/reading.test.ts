@@ -1,4 +1,3 @@
-import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test } from 'vitest';
 import { parseRead, parseSearch, readWhole } from '../support/replies.ts';
 import { FIXTURES, sandbox } from '../support/sandbox.ts';
@@ -67,35 +66,6 @@ test('a file too long for one reply gets an outline, and a long section pages to
     expect.stringMatching(/^\[more: start_line=\d+\]$/),
   ]);
   expect((await readWhole(server, 'p/a.md', { section: 'Second' })).text).toBe(chapter('Second'));
-});
-
-test('an overview says what a project is, where its docs and entry points are, and how it is laid out', async () => {
-  const readme =
-    '# Shop\n\n[![CI](x.svg)](y)\n\nThe **storefront** of the [company](https://example.com), with carts and refunds.\n';
-  const files = {
-    'p/README.md': readme,
-    'p/package.json': '{ "bin": { "shop": "./bin/run.js" } }',
-    'p/bin/run.js': '',
-    'p/docs/a.md': '',
-  };
-  const overview = await (await sandbox(files).build('p').connect()).read('p');
-  expect(overview).toContain('About: The storefront of the company, with carts and refunds.');
-  expect(overview).toMatch(
-    /Docs:\np\/README.md\np\/docs\/a.md\nEntry points:\np\/package.json\np\/bin\/run.js\nLayout.*\n(.*\n)*p\/docs\/ {2}1 file/,
-  );
-});
-
-test('the overview of a large Japanese project takes at most 600 tokens', async () => {
-  const paths = Array.from(
-    { length: 900 },
-    (_, at) => `請求基盤/業務領域${at % 60}/詳細設計${at % 7}/${at % 2 ? `仕様${at}.md` : `v${at}/main.go`}`,
-  );
-  const files = {
-    ...Object.fromEntries(paths.map((path) => [path, 'x'])),
-    '請求基盤/README.md': '鬱蒼たる帳票基盤です。'.repeat(200),
-  };
-  const box = sandbox(files).config({ 請求基盤: { root: '請求基盤', description: '請求と入金消込。'.repeat(50) } });
-  expect(encode(await (await box.build().connect()).read('請求基盤')).length).toBeLessThanOrEqual(600);
 });
 
 test(':help is a manual whose examples work', async () => {

@@ -7,20 +7,13 @@ import { bytesOf, clipEnd } from '../../text/clip.ts';
 import type { Lines } from '../../text/lines.ts';
 import { counted, shortDate, someOf } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
-import type {
-  ChangedFile,
-  CommitsOnOneSide,
-  FolderSummary,
-  OutlineEntry,
-  Overview,
-  ProjectFacts,
-  ReadContent,
-} from '../reply/reply.ts';
+import type { ChangedFile, CommitsOnOneSide, OutlineEntry, ProjectFacts, ReadContent } from '../reply/reply.ts';
 import { wordChangeContent } from './change-words.ts';
-import { dependencyLines, relatedLines } from './dependency-words.ts';
+import { dependencyLines } from './dependency-words.ts';
 import { installedLines } from './installed-words.ts';
 import { spanText, trailTitle, withTitle } from './labels.ts';
 import { MANUAL_LINES } from './manual.ts';
+import { overviewLines } from './overview-words.ts';
 import { routeLine } from './route-words.ts';
 import { stateWords } from './source-words.ts';
 import { unifiedDiff } from './unified-diff.ts';
@@ -29,8 +22,6 @@ export const OUTLINE_LABEL_BYTES = 240;
 const VERSIONS_SHOWN = 20;
 /** For each file of a comparison. */
 const DEFINITIONS_SHOWN = 20;
-/** Bytes for each part. Together they keep an overview within 600 tokens. */
-const OVERVIEW_ROOM = { about: 300, docs: 290, entryPoints: 200, layout: 440 };
 const AGE_UNITS = [
   { name: 'day', ms: 86_400_000 },
   { name: 'hour', ms: 3_600_000 },
@@ -56,8 +47,11 @@ export function wordContent(content: ReadContent): { title: string; lines: Lines
       };
     case 'projects':
       return { title: 'projects', lines: content.projects.flatMap(projectLines) };
-    case 'overview':
-      return { title: 'overview', lines: overviewLines(content.overview) };
+    case 'overview': {
+      const { overview } = content;
+      const facts = [describeProject(overview.project, stateWords(overview.state)), ...pastTreeLines(overview)];
+      return { title: 'overview', lines: overviewLines(overview, facts) };
+    }
     case 'comparison':
       return { title: 'changes', lines: comparisonLines(content.changes, content.commits) };
     case 'diff':
@@ -132,38 +126,6 @@ function pastTreeLines({ project, pastTrees }: ProjectFacts): string[] {
   if (project.rules.installed && !isGitUrl(project.root))
     lines.push(`Installed packages: read or search ${project.name}@deps/PACKAGE; ${project.name}@deps lists them`);
   return lines.map(printableLine);
-}
-
-function overviewLines(overview: Overview): string[] {
-  const { project, state, summary, docs, entryPoints, layout } = overview;
-  const aboutBytes = OVERVIEW_ROOM.about / (project.description ? 1.5 : 1);
-  const part = (heading: string, entries: readonly string[], room: number): string[] => {
-    let left = room;
-    const shown = entries
-      .map((entry) => `${project.name}/${entry}`)
-      .filter((line) => {
-        left -= bytesOf(line);
-        return left >= 0;
-      });
-    return shown.length > 0 ? [heading, ...shown] : [];
-  };
-  const docsEntries = docs.map(({ path, count }) => (count ? `${path}  ${counted(count, 'document')}` : path));
-  return [
-    ...[project.description, summary].flatMap((words) =>
-      words ? `About: ${clipEnd(printableLine(words), aboutBytes)}` : [],
-    ),
-    describeProject(project, stateWords(state)),
-    ...pastTreeLines(overview),
-    ...relatedLines(overview.related),
-    ...part('Docs:', docsEntries, OVERVIEW_ROOM.docs),
-    ...part('Entry points:', entryPoints, OVERVIEW_ROOM.entryPoints),
-    ...part(`Layout (read ${project.name}/ for all of it):`, layout.map(layoutEntry), OVERVIEW_ROOM.layout),
-  ];
-}
-
-function layoutEntry({ path, fileCount, isDirectOnly, extensions }: FolderSummary): string {
-  const files = `${counted(fileCount, 'file')}${isDirectOnly ? ' directly' : ''}`;
-  return `${path}  ${[files, ...extensions.slice(0, 2)].join(' ')}`;
 }
 
 function comparisonLines(changes: readonly ChangedFile[], commits: readonly CommitsOnOneSide[]): string[] {

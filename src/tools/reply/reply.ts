@@ -151,14 +151,29 @@ export interface ProjectFacts {
 }
 
 /** Its paths are relative to the project, and each list has the most useful first. */
-export interface Overview extends ProjectFacts {
+export interface Overview extends ProjectFacts, Stack {
   /** What its README or package says that it is. */
   summary?: string;
   /** Documents, and folders with the number of documents in them. */
   docs: { path: string; count?: number }[];
   related: RelatedProjects;
+  modules: ModuleSummary[];
   entryPoints: string[];
   layout: FolderSummary[];
+}
+
+/** What something is built with. */
+export interface Stack {
+  languages: string[];
+  frameworks: string[];
+}
+
+/** A folder that is built by itself, such as a service or a package. */
+export interface ModuleSummary extends Stack {
+  path: string;
+  /** Of source files. */
+  fileCount: number;
+  summary?: string;
 }
 
 export interface FolderSummary {

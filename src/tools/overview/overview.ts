@@ -1,91 +1,96 @@
-/** Makes a project's overview: what it is, where to start reading, and how it is laid out. */
-import { lookUp, pastTreesOf } from '../search/paths.ts';
-import type { Place, Searcher } from '../search/searcher.ts';
-import type { Tree } from '../store/snapshot.ts';
-import { bytesOf } from '../text/clip.ts';
-import { Trait } from '../text/file-traits.ts';
-import { relatedProjects } from './dependency-hooks.ts';
-import type { Call } from './index-access.ts';
-import type { Remark } from './reply/remark.ts';
-import type { FolderSummary, Overview, Readable } from './reply/reply.ts';
+/** Makes a project's overview: what it is, what it is built with, its modules, and where to start reading. */
+import { DependencyGraph } from '../../dependencies/dependency-graph.ts';
+import { findFrameworks } from '../../dependencies/frameworks.ts';
+import { folderOf } from '../../dependencies/manifest-files.ts';
+import { folderEntries, isPastTree, lookUp, pastTreesOf } from '../../search/paths.ts';
+import type { Place, Searcher } from '../../search/searcher.ts';
+import type { Tree } from '../../store/snapshot.ts';
+import { Trait } from '../../text/file-traits.ts';
+import type { Call } from '../index-access.ts';
+import type { RelatedProjects } from '../reply/dependency-reply.ts';
+import type { Remark } from '../reply/remark.ts';
+import type { FolderSummary, ModuleSummary, Overview, Readable } from '../reply/reply.ts';
+import { findLanguages, findModules, tally } from './modules.ts';
+import { summarize } from './summary.ts';
 
-const README = /^(docs?\/)?readme([._-]\w+)?(\.\w+)?$/i;
+const README = /(^|\/)readme([._-]\w+)?(\.\w+)?$/i;
 const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|Makefile|[^/]+\.(sln|gemspec|cabal))$/;
 const ENTRY_POINT =
   /(^|\/)(index|main|__main__|__init__|app|server|cli|lib|manage|program|\w*application|openapi|swagger)\.\w+$/i;
 const SIDE_MATTER =
   Trait.test | Trait.example | Trait.vendored | Trait.generated | Trait.changelog | Trait.foreignEdition;
+/** With more modules than this, a page has no room for what each says it is. */
+const MOST_SUMMARIZED = 20;
 
 export async function makeOverview(call: Call, place: Place): Promise<Readable> {
-  const { searcher, states } = call;
+  const { searcher, states, pacer } = call;
   const { project } = place;
-  const main = searcher
-    .list(place)
+  const all = searcher.list(place);
+  const own = all.filter(({ traits }) => !(traits & (Trait.test | Trait.example | Trait.vendored)));
+  const main = all
     .map(({ relativePath: path, traits }) => ({ path, traits, depth: path.split('/').length }))
     .filter(({ traits, path }) => !(traits & SIDE_MATTER) && !/(^|\/)(\.|licen[cs]e|copying)/i.test(path))
     .sort((a, b) => a.depth - b.depth);
   const docs = main.filter(({ traits }) => traits & Trait.docs).map(({ path }) => path);
   const readmes = docs.filter((path) => README.test(path)).sort((a, b) => a.length - b.length);
+  const readmeIn = (folder: string): string | undefined => readmes.find((path) => folderOf(path) === folder);
   const code = main.filter(({ traits }) => !(traits & Trait.docs)).map(({ path }) => path);
   const entryPoints = [
     ...code.filter((path) => MANIFEST.test(path)).slice(0, 2),
     ...namedByPackage(searcher, project),
     ...code.filter((path) => ENTRY_POINT.test(path) || path.replace(/^.*\/|\.\w+$/g, '') === project.name),
   ];
-  const [readme] = readmes;
-  const summary = readme
-    ? firstParagraph(readText(searcher, project, readme))
-    : readPackageJson(searcher, project).description;
+  const readme = readmeIn('') ?? readmeIn('docs') ?? readmeIn('doc');
+  const summaryIn = (folder: string, name: string, ownReadme = ''): string | undefined => {
+    const manifests = code.filter(
+      (path) => folderOf(path) === folder && MANIFEST.test(path.slice(path.lastIndexOf('/') + 1)),
+    );
+    const read = (path: string): string => readText(searcher, project, path);
+    return summarize(name, read(ownReadme), manifests.map(read));
+  };
+  const graph = await DependencyGraph.open(searcher, pacer);
+  const uses = graph.readUses(project);
+  const sources = findModules(main.map(({ path }) => path));
+  const modules = [...sources].map(
+    ([folder, files]): ModuleSummary => ({
+      path: `${folder}/`,
+      fileCount: files.length,
+      languages: findLanguages(files),
+      frameworks: findFrameworks(uses.filter((use) => use.folder === folder)),
+      summary:
+        sources.size > MOST_SUMMARIZED ? undefined : summaryIn(folder, folder.replace(/.*\//, ''), readmeIn(folder)),
+    }),
+  );
   const [state] = await states.checkProjects([project]);
   const overview: Overview = {
     project,
     state,
     pastTrees: pastTreesOf(searcher, project),
-    summary: typeof summary === 'string' ? summary : undefined,
+    summary: summaryIn('', project.name, readme),
+    languages: findLanguages(own.map(({ relativePath }) => relativePath)),
+    frameworks: findFrameworks(uses),
+    modules: modules.sort((a, b) => (a.path < b.path ? -1 : 1)),
     docs: [...(readme ? [{ path: readme }] : []), ...docsPlaces(docs).filter(({ path }) => path !== readme)],
-    related: await relatedProjects(call, project),
+    related: await findRelatedProjects(graph, project),
     entryPoints: [...new Set(entryPoints)],
     layout: summarizeLayout(project),
   };
-  const remarks: Remark[] = call.pacer.timedOut ? [{ kind: 'manifests unread' }] : [];
+  const remarks: Remark[] = pacer.timedOut ? [{ kind: 'manifests unread' }] : [];
   return { path: project.name, content: { kind: 'overview', overview }, remarks };
 }
 
-/** A folder's own entries, each with the files that it stands for. A subfolder's path ends with `/`. */
-export function folderEntries({ project, path, start, end }: Place): Map<string, string[]> {
-  const prefixLength = path === '' ? 0 : path.length + 1;
-  const entries = new Map<string, string[]>();
-  for (const file of project.files.slice(start - project.firstFile, end - project.firstFile)) {
-    const entry = file.slice(0, file.indexOf('/', prefixLength) + 1 || undefined);
-    if (!entries.get(entry)?.push(file)) entries.set(entry, [file]);
-  }
-  return entries;
+async function findRelatedProjects(graph: DependencyGraph, project: Tree): Promise<RelatedProjects> {
+  const dependents = isPastTree(project) ? [] : await graph.findDependents(project);
+  return {
+    used: [...new Set(graph.findUsedProjects(project).map(({ provider }) => provider.project.name))],
+    users: [...new Set(dependents.map(({ use }) => use.tree.name))],
+  };
 }
 
 function readText(searcher: Searcher, project: Tree, path: string): string {
   const place = lookUp(project, path);
   return place?.kind === 'file' ? searcher.read(searcher.list(place)[0]).join('\n') : '';
-}
-
-/** A README's first paragraph of prose, past its headings, badges and logos. */
-function firstParagraph(readme: string): string | undefined {
-  return readme
-    .slice(0, 8000)
-    .replace(
-      /^---\n[\s\S]*?\n---\n|<!--[\s\S]*?-->|^```[\s\S]*?^```|^.*\n[=~*-]{3,}$|^([#=].*|\.\. .*| +:\w+:.*|\[[^\]]*\]: .*)$/gm,
-      '',
-    )
-    .replace(/!\[[^\]]*\](\([^)]*\)|\[[^\]]*\])|<[^<>]*>/g, '')
-    .replace(/\[([^[\]]*)\](\([^)]*\)|\[[^\]]*\])/g, '$1')
-    .split(/\n\s*\n/)
-    .map((paragraph) =>
-      paragraph
-        .replace(/[*`]|^\s*>/gm, '')
-        .replace(/\s+/g, ' ')
-        .trim(),
-    )
-    .find((paragraph) => bytesOf(paragraph) >= 30 && !/^[|-]| [|·•] /.test(paragraph));
 }
 
 function readPackageJson(searcher: Searcher, project: Tree): Record<string, unknown> {
@@ -136,11 +141,4 @@ function summarizeLayout(project: Tree, folder = ''): FolderSummary[] {
 function summarizeFolder(path: string, files: readonly string[], isDirectOnly: boolean): FolderSummary {
   const extensions = tally(files.flatMap((file) => /[^/](\.\w+)$/.exec(file)?.[1] ?? []));
   return { path, fileCount: files.length, isDirectOnly, extensions: extensions.map(([extension]) => extension) };
-}
-
-/** The distinct values, the commonest first. */
-function tally(values: readonly string[]): [value: string, count: number][] {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a);
 }
