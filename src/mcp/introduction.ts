@@ -6,21 +6,25 @@ import type { IndexAccess } from '../tools/index-access.ts';
 /** Codex shows a model this much of the first line of a server's instructions, and nothing else, until the model asks for the tools. */
 const MAX_INSTRUCTIONS_CHARS = 250;
 /** What the names may add to every request that a client sends its model. */
-const NAME_TOKENS = { instructions: 45, description: 40 };
+const NAME_TOKENS = { instructions: 50, description: 40 };
 const MAX_NAMES = 30;
 
 /** One line that names the projects, says when to use them, and says whose docs to search in Japanese. */
 export function instructionsFor(access: IndexAccess): string {
   const [names, japanese] = [access.projectNames(), access.japaneseProjectNames()];
-  for (let shown = Math.min(names.length, MAX_NAMES); ; shown--) {
-    const which = shown > 0 ? ` (${someOf(names, shown)})` : '';
-    const whose = japanese.length === names.length ? 'all' : shown > 0 ? someOf(japanese, shown) : 'some';
-    const language = japanese.length > 0 ? ` Docs in Japanese: ${whose}.` : '';
-    const line = `Docs and code of other projects${which}. When a task involves them, use search_files, then read_file.${language}`;
-    if (line.length <= MAX_INSTRUCTIONS_CHARS && estimateTokens(which + language) <= NAME_TOKENS.instructions) {
-      return line;
-    }
-  }
+  const lines = names.slice(0, MAX_NAMES).map((_, at) => ` (${someOf(names, at + 1)})`);
+  // The names matter most, so whose docs are Japanese is spelt out only if all of them fit too.
+  const whose = japanese.length === names.length ? ['all'] : ['some', japanese.join(', ')];
+  const languages = japanese.length > 0 ? whose.map((words) => ` Docs in Japanese: ${words}.`) : [''];
+  const choices = [
+    ...['', ...lines].map((which) => [which, languages[0]]),
+    [lines.at(-1) ?? '', languages.at(-1) ?? ''],
+  ];
+  const word = ([which, language]: string[]): string =>
+    `Docs and code of other projects${which}. When a task involves them, use search_files.${language}`;
+  const fits = (choice: string[]): boolean =>
+    word(choice).length <= MAX_INSTRUCTIONS_CHARS && estimateTokens(choice.join('')) <= NAME_TOKENS.instructions;
+  return word(choices.findLast(fits) ?? choices[0]);
 }
 
 /**

@@ -77,7 +77,7 @@ export const searchArguments = z
     path: argument(
       text.optional(),
       'A project, folder or file; else a glob with `*`, `?`, `**`, `[a-z]` and `{a,b}`. A glob with no `/` matches file names at any depth. `{billing,shop}` lists projects, and `shop-*/` is all projects so named.',
-      'Project, folder, file or glob',
+      'Project, folder, file, glob, {a,b}',
     ),
     exclude: argument(
       text.optional(),
@@ -90,12 +90,11 @@ export const searchArguments = z
     context: argument(
       contextLines.optional(),
       `0 to ${MAX_CONTEXT_LINES} lines on each side of a matching line. Not for ranked search.`,
-      `Lines, max ${MAX_CONTEXT_LINES}`,
+      `Max ${MAX_CONTEXT_LINES}`,
     ),
     limit: argument(
       wholeNumber(1).optional(),
-      `It counts hits when ranked (default ${DEFAULT_RANKED_HITS}) and otherwise matching lines (default ${DEFAULT_MATCHING_LINES}), up to ${MAX_PAGE_SIZE}. With \`files_only\` it counts files: ${MAX_LISTED_FILES} by default and at most.`,
-      `Max ${MAX_PAGE_SIZE}`,
+      `It counts hits when ranked (default ${DEFAULT_RANKED_HITS}) and otherwise matching lines (default ${DEFAULT_MATCHING_LINES}), up to ${MAX_PAGE_SIZE}. With \`files_only\` it counts files: ${MAX_LISTED_FILES} by default and at most. Without it, a page takes in a small remainder.`,
     ),
     offset: argument(wholeNumber(0).optional(), 'How many of them to pass over.'),
   })
@@ -109,12 +108,12 @@ export const readArguments = z.strictObject({
   path: argument(
     lines.optional(),
     `A file, or only the end of its path; \`path:41-58\` for those lines, \`path#Name\` for a section. A folder gives its listing, a glob its files, a project its overview, \`project/\` its top folder, and no path the list of projects. Up to ${MAX_PARTS} paths, one a line.`,
-    `Up to ${MAX_PARTS}, one a line; FILE#Section`,
+    `Up to ${MAX_PARTS}, one a line: FILE, FILE:5-9, FILE#Section`,
   ),
   section: argument(
     text.optional(),
     "A heading with all under it, a symbol with its comment, a key, a sheet, a slide or a page. A hit's title works, as does `Class.method`. With a project, a folder or no path, it is looked for in every file there. `:outline` lists them all, with their lines and signatures. `:routes` lists the HTTP endpoints of a project, folder or file.",
-    'Heading, symbol, :outline or :routes',
+    'Symbol, heading, :outline, :routes, :dependencies, :history',
   ),
   start_line: argument(wholeNumber(1).optional(), 'From 1. It pages listings too, and wins over a range in `path`.'),
   end_line: argument(wholeNumber(1).optional(), 'Inclusive.'),

@@ -138,7 +138,7 @@ function defineSearch(explain: boolean): Tool {
     {
       name: 'search_files',
       description:
-        'Search the indexed projects. Give the words the answer would contain, with synonyms, in the files\' language: for "why am I thrown out?", session idle timeout logout. "Quoted words" must appear. usages: where a name, Type.method, column or route is defined and used; knows types. exact (case-sensitive) and regex list matching lines.',
+        "Search other projects. Give the words the answer would contain, with synonyms, in the files' language; the best hit comes whole. usages: sure callers of Type.method, or uses of a name, column or route. exact and regex list lines.",
       arguments: searchArguments,
     },
     searchParts,
@@ -154,7 +154,7 @@ export const readTool = defineTool(
   {
     name: 'read_file',
     description:
-      'Read a file (its name alone will do), path:first-last or a section, or list a folder or glob. A project gives its overview, no path all projects, :help the manual.',
+      'Read files (a name alone will do), list a folder or glob, or get a project overview; :help is the manual. With history on, both tools take P@TAG/…, P@COMMIT/…, P@OTHER/… (as OTHER pins it), P@history (commits; /ID a patch). Read P@A..B/… for a diff; search P@changes/… for commits that added or removed text.',
     arguments: readArguments,
   },
   readParts,

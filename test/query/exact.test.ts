@@ -135,11 +135,14 @@ test('without case, k and s match the Kelvin sign and the long s in a block that
 });
 
 test('a hit is a file, from its first matching line shown to its last, 25 lines a page', async () => {
-  const server = await sandbox({ 'p/a.txt': 'x\n\n  x y\n', 'p/b.txt': 'x\n'.repeat(30) })
+  const server = await sandbox({ 'p/a.txt': 'x\n\n  x y\n', 'p/b.txt': 'x\n'.repeat(35) })
     .build('p')
     .connect();
   const reply = await server.search('x', { mode: 'exact' });
   expect(reply).toMatch(/^p\/a.txt:1-3\n1: x\n3: {3}x y\np\/b.txt:1-23\n.*\[more: offset=25\]$/s);
+  const inOneFile = { mode: 'exact', path: 'p/b.txt' };
+  expect(await server.search('x', inOneFile), 'a small remainder is taken in').toMatch(/\n35: x$/);
+  expect(await server.search('x', { ...inOneFile, limit: 25 })).toMatch(/\[more: offset=25\]$/);
   expect(parseSearch(await server.search('^$', { mode: 'regex' })).hits).toMatchObject([
     { path: 'p/a.txt', first: 2, last: 2 },
   ]);

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { listedFiles, parseRead, parseSearch, pathsOf, readWhole, searchPages } from '../support/replies.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { Sandbox, sandbox } from '../support/sandbox.ts';
 
 const PROTO = 'service Ledger {\n  rpc Settle(Batch) returns (Receipt) {}\n}\n';
 const CODE = [
@@ -185,7 +185,7 @@ describe('ranked search', () => {
   test('a short best hit is shown whole, and a line of a definition comes with its signature', async () => {
     const numbersOf = async (query) =>
       parseSearch(await server.search(query)).hits[0].lines.map(({ number }) => number);
-    expect(await numbersOf('gateway')).toEqual([3, 4, 5, 6]);
+    expect(await numbersOf('gateway')).toEqual([1, 2, 3, 4, 5, 6]);
     expect(await numbersOf('goods')).toEqual(expect.arrayContaining([3, 7, 8]));
   });
 });
@@ -226,4 +226,25 @@ describe('read_file', () => {
     expect([text.match(/^\d+-\d+ {2}def step_\d+\(value\)$/gm).length, replies.length > 1]).toEqual([900, true]);
     expect(await server.refusal('read_file', { path: 'many.txt', section: ':outline' })).toContain('no sections');
   });
+});
+
+test('a matching heading comes with its subsections, once, and a long best hit has an excerpt', async () => {
+  const filler = 'A sentence that says nothing about the subject, and goes on for a good while.\n'.repeat(45);
+  const server = await sandbox({
+    'p/limits.md':
+      '# Site\n\nHello.\n\n## Throttling\n\nTwo levels.\n\n### By address\n\nThrottling: 25.\n\n## Other\n\nNo.\n',
+    'p/long.md': `# Long\n\n${filler}The quota is 10.\n${filler}`,
+    'p/tax.py': 'class Tax:\n    def levy(self):\n        if self.due:\n            return 1\n',
+  })
+    .build('p')
+    .connect();
+  expect(await server.search('throttling')).toBe(
+    'p/limits.md:5-11  Site > Throttling\n5: ## Throttling\n6: \n7: Two levels.\n8: \n9: ### By address\n10: \n11: Throttling: 25.',
+  );
+  expect(await server.search('levy')).toContain(
+    '2:     def levy(self):\n3:         if self.due:\n4:             return 1',
+  );
+  const [{ lines }] = parseSearch(await server.search('quota')).hits;
+  expect(lines.map(({ text }) => text)).toContain('The quota is 10.');
+  expect(lines.length).toBeLessThan(8);
 });
