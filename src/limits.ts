@@ -26,6 +26,9 @@ export const MAX_PATCH_BYTES = 8 * MIB;
 /** What a usages search may spend besides, to work out what its lines refer to: in time, and in text that is parsed. */
 export const RESOLVE_TIME_MS = 4000;
 export const MAX_RESOLVED_CHARS = 4_000_000;
+/** What a read may spend on working out what a definition uses, and the most lines that it does so for. */
+export const USES_TIME_MS = 1500;
+export const MAX_USES_LINES = 300;
 export const MAX_REGEX_STEPS = 5000;
 /** Passages that one ranked search keeps. It bounds the memory of a deep page, or of a phrase of common words. */
 export const MAX_CANDIDATES = 20_000;

@@ -30,6 +30,7 @@ import {
 } from './scope.ts';
 import { type FoundSection, findSections, findSectionsIn, type SectionMatches } from './section-lookup.ts';
 import { type Usage, type UsageFile, type UsagesPage, usageFiles, usages } from './usages/usages.ts';
+import type { Uses } from './uses.ts';
 import { type CommitLog, readCommitLog } from './versions/commits.ts';
 import { type Comparison, compare, type FilePair } from './versions/compare.ts';
 import type { LineDiff } from './versions/line-diff.ts';
@@ -47,6 +48,7 @@ export { KIND_TRAITS, type Scope, type UnreadFile } from './scope.ts';
 export type { FoundSection } from './section-lookup.ts';
 export type { Namesake } from './usages/name-search.ts';
 export type { Certainty, Usage, UsagesPage } from './usages/usages.ts';
+export type { Uses } from './uses.ts';
 export type { CommitLog, CommitSummary } from './versions/commits.ts';
 export type { FilePair } from './versions/compare.ts';
 export type { Edit, Edits, LineDiff } from './versions/line-diff.ts';
@@ -195,6 +197,11 @@ export class Searcher {
   /** The sections of this name in any of these files, given by their ids. */
   sectionsIn(ids: Iterable<number>, name: string): Promise<FoundSection[]> {
     return findSectionsIn(this.context, ids, name);
+  }
+
+  /** The constants and functions of its project that these lines of a file use. */
+  async uses(file: FileInfo, first: number, last: number): Promise<Uses> {
+    return (await import('./uses.ts')).findUses(this.context, file, { first, last });
   }
 
   /** The two versions that a path such as `plug@v1..v2/lib` names. */

@@ -1,5 +1,5 @@
 /** Reads one file: a range of its lines, a section by its name, or its outline with signatures. */
-import { MAX_SECTIONS } from '../limits.ts';
+import { MAX_SECTIONS, MAX_USES_LINES } from '../limits.ts';
 import { type FileInfo, type FoundSection, KIND_TRAITS, type Searcher } from '../search/searcher.ts';
 import { Trait } from '../text/file-traits.ts';
 import { definedName, type NestedSection, nest, type Section, sectionsAround } from '../text/section.ts';
@@ -10,6 +10,10 @@ import { extractedRemarks, type Remark } from './reply/remark.ts';
 import type { Readable, ReadRange, ReadReply, Trail } from './reply/reply.ts';
 
 const MAX_SIGNATURE_LINES = 12;
+/** A longer path in `[uses: …]` is given by its end. */
+const SHORT_PATH_CHARS = 40;
+/** More than this never fit in the remark, and are only counted. */
+const USES_SHOWN = 20;
 
 export function trailAround(outline: readonly Section[], first: number, last = first): Trail {
   return sectionsAround(outline, first, last).map(({ name }) => name);
@@ -80,7 +84,35 @@ async function readSection(
     range,
     remarks: [...sameNamed, ...extractedRemarks([file])],
     remarksIfCut: isFirstPage ? sectionsInRange(outline, first, last) : [],
+    closingRemark: range.end_line ? await usesRemark(searcher, file, first, Math.min(last, lines.length)) : undefined,
   };
+}
+
+/** For lines that hold a definition or are in one, since agents read a hit by its range more often than by its name. */
+async function usesRemark(
+  searcher: Searcher,
+  file: FileInfo,
+  first: number,
+  last: number,
+): Promise<Remark | undefined> {
+  if (file.traits & (Trait.docs | Trait.data) || last < first || last - first >= MAX_USES_LINES) return undefined;
+  const { outline } = searcher.details(file);
+  if (!outline.some((each) => each.kind === 'symbol' && each.first <= last && first <= each.last)) return undefined;
+  const { uses, isPartial } = await searcher.uses(file, first, last);
+  const shortened = uses.map((use, at) => (at < USES_SHOWN ? { ...use, path: shortPath(searcher, use.path) } : use));
+  return uses.length > 0 ? { kind: 'uses', uses: shortened, isPartial } : undefined;
+}
+
+/** The shortest end of a long path that reads the same file. */
+function shortPath(searcher: Searcher, path: string): string {
+  if (path.length <= SHORT_PATH_CHARS) return path;
+  const steps = path.split('/');
+  const namesakes = searcher.locateByEnd(steps[steps.length - 1]).map((each) => `/${each.project.name}/${each.path}`);
+  if (!namesakes.includes(`/${path}`)) return path;
+  const endings = steps.map((_, at) => steps.slice(at).join('/'));
+  const isOwn = (ending: string): boolean =>
+    namesakes.filter((each) => each.endsWith(`/${ending}`)).length === 1 && !searcher.locate(ending);
+  return endings.slice(2).findLast(isOwn) ?? path;
 }
 
 /** The sections that go by a name, the best first. Refuses if there is none. */

@@ -136,10 +136,11 @@ test('any path gives what the whitelist has, or a refusal', async () => {
         const reply = await tool.run(access, args).catch((error) => error);
         if (reply instanceof Error) expect(reply).toBeInstanceOf(Problem);
         else answers++;
-        // A listing repeats its own glob.
-        expect(/[*?[{]/.test(reply.data?.path ?? '') ? reply.data.text : (reply.text ?? reply.message)).not.toMatch(
-          /closed|pay\.md|private|project-index-/,
-        );
+        // A listing repeats its own glob, and a part of a batch that fails its own path.
+        const words = (data) =>
+          data.error ?? (/[*?[{]/.test(data.path ?? '') ? data.text : JSON.stringify({ ...data, next: null }));
+        const said = reply instanceof Error ? reply.message : (reply.data.parts ?? [reply.data]).map(words).join();
+        expect(said).not.toMatch(/closed|pay\.md|private|project-index-/);
       }
     }),
     { seed: 1, numRuns: 2000 },

@@ -23,6 +23,9 @@ export interface LinesPage extends FileSpan {
 /** The share of a reply that the outline of a long file may take. */
 const OUTLINE_SHARE_OF_REPLY = 0.12;
 
+/** The room for the list of a closing remark, and for its other words. */
+const CLOSING_BYTES = { most: 450, least: 100, words: 24 };
+
 /** As much of the range as fits. Throws a refusal if the range is not within the text. */
 export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
   const { path, content, section, ofLines, remarks: given = [], remarksIfCut = [] } = reply;
@@ -52,7 +55,13 @@ export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
     bytesOfRemarks([...remarks, ...leftOutRemarks(leftOut, end_line)]);
   // The last line of a reply has no line end.
   if (linesWithin(wanted, room + 1) === wanted.length) {
-    return { ...page, last: end, text: wanted.join('\n'), remarks: [...remarks, ...leftOutRemarks(leftOut, end)] };
+    const closing = closingRemarks(reply, room - bytesOfLines(wanted));
+    return {
+      ...page,
+      last: end,
+      text: wanted.join('\n'),
+      remarks: [...remarks, ...leftOutRemarks(leftOut, end), ...closing],
+    };
   }
 
   const stop = end < total ? end : undefined;
@@ -83,6 +92,11 @@ export function pageLines(page: LinesPage): string[] {
 
 function heading(page: FileSpan & { total: number; title: string }): string {
   return withTitle(`${spanText(page)} of ${page.total}`, page.title);
+}
+
+function closingRemarks({ closingRemark }: ReadReply, room: number): WordedRemark[] {
+  const bytes = Math.min(CLOSING_BYTES.most, room - CLOSING_BYTES.words);
+  return closingRemark && bytes >= CLOSING_BYTES.least ? [wordRemark(closingRemark, bytes)] : [];
 }
 
 /** What a document has up to the line `last`, and its text does not show. */

@@ -64,6 +64,7 @@ A line in square brackets is a remark of the server:
   total: ...       All the matching lines and files, with the files by project or top folder.
   absent: ...      No file in scope has these words, so the hits are about the other words only.
   depends: ...     With usages of a package's name: the projects that have it, and at which versions.
+  uses: ...        The constants that the lines above use, with their values, and the functions, with their places.
   also: ...        The hit above has copies there.
   route: ...       The name is this endpoint's handler, or a client's method that calls it.
   unresolved: ...  What could not be worked out about routes.

@@ -14,6 +14,7 @@ import { installedRemarkWords } from './installed-words.ts';
 import { sectionLabel, shortOutline, spanText } from './labels.ts';
 import { routeRemarkWords } from './route-words.ts';
 import { behindWords, datedList, staleWords } from './source-words.ts';
+import { usesWords } from './uses-words.ts';
 
 export interface WordedRemark {
   remark: Remark;
@@ -202,6 +203,8 @@ function remarkWords(remark: Remark, listBytes: number): string {
       );
       return `Also by that name: ${someOf(places, 4)}`;
     }
+    case 'uses':
+      return usesWords(remark, listBytes);
     case 'several sections':
       return 'Several have that name. Read those that you need, one path a line.';
     case 'also defined':

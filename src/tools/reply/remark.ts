@@ -1,6 +1,6 @@
 /** What the server has to say beside an answer. To add a remark, add a variant here and its words in `render/remark-words.ts`. */
 import { isHistory } from '../../search/paths.ts';
-import type { Explanation, FileInfo, ListedRoute, Namesake, RankResult, Total } from '../../search/searcher.ts';
+import type { Explanation, FileInfo, ListedRoute, Namesake, RankResult, Total, Uses } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { NestedSection } from '../../text/section.ts';
@@ -65,6 +65,7 @@ type ReadRemark =
   | { kind: 'several endings' }
   | { kind: 'sections in range'; sections: NestedSection[] }
   | { kind: 'same-named sections'; sections: NestedSection[] }
+  | ({ kind: 'uses' } & Uses)
   | { kind: 'several sections' }
   | { kind: 'also defined'; places: FileSpan[] }
   | { kind: 'outline incomplete' }

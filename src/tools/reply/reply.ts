@@ -116,6 +116,8 @@ export interface Readable {
   remarks?: Remark[];
   /** Added only if the reply limit cuts the text. */
   remarksIfCut?: Remark[];
+  /** Added only if the text is whole, and shortened to the room that is left. */
+  closingRemark?: Remark;
   /** The lines of a file that the content is about. The path of the call for the next page must repeat them. */
   ofLines?: Omit<FileSpan, 'path'>;
 }
