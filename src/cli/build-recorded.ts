@@ -32,6 +32,7 @@ export async function buildRecorded(folders: string[], { name, project = [], ...
     throw new Problem(`Setup has saved no config named "${name}". For a config of your own, use --config.`);
   }
   if (!hasRuleFlags(options)) return build([], { ...options, config });
+  if (options.every !== undefined) throw new UsageProblem('--every saves no rule flags. Give them to one build first.');
   await withSetupLock((confirmLock) => buildAndSave(config, project, options, confirmLock));
 }
 

@@ -1,11 +1,12 @@
 /** The `build` command, and the build and summary that `setup` shares with it. */
 import { dirname } from 'node:path';
-import { hasChanged } from '../config/config-file.ts';
-import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/build-index.ts';
+import { watcherPolicy } from '../freshness/watcher-policy.ts';
+import { type BuildReport, buildIndex } from '../indexer/build-index.ts';
 import { NOT_LISTED, planBuild } from '../indexer/build-plan.ts';
 import { chooseRepositories, type FoundRepository } from '../indexer/found-repositories.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { log, report } from '../log.ts';
+import { UsageProblem } from '../problem.ts';
 import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
@@ -24,15 +25,12 @@ import {
 } from './options.ts';
 import { progressBar } from './progress.ts';
 import { exposure, pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { type BuildRequest, buildWhileCurrent } from './run-build.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
-
-const CONFIG_CHECK_MS = 100;
-
-type BuildRequest = Pick<BuildOptions, 'location' | 'wanted' | 'optionalRoots'>;
 
 export async function build(
   folders: string[],
-  given: IndexOptions & RuleOptions & { dryRun?: boolean; each?: string[] },
+  given: IndexOptions & RuleOptions & { dryRun?: boolean; each?: string[]; every?: string },
 ): Promise<void> {
   const found = findRepositories(given.each);
   const options = withDefaultConfig(given, folders.length + found.length > 0);
@@ -41,10 +39,17 @@ export async function build(
   const request = async (): Promise<BuildRequest> => {
     return { location, wanted: await readRequest(folders, options, found), optionalRoots };
   };
+  const noteOrigin = (): Promise<void> =>
+    recordOrigin(location, { found, options, afresh: options.replace && options.config === undefined });
+  if (options.every !== undefined) {
+    if (options.dryRun) throw new UsageProblem('--every keeps building, so --dry-run cannot go with it.');
+    const job = { location, config: options.config, request, afterFirstBuild: noteOrigin };
+    return (await import('./build-every.ts')).buildEvery(options.every, job);
+  }
   if (options.dryRun) return dryRun(await request(), found);
   let built: BuildReport | undefined;
   while (!built) built = await buildAndSummarise(await request(), found);
-  await recordOrigin(location, { found, options, afresh: options.replace && options.config === undefined });
+  await noteOrigin();
   // Setup has registered its own index, and the line below would replace that with a server that does not watch.
   if (dirname(dirname(location.manifest)) === dataFolder()) return;
   const server = ['node', CLI_PATH, 'serve', '--index', location.manifest];
@@ -64,7 +69,16 @@ export async function buildAndSummarise(
   found: readonly FoundRepository[],
 ): Promise<BuildReport | undefined> {
   const started = performance.now();
-  const built = await buildWhileCurrent(request);
+  const bar = progressBar();
+  const built = await buildWhileCurrent(request, async (options, hosts) => {
+    const { warnings, failures, ...rest } = await buildIndex({ ...options, onProgress: bar.update });
+    return {
+      ...rest,
+      hosts: hosts?.summaries ?? [],
+      warnings: [...(hosts?.warnings ?? []), ...warnings],
+      failures: [...(hosts?.failures ?? []), ...failures],
+    };
+  }).finally(bar.stop);
   if (!built) {
     log('The config has changed meanwhile, so the build starts again.');
     return undefined;
@@ -72,44 +86,19 @@ export async function buildAndSummarise(
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   report([
     ...built.manifest.projects.flatMap((project) => summaryOf(project, built.manifest.hiddenProjects)),
+    ...built.hosts,
     ...built.removals,
     `Wrote ${request.location.manifest} in ${seconds} s; read ${counted(built.filesRead, 'new or changed file')}.`,
   ]);
   logLeftOut(found, built.manifest.projects);
   for (const project of built.manifest.projects) warnOfRepositoriesIn(project, project.files);
+  if (request.wanted.kind === 'folders' && built.manifest.projects.some(({ host }) => host)) {
+    log("warning: the hosts' projects were not fetched. That takes their config: give it with --config");
+  }
   for (const warning of built.warnings) log(`warning: ${warning}`);
   for (const failure of built.failures) log(`error: ${failure}`);
   if (built.failures.length > 0) process.exitCode = 1;
   return built;
-}
-
-/** Stops as soon as the config changes, since the build may be about to serve what has just been excluded. */
-async function buildWhileCurrent(request: BuildRequest): Promise<BuildReport | undefined> {
-  const source = request.wanted.kind === 'config' ? request.wanted.config.source : undefined;
-  const outdated = new AbortController();
-  const checkConfig = (): void => {
-    if (source && hasChanged(source)) outdated.abort();
-  };
-  const timer = setInterval(checkConfig, CONFIG_CHECK_MS);
-  const bar = progressBar();
-  try {
-    const built = await buildIndex({
-      ...request,
-      policy: COMMAND_POLICY,
-      clones: { folder: clonesFolder(), fetch: true, onFetch: (url) => log(`Fetching ${url}`) },
-      signal: outdated.signal,
-      onProgress: bar.update,
-      onWaitForLock: () => log('Waiting for another build of this index to finish.'),
-    });
-    checkConfig();
-    return outdated.signal.aborted ? undefined : built;
-  } catch (error) {
-    if (outdated.signal.aborted) return undefined;
-    throw error;
-  } finally {
-    clearInterval(timer);
-    bar.stop();
-  }
 }
 
 function logLeftOut(found: readonly FoundRepository[], projects: readonly ProjectSpec[]): void {
@@ -137,7 +126,8 @@ function summaryOf(project: TreeRecord, pastTrees: readonly PastTreeRecord[]): s
 
 async function dryRun(request: BuildRequest, found: readonly FoundRepository[]): Promise<void> {
   const clones = { folder: clonesFolder(), fetch: false };
-  const options = { ...request, clones, policy: COMMAND_POLICY };
+  const hosts = request.wanted.kind === 'config' ? request.wanted.config.hosts : undefined;
+  const options = { ...request, clones, policy: hosts ? watcherPolicy() : COMMAND_POLICY };
   const plan = await planBuild(options);
   const { changes, warnings, failures } = await previewBuild(plan, options);
   const projects = new Map(plan.projects.map((project) => [project.record.name, project]));
@@ -151,14 +141,18 @@ async function dryRun(request: BuildRequest, found: readonly FoundRepository[]):
     return [
       `${name}: ${added.length}${what} newly served, ${removed.length} no longer served, ${changed.length} changed`,
       ...(record ? [`  rules  ${rulesInForce(record)}`, ...exposure(record)] : []),
-      ...(record && isGitUrl(record.root)
+      ...(record && isGitUrl(record.root) && !record.host
         ? ['  A dry run makes no connection: this is as of the last fetch, if any.']
         : []),
       ...listed('+', added),
       ...listed('-', removed),
     ];
   });
-  report([...lines, ...plan.removals, 'Nothing was written.']);
+  const unlisted = (hosts ?? []).map(
+    ({ url, owner }) =>
+      `${url}/${owner} was not listed. A dry run makes no connection: its repositories are as of the last build, if any.`,
+  );
+  report([...lines, ...plan.removals, ...unlisted, 'Nothing was written.']);
   logLeftOut(
     found,
     plan.projects.map(({ record }) => record),

@@ -34,6 +34,7 @@ function createProgram(): Command {
     .argument('[folders...]', 'DIR, a git URL, or either after NAME=')
     .option('--replace', 'forget the projects and rules that the index records')
     .option('--dry-run', 'list what would newly be served, or no longer, and write nothing')
+    .option('--every <interval>', 'keep building, as in 30s, 10m or 1h, until a signal comes')
     .option('--project <name>', 'give the rule flags to this recorded project only (repeatable)', repeatable)
     .option('--name <name>', 'the index that setup made under this name; its config takes the rule flags')
     .action(async (folders, options) =>

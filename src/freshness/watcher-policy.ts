@@ -1,9 +1,10 @@
-/** The watcher's own decisions about a build: which outcomes stop it, and whether a plan is worth building at all. */
+/** The decisions about a build that nobody attends, such as the watcher's: which outcomes stop it, and whether a plan is worth building at all. */
 import { isDeepStrictEqual } from 'node:util';
 import type { BuildPlan, PlanOptions } from '../indexer/build-plan.ts';
 import { type BuildPolicy, emptyProjectProblem, isNewAndEmpty } from '../indexer/outcomes.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import type { TreePlan } from '../indexer/tree-plan.ts';
+import { Problem } from '../problem.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import { isUnread } from '../store/tree-facts.ts';
 
@@ -18,6 +19,9 @@ export function watcherPolicy(): BuildPolicy {
   return {
     checkFailure() {},
     checkProjects(outcomes, hasIndex) {
+      if (!hasIndex && outcomes.length === 0) {
+        throw new Problem('A server contacts no git host. Run "project-index build" with this config first.');
+      }
       if (!hasIndex && outcomes.every(isNewAndEmpty)) throw emptyProjectProblem(outcomes[0].record);
     },
     // Trying a document again can take minutes, so it is done only in the first build of the day.
@@ -62,5 +66,5 @@ function hasSameUnreadFiles({ record, files }: TreePlan, before: TreeRecord): bo
 
 /** The part of a record that replies tell of, apart from its files. JSON drops the keys that are undefined. */
 function servedFacts(record: Omit<TreeRecord, 'files'>): unknown {
-  return JSON.parse(JSON.stringify({ ...record, files: 0, skipped: 0, builtAt: 0, gitSettings: 0 }));
+  return JSON.parse(JSON.stringify({ ...record, files: 0, skipped: 0, builtAt: 0, fetchedAt: 0, gitSettings: 0 }));
 }

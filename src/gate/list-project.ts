@@ -1,8 +1,10 @@
 /** Lists what the gate admits of a project, from whichever source its root and its rules name. */
 import { existsSync } from 'node:fs';
+import { Problem } from '../problem.ts';
 import { clonePath, fetchClone } from '../sources/git/clone.ts';
 import { gitSettingsAfter } from '../sources/git/git.ts';
 import { isBareRepository } from '../sources/git/git-files.ts';
+import { type CloneState, HostedClones } from '../sources/git/hosted-clones.ts';
 import { NotInRepository, Repository } from '../sources/git/repository.ts';
 import { openRoot } from '../sources/working-tree.ts';
 import type { IndexLocation } from '../store/location.ts';
@@ -17,7 +19,13 @@ import { WithheldPaths } from './withheld-paths.ts';
 export interface SourceOptions {
   location: IndexLocation;
   /** Where the clones of URLs are kept, and whether to fetch them. Without it, such projects are left alone. */
-  clones?: { folder: string; fetch: boolean; onFetch?: (url: string) => void };
+  clones?: {
+    folder: string;
+    fetch: boolean;
+    onFetch?: (url: string) => void;
+    /** The hosts' repositories are fetched beforehand, all at once. This is what came of it, by root. */
+    hosted?: ReadonlyMap<string, CloneState>;
+  };
   signal?: AbortSignal;
 }
 
@@ -33,14 +41,19 @@ export async function listProject(
     return isAtRef ? listRef(openRoot(root), rules, before) : admitWorkingTree(project, before, location, signal);
   }
   if (!clones) return undefined;
-  const clone = clonePath(root, clones.folder);
-  if (clones.fetch) {
+  const clone = project.host ? new HostedClones(clones.folder, location).pathOf(root) : clonePath(root, clones.folder);
+  const state = project.host && clones.hosted?.get(root);
+  if (state?.kind === 'failed') throw new Problem(state.cause);
+  if (!clones.fetch) {
+    if (!existsSync(clone)) return undefined;
+  } else if (!project.host) {
     clones.onFetch?.(root);
-    await fetchClone(root, clone);
-  } else if (!existsSync(clone)) return undefined;
+    await fetchClone(root, clone, { signal });
+  } else if (!state) return undefined;
   const listing = await listRef(clone, rules, before);
   const fetchedAt = clones.fetch ? new Date().toISOString() : before?.fetchedAt;
-  return { ...listing, facts: { ...listing.facts, fetchedAt } };
+  const remoteRefs = state?.kind === 'current' ? state.refs : undefined;
+  return { ...listing, facts: { ...listing.facts, fetchedAt, remoteRefs } };
 }
 
 async function listRef(folder: string, rules: Rules, before: TreeRecord | undefined): Promise<Listing> {

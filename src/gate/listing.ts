@@ -15,6 +15,7 @@ type SourceFacts = Pick<
   | 'branch'
   | 'behind'
   | 'fetchedAt'
+  | 'remoteRefs'
   | 'withheld'
   | 'stale'
 >;

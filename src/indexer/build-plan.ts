@@ -3,6 +3,7 @@
 import { listProject, type SourceOptions } from '../gate/list-project.ts';
 import type { Listing } from '../gate/listing.ts';
 import { errorMessage } from '../problem.ts';
+import { HostedClones } from '../sources/git/hosted-clones.ts';
 import { RefProblem } from '../sources/git/repository.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
@@ -12,7 +13,7 @@ import { PastSource, type VersionPlans } from './past-source.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { describeRemovals, overlapWarnings, type ProjectRequest, requestedProjects } from './project-request.ts';
 import { SizeLimit } from './shard-plan.ts';
-import { planTree, type TreePlan } from './tree-plan.ts';
+import { isWhole, planTree, type TreePlan } from './tree-plan.ts';
 
 export interface PlanOptions extends SourceOptions {
   wanted: ProjectRequest;
@@ -66,26 +67,69 @@ export async function planBuild(
     projects.push(project);
   }
   const past: BuildPlan['past'] = [];
-  for (const project of projects.filter(({ record: { rules } }) => rules.versions?.length || rules.history)) {
-    const source = new PastSource(project, previous);
+  for (const [at, { rules, hasDefaultVersions }] of specs.entries()) {
+    if (!rules.versions?.length && !rules.history) continue;
+    const source = new PastSource(projects[at], previous, hasDefaultVersions);
     past.push({ source, ...(await source.planVersions()) });
   }
 
-  const ofSources = projects.flatMap(({ record, warnings }) => warnings.map((text) => `${record.name}: ${text}`));
   return {
     previous,
     projects,
     past,
     sizeLimit,
     removals: describeRemovals(previous.projects.filter(isChosen), specs),
-    warnings: [...previous.warnings, ...damaged, ...unfit, ...overlapWarnings(specs), ...ofSources],
+    warnings: [
+      ...previous.warnings,
+      ...damaged,
+      ...unfit,
+      ...overlapWarnings(specs),
+      ...sourceWarnings(projects, wanted),
+    ],
   };
+}
+
+/** A glob of the defaults is probably mistyped only if it matches nothing in any project. */
+function sourceWarnings(projects: readonly TreePlan[], wanted: ProjectRequest): string[] {
+  const defaults = wanted.kind === 'config' ? wanted.config.defaults : undefined;
+  const ofDefaults = (['include', 'exclude'] as const).flatMap(
+    (key) => defaults?.[key]?.map((glob) => `${key} "${glob}" matches nothing`) ?? [],
+  );
+  const own = projects.flatMap(({ record, warnings }) =>
+    warnings.filter((text) => !ofDefaults.includes(text)).map((text) => `${record.name}: ${text}`),
+  );
+  const unused = ofDefaults.filter(
+    (text) => projects.length > 0 && projects.every(({ warnings }) => warnings.includes(text)),
+  );
+  return [...own, ...unused.map((text) => `defaults: ${text}`)];
+}
+
+/** Whether the index has a host's repository, with its versions and its history, just as listing them would give. */
+function isAsOnHost(
+  spec: ProjectSpec,
+  before: TreeRecord,
+  previous: PreviousIndex,
+  { clones, location }: PlanOptions,
+): boolean {
+  const state = spec.host && clones?.hosted?.get(spec.root);
+  if (!clones || state?.kind !== 'current' || state.refs !== before.remoteRefs) return false;
+  const past = previous.pastTreesOf(spec);
+  return (
+    before.realRoot === new HostedClones(clones.folder, location).pathOf(spec.root) &&
+    isWhole(before, spec.rules, previous) &&
+    past.every((tree) => tree.stale === before.stale && isWhole(tree, { ...spec.rules, files: undefined }, previous)) &&
+    Boolean(spec.rules.history) === past.some(({ kind }) => kind === 'history')
+  );
 }
 
 async function planProject(spec: ProjectSpec, previous: PreviousIndex, options: PlanOptions): Promise<TreePlan> {
   const { policy, signal, list = (...given) => listProject(...given, options) } = options;
   const before = previous.recordOf(spec);
   const startedAt = new Date().toISOString();
+  signal?.throwIfAborted();
+  if (before && isAsOnHost(spec, before, previous, options)) {
+    return planTree(spec, { kind: 'unchanged' }, { ...before, fetchedAt: startedAt }, previous);
+  }
   try {
     const listing = await list(spec, before);
     if (listing) return planTree(spec, { kind: 'files', listing, startedAt }, before, previous);

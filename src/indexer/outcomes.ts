@@ -10,7 +10,7 @@ export type TreeOutcome = { record: TreeRecord } & (
   | { kind: 'kept'; cause?: string }
   /** It has no file to serve. `record.stale` says why, if its source could not be read. */
   | { kind: 'empty'; isNew: boolean }
-  /** A new project with no file to serve, which the user did not name. It is not recorded. */
+  /** A new project, or a host's, with no file to serve, which the user did not name. It is not recorded. */
   | { kind: 'left out' }
 );
 
@@ -30,12 +30,17 @@ export interface BuildPolicy {
   retryBuiltBefore?: string;
 }
 
+/** Why a project is stale, when the failure is its host's. That is told once, and not for each project. */
+export const HOST_NOT_LISTED = 'its host could not be listed.';
+
 /** `record` is what reading the planned files gave. */
 export function outcomeOf(plan: TreePlan, record: TreeRecord, optionalRoots: readonly string[] = []): TreeOutcome {
   if (record.files.length > 0) {
     return plan.isListed ? { kind: 'built', record } : { kind: 'kept', record, cause: record.stale };
   }
-  const isLeftOut = plan.isNew && !isPastTree(record) && optionalRoots.includes(record.root);
+  const isLeftOut = record.host
+    ? record.stale === undefined
+    : plan.isNew && !isPastTree(record) && optionalRoots.includes(record.root);
   return isLeftOut ? { kind: 'left out', record } : { kind: 'empty', record, isNew: plan.isNew };
 }
 
@@ -53,7 +58,7 @@ export function describeFailure(outcome: TreeOutcome | TreeFailure): string | un
       return isPastTree(outcome.record) ? undefined : emptyProjectProblem(outcome.record).message;
     case 'kept': {
       const { name, root, builtAt } = outcome.record;
-      if (!outcome.cause || isPastTree(outcome.record)) return undefined;
+      if (!outcome.cause || outcome.cause === HOST_NOT_LISTED || isPastTree(outcome.record)) return undefined;
       return `${name} (${root}): ${outcome.cause}\nIt keeps its text of ${builtAt}, marked stale.`;
     }
     default:

@@ -11,7 +11,7 @@ import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import { CommitHistory } from './commit-history.ts';
 import type { TreeFailure } from './outcomes.ts';
 import type { PreviousIndex } from './previous-index.ts';
-import { isSameRules, isTextReusable, planTree, type SourceAnswer, type TreePlan } from './tree-plan.ts';
+import { isSameRules, isWhole, planTree, type SourceAnswer, type TreePlan } from './tree-plan.ts';
 
 const VERSIONS_PER_GLOB = 10;
 
@@ -40,6 +40,7 @@ export class PastSource {
   constructor(
     private readonly plan: TreePlan,
     private readonly previous: PreviousIndex,
+    private readonly hasDefaultVersions = false,
   ) {
     this.project = plan.record;
     this.name = this.project.name;
@@ -83,6 +84,7 @@ export class PastSource {
       if (refs) return refs.slice(0, VERSIONS_PER_GLOB);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
+      if (error instanceof NotInRepository && this.hasDefaultVersions) return [];
       failures.push(this.failure(error, ({ versions }) => versions?.includes(glob)));
       if (error instanceof NotInRepository) return [];
     }
@@ -162,10 +164,7 @@ export class PastSource {
       before.commit === commit &&
       before.withheld === withheld &&
       before.stale === undefined &&
-      isTextReusable(before, this.rules) &&
-      isSameRules(before.rules, this.rules) &&
-      before.files.every((path) => this.previous.file(before.name, path)) &&
-      !before.skipped.some(({ reason, stamp }) => reason === 'unreadable' || (reason === 'too-costly' && !stamp))
+      isWhole(before, this.rules, this.previous)
     );
   }
 

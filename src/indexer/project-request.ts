@@ -8,6 +8,7 @@ import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { chooseRepositories, type FoundRepository } from './found-repositories.ts';
+import { configuredProjects } from './hosted-projects.ts';
 
 export interface RuleFlags {
   include: string[];
@@ -29,14 +30,23 @@ export interface FolderRequest {
   replace: boolean;
 }
 
+interface ConfigRequest {
+  kind: 'config';
+  config: Config;
+  /** Its projects, once its hosts have been listed. Without this, they have the repositories that the index records. */
+  listed?: ProjectSpec[];
+}
+
 /** What to index. */
-export type ProjectRequest = { kind: 'config'; config: Config } | FolderRequest;
+export type ProjectRequest = ConfigRequest | FolderRequest;
 
 /** A config replaces what is `recorded`, and folders and flags add to it. The result is sorted by name. */
 export function requestedProjects(wanted: ProjectRequest, recorded: readonly ProjectSpec[]): ProjectSpec[] {
   const projects =
-    wanted.kind === 'config' ? wanted.config.projects : withFolders(wanted, wanted.replace ? [] : recorded);
-  if (projects.length === 0) {
+    wanted.kind === 'config'
+      ? (wanted.listed ?? configuredProjects(wanted.config, recorded).projects)
+      : withFolders(wanted, wanted.replace ? [] : recorded);
+  if (projects.length === 0 && !(wanted.kind === 'config' && wanted.config.hosts)) {
     throw new UsageProblem('Nothing to index. Name a folder, as in "project-index build ../billing", or use --config.');
   }
   return projects.toSorted((a, b) => (a.name < b.name ? -1 : 1));
@@ -52,7 +62,7 @@ function withFolders({ folders, found = [], flags }: FolderRequest, recorded: re
     if (problem) throw new UsageProblem(`The ref ${JSON.stringify(ref)} ${problem}.`);
   }
   const projects = new Map<string, ProjectSpec>(
-    recorded.map(({ name, root, description, rules }) => [name, { name, root, description, rules }]),
+    recorded.map(({ name, root, description, rules, host }) => [name, { name, root, description, rules, host }]),
   );
   const named = new Set<string>();
   const identities = new Map<string, string>();
@@ -67,7 +77,13 @@ function withFolders({ folders, found = [], flags }: FolderRequest, recorded: re
         `The name "${name}" belongs to ${holder.root}. Give ${root} another as NAME=DIR; "${name}=DIR" moves the project.`,
       );
     }
-    projects.set(name, { rules: noRules(), ...holder, name, root });
+    projects.set(name, {
+      rules: noRules(),
+      ...holder,
+      name,
+      root,
+      host: holder?.root === root ? holder.host : undefined,
+    });
     named.add(name);
   };
   for (const { root, givenName } of folders.map(parseFolder)) {
@@ -134,7 +150,7 @@ export function describeRemovedTrees(recorded: readonly ProjectSpec[], trees: re
 /** Exclusions belong to a project, so a second project over the same files does not inherit them. */
 export function overlapWarnings(projects: readonly ProjectSpec[]): string[] {
   const holds = (outer: string, inner: string): boolean =>
-    !/^\.\.([\\/]|$)|^[a-z]:|^\\\\/i.test(relative(outer, inner));
+    isGitUrl(outer) ? outer === inner : !/^\.\.([\\/]|$)|^[a-z]:|^\\\\/i.test(relative(outer, inner));
   return projects
     .filter(({ rules }) => rules.exclude.length > 0)
     .flatMap((strict) =>

@@ -61,7 +61,7 @@ export function planTree(
   if (answer.kind === 'files') plan = planFiles(spec, answer.listing, before, previous, answer.startedAt);
   else if (answer.kind === 'commits') plan = planCommits(spec, answer, before, previous);
   else plan = before ? keepLastText(spec, before, previous, cause) : withoutText(spec, cause);
-  return { ...plan, record: { ...plan.record, ...(log && { log }), ...spec.past } };
+  return { ...plan, record: { ...plan.record, ...(log && { log }), host: spec.host, ...spec.past } };
 }
 
 /** The tree's record, once its files have been read and `refusals` are known. */
@@ -160,6 +160,16 @@ export function isTextReusable(before: TreeRecord, rules: Rules): boolean {
   );
 }
 
+/** Whether the index has every file of a tree as these rules give it, and none is due for another try. */
+export function isWhole(before: TreeRecord, rules: Rules, previous: PreviousIndex): boolean {
+  return (
+    isTextReusable(before, rules) &&
+    isSameRules(before.rules, rules) &&
+    before.files.every((path) => previous.file(before.name, path)) &&
+    !before.skipped.some(({ reason, stamp }) => reason === 'unreadable' || (reason === 'too-costly' && !stamp))
+  );
+}
+
 export function isSameRules(a: Rules, b: Rules): boolean {
   // By way of JSON, which drops settings that are undefined.
   return isDeepStrictEqual(JSON.parse(JSON.stringify(a)), JSON.parse(JSON.stringify(b)));
@@ -186,7 +196,8 @@ function keepLastText(spec: ProjectSpec, before: TreeRecord, previous?: Previous
     }
   }
   const rereadAll = !isTextReusable(before, rules) || undefined;
-  const { files: _, ...record } = { ...before, namesUnread: isAllKept && before.namesUnread };
+  const remoteRefs = isAllKept && files.length === before.files.length ? before.remoteRefs : undefined;
+  const { files: _, ...record } = { ...before, remoteRefs, namesUnread: isAllKept && before.namesUnread };
   return {
     record: { ...record, description, rules, analysis: ANALYSIS_REVISION, rereadAll, skipped, stale: cause },
     files,

@@ -40,6 +40,18 @@ const rules = z
   })
   .transform(({ wholeHistory, ...rest }): Rules => (wholeHistory ? { ...rest, history: 'all' } : rest));
 
+const host = z.object({
+  url: z.string(),
+  owner: z.string(),
+  prefix: z.string().optional(),
+  entry: z.string().optional(),
+  id: z.number(),
+  path: z.string(),
+  isFork: z.boolean(),
+  isArchived: z.boolean(),
+  isPrivate: z.boolean(),
+});
+
 const project = z.object({
   name: z.string(),
   root: z.string(),
@@ -57,6 +69,10 @@ const project = z.object({
   behind: z.object({ commits: count, of: z.string() }).optional(),
   /** When a URL was last fetched. */
   fetchedAt: z.iso.datetime().optional(),
+  /** Present if a host listed it. */
+  host: host.optional(),
+  /** A digest of the host's refs, for as long as the files are all that those and the rules give. */
+  remoteRefs: z.string().optional(),
   builtAt: z.iso.datetime(),
   /** Why the last build could not read the root. The text is then that of `builtAt`. */
   stale: z.string().optional(),
@@ -209,7 +225,9 @@ const WRITER_VERSION = 3;
 
 /** An index asks for a newer writer only if it records a rule that an older one would drop. */
 export function oldestWriterFor(projects: readonly TreeRecord[]): number {
-  return projects.some(({ rules }) => rules.history === 'all' || rules.installed) ? WRITER_VERSION : FORMAT_VERSION;
+  return projects.some(({ rules, host }) => rules.history === 'all' || rules.installed || host)
+    ? WRITER_VERSION
+    : FORMAT_VERSION;
 }
 
 /** For a build, which also refuses an index that it could read but not carry on. */

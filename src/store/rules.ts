@@ -31,12 +31,33 @@ export function historyLimit({ history = 0 }: Rules): number {
   return history === 'all' ? MAX_HISTORY : history;
 }
 
+/** What a host says of a repository. */
+export interface RepositoryFacts {
+  /** It outlasts a rename. */
+  id: number;
+  /** Below the owner. */
+  path: string;
+  isFork: boolean;
+  isArchived: boolean;
+  isPrivate: boolean;
+}
+
+/** With the settings of the host that listed it. It is recorded, so that stricter rules apply without a new listing. */
+export interface HostedRepository extends RepositoryFacts {
+  url: string;
+  owner: string;
+  prefix?: string;
+  /** The entry of `projects` that gives it settings. After a rename, that has its former name. */
+  entry?: string;
+}
+
 export interface ProjectSpec {
   name: string;
   /** Absolute, as the user wrote it. */
   root: string;
   description?: string;
   rules: Rules;
+  host?: HostedRepository;
   /** Where a config gives the root, as `file:line:column`. */
   origin?: string;
   /** Its `versions` are those of every project, so a glob that matches nothing here is no mistake. */

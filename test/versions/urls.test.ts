@@ -127,7 +127,9 @@ test('an empty remote says so, and one that hangs is given up', async () => {
   remote.mode = 'hang';
   vi.stubEnv('no_proxy', '127.0.0.1');
   onTestFinished(() => vi.unstubAllEnvs());
-  await expect(fetchClone(remote.url('empty.git'), box.path('clone'), 500)).rejects.toThrow('gave no answer');
+  await expect(fetchClone(remote.url('empty.git'), box.path('clone'), { silenceMs: 500 })).rejects.toThrow(
+    'gave no answer',
+  );
   expect(existsSync(box.path('clone'))).toBe(false);
 });
 
@@ -259,6 +261,6 @@ test('settings chosen by the URL apply, and a slow check is no hang', async ({ s
   await fetchClone(url, clone);
   box.write({ 'plug/n.txt': 'more\n' }).commit('plug');
   vi.stubEnv('GIT_EXEC_PATH', box.path('slow'));
-  await fetchClone(url, clone, 600);
+  await fetchClone(url, clone, { silenceMs: 600 });
   expect([packs().length, existsSync(box.path('checked'))]).toEqual([2, true]);
 });

@@ -7,7 +7,7 @@ import { urlProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { acquireLock } from '../../store/lock.ts';
 import { Git, gitSettingsAfter } from './git.ts';
-import { contactRemote, NoAccess, type SilenceLimit } from './remote.ts';
+import { contactRemote, NoAccess, type RemoteOptions } from './remote.ts';
 
 const REMOTE_HEAD = 'refs/default/HEAD';
 /** The `*` lets a remote whose HEAD is unborn be fetched too. */
@@ -15,8 +15,10 @@ const REFSPECS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*', `+HE
 
 /** A file in the clone, with the stamps of its other files as the last whole fetch left them. */
 const STAMPS = 'project-index-stamps';
+/** Another, with a digest of the refs that it was fetched at. */
+export const REFS_FILE = 'project-index-refs';
 /** What a fetch that lost its connection leaves does no harm. */
-const UNSTAMPED = new RegExp(`^(${STAMPS}|FETCH_HEAD|tmp_.*)$`);
+const UNSTAMPED = new RegExp(`^(${STAMPS}|${REFS_FILE}|FETCH_HEAD|tmp_.*)$`);
 
 /** The name of a clone's folder. One with a suffix after `.git` was being made or deleted. */
 export const CLONE_NAME = /^[0-9a-f]{32}\.git(-\w+)?$/;
@@ -26,15 +28,15 @@ export function clonePath(url: string, clonesFolder: string): string {
 }
 
 /** Brings a bare clone up to date, or makes it. Gives up on a remote that says nothing for `silenceMs`. */
-export async function fetchClone(url: string, clone: string, silenceMs?: number): Promise<void> {
+export async function fetchClone(url: string, clone: string, remote: RemoteOptions = {}): Promise<void> {
   const problem = urlProblem(url);
   if (problem) throw new Problem(`the URL ${problem}.`);
   let release: (() => Promise<void>) | undefined;
   try {
     // Builds of different indexes share the clone.
-    release = await acquireLock(`${clone}.lock`);
-    const isUpdated = (await isIntact(clone)) && (await update(url, clone, silenceMs));
-    if (!isUpdated) await replace(url, clone, silenceMs);
+    release = await acquireLock(`${clone}.lock`, { signal: remote.signal });
+    const isUpdated = (await isIntact(clone)) && (await update(url, clone, remote));
+    if (!isUpdated) await replace(url, clone, remote);
     await writeFile(join(clone, STAMPS), await readStamps(clone));
   } catch (error) {
     throw new Problem(`it could not be fetched: ${errorMessage(error)}`);
@@ -46,7 +48,7 @@ export async function fetchClone(url: string, clone: string, silenceMs?: number)
 }
 
 /** Whether the clone is as the last whole fetch left it. A fetch often does not notice damage, or half an update. */
-function isIntact(clone: string): Promise<boolean> {
+export function isIntact(clone: string): Promise<boolean> {
   return Promise.all([readFile(join(clone, STAMPS), 'utf8'), readStamps(clone)]).then(
     ([recorded, present]) => recorded === present,
     () => false,
@@ -54,11 +56,11 @@ function isIntact(clone: string): Promise<boolean> {
 }
 
 /** Fetches into the clone. Gives false if that fails and a new clone may do better, as after a change of hash function. */
-async function update(url: string, clone: string, silenceMs?: number): Promise<boolean> {
+async function update(url: string, clone: string, remote: RemoteOptions): Promise<boolean> {
   const depth = existsSync(join(clone, 'shallow')) ? '--unshallow' : '--update-shallow';
   const options = ['--progress', '--prune', '--force', '--no-tags', '--no-recurse-submodules', depth];
   try {
-    const limit = await makeSilenceLimit(clone, silenceMs);
+    const limit = await watchingArrivals(clone, remote);
     await contactRemote(['--git-dir', clone, 'fetch', ...options, '--', url, ...REFSPECS], limit);
     const git = new Git(clone, gitSettingsAfter()[0]);
     await git.run('symbolic-ref', 'HEAD', await findDefaultBranch(url, git, limit));
@@ -70,7 +72,7 @@ async function update(url: string, clone: string, silenceMs?: number): Promise<b
 }
 
 /** A fetch learns only the commit of the remote's HEAD. A second connection is made if several branches are there. */
-async function findDefaultBranch(url: string, git: Git, limit: SilenceLimit): Promise<string> {
+async function findDefaultBranch(url: string, git: Git, limit: RemoteOptions): Promise<string> {
   const listing = await git.ask('for-each-ref', '--format=%(refname)', '--points-at', REMOTE_HEAD, 'refs/heads');
   const branches = listing ? listing.split('\n') : [];
   if (branches.length < 2) return branches[0] ?? REMOTE_HEAD;
@@ -79,13 +81,13 @@ async function findDefaultBranch(url: string, git: Git, limit: SilenceLimit): Pr
 }
 
 /** The old clone stays until the new one is whole. */
-async function replace(url: string, clone: string, silenceMs?: number): Promise<void> {
+async function replace(url: string, clone: string, remote: RemoteOptions): Promise<void> {
   await deleteLeftovers(clone).catch(() => {});
   // The name is new each time, since the git of a build that was killed may still be writing.
   const draft = await mkdtemp(`${clone}-`);
   // With no template, the clone has no hooks.
   const options = ['--bare', '--progress', '--template='];
-  await contactRemote(['clone', ...options, '--', url, draft], await makeSilenceLimit(draft, silenceMs));
+  await contactRemote(['clone', ...options, '--', url, draft], await watchingArrivals(draft, remote));
   if (existsSync(clone)) await rename(clone, `${draft}_old`);
   await rename(draft, clone);
 }
@@ -97,7 +99,7 @@ async function deleteLeftovers(clone: string): Promise<void> {
   }
 }
 
-async function makeSilenceLimit(clone: string, silenceMs?: number): Promise<SilenceLimit> {
+async function watchingArrivals(clone: string, remote: RemoteOptions): Promise<RemoteOptions> {
   const look = (): Promise<string> => readStamps(join(clone, 'objects'), /^$/).catch(() => '');
   let last = await look();
   const isReceiving = async (): Promise<boolean> => {
@@ -105,7 +107,7 @@ async function makeSilenceLimit(clone: string, silenceMs?: number): Promise<Sile
     last = await look();
     return last !== before;
   };
-  return { silenceMs, isReceiving };
+  return { ...remote, isReceiving };
 }
 
 /** A line for each file below a folder. */
