@@ -1,6 +1,5 @@
 /** The `build` command, and the build and summary that `setup` shares with it. */
 import { dirname } from 'node:path';
-import { watcherPolicy } from '../freshness/watcher-policy.ts';
 import { type BuildReport, buildIndex } from '../indexer/build-index.ts';
 import { NOT_LISTED, planBuild } from '../indexer/build-plan.ts';
 import { chooseRepositories, type FoundRepository } from '../indexer/found-repositories.ts';
@@ -11,7 +10,7 @@ import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { counted, someOf } from '../text/phrases.ts';
-import { COMMAND_POLICY } from './build-policy.ts';
+import { policyFor } from './build-policy.ts';
 import { findRepositories, warnOfRepositoriesIn } from './each.ts';
 import { recordOrigin } from './index-origin.ts';
 import {
@@ -127,7 +126,7 @@ function summaryOf(project: TreeRecord, pastTrees: readonly PastTreeRecord[]): s
 async function dryRun(request: BuildRequest, found: readonly FoundRepository[]): Promise<void> {
   const clones = { folder: clonesFolder(), fetch: false };
   const hosts = request.wanted.kind === 'config' ? request.wanted.config.hosts : undefined;
-  const options = { ...request, clones, policy: hosts ? watcherPolicy() : COMMAND_POLICY };
+  const options = { ...request, clones, policy: policyFor(request.wanted) };
   const plan = await planBuild(options);
   const { changes, warnings, failures } = await previewBuild(plan, options);
   const projects = new Map(plan.projects.map((project) => [project.record.name, project]));

@@ -27,17 +27,28 @@ export async function installedStatus(call: Call, project: Tree, flags: readonly
   return [printableLine(`  packages ${line}`)];
 }
 
+/** What `status PATH` says, as text and for `--json`. */
+export interface PathStatus {
+  lines: string[];
+  data: object;
+}
+
 /** Undefined unless the path is among a project's installed packages. */
-export async function packageStatus(call: Call, given: string): Promise<string[] | undefined> {
+export async function packageStatus(call: Call, given: string): Promise<PathStatus | undefined> {
   const path = splitInstalledPath(call.searcher, tidyPath(given));
   if (!path) return undefined;
   const mounts = await mountInstalled(call, path, {});
-  if (!mounts) return installedLines((await listInstalled(call, path)).content);
+  if (!mounts) {
+    const { content } = await listInstalled(call, path);
+    return { lines: installedLines(content), data: { packages: content.packages } };
+  }
   const [{ record }] = mounts.mounted;
-  return [
+  const lines = [
     `${mounts.path} ${record.files.length > 0 ? `is served, with ${counted(record.files.length, 'file')}` : 'is not served'}`,
     ...record.skipped.map((entry) => `  skipped  ${record.name}/${entry.path}  ${entry.reason}`),
   ].map(printableLine);
+  const skipped = record.skipped.map(({ path, reason }) => ({ path, reason }));
+  return { lines, data: { path: mounts.path, served: record.files.length > 0, files: record.files.length, skipped } };
 }
 
 async function orCause(describe: () => Promise<string>): Promise<string> {

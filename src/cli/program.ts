@@ -73,6 +73,7 @@ function createProgram(): Command {
   withReadOptions(program.command('status'))
     .description('what is indexed, skipped, masked and out of date; or why one path is served or not')
     .argument('[path]')
+    .option('--json', 'print data instead of text')
     .action(async (path, options) => (await import('./status.ts')).status(path, options));
 
   defineSetup(program.command('setup'));

@@ -1,7 +1,6 @@
 /** What every build of the command line does around its plan: it contacts the hosts, and follows the config. */
 import { dirname, resolve } from 'node:path';
 import { type Config, hasChanged } from '../config/config-file.ts';
-import { watcherPolicy } from '../freshness/watcher-policy.ts';
 import type { FetchedProjects, HostFetcher } from '../hosts/host-fetcher.ts';
 import type { BuildOptions } from '../indexer/build-index.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
@@ -9,7 +8,7 @@ import { log } from '../log.ts';
 import { Problem } from '../problem.ts';
 import { HostedClones } from '../sources/git/hosted-clones.ts';
 import type { IndexLocation } from '../store/location.ts';
-import { COMMAND_POLICY } from './build-policy.ts';
+import { policyFor } from './build-policy.ts';
 import { clonesFolder, dataFolder } from './options.ts';
 
 const CONFIG_CHECK_MS = 100;
@@ -50,8 +49,7 @@ export async function buildWhileCurrent<Result>(
     const options: BuildOptions = {
       ...request,
       wanted: wanted.kind === 'config' ? { ...wanted, listed: hosts?.projects } : wanted,
-      // A mistake in one project must not keep in the index a repository that has turned private.
-      policy: hosts || (config && rounds) ? watcherPolicy() : COMMAND_POLICY,
+      policy: policyFor(wanted, rounds !== undefined),
       clones: {
         folder: clonesFolder(),
         fetch: true,

@@ -1,4 +1,5 @@
 /** The `status` command: what an index serves, what it skips and masks, and how far it is behind. */
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../gate/analysis-revision.ts';
 import { explainSkip } from '../gate/listing.ts';
@@ -13,38 +14,57 @@ import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import type { PastTree, Tree } from '../store/snapshot.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { Trait } from '../text/file-traits.ts';
 import { counted, someOf } from '../text/phrases.ts';
 import { describeProject } from '../tools/render/content-lines.ts';
-import { COMMAND_POLICY } from './build-policy.ts';
+import { policyFor } from './build-policy.ts';
 import { searchFolder } from './each.ts';
 import { type EachFolder, readOrigin } from './index-origin.ts';
-import { installedStatus, packageStatus } from './installed-status.ts';
+import { installedStatus, type PathStatus, packageStatus } from './installed-status.ts';
 import { openIndex } from './open-index.ts';
 import { DEFAULT_CONFIG_NAME, type IndexOptions, readRequest, ruleWords } from './options.ts';
 import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 import { ownCommand } from './shell.ts';
+import { maskedIn, projectJson } from './status-json.ts';
 
 /** These are expected in bulk. Any other reason is listed file by file. */
 const BULK_REASONS = ['untracked', 'ignored', 'excluded', 'not included', 'binary'];
 const BULK_SHOWN = 20;
 
-export async function status(path: string | undefined, given: IndexOptions & { name?: string }): Promise<void> {
+export async function status(
+  path: string | undefined,
+  given: IndexOptions & { name?: string; json?: boolean },
+): Promise<void> {
   const options = withDefaultIndex(given);
   const flags = indexFlags(options);
   const build = ownCommand(['build', ...flags]);
   const access = await openIndex(options);
   await access.withCall(undefined, async (call) => {
     const { searcher } = call;
-    if (path !== undefined) return report((await packageStatus(call, path)) ?? pathStatus(searcher, path, build));
+    if (path !== undefined) {
+      const { lines, data } = (await packageStatus(call, path)) ?? pathStatus(searcher, path, build);
+      return given.json ? reportJson(data) : report(lines);
+    }
     const { location } = access.index.reader;
     const only = options.project?.map((name) => name.normalize('NFC'));
-    const request = { location, wanted: await readRequest([], options), policy: COMMAND_POLICY, only };
+    const wanted = await readRequest([], options);
+    const request = { location, wanted, policy: policyFor(wanted), only };
     const plan = await planBuild(request);
     const { changes, warnings, failures } = await previewBuild(plan, request);
     const changesOf = (project: Tree): TreeChanges[] => changes.filter(({ name }) => name === project.name);
     for (const warning of [...warnings, ...failures]) log(`warning: ${warning}`);
+    const unbuilt = changes.filter(
+      ({ name, parent }) => parent === undefined && !searcher.projects.some((project) => project.name === name),
+    );
+    if (given.json) {
+      return reportJson({
+        index: location.manifest,
+        writtenAt: statSync(location.manifest).mtime.toISOString(),
+        projects: searcher.projects.map((project) => projectJson(searcher, project, changes)),
+        notBuilt: unbuilt.map(({ name }) => name),
+        warnings: [...warnings, ...failures],
+      });
+    }
     const packages = await Promise.all(searcher.projects.map((project) => installedStatus(call, project, flags)));
     report(
       searcher.projects.flatMap((project, at) => [
@@ -55,9 +75,6 @@ export async function status(path: string | undefined, given: IndexOptions & { n
         ...changes.filter(({ parent }) => parent === project.name).flatMap((own) => pastTreeFreshness(own, build)),
       ]),
     );
-    const unbuilt = changes.filter(
-      ({ name, parent }) => parent === undefined && !searcher.projects.some((project) => project.name === name),
-    );
     for (const { name } of unbuilt) report([`${name}  is in the config, and not built yet: run "${build}"`]);
     if (options.project) return;
     const added = await describeNewRepositories(
@@ -67,6 +84,10 @@ export async function status(path: string | undefined, given: IndexOptions & { n
     );
     if (added.length > 0) report(added);
   });
+}
+
+function reportJson(data: object): void {
+  process.stdout.write(`${JSON.stringify(data)}\n`);
 }
 
 /** The flags that choose this index, from this folder. */
@@ -102,10 +123,7 @@ function masksWarning(project: Tree, build: string): string[] {
 }
 
 function listMasked(searcher: Searcher, place: Place): string[] {
-  return searcher
-    .list(place)
-    .filter(({ traits }) => traits & Trait.masked)
-    .flatMap((file) => searcher.details(file).masked.map(({ line, rule }) => `${file.path}:${line}  ${rule}`));
+  return maskedIn(searcher, place).map(({ path, line, rule }) => `${path}:${line}  ${rule}`);
 }
 
 /** What a version shares with its project is not said again, so its masked values are only counted. */
@@ -134,26 +152,30 @@ function freshness({ root }: Tree, { added, changed, removed, stale }: TreeChang
 }
 
 /** A person may also give a path from the current folder, which a client may not. */
-function pathStatus(searcher: Searcher, given: string, build: string): string[] {
+function pathStatus(searcher: Searcher, given: string, build: string): PathStatus {
   const spellings = [given, resolve(given)];
   const place = searcher.locate(given) ?? searcher.locate(spellings[1]);
   if (place) {
     const { project, path, kind, start, end } = place;
     const what = kind === 'file' ? 'is served' : `is served, with ${counted(end - start, 'file')}`;
     const masked = listMasked(searcher, place).map((line) => `  masked   ${line}`);
-    return [
+    const lines = [
       `${project.name}/${path} ${what}`,
       `  rules    ${rulesInForce(project)}`,
       ...masksWarning(project, build),
       ...masked,
     ];
+    return {
+      lines,
+      data: { path: `${project.name}/${path}`, served: true, files: end - start, masked: maskedIn(searcher, place) },
+    };
   }
   const readings = spellings.flatMap((spelling) => splitProjectPath(searcher, tidyPath(spelling)));
   for (const [project, path] of readings) {
     const entry = project.skipped.find(
       (entry) => entry.path === path || (entry.path.endsWith('/') && `${path}/`.startsWith(entry.path)),
     );
-    if (entry) return [`${project.name}/${path} is not served: ${explainSkip(entry)}`];
+    if (entry) return notServed(`${project.name}/${path}`, entry, explainSkip(entry));
   }
   if (readings.length === 0) {
     throw new Problem(
@@ -163,7 +185,15 @@ function pathStatus(searcher: Searcher, given: string, build: string): string[] 
       )}.`,
     );
   }
-  return [`${readings[0][0].name}/${readings[0][1]} is not served: the last build found no such file`];
+  return notServed(
+    `${readings[0][0].name}/${readings[0][1]}`,
+    { reason: 'not found' },
+    'the last build found no such file',
+  );
+}
+
+function notServed(path: string, { reason, detail }: { reason: string; detail?: string }, words: string): PathStatus {
+  return { lines: [`${path} is not served: ${words}`], data: { path, served: false, reason, detail } };
 }
 
 /**

@@ -128,7 +128,7 @@ async function planProject(spec: ProjectSpec, previous: PreviousIndex, options: 
   const startedAt = new Date().toISOString();
   signal?.throwIfAborted();
   if (before && isAsOnHost(spec, before, previous, options)) {
-    return planTree(spec, { kind: 'unchanged' }, { ...before, fetchedAt: startedAt }, previous);
+    return planTree(spec, { kind: 'unchanged' }, { ...before, builtAt: startedAt, fetchedAt: startedAt }, previous);
   }
   try {
     const listing = await list(spec, before);
