@@ -1,10 +1,9 @@
 /** The decisions about a build that nobody attends, such as the watcher's: which outcomes stop it, and whether a plan is worth building at all. */
 import { isDeepStrictEqual } from 'node:util';
 import type { BuildPlan, PlanOptions } from '../indexer/build-plan.ts';
-import { type BuildPolicy, emptyProjectProblem, isNewAndEmpty } from '../indexer/outcomes.ts';
+import { type BuildPolicy, emptyIndexProblem, isNewAndEmpty } from '../indexer/outcomes.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import type { TreePlan } from '../indexer/tree-plan.ts';
-import { Problem } from '../problem.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import { isUnread } from '../store/tree-facts.ts';
 
@@ -19,10 +18,7 @@ export function watcherPolicy(): BuildPolicy {
   return {
     checkFailure() {},
     checkProjects(outcomes, hasIndex) {
-      if (!hasIndex && outcomes.length === 0) {
-        throw new Problem('A server contacts no git host. Run "project-index build" with this config first.');
-      }
-      if (!hasIndex && outcomes.every(isNewAndEmpty)) throw emptyProjectProblem(outcomes[0].record);
+      if (!hasIndex && outcomes.every(isNewAndEmpty)) throw emptyIndexProblem(outcomes);
     },
     // Trying a document again can take minutes, so it is done only in the first build of the day.
     retryBuiltBefore: new Date().toISOString().slice(0, 10),

@@ -66,6 +66,12 @@ export function describeFailure(outcome: TreeOutcome | TreeFailure): string | un
   }
 }
 
+/** Why a first build has nothing to serve. It has no project at all only if its hosts were not listed. */
+export function emptyIndexProblem([first]: readonly TreeOutcome[]): Problem {
+  if (first) return emptyProjectProblem(first.record);
+  return new Problem('A server contacts no git host. Run "project-index build" with this config first.');
+}
+
 /** Why a project has no file. */
 export function emptyProjectProblem({ name, root, stale, skipped, rules }: TreeRecord): Problem {
   // What git said of a root may hold any path, so that is no `PathProblem`.
