@@ -85,6 +85,9 @@ test('npm packages are listed, read and searched at the version in force', async
     'shop@deps/zod/dist/parse.js:2-2 of 3  safeParse\n  return check(input);\n[installed: zod 3.2.0; also shop@deps/zod@2.9.0]',
   );
   expect(await read('shop@deps/zod@2.9.0/index.js')).toContain('zod 2.9.0');
+  expect(
+    await read(['shop@deps/zod/dist/parse.js#safeParse', 'shop@deps/gone', 'shop@deps/@acme/ui/index.js']),
+  ).toMatch(/parse.js:1-3 .*\n\[failed: shop@deps\/gone: .*ui 1.0.0/s);
   expect(await read('shop@deps/zod')).toContain('shop@deps/zod/dist/');
   expect(box.read('shop@deps/zod/**').text.split('\n')).toEqual(
     ['dist/keys.js', 'dist/parse.d.ts', 'dist/parse.js', 'package.json', 'test/parse.test.js'].map(

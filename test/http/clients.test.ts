@@ -35,6 +35,9 @@ test.each([
   expect((await client.listTools()).tools).toEqual((await stdio.client.listTools()).tools);
   const { content } = await client.callTool({ name: 'search_files', arguments: { query: '請求書の発行' } });
   expect(content[0].text).toBe(await stdio.search('請求書の発行'));
+  const path = 'cart.py#total\nshop/README.md';
+  const batch = await client.callTool({ name: 'read_file', arguments: { path } });
+  expect(batch.content[0].text).toBe(await stdio.read(path));
   const { contents } = await client.readResource({ uri: 'project-index:///shop%2FREADME.md' });
   expect(contents[0].text).toBe(await stdio.read('shop/README.md'));
 });

@@ -55,14 +55,16 @@ export let count = 0;
 export enum State { Paid = 'paid', Due = 'due' }
 export const round = (value) => value;
 export const WORDS = '${'word '.repeat(30)}';
+export const QUOTE = /[';]/g;
+export const seen = [];
 `,
-  'p/web/page.ts': `import { SIZES, step, store, count, State, round, WORDS } from './limits';
+  'p/web/page.ts': `import { SIZES, step, store, count, State, round, WORDS, QUOTE, seen } from './limits';
 export function draw() {
-  return round(SIZES.small + step + store + count + State.Paid + WORDS);
+  return round(SIZES.small + step + store + count + State.Paid + WORDS, QUOTE, seen);
 }
 `,
   'p/job.py':
-    'TTL = 60\nMODE = 1\nMODE = 2\n\ndef work(thing):\n    return thing.rest(TTL, MODE, rest())\n\ndef rest():\n    pass\n',
+    'TTL = 60 // 2  # half\nMODE = 1\nMODE = 2\n\ndef work(thing):\n    return thing.rest(TTL, MODE, rest())\n\ndef rest():\n    pass\n',
   'p/lib.rs': `const MAX: u32 = 8;
 fn clamp() {}
 fn apply() {}
@@ -94,10 +96,10 @@ test('the read of a definition closes with the constants and functions that it i
   expect(await uses('run.go')).toBe('');
   expect(await uses('Order.java#close')).toBe('[uses: NOTE = "a" + "b"; ship p/src/Order.java:8-8]');
   expect(await uses('Order.java#Order')).toBe('');
-  expect(await uses('page.ts#draw')).toMatch(
-    /^\[uses: SIZES = \{ small: 1, large: 2, \}; step = 5; Paid = 'paid'; WORDS = '[word ]+… p\/web\/limits.ts:10-10; round p\/web\/limits.ts:9-9\]$/,
+  expect(await uses('page.ts#draw')).toBe(
+    "[uses: SIZES = { small: 1, large: 2, }; step = 5; Paid = 'paid'; WORDS p/web/limits.ts:10-10; QUOTE = /[';]/g; round p/web/limits.ts:9-9]",
   );
-  expect(await uses('job.py#work')).toBe('[uses: TTL = 60; rest p/job.py:8-9]');
+  expect(await uses('job.py#work')).toBe('[uses: TTL = 60 // 2; rest p/job.py:8-9]');
   expect(await uses('Cart.php#fee')).toBe('[uses: FREE_FROM = 5000]');
   expect(await uses('lib.rs#grow')).toBe('[uses: MAX = 8; clamp p/lib.rs:2-2]');
   expect(box.read('p#fee').remarks).toEqual(['[uses: FREE_FROM = 5000]']);

@@ -1,19 +1,19 @@
 /** The words of `[uses: …]`, which closes the read of a definition. */
-import { bytesOf, clipEnd } from '../../text/clip.ts';
+import { bytesOf } from '../../text/clip.ts';
 import type { Remark } from '../reply/remark.ts';
 import { spanText } from './labels.ts';
 
-const VALUE_BYTES = 60;
+const VALUE_BYTES = 100;
 
-/** As many as fit in about `bytes`. A value that is shortened, or not known, comes with its place. */
+/** As many as fit in about `bytes`. A constant whose value is long, or not known, has its place instead. */
 export function usesWords({ uses, isPartial }: Extract<Remark, { kind: 'uses' }>, bytes: number): string {
   let room = bytes;
   const shown = uses
-    .map(({ name, value, ...place }) => {
-      if (value === undefined) return `${name} ${spanText(place)}`;
-      const short = clipEnd(value, VALUE_BYTES);
-      return short.endsWith('…') ? `${name} = ${short} ${spanText(place)}` : `${name} = ${short}`;
-    })
+    .map(({ name, value, ...place }) =>
+      value === undefined || bytesOf(value) > VALUE_BYTES || value.endsWith('…')
+        ? `${name} ${spanText(place)}`
+        : `${name} = ${value}`,
+    )
     .filter((entry) => {
       room -= bytesOf(entry) + 2;
       return room >= 0;
