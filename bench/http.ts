@@ -1,19 +1,23 @@
 /**
  * Ranked searches a second over HTTP on loopback, beside the same over stdio. Each client asks again once answered.
- * Usage, on Linux: npx tsx bench/http.ts DIR (the questions are about Go's source)
+ * Then what checking a signed-in user's token adds to a call.
+ * Usage, on Linux: npx tsx bench/http.ts DIR (the questions are about Go's source), or DIR --tokens for that part alone
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { Agent, type IncomingMessage, request } from 'node:http';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { Agent, createServer, type IncomingMessage, request } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import { build, CLI, Server } from './support/program.ts';
 
 const CALLS = 1024;
 const WARM_UP_CALLS = 256;
 const TOKEN = 'benchmark';
+const RESOURCE = 'https://index.example.com/mcp';
 const MODERN = '2026-07-28';
 const QUESTIONS = [
   'how does the garbage collector decide when to start',
@@ -62,14 +66,13 @@ async function measure(label: string, search: Search, clientCounts: readonly num
   }
 }
 
-function overHttp(url: string, version: string): Search {
+function overHttp(url: string, version: string, nextToken = () => TOKEN): Search {
   const agent = new Agent({ keepAlive: true });
   const envelope = {
     'io.modelcontextprotocol/protocolVersion': version,
     'io.modelcontextprotocol/clientCapabilities': {},
   };
   const headers = {
-    authorization: `Bearer ${TOKEN}`,
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',
     'mcp-protocol-version': version,
@@ -78,33 +81,89 @@ function overHttp(url: string, version: string): Search {
   return async (query) => {
     const params = { name: 'search_files', arguments: { query }, _meta: version === MODERN ? envelope : undefined };
     const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-    const sent = request(url, { method: 'POST', agent, headers }).end(body);
+    const authorization = `Bearer ${nextToken()}`;
+    const sent = request(url, { method: 'POST', agent, headers: { ...headers, authorization } }).end(body);
     const [response]: IncomingMessage[] = await once(sent, 'response');
     return text(response);
   };
 }
 
-const [root] = process.argv.slice(2);
-if (!root) throw new Error('Usage: npx tsx bench/http.ts DIR');
+async function serving(args: string[], work: (url: string, pid?: number) => Promise<void>): Promise<void> {
+  const server = spawn(process.execPath, [CLI, 'serve', '--index', index, '--http', '0', ...args], {
+    env: { ...process.env, PROJECT_INDEX_TOKEN: TOKEN },
+  });
+  try {
+    await work(String(await once(server.stderr, 'data')).replace(/^Serving |\n$/g, ''), server.pid);
+  } finally {
+    server.kill();
+  }
+}
+
+async function measureSearches(): Promise<void> {
+  const stdio = new Server('--index', index);
+  await stdio.open();
+  await measure('stdio', (query) => stdio.call('search_files', { query }), [1, 16]);
+  await stdio.close();
+  await serving([], async (url, pid) => {
+    await measure(`HTTP ${MODERN}`, overHttp(url, MODERN), [1, 16, 256]);
+    await measure('HTTP 2025-11-25', overHttp(url, '2025-11-25'), [16]);
+    const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+    console.log(`HTTP server's peak memory: ${(peak / 1024).toFixed(0)} MiB`);
+  });
+}
+
+/** One server is asked with each sort of token in turn, for a word that it lacks, so that little else varies. */
+async function measureTokens(): Promise<void> {
+  const { publicKey, privateKey } = await generateKeyPair('RS256');
+  const keys = [await exportJWK(publicKey)];
+  const keyServer = createServer((_, response) => response.end(JSON.stringify({ issuer, jwks_uri: issuer, keys })));
+  await once(keyServer.listen(0, '127.0.0.1').unref(), 'listening');
+  const issuer = `http://127.0.0.1:${(keyServer.address() as AddressInfo).port}`;
+  const config = join(scratch, 'team.json');
+  writeFileSync(config, JSON.stringify({ http: { oauth: { issuer, resource: RESOURCE, groups: { staff: ['*'] } } } }));
+  const sign = (_: unknown, user: number): Promise<string> =>
+    new SignJWT({ iss: issuer, aud: RESOURCE, sub: `user-${user}`, groups: ['staff'] })
+      .setProtectedHeader({ alg: 'RS256' })
+      .setExpirationTime('1h')
+      .sign(privateKey);
+  const [reused, ...unused] = await Promise.all(Array.from({ length: 1 + WARM_UP_CALLS + CALLS }, sign));
+  const sorts = {
+    'a static token': () => TOKEN,
+    'a JWT seen before': () => reused,
+    'a new JWT': () => unused.pop() ?? '',
+  };
+  await serving(['--config', config], async (url) => {
+    const rows = Object.entries(sorts).map(([label, next]) => ({
+      label,
+      search: overHttp(url, MODERN, next),
+      times: [] as number[],
+    }));
+    for (let call = -WARM_UP_CALLS; call < CALLS; call++) {
+      for (const { search, times } of rows) {
+        const started = performance.now();
+        const reply = await search('zqxjkvw');
+        if (!reply.includes('"content"') || reply.includes('"isError":true'))
+          throw new Error(`A call failed: ${reply}`);
+        if (call >= 0) times.push(performance.now() - started);
+      }
+    }
+    const medians = rows.map(({ times }) => times.sort((a, b) => a - b)[CALLS / 2]);
+    for (const [at, { label }] of rows.entries()) {
+      console.log(
+        `With ${label}: p50 ${medians[at].toFixed(2)} ms, ${(medians[at] - medians[0]).toFixed(2)} ms more than the first`,
+      );
+    }
+  });
+}
+
+const [root, part] = process.argv.slice(2);
+if (!root) throw new Error('Usage: npx tsx bench/http.ts DIR [--tokens]');
 const scratch = mkdtempSync(join(tmpdir(), 'http-'));
 const index = join(scratch, 'index.json');
-build(index, root);
-
-const stdio = new Server('--index', index);
-await stdio.open();
-await measure('stdio', (query) => stdio.call('search_files', { query }), [1, 16]);
-await stdio.close();
-
-const server = spawn(process.execPath, [CLI, 'serve', '--index', index, '--http', '0'], {
-  env: { ...process.env, PROJECT_INDEX_TOKEN: TOKEN },
-});
 try {
-  const url = String(await once(server.stderr, 'data')).replace(/^Serving |\n$/g, '');
-  await measure(`HTTP ${MODERN}`, overHttp(url, MODERN), [1, 16, 256]);
-  await measure('HTTP 2025-11-25', overHttp(url, '2025-11-25'), [16]);
-  const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))?.[1]);
-  console.log(`HTTP server's peak memory: ${(peak / 1024).toFixed(0)} MiB`);
+  build(index, root);
+  if (part !== '--tokens') await measureSearches();
+  await measureTokens();
 } finally {
-  server.kill();
   rmSync(scratch, { recursive: true, force: true });
 }

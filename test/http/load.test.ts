@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { OwnTimePacer, Scheduler } from '../../src/mcp/http/scheduler.ts';
@@ -92,11 +90,18 @@ test('clients that leave before their reply give up their turns', async () => {
   expect(textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
 });
 
-test.skipIf(isWindows)('SIGTERM lets calls in hand finish, ends subscriptions, and exits with 0', async () => {
+test('a subscription ends at once, so it holds no place', async () => {
+  const notifications = {
+    toolsListChanged: true,
+    resourcesListChanged: true,
+    resourceSubscriptions: ['project-index:///app'],
+  };
+  const { body } = await send((await small()).url, message('subscriptions/listen', { notifications }));
+  expect(body).toMatch(/"notifications":{}[\s\S]*"resultType":"complete"/);
+});
+
+test.skipIf(isWindows)('SIGTERM lets calls in hand finish, and exits with 0', async () => {
   const { url, port, child, exited } = await small();
-  const { body, ...listening } = message('subscriptions/listen', { notifications: { toolsListChanged: true } });
-  const subscriptions = await times(10, () => once(request(url, listening).end(body), 'response'));
-  const ended = subscriptions.map(([response]) => once(response.resume(), 'end'));
   const calls = await times(20, (at) => unfinished(port, searchFor('walrus', { generation: GENERATIONS[at % 2] })));
   expect(textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
 
@@ -105,6 +110,5 @@ test.skipIf(isWindows)('SIGTERM lets calls in hand finish, ends subscriptions, a
   for (const { finish } of calls) finish();
   for (const { closed } of calls)
     expect(await closed).toMatch(/^HTTP\/1.1 200[\s\S]*Connection: close[\s\S]*1: walrus/);
-  await Promise.all(ended);
   expect(await exited).toEqual([0, null]);
 });

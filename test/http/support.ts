@@ -68,8 +68,13 @@ export function textOf({ status, body }) {
   return result?.content[0].text ?? `${status} ${body}`;
 }
 
+export function onTheWire({ headers, body }) {
+  const lines = Object.entries({ host: 'localhost', 'content-length': Buffer.byteLength(body), ...headers });
+  return `POST /mcp HTTP/1.1\r\n${lines.map(([name, value]) => `${name}: ${value}\r\n`).join('')}\r\n${body}`;
+}
+
 /** A connection that has sent a request but for the last byte of its body. */
-export async function unfinished(port, { headers, body }) {
+export async function unfinished(port, request) {
   const socket = connect(port, '127.0.0.1').on('error', () => {});
   onTestFinished(() => void socket.destroy());
   let reply = '';
@@ -77,10 +82,9 @@ export async function unfinished(port, { headers, body }) {
     reply += data;
   });
   const closed = new Promise((resolve) => socket.on('close', () => resolve(reply)));
-  const lines = Object.entries({ host: 'localhost', 'content-length': Buffer.byteLength(body), ...headers });
-  const head = `POST /mcp HTTP/1.1\r\n${lines.map(([name, value]) => `${name}: ${value}\r\n`).join('')}\r\n`;
-  await new Promise((resolve) => socket.write(head + body.slice(0, -1), resolve));
-  return { socket, closed, reply: () => reply, finish: () => socket.write(body.slice(-1)) };
+  const whole = onTheWire(request);
+  await new Promise((resolve) => socket.write(whole.slice(0, -1), resolve));
+  return { socket, closed, reply: () => reply, finish: () => socket.write(whole.slice(-1)) };
 }
 
 /** As `cp` would: every file is overwritten in place, the shards first. */

@@ -2,7 +2,7 @@
 import type { Socket } from 'node:net';
 import { Holdings } from './holdings.ts';
 
-/** More than all requests in hand and all subscriptions together, so that there is always an idle one to close. */
+/** More than the requests that may be open, so that there is always an idle one to close. */
 export const MAX_CONNECTIONS = 4096;
 
 interface Connection {

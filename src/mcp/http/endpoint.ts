@@ -9,7 +9,7 @@ import { type Callers, GrantedAccess } from './callers.ts';
 import { Connections } from './connections.ts';
 import { Exchange } from './exchange.ts';
 import { HttpError, sendJson } from './http-error.ts';
-import { OpenRequests, type Work } from './open-requests.ts';
+import { OpenRequests } from './open-requests.ts';
 import { Scheduler } from './scheduler.ts';
 
 interface AdmissionRules {
@@ -30,7 +30,7 @@ export interface Visit {
    * Identifies the caller, receives the body, and runs `work` in their turn, with access to just the projects that they
    * may see. `work` writes the response. Throws an `HttpError`, such as 401, which the endpoint sends.
    */
-  asCaller(work: (access: IndexAccess, body: Buffer) => ReturnType<Work> | Promise<void>): Promise<void>;
+  asCaller(work: (access: IndexAccess, body: Buffer) => Promise<void>): Promise<void>;
 }
 
 /** Answers paths other than the endpoint's own. False for a path that it does not have. */
@@ -70,10 +70,6 @@ export class Endpoint {
     }
   }
 
-  close(): Promise<void> {
-    return this.exchange.close();
-  }
-
   private checkHostAndOrigin({ headers, socket }: IncomingMessage): void {
     const { allowedHosts, allowedOrigins } = this.rules;
     const loopback = localhostAllowedHostnames();
@@ -92,9 +88,9 @@ export class Endpoint {
     work: Parameters<Visit['asCaller']>[0],
   ): Promise<void> {
     const caller = await this.rules.callers.identify(request);
-    await this.openRequests.take(caller.id, request, response, async (body) => {
-      return (await work(new GrantedAccess(this.access, this.scheduler, caller), body)) ?? undefined;
-    });
+    await this.openRequests.take(caller.id, request, response, (body) =>
+      work(new GrantedAccess(this.access, this.scheduler, caller), body),
+    );
   }
 
   /** Anybody may ask, so it names no project. */

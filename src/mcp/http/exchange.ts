@@ -8,7 +8,6 @@ import { IndexAccess } from '../../tools/index-access.ts';
 import { isTooDeep, TOO_DEEP } from '../message-input.ts';
 import { createServer } from '../server.ts';
 import { HttpError } from './http-error.ts';
-import { MAX_SUBSCRIPTIONS, type Work } from './open-requests.ts';
 
 /** Only 2025-03-26 has batches. A batch takes one place in the scheduler, and its calls run side by side. */
 const MAX_BATCH = 8;
@@ -24,17 +23,11 @@ export class Exchange {
       if (!(access instanceof IndexAccess)) throw new Error('A request reached the SDK without its caller.');
       return createServer(access);
     },
-    // Our own bound comes first, since the SDK's would turn away the newcomer.
-    { onerror, maxSubscriptions: 2 * MAX_SUBSCRIPTIONS },
+    { onerror },
   );
 
-  /** Settles when the reply is made, or, for a subscription, which has no end, when it is under way. */
-  async answer(
-    access: IndexAccess,
-    request: IncomingMessage,
-    response: ServerResponse,
-    body: Buffer,
-  ): ReturnType<Work> {
+  /** Settles when the reply is made. Even a subscription's ends at once, since the server offers nothing to hear of. */
+  async answer(access: IndexAccess, request: IncomingMessage, response: ServerResponse, body: Buffer): Promise<void> {
     if (request.method !== 'POST') {
       throw new HttpError(405, 'This server keeps no sessions. Use POST.', { allow: 'POST' });
     }
@@ -44,22 +37,16 @@ export class Exchange {
       const advice = `A batch may hold ${MAX_BATCH} messages. Send them one by one.`;
       throw new HttpError(400, advice, {}, ProtocolErrorCode.InvalidRequest);
     }
-    const isSubscription = 'method' in message && message.method === 'subscriptions/listen';
     // The SDK hands this to its factory unread.
     const authInfo = { token: '', clientId: '', scopes: [], extra: { access } };
     await new Promise<void>((made, fail) => {
-      const fetch: typeof this.handler.fetch = (given, options) => {
-        const reply = this.handler.fetch(given, { ...options, authInfo });
-        return (isSubscription ? reply : reply.then(inOnePiece)).finally(made);
-      };
+      const fetch: typeof this.handler.fetch = (given, options) =>
+        this.handler
+          .fetch(given, { ...options, authInfo })
+          .then(inOnePiece)
+          .finally(made);
       toNodeHandler({ fetch }, { onerror })(request, response, message).then(made, fail);
     });
-    return isSubscription ? 'subscribed' : undefined;
-  }
-
-  /** Ends the subscriptions. */
-  close(): Promise<void> {
-    return this.handler.close();
   }
 }
 

@@ -40,7 +40,6 @@ export async function listen(endpoint: Endpoint, address: Address): Promise<void
   const deadline = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
   for (const response of inHand.keys()) response.shouldKeepAlive = false;
   while (inHand.size > 0) await Promise.all(inHand.values());
-  await endpoint.close();
   // Each connection that is still open has had its reply, or has sent no request.
   const lastBytes = setTimeout(() => server.closeAllConnections(), 1000);
   await closed;

@@ -11,14 +11,13 @@ import type { Scheduler } from './scheduler.ts';
 
 const MAX_OPEN = 512;
 const MAX_OPEN_BYTES = 32 * MAX_MESSAGE_BYTES;
-export const MAX_SUBSCRIPTIONS = 2048;
-/** A client that takes no byte of its reply for this long is dropped. The SDK pings a subscription more often. */
+/** A client that takes no byte of its reply for this long is dropped. */
 const STALL_MS = 30_000;
 
 const oversize = (): HttpError => new HttpError(413, 'The body is over the limit of 1 MiB. Send a shorter one.');
 
 /** Settles once the reply is made, without waiting for the client to read it. */
-export type Work = (body: Buffer) => Promise<'subscribed' | undefined>;
+type Work = (body: Buffer) => Promise<void>;
 
 interface OpenRequest {
   caller: string;
@@ -31,7 +30,6 @@ interface OpenRequest {
 
 export class OpenRequests {
   private readonly open = new Holdings<OpenRequest>();
-  private readonly subscriptions = new Holdings<OpenRequest>();
   private openBytes = 0;
 
   constructor(
@@ -44,10 +42,10 @@ export class OpenRequests {
     if (Number(request.headers['content-length']) > MAX_MESSAGE_BYTES) throw oversize();
     const open: OpenRequest = { caller, request, stage: 'arriving', bytes: 0, ended: new AbortController() };
     const { signal } = open.ended;
-    const closed = new Promise<undefined>((resolve) => {
+    const closed = new Promise<void>((resolve) => {
       const close = (): void => {
         if (!response.writableFinished) open.ended.abort(new HttpError(400, 'The request was cut short.'));
-        resolve(undefined);
+        resolve();
       };
       const letGo = this.connections.hold(request.socket, close);
       response.once('close', () => {
@@ -60,15 +58,14 @@ export class OpenRequests {
       this.makeRoom();
       const body = await receiveBody(request, signal, (bytes) => this.count(open, bytes));
       open.stage = 'waiting';
-      const answer = (): ReturnType<Work> => {
+      const answer = (): Promise<void> => {
         open.stage = 'running';
         response.setTimeout(STALL_MS);
         return Promise.race([work(body), closed]);
       };
-      const outcome = await this.scheduler.run(caller, answer, signal);
+      await this.scheduler.run(caller, answer, signal);
       open.stage = 'replying';
-      if (outcome === 'subscribed') this.keepSubscription(open, closed);
-      else await closed;
+      await closed;
     } finally {
       this.release(open);
     }
@@ -98,15 +95,6 @@ export class OpenRequests {
 
   private release(open: OpenRequest): void {
     if (this.open.delete(open.caller, open)) this.openBytes -= open.bytes;
-  }
-
-  private keepSubscription(open: OpenRequest, closed: Promise<undefined>): void {
-    this.subscriptions.add(open.caller, open);
-    void closed.then(() => this.subscriptions.delete(open.caller, open));
-    if (this.subscriptions.size <= MAX_SUBSCRIPTIONS) return;
-    const [oldest] = this.subscriptions.largest();
-    this.subscriptions.delete(oldest.caller, oldest);
-    oldest.request.socket.destroy();
   }
 }
 
