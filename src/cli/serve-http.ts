@@ -27,6 +27,11 @@ export async function httpService(
       `Other machines could reach ${address.host}, so it needs a token. Set ${MAIN_TOKEN_VARIABLE}, as from "openssl rand -hex 32", or http.oauth in the config.`,
     );
   }
+  if (!callers.needToken && allowedHosts.length > 0) {
+    log(
+      `warning: neither a token nor http.oauth is set, so whoever reaches ${allowedHosts[0]} can read every project.`,
+    );
+  }
   const ownName = /^[\d.]+$|:/.test(address.host) ? [] : [address.host];
   const publicName = oauth ? [new URL(oauth.resource).hostname] : [];
   const rules = {

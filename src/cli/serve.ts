@@ -35,7 +35,7 @@ function checkUsage(folders: string[], options: ServeOptions): void {
   const { index, config, watch } = options;
   if (folders.some((folder) => isGitUrl(folder.replace(/^[^=/\\]+=/, '')))) {
     throw new UsageProblem(
-      'A server makes no connection, so it cannot serve a URL. Run "project-index build URL --index FILE", then serve that index.',
+      'A server fetches no repository, so it cannot serve a URL. Run "project-index build URL --index FILE", then serve that index.',
     );
   }
   const isIndexNamed = index !== undefined || config !== undefined;

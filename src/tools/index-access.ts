@@ -48,7 +48,8 @@ export class IndexAccess {
     const allowed = this.settings.projects?.map((name) => name.normalize('NFC'));
     try {
       const names = this.index.projectNames();
-      return names?.filter((name) => allowed?.includes(name) ?? true) ?? allowed ?? this.index.expectedProjects;
+      const wanted = allowed && new Set(allowed);
+      return names?.filter((name) => wanted?.has(name) ?? true) ?? allowed ?? this.index.expectedProjects;
     } catch (error) {
       // The server starts all the same, and each call names the cause.
       if (error instanceof Problem) return [];

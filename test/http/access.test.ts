@@ -20,8 +20,9 @@ function team(http = HTTP) {
 }
 
 test('it binds to loopback, where it needs no token', async () => {
-  const { url } = await startHttp(team().build());
+  const { url, log } = await startHttp(team({ allowedHosts: HTTP.allowedHosts }).build(), CONFIG);
   expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/mcp$/);
+  expect(log()).toContain('whoever reaches index.example.com can read every project');
   expect(textOf(await send(url, searchFor('walrus')))).toContain('payroll/salaries.ts');
 });
 

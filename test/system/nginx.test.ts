@@ -55,6 +55,8 @@ test('behind nginx no call is lost while a replica is killed and the index is re
   );
   const { url, options } = await startNginx(box, replicas);
   expect((await send(url, searchFor('walrus', options))).status).toBe(401);
+  const metadata = await send(url.replace('/mcp', '/.well-known/oauth-protected-resource/mcp'), options);
+  expect(metadata.body, 'It reaches a replica, which has no sign-in').toContain('The endpoint is /mcp');
 
   const answers = [];
   const total = CLIENTS * CALLS_EACH;
