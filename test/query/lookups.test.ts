@@ -195,7 +195,8 @@ describe('read_file', () => {
     const page = parseRead(await server.read('*.proto', { start_line: 5 }));
     expect(page).toMatchObject({ total: 6, lines: ['shop-web/v5/api.proto', 'shop-web/v6/api.proto'] });
     expect(await server.read(box.path('shop-api/docs/o*'))).toBe('shop-api/docs/o*:1-1 of 1\nshop-api/docs/outage.md');
-    expect(await server.refusal('read_file', { path: '*.proto', section: 'Ledger' })).toContain(
+    expect(await server.read('*.proto', { section: 'Ledger' })).toContain('shop-web/v1/api.proto:1-3  Ledger');
+    expect(await server.refusal('read_file', { path: '*.proto', section: ':outline' })).toContain(
       'shop-web/v1/api.proto',
     );
     expect(await server.refusal('read_file', { path: '*.rs' })).toContain('No indexed file matches');

@@ -74,10 +74,15 @@ export class Sandbox {
 
   /** Options for `spawn` as a user with no privileges, who may be unable to reach this checkout or its Node. */
   asNobody() {
-    cpSync(dirname(CLI), this.path('program'), { recursive: true });
+    cpSync(dirname(CLI), this.path('program', 'dist'), { recursive: true });
     cpSync(process.execPath, this.path('program', 'bin', 'node'));
-    this.write({ 'program/package.json': '{ "type": "module" }' });
-    return { uid: 65534, gid: 65534, node: this.path('program', 'bin', 'node'), cli: this.path('program', 'cli.js') };
+    cpSync(join(REPOSITORY, 'package.json'), this.path('program', 'package.json'));
+    return {
+      uid: 65534,
+      gid: 65534,
+      node: this.path('program', 'bin', 'node'),
+      cli: this.path('program', 'dist', 'cli.js'),
+    };
   }
 
   spawn(args, { node = process.execPath, cli = CLI, ...options } = {}) {
