@@ -1,6 +1,7 @@
 /** Bundles the program into dist/. One flat folder, so that chunks find the workers and the CMaps beside themselves. */
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundlePage } from './bundle-page.ts';
 import { copyGrammars } from './grammar-files.ts';
 import { noticesFor } from './notices.ts';
 import { pdfjsPatches } from './pdfjs-patches.ts';
@@ -48,4 +49,8 @@ chmodSync('dist/cli.js', 0o755);
 cpSync('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
 cpSync(DETECTOR, 'dist/chardetng.wasm');
 const grammars = copyGrammars();
-writeFileSync('dist/THIRD-PARTY-LICENSES.txt', noticesFor([...Object.keys(metafile.inputs), DETECTOR, ...grammars]));
+const page = await bundlePage();
+writeFileSync(
+  'dist/THIRD-PARTY-LICENSES.txt',
+  noticesFor([...Object.keys(metafile.inputs), ...page, DETECTOR, ...grammars]),
+);

@@ -20,12 +20,12 @@ function allowedImports() {
 }
 
 const SHARED_CHECKS = 'src/config/user-input.ts';
-const SOURCES = find('src/**/*.ts');
+const SOURCES = find('src/**/*.{ts,tsx}');
 const folderOf = (path) => (path.split('/').length > 2 ? path.split('/')[1] : undefined);
 
 /** Those of types, and those made on demand, count too. */
 function importsOf(file) {
-  return [...read(file).matchAll(/(?:from |import\()'(\.[^']*\.ts)'/g)].map(([, target]) =>
+  return [...read(file).matchAll(/(?:from |import\()'(\.[^']*\.tsx?)'/g)].map(([, target]) =>
     posix.join(posix.dirname(file), target),
   );
 }

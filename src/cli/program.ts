@@ -76,6 +76,13 @@ function createProgram(): Command {
     .option('--json', 'print data instead of text')
     .action(async (path, options) => (await import('./status.ts')).status(path, options));
 
+  withReadOptions(program.command('browse'))
+    .description('open a web page to search and read the projects, and to see what is served')
+    .option('--port <n>', 'the port, on loopback (default: 7341, or any free one if that is taken)')
+    .option('--no-open', 'only print the address')
+    .option('--log <file>', 'also show the calls that "serve --log" has written there')
+    .action(async (options) => (await import('./browse.ts')).browse(options));
+
   defineSetup(program.command('setup'));
   defineDoctor(program.command('doctor'));
 

@@ -11,25 +11,31 @@ const MODE_WORDS = {
   all: 'all (ignore rules are not applied)',
 };
 
-export function rulesInForce({ rules, admitted }: Pick<TreeRecord, 'rules' | 'admitted'>): string {
-  const { include, exclude, allow, mask, encoding, maxFileBytes, maxDocumentBytes, ref, versions, history } = rules;
-  return [
-    `files: ${MODE_WORDS[admitted]}`,
-    `include: ${include.join(', ') || 'everything'}`,
-    `exclude: ${exclude.join(', ') || 'nothing'}`,
-    ref && `ref: ${ref}`,
-    versions?.length && `versions: ${versions.join(', ')}`,
-    history && `history: ${history}`,
-    rules.installed && 'installed: true',
-    allow.length > 0 && `allow: ${allow.join(', ')}`,
-    mask.length > 0 && `mask: ${counted(mask.length, 'pattern')}`,
-    rules.comments && 'comments: served',
-    encoding && `encoding: ${JSON.stringify(encoding)}`,
-    maxFileBytes && maxFileBytes !== DEFAULT_FILE_BYTES && `maxFileBytes: ${maxFileBytes}`,
-    maxDocumentBytes && maxDocumentBytes !== DEFAULT_DOCUMENT_BYTES && `maxDocumentBytes: ${maxDocumentBytes}`,
-  ]
-    .filter(Boolean)
+type Ruled = Pick<TreeRecord, 'rules' | 'admitted'>;
+
+export function rulesInForce(tree: Ruled): string {
+  return listRules(tree)
+    .map((rule) => rule.join(': '))
     .join('; ');
+}
+
+export function listRules({ rules, admitted }: Ruled): [setting: string, value: string][] {
+  const { include, exclude, allow, mask, encoding, maxFileBytes, maxDocumentBytes, ref, versions, history } = rules;
+  return Object.entries({
+    files: MODE_WORDS[admitted],
+    include: include.join(', ') || 'everything',
+    exclude: exclude.join(', ') || 'nothing',
+    ref,
+    versions: versions?.join(', '),
+    history,
+    installed: rules.installed,
+    allow: allow.join(', '),
+    mask: mask.length > 0 && counted(mask.length, 'pattern'),
+    comments: rules.comments && 'served',
+    encoding: encoding && JSON.stringify(encoding),
+    maxFileBytes: maxFileBytes !== DEFAULT_FILE_BYTES && maxFileBytes,
+    maxDocumentBytes: maxDocumentBytes !== DEFAULT_DOCUMENT_BYTES && maxDocumentBytes,
+  }).flatMap(([setting, value]): [string, string][] => (value ? [[setting, String(value)]] : []));
 }
 
 export function skippedByReason({ skipped }: TreeRecord): Map<string, Skipped[]> {

@@ -10,6 +10,9 @@ import { MAIN_TOKEN_VARIABLE, Tokens } from '../mcp/http/tokens.ts';
 import { errorMessage, UsageProblem } from '../problem.ts';
 import { IndexAccess } from '../tools/index-access.ts';
 import { ServedIndex, WatchedIndex } from '../tools/served-index.ts';
+import { QUESTIONS } from '../web/server/questions.ts';
+import { WebPage } from '../web/server/web-page.ts';
+import type { PageSettings } from '../web/views.ts';
 import { type IndexOptions, readGivenConfig } from './options.ts';
 
 /** Checks the settings, and gives the function that serves with them. */
@@ -39,17 +42,27 @@ export async function httpService(
     allowedHosts: [...ownName, ...publicName, ...allowedHosts],
     allowedOrigins: [...publicName, ...allowedOrigins],
   };
+  const page = new WebPage(QUESTIONS, () => pageSettings(callers));
   return async (access) => {
     const isWatched = access.index instanceof WatchedIndex;
     const served = isWatched ? access : withoutRoots(access);
     if (!isWatched) warnOfGaps(served, callers.tokens, oauth?.groups);
     signIn?.issuer.follow();
     try {
-      await listen(new Endpoint(served, rules), address);
+      await listen(new Endpoint(served, rules, (visit) => page.route(visit)), address);
     } finally {
       signIn?.issuer.stop();
     }
   };
+}
+
+/** While the issuer is down the page still opens, for those who have a token. */
+async function pageSettings({ signIn }: Callers): Promise<PageSettings> {
+  try {
+    return { command: 'serve', signIn: await signIn?.forBrowser() };
+  } catch (error) {
+    return { command: 'serve', issuerFailure: errorMessage(error) };
+  }
 }
 
 /** This machine may not have the repositories at all, and its paths are no business of a caller's. */

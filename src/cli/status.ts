@@ -91,7 +91,7 @@ function reportJson(data: object): void {
 }
 
 /** The flags that choose this index, from this folder. */
-function indexFlags({ config, index }: IndexOptions): string[] {
+export function indexFlags({ config, index }: IndexOptions): string[] {
   const configFlag = config === undefined || config === DEFAULT_CONFIG_NAME ? [] : ['--config', config];
   return [...configFlag, ...(index === undefined ? [] : ['--index', index])];
 }

@@ -4,6 +4,7 @@ import { Problem } from '../problem.ts';
 import { clonePath, fetchClone } from '../sources/git/clone.ts';
 import { gitSettingsAfter } from '../sources/git/git.ts';
 import { isBareRepository } from '../sources/git/git-files.ts';
+import { findGitHost } from '../sources/git/git-host.ts';
 import { type CloneState, HostedClones } from '../sources/git/hosted-clones.ts';
 import { NotInRepository, Repository } from '../sources/git/repository.ts';
 import { openRoot } from '../sources/working-tree.ts';
@@ -31,6 +32,16 @@ export interface SourceOptions {
 
 /** Lists a project from its source, or gives nothing for one that is to be left alone. It takes no lock. */
 export async function listProject(
+  project: ProjectSpec,
+  before: TreeRecord | undefined,
+  options: SourceOptions,
+): Promise<Listing | undefined> {
+  const listing = await listSource(project, before, options);
+  if (listing) listing.facts.gitHost = await findGitHost(project.root, listing.facts.realRoot);
+  return listing;
+}
+
+async function listSource(
   project: ProjectSpec,
   before: TreeRecord | undefined,
   { location, clones, signal }: SourceOptions,

@@ -14,6 +14,7 @@ type SourceFacts = Pick<
   | 'ref'
   | 'branch'
   | 'behind'
+  | 'gitHost'
   | 'fetchedAt'
   | 'remoteRefs'
   | 'withheld'

@@ -14,6 +14,7 @@ import {
   type Pattern,
 } from './grep/grep.ts';
 import { filesWithWords } from './grep/word-files.ts';
+import type { MarkedSyntax, Marker } from './marks.ts';
 import { nearPaths } from './near-names.ts';
 import { findEndings, findPlace, type Place } from './paths.ts';
 import { type RankedPassage, type RankResult, rankFiles, rankPassages } from './results/ranked-page.ts';
@@ -39,6 +40,7 @@ import { type ComparisonPath, comparisonIn } from './versions/version-paths.ts';
 export type { FileInfo, PageRequest } from './context.ts';
 export type { FileCount, FileMatches, MatchingLine, MatchPage, Total } from './grep/grep.ts';
 export { PatternError } from './grep/line-matcher.ts';
+export type { Marker } from './marks.ts';
 export type { Place } from './paths.ts';
 export type { Explanation } from './rerank/rerank.ts';
 export type { RankedPassage, RankResult } from './results/ranked-page.ts';
@@ -164,6 +166,11 @@ export class Searcher {
   /** How the files write a text that was not found, if they differ from it only in case or character width. */
   otherSpellings(scope: Scope, text: string): Promise<string[]> {
     return otherSpellings(this.context, scope, text);
+  }
+
+  /** Finds where a query matches in a line that a search of it has given. */
+  async marker(syntax: MarkedSyntax, query: string): Promise<Marker> {
+    return (await import('./marks.ts')).markerFor(syntax, query, this.context.view.snapshot.tokenizer);
   }
 
   /** Which of these files, given by ascending ids, have one of the words. */

@@ -67,6 +67,8 @@ const project = z.object({
   /** A working tree's branch, and the commits that it lacks of the remote's default branch, as last fetched. */
   branch: z.string().optional(),
   behind: z.object({ commits: count, of: z.string() }).optional(),
+  /** The repository's page on its git host, with no user name or token; and the root's folder in the repository. */
+  gitHost: z.object({ url: z.string(), folder: z.string() }).optional(),
   /** When a URL was last fetched. */
   fetchedAt: z.iso.datetime().optional(),
   /** Present if a host listed it. */

@@ -41,7 +41,7 @@ test('each request that may not pass gets its status, and no token is logged', a
     [403, { token, headers: { host: 'other.example.com' } }],
     [403, { token, headers: { origin: 'https://index.example.com' } }],
     [403, { token, headers: { origin: 'null' } }],
-    [404, { token, path: '/' }],
+    [404, { token, path: '/other' }],
     [405, { token, method: 'GET', body: undefined }],
     [400, { token, body: '{"jsonrpc":' }],
     [400, { token, body: 'null' }],

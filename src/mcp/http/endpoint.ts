@@ -1,14 +1,13 @@
 /** Routes HTTP requests to `/mcp`, `/healthz` and the sign-in metadata, and lets only an admitted caller reach the index. */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
-import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import type { IndexAccess } from '../../tools/index-access.ts';
 import { inUrl } from './address.ts';
 import { type Callers, GrantedAccess } from './callers.ts';
 import { Connections } from './connections.ts';
 import { Exchange } from './exchange.ts';
-import { HttpError, sendJson } from './http-error.ts';
+import { HttpError, sendFailure, sendJson } from './http-error.ts';
 import { OpenRequests } from './open-requests.ts';
 import { Scheduler } from './scheduler.ts';
 
@@ -52,7 +51,7 @@ export class Endpoint {
     try {
       const [path] = (request.url ?? '').split('?');
       if (path === '/healthz') return this.reportHealth(response);
-      this.checkHostAndOrigin(request);
+      this.checkHostAndOrigin(request, path);
       const { callers } = this.rules;
       const metadata = callers.signIn?.metadataAt(path);
       if (metadata) return sendJson(response, 200, metadata);
@@ -62,22 +61,20 @@ export class Endpoint {
       if (await this.otherRoutes?.({ path, request, response, callers, asCaller })) return;
       throw new HttpError(404, 'Nothing is here. The endpoint is /mcp.');
     } catch (error) {
-      if (!(error instanceof HttpError)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
-      const failure =
-        error instanceof HttpError ? error : new HttpError(500, 'The server failed; its log has the cause.');
-      if (response.headersSent) response.destroy();
-      else failure.send(response);
+      sendFailure(response, error);
     }
   }
 
-  private checkHostAndOrigin({ headers, socket }: IncomingMessage): void {
+  private checkHostAndOrigin({ headers, socket }: IncomingMessage, path: string): void {
     const { allowedHosts, allowedOrigins } = this.rules;
     const loopback = localhostAllowedHostnames();
     // DNS rebinding needs a name, so the address that was dialled is as safe as loopback.
     if (!validateHostHeader(headers.host, [...loopback, ...allowedHosts, inUrl(socket.localAddress ?? '')]).ok) {
       throw new HttpError(403, "This Host is not allowed. List it under http.allowedHosts in the server's config.");
     }
-    if (!validateOriginHeader(headers.origin, [...loopback, ...allowedOrigins]).ok) {
+    // The web page asks from wherever it was served.
+    const own = path === '/mcp' ? [] : [new URL(`http://${headers.host}`).hostname];
+    if (!validateOriginHeader(headers.origin, [...loopback, ...own, ...allowedOrigins]).ok) {
       throw new HttpError(403, "This Origin is not allowed. List it under http.allowedOrigins in the server's config.");
     }
   }

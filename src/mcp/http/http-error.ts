@@ -1,5 +1,6 @@
 /** The errors and other JSON responses that the HTTP layer sends without the SDK. */
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { log } from '../../log.ts';
 
 /** The code that the SDK gives its own HTTP refusals. */
 const SERVER_ERROR = -32000;
@@ -28,6 +29,14 @@ export class HttpError extends Error {
 
 export function busy(): HttpError {
   return new HttpError(503, 'The server is busy. Try again in a moment.', { 'retry-after': '1' });
+}
+
+/** Any other error than an `HttpError` may hold a path of this machine, and so is only logged. */
+export function sendFailure(response: ServerResponse, error: unknown): void {
+  if (!(error instanceof HttpError)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  const failure = error instanceof HttpError ? error : new HttpError(500, 'The server failed; its log has the cause.');
+  if (response.headersSent) response.destroy();
+  else failure.send(response);
 }
 
 export function sendJson(response: ServerResponse, status: number, json: object, headers?: OutgoingHttpHeaders): void {

@@ -47,7 +47,7 @@ export async function listen(endpoint: Endpoint, address: Address): Promise<void
   clearTimeout(lastBytes);
 }
 
-async function bind(server: Server, { host, port }: Address): Promise<number> {
+export async function bind(server: Server, { host, port }: Address): Promise<number> {
   try {
     await once(server.listen({ host, port, backlog: MAX_CONNECTIONS }), 'listening');
   } catch (error) {

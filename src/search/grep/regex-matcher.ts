@@ -16,6 +16,8 @@ const SAFE_SOURCE_LENGTH = 100;
 const COSTLY_STEP_MS = 250;
 /** The time for finding where the match is in its line, for all the lines of a page together. */
 const FOCUS_MS = 500;
+/** Each may take a pass over the rest of its line. */
+const MOST_RANGES = 20;
 
 export class RegexMatcher implements LineMatcher {
   readonly prefilter: Prefilter;
@@ -67,14 +69,21 @@ export class RegexMatcher implements LineMatcher {
   }
 
   focusIn(line: string): number {
-    if (this.focusMsLeft <= 0) return 0;
+    return this.rangesIn(line, 1)[0]?.[0] ?? 0;
+  }
+
+  /** The first matches in a line. None once the page's time for this is spent. */
+  rangesIn(line: string, most = MOST_RANGES): [start: number, end: number][] {
+    if (this.focusMsLeft <= 0) return [];
     const started = performance.now();
-    const focus = this.limited(line, Math.ceil(this.focusMsLeft), () => {
+    const ranges = this.limited(line, Math.ceil(this.focusMsLeft), () => {
       const matcher = this.pattern.matcher(line);
-      return matcher.find() ? matcher.start() : 0;
+      const found: [number, number][] = [];
+      while (found.length < most && matcher.find()) found.push([matcher.start(), matcher.end()]);
+      return found;
     });
     this.focusMsLeft -= performance.now() - started;
-    return focus ?? 0;
+    return ranges ?? [];
   }
 
   private limited<T>(text: string, timeout: number, work: () => T): T | undefined {

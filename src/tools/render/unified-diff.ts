@@ -60,14 +60,14 @@ export function unifiedDiff(path: string, { before, after, edits, outlines }: Li
 }
 
 /** The sheet or section in which an edit starts. */
-function sectionTitle(outlines: LineDiff['outlines'], { oldStart, newStart, newEnd }: Edit): string {
+export function sectionTitle(outlines: LineDiff['outlines'], { oldStart, newStart, newEnd }: Edit): string {
   if (!outlines) return '';
   const around =
     newEnd > newStart ? sectionsAround(outlines.after, newStart + 1) : sectionsAround(outlines.before, oldStart + 1);
   return trailTitle(around.map(({ name }) => name));
 }
 
-function* groupIntoHunks(edits: Edits, oldLength: number): Generator<Hunk> {
+export function* groupIntoHunks(edits: Edits, oldLength: number): Generator<Hunk> {
   for (let at = 0; at < edits.length; at++) {
     const [firstEdit, first] = [at, edits.at(at)];
     let last = first;

@@ -1,0 +1,166 @@
+/** A search's results, with its filters and totals beside them. */
+import type { VNode } from 'preact';
+import type { SearchView } from '../../views.ts';
+import { type Address, go, hrefOf } from '../address.ts';
+import { Form, Notes, projectOf, useView, Waiting } from '../parts.tsx';
+import { useAnswer } from '../server.ts';
+import { number, words } from '../words.ts';
+import { FoundFiles, Hits } from './hits.tsx';
+import { usePages } from './pages.tsx';
+import { MODES } from './search-box.tsx';
+
+const PAGE_SIZE = { ranked: 20, lines: 50 };
+const CONTEXTS = ['', '2', '5', '10'];
+
+export function SearchPage({ address }: { address: Address }): VNode {
+  const { q: query = '', mode = 'ranked', path, exclude, kind, files } = address;
+  const limit = files ? undefined : mode === 'ranked' ? PAGE_SIZE.ranked : PAGE_SIZE.lines;
+  const context = files || mode === 'ranked' ? undefined : address.context;
+  const answer = usePages({ query, mode, path, exclude, kind, context, limit, files_only: Boolean(files) }, address);
+  const view = answer.value ?? (answer.isLoading ? answer.earlier : undefined);
+  useView(query, !answer.isLoading);
+  return (
+    <div class="search-page">
+      <main id="main" tabindex={-1} aria-busy={answer.isLoading}>
+        <div class="bar">
+          <nav class="segments" aria-label={words.mode}>
+            {MODES.map((each) => (
+              <a
+                key={each}
+                href={hrefOf({ ...address, mode: each === 'ranked' ? undefined : each })}
+                aria-current={each === mode ? 'true' : undefined}
+                title={words[`${each}Hint`]}
+              >
+                {words[each]}
+              </a>
+            ))}
+          </nav>
+          <h1 class="summary" aria-live="polite">
+            {answer.value && summaryOf(answer.value)}
+          </h1>
+        </div>
+        <Waiting answer={answer} />
+        {view && <Notes notes={view.notes} />}
+        {view && <Hits hits={view.hits} />}
+        {view && <FoundFiles files={view.files} />}
+        {answer.more}
+      </main>
+      <aside>
+        <Filters key={hrefOf(address)} address={address} />
+        {view && <Totals view={view} address={address} />}
+      </aside>
+    </div>
+  );
+}
+
+export function summaryOf({ total, hits, files, next }: SearchView): string {
+  if (hits.length + files.length === 0) return '';
+  if (total) {
+    const counts = words.linesInFiles(words.lineCount(total.lines), words.fileCount(total.files));
+    return total.isPartial ? words.atLeast(counts) : counts;
+  }
+  const count = files.length > 0 ? words.fileCount(files.length) : words.passageCount(hits.length);
+  return next === undefined ? count : words.best(count);
+}
+
+/** The tools take one path. Here it is parted into a project and the rest, each with a control of its own. */
+function Filters({ address }: { address: Address }): VNode {
+  const content = useAnswer('read', {}).value?.content;
+  const { path = '', mode = 'ranked' } = address;
+  const [tree, ...steps] = path.split('/');
+  const names = content?.kind === 'projects' ? content.projects.map(({ name }) => name) : [];
+  const isInProject = names.includes(projectOf(tree));
+  const send = ({ project, inside, ...rest }: Record<string, string>): void => {
+    // Alone, a glob with no `/` matches at any depth, and it should go on doing so in a project.
+    const deep = /^[^/]*[*?][^/]*$/.test(inside) ? `**/${inside}` : inside;
+    go({
+      q: address.q,
+      mode: address.mode,
+      ...rest,
+      path: project ? [project, deep].filter(Boolean).join('/') : inside,
+    });
+  };
+  const sendAtOnce = (event: { currentTarget: { form: HTMLFormElement | null } }): void =>
+    event.currentTarget.form?.requestSubmit();
+  const choice = (label: string, name: string, chosen: string, options: [value: string, label: string][]): VNode => (
+    <label>
+      {label}
+      <select name={name} onChange={sendAtOnce}>
+        {options.map(([value, label]) => (
+          <option key={value} value={value} selected={value === chosen}>
+            {label}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+  const trees = [...new Set([...(isInProject ? [tree] : []), ...names])].sort();
+  return (
+    <details open={matchMedia('(min-width: 861px)').matches}>
+      <summary>{words.filters}</summary>
+      <Form class="fields" onSend={send}>
+        {choice(words.project, 'project', isInProject ? tree : '', [
+          ['', words.allProjects],
+          ...trees.map((name): [string, string] => [name, name]),
+        ])}
+        <label>
+          {words.path}
+          <input
+            name="inside"
+            key={isInProject}
+            defaultValue={isInProject ? steps.join('/') : path}
+            placeholder={words.pathHint}
+            autocomplete="off"
+          />
+        </label>
+        <label>
+          {words.exclude}
+          <input name="exclude" defaultValue={address.exclude} autocomplete="off" />
+        </label>
+        {choice(words.kind, 'kind', address.kind ?? '', [
+          ['', words.anyKind],
+          ['docs', words.docs],
+          ['code', words.code],
+          ['source', words.source],
+        ])}
+        {mode !== 'ranked' &&
+          choice(
+            words.context,
+            'context',
+            address.context ?? '',
+            CONTEXTS.map((lines) => [lines, lines || '0']),
+          )}
+        <label class="check">
+          <input type="checkbox" name="files" value="1" defaultChecked={Boolean(address.files)} onChange={sendAtOnce} />
+          {words.filesOnly}
+        </label>
+        <button type="submit">{words.apply}</button>
+      </Form>
+    </details>
+  );
+}
+
+/** A ranked search has no total, so the files that it has shown are counted. */
+function Totals({ view: { total, hits, files }, address }: { view: SearchView; address: Address }): VNode | null {
+  const paths = [...new Set([...hits, ...files].map(({ path }) => path))];
+  const shown = new Map<string, number>();
+  for (const [tree] of paths.map((path) => path.split('/'))) shown.set(tree, (shown.get(tree) ?? 0) + 1);
+  const groups =
+    total?.groups ?? [...shown].map(([name, files]) => ({ name, files })).sort((a, b) => b.files - a.files);
+  if (groups.length === 0) return null;
+  const isByFolder = groups.some(({ name }) => name.includes('/'));
+  return (
+    <nav class="totals">
+      <h2>{!total ? words.amongShown : isByFolder ? words.filesByFolder : words.filesByProject}</h2>
+      {groups.map(({ name, files }) => (
+        <a
+          key={name}
+          href={hrefOf({ ...address, path: name })}
+          style={{ '--share': `${(100 * files) / groups[0].files}%` }}
+        >
+          <span>{name}</span> <span class="count">{number(files)}</span>
+        </a>
+      ))}
+    </nav>
+  );
+}

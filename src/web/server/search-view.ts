@@ -1,0 +1,94 @@
+/** Turns a search's typed reply into what the page shows: its hits with their matches marked, its total and its notes. */
+import type { Marker, Searcher } from '../../search/searcher.ts';
+import { clipLine } from '../../text/clip.ts';
+import { definedName } from '../../text/section.ts';
+import { routeTitle } from '../../tools/render/route-words.ts';
+import type { FoundLine, FoundPassage, MatchGroup, SearchReply } from '../../tools/reply/reply.ts';
+import type { Hit, HitLine, SearchView } from '../views.ts';
+import { remarkNotes } from './remark-notes.ts';
+
+/** A longer line is shortened around its match. */
+const LINE_BYTES = 600;
+const CHANGES = /^[^/]*@changes\b/;
+
+export async function searchView(reply: SearchReply, searcher: Searcher): Promise<SearchView> {
+  const { findings, args, page, total, hasMore } = reply;
+  const view: SearchView = { hits: [], files: [], total, notes: remarkNotes(reply.remarks) };
+  let count = 0;
+  if (findings.kind === 'files') {
+    view.files = findings.files;
+    count = findings.files.length;
+  } else if (findings.kind === 'passages') {
+    const mark = await searcher.marker('ranked', args.query);
+    view.hits = findings.passages.map((passage) => passageHit(passage, mark));
+    count = findings.passages.length;
+  } else {
+    const marker = await searcher.marker(args.mode ?? 'exact', args.query);
+    const mark = CHANGES.test(args.path ?? '') ? afterSign(marker) : marker;
+    view.hits = findings.groups.flatMap((group) => groupHits(group, mark, searcher));
+    count = findings.groups.reduce((sum, { matches }) => sum + matches.length, 0);
+  }
+  return { ...view, next: hasMore ? page.offset + count : undefined };
+}
+
+/** A changed line opens with `+` or `-`, which the search did not see. */
+function afterSign(mark: Marker): Marker {
+  return (line) => mark(line.slice(1)).map(([start, end]) => [start + 1, end + 1]);
+}
+
+function markedLine({ number, text, focus }: FoundPassage['lines'][number], mark: Marker): HitLine {
+  const shown = clipLine(text, focus, LINE_BYTES);
+  return { number, text: shown, marks: mark(shown) };
+}
+
+function shortened(text: string | undefined): string | undefined {
+  return text && clipLine(text, 0, LINE_BYTES);
+}
+
+function passageHit({ path, first, last, trail, header, copies, lines }: FoundPassage, mark: Marker): Hit {
+  const marked = lines.map((line) => markedLine(line, mark)).sort((a, b) => a.number - b.number);
+  return { path, first, last, trail, copies, header: shortened(header?.text), lines: marked };
+}
+
+/** A group of an exact or regex search is a whole file, and is parted here by section. */
+function groupHits({ path, usage, route, matches }: MatchGroup, mark: Marker, searcher: Searcher): Hit[] {
+  const runs: FoundLine[][] = [];
+  for (const match of matches) {
+    const run = runs.at(-1);
+    if (run && (usage || (`${run[0].trail}` === `${match.trail}` && run[0].header === match.header))) run.push(match);
+    else runs.push([match]);
+  }
+  return runs.map((run) => {
+    const around = run.flatMap(({ context }) => context);
+    const context = around.map(({ number, text }) => ({
+      number,
+      text: shortened(text) ?? '',
+      marks: [],
+      isContext: true,
+    }));
+    const byNumber = new Map(
+      [...context, ...run.map((match) => markedLine(match, mark))].map((line) => [line.number, line]),
+    );
+    const lines: HitLine[] = [...byNumber.values()].sort((a, b) => a.number - b.number);
+    return {
+      path,
+      first: usage?.first ?? run[0].number,
+      last: usage?.last ?? run[run.length - 1].number,
+      trail: route ? [routeTitle(route)] : run[0].trail,
+      header: shortened(run[0].header),
+      certainty: usage?.certainty,
+      isDefinition: usage && usage.certainty !== 'other' && definesMarked(searcher, path, lines),
+      lines,
+    };
+  });
+}
+
+/** Whether one of the lines opens a definition of the very name that is marked in it. */
+function definesMarked(searcher: Searcher, path: string, lines: readonly HitLine[]): boolean {
+  const place = searcher.locate(path);
+  if (place?.kind !== 'file') return false;
+  return searcher.details(searcher.list(place)[0]).outline.some((section) => {
+    const line = lines.find(({ number }) => number === section.line);
+    return line?.marks.some(([start, end]) => line.text.slice(start, end) === definedName(section));
+  });
+}
