@@ -83,6 +83,12 @@ const SETS: QuestionSet[] = [
     folders: { '.': 'usr/share/doc/maint-guide-ja/html' },
   },
   {
+    name: 'faq-ja-debian',
+    registry: 'debian',
+    packages: ['debian-faq-ja=11.1'],
+    folders: { '.': 'usr/share/doc/debian/FAQ/ja' },
+  },
+  {
     name: 'manual-en-postgres',
     registry: 'debian',
     // Its labels are whole pages, whose names stay the same within a major version.
