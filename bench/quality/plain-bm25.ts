@@ -18,7 +18,7 @@ export function plainBm25(engine: Engine): (query: string) => Located[] {
   const postings = new PostingList();
 
   return (query) => {
-    const { keys, count } = snapshot.tokenizer.scan(query);
+    const { keys, count } = snapshot.tokenizerOf([0]).scan(query);
     const scores = lengths.map(({ length }) => new Float64Array(length));
     for (const key of new Set(keys.subarray(0, count))) {
       postings.length = 0;

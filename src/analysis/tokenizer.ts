@@ -15,6 +15,7 @@ import {
   UPPER,
 } from './character-classes.ts';
 import { doubled } from './number-collections.ts';
+import { FoldedRun, PlainRun, type Run } from './runs.ts';
 import { finishKey, HIGH_SEED, keyOfFolded, LOW_SEED, stepHigh, stepLow } from './term-key.ts';
 
 export const TokenKind = {
@@ -66,6 +67,8 @@ export class Tokenizer {
   /** A cache: pairs of a word's key and its stem's. A word takes its slot from whichever word had it. */
   private readonly stems = new Float64Array(2 * STEM_SLOTS);
 
+  constructor(private readonly run: Run = new FoldedRun()) {}
+
   /** A word is stemmed only if `initials` has the `initialBit` of its first character. */
   scan(source: string, initials = EVERY_INITIAL): this {
     const text = Buffer.byteLength(source) === source.length ? source : source.normalize('NFKC');
@@ -82,7 +85,7 @@ export class Tokenizer {
     for (let at = 0; at < length; ) {
       const type = classOf(units[at]);
       if (type === SEPARATOR) at++;
-      else at = type < SEPARATOR ? this.scanWord(units, at) : this.scanRun(text, at);
+      else at = type < SEPARATOR ? this.scanWord(units, at) : this.scanRun(units, at);
     }
     this.stemWords(initials);
     return this;
@@ -144,43 +147,49 @@ export class Tokenizer {
   }
 
   /** Japanese has no spaces: a run yields each character, each pair of neighbours and each katakana word. */
-  private scanRun(text: string, start: number): number {
-    let previous = { code: 0, type: 0, start };
-    let katakana = { low: KATAKANA_WORD_SEED, high: HIGH_SEED, start, length: 0 };
-    for (let at = start; ; ) {
-      const type = at < text.length ? classOf(text.charCodeAt(at)) : SEPARATOR;
-      if (type !== KATAKANA && katakana.length > 0) {
-        if (katakana.length > 1) {
-          this.add(katakana.low, katakana.high, katakana.start, at, TokenKind.katakanaWord);
-        }
-        katakana = { low: KATAKANA_WORD_SEED, high: HIGH_SEED, start: at, length: 0 };
+  private scanRun(units: Uint16Array, start: number): number {
+    const end = this.run.read(units, start, this.text.length);
+    const { codes, types, starts, ends, followsGap, okurigana, count } = this.run;
+    let wordStart = 0;
+    let partStart = 0;
+    for (let at = 0; at < count; at++) {
+      const code = codes[at];
+      const type = types[at];
+      if (at > 0) this.addPair(at - 1, at, pairKind(types[at - 1], type));
+      // So that 申し込み has the term of 申込.
+      if (okurigana[at] > 0) this.addPair(at - 1 - okurigana[at], at, TokenKind.kanjiPair);
+      const kind = type === KANJI ? TokenKind.kanji : TokenKind.kana;
+      this.add(stepLow(LOW_SEED, code), stepHigh(HIGH_SEED, code), starts[at], ends[at], kind);
+      if (type !== KATAKANA) {
+        wordStart = partStart = at + 1;
+        continue;
       }
-      if (type <= SEPARATOR) return at;
-      const code = text.codePointAt(at) ?? 0;
-      const end = at + (code > 0xffff ? 2 : 1);
-      // Dropped, since サーバ and サーバー are one word.
-      if (code !== LONG_VOWEL) {
-        if (previous.type !== 0) {
-          const low = stepLow(stepLow(LOW_SEED, previous.code), code);
-          const high = stepHigh(stepHigh(HIGH_SEED, previous.code), code);
-          this.add(low, high, previous.start, end, pairKind(previous.type, type));
-        }
-        this.add(
-          stepLow(LOW_SEED, code),
-          stepHigh(HIGH_SEED, code),
-          at,
-          end,
-          type === KANJI ? TokenKind.kanji : TokenKind.kana,
-        );
-        if (type === KATAKANA) {
-          if (katakana.length++ === 0) katakana.start = at;
-          katakana.low = stepLow(katakana.low, code);
-          katakana.high = stepHigh(katakana.high, code);
-        }
-        previous = { code, type, start: at };
-      }
-      at = end;
+      // A dot or a space may part two words or stand inside one, so both readings are terms.
+      const endsWord = at + 1 === count || types[at + 1] !== KATAKANA;
+      if (endsWord || followsGap[at + 1]) this.addKatakana(partStart, at);
+      if (endsWord && partStart > wordStart) this.addKatakana(wordStart, at);
+      if (!endsWord && followsGap[at + 1]) partStart = at + 1;
     }
+    return end;
+  }
+
+  private addPair(first: number, second: number, kind: TokenKind): void {
+    const { codes, starts, ends } = this.run;
+    const low = stepLow(stepLow(LOW_SEED, codes[first]), codes[second]);
+    const high = stepHigh(stepHigh(HIGH_SEED, codes[first]), codes[second]);
+    this.add(low, high, starts[first], ends[second], kind);
+  }
+
+  private addKatakana(first: number, last: number): void {
+    const { codes, starts, ends } = this.run;
+    if (first === last && (ends[last] - starts[first] === 1 || !this.run.hasShortWords)) return;
+    let low = KATAKANA_WORD_SEED;
+    let high = HIGH_SEED;
+    for (let at = first; at <= last; at++) {
+      low = stepLow(low, codes[at]);
+      high = stepHigh(high, codes[at]);
+    }
+    this.add(low, high, starts[first], ends[last], TokenKind.katakanaWord);
   }
 
   /** Puts English stems in place of words. The stemmer is too slow to ask each time, so its answers are remembered. */
@@ -259,10 +268,13 @@ export function countsInLength(kind: number): boolean {
  * Every tokenizer that a release has built indexes with, by the name that their manifests give. The terms of a released
  * one never change: a tokenizer that gives other terms is added under a new name.
  */
-export const TOKENIZERS = new Map<string, Tokenizer>([['words-bigrams-1', new Tokenizer()]]);
+export const TOKENIZERS = new Map<string, Tokenizer>([
+  ['words-bigrams-1', new Tokenizer(new PlainRun())],
+  ['words-bigrams-2', new Tokenizer()],
+]);
 
 /** The one that builds use. */
-export const CURRENT_TOKENIZER = 'words-bigrams-1';
+export const CURRENT_TOKENIZER = 'words-bigrams-2';
 
 export function tokenizerNamed(name: string): Tokenizer {
   const tokenizer = TOKENIZERS.get(name);

@@ -37,7 +37,7 @@ export async function rank(
   wanted: number,
   rerankDepth = RERANK_DEPTH,
 ): Promise<Ranking> {
-  const { tokenizer } = context.view.snapshot;
+  const tokenizer = context.view.snapshot.tokenizerOf(scope.shards);
   const query = parseQuery(text, scope.projects, tokenizer);
   const found = await readPostings(context, scope, query.terms);
   const priors = new FilePriors(query);
@@ -84,14 +84,14 @@ export async function rank(
 async function withPhrases(
   context: SearchContext,
   candidates: readonly Candidate[],
-  phrases: readonly string[],
+  phrases: readonly RegExp[],
   most: number,
 ): Promise<Candidate[]> {
   const kept: Candidate[] = [];
   for (const candidate of candidates) {
     if (kept.length === most || (context.pacer.due && !(await context.pacer.proceed()))) break;
     const text = comparable(candidate.shard.passageText(candidate.passage));
-    if (phrases.every((phrase) => text.includes(phrase))) kept.push(candidate);
+    if (phrases.every((phrase) => phrase.test(text))) kept.push(candidate);
   }
   return kept;
 }

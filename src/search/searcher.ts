@@ -1,18 +1,12 @@
 /** The engine's whole interface. It returns plain data, and leaves all wording to the tools. */
+import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
 import type { Pacer } from '../pacer.ts';
 import type { FileDetails } from '../store/shard-format.ts';
 import type { PastTree, Snapshot, Tree } from '../store/snapshot.ts';
 import type { Lines } from '../text/lines.ts';
 import { type FileInfo, FileReader, type PageRequest, type SearchContext, View } from './context.ts';
-import {
-  type FileCount,
-  type FileMatches,
-  grep,
-  grepFiles,
-  type MatchPage,
-  otherSpellings,
-  type Pattern,
-} from './grep/grep.ts';
+import { type FileCount, type FileMatches, grep, grepFiles, type MatchPage, type Pattern } from './grep/grep.ts';
+import { otherSpellings } from './grep/spellings.ts';
 import { filesWithWords } from './grep/word-files.ts';
 import type { MarkedSyntax, Marker } from './marks.ts';
 import { nearPaths } from './near-names.ts';
@@ -163,14 +157,14 @@ export class Searcher {
     return (await import('./routes/handlers.ts')).listRoutes(this.context, place);
   }
 
-  /** How the files write a text that was not found, if they differ from it only in case or character width. */
-  otherSpellings(scope: Scope, text: string): Promise<string[]> {
-    return otherSpellings(this.context, scope, text);
+  /** How the files write what a pattern looks for, where it does not match them. */
+  otherSpellings(scope: Scope, pattern: Pattern, hasHits: boolean): Promise<string[]> {
+    return otherSpellings(this.context, scope, pattern, hasHits);
   }
 
   /** Finds where a query matches in a line that a search of it has given. */
   async marker(syntax: MarkedSyntax, query: string): Promise<Marker> {
-    return (await import('./marks.ts')).markerFor(syntax, query, this.context.view.snapshot.tokenizer);
+    return (await import('./marks.ts')).markerFor(syntax, query, tokenizerNamed(CURRENT_TOKENIZER));
   }
 
   /** Which of these files, given by ascending ids, have one of the words. */

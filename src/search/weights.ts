@@ -6,6 +6,8 @@ export const TERM_WEIGHTS = {
   part: 0.5,
   kanji: 0.3,
   kanjiPair: 1,
+  /** Two kanji with okurigana between them, or from two words of a compound. */
+  loosePair: 0.4,
   katakanaPair: 0.3,
   katakanaWord: 1,
   mixedPair: 0.3,

@@ -90,9 +90,6 @@ export class Snapshot {
    * call. It shares this one's shards, so it lasts as long as this one does, and is not closed itself.
    */
   mount(mounted: readonly MemoryTree[]): Snapshot {
-    if (this.manifest.tokenizer !== CURRENT_TOKENIZER) {
-      throw new Problem('The index was built by an older project-index. Run "project-index build" on it again.');
-    }
     const records = mounted.map(({ record }) => record);
     const added = numberTrees(records, this.fileCount, () => false);
     const shards = [...this.allShards, ...mounted.flatMap(({ shards }) => shards)];
@@ -113,9 +110,13 @@ export class Snapshot {
     return japanese > 0 && 2 * japanese >= docs;
   }
 
-  /** The one that made this index's terms. Queries must be tokenized with it. */
-  get tokenizer(): Tokenizer {
-    return tokenizerNamed(this.manifest.tokenizer);
+  /** The one that made the terms of these shards. A query must be tokenized with it. */
+  tokenizerOf(shards: readonly number[]): Tokenizer {
+    const { tokenizer: stored, shards: storedShards } = this.manifest;
+    const [name = stored, other] = new Set(shards.map((at) => (at < storedShards.length ? stored : CURRENT_TOKENIZER)));
+    if (other)
+      throw new Problem('The index was built by an older project-index. Run "project-index build" on it again.');
+    return tokenizerNamed(name);
   }
 
   /** A shard, once it is known to hold the files that the manifest says. */

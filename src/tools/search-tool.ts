@@ -38,6 +38,10 @@ export async function search(call: Call, args: SearchArguments, explain: boolean
   if (pacer.timedOut) remarks.push({ kind: 'timed out' });
   if (isLostInPipe) remarks.push({ kind: 'query lost in pipe' });
   if (files.length === 0 && !pacer.timedOut) remarks.unshift(await explainNoMatch(searcher, scope, args));
+  else if ((mode === 'exact' || mode === 'regex') && page.offset === 0 && !pacer.timedOut) {
+    const spellings = await searcher.otherSpellings(scope, { syntax: mode, text: query }, true);
+    if (spellings.length > 0) remarks.push({ kind: 'also spelled', spellings });
+  }
   if (!request.filesOnly) remarks.push(...extractedRemarks(files));
   // Which projects use a name is often the question itself.
   return { ...reply, ...found, remarks, namesEveryGroup: mode === 'usages' && scope.projects.length > 1 };
@@ -82,7 +86,8 @@ async function explainNoMatch(searcher: Searcher, scope: Scope, args: SearchArgu
   if (offset) return { kind: 'no match from offset', offset };
   const filters = (['path', 'exclude', 'kind'] as const).filter((name) => args[name]);
   if (filters.length > 0 && scope.projects.length === 0) return { kind: 'nothing to search', filters };
-  const spellings = mode === 'exact' || mode === 'usages' ? await searcher.otherSpellings(scope, query) : [];
+  const pattern = { syntax: mode === 'regex' ? mode : 'exact', text: query } as const;
+  const spellings = mode === 'ranked' ? [] : await searcher.otherSpellings(scope, pattern, false);
   if (spellings.length > 0) return { kind: 'spelled otherwise', spellings };
   const isQualifiedName = mode === 'usages' && /^[\w-]+((\.|::|#|->)[\w-]+)+(\(\)?)?$/.test(query);
   // An agent that is told what was covered has less cause to repeat the search another way.

@@ -42,7 +42,7 @@ test('retrieval with pruning finds the same best passages as scoring every one',
     words(3).map((parts) => `how do I ${parts.join(' ')} in b?`),
   );
   const property = fc.asyncProperty(text, fc.integer({ min: 1, max: 12 }), async (text, size) => {
-    const query = parseQuery(text, scope.projects, snapshot.tokenizer);
+    const query = parseQuery(text, scope.projects, snapshot.tokenizerOf(scope.shards));
     const found = await readPostings(context, scope, query.terms);
     const best = async (poolSize) => {
       const retrieval = { query, priors: new FilePriors(query), size: poolSize, strict: false };

@@ -1,8 +1,10 @@
 import { chmodSync, cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { CURRENT_TOKENIZER } from '../../src/analysis/tokenizer.ts';
 import { ANALYSIS_REVISION } from '../../src/gate/analysis-revision.ts';
 import { FORMAT_VERSION } from '../../src/store/location.ts';
+import { eventually, startServer, WATCH } from '../freshness/support.ts';
 import { REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
 
 const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);
@@ -82,4 +84,22 @@ test('a build with nothing new to read still upgrades every shard of format 1', 
   const { shards } = box.manifest();
   expect(shards).toMatchObject([{ version: FORMAT_VERSION, files: 5 }]);
   expect(readdirSync(box.path('index.shards')).sort()).toEqual(['.gitignore', shards[0].name]);
+});
+
+test('an index of the first tokenizer is searched with it, until a watching server upgrades it', async () => {
+  const box = sandbox({ 'bills/a.md': 'インタフェースの住　　所\n' });
+  cpSync(join(REPOSITORY, 'test/data/index-v2'), box.dir, { recursive: true });
+  const server = await box.connect();
+  // The two tokenizers give this word different terms.
+  expect(await server.search('"メッセージ"')).toMatch(/^請求\/docs\/請求システム仕様書\.xlsx:(?![\s\S]*relaxed)/);
+  expect(await server.search('割当')).toMatch(/割り当てる(?![\s\S]*\[absent)/);
+  expect(await server.search('受付', { mode: 'usages' })).toContain('受け付けません');
+  expect(box.manifest().tokenizer).toBe('words-bigrams-1');
+
+  const json = readFileSync(box.path('index.json'), 'utf8');
+  box.write({ 'index.json': json.replaceAll('"/sample/shop"', JSON.stringify(box.path('bills'))) });
+  const watcher = startServer(box, WATCH);
+  await eventually(() => watcher.search('インターフェイス')).toMatch(/^shop\/a\.md:/);
+  expect(box.manifest().tokenizer).toBe(CURRENT_TOKENIZER);
+  expect(await watcher.search('"メッセージ"')).toMatch(/^請求\/docs\/請求システム仕様書\.xlsx:(?![\s\S]*relaxed)/m);
 });

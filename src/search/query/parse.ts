@@ -3,6 +3,8 @@ import { foldWord } from '../../analysis/character-classes.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
+import { weighJapanese } from './japanese-terms.ts';
+import { spellingPattern } from './spelling-pattern.ts';
 import { findSynonyms } from './synonyms.ts';
 import type { Term } from './terms.ts';
 
@@ -10,8 +12,8 @@ export interface Query {
   /** In NFKC. */
   text: string;
   terms: Term[];
-  /** The quoted phrases, as `comparable` gives them. */
-  phrases: string[];
+  /** Each finds a quoted phrase, in any spelling, in what `comparable` gives. */
+  phrases: RegExp[];
   intent: Intent;
   isJapanese: boolean;
   /** The projects that it names. Empty if the scope has only one. */
@@ -25,15 +27,6 @@ const LIST_WORDS = 6;
 const OWNER_SYMBOL_WEIGHT = 0.3;
 const CAPITALISED_SYMBOL_WEIGHT = 0.5;
 
-const KIND_WEIGHTS: Record<number, keyof typeof TERM_WEIGHTS> = {
-  [TokenKind.kanji]: 'kanji',
-  [TokenKind.kanjiPair]: 'kanjiPair',
-  [TokenKind.katakanaPair]: 'katakanaPair',
-  [TokenKind.hiraganaPair]: 'hiraganaPair',
-  [TokenKind.mixedPair]: 'mixedPair',
-  [TokenKind.katakanaWord]: 'katakanaWord',
-};
-
 /** The form in which quoted words and text are compared. Word processors curl quotes and lengthen dashes. */
 export function comparable(text: string): string {
   return text
@@ -42,7 +35,7 @@ export function comparable(text: string): string {
     .replace(/\s+/g, ' ')
     .replace(/[‘’ʼ]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(/[‐-—−]/g, '-');
+    .replace(/[‐-―−]/g, '-');
 }
 
 export function parseQuery(source: string, projects: readonly Tree[], tokenizer: Tokenizer): Query {
@@ -53,9 +46,10 @@ export function parseQuery(source: string, projects: readonly Tree[], tokenizer:
   const byKey = new Map<number, Term>();
   for (let at = 0; at < count; at++) {
     const [kind, start, end] = [kinds[at], starts[at], ends[at]];
-    const isQuoted = quotes.some(({ index, 0: quote }) => index < start && end < index + quote.length);
-    // In the text, quoted katakana may be part of a longer word.
-    const required = isQuoted && kind !== TokenKind.katakanaWord;
+    const quote = quotes.find(({ index, 0: quote }) => index < start && end < index + quote.length)?.[0];
+    // In the text, quoted katakana may be part of a longer word, and the kana among kanji may be left out.
+    const mayBeOkurigana = /[ぁ-ん]/.test(text.slice(start, end)) && /\p{sc=Han}/u.test(quote ?? '');
+    const required = quote !== undefined && kind !== TokenKind.katakanaWord && !mayBeOkurigana;
     const term = {
       ...describeToken(text, kind, start, end, intent, tokenizer),
       kind,
@@ -82,7 +76,7 @@ export function parseQuery(source: string, projects: readonly Tree[], tokenizer:
   return {
     text,
     terms: [...terms, ...synonyms],
-    phrases: quotes.map(([quote]) => comparable(quote.slice(1, -1)).trim()),
+    phrases: quotes.map(([quote]) => new RegExp(spellingPattern(comparable(quote.slice(1, -1)).trim()).source)),
     intent,
     isJapanese,
     projects: mentions.map(({ project }) => project),
@@ -100,8 +94,8 @@ function describeToken(
   tokenizer: Tokenizer,
 ): Description {
   const text = query.slice(start, end);
-  if (kind === TokenKind.kana) return { keys: [], text, weight: 0, symbolWeight: 0 };
-  if (kind in KIND_WEIGHTS) return { keys: [], text, weight: TERM_WEIGHTS[KIND_WEIGHTS[kind]], symbolWeight: 0 };
+  if (kind >= TokenKind.kanji)
+    return { keys: [], text, weight: weighJapanese(query, kind, start, end), symbolWeight: 0 };
   const [before, after] = [query.slice(0, start), query.slice(end)];
   const isPart = /[^\W_]_*$/.test(before) || /^_*[^\W_]/.test(after);
   if (isPart) return { keys: [], text, weight: TERM_WEIGHTS.part, symbolWeight: 0 };

@@ -3,12 +3,15 @@ import { stem } from 'porter2';
 import { foldWord } from '../../analysis/character-classes.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
+import { EVERYDAY_JAPANESE } from './everyday-japanese.ts';
 import type { Term } from './terms.ts';
 import { THESAURUS } from './thesaurus.ts';
 
 /** Each synonym costs a read in every shard. */
 const MOST_SYNONYMS = 32;
-const KATAKANA = /[\p{sc=Katakana}ー]/u;
+const KATAKANA = /^[\p{sc=Katakana}ー]+$/u;
+/** From the character before a short word on. The 出す of 提出する is no word, nor is the オンに of アドオンに. */
+const INSIDE_WORD = /^(\p{sc=Han}{2}[うくぐすつぶむるしさ]|[\p{sc=Katakana}ー]{2})/u;
 
 interface Entry {
   word: string;
@@ -25,26 +28,27 @@ interface Use {
 
 const byPrefix = new Map<string, Entry[]>();
 const isEnglish = (word: string): boolean => word.charCodeAt(0) < 0x80;
+const prefixOf = (text: string): string => text.slice(0, isEnglish(text) ? 2 : 1);
 
-/**
- * The entries that begin with the same two characters, so that a query stems a few words of the thesaurus rather than
- * all.
- */
+/** The entries that begin alike, so that a query stems or folds a few words of the thesaurus rather than all. */
 function entriesLike(text: string): Entry[] {
   if (byPrefix.size === 0) {
-    for (const group of THESAURUS.split(/\n+/).map((line) => line.split(' '))) {
+    for (const line of `${THESAURUS}\n${EVERYDAY_JAPANESE}`.trim().split(/\n+/)) {
+      const group = line.split(' ');
       for (const word of group) {
-        if (!byPrefix.get(word.slice(0, 2))?.push({ word, group })) byPrefix.set(word.slice(0, 2), [{ word, group }]);
+        if (!byPrefix.get(prefixOf(word))?.push({ word, group })) byPrefix.set(prefixOf(word), [{ word, group }]);
       }
     }
   }
-  return byPrefix.get(text.slice(0, 2)) ?? [];
+  return byPrefix.get(prefixOf(text)) ?? [];
 }
 
 /** Terms that the answer may have in place of the query's. A Japanese word also brings its English, for the code. */
 export function findSynonyms(query: string, terms: readonly Term[], isJapanese: boolean, tokenizer: Tokenizer): Term[] {
   const taken = new Set(terms.flatMap(({ keys }) => keys));
-  const uses = [...englishUses(terms), ...(isJapanese ? japaneseUses(query) : [])].sort((a, b) => b.weight - a.weight);
+  const uses = [...englishUses(terms), ...(isJapanese ? japaneseUses(query, terms, tokenizer) : [])].sort(
+    (a, b) => b.weight - a.weight,
+  );
   const synonyms: Term[] = [];
   for (const { start, end, weight, entries } of uses) {
     for (const text of entries.flatMap(({ group }) => group)) {
@@ -70,7 +74,10 @@ export function findSynonyms(query: string, terms: readonly Term[], isJapanese: 
       }
     }
   }
-  return synonyms.slice(0, MOST_SYNONYMS);
+  if (!isJapanese) return synonyms.slice(0, MOST_SYNONYMS);
+  // Each language has its own allowance, or the English for the first words would crowd out the rest.
+  const inLanguage = (wanted: boolean): Term[] => synonyms.filter(({ text }) => isEnglish(text) === wanted);
+  return [...inLanguage(true).slice(0, MOST_SYNONYMS), ...inLanguage(false).slice(0, MOST_SYNONYMS)];
 }
 
 function englishUses(terms: readonly Term[]): Use[] {
@@ -83,28 +90,48 @@ function englishUses(terms: readonly Term[]): Use[] {
     });
 }
 
-/** The longest word at each place. A katakana word must be the whole run: ログ is not in ログイン. */
-function japaneseUses(query: string): Use[] {
-  const uses: Use[] = [];
+/** A katakana word in any spelling, if it is whole: ログ is not in ログイン. Of other words, the longest at each place. */
+function japaneseUses(query: string, terms: readonly Term[], tokenizer: Tokenizer): Use[] {
+  const uses = terms
+    .filter(({ kind }) => kind === TokenKind.katakanaWord)
+    .map(({ text, keys, start, end }): Use => {
+      const isSame = ({ word }: Entry): boolean =>
+        KATAKANA.test(word) && keysOfJapanese(word, tokenizer)[0] === keys[0];
+      return { start, end, weight: 1, entries: entriesLike(text).filter(isSame) };
+    });
   for (let start = 0; start < query.length; start++) {
-    const startsHere = ({ word }: Entry): boolean => {
-      const bare = word.replace(/ー$/, '');
-      if (isEnglish(word) || !query.startsWith(bare, start)) return false;
-      const neighbours =
-        query.charAt(start - 1) +
-        query
-          .slice(start + bare.length)
-          .replace(/^ー/, '')
-          .charAt(0);
-      return !KATAKANA.test(word) || !KATAKANA.test(neighbours);
-    };
-    const found = entriesLike(query.slice(start, start + 2)).filter(startsHere);
-    const length = Math.max(0, ...found.map(({ word }) => word.length));
-    if (length === 0) continue;
-    uses.push({ start, end: start + length, weight: 1, entries: found.filter(({ word }) => word.length === length) });
-    start += length - 2;
+    const rest = query.slice(start);
+    const found = isEnglish(rest) ? [] : entriesLike(rest).filter(({ word }) => !KATAKANA.test(word));
+    const lengths = found.map(({ word }) => lengthAtStart(word, rest));
+    const length = Math.max(0, ...lengths);
+    const edge = start > 0 ? query.slice(start - 1, start + 2) : '';
+    if (length === 0 || (length <= 3 && INSIDE_WORD.test(edge))) continue;
+    uses.push({ start, end: start + length, weight: 1, entries: found.filter((_, at) => lengths[at] === length) });
+    start += Math.max(0, length - 2);
   }
-  return uses;
+  return uses.sort((a, b) => a.start - b.start);
+}
+
+/** By a verb's last kana, what may stand in its place. One that ends in る may also just drop that. */
+const CONJUGATIONS: Record<string, RegExp | undefined> = {
+  う: /^[わいうえおっ]/,
+  く: /^[かきくけこい]/,
+  ぐ: /^[がぎぐげごい]/,
+  す: /^[さしすせそ]/,
+  つ: /^[たちつてとっ]/,
+  ぶ: /^[ばびぶべぼん]/,
+  む: /^[まみむめもん]/,
+  る: /^[らりるれろったてなまよ]/,
+};
+
+/** How much of a text's start is this word in some form, or 0. */
+function lengthAtStart(word: string, text: string): number {
+  const root = word.slice(0, -1);
+  const ending = /^[ぁ-ん]$/.test(root) ? undefined : CONJUGATIONS[word.slice(-1)];
+  if (text.startsWith(word) || (text.startsWith(root) && ending?.test(text.slice(root.length)))) return word.length;
+  // 申し込 for 申込.
+  const compound = /^(\p{sc=Han})[いきしちみりえけせ](\p{sc=Han})/u.exec(text);
+  return compound && compound[1] + compound[2] === word ? compound[0].length : 0;
 }
 
 /** The keys to look a Japanese word up by: a katakana word's own, or else those of its pairs of characters. */

@@ -5,6 +5,7 @@ import { foldWord } from '../../analysis/character-classes.ts';
 import { TokenKind } from '../../analysis/tokenizer.ts';
 import { namesIn } from '../../store/shard-format.ts';
 import type { SearchContext } from '../context.ts';
+import { writtenWords } from '../grep/spellings.ts';
 import { respellings } from '../near-names.ts';
 import { type Query, STOP_WORDS } from '../query/parse.ts';
 import type { WeightedTerm } from '../query/terms.ts';
@@ -29,7 +30,9 @@ const FILLERS = new Set(
   ),
 );
 const WORD =
-  /(?<latin>[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}_][\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_]+)|(?<kanji>\p{sc=Han}{2,})|[\p{sc=Katakana}ー]{3,}/gu;
+  /(?<latin>[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}_][\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d_]+)|何\p{sc=Han}?|(?<kanji>\p{sc=Han}{2,})|[\p{sc=Katakana}ー]{3,}/gu;
+const JAPANESE_SENTENCE = /[ぁ-ん]{3}/;
+const VERB = /(?<!\p{sc=Han})\p{sc=Han}(?![のはをにがでと])(?=[ぁ-ん])/gu;
 const QUOTED = /"[^"]+"|“[^”]+”|「[^」]+」|`[^`]+`/g;
 /** From this many words on, a query is a list of guesses, of which several are bound to be absent. */
 const LIST_WORDS = 7;
@@ -38,14 +41,23 @@ const LIST_WORDS = 7;
  * The words to report as being in no file in scope. If most of the query's words are absent, that is all of those.
  * Otherwise it is only the ones that look like names.
  */
-export function absentSubjects({ text }: Query, terms: readonly WeightedTerm[], scope: Scope): string[] {
+export async function absentSubjects(
+  context: SearchContext,
+  scope: Scope,
+  { text }: Query,
+  terms: readonly WeightedTerm[],
+): Promise<string[]> {
   const missing = terms.filter(({ share, weight, isSynonym }) => share === 0 && weight > 0 && !isSynonym);
   if (missing.length === 0) return [];
   const projectNames = new Set(scope.projects.flatMap(({ name }) => name.split(/[-. ]/).map(foldWord)));
   const words = splitQuery(text, missing).filter((word) =>
     [STOP_WORDS, FILLERS, projectNames].every((ignored) => !ignored.has(foldWord(word.text))),
   );
-  const absent = words.filter(({ isAbsent }) => isAbsent);
+  const absent = await inNoSpelling(
+    context,
+    scope,
+    words.filter(({ isAbsent }) => isAbsent),
+  );
   const quotes = [...text.matchAll(QUOTED)];
   const isName = ({ text: word, start }: Word): boolean => {
     if (quotes.some(({ index, 0: quote }) => index < start && start < index + quote.length)) return true;
@@ -53,8 +65,38 @@ export function absentSubjects({ text }: Query, terms: readonly WeightedTerm[], 
     if (/^[A-Z][a-z]+$/.test(word)) return start > 0 || !/(ing|ed|ly)$/.test(word);
     return /[A-Z_]/.test(word) && (words.length < LIST_WORDS || start === words[0].start);
   };
-  const subjects = absent.length > words.length / 2 ? absent : absent.filter(isName);
+  // A Japanese sentence is in the asker's words, so what the files say in other words is not lacking. Its verbs count too.
+  const isSentence = JAPANESE_SENTENCE.test(text);
+  const lacking = isSentence ? absent.filter((word) => !hasSynonym(word, terms)) : absent;
+  const count = words.length + (isSentence ? countVerbs(text, terms) : 0);
+  const subjects = lacking.length > count / 2 ? absent : absent.filter(isName);
   return [...new Set(subjects.map((word) => word.text))];
+}
+
+/** The terms miss `Vite 6` for `Vite6`, and those of an index from an older tokenizer miss most other spellings. */
+async function inNoSpelling(context: SearchContext, scope: Scope, words: Word[]): Promise<Word[]> {
+  const spellingOf = ({ text }: Word): string => text.replace(/^([A-Za-z]+)(\d+)$/, '$1 $2');
+  const doubtful = words.map(spellingOf).filter((spelling) => /[ \p{sc=Han}\p{sc=Katakana}]/u.test(spelling));
+  const written = await writtenWords(context, scope, doubtful);
+  return words.filter((word) => !written.has(spellingOf(word)));
+}
+
+function hasSynonym({ text, start }: Word, terms: readonly WeightedTerm[]): boolean {
+  return terms.some(
+    (term) =>
+      term.isSynonym &&
+      term.share > 0 &&
+      term.start <= start &&
+      start + text.length <= term.end &&
+      /\W/.test(term.text),
+  );
+}
+
+/** The words of one kanji and its okurigana that the files have. */
+function countVerbs(query: string, terms: readonly WeightedTerm[]): number {
+  return [...query.matchAll(VERB)].filter(({ 0: kanji }) =>
+    terms.some(({ text, share }) => text === kanji && share > 0),
+  ).length;
 }
 
 function splitQuery(query: string, missing: readonly WeightedTerm[]): Word[] {
@@ -62,6 +104,8 @@ function splitQuery(query: string, missing: readonly WeightedTerm[]): Word[] {
     missing.some((term) => term.start === start && term.end === end);
   return [...query.matchAll(WORD)].flatMap(({ 0: text, index: start, groups }): Word[] => {
     const end = start + text.length;
+    // 何台 and 何番 ask for the answer.
+    if (text.startsWith('何')) return [];
     if (groups?.latin) return [{ text, start, isAbsent: isMissing(start, end) }];
     if (groups?.kanji) return splitKanji(text, start, (at) => isMissing(start + at, start + at + 2));
     // A katakana word may stand inside a longer one, unless a pair of its letters is missing too.

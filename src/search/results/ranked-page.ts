@@ -125,7 +125,7 @@ async function findGaps(
   { query, finders }: Ranking,
 ): Promise<Pick<RankResult<never>, 'absent' | 'language' | 'respelling'>> {
   const { terms } = finders.code;
-  const absent = scope.projects.length > 0 ? absentSubjects(query, terms, scope) : [];
+  const absent = scope.projects.length > 0 ? await absentSubjects(context, scope, query, terms) : [];
   const language = absent.length > 0 ? await detectLanguage(context, scope) : undefined;
   return {
     absent,

@@ -1,5 +1,6 @@
 /** Turns the name in a usages query into patterns that find it in any naming style, but not inside a longer name. */
 import { escapeRegExp, type LineMatcher, spellingsMatcher } from '../grep/line-matcher.ts';
+import { anySpelling } from '../grep/spellings.ts';
 
 /** What a usages search looks for. */
 export interface NamePattern {
@@ -52,10 +53,12 @@ function compileNames(spelling: string, others: readonly string[]): Pick<NamePat
   return { pattern, matcher: spellingsMatcher(styles, pattern, spelling) };
 }
 
-/** For a name that is no identifier, and so has one spelling: a route, a key with punctuation, or Japanese. */
+/** For a name that is no identifier: a route, a key with punctuation, or Japanese. */
 function literalName(text: string): NamePattern {
   const start = /^[A-Za-z0-9]/.test(text) ? '(?<![A-Za-z0-9])' : '';
   const end = /[A-Za-z0-9]$/.test(text) ? '(?![A-Za-z0-9])' : '';
+  // A route has one spelling.
+  if (!text.startsWith('/')) return { spelling: text, ...anySpelling(text, { before: start, after: end }) };
   const pattern = new RegExp(start + escapeRegExp(text) + end);
   return { spelling: text, pattern, matcher: spellingsMatcher([text], pattern) };
 }

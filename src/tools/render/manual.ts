@@ -13,7 +13,7 @@ One search and one read answer most questions.
 
 search_files
 ${argumentLines(searchArguments)}
-Ranked: case, width and English endings do not matter. "Quoted words" must appear. Naming a project favours it.
+Ranked: case, width, Japanese spellings and English endings do not matter. "Quoted words" must appear. Naming a project favours it.
 Usages: a name in any style (startDate, START_DATE, start-date), Owner.name, a key, a column or a route.
   It knows types in Java, Kotlin, C#, Go, TypeScript, JavaScript, Python and PHP: lines before [unsure: ...] are sure.
   Tests, comments and lines of something else wait for later pages. A field also matches its getter and setter.

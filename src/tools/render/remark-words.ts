@@ -173,8 +173,10 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return `No match from offset ${remark.offset} on. Try a lower offset.`;
     case 'nothing to search':
       return `No match: no file is left to search. Try to drop ${remark.filters.join(' and ')}.`;
+    case 'also spelled':
     case 'spelled otherwise': {
       const list = remark.spellings.map((spelling) => `"${clipEnd(spelling, SPELLING_BYTES)}"`).join(', ');
+      if (remark.kind === 'also spelled') return `The files also spell it ${list}. Mode "usages" finds every spelling.`;
       return `No match. The files spell it ${list}: try that as the query.`;
     }
     case 'no match': {

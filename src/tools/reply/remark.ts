@@ -56,7 +56,7 @@ type SearchRemark =
   | { kind: 'idle exclusion'; matchesDeeper: boolean }
   | { kind: 'no match from offset'; offset: number }
   | { kind: 'nothing to search'; filters: string[] }
-  | { kind: 'spelled otherwise'; spellings: string[] }
+  | { kind: 'spelled otherwise' | 'also spelled'; spellings: string[] }
   | { kind: 'no match'; mode: SearchMode; filesSearched?: number; isQualifiedName: boolean; filters: string[] };
 
 type ReadRemark =
