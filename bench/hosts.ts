@@ -6,7 +6,7 @@
  */
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -34,6 +34,12 @@ function commit(file: string, text: string): void {
     '-qm',
     file,
   ]);
+}
+
+/** The CPU seconds of a process and of the children that it has waited for. Linux only. */
+function cpuSeconds(pid?: number): number {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /, '').split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) / 100, 0);
 }
 
 /** Each repository has the fixtures' files. */
@@ -70,10 +76,15 @@ async function measure(gitea: Gitea): Promise<void> {
     { env },
   );
   const lines = createInterface(builder.stderr)[Symbol.asyncIterator]();
+  let used = [0, cpuSeconds(gitea.pid)];
   const nextRound = async (): Promise<void> => {
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
-      console.log(`${line.value} (load ${loadavg()[0].toFixed(1)})`);
-      if (/ round \d+:/.test(line.value)) return;
+      console.log(line.value);
+      if (!/ round \d+:/.test(line.value)) continue;
+      const now = [builder.pid, gitea.pid].map(cpuSeconds);
+      const [ours, its] = now.map((seconds, at) => (seconds - used[at]).toFixed(1));
+      used = now;
+      return console.log(`  CPU: builder and git ${ours} s, Gitea ${its} s; load ${loadavg()[0].toFixed(1)}`);
     }
     throw new Error('The builder has ended.');
   };

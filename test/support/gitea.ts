@@ -91,6 +91,7 @@ export async function startGitea(folder: string) {
     url,
     token,
     api,
+    pid: child.pid,
     /** Pushes a checkout's HEAD to `main` of `OWNER/NAME`. */
     async push(checkout: string, repository: string): Promise<void> {
       const remote = `http://${ADMIN.name}:${adminToken}@127.0.0.1:${port}/${repository}.git`;
