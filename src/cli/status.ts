@@ -39,13 +39,20 @@ export async function status(
   const flags = indexFlags(options);
   const build = ownCommand(['build', ...flags]);
   const access = await openIndex(options);
+  const { location } = access.index.reader;
+  const indexJson = (): object => ({
+    index: location.manifest,
+    writtenAt: statSync(location.manifest).mtime.toISOString(),
+  });
+  if (given.json && path === undefined && access.index.projectNames()?.length === 0) {
+    return reportJson({ ...indexJson(), projects: [], notBuilt: [], warnings: [] });
+  }
   await access.withCall(undefined, async (call) => {
     const { searcher } = call;
     if (path !== undefined) {
       const { lines, data } = (await packageStatus(call, path)) ?? pathStatus(searcher, path, build);
       return given.json ? reportJson(data) : report(lines);
     }
-    const { location } = access.index.reader;
     const only = options.project?.map((name) => name.normalize('NFC'));
     const wanted = await readRequest([], options);
     const request = { location, wanted, policy: policyFor(wanted), only };
@@ -58,8 +65,7 @@ export async function status(
     );
     if (given.json) {
       return reportJson({
-        index: location.manifest,
-        writtenAt: statSync(location.manifest).mtime.toISOString(),
+        ...indexJson(),
         projects: searcher.projects.map((project) => projectJson(searcher, project, changes)),
         notBuilt: unbuilt.map(({ name }) => name),
         warnings: [...warnings, ...failures],

@@ -53,7 +53,7 @@ export class HostFetcher {
           return [];
         } catch (error) {
           if (!(error instanceof Problem)) throw error;
-          return `${host.place} (${host.url}/${host.owner}) could not be listed: ${withoutToken(error.message, host)}\nIts projects keep their last text.`;
+          return `${host.place} (${host.url}/${host.owner}) could not be listed: ${withoutToken(error.message, host)}\nAny projects that it had keep their last text.`;
         }
       }),
     );

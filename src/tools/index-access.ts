@@ -90,7 +90,7 @@ export class IndexAccess {
   }
 
   protected whyNoProject(): LookupRefusal {
-    return { kind: 'no visible project' };
+    return { kind: this.settings.projects ? 'no visible project' : 'empty index' };
   }
 
   protected pacerFor(signal: AbortSignal | undefined): Pacer {

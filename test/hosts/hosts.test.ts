@@ -48,6 +48,8 @@ test('GitHub: what is admitted, what leaves with its clone, and what is only ask
   host.repositories.length = 0;
   expect(await build(box, 1)).toContain('projects.pay: has no root, and is the name of none');
   expect([namesIn(box), clonesIn(box)]).toEqual([[], []]);
+  expect(box.run('read').stderr).toContain('The index has no project');
+  expect(JSON.parse(box.ok('status', '--json')).projects).toEqual([]);
 });
 
 test('GitLab: subgroups, names and clashes', async () => {

@@ -118,6 +118,8 @@ function lookupWords(refusal: LookupRefusal): string {
     }
     case 'being repaired':
       return 'The index is damaged, and is being built again. Ask again in a moment.';
+    case 'empty index':
+      return 'The index has no project, since its hosts have no repository that the config admits. The build says why.';
     case 'no visible project':
       return 'The index has none of the projects that this server is limited to. Build them, or correct the names.';
     case 'no project for user':

@@ -44,6 +44,7 @@ export type LookupRefusal =
   | { kind: 'being built'; progress: WatchReport['progress'] }
   | { kind: 'cannot be built'; cause?: string; unreachable: string[] }
   | { kind: 'being repaired' }
+  | { kind: 'empty index' }
   | { kind: 'no visible project' }
   | { kind: 'no project for user' }
   | { kind: 'unread file'; file: UnreadFile }
