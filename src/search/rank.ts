@@ -5,7 +5,7 @@ import { MAX_CANDIDATES } from '../limits.ts';
 import type { SearchContext } from './context.ts';
 import { comparable, parseQuery, type Query } from './query/parse.ts';
 import { type Term, TermFinder } from './query/terms.ts';
-import { promoteLanguages, promoteNamedFile, promoteNamedProjects } from './rerank/promotions.ts';
+import { promoteCode, promoteLanguages, promoteNamedFile, promoteNamedProjects } from './rerank/promotions.ts';
 import { rerank } from './rerank/rerank.ts';
 import { byScore, type Candidate } from './retrieve/candidate.ts';
 import { FilePriors } from './retrieve/priors.ts';
@@ -64,7 +64,8 @@ export async function rank(
       rerank(context, best, reranking)[0]
     );
   };
-  const reranked = promoteNamedProjects(promoteNamedFile(rerank(context, shortlist, reranking), query), query);
+  const scored = rerank(context, shortlist, reranking);
+  const reranked = promoteNamedProjects(promoteCode(promoteNamedFile(scored, query)), query);
   const leading = pool ? await promoteLanguages(reranked, reranking, bestFor) : reranked;
   const placeOf = ({ file, passage }: Candidate): string => `${file} ${passage}`;
   const taken = new Set(leading.map(placeOf));

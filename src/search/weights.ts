@@ -56,8 +56,10 @@ export type Signal = keyof typeof SIGNAL_WEIGHTS;
 
 /** Factors on a score. 1 is no effect. */
 export const PRIORS = {
-  docsForQuestion: 2.25,
+  docsForQuestion: 2.5,
   docsForKeywords: 1.75,
+  docsForTopic: 1.25,
+  docsForDescription: 0.9,
   docsForMechanism: 0.8,
   docsForImplementation: 0.55,
   test: 0.5,
@@ -69,6 +71,10 @@ export const PRIORS = {
   data: 0.8,
   declarations: 0.7,
   translation: 0.6,
+  agentNotes: 0.6,
+  plan: 0.6,
+  /** A file, or a passage of docs, that only lists the names of an API. */
+  nameList: 0.4,
   /** A later part of a long section. */
   continuation: 0.88,
   /** A passage that is all links, as a table of contents is. */

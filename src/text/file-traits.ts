@@ -86,6 +86,34 @@ export function detectTraits(path: string, text: string, extracted: boolean, isP
   return isPublished && !GENERATED_NAME.test(path) ? traits & ~(Trait.generated | Trait.declarations) : traits;
 }
 
+/** What a file is for, where that is not to explain the project. */
+export type Purpose = 'agentNotes' | 'plan' | 'nameList';
+
+const PURPOSES: [Purpose, RegExp][] = [
+  // In lower case, `docs/agents.md` is a page about agents.
+  ['agentNotes', /(^|\/)(AGENTS?|CLAUDE|GEMINI|SKILL)(\.\w+)?\.md$/],
+  ['agentNotes', /(^|\/)(copilot-instructions\.md|\.(cursor|windsurf|cline)rules)$|\.mdc$/i],
+  ['agentNotes', /(^|\/)\.(agents?|claude|clinerules|codex|cursor|gemini|junie|roo|windsurf)\/.*\.md$/i],
+  ['agentNotes', /(^|\/)\.github\/(agents|chatmodes|instructions|prompts|skills)\/.*\.md$/i],
+  // `query-plan.md` and `billing/plans/` are about plans, and `todo.ts` is code.
+  [
+    'plan',
+    /(^|\/)(([\w-]*[-_])?roadmap|todos?|backlog|(implementation|refactor(ing)?)[-_]plan)([-_]v?\d[\d.]*)?(\.(md|txt|rst|adoc|org))?$/i,
+  ],
+  ['plan', /(^|\/)([A-Z\d_-]*[-_])?(PLAN|PLANS|PLANNING|TASKS)\.(md|txt)$|^(docs?\/)?\.?(plans|planning)\/.*\.md$/],
+  // What llms.txt, .NET's and Kotlin's API checkers, API Extractor, linkers and ctags write.
+  ['nameList', /(^|\/)(llms([-_]\w+)?\.txt|PublicAPI\.[\w.]*txt|[\w.-]*public[-_]?api\.txt)$/i],
+  [
+    'nameList',
+    /(^|\/)api\/([^/]+\/)?[^/]+\.api$|(^|\/)(etc|review|api-reports?)\/[^/]+\.api\.md$|\.(sym|symbols|exports)$|(^|\/)doc\/tags$/,
+  ],
+];
+
+/** It goes by the path alone and is not stored, so it holds for an index of any age. */
+export function purposeOf(path: string): Purpose | undefined {
+  return PURPOSES.find(([, pattern]) => pattern.test(path))?.[0];
+}
+
 /** A page about tests or examples is part of the manual, and `billing-spec.md` is a specification. */
 function docsTraits(path: string, text: string): number {
   let traits: number = Trait.docs;

@@ -1,13 +1,17 @@
-/** Moves a hit near the top whatever its score, where the query asks for its file, its project or its language. */
+/** Moves a hit near the top whatever its score, where the query asks for its file, its project or its language, or where one document would crowd out code. */
 import { TokenKind } from '../../analysis/tokenizer.ts';
 import type { Query } from '../query/parse.ts';
 import type { Term, WeightedTerm } from '../query/terms.ts';
 import { type Candidate, isNamedAfterQuery } from '../retrieve/candidate.ts';
 import type { ContentKind } from '../scope.ts';
+import type { Prior } from '../weights.ts';
 import type { Reranking } from './rerank.ts';
 
-/** Each language of a mixed query has a hit among this many. */
+/** Each language of a mixed query has a hit among this many, and so has code that answers as one document does. */
 const MIXED_PLACES = 3;
+/** With the very same text, a small source file may have only a third of a document's score. */
+const LEAST_CODE_SHARE = 0.25;
+const NOT_SOURCE: Prior[] = ['test', 'example', 'generated', 'vendored', 'hidden', 'data', 'declarations', 'nameList'];
 /** A query is mixed only if it has this many words of each language. `Vite の設定` is only Japanese. */
 const FEWEST_WORDS = 2;
 const WORDS = {
@@ -22,6 +26,17 @@ export function promoteNamedFile(hits: Candidate[], { terms }: Query): Candidate
   if (!isPhrase || place < 2) return hits;
   hits[place].promoted = 'file name';
   return hits.toSpliced(place, 1).toSpliced(1, 0, hits[place]);
+}
+
+/** One document does not fill the first places when source code has every term that its last hit there has. */
+export function promoteCode(hits: Candidate[]): Candidate[] {
+  const last = hits.at(MIXED_PLACES - 1);
+  if (last?.kind !== 'docs' || hits.slice(0, MIXED_PLACES).some(({ file }) => file !== last.file)) return hits;
+  const place = hits.findIndex(({ kind, priors }) => kind === 'code' && !NOT_SOURCE.some((prior) => priors[prior]));
+  if (place < 0 || hits[place].score < LEAST_CODE_SHARE * last.score) return hits;
+  if (![...(last.terms ?? [])].every((term) => hits[place].terms?.has(term))) return hits;
+  hits[place].promoted = 'kind';
+  return hits.toSpliced(place, 1).toSpliced(MIXED_PLACES - 1, 0, hits[place]);
 }
 
 /** Moves each named project's best hit to the front, unless it has nothing of the query but that name. */

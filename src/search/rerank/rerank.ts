@@ -10,10 +10,12 @@ import { PRIORS, type Prior, SIGNAL_WEIGHTS, type Signal } from '../weights.ts';
 import {
   adjacency,
   coverage,
+  declaresOnly,
   earliness,
   exactDefinition,
   exactForms,
   isContinuation,
+  isNameList,
   linkShare,
   nameCoverage,
   type PassageMatches,
@@ -83,6 +85,8 @@ function addTextSignals({ files, view }: SearchContext, candidate: Candidate, re
   for (const [signal, measure] of TEXT_SIGNALS)
     if (SIGNAL_WEIGHTS[signal][kind] > 0) signals[signal] = measure(passage);
   if (query.intent === 'name') signals.namedTitle = signals.titleMatch;
+  if (signals.definition && declaresOnly(content, finders[kind]))
+    Object.assign(signals, { definition: 0, exactDefinition: 0, titleMatch: 0 });
   candidate.terms = new Set(matches.map(({ term }) => term));
 
   const priors = reranking.priors.computePowers(candidate);
@@ -92,6 +96,7 @@ function addTextSignals({ files, view }: SearchContext, candidate: Candidate, re
     priors.fileList = Number(isFileList(candidate.project, shard, candidate.slot, candidate.passage));
     priors.contents = linkShare(body);
     priors.stub = shortfall(shard.column('passageLengths')[candidate.passage], docsLength);
+    if (isNameList(body) && !reranking.priors.isAskedFor('nameList')) priors.nameList = 1;
   }
   candidate.priors = priors;
 }

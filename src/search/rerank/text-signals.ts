@@ -3,7 +3,7 @@
  */
 import { foldWord } from '../../analysis/character-classes.ts';
 import { TokenKind } from '../../analysis/tokenizer.ts';
-import { definedName, type Section } from '../../text/section.ts';
+import { definedName, type Section, sectionsAround } from '../../text/section.ts';
 import type { Query } from '../query/parse.ts';
 import type { TermFinder, TermMatch } from '../query/terms.ts';
 import type { PassageContent } from '../retrieve/candidate.ts';
@@ -113,6 +113,26 @@ export function exactDefinition({ named, finder }: PassageMatches): number {
   return Math.max(0, ...finder.terms.map(({ text, symbolWeight }) => (names.has(text) ? symbolWeight : 0)));
 }
 
+/** Parameters, and no body. */
+const SIGNATURE = /^[^({;=]*\([^{;]*;?$/;
+
+/** Whether the query's names stand in it only as methods with no body, as in an interface. They are defined elsewhere. */
+export function declaresOnly({ text, first, named, outline }: PassageContent, { terms }: TermFinder): boolean {
+  const names = new Set(terms.filter(({ symbolWeight }) => symbolWeight > 0).map((term) => foldWord(term.text)));
+  const members = named.filter((section) => names.has(foldWord(definedName(section) ?? '')));
+  const lines = text.split('\n');
+  const isSignature = ({ name, line, last }: Section): boolean => {
+    if (last - first >= lines.length || sectionsAround(outline, line, last).length < 2) return false;
+    const source = lines
+      .slice(line - first, last - first + 1)
+      .join(' ')
+      .trim();
+    // A language whose blocks have no braces puts a keyword before the name.
+    return SIGNATURE.test(source) && (source.endsWith(';') || source.startsWith(name));
+  };
+  return members.length > 0 && members.every(isSignature);
+}
+
 /** The share of a file's name that the query's words, or prefixes of them, spell: `routergroup`, `config`. */
 export function nameCoverage({ path, finder }: PassageMatches): number {
   const steps = path.replace(/(?<=[^/])\.[^/]*$/, '').split('/');
@@ -151,6 +171,19 @@ const visibleLength = (text: string): number => text.replace(INVISIBLE, '').leng
 export function linkShare(text: string): number {
   const links = text.match(LINK);
   return links ? Math.min(1, visibleLength(links.join('')) / (visibleLength(text) || 1)) : 0;
+}
+
+/** A line that is one compound name, perhaps with a bullet, a list of parameters and a type. */
+const NAME_LINE = /^[\s*+`-]*(?=[\w$]*(\w(\.|::|#|_)\w|[a-z][A-Z]))[\w$.:#<>]+(\([^()]*\))?( -> \S+)?[`,;\s]*$/;
+const MOST_NAME_CHARS = 200;
+const NAME_LIST = { fewestLines: 10, leastShare: 0.8 };
+
+/** Whether it lists the names of an API and says nothing of them. */
+export function isNameList(text: string): boolean {
+  const lines = text.split('\n').filter((line) => line.trim() !== '');
+  if (lines.length < NAME_LIST.fewestLines) return false;
+  const names = lines.filter((line) => line.length < MOST_NAME_CHARS && NAME_LINE.test(line));
+  return names.length >= NAME_LIST.leastShare * lines.length;
 }
 
 /** Whether it is a later part of a section that was too long for one passage. */

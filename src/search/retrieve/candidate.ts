@@ -20,7 +20,7 @@ export interface Candidate {
   /** Re-ranking fills in this and the rest. `terms` are the query's terms that the passage's text has. */
   priors: PriorPowers;
   terms?: Set<number>;
-  promoted?: 'project' | 'language' | 'file name';
+  promoted?: 'project' | 'language' | 'file name' | 'kind';
 }
 
 /** Ties go to the earlier path and line, so that the order does not depend on how files were split into shards. */

@@ -1,10 +1,12 @@
 /** The factors on a score that come from the sort of file: docs, tests, generated code and so on. */
 import type { Shard } from '../../store/shard.ts';
-import type { IndexedFile, Tree } from '../../store/snapshot.ts';
-import { Trait } from '../../text/file-traits.ts';
-import type { Intent, Query } from '../query/parse.ts';
+import type { Tree } from '../../store/snapshot.ts';
+import { type Purpose, purposeOf, Trait } from '../../text/file-traits.ts';
+import type { Query } from '../query/parse.ts';
 import { isHistory } from '../versions/version-paths.ts';
 import { PRIORS, type Prior } from '../weights.ts';
+import type { Candidate } from './candidate.ts';
+import { docsPriorOf } from './docs-lean.ts';
 
 /** How many times each prior applies. */
 export type PriorPowers = Partial<Record<Prior, number>>;
@@ -28,11 +30,12 @@ const HELD_BACK: [Prior, trait: number, askedFor?: RegExp][] = [
 /** Where the subject is testing, a file that is named like a test may well be the answer. */
 const ABOUT_TESTS = /\btests?\b|テスト/i;
 
-const DOCS_PRIORS: Record<Exclude<Intent, 'name'>, Prior> = {
-  question: 'docsForQuestion',
-  keywords: 'docsForKeywords',
-  mechanism: 'docsForMechanism',
-  implementation: 'docsForImplementation',
+/** So are files with these purposes. */
+const PURPOSE_ASKED_FOR: Record<Purpose, RegExp> = {
+  agentNotes:
+    /\bagents?\.md|^agents$|\b(claude|codex|copilot|gemini|cursor ?rules|skills?|conventions?|guidelines?|instructions|(ai|coding) (agent|assistant)s?)\b|エージェント|規約/i,
+  plan: /\b(road ?maps?|to-?dos?|plan(s|ned|ning)?|backlog|tasks\.md|milestones?|future|upcoming)\b|ロードマップ|計画|予定|今後/i,
+  nameList: /\b(llms|public ?api|api (surface|dump|report)|(un)?shipped|exported (names|symbols))\b/i,
 };
 
 /** The size, in tokens, at which a code file's size neither helps nor hurts. */
@@ -42,18 +45,23 @@ const USUAL_FILE_TOKENS = 1000;
 export class FilePriors {
   private readonly logLargeFile = Math.log(PRIORS.largeFile);
   private readonly factors = new Map<number, number>();
+  private readonly docsPrior: Prior | undefined;
 
-  constructor(private readonly query: Query) {}
+  constructor(private readonly query: Query) {
+    this.docsPrior = docsPriorOf(query);
+  }
 
-  computePowers({ project, shard, slot }: Pick<IndexedFile, 'project' | 'shard' | 'slot'>): PriorPowers {
+  computePowers({ project, file, shard, slot }: Pick<Candidate, 'project' | 'file' | 'shard' | 'slot'>): PriorPowers {
     const traits = shard.traits(slot);
     const powers = this.powersOfTraits(traits);
+    const purpose = this.heldBackPurpose(project, file);
+    if (purpose) powers[purpose] = 1;
     powers.largeFile = logSize(traits, shard.column('fileLengths')[slot]);
     powers.namedProject = Number(this.query.projects.includes(project));
     return powers;
   }
 
-  /** The product of `computePowers`, quickly enough to ask for every file. */
+  /** The product of `computePowers` but for the file's purpose, quickly enough to ask for every file. */
   computeFactor(project: Tree, traits: number, tokens: number): number {
     let factor = this.factors.get(traits);
     if (factor === undefined) {
@@ -67,13 +75,28 @@ export class FilePriors {
     );
   }
 
+  /** The rest of that product. It reads the path, but is at most 1, so only a file that may be a hit needs it. */
+  computePurposeFactor(project: Tree, file: number): number {
+    const purpose = this.heldBackPurpose(project, file);
+    return purpose ? PRIORS[purpose] : 1;
+  }
+
+  isAskedFor(purpose: Purpose): boolean {
+    return PURPOSE_ASKED_FOR[purpose].test(this.query.text);
+  }
+
+  private heldBackPurpose(project: Tree, file: number): Purpose | undefined {
+    const purpose = purposeOf(project.files[file - project.firstFile]);
+    return purpose && !this.isAskedFor(purpose) ? purpose : undefined;
+  }
+
   private powersOfTraits(traits: number): PriorPowers {
-    const { text, intent, isJapanese } = this.query;
+    const { text, isJapanese } = this.query;
     const powers: PriorPowers = {};
     for (const [prior, trait, askedFor] of HELD_BACK) if (traits & trait && !askedFor?.test(text)) powers[prior] = 1;
     if (powers.test && ABOUT_TESTS.test(text)) powers.test = 0.5;
     if (traits & Trait.foreignEdition || (traits & Trait.japaneseEdition && !isJapanese)) powers.translation = 1;
-    if (traits & Trait.docs && intent !== 'name') powers[DOCS_PRIORS[intent]] = 1;
+    if (traits & Trait.docs && this.docsPrior) powers[this.docsPrior] = 1;
     return powers;
   }
 }

@@ -72,12 +72,13 @@ function offerShard(
     }
     const isNamed = isNamedAfterQuery(scores.signals.fileName[slot]);
     const least = isNamed ? Math.min(threshold, pool.bestByName?.score ?? 0) : threshold;
-    const factor = priors.computeFactor(project, traits[slot], fileLengths[slot]);
+    let factor = priors.computeFactor(project, traits[slot], fileLengths[slot]);
     if (factor * ceiling < least) continue;
     const start = starts[slot];
     const end = starts[slot + 1];
     const best = scores.scoreFile(slot, start, end, kind);
     if (best === 0 || factor * best < least) continue;
+    factor *= priors.computePurposeFactor(project, file);
     const repeat = PRIORS[repeatPriorOf(kind)] ** REPEAT_SOFTNESS;
     for (const [repeats, passage] of scores.bestFirst(start, end, Math.min(best, pool.floor / factor)).entries()) {
       let score = factor * scores.sums[passage - start] * repeat ** Math.min(repeats, MOST_REPEATS);
