@@ -31,12 +31,14 @@ const COMMAND = new RegExp(
     turn uninstall upgrade use verify write`)} |\\w+(?<!ing|how) (an?|the|all|every) )`,
   'i',
 );
+/** A heading and then search words, as agents write them. An enumeration would close with "and". */
+const ADDED_WORDS = /,(?!.* and )/i;
 
 const PREPOSITION = anyOf('for of with from to in into by over through via using that');
 const JOINING_WORD = new RegExp(` (${PREPOSITION}|an?|the) `, 'i');
 /** These end as the name of an activity does, but are things. */
 const THING = anyOf(`\\w*string \\w*thing application argument comment connection document element environment exception
-  extension option permission section session setting version warning`);
+  extension meaning option permission section session setting version warning`);
 /** A phrase's last noun says what it is about: here an activity, or a part of a program. */
 const ACTIVITY_OR_PART = new RegExp(
   `\\b((?!${THING}\\b)\\w{3,}(ing|[st]ion|ment)|${anyOf(`adapter algorithm builder class(es)? function handler helper interface lifecycle
@@ -50,7 +52,8 @@ const LONGEST_COMPOUND = 5;
 export function docsPriorOf(query: Query): Prior | undefined {
   const { text, intent, isJapanese } = query;
   if ((intent === 'keywords' || intent === 'mechanism') && HOW_IT_WORKS.test(text)) return 'docsForImplementation';
-  const isPhrase = intent === 'keywords' && !isJapanese && !STATEMENT.test(text) && !COMMAND.test(text);
+  const isPhrase =
+    intent === 'keywords' && !isJapanese && ![STATEMENT, COMMAND, ADDED_WORDS].some((sign) => sign.test(text));
   return (isPhrase ? phrasePriorOf(query) : undefined) ?? BY_INTENT[intent];
 }
 
