@@ -25,6 +25,20 @@ interface QuestionSet {
   folders: Record<string, string>;
 }
 
+/** Whole repositories on GitHub, each at one commit. */
+const REPOSITORIES = [
+  ['clikt', 'ajalt/clikt', 'fa2e48c54995a88d492f05568a64889d99994877'],
+  ['jq', 'jqlang/jq', '579e6f76cffd7643ba4002a2c3618a5ea710589a'],
+  ['jsoup', 'jhy/jsoup', '46b620860af930eedc193a705eaf7cea5aec89a6'],
+  ['oban', 'oban-bg/oban', '2939e3134d0812195fbfcfe9a8e8d4bbd30bb23b'],
+  ['oil', 'stevearc/oil.nvim', 'b91ee5a77a6a9605d9c1aaf4fda74b66082c8297'],
+  ['polly', 'App-vNext/Polly', '173d6d1d2e28a4697f1ac1d22da68f77ff19a0c9'],
+  ['pureconfig', 'pureconfig/pureconfig', 'e096cf16a3a7ae1d1d8d39bb3313d30a57705cdd'],
+  ['shellcheck', 'koalaman/shellcheck', '764802b7c023e9fdc191c12f57c418f186ad76ae'],
+  ['sqlfluff', 'sqlfluff/sqlfluff', 'e8e8c5d24dee8371acb94177fd8a7a86a783151c'],
+  ['swift-argument-parser', 'apple/swift-argument-parser', '2f77f2fccb6e84fecff338c37b199e33e7dfd119'],
+];
+
 const SETS: QuestionSet[] = [
   { name: 'mixed-undici', registry: 'npm', packages: ['undici@6.21.0'], folders: { '.': 'package' } },
   {
@@ -107,6 +121,14 @@ const SETS: QuestionSet[] = [
     packages: ['golang-1.19-src=1.19.8-2'],
     folders: { '.': 'usr/share/go-1.19/src' },
   },
+  ...REPOSITORIES.map(
+    ([name, repository, commit]): QuestionSet => ({
+      name: `repo-${name}`,
+      registry: 'git',
+      packages: [`https://github.com/${repository}`, commit],
+      folders: { '.': '.' },
+    }),
+  ),
 ];
 
 const QUESTIONS = fileURLToPath(new URL('questions', import.meta.url));
@@ -129,7 +151,7 @@ function unpack({ registry, packages }: QuestionSet, cwd: string): void {
 
 /** Undoes the packaging: Debian gzips long docs, and Sphinx adds `.txt` to its sources. */
 function copyAsAuthored(from: string, to: string): void {
-  for (const path of fastGlob.sync('**', { cwd: from, dot: true, followSymbolicLinks: false })) {
+  for (const path of fastGlob.sync('**', { cwd: from, dot: true, ignore: ['.git'], followSymbolicLinks: false })) {
     const target = join(to, path.replace(/\.gz$|(?<=\.rst)\.txt$/, ''));
     const bytes = readFileSync(join(from, path));
     mkdirSync(dirname(target), { recursive: true });

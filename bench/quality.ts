@@ -82,7 +82,7 @@ const labelled = answers.filter(({ wording }) => !wording);
 const COLUMNS = ['Queries', 'NDCG@10', 'Plain BM25', 'Answer first', '[absent] though first', 'Median tokens'];
 
 printRow('Set', ...COLUMNS);
-const rowOf = ({ set }: Answer): string => (set.family === 'code-*' ? set.family : set.name);
+const rowOf = ({ set }: Answer): string => (/^(code|whole|repo)-/.test(set.family) ? set.family : set.name);
 for (const row of new Set(labelled.map(rowOf))) printRow(row, ...cellsOf(labelled.filter((one) => rowOf(one) === row)));
 const losses = sets.filter((one) => {
   const own = labelled.filter(({ set }) => set === one);

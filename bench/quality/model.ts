@@ -12,7 +12,8 @@ export const SHIPPED: Model = Float64Array.from([
 ]);
 
 /** The sets have too few such files to fit these priors, or have one project each. They keep their values. */
-const FIXED = /^(example|generated|vendored|hidden|data|translation|namedProject|repeatInProject)$/;
+const FIXED =
+  /^(example|generated|vendored|hidden|data|translation|agentNotes|plan|nameList|namedProject|repeatInProject)$/;
 /** A signal whose weight is 0 for docs, or for code, is not measured there. */
 export const IS_FITTED = PARAMETERS.map((name, at) => SHIPPED[at] !== 0 && !FIXED.test(name));
 /** Where a fit starts, and is drawn back to: all signals alike and no priors, so that it knows nothing of any set. */

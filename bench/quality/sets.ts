@@ -72,7 +72,7 @@ export function setsOfCommandLine(): LabelledSet[] {
         const index = join(indexes, `${name}.json`);
         if (!existsSync(index)) build(index, join(folder, name, 'corpus'));
         const queries = readQueries(join(folder, name, 'queries.jsonl'));
-        const family = name.replace(/^(code|mixed|docs-ja)-.*/, '$1-*');
+        const family = name.replace(/^(code|whole|repo|mixed|docs-ja)-.*/, '$1-*');
         return { name, family, index, queries, wordings: readWordings(join(folder, name, 'wordings.jsonl'), queries) };
       }),
   );
