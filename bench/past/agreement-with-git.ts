@@ -1,6 +1,6 @@
 /** Compares what is read at call time with git, within the whitelist and the masks. */
 import { applyPatch, parsePatch } from 'diff';
-import { isDocument } from '../../src/gate/documents/formats.ts';
+import { isDocument, isSvg } from '../../src/gate/documents/formats.ts';
 import { createMasker } from '../../src/gate/secrets/mask.ts';
 import { decodeFile } from '../../src/gate/text-rules.ts';
 import { printableText } from '../../src/text/printable.ts';
@@ -56,7 +56,7 @@ async function patchAgrees(subject: Subject, commit: string): Promise<boolean> {
     const [status, from, to = from] = line.split('\t');
     const sideAt = async (at: string, path: string): Promise<string | undefined> =>
       (await subject.read(`p@${at}/${path}`)) === undefined ? undefined : maskedText(subject, { commit: at, path });
-    if (isDocument(to)) continue;
+    if (isDocument(to) || isSvg(to)) continue;
     const before = status === 'A' ? '' : await sideAt(`${commit}^`, from);
     const after = status === 'D' ? '' : await sideAt(commit, to);
     if (before === undefined || after === undefined || before === after) continue;

@@ -1,7 +1,7 @@
 /** A repository that is served as the project `p`, with git beside it, and seeded samples of its history. */
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
-import { isDocument } from '../../src/gate/documents/formats.ts';
+import { isDocument, isSvg } from '../../src/gate/documents/formats.ts';
 import type { Server } from '../support/program.ts';
 
 export interface Change {
@@ -66,7 +66,7 @@ export class Subject {
 
   /** Commits with one parent, each with a text file that it changed and that is served today. */
   sampleChanges(count: number): Change[] {
-    const served = new Set(this.served.filter((path) => !isDocument(path)));
+    const served = new Set(this.served.filter((path) => !isDocument(path) && !isSvg(path)));
     const options = ['--min-parents=1', '--no-merges', '--no-renames', '--diff-filter=AM', '--name-only'];
     const changes = this.git('log', ...options, '--format=%x00%H', 'HEAD')
       .split('\0')

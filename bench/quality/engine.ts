@@ -5,6 +5,7 @@ import { filledRange, type PassageRef } from '../../src/search/retrieve/candidat
 import { resolveScope, type Scope } from '../../src/search/scope.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
+import { fileRangeOf } from '../../src/text/page.ts';
 import type { Located } from './sets.ts';
 
 export interface Engine {
@@ -21,5 +22,7 @@ export async function openEngine(index: string): Promise<Engine> {
 }
 
 export function locate({ context }: Engine, passage: PassageRef): Located {
-  return { path: context.files.info(passage.file).relativePath, ...filledRange(passage) };
+  const { page } = context.files.details(passage.file);
+  const range = filledRange(passage);
+  return { path: context.files.info(passage.file).relativePath, ...(page ? fileRangeOf(page, range) : range) };
 }

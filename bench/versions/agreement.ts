@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { applyPatch } from 'diff';
-import { isDocument } from '../../src/gate/documents/formats.ts';
+import { isDocument, isSvg } from '../../src/gate/documents/formats.ts';
 import { createMasker } from '../../src/gate/secrets/mask.ts';
 import { decodeFile } from '../../src/gate/text-rules.ts';
 import { locateIndex } from '../../src/store/location.ts';
@@ -33,7 +33,7 @@ export async function checkAgainstGit(root: string, index: string): Promise<void
 
   const mask = createMasker([]);
   for (const { name, commit, files } of versions) {
-    for (const path of files.filter((path) => !isDocument(path))) {
+    for (const path of files.filter((path) => !isDocument(path) && !isSvg(path))) {
       const file = decodeFile(path, git('show', `${commit}:./${path}`));
       const expected = 'text' in file && (await mask(path, printableText(file.text))).text;
       note('texts', expected === (await read(`${name}/${path}`)), `${name}/${path}`);

@@ -4,7 +4,7 @@
  * Raise it when a change to admission, decoding, readers, masks, outlines, passages or traits should reach files
  * that are already indexed. The next build then reads every file again.
  */
-export const ANALYSIS_REVISION = 3;
+export const ANALYSIS_REVISION = 4;
 
 export const PREDATES_MASKS = 'the index predates the current masks, so it may hold secrets that they would hide';
 

@@ -13,6 +13,7 @@
  *
  * What becomes of their content, in `Gate.pass` below:
  * - `text-rules.ts` decodes a file, or `documents/` extracts its text. `secrets/` then masks it.
+ * - `markup/` reads an SVG's labels. It also shows masking a page without its tags, and then reads the masked page.
  * - `commit-message.ts` also takes patches and e-mail addresses out of a commit's message.
  *
  * A refused file's name is kept in the manifest. A reply may give it only if `isUnread`, in the store, says that the
@@ -22,13 +23,16 @@ import { buildOutline } from '../outline/file-outline.ts';
 import { type SourceFile, SourceReader } from '../sources/source.ts';
 import type { Rules } from '../store/rules.ts';
 import type { FileDetails } from '../store/shard-format.ts';
+import { fileTypeOf } from '../text/file-types.ts';
 import { printableLine, printableText } from '../text/printable.ts';
 import type { Section } from '../text/section.ts';
 import type { AdmittedCommit } from './admit-commits.ts';
 import { withoutAddresses, withoutPatches } from './commit-message.ts';
+import type { Extraction } from './documents/extraction.ts';
 import { DocumentExtractor } from './documents/extractor.ts';
-import { isDocument } from './documents/formats.ts';
+import { carriesDiagram, isDocument, isSvg } from './documents/formats.ts';
 import type { FileRefusal } from './listing.ts';
+import { loadMarkupReader } from './markup/markup-reader.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
 import { createMasker } from './secrets/mask.ts';
 import { decodeFile, UNDECODED_WORD } from './text-rules.ts';
@@ -54,6 +58,8 @@ export type GateInput = FileInput | { kind: 'commit'; commit: AdmittedCommit } |
 interface ServedContent extends FileDetails {
   /** Printable and masked. */
   text: string;
+  /** What ranking goes by instead: a `page` as a reader sees it, or else the same lines with their entities decoded. */
+  reading?: string;
   /** Whether the text was made from a document or a commit, and so is not the file's own lines. */
   extracted: boolean;
 }
@@ -108,12 +114,13 @@ export class Gate {
     if (read.kind === 'refused') return read;
     if (isDocument(path)) {
       const document = await extractor.extract(path, read.bytes, { comments: rules.comments });
-      if (document.kind === 'unreadable') return refused({ reason: document.problem, detail: document.advice, stamp });
-      const content = await maskAndOutline(path, printableText(document.text), rules, document.sections);
-      return served({ ...content, leftOut: document.leftOut });
+      const isPlainPicture = document.kind === 'unreadable' && document.problem === 'scanned' && isSvg(path);
+      if (!isPlainPicture) return passDocument(file, document, rules);
     }
     const decoded = decodeFile(path, read.bytes, file.encoding);
     if (decoded.kind === 'refused') return refused({ ...decoded.refusal, stamp });
+    const drawing = await readDrawing(path, decoded.text);
+    if (drawing) return passDocument(file, drawing, rules);
     const text = printableText(decoded.text);
     // A fresh clone gives every file a new stamp, and comparing text is far quicker than masking it.
     if (text === verbatim) return { kind: 'unchanged', hasStrayBytes: decoded.hasStrayBytes };
@@ -133,6 +140,25 @@ export class Gate {
     const isPointer = address.kind === 'blob' && LFS_POINTER.test(read.bytes.toString('latin1', 0, 64));
     return isPointer ? refused({ reason: 'LFS pointer', stamp }) : read;
   }
+}
+
+async function passDocument({ path, stamp }: SourceFile, document: Extraction, rules: Rules): Promise<Verdict> {
+  if (document.kind === 'unreadable') return refused({ reason: document.problem, detail: document.advice, stamp });
+  const content = await maskAndOutline(path, printableText(document.text), rules, document.sections);
+  return served({ ...content, leftOut: document.leftOut });
+}
+
+/** The text of an SVG picture, or of a draw.io diagram under another name. Undefined for any other file. */
+async function readDrawing(path: string, markup: string): Promise<Extraction | undefined> {
+  const isXml = fileTypeOf(path).format === 'xml';
+  if (!isXml && !isSvg(path)) return undefined;
+  // The text is UTF-8 by now, whatever it declares.
+  const diagram = carriesDiagram(markup)
+    ? await extractor.extract(`${path}.drawio`, Buffer.from(markup.replace(/^<\?xml[^>]*>/, '')))
+    : undefined;
+  // A picture still has its labels if its copy of the diagram is damaged.
+  if (isXml || diagram?.kind === 'text') return diagram;
+  return (await import('./markup/read-svg.ts')).readSvg(markup);
 }
 
 /** A commit is served as its subject, its date and author, the rest of its message, and its files. */
@@ -172,16 +198,18 @@ async function maskAndOutline(
   const key = JSON.stringify(rules.mask);
   const mask = maskers.get(key) ?? createMasker(rules.mask);
   maskers.set(key, mask);
-  const { text, masked } = await mask(path, unmasked);
+  const markup = sections ? undefined : await loadMarkupReader(path, unmasked);
+  const { text, masked } = await mask(path, unmasked, markup?.views);
+  const { reading, page, outline: pageOutline } = markup?.read(text) ?? {};
   // A document's sections were named before masking, so a name stays only if its masked line still has it.
   const lines = sections && masked.length > 0 ? text.split('\n') : [];
-  const outline = (sections ?? buildOutline(path, text)).map((section) => {
+  const outline = (sections ?? pageOutline ?? buildOutline(path, text)).map((section) => {
     const line: string | undefined = lines[section.line - 1];
     const name = line === undefined || line.includes(section.name) ? section.name : line.slice(0, MAX_NAME_CHARS);
     // A reader may have turned an escape such as \u001b into the character.
     return { ...section, name: printableLine(name) };
   });
-  return { text, masked, outline, extracted: sections !== undefined };
+  return { text, reading, page, masked, outline, extracted: sections !== undefined };
 }
 
 function compile(rules: Rules): PathRules {

@@ -3,7 +3,7 @@ import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { looksLikeManifest } from '../store/location.ts';
 import { bomEncoding, decodeText, encodingNamed, guessEncoding, hasJisEscape } from '../text/decode.ts';
-import { fileTypeOf } from '../text/file-types.ts';
+import { type Format, fileTypeOf } from '../text/file-types.ts';
 import type { FileRefusal } from './listing.ts';
 
 const BYTES_PER_STRAY_NUL = 32;
@@ -43,11 +43,8 @@ export function decodeFile(path: string, bytes: Buffer, label?: string): Decodin
   }
   // Another index's manifest lists that index's files, which may be private.
   if (looksLikeManifest(text)) return { kind: 'refused', refusal: { reason: 'never indexed', detail: 'an index' } };
-  return {
-    kind: 'text',
-    text: fileTypeOf(path).format === 'properties' ? withoutUnicodeEscapes(text) : text,
-    hasStrayBytes,
-  };
+  const unescaped = UNESCAPED[fileTypeOf(path).format];
+  return { kind: 'text', text: unescaped ? withoutUnicodeEscapes(text, unescaped) : text, hasStrayBytes };
 }
 
 /** One declaration covers many files, and some of them have been saved as UTF-8 since. */
@@ -127,12 +124,21 @@ function hasOnlyStrayNuls(bytes: Buffer): boolean {
   return (hasPlainLineEnd || isOneLine) && nuls <= Math.ceil(bytes.length / BYTES_PER_STRAY_NUL);
 }
 
-/** Java's property files spell all but Latin-1 as `\uXXXX`. What would be invisible, or syntax, stays an escape. */
-function withoutUnicodeEscapes(text: string): string {
+const IN_JSON = /[^"'\\\p{C}\p{Z}]|[ \u3000]/u;
+/** The characters whose `\uXXXX` is spelled out. What would be invisible, or syntax, stays an escape. */
+const UNESCAPED: Partial<Record<Format, RegExp>> = {
+  properties: /[^\0-\x7f\p{C}\p{Z}]|\u3000/u,
+  json: IN_JSON,
+  'json-like': IN_JSON,
+};
+
+/** Java's property files spell all but Latin-1 as `\uXXXX`, and many programs write JSON so. */
+function withoutUnicodeEscapes(text: string, unescaped: RegExp): string {
+  if (!text.includes('\\u')) return text;
   return text.replace(/\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u[\da-f]{4}/gi, (sequence) => {
     if (!sequence.startsWith('\\u')) return sequence;
     const units = sequence.split(/\\u/i).slice(1);
     const character = String.fromCharCode(...units.map((unit) => Number.parseInt(unit, 16)));
-    return character > '\x7f' && /[^\p{C}\p{Z}]|\u3000/u.test(character) ? character : sequence;
+    return unescaped.test(character) ? character : sequence;
   });
 }

@@ -6,15 +6,13 @@ import type { PostingsWriter } from '../store/postings-writer.ts';
 import { packDetails, type Stamp } from '../store/shard-format.ts';
 import type { ShardWriter } from '../store/shard-writer.ts';
 import { detectTraits, Trait } from '../text/file-traits.ts';
-import { type Format, fileTypeOf } from '../text/file-types.ts';
+import { fileTypeOf } from '../text/file-types.ts';
+import { fileLineOf } from '../text/page.ts';
 import { definedName, type Section } from '../text/section.ts';
-import { cutPassages, type Passage } from './passages.ts';
+import { cutPassages, Lines, type Passage } from './passages.ts';
 
-/** What a reader of the page does not see, and so does not ask for: tags, and the targets of links. */
-const MARKUP: Partial<Record<Format, RegExp>> = {
-  html: /<[/a-z][^<>]*>|&\w+;/gi,
-  markdown: /(?<=\])\([^()\s]*\)/g,
-};
+/** A reader of Markdown does not see the targets of links, and so does not ask for them. */
+const LINK_TARGET = /(?<=\])\([^()\s]*\)/g;
 
 const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 
@@ -27,20 +25,35 @@ export function indexFile(
   isPublished?: boolean,
 ): void {
   const text = Buffer.from(file.text);
-  const traits =
-    detectTraits(path, file.text, file.extracted, isPublished) | (file.masked.length > 0 ? Trait.masked : 0);
-  writer.addFile({ path: `${tree}/${path}`, stamp, traits, text, details: packDetails(file) });
+  const reading = file.reading === undefined ? undefined : Buffer.from(file.reading);
+  const traits = detectTraits(path, file, isPublished) | (file.masked.length > 0 ? Trait.masked : 0);
+  writer.addFile({ path: `${tree}/${path}`, stamp, traits, text, reading, details: packDetails(file) });
 
-  const markup = traits & Trait.docs ? MARKUP[fileTypeOf(path).format] : undefined;
-  const isAscii = text.length === file.text.length;
+  const isMarkdown = fileTypeOf(path).format === 'markdown';
+  const ranked = file.reading ?? file.text;
+  const isAscii = (reading ?? text).length === ranked.length;
   // A commit ends with its list of files, which is ranked apart from its message.
-  for (const passage of cutPassages(file.text, file.outline, file.commit?.files.length)) {
-    const body = file.text.slice(passage.start, passage.end);
-    const tokens = writer.terms.addText(markup ? body.replace(markup, ' ') : body, Field.body);
+  const passages = cutPassages(ranked, (file.page ?? file).outline, file.commit?.files.length, file.page);
+  const inFile = reading && sizesInFile(file, passages);
+  for (const [at, passage] of passages.entries()) {
+    const body = ranked.slice(passage.start, passage.end);
+    const tokens = writer.terms.addText(isMarkdown ? body.replace(LINK_TARGET, ' ') : body, Field.body);
     addSections(writer.terms, passage);
     if (passage.first === 1) addPath(writer.terms, path);
-    writer.addPassage(isAscii ? body.length : Buffer.byteLength(body), passage.last - passage.first + 1, tokens);
+    const [bytes, lines] = [isAscii ? body.length : Buffer.byteLength(body), passage.last - passage.first + 1];
+    if (inFile) writer.addPassage(...inFile[at], tokens, bytes, lines);
+    else writer.addPassage(bytes, lines, tokens);
   }
+}
+
+/** Shares a file's own lines out among the passages of its reading. Each has those up to where the next one starts. */
+function sizesInFile({ text, page }: ServedFile, passages: readonly Passage[]): [bytes: number, lines: number][] {
+  const lines = new Lines(text);
+  const starts = passages.map(({ first }) => (page && first > 1 ? fileLineOf(page, first) : first));
+  return starts.map((start, at) => {
+    const end = starts[at + 1] ?? lines.count + 1;
+    return [Buffer.byteLength(text.slice(lines.startOf(start), lines.startOf(end))), end - start];
+  });
 }
 
 function addSections(terms: PostingsWriter, { named, around }: Passage): void {

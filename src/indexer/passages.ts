@@ -1,5 +1,6 @@
 /** Cuts a file into passages, the runs of lines that are ranked as one, along the borders of its sections. */
 import { MAX_PASSAGE_LINES } from '../limits.ts';
+import { fileRangeOf, type Page } from '../text/page.ts';
 import type { Section } from '../text/section.ts';
 
 /** A range of lines that is ranked as one. Lines are 1-based and inclusive; `start` and `end` index the text. */
@@ -18,12 +19,17 @@ export interface Passage {
 const LONGEST = { lines: 60, chars: 4000 };
 /** Short definitions that follow each other share a passage up to this size. */
 const MERGED = { lines: 24, chars: 1500 };
+/** What a line of a page's markup counts for. One line of its text may take many, and a passage may run over by that one. */
+const MARKUP_LINE = 1.25;
 /** A type or a key up to this many lines is not cut at its members. */
 const WHOLE_PARENT_LINES = 40;
 
-/** Cuts a file into passages that cover it with no gap, along its outline. The last `linesApart` share none with the rest. */
-export function cutPassages(text: string, outline: readonly Section[], linesApart = 0): Passage[] {
-  const lines = new Lines(text);
+/**
+ * Cuts a file into passages that cover it with no gap, along its outline. The last `linesApart` share none with the
+ * rest. If the text is that of a `page`, the lines of its markup count too, since a hit names those.
+ */
+export function cutPassages(text: string, outline: readonly Section[], linesApart = 0, page?: Page): Passage[] {
+  const lines = new Lines(text, page);
   const sections = outline.filter(({ kind }) => kind !== 'table');
   const parts = mergeShort(boundaries(sections, lines.count), lines);
   if (linesApart > 0) parts.push(lines.count - linesApart + 1);
@@ -45,10 +51,13 @@ export function cutPassages(text: string, outline: readonly Section[], linesApar
   });
 }
 
-class Lines {
+export class Lines {
   private readonly starts = [0];
 
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly text: string,
+    readonly page?: Page,
+  ) {
     for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) this.starts.push(end + 1);
   }
 
@@ -67,7 +76,9 @@ class Lines {
 
   /** The size of the lines from `first` up to `end`, as a multiple of `size`. */
   relativeSize(first: number, end: number, size: typeof LONGEST): number {
-    return Math.max((end - first) / size.lines, (this.startOf(end) - this.startOf(first)) / size.chars);
+    const inFile = this.page && fileRangeOf(this.page, { first, last: end - 1 });
+    const count = Math.max(end - first, inFile ? (inFile.last - inFile.first + 1) * MARKUP_LINE : 0);
+    return Math.max(count / size.lines, (this.startOf(end) - this.startOf(first)) / size.chars);
   }
 
   nonBlankLines(first: number, end: number): number {
@@ -121,7 +132,10 @@ function split(first: number, end: number, lines: Lines): number[] {
     const share = whole / Math.ceil(whole);
     let even = start + 1;
     while (even < end - 1 && lines.relativeSize(start, even, LONGEST) < share) even++;
-    start = afterBlankNear(even, (even - start) >> 2, Math.min(end - 1, start + MAX_PASSAGE_LINES), lines);
+    // A page's only blank lines are within samples of code.
+    start = lines.page
+      ? even
+      : afterBlankNear(even, (even - start) >> 2, Math.min(end - 1, start + MAX_PASSAGE_LINES), lines);
   }
   return starts;
 }

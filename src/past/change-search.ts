@@ -111,7 +111,9 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
         const { before, after } = (await view.read(listed)) ?? {};
         const file = after ?? before;
         if (!file || !hasTraits(change.path, file, traits)) continue;
-        const hunks = change.hunks ?? (await findEdits(before, after, change.path));
+        // Only its content tells that a picture or an XML file is served as a diagram's text.
+        const hunksInGit = before?.extracted || after?.extracted ? undefined : change.hunks;
+        const hunks = hunksInGit ?? (await findEdits(before, after, change.path));
         const matches = findMatches(splitLines(before?.text), splitLines(after?.text), hunks, matcher);
         const count = filesOnly ? Math.min(1, matches.length) : matches.length;
         const onPage = matches.slice(0, count).slice(Math.max(0, offset - passed), offset + limit - passed);
@@ -174,7 +176,7 @@ function fixedStart(inside: string): string {
 }
 
 function hasTraits(path: string, file: ServedFile, { all, none }: ChangeSearchRequest['traits']): boolean {
-  const traits = all || none ? detectTraits(path, file.text, file.extracted) : 0;
+  const traits = all || none ? detectTraits(path, file) : 0;
   return (traits & all) === all && (traits & none) === 0;
 }
 

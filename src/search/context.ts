@@ -2,6 +2,7 @@
 import type { Pacer } from '../pacer.ts';
 import { type FileDetails, namesIn, type Stamp } from '../store/shard-format.ts';
 import type { PastTree, Snapshot, Tree } from '../store/snapshot.ts';
+import { splitLines } from '../text/lines.ts';
 
 export interface SearchContext {
   view: View;
@@ -32,6 +33,8 @@ export interface FileInfo {
 /** The cache of files' details is emptied once it holds this many sections. */
 const MOST_SECTIONS_KEPT = 100_000;
 
+const weightOf = ({ outline, page }: FileDetails): number => outline.length + (page?.origins.length ?? 0);
+
 /** Reads a snapshot's files for one call, and caches their parsed details. */
 export class FileReader {
   private readonly parsed = new Map<number, FileDetails>();
@@ -61,10 +64,10 @@ export class FileReader {
     if (!details) {
       const { shard, slot } = this.snapshot.file(id);
       details = shard.details(slot);
-      this.sectionsKept += details.outline.length;
+      this.sectionsKept += weightOf(details);
       if (this.sectionsKept > MOST_SECTIONS_KEPT) {
         this.parsed.clear();
-        this.sectionsKept = details.outline.length;
+        this.sectionsKept = weightOf(details);
       }
       this.parsed.set(id, details);
     }
@@ -81,6 +84,13 @@ export class FileReader {
     const { shard, slot } = this.snapshot.file(id);
     const offsets = shard.column('fileOffsets');
     return Buffer.from(shard.peek('text', offsets[slot], offsets[slot + 1]));
+  }
+
+  /** As `lines`, of the text that the file is ranked by. A passage's line numbers count these. */
+  rankedLines(id: number, first = 1, last = Number.POSITIVE_INFINITY): string[] {
+    const { shard, slot } = this.snapshot.file(id);
+    const reading = shard.reading(slot);
+    return reading === '' ? this.lines(id, first, last) : splitLines(reading).slice(first - 1, last);
   }
 
   /** The lines `first` to `last`, counted from 1, as far as the file has them. */

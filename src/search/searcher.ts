@@ -185,6 +185,11 @@ export class Searcher {
     return this.context.files.lines(file.id, first, last);
   }
 
+  /** As `read`, of the text that ranking goes by. For an HTML page it has other lines than the file. */
+  readRanked(file: FileInfo, first?: number, last?: number): string[] {
+    return this.context.files.rankedLines(file.id, first, last);
+  }
+
   /** A file's lines, which are read as they are asked for. */
   lines(file: FileInfo): Lines {
     return { length: this.context.files.lineCount(file.id), slice: (start, end) => this.read(file, start + 1, end) };
@@ -192,7 +197,7 @@ export class Searcher {
 
   /** The sections of a file that go by this name, however it is written. */
   sections(file: FileInfo, name: string): Promise<SectionMatches> {
-    return findSections(this.details(file).outline, name);
+    return findSections(this.details(file), name);
   }
 
   /** The sections of this name in any of these files, given by their ids. */

@@ -1,5 +1,7 @@
 /** Finds the sections of a file, or of many, that go by a name, however the client wrote that name. */
-import { type NestedSection, nest, type Section, TRAIL_SEPARATOR } from '../text/section.ts';
+import type { FileDetails } from '../store/shard-format.ts';
+import { namedSections } from '../text/page.ts';
+import { type NestedSection, type Section, TRAIL_SEPARATOR } from '../text/section.ts';
 import type { FileInfo, SearchContext } from './context.ts';
 import { nearNames } from './near-names.ts';
 
@@ -62,8 +64,8 @@ function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
   ];
 }
 
-export async function findSections(outline: readonly Section[], name: string): Promise<SectionMatches> {
-  const nested = nest(outline);
+export async function findSections(details: FileDetails, name: string): Promise<SectionMatches> {
+  const nested = namedSections(details);
   for (const test of testsFor(name.normalize('NFC').trim())) {
     const matches = nested.filter(test).sort((a, b) => a.trail.length - b.trail.length);
     if (matches.length > 0) return { matches, near: [] };
@@ -90,14 +92,15 @@ export async function findSectionsIn(
   for (const id of ids) {
     if (pacer.due && !(await pacer.proceed())) break;
     if (!files.sectionNames(id).normalize('NFKC').toLowerCase().includes(word)) continue;
-    for (const nested of nest(files.details(id).outline)) {
+    for (const nested of namedSections(files.details(id))) {
       const passed = tests.findIndex((test) => test(nested));
       if (passed < 0) continue;
       // A key of a settings file gives way to a definition or a heading that is spelled as well.
       const rank = 2 * Math.max(passed, EXACT_TESTS - 1) + Number(nested.section.kind === 'key');
       if (rank < best) [best, found] = [rank, []];
       const before = found.at(-1);
-      const isInside = before?.file.id === id && nested.section.last <= before.section.last;
+      const isInside =
+        before?.file.id === id && (nested.inText ?? nested.section).last <= (before.inText ?? before.section).last;
       if (rank === best && !isInside) found.push({ ...nested, file: files.info(id) });
     }
   }

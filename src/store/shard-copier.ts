@@ -10,6 +10,7 @@ const UNNUMBERED = -1;
 
 export class ShardCopier {
   private readonly text: Buffer;
+  private readonly readings: Buffer;
   private readonly details: Buffer;
   /** The old shard's terms, and where each one's postings end. */
   private keys = new Float64Array(1 << 17);
@@ -25,6 +26,7 @@ export class ShardCopier {
 
   constructor(readonly shard: Shard) {
     this.text = shard.read('text');
+    this.readings = shard.read('readings');
     this.details = shard.read('details');
     const postings = this.readPostings();
     this.terms = new Int32Array(postings.length);
@@ -37,22 +39,25 @@ export class ShardCopier {
   copy(file: number, path: string, writer: ShardWriter, stamp: Stamp): void {
     const { shard } = this;
     const slice = (bytes: Buffer, offsets: Uint32Array): Buffer => bytes.subarray(offsets[file], offsets[file + 1]);
+    const passages = shard.column('filePassages');
+    const [readingOffsets, readingLines] = [shard.column('readingOffsets'), shard.column('readingLines')];
     writer.addFile({
       path,
       stamp,
       traits: shard.traits(file),
       text: slice(this.text, shard.column('fileOffsets')),
+      reading: this.readings.subarray(readingOffsets[passages[file]], readingOffsets[passages[file + 1]]),
       details: slice(this.details, shard.column('fileDetails')),
     });
     if (this.numberedFor !== writer.terms) this.numbers.fill(UNNUMBERED);
     this.numberedFor = writer.terms;
-    const passages = shard.column('filePassages');
     const offsets = shard.column('passageOffsets');
     const lines = shard.column('passageLines');
     const lengths = shard.column('passageLengths');
     for (let passage = passages[file]; passage < passages[file + 1]; passage++) {
       this.copyTerms(passage, writer.terms);
-      writer.addPassage(offsets[passage + 1] - offsets[passage], lines[passage + 1] - lines[passage], lengths[passage]);
+      const size = (column: Uint32Array): number => (column.length > 0 ? column[passage + 1] - column[passage] : 0);
+      writer.addPassage(size(offsets), size(lines), lengths[passage], size(readingOffsets), size(readingLines));
     }
   }
 

@@ -5,6 +5,7 @@
  * tag and length, in order. A reader asks for parts by tag, and so passes over those that it does not know.
  */
 import type { LeftOut } from '../text/left-out.ts';
+import type { Page } from '../text/page.ts';
 import { SECTION_KINDS, type Section } from '../text/section.ts';
 import { readFormat1Header } from './format-1.ts';
 import { checksumOf, type Seal, type ShardFile } from './paged-file.ts';
@@ -48,6 +49,9 @@ export const COLUMNS = {
   passageOffsets: Uint32Array,
   passageLines: Uint32Array,
   passageLengths: Uint16Array,
+  /** As `passageOffsets` and `passageLines`, in `readings`. A shard with no reading has neither. */
+  readingOffsets: Uint32Array,
+  readingLines: Uint32Array,
   blockOffsets: Uint32Array,
   blockLines: Uint32Array,
   buckets: Uint32Array,
@@ -56,7 +60,7 @@ export type ColumnName = keyof typeof COLUMNS;
 export type Column<Name extends ColumnName> = (typeof COLUMNS)[Name]['prototype'];
 
 /** Byte strings, read by position. `blobIds` has a line for each file, and is left out if no file came from git. */
-export type BytesName = 'text' | 'details' | 'postings' | 'signatures' | 'blobIds';
+export type BytesName = 'text' | 'readings' | 'details' | 'postings' | 'signatures' | 'blobIds';
 export type PartName = ColumnName | BytesName;
 
 /** Ties a shard to its stretch of the manifest's paths, so that an edited manifest cannot shift them. */
@@ -87,42 +91,67 @@ export interface FileDetails {
   outline: Section[];
   masked: { line: number; rule: string }[];
   leftOut?: LeftOut[];
+  /** For an HTML page of prose, whose reading has other lines than its file. */
+  page?: Page;
   /** For a commit in a history: its date, and the served files that it touched, each with git's letter for how. */
   commit?: { date: string; files: [status: string, path: string][] };
 }
 
 /** Details that few files have. They are stored by name, so that one can be added without a new format. */
-type OptionalDetails = Omit<FileDetails, 'outline' | 'masked'>;
+type OptionalDetails = Omit<FileDetails, 'outline' | 'masked' | 'page'> & {
+  page?: [...PackedOutline, origins: Page['origins'], linked: Page['linked']];
+};
 
-/** JSON: the section names, four small numbers for each of them, what was masked, and any other details. */
-type PackedDetails = [names: string[], numbers: number[], masked: FileDetails['masked'], optional?: OptionalDetails];
+/** The section names, and four small numbers for each of them. */
+type PackedOutline = [names: string[], numbers: number[]];
 
-export function packDetails({ outline, masked, leftOut, commit }: FileDetails): Buffer {
+/** JSON: the outline, what was masked, and any other details. */
+type PackedDetails = [...PackedOutline, masked: FileDetails['masked'], optional?: OptionalDetails];
+
+export function packDetails({ outline, masked, leftOut, commit, page }: FileDetails): Buffer {
+  const packed: PackedDetails = [...packOutline(outline), masked];
+  if (leftOut?.length || commit || page) {
+    packed[3] = { leftOut, commit, page: page && [...packOutline(page.outline), page.origins, page.linked] };
+  }
+  return Buffer.from(JSON.stringify(packed));
+}
+
+export function unpackDetails(bytes: Buffer): FileDetails {
+  const [names, numbers, masked, { page, ...optional } = {}]: PackedDetails = JSON.parse(bytes.toString());
+  const details: FileDetails = { outline: unpackOutline(names, numbers), masked, ...optional };
+  if (page) details.page = { outline: unpackOutline(page[0], page[1]), origins: page[2], linked: page[3] };
+  return details;
+}
+
+function packOutline(outline: readonly Section[]): PackedOutline {
   const numbers: number[] = [];
   let previous = 0;
   for (const { kind, first, line, last } of outline) {
     numbers.push(SECTION_KINDS.indexOf(kind), first - previous, line - first, last - line);
     previous = first;
   }
-  const packed: PackedDetails = [outline.map(({ name }) => name), numbers, masked];
-  if (leftOut?.length || commit) packed.push({ leftOut, commit });
-  return Buffer.from(JSON.stringify(packed));
+  return [outline.map(({ name }) => name), numbers];
 }
 
-export function unpackDetails(bytes: Buffer): FileDetails {
-  const [names, numbers, masked, optional]: PackedDetails = JSON.parse(bytes.toString());
+function unpackOutline(...[names, numbers]: PackedOutline): Section[] {
   let first = 0;
-  const outline = names.map((name, index): Section => {
+  return names.map((name, index): Section => {
     first += numbers[4 * index + 1];
     const line = first + numbers[4 * index + 2];
     return { kind: SECTION_KINDS[numbers[4 * index]], name, first, line, last: line + numbers[4 * index + 3] };
   });
-  return { outline, masked, ...optional };
 }
 
-/** A file's section names as one string, without the cost of parsing them. */
+const PAGE_KEY = '"page":';
+/** How a page's details end. Few others do, so most need not be searched. */
+const MAY_END_PAGE = ']]}]';
+
+/** A file's section names as one string, without the cost of parsing them. A page's text has all of its sections. */
 export function namesIn(details: Buffer): string {
-  return details.toString('utf8', 0, details.indexOf('"],['));
+  const mayBePage = details.toString('latin1', details.length - MAY_END_PAGE.length) === MAY_END_PAGE;
+  const page = mayBePage ? details.lastIndexOf(PAGE_KEY) : -1;
+  const start = page < 0 ? 0 : page + PAGE_KEY.length;
+  return details.toString('utf8', start, details.indexOf('"],[', start));
 }
 
 /** The last place in an ascending array whose value is at most `value`. */

@@ -25,6 +25,8 @@ interface ShardedFile {
   stamp: Stamp;
   traits: number;
   text: Buffer;
+  /** What ranking goes by, if not the text. */
+  reading?: Buffer;
   details: Buffer;
 }
 
@@ -37,6 +39,8 @@ export class ShardWriter {
   private readonly filePassages: number[] = [];
   private readonly passageOffsets = [0];
   private readonly passageLines = [0];
+  private readonly readingOffsets = [0];
+  private readonly readingLines = [0];
   private readonly passageLengths: number[] = [];
 
   get isEmpty(): boolean {
@@ -50,11 +54,13 @@ export class ShardWriter {
     this.filePassages.push(this.passageLengths.length);
   }
 
-  /** Passages cover their file with no gap. */
-  addPassage(bytes: number, lines: number, tokens: number): void {
+  /** Passages cover their file with no gap, and its reading too. Where several share a line, the last has that line. */
+  addPassage(bytes: number, lines: number, tokens: number, readingBytes = 0, readingLines = 0): void {
     const passage = this.passageLengths.length;
     this.passageOffsets.push(this.passageOffsets[passage] + bytes);
     this.passageLines.push(this.passageLines[passage] + lines);
+    this.readingOffsets.push(this.readingOffsets[passage] + readingBytes);
+    this.readingLines.push(this.readingLines[passage] + readingLines);
     this.passageLengths.push(Math.min(tokens, MAX_PASSAGE_LENGTH));
     this.fileLengths[this.files.length - 1] += this.passageLengths[passage];
     this.terms.endPassage();
@@ -65,6 +71,7 @@ export class ShardWriter {
     const passageCount = this.passageLengths.length;
     const text = Buffer.concat(files.map((file) => file.text));
     const { signatures, ...blockColumns } = buildSignatures(text);
+    const readings = Buffer.concat(files.flatMap((file) => file.reading ?? []));
     const { postings, buckets } = this.terms.finish();
     return assemble(files, {
       ...packColumns({
@@ -84,6 +91,10 @@ export class ShardWriter {
       postings,
       signatures,
       text,
+      ...(readings.length > 0 && {
+        ...packColumns({ readingOffsets: this.readingOffsets, readingLines: this.readingLines }),
+        readings,
+      }),
     });
   }
 }

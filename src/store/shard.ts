@@ -83,9 +83,35 @@ export class Shard {
       .slice(skipped, skipped + last - first + 1);
   }
 
-  passageText(passage: number): string {
-    const offsets = this.column('passageOffsets');
-    return this.peek('text', offsets[passage], offsets[passage + 1]).toString();
+  /** The text that a passage is ranked by, or its first `most` bytes. */
+  passageText(passage: number, most = Number.POSITIVE_INFINITY): string {
+    const [part, start, end] = this.placeOfPassage(passage);
+    return this.peek(part, start, Math.min(end, start + most)).toString();
+  }
+
+  passageBytes(passage: number): number {
+    const [, start, end] = this.placeOfPassage(passage);
+    return end - start;
+  }
+
+  /** The first and last lines of `passageText` in its file or, if that has a reading, in the reading. */
+  passageRange(file: number, passage: number): { first: number; last: number } {
+    const lines = this.column(this.hasReading(passage) ? 'readingLines' : 'passageLines');
+    const before = lines[this.column('filePassages')[file]];
+    return { first: lines[passage] - before + 1, last: lines[passage + 1] - before };
+  }
+
+  hasReading(passage: number): boolean {
+    const offsets = this.column('readingOffsets');
+    return offsets[passage] < offsets[passage + 1];
+  }
+
+  /** What a file is ranked by, if that is not its text. Otherwise it is empty. */
+  reading(file: number): string {
+    const [offsets, passages] = [this.column('readingOffsets'), this.column('filePassages')];
+    return offsets.length > 0
+      ? this.peek('readings', offsets[passages[file]], offsets[passages[file + 1]]).toString()
+      : '';
   }
 
   textBytes(file: number): number {
@@ -131,6 +157,12 @@ export class Shard {
   signatureRow(row: number): Buffer {
     const width = rowBytes(this.column('blockOffsets').length - 1);
     return this.peek('signatures', row * width, (row + 1) * width);
+  }
+
+  private placeOfPassage(passage: number): [part: BytesName, start: number, end: number] {
+    const isReading = this.hasReading(passage);
+    const offsets = this.column(isReading ? 'readingOffsets' : 'passageOffsets');
+    return [isReading ? 'readings' : 'text', offsets[passage], offsets[passage + 1]];
   }
 
   /** A part that the shard lacks is empty. */

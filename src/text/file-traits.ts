@@ -1,5 +1,6 @@
 /** Works out what sort of file something is from its path and text: docs, a test, generated code and so on. */
-import { type FileKind, fileTypeOf } from './file-types.ts';
+import { type FileKind, type FileType, fileTypeOf } from './file-types.ts';
+import type { Page } from './page.ts';
 
 /** The traits are bits. A build stores them, so none may change its value. */
 export const Trait = {
@@ -76,14 +77,31 @@ const FEWEST_WORDS = 30;
 /** The sample is long and the share is low, since markup and code fill much of a Japanese manual. */
 const KANA = { sampleChars: 16_000, leastShare: 0.02 };
 
+interface Content {
+  text: string;
+  extracted: boolean;
+  reading?: string;
+  page?: Page;
+}
+
 /** `isPublished` is for a package's file. What a tool wrote, unless it is minified or a map, is all the source that it has. */
-export function detectTraits(path: string, text: string, extracted: boolean, isPublished = false): number {
+export function detectTraits(path: string, content: Content, isPublished = false): number {
+  const { extracted, reading, text } = content;
   let traits = extracted ? Trait.extracted : 0;
   for (const [trait, pattern] of PATH_TRAITS) if (pattern.test(path)) traits |= trait;
   if (OUTPUT.test(path.replace(SOURCE_FOLDERS, ''))) traits |= Trait.generated;
-  const { kind } = fileTypeOf(path, text);
-  traits |= extracted || kind === 'prose' ? docsTraits(path, text) : codeTraits(path, text, DATA_KINDS.includes(kind));
+  const type = fileTypeOf(path, text);
+  traits |= isDocs(type, content)
+    ? docsTraits(path, reading ?? text)
+    : codeTraits(path, text, DATA_KINDS.includes(type.kind));
   return isPublished && !GENERATED_NAME.test(path) ? traits & ~(Trait.generated | Trait.declarations) : traits;
+}
+
+function isDocs({ format, kind }: FileType, { text, extracted, page }: Content): boolean {
+  if (format === 'html') return page !== undefined;
+  // An icon has one line at most.
+  if (format === 'svg') return extracted && text.indexOf('\n') < text.length - 1;
+  return extracted || kind === 'prose';
 }
 
 /** What a file is for, where that is not to explain the project. */

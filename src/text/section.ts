@@ -36,6 +36,8 @@ export interface NestedSection {
   section: Section;
   /** The names of the sections around it, then its own. */
   trail: string[];
+  /** For an HTML page, the section in lines of the page's text. */
+  inText?: Section;
 }
 
 /** The named sections, each with its trail. */

@@ -2,8 +2,10 @@
 import { MAX_SECTIONS, MAX_USES_LINES } from '../limits.ts';
 import { type FileInfo, type FoundSection, KIND_TRAITS, type Searcher } from '../search/searcher.ts';
 import { Trait } from '../text/file-traits.ts';
+import { namedSections } from '../text/page.ts';
 import { definedName, type NestedSection, nest, type Section, sectionsAround } from '../text/section.ts';
 import type { Call } from './index-access.ts';
+import { pageTextRemarks, readPageSection } from './page-reply.ts';
 import { OUTLINE_LABEL_BYTES } from './render/content-lines.ts';
 import { refuse } from './render/refusal-words.ts';
 import { extractedRemarks, type Remark } from './reply/remark.ts';
@@ -26,7 +28,9 @@ export async function readLines(
   name: string | undefined,
   asked: ReadRange,
 ): Promise<ReadReply> {
-  return readSection(searcher, file, name === undefined ? [] : await findSections(searcher, file, name), asked);
+  if (name === undefined) return readSection(searcher, file, [], asked);
+  const matches = await findSections(searcher, file, name);
+  return readPageSection(searcher, file, name, matches, asked) ?? readSection(searcher, file, matches, asked);
 }
 
 /** The one definition or heading of a name in any of these files, or the places of several. */
@@ -55,7 +59,8 @@ export async function readSectionAmong(
   }
   const [one] = [...primary, ...secondary];
   if (places.length > 1) remarks.unshift({ kind: 'also defined', places: places.slice(1) });
-  const reply = await readSection(searcher, one.file, [one], asked);
+  const reply =
+    readPageSection(searcher, one.file, name, [one], asked) ?? (await readSection(searcher, one.file, [one], asked));
   return { ...reply, remarks: [...remarks, ...(reply.remarks ?? [])] };
 }
 
@@ -82,7 +87,7 @@ async function readSection(
     path: file.path,
     content: { kind: 'file', lines, trail, leftOut },
     range,
-    remarks: [...sameNamed, ...extractedRemarks([file])],
+    remarks: [...sameNamed, ...extractedRemarks([file]), ...pageTextRemarks(searcher, file, first, last)],
     remarksIfCut: isFirstPage ? sectionsInRange(outline, first, last) : [],
     closingRemark: range.end_line ? await usesRemark(searcher, file, first, Math.min(last, lines.length)) : undefined,
   };
@@ -118,7 +123,7 @@ function shortPath(searcher: Searcher, path: string): string {
 /** The sections that go by a name, the best first. Refuses if there is none. */
 async function findSections(searcher: Searcher, file: FileInfo, name: string): Promise<NestedSection[]> {
   const { outline } = searcher.details(file);
-  const sections = nestOrRefuse(outline);
+  const sections = nestOrRefuse(searcher, file);
   const { matches, near } = await searcher.sections(file, name);
   if (matches.length > 0) return matches;
   if (outline.length === MAX_SECTIONS) throw refuse({ kind: 'section not in incomplete outline' });
@@ -135,7 +140,7 @@ function sectionsInRange(outline: readonly Section[], first: number, last: numbe
 
 export function readOutline(searcher: Searcher, file: FileInfo): Readable {
   const { outline } = searcher.details(file);
-  const sections = nestOrRefuse(outline);
+  const sections = nestOrRefuse(searcher, file);
   const lines = searcher.read(file);
   const entries = sections.map(({ section, trail }) => ({
     first: section.first,
@@ -151,8 +156,8 @@ export function readOutline(searcher: Searcher, file: FileInfo): Readable {
   };
 }
 
-function nestOrRefuse(outline: readonly Section[]): NestedSection[] {
-  const sections = nest(outline);
+function nestOrRefuse(searcher: Searcher, file: FileInfo): NestedSection[] {
+  const sections = namedSections(searcher.details(file));
   if (sections.length === 0) throw refuse({ kind: 'no sections' });
   return sections;
 }

@@ -12,11 +12,12 @@ import {
   type UsagesPage,
 } from '../search/searcher.ts';
 import { Trait } from '../text/file-traits.ts';
+import { fileRangeOf } from '../text/page.ts';
 import type { Section } from '../text/section.ts';
 import type { SearchMode } from './arguments.ts';
 import { trailAround } from './file-reply.ts';
 import { refuseUsage } from './render/refusal-words.ts';
-import type { Remark } from './reply/remark.ts';
+import type { FileSpan, Remark } from './reply/remark.ts';
 import type { Findings, FoundLine, FoundPassage, MatchGroup, SearchReply } from './reply/reply.ts';
 import { namedRouteRemarks } from './route-replies.ts';
 
@@ -58,22 +59,28 @@ function fromRanking(result: RankResult<unknown>, files: FileInfo[], findings: F
 }
 
 function readPassage(searcher: Searcher, passage: RankedPassage, explain: boolean): FoundPassage {
-  const { file, first, last, titleLine, lines, whole, copies, copyCount } = passage;
-  const { outline } = searcher.details(file);
+  const { file, first, titleLine, lines, whole, copies, copyCount } = passage;
+  const { page, outline: ownOutline } = searcher.details(file);
+  const outline = page?.outline ?? ownOutline;
   const header = findHeaderRow(outline, lines[0]?.number ?? first);
-  const places = copies.map(({ file: { path }, first, last }) => ({ path, first, last }));
+  const places = copies.map((copy) => spanInFile(searcher, copy));
   return {
-    path: file.path,
-    first,
-    last,
+    ...spanInFile(searcher, passage),
+    page,
     trail: trailAround(outline, titleLine),
     lines: lines.filter(({ number }) => number !== header),
     whole:
-      whole && searcher.read(file, whole.first, whole.last).map((text, at) => ({ number: whole.first + at, text })),
-    header: header === undefined ? undefined : { number: header, text: searcher.read(file, header, header)[0] },
+      whole &&
+      searcher.readRanked(file, whole.first, whole.last).map((text, at) => ({ number: whole.first + at, text })),
+    header: header === undefined ? undefined : { number: header, text: searcher.readRanked(file, header, header)[0] },
     copies: copyCount > 0 ? { places, more: copyCount - places.length } : undefined,
     explanation: explain ? passage.explanation : undefined,
   };
+}
+
+function spanInFile(searcher: Searcher, { file, first, last }: RankedPassage['copies'][number]): FileSpan {
+  const { page } = searcher.details(file);
+  return { path: file.path, ...(page ? fileRangeOf(page, { first, last }) : { first, last }) };
 }
 
 /** Exact and regex search, where a hit is a file; and usages, where it is a definition or a section. */

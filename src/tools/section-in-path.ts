@@ -31,8 +31,12 @@ export async function withSectionInPath<Answer extends { reply: Reply }>(
       if (!split || args.section?.trim() !== ':history' || reply.kind !== 'read' || reply.content.kind !== 'file')
         return found;
       // The history of a section is that of its lines.
-      const { range } = (await answer(split)).reply as typeof reply;
-      return await answer({ ...args, path: `${reply.path}:${range.start_line}-${range.end_line}` });
+      const { range, content } = (await answer(split)).reply as typeof reply;
+      const { first, last } = (content.kind === 'file' && content.inFile) || {
+        first: range.start_line,
+        last: range.end_line,
+      };
+      return await answer({ ...args, path: `${reply.path}:${first}-${last}` });
     } catch (error) {
       if (!NOT_FOUND.includes(Object(error).refusal?.kind)) throw error;
       // Suggestions are best for the part that looks like a file's path.

@@ -6,7 +6,7 @@ const LICENCE = '# Licensed under the terms that stand in the file beside this o
 
 const namesOf = (path, text = ENGLISH) =>
   Object.keys(Trait)
-    .filter((name) => detectTraits(path, text, path.endsWith('.xlsx')) & Trait[name])
+    .filter((name) => detectTraits(path, { text, extracted: path.endsWith('.xlsx') }) & Trait[name])
     .join(' ');
 
 test.each([

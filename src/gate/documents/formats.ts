@@ -18,6 +18,21 @@ export function isDocument(path: string): boolean {
   return fileTypeOf(path).kind === 'document';
 }
 
+/** Also one that is named as a diagram, such as `flow.drawio.svg`. */
+export function isSvg(path: string): boolean {
+  return /\.svg$/i.test(path);
+}
+
+const ROOT_TAG = /<(?![?!])[^>]*/;
+const COMMENT = /<!--[\s\S]*?(?:-->|$)/g;
+const DIAGRAM_ROOT = /^<(?:mxfile|mxGraphModel)\b|^<svg\b[\s\S]*\scontent=["'][^"']/;
+
+/** Whether XML is a draw.io diagram, or an SVG picture with a copy of one. */
+export function carriesDiagram(markup: string): boolean {
+  if (!/<mx|\scontent=/.test(markup)) return false;
+  return DIAGRAM_ROOT.test(ROOT_TAG.exec(markup.replace(COMMENT, ''))?.[0] ?? '');
+}
+
 export function mayHaveComments(path: string): boolean {
   const { format, kind } = fileTypeOf(path);
   return kind === 'document' && format !== 'notebook' && format !== 'drawio';

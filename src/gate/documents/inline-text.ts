@@ -71,7 +71,7 @@ function withScriptMarks(runs: TextRun[]): TextRun[] {
 /** Readers end a paragraph with a blank line. A single line break may only wrap a phrase. */
 export const PARAGRAPH_BREAK = '\n\n';
 
-const MARK = ' ¶ ';
+export const PARAGRAPH_MARK = ' ¶ ';
 const JAPANESE = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}]/u;
 
 /** Joins lines with a space, or with `¶` where a space would make two of them read as one. */
@@ -81,7 +81,7 @@ export function joinParagraphs(text: string): string {
   let previous = '';
   let isNewParagraph = false;
   for (const line of text.split('\n').map(oneLine)) {
-    if (line && previous) joined += needsMark(previous, line, isNewParagraph) ? MARK : ' ';
+    if (line && previous) joined += needsMark(previous, line, isNewParagraph) ? PARAGRAPH_MARK : ' ';
     joined += line;
     previous = line || previous;
     isNewParagraph = !line;
@@ -89,7 +89,7 @@ export function joinParagraphs(text: string): string {
   return joined;
 }
 
-function needsMark(before: string, after: string, isNewParagraph: boolean): boolean {
+export function needsMark(before: string, after: string, isNewParagraph: boolean): boolean {
   const [last, first] = [before[before.length - 1], after[0]];
   if (!isNewParagraph && !(/\d/.test(last) && /\d/.test(first))) return false;
   // A full stop is a break already, a label belongs with its value, and a remark with what it follows.

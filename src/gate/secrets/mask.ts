@@ -4,7 +4,7 @@ import { CUE_WORDS, PAIR_SEPARATORS } from './cues.ts';
 import { findPrivateKeys, findVendorTokens, KEY_OPENINGS, TOKEN_PREFIXES } from './keys-and-tokens.ts';
 import { findNamedSecrets } from './named-secrets.ts';
 import { projectPatternFinder } from './project-patterns.ts';
-import { lineEnd, MASK, type SecretSpan } from './rule-helpers.ts';
+import { lineEnd, MASK, type SecretSpan, type View } from './rule-helpers.ts';
 import { NAME_WORDS } from './secret-names.ts';
 import { COMMAND_WORDS, findCommandSecrets, findUrlSecrets } from './urls-and-commands.ts';
 import { wordScanner } from './word-scanner.ts';
@@ -14,6 +14,12 @@ export interface Masked {
   line: number;
   rule: string;
 }
+
+type Masker = (
+  path: string,
+  text: string,
+  viewsOf?: (text: string) => View[],
+) => Promise<{ text: string; masked: Masked[] }>;
 
 // A mask can change how its neighbours read, so masking repeats until it settles. The cap keeps the cost linear.
 const MAX_PASSES = 8;
@@ -32,22 +38,24 @@ const scan = wordScanner([
  * Returns a function that replaces each secret value in a file's text with `[MASKED]`, keeping every line in place.
  * The text must have LF line ends. The path only tells code from settings and prose: it is never opened.
  */
-export function createMasker(
-  projectPatterns: readonly string[],
-): (path: string, text: string) => Promise<{ text: string; masked: Masked[] }> {
+export function createMasker(projectPatterns: readonly string[]): Masker {
   const findProjectSecrets = projectPatternFinder(projectPatterns);
-  return async (path, original) => {
+  const find = async (path: string, text: string): Promise<SecretSpan[]> => {
+    const [keys = [], tokens = [], urls = [], commands = [], names = [], cues = [], pairs = []] = scan(text);
+    return findPrivateKeys(text, keys).concat(
+      await findVendorTokens(text, tokens),
+      findUrlSecrets(text, urls),
+      findCommandSecrets(text, commands),
+      findNamedSecrets(path, text, { names, cues, pairs }),
+      findProjectSecrets(text),
+    );
+  };
+  return async (path, original, viewsOf) => {
     let text = original;
     const masked = new Map<string, Masked>();
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      const [keys = [], tokens = [], urls = [], commands = [], names = [], cues = [], pairs = []] = scan(text);
-      const found = findPrivateKeys(text, keys).concat(
-        await findVendorTokens(text, tokens),
-        findUrlSecrets(text, urls),
-        findCommandSecrets(text, commands),
-        findNamedSecrets(path, text, { names, cues, pairs }),
-        findProjectSecrets(text),
-      );
+      let found = await find(path, text);
+      for (const view of viewsOf?.(text) ?? []) found = found.concat(view.toSource(merge(await find(path, view.text))));
       const spans = merge(found).flatMap((span) => unmaskedParts(text, span));
       if (spans.length === 0) break;
       for (const place of locate(text, spans)) masked.set(`${place.line} ${place.rule}`, place);

@@ -13,6 +13,12 @@ export interface SecretSpan {
   rule: string;
 }
 
+/** A text in another form, such as a page without its tags. A secret that is found there is masked in the text itself. */
+export interface View {
+  text: string;
+  toSource(spans: SecretSpan[]): SecretSpan[];
+}
+
 export function lineStart(text: string, at: number): number {
   return at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1;
 }

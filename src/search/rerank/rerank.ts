@@ -17,6 +17,7 @@ import {
   isContinuation,
   isNameList,
   linkShare,
+  linkShareInPage,
   nameCoverage,
   type PassageMatches,
   proximity,
@@ -94,7 +95,8 @@ function addTextSignals({ files, view }: SearchContext, candidate: Candidate, re
   if (kind === 'docs') {
     priors.continuation = Number(isContinuation(content));
     priors.fileList = Number(isFileList(candidate.project, shard, candidate.slot, candidate.passage));
-    priors.contents = linkShare(body);
+    const { page } = files.details(candidate.file);
+    priors.contents = page ? linkShareInPage(page, content) : linkShare(body);
     priors.stub = shortfall(shard.column('passageLengths')[candidate.passage], docsLength);
     if (isNameList(body) && !reranking.priors.isAskedFor('nameList')) priors.nameList = 1;
   }

@@ -3,6 +3,7 @@
  */
 import { foldWord } from '../../analysis/character-classes.ts';
 import { TokenKind } from '../../analysis/tokenizer.ts';
+import type { Page } from '../../text/page.ts';
 import { definedName, type Section, sectionsAround } from '../../text/section.ts';
 import type { Query } from '../query/parse.ts';
 import type { TermFinder, TermMatch } from '../query/terms.ts';
@@ -171,6 +172,14 @@ const visibleLength = (text: string): number => text.replace(INVISIBLE, '').leng
 export function linkShare(text: string): number {
   const links = text.match(LINK);
   return links ? Math.min(1, visibleLength(links.join('')) / (visibleLength(text) || 1)) : 0;
+}
+
+/** The same for a passage of an HTML page, whose text has lost its links. */
+export function linkShareInPage({ linked }: Page, { text, first }: PassageContent): number {
+  const lines = text.split('\n').slice(0, -1);
+  const inLinks = lines.reduce((sum, _, at) => sum + linked[first - 1 + at], 0);
+  const all = lines.reduce((sum, line) => sum + line.replace(/^\s*(?:[-#]+ )?/, '').length, 0);
+  return Math.min(1, inLinks / (all || 1));
 }
 
 /** A line that is one compound name, perhaps with a bullet, a list of parameters and a type. */

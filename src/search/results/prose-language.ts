@@ -86,8 +86,7 @@ async function samplePassages({ view: { snapshot }, pacer }: SearchContext, scop
     const weight = Math.min(end - start, SAMPLE.passagesPerFile);
     for (; toSkip < weight; toSkip += step) {
       const passage = start + Math.floor((toSkip * (end - start)) / weight);
-      const [from, to] = shard.column('passageOffsets').subarray(passage, passage + 2);
-      const text = shard.peek('text', from, Math.min(to, from + SAMPLE.bytes)).toString();
+      const text = shard.passageText(passage, SAMPLE.bytes);
       sample.push({ text, isDocs: Boolean(shard.traits(slot) & Trait.docs), project: snapshot.projectOf(file).name });
     }
     toSkip -= weight;

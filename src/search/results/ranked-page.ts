@@ -14,7 +14,7 @@ import { chooseLines, type ExcerptLine } from './excerpt.ts';
 import { detectLanguage, type ProseLanguage } from './prose-language.ts';
 import { type Span, wholeSpan } from './whole-hit.ts';
 
-/** Lines of a file, without the blank ones at their ends. */
+/** Lines of a file, without the blank ones at their ends. For an HTML page, these and all others count its text. */
 interface LineRange extends Span {
   file: FileInfo;
 }
@@ -224,6 +224,5 @@ function readText({ shard, passage }: PassageRef): string {
 }
 
 function sizeOf({ shard, passage }: PassageRef): number {
-  const offsets = shard.column('passageOffsets');
-  return offsets[passage + 1] - offsets[passage];
+  return shard.passageBytes(passage);
 }

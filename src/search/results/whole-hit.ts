@@ -1,6 +1,7 @@
 /** Decides which lines of the best hit are shown whole, which most often saves the read that would follow. */
 import { MAX_PASSAGE_LINES } from '../../limits.ts';
 import { bytesOf } from '../../text/clip.ts';
+import { fileRangeOf } from '../../text/page.ts';
 import { type Section, sectionsAround } from '../../text/section.ts';
 import type { FileReader } from '../context.ts';
 import type { TermFinder } from '../query/terms.ts';
@@ -37,9 +38,11 @@ export function wholeSpan(files: FileReader, hit: PassageRef, finder: TermFinder
     passage,
     ...(answering && answering.first >= passage.first && answering.last <= passage.last ? [answering] : []),
   ];
+  const { page } = files.details(hit.file);
   for (const { first, last } of spans) {
-    if (last - first >= MAX_PASSAGE_LINES) continue;
-    const lines = files.lines(hit.file, first, last).map((line) => line.trim());
+    const inFile = page ? fileRangeOf(page, { first, last }) : { first, last };
+    if (Math.max(last - first, inFile.last - inFile.first) >= MAX_PASSAGE_LINES) continue;
+    const lines = files.rankedLines(hit.file, first, last).map((line) => line.trim());
     if (bytesOf(lines.join('\n')) > MOST_BYTES) continue;
     return {
       first: first + Math.max(0, lines.findIndex(Boolean)),

@@ -74,7 +74,7 @@ export type PassageRef = Pick<Candidate, 'file' | 'shard' | 'slot' | 'passage'>;
 
 export interface PassageContent {
   text: string;
-  /** Its first line in its file. */
+  /** Its first line in its file or, for an HTML page, in the page's text. The outline counts the same lines. */
   first: number;
   /** The outline of its whole file. */
   outline: Section[];
@@ -83,16 +83,16 @@ export interface PassageContent {
 }
 
 export function readPassage(files: FileReader, { shard, slot, passage, file }: PassageRef): PassageContent {
-  const { outline } = files.details(file);
-  const [lines, fileStart] = [shard.column('passageLines'), shard.column('fileLines')[slot]];
-  const [first, last] = [lines[passage] - fileStart + 1, lines[passage + 1] - fileStart];
+  const details = files.details(file);
+  const { outline } = details.page ?? details;
+  const { first, last } = shard.passageRange(slot, passage);
   const named = outline.filter(({ line, kind }) => line >= first && line <= last && kind !== 'table');
   return { text: shard.passageText(passage), first, outline, named };
 }
 
 /** Its first and last lines that are not blank. */
 export function filledRange({ shard, slot, passage }: PassageRef): { first: number; last: number } {
-  const start = shard.column('passageLines')[passage] - shard.column('fileLines')[slot] + 1;
+  const start = shard.passageRange(slot, passage).first;
   const lines = shard.passageText(passage).split('\n');
   const isFilled = (line: string): boolean => line.trim() !== '';
   return {

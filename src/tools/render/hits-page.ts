@@ -2,6 +2,7 @@
 import { EXCERPT_LINE_BYTES } from '../../limits.ts';
 import type { Certainty, Explanation, Total } from '../../search/searcher.ts';
 import { bytesOf, bytesOfLines, clipEnd, clipLine } from '../../text/clip.ts';
+import { fileLineOf } from '../../text/page.ts';
 import { TRAIL_SEPARATOR } from '../../text/section.ts';
 import type { SearchArguments } from '../arguments.ts';
 import type { Copies, FileSpan } from '../reply/remark.ts';
@@ -159,7 +160,7 @@ function passageHit(passage: FoundPassage, bytes: number, mayBeWhole: boolean): 
     lines.push({ ...header, text: clipLine(header.text, 0, Math.min(EXCERPT_LINE_BYTES.ranked, bytes)) });
   }
   lines.sort((a, b) => a.number - b.number);
-  return { path, first, last, title: trailTitle(trail), lines, also: copies, explanation };
+  return { path, first, last, title: trailTitle(trail), lines: inFileLines(lines, passage), also: copies, explanation };
 }
 
 function excerptLines(passage: FoundPassage, bytes: number): HitLine[] {
@@ -178,6 +179,15 @@ function excerptLines(passage: FoundPassage, bytes: number): HitLine[] {
 function dedent(lines: readonly NumberedLine[]): HitLine[] {
   const shared = Math.min(...lines.map(({ text }) => text.search(/\S/)).filter((depth) => depth >= 0));
   return lines.map(({ number, text }) => ({ number, text: text.slice(shared).trimEnd() }));
+}
+
+/** A paragraph of an HTML page may span many lines of the file. A part of one has the number of the line with its match. */
+function inFileLines(shown: HitLine[], { page, lines }: FoundPassage): HitLine[] {
+  if (!page) return shown;
+  return shown.map(({ number, text }) => {
+    const focus = text.startsWith('…') ? lines.find((line) => line.number === number)?.focus : 0;
+    return { number: fileLineOf(page, number, focus), text };
+  });
 }
 
 function matchesHit(

@@ -40,6 +40,7 @@ Examples:
   {"path":"shop","section":":routes"}
   {"path":"billing/**/*.md"}
 A reply is path:first-last of total, then exactly those lines. A file too long for one reply comes with an outline.
+An HTML page is ranked, and read by section, as text. Exact search and a read by lines give its markup.
 
 Versions and history, where the list of projects shows them. A search covers them only if path names them.
   billing@v1.2/src/tax.ts        A version is read and searched like a project.

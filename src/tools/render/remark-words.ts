@@ -98,6 +98,10 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return 'incomplete: only the stored versions are covered, as the others are too many or out of reach; name one by itself';
     case 'objects missing':
       return `incomplete: the repository lacks the content of ${counted(remark.count, 'file')} there; it is a partial clone, or is damaged`;
+    case 'text of a page':
+      return `Text extracted from the HTML at lines ${remark.first}-${remark.last} of the file; the header counts this text.`;
+    case 'markup of a page':
+      return `For text without markup, read section=${JSON.stringify(remark.section)}.`;
     case 'extracted text':
       return 'Text extracted from a document; line numbers count that text.';
     case 'change':

@@ -27,6 +27,8 @@ export type Remark =
   | { kind: 'only stored versions' }
   | { kind: 'objects missing'; count: number }
   | { kind: 'extracted text' }
+  | { kind: 'text of a page'; first: number; last: number }
+  | { kind: 'markup of a page'; section: string }
   | { kind: 'change'; remark: ChangeRemark }
   | ({ kind: 'glob fits projects' } & ProjectGlob);
 

@@ -16,6 +16,7 @@ import type {
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import type { LeftOut } from '../../text/left-out.ts';
 import type { Lines } from '../../text/lines.ts';
+import type { Page } from '../../text/page.ts';
 import type { Section } from '../../text/section.ts';
 import type { ReadArguments, SearchArguments } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
@@ -68,6 +69,8 @@ export interface FoundPassage extends FileSpan {
   lines: FocusedLine[];
   /** For a short best hit, every line. They are shown in place of `lines` if the reply has room. */
   whole?: NumberedLine[];
+  /** For an HTML page. The numbers of the lines then count its text, and this gives those to show. */
+  page?: Page;
   /** If those are rows of a table, its header row. */
   header?: NumberedLine;
   copies?: Copies;
@@ -123,7 +126,8 @@ export interface Readable {
 }
 
 export type ReadContent =
-  | { kind: 'file'; lines: Lines; trail: Trail; leftOut: LeftOut[] }
+  /** With `inFile`, the lines are a section of an HTML page as text, which is made from those lines of the file. */
+  | { kind: 'file'; lines: Lines; trail: Trail; leftOut: LeftOut[]; inFile?: Omit<FileSpan, 'path'> }
   | { kind: 'outline'; entries: OutlineEntry[] }
   | { kind: 'folder'; folders: { path: string; fileCount: number }[]; files: string[] }
   | { kind: 'paths'; paths: string[] }

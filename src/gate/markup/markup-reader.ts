@@ -1,0 +1,36 @@
+/** Chooses how a file of markup is read. The parser and the table of entities are loaded when they are first needed. */
+import { type Format, fileTypeOf } from '../../text/file-types.ts';
+import type { View } from '../secrets/rule-helpers.ts';
+import type { PageContent } from './read-page.ts';
+
+export interface MarkupReader {
+  /** The text without the tags and references that may part a secret from its label. */
+  views(markup: string): View[];
+  /** What ranking goes by, if that is not the markup itself. It is made from masked markup. */
+  read(markup: string): Partial<PageContent> | undefined;
+}
+
+const FORMATS: Format[] = ['html', 'xml', 'markdown', 'vue', 'server-page'];
+const ANY_REFERENCE = /&#?\w{2,31};/;
+/** Nearly all references in prose and code are these, which spell no word. */
+const UNUSUAL_REFERENCE = /&(?!(?:amp|lt|gt|quot|apos|nbsp|copy|[mn]dash|#39);)#?\w{2,31};/;
+/** Parsing a page decodes its text, but not its attributes, which may hold JSON. */
+const REFERENCE_IN_TAG = /=["'][^"'<>=]*&(?!amp;)#?\w{2,31};/;
+
+/** Undefined if the file is read just as it stands. */
+export async function loadMarkupReader(path: string, text: string): Promise<MarkupReader | undefined> {
+  const { format, kind } = fileTypeOf(path);
+  if (!FORMATS.includes(format)) return undefined;
+  const hasReferences = (format === 'xml' ? ANY_REFERENCE : UNUSUAL_REFERENCE).test(text);
+  if (format !== 'html' && !hasReferences) return undefined;
+  const { decodedViews, withWordsDecoded } = await import('./references.ts');
+  const pages = format === 'html' ? new (await import('./read-page.ts')).PageReader() : undefined;
+  const needsDecoding = !pages || REFERENCE_IN_TAG.test(text);
+  return {
+    views: (markup) => [...(pages?.views(markup) ?? []), ...(needsDecoding ? decodedViews(markup) : [])],
+    read: (markup) =>
+      (kind === 'prose' ? pages?.read(markup) : undefined) ?? {
+        reading: hasReferences ? withWordsDecoded(markup, format === 'markdown') : undefined,
+      },
+  };
+}

@@ -1,0 +1,35 @@
+/** Text that is made from markup, and knows where in the markup each piece of it came from. */
+import { floorIndex } from '../../store/shard-format.ts';
+import type { SecretSpan, View } from '../secrets/rule-helpers.ts';
+
+/** If it is as long as its source, the two match character by character. Otherwise it stands for the whole of it. */
+export interface Piece {
+  /** Where it is in the text. */
+  at: number;
+  length: number;
+  /** Where it is in the markup. */
+  start: number;
+  end: number;
+}
+
+/** `pieces` gives them in the order of the text. It is asked only if the text has a secret. */
+export function tracedView(text: string, pieces: () => readonly Piece[]): View {
+  return {
+    text,
+    toSource(spans) {
+      const all = spans.length > 0 ? pieces() : [];
+      const places = all.map(({ at }) => at);
+      return spans.flatMap((span) => {
+        const parts: SecretSpan[] = [];
+        for (let index = floorIndex(places, span.start); places[index] < span.end; index++) {
+          const { at, length, start, end } = all[index];
+          const [from, to] = [Math.max(span.start - at, 0), Math.min(span.end - at, length)];
+          const isCopy = end - start === length;
+          if (from < to)
+            parts.push(isCopy ? { ...span, start: start + from, end: start + to } : { ...span, start, end });
+        }
+        return parts;
+      });
+    },
+  };
+}
