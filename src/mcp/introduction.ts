@@ -6,7 +6,7 @@ import type { IndexAccess } from '../tools/index-access.ts';
 /** Codex shows a model this much of the first line of a server's instructions, and nothing else, until the model asks for the tools. */
 const MAX_INSTRUCTIONS_CHARS = 250;
 /** What the names may add to every request that a client sends its model. */
-const NAME_TOKENS = { instructions: 50, description: 40 };
+const NAME_TOKENS = { instructions: 46, description: 62 };
 const MAX_NAMES = 30;
 
 /** One line that names the projects, says when to use them, and says whose docs to search in Japanese. */
@@ -38,8 +38,8 @@ export function projectsSentence(access: IndexAccess): string {
   return `Projects (outside your working folder, unless it is one): ${list ?? 'read_file lists them'}.`;
 }
 
-/** Errs high for real names. A tokenizer's tables would take longer to load than the whole server. */
+/** Real names take 0.75 to 1.1 times this. A tokenizer's tables would take longer to load than the whole server. */
 function estimateTokens(text: string): number {
-  const pieces = text.match(/[A-Z]?[a-z]{1,3}|[A-Z]{1,2}|\d{1,3}| (?=\d)|\S/gu) ?? [];
+  const pieces = text.match(/[A-Z]?[a-z]{1,4}|[A-Z]{1,2}|\d{1,3}| (?=\d)|\S/gu) ?? [];
   return pieces.reduce((sum, piece) => sum + (bytesOf(piece) === piece.length ? 1 : bytesOf(piece) - 1), 0);
 }

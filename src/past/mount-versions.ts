@@ -80,7 +80,8 @@ export async function mountComparison(
   const from = request.fromCommonAncestor ? await findAncestor(past, named, to) : named;
   const sides = [from, to];
   const inside = to.inside.replace(/^\/+|\/+$/g, '');
-  const paths = inside === '' ? undefined : [inside];
+  const { place } = parseReach(inside);
+  const paths = place === '' ? undefined : [place];
   const listed = await Promise.all(
     sides.map(({ label: name, commit, kind }) => (kind === 'named' ? past.list({ name, commit }, paths) : undefined)),
   );

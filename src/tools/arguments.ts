@@ -62,8 +62,8 @@ export const searchArguments = z
   .strictObject({
     query: argument(
       lines,
-      `Words that the answer would have, a question or a name, in the language of the files. For \`usages\`, up to ${MAX_PARTS} names, one a line. Required.`,
-      'usages: one name a line',
+      `Words that the answer would have, a question or a name, in the language of the files. For \`usages\`, up to ${MAX_PARTS} names, one a line. In another mode, several queries, one a line, if \`path\` has a line for each. Required.`,
+      'Batch: one a line, each with its line of path',
     ),
     mode: argument(
       oneOf(['ranked', 'usages', 'exact', 'regex']).optional(),
@@ -77,7 +77,7 @@ export const searchArguments = z
     path: argument(
       text.optional(),
       'A project, folder or file; else a glob with `*`, `?`, `**`, `[a-z]` and `{a,b}`. A glob with no `/` matches file names at any depth. `{billing,shop}` lists projects, and `shop-*/` is all projects so named.',
-      'Project, folder, file, glob, {a,b}',
+      'Project, folder, file or glob',
     ),
     exclude: argument(
       text.optional(),

@@ -176,9 +176,11 @@ export async function searchChanges(
   const [project, rest = ''] = splitAtProject(call, path) ?? [];
   const [isChanges, after, inside = ''] = CHANGES_PATH.exec(rest) ?? [];
   if (!project || !isChanges || splitPastTreePath(call.searcher, path)) return undefined;
-  if (mode !== 'exact' && mode !== 'regex')
+  // One word leaves nothing to rank, so it can only be meant exactly.
+  const syntax = args.mode === undefined && !/\s/.test(query) ? 'exact' : mode;
+  if (syntax !== 'exact' && syntax !== 'regex')
     throw refuse({ kind: 'past', project: project.name, refusal: { kind: 'changes need a pattern' } });
-  const pattern = { syntax: mode, text: query };
+  const pattern = { syntax, text: query };
   await import('../search/unindexed.ts').then(({ compilePattern }) => compilePattern(pattern)).catch(refusePattern);
   const changes = pastTreeName(project.name, 'changes');
   const excluded = tidyPath(args.exclude ?? '').replace(/^!|\/+$/g, '');

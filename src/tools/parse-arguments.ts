@@ -1,6 +1,5 @@
 /** Checks a call's arguments against a tool's schema, after mending what models evidently mean. */
 import * as z from 'zod';
-import { linesOfArgument } from './arguments.ts';
 import { refuseUsage } from './render/refusal-words.ts';
 import type { ArgumentFault } from './reply/refusal.ts';
 
@@ -21,17 +20,10 @@ function parseOrKeep(text: string): unknown {
   }
 }
 
-/** A list means what one item a line does. To a search, several paths mean any of them. */
-function joinList(given: object, name: string, value: unknown): unknown {
-  const { query, mode }: { query?: unknown; mode?: unknown } = given;
-  // A pattern may itself look like a list.
+/** A list means what one item a line does. A pattern may itself look like a list. */
+function joinList({ mode }: { mode?: unknown }, name: string, value: unknown): unknown {
   if (!TEXT_ARGUMENTS.includes(name) || (name === 'query' && mode !== 'usages' && !Array.isArray(value))) return value;
-  const joined = itemsOf(value)?.join('\n') ?? value;
-  if (query === undefined || name === 'query' || typeof joined !== 'string') return joined;
-  const paths = linesOfArgument(joined);
-  // A bare file name matches at any depth, which beside a path with a `/` must be spelled out.
-  const globs = paths.map((path) => path.replace(/\/+$/, '').replace(/^(?=[^/@]*[.*][^/@]*$)/, '**/'));
-  return paths.length > 1 ? `{${globs.join(',')}}` : joined;
+  return itemsOf(value)?.join('\n') ?? value;
 }
 
 /** Models send null or "" for what they leave out, "5" for 5, "true" for true, and a list for several lines. */

@@ -1,4 +1,4 @@
-/** Tells which parts a call asks for: several paths or sections to read, or several names to find the usages of. */
+/** Tells which parts a call asks for: several paths or sections to read, or several searches. */
 import { MAX_PARTS } from '../limits.ts';
 import { projectBeforeAt, splitRange, tidyPath } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';
@@ -13,10 +13,26 @@ export interface Part<Args> {
 
 const BARE_RANGE = /^[:L]?\d{1,9}(-L?\d{1,9})?$/;
 
-export function searchParts(_: Searcher, args: SearchArguments): Part<SearchArguments>[] {
+/** Usages looks for each line's name in all the paths. In the other modes, as many queries as paths go in pairs. */
+export function searchParts(_: Searcher, given: SearchArguments): Part<SearchArguments>[] {
+  const args = { ...given, ...(given.exclude && { exclude: anyOf(given.exclude) }) };
+  const paths = linesOfArgument(args.path ?? '');
+  const lines = args.query.split(/[\r\n]+/).filter(Boolean);
+  if (args.mode !== 'usages' && paths.length > 1 && paths.length === lines.length) {
+    const pairs = withinLimit(lines, 'paths').map((query, at) => ({ query, path: paths[at] }));
+    return pairs.map((name) => ({ name, args: { ...args, ...name } }));
+  }
+  if (args.path) args.path = anyOf(args.path);
   const names = args.mode === 'usages' ? linesOfArgument(args.query) : [];
   const queries = names.length > 0 ? withinLimit(names, 'names') : [args.query];
   return queries.map((query) => ({ name: { query }, args: { ...args, query } }));
+}
+
+/** One glob for several lines. A bare file name matches at any depth, which beside a path with a `/` must be spelled out. */
+function anyOf(argument: string): string {
+  const paths = linesOfArgument(argument);
+  const globs = paths.map((path) => path.replace(/\/+$/, '').replace(/^(?=[^/@]*[.*][^/@]*$)/, '**/'));
+  return paths.length > 1 ? `{${globs.join(',')}}` : argument;
 }
 
 /** The other arguments hold for every path, but a range or a section that comes with a path wins over theirs. */

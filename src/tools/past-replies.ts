@@ -1,4 +1,5 @@
 /** Reads the past: what differs between two versions, one file's diff, and lists of commits. */
+import { MAX_PATCH_FILES } from '../limits.ts';
 import { isHistory, isPastTree, lookUp, parentNameOf } from '../search/paths.ts';
 import type { CommitLog, ComparisonPath, FilePair, Place, Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
@@ -8,10 +9,11 @@ import { findMountedCommitsBetween, listMountedCommits } from './mounted-commits
 import { refuseMissingHistory, refuseMissingPath } from './not-found.ts';
 import { changesOnPage } from './render/content-lines.ts';
 import { refuse } from './render/refusal-words.ts';
+import type { FilePatch } from './reply/change-reply.ts';
 import { extractedRemarks, type Remark } from './reply/remark.ts';
 import type { ChangedFile, CommitsOnOneSide, Readable } from './reply/reply.ts';
 
-/** What changed between two versions: the files and the commits, or one file's diff. */
+/** What changed between two versions: the files and the commits, or the diff of a file or a glob. */
 export async function compareVersions(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
   const { searcher, pacer } = call;
   const { from, to, inside } = sides;
@@ -22,9 +24,10 @@ export async function compareVersions(call: Call, sides: ComparisonPath, startLi
   if (!compared) throw refuse({ kind: 'in neither version', comparison });
   if (pacer.timedOut) throw refuse({ kind: 'comparison timed out', comparison });
   const path = inside === '' ? comparison : `${comparison}/${inside}`;
-  const { isFile, pairs, notCompared } = compared;
-  if (isFile && notCompared > 0) throw refuse({ kind: 'not comparable' });
-  if (isFile) return diffFile(searcher, path, pairs[0]);
+  const { kind, pairs, notCompared } = compared;
+  if (kind === 'file' && notCompared > 0) throw refuse({ kind: 'not comparable' });
+  if (kind === 'file') return diffFile(searcher, path, pairs[0]);
+  if (kind === 'glob') return diffFiles(call, { path, comparison }, pairs, notCompared);
 
   const isMounted = from.isMounted || to.isMounted;
   const log = isMounted ? undefined : await searcher.commitLog(from);
@@ -67,6 +70,28 @@ async function diffFile(searcher: Searcher, path: string, pair: FilePair): Promi
   if (diff.isCoarse) remarks.push({ kind: 'coarse diff' });
   remarks.push(...extractedRemarks([pair.before, pair.after].filter((file) => file !== undefined)));
   return { path, content: { kind: 'diff', file: pair.path, diff }, remarks };
+}
+
+async function diffFiles(
+  { searcher, pacer }: Call,
+  { path, comparison }: { path: string; comparison: string },
+  pairs: readonly FilePair[],
+  notCompared: number,
+): Promise<Readable> {
+  const files: FilePatch[] = [];
+  for (const pair of pairs.slice(0, MAX_PATCH_FILES)) {
+    if (!(await pacer.proceed())) break;
+    files.push({ before: pair.before && pair.path, after: pair.after && pair.path, diff: await searcher.diff(pair) });
+  }
+  const remarks = extractedRemarks(pairs.flatMap(({ before, after }) => after ?? before ?? []));
+  if (pairs.length === 0) remarks.push({ kind: 'no changed file matches', comparison });
+  if (files.some(({ diff }) => diff.isCoarse)) remarks.push({ kind: 'coarse diff' });
+  if (notCompared > 0) remarks.push({ kind: 'not compared', count: notCompared });
+  if (files.length < pairs.length) {
+    const [count, example] = [pairs.length - files.length, `${comparison}/${pairs[files.length].path}`];
+    remarks.push({ kind: 'change', remark: { kind: 'patch cut', count, example } });
+  }
+  return { path, content: { kind: 'patch', message: [], files }, remarks };
 }
 
 function commitsBetween(log: CommitLog, { from, to, inside }: ComparisonPath): CommitsOnOneSide[] {

@@ -138,7 +138,7 @@ function defineSearch(explain: boolean): Tool {
     {
       name: 'search_files',
       description:
-        "Search other projects. Give the words the answer would contain, with synonyms, in the files' language; the best hit comes whole. usages: sure callers of Type.method, or uses of a name, column or route. exact and regex list lines.",
+        "Give the words the answer would contain, with synonyms, in the files' language; the best hit comes whole. usages: sure callers of Type.method, uses of a name or route.",
       arguments: searchArguments,
     },
     searchParts,
@@ -154,7 +154,7 @@ export const readTool = defineTool(
   {
     name: 'read_file',
     description:
-      'Read files (a name alone will do), list a folder or glob, or get a project overview; :help is the manual. With history on, both tools take P@TAG/…, P@COMMIT/…, P@OTHER/… (as OTHER pins it), P@history (commits; /ID a patch). Read P@A..B/… for a diff; search P@changes/… for commits that added or removed text.',
+      'Read files (a name will do), a listing or a project overview; :help is the manual. With history: P@TAG, P@COMMIT, P@OTHER (as OTHER pins P), P@A..B/GLOB (diff), P@history/ID (patch); search P@history (messages) or P@changes/PATH (edited lines).',
     arguments: readArguments,
   },
   readParts,

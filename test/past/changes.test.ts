@@ -119,7 +119,12 @@ test('a commit names its first release and its merge, in every form of reply', a
     { title: '2023-11-22 Fix the old line (not in HEAD)', lines: [{ text: '+fee = 6.49' }] },
   ]);
   expect(await server.read(`${found.hits[0].path}:1-1`)).toContain('-fee = 5.99\n+fee = 6.49');
-  expect(await server.refusal('search_files', { query: 'fee', path: 'app@changes' })).toContain('mode=exact');
+  expect(await server.refusal('search_files', { query: 'the fee', path: 'app@changes' })).toContain('mode=exact');
+  expect(await server.search('discount', { path: 'app@changes' })).toContain('2: +discount = 1');
+  expect(await server.read('app@v1.0.1..v2.0/{README.md,lib/*.ex}')).toMatch(
+    /^\S+ of \d+ {2}diff\n--- a\/README.md\n.*\n\+# Plug 2\n--- a\/lib\/fee.ex\n.*\n\+discount = 1$/s,
+  );
+  expect(await server.read('app@v1.0.1..v2.0/*.go')).toContain('No file that differs matches');
   expect(await server.refusal('search_files', { query: '(', mode: 'regex', path: 'app@changes' })).toContain('Invalid');
   const onward = await server.search('fee =', { mode: 'exact', path: `app@changes:${id}/lib`, files_only: true });
   expect(onward.match(/(?<=history\/)\w+/g)).toEqual(idsOf(box, 'v1.1', '--', 'lib/fee.ex'));

@@ -24,6 +24,7 @@ function sweep({ commits, openPaths }) {
       read(`p@${id}/**`),
       read(`p@${id}/src/open.py`),
       read(`p@${id}^..${id}`),
+      read(`p@${id}^..${id}/**`),
       everyLine(`p@${id}`),
     ]),
     ...openPaths.flatMap((path) => [

@@ -115,6 +115,18 @@ test('several paths are read in turn, and share the limit', async () => {
     'p/src/tax.ts',
   ]);
   expect(await files({ path: ['p/src/tax.ts', '*.test.ts'] })).toEqual(['p/src/tax.test.ts', 'p/src/tax.ts']);
+
+  // Several searches, each in its own path.
+  const pairs = await server.search(' total()\ntax', { mode: 'exact', path: 'q\np/src/calls.ts', limit: 1 });
+  expect(pairs.split('\n').filter((line) => !line.startsWith('[total'))).toEqual([
+    '[query:  total()]',
+    'q/sum.py:1-1  total',
+    '1: def total():',
+    '[query: tax]',
+    'p/src/calls.ts:1-1',
+    "1: import { tax, total } from './tax';",
+    '[more: query=tax path=p/src/calls.ts offset=1]',
+  ]);
 });
 
 test('a batch takes paths of the past, and keeps to the lowest limit', async () => {

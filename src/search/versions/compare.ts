@@ -3,7 +3,7 @@ import { sameStamp } from '../../store/shard-format.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { NOT_MOUNTED } from '../../store/tree-facts.ts';
 import type { FileInfo, SearchContext } from '../context.ts';
-import { lookUp } from '../paths.ts';
+import { isGlob, lookUp } from '../paths.ts';
 import type { ComparisonPath } from './version-paths.ts';
 
 /** A file as two versions have it. One side is absent if it was added or removed. */
@@ -15,8 +15,8 @@ export interface FilePair {
 }
 
 export interface Comparison {
-  /** Whether the path is a file on each side that has it. */
-  isFile: boolean;
+  /** What the path is. It is a file only if it is one on each side that has it. */
+  kind: 'file' | 'folder' | 'glob';
   /** Sorted by path. Those that differ, or the one file. */
   pairs: FilePair[];
   /** How many files are left out because only one side serves them, while the other side skipped them. */
@@ -33,7 +33,9 @@ export async function compare(
   context: SearchContext,
   { from, to, inside }: ComparisonPath,
 ): Promise<Comparison | undefined> {
-  const places = [from, to].map((project) => lookUp(project, inside));
+  const isPattern = isGlob(inside) && ![from, to].some((project) => lookUp(project, inside));
+  const matches = isPattern ? (await import('../glob.ts')).globMatcher(inside) : () => true;
+  const places = [from, to].map((project) => lookUp(project, isPattern ? '' : inside));
   if (!places.some(Boolean)) return undefined;
   const [before, after] = [from, to].map((project: Tree, side) => {
     const { start = 0, end = 0 } = places[side] ?? {};
@@ -49,6 +51,7 @@ export async function compare(
   let notCompared = 0;
   for (const path of [...new Set([...before.keys(), ...after.keys()])].sort()) {
     if (context.pacer.due && !(await context.pacer.proceed())) break;
+    if (!matches(path)) continue;
     const pair = { path, before: infoOf(before.get(path)), after: infoOf(after.get(path)) };
     const reason = !pair.before ? skipBefore(path) : !pair.after ? skipAfter(path) : undefined;
     if (reason !== undefined) notCompared += WITHHELD.includes(reason) ? 0 : 1;
@@ -56,7 +59,7 @@ export async function compare(
   }
   return isFile && pairs.length + notCompared === 0 && !context.pacer.timedOut
     ? undefined
-    : { isFile, pairs, notCompared };
+    : { kind: isFile ? 'file' : isPattern ? 'glob' : 'folder', pairs, notCompared };
 }
 
 /** Tells why a side skipped a path, or a folder above it. */

@@ -82,17 +82,18 @@ async function cutPart(answer: PartAnswer, bytes: number): Promise<Rendered> {
 }
 
 /** A read names its path in its header. A search has no header, so it gets a line with its query. */
-function renderPart({ query, section }: PartName, page: ReplyPage): Rendered {
-  const { text, data, served } = renderPage(withNamedMore(page, section));
+function renderPart(name: PartName, page: ReplyPage): Rendered {
+  const { query } = name;
+  const { text, data, served } = renderPage(withNamedMore(page, name));
   if (query === undefined) return { text, data, served };
   return { text: `${wordRemark({ kind: 'query', query }).line}\n${text}`, data: { query, ...data }, served };
 }
 
-function withNamedMore(page: ReplyPage, section: string | undefined): ReplyPage {
+function withNamedMore(page: ReplyPage, { path, section }: PartName): ReplyPage {
   if (page.more?.remark.kind !== 'more') return page;
   const name =
     page.kind === 'hits'
-      ? { query: page.next?.query }
+      ? { query: page.next?.query, path: path && page.next?.path }
       : { path: page.next?.path, section: page.next?.section ?? section };
   return { ...page, more: wordRemark({ kind: 'more', position: { ...name, ...page.more.remark.position } }) };
 }

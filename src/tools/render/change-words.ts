@@ -16,7 +16,10 @@ const TIME_LIMIT = `the ${PAST_TIME_MS / 1000} s limit`;
 
 export function wordChangeContent(content: ChangeContent): { title: string; lines: Lines } {
   if (content.kind === 'patch') {
-    return { title: 'commit', lines: joinLines([content.message, ...content.files.flatMap(patchLines)]) };
+    return {
+      title: content.message.length > 0 ? 'commit' : 'diff',
+      lines: joinLines([content.message, ...content.files.flatMap(patchLines)]),
+    };
   }
   const { file, first, last, history } = content;
   const uncommitted = history.uncommitted ? ['uncommitted', ...diffLines(history.uncommitted)] : [];

@@ -27,6 +27,7 @@ Examples:
   {"query":"請求書","mode":"usages","kind":"docs","files_only":true}   the specifications that have it
   {"query":"Invoice","mode":"usages","limit":1}   the total says which projects use it
   {"query":"(?i)refund.*(paid|waiting)","mode":"regex","path":"*.{yml,yaml}","context":2}
+  {"query":"TAX_RATE\\ndef refund","path":"billing/src\\nshop","mode":"exact"}   each query in its own path
 A hit is path:first-last and its title, then lines of the file behind their numbers. … marks a shortened line.
 An exact or regex hit spans a file's matches, however far apart: read a section that its title names.
 
@@ -44,8 +45,8 @@ An HTML page is ranked, and read by section, as text. Exact search and a read by
 
 Versions and history, where the list of projects shows them. A search covers them only if path names them.
   billing@v1.2/src/tax.ts        A version is read and searched like a project.
-  billing@v1.2..v1.3             The files that differ, and the commits. Add a folder to narrow it, or a file for
-                                 its diff. An empty side is the project itself: billing@v1.2..
+  billing@v1.2..v1.3             The files that differ, and the commits. Add a folder to narrow it, or a file or
+                                 glob for diffs. An empty side is the project itself: billing@v1.2..
   billing@history                The commits. Search it to learn why something changed; add /ID to read one.
   section :history               The commits that touched a file.
 Where it names billing@changes, git is read too:

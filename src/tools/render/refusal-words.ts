@@ -67,7 +67,7 @@ function usageWords(refusal: UsageRefusal): string {
     case 'nothing to explain':
       return '--explain shows the scores of ranked hits. Drop it, or drop --mode and --files-only.';
     case 'query of several lines':
-      return `${refusal.mode} search matches within one line. Search for a single line.`;
+      return `${refusal.mode} search matches within one line. Search for a single line, or give path a line for each query.`;
     case 'usages without a name':
       return 'usages needs a name as its query.';
     case 'too many parts':

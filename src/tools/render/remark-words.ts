@@ -235,7 +235,9 @@ function remarkWords(remark: Remark, listBytes: number): string {
 
     // Versions and history
     case 'how to read a diff':
-      return `For a file's diff, read ${remark.comparison}/PATH.`;
+      return `For diffs, read ${remark.comparison}/PATH, with a file or a glob.`;
+    case 'no changed file matches':
+      return `No file that differs matches. Read ${remark.comparison} for those that do.`;
     case 'not compared':
       return `${counted(remark.count, 'file')} not compared: ${WHY_NOT_COMPARED}.`;
     case 'line counts incomplete':

@@ -4,7 +4,7 @@ import type { FileHistory } from '../../past/file-history.ts';
 import type { LineDiff } from '../../search/searcher.ts';
 
 export type ChangeContent =
-  /** `message` is the commit's text, with its list of files. */
+  /** `message` is the commit's text, with its list of files. A diff between two versions has none. */
   | { kind: 'patch'; message: readonly string[]; files: FilePatch[] }
   | { kind: 'line history'; file: string; first: number; last: number; history: FileHistory };
 

@@ -71,7 +71,7 @@ type ReadRemark =
   | { kind: 'several sections' }
   | { kind: 'also defined'; places: FileSpan[] }
   | { kind: 'outline incomplete' }
-  | { kind: 'how to read a diff'; comparison: string }
+  | { kind: 'how to read a diff' | 'no changed file matches'; comparison: string }
   | { kind: 'not compared'; count: number }
   | { kind: 'line counts incomplete' }
   | { kind: 'same text' }
