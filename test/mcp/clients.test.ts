@@ -36,7 +36,7 @@ test.each([
   const found = await client.callTool({ name: 'search_files', arguments: { query: 'who approves a large refund' } });
   expect(found.structuredContent).toBeUndefined();
   expect(found.content).toEqual([
-    { type: 'text', text: expect.stringMatching(/^shop\/docs\/refunds.md:7-9 {2}Refunds > Approval\n9: /) },
+    { type: 'text', text: expect.stringMatching(/^shop\/docs\/refunds.md:7-9 {2}Refunds > Approval\n7: /) },
   ]);
 
   const read = await client.callTool({ name: 'read_file', arguments: { path: 'billing/docs/payments.md:3-5' } });

@@ -122,7 +122,7 @@ test('a commit names its first release and its merge, in every form of reply', a
   expect(await server.refusal('search_files', { query: 'the fee', path: 'app@changes' })).toContain('mode=exact');
   expect(await server.search('discount', { path: 'app@changes' })).toContain('2: +discount = 1');
   expect(await server.read('app@v1.0.1..v2.0/{README.md,lib/*.ex}')).toMatch(
-    /^\S+ of \d+ {2}diff\n--- a\/README.md\n.*\n\+# Plug 2\n--- a\/lib\/fee.ex\n.*\n\+discount = 1$/s,
+    /^\S+ of \d+ {2}diff\n--- a\/README.md\n.*\n\+# Plug 2\n--- a\/lib\/fee.ex\n.*\n\+discount = 1\n.*\n-walrus$/s,
   );
   expect(await server.read('app@v1.0.1..v2.0/*.go')).toContain('No file that differs matches');
   expect(await server.refusal('search_files', { query: '(', mode: 'regex', path: 'app@changes' })).toContain('Invalid');

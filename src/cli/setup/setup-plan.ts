@@ -53,7 +53,8 @@ export async function planSetup(request: SetupRequest, existing?: Registration):
   const projects = [...new Set((options.project ?? kept?.projects ?? []).map((name) => name.normalize('NFC')))].sort();
   const names = source.config.projects.map(({ name }) => name);
   const unknown = projects.find((project) => !names.includes(project));
-  if (unknown !== undefined) {
+  // A host's projects are known only once a build has listed them.
+  if (unknown !== undefined && !source.config.hosts?.length) {
     throw new Problem(`The server would be limited to "${unknown}". Give --project one of: ${someOf(names, 20)}.`);
   }
   const { config, file, index, save } = source;

@@ -27,7 +27,7 @@ Examples:
   {"query":"請求書","mode":"usages","kind":"docs","files_only":true}   the specifications that have it
   {"query":"Invoice","mode":"usages","limit":1}   the total says which projects use it
   {"query":"(?i)refund.*(paid|waiting)","mode":"regex","path":"*.{yml,yaml}","context":2}
-  {"query":"TAX_RATE\\ndef refund","path":"billing/src\\nshop","mode":"exact"}   each query in its own path
+  {"query":"issueInvoice\\ndef total","path":"billing/src\\nshop","mode":"exact"}   each query in its own path
 A hit is path:first-last and its title, then lines of the file behind their numbers. … marks a shortened line.
 An exact or regex hit spans a file's matches, however far apart: read a section that its title names.
 
