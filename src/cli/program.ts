@@ -166,8 +166,13 @@ function defineSetup(command: Command): void {
     .option('--project <name>', 'let this server see only this project (repeatable)', repeatable)
     .option('--here', 'register for the current repository only')
     .option('--replace', 'forget what was set up under this name')
-    .option('--print', 'show the registration, and do nothing')
-    .option('--remove', 'take the registration away, and keep the config and the index')
+    .option('--instruct', 'install the skill, and name the projects in your own instructions for the client')
+    .option('--trust', 'let the client call the two tools without asking, as headless runs need')
+    .option('--url <url>', "register a team's shared server, instead of building an index")
+    .option('--token-env <name>', 'with --url: the environment variable that holds your token')
+    .option('--client-id <id>', 'with --url: the OAuth client to sign in as, if the issuer needs one')
+    .option('--dry-run, --print', 'show the registration, and do nothing')
+    .option('--remove', 'undo the registration, --instruct and --trust, and keep the config and the index')
     .action(async (client, folders, options) =>
       options.remove
         ? (await import('./setup/remove.ts')).remove(client, folders, options)
@@ -177,7 +182,7 @@ function defineSetup(command: Command): void {
 
 function defineDoctor(command: Command): void {
   command
-    .description('start the registered server as its client would, and check that it answers')
+    .description('start or reach the registered server as its client would, and check that it answers')
     .addArgument(new Argument('[client]', 'default: all').choices(CLIENT_IDS))
     .option('--name <name>', "the server's name in the client (default: all that setup has used)", serverName)
     .action(async (client, options) => (await import('./setup/doctor.ts')).doctor(client, options));

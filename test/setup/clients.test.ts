@@ -8,7 +8,9 @@ const ENTRY = { command: process.execPath, args: [CLI, 'serve', 'shop'] };
 const servers = (entry = ENTRY, rest = {}) => JSON.stringify({ mcpServers: { 'project-index': entry }, ...rest });
 
 test.each([
+  ['antigravity', 'mcpServers'],
   ['cursor', 'mcpServers'],
+  ['devin', 'mcpServers'],
   ['vscode', 'servers'],
   ['windsurf', 'mcpServers'],
   ['kiro', 'mcpServers'],

@@ -18,7 +18,7 @@ test('one line builds, registers absolute paths and checks, writing only in the 
   const output = box.ok('setup', 'codex', 'billing', '店=shop');
   expect(output).toMatch(/tool list in \d+ ms/);
   expect(output).toMatch(/answered in \d+ ms: billing\/README\.md/);
-  expect(output).toMatch(/To install it:\n.*skills.project-index.*\.agents.skills/);
+  expect(output).toMatch(/To install the skill.*\n.* setup codex --instruct\n/);
   const entry = codexEntry(box);
   expect([entry.command, ...entry.args.slice(0, 3)]).toEqual([process.execPath, CLI, 'serve', '--watch']);
   const folder = dirname(readGivenConfig(box));
@@ -70,7 +70,7 @@ test("a client's own error is passed on", () => {
 });
 
 test.each([
-  [2, ['emacs', 'shop'], 'codex, claude, gemini, copilot, opencode, cursor'],
+  [2, ['emacs', 'shop'], 'codex, claude, gemini, copilot, opencode, antigravity'],
   [2, ['windsurf', 'shop', '--here', '--name', 'mine'], 'Leave --here out'],
   [2, ['codex'], 'Name a folder'],
   [2, ['codex', 'shop', '--name', '../up'], 'ASCII letters'],

@@ -1,6 +1,6 @@
 import { MODEL_URL, runOffline, SCRIPTED_MODEL } from './offline.ts';
 
-const CONFIG = `model_provider = "mock"
+export const CODEX_CONFIG = `model_provider = "mock"
 check_for_update_on_startup = false
 cli_auth_credentials_store = "file"
 mcp_oauth_credentials_store = "file"
@@ -20,11 +20,10 @@ wire_api = "responses"
  * Returns the model's first request, and what it was told of each call.
  */
 export function runCodex(box, prepare, calls, env = {}) {
-  box.write({ 'home/.codex/config.toml': CONFIG, 'work/.keep': '', 'calls.json': JSON.stringify(calls) });
+  box.write({ 'home/.codex/config.toml': CODEX_CONFIG, 'work/.keep': '', 'calls.json': JSON.stringify(calls) });
   const script = `${prepare}
     ${SCRIPTED_MODEL} ../calls.json codex exec --skip-git-repo-check --ephemeral 'Look it up.'`;
   const { stdout } = runOffline(box, script, { env });
-  const requests = JSON.parse(stdout.trim().split('\n').at(-1));
-  const outputs = requests.at(-1).input.filter(({ type }) => type?.endsWith('_output'));
-  return { firstRequest: JSON.stringify(requests[0]), outputs: outputs.map(({ output }) => JSON.stringify(output)) };
+  const { firstRequest, results } = JSON.parse(stdout.trim().split('\n').at(-1));
+  return { firstRequest: JSON.stringify(firstRequest), outputs: results.map((result) => JSON.stringify(result)) };
 }

@@ -36,9 +36,9 @@ function expectWorkingInstall(box) {
   expect(run(['build', ...FIXTURES, box.path('papers')])).toMatch(/papers.*indexed {2}1 file/s);
   const search = toolCall(1, 'search_files', { query: '請求書の発行' });
   expect(run(['serve'], search)).toContain('billing/docs/invoices.md:');
-  const output = run(['setup', 'cursor', ...FIXTURES]);
+  const output = run(['setup', 'cursor', ...FIXTURES, '--instruct']);
   expect(output).toMatch(/answered in \d+ ms/);
-  expect(readdirSync(/^ *(\S.*skills.project-index)$/m.exec(output)[1])).toEqual(['SKILL.md']);
+  expect(readdirSync(box.path('home/.agents/skills/project-index'))).toEqual(['SKILL.md']);
   const bytes = filesUnder(box.path('app')).reduce((sum, file) => sum + statSync(file).size, 0);
   console.log(`Installed: ${(bytes / 1e6).toFixed(1)} MB`);
   expect(bytes).toBeLessThanOrEqual(20e6);

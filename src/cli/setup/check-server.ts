@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../../gate/analysis-revision.ts';
-import { report } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { readManifest } from '../../store/manifest.ts';
@@ -14,31 +13,14 @@ import { openIndex } from '../open-index.ts';
 import { locationOf } from '../options.ts';
 import { CLI_PATH, ownCommand } from '../shell.ts';
 import type { Client, Registration } from './clients/client.ts';
+import { type Finding, failure, ok, warning } from './findings.ts';
 import { fileFlags, isWatching, type Launch, serveFlagsOf, serverFiles } from './launch.ts';
-import { ServerProbe } from './probe.ts';
+import { type Probe, ServerProbe } from './probe.ts';
 
 const SHOWN_REPLY_BYTES = 100;
 
-/** The result of one check. */
-interface Finding {
-  verdict: 'ok' | 'warning' | 'FAILED';
-  text: string;
-  nextStep?: string;
-}
-
-const ok = (text: string): Finding => ({ verdict: 'ok', text });
-const warning = (text: string, nextStep: string): Finding => ({ verdict: 'warning', text, nextStep });
-export const failure = (text: string, nextStep?: string): Finding => ({ verdict: 'FAILED', text, nextStep });
-
-/** Prints findings, and sets the exit status. */
-export function reportFindings(heading: string, findings: readonly Finding[]): void {
-  const row = (label: string, text: string): string => `  ${label.padEnd(9)}${text.replaceAll('\n', '\n'.padEnd(12))}`;
-  const rows = findings.flatMap(({ verdict, text, nextStep }) => [
-    row(verdict, text),
-    ...(nextStep ? [row('cure', nextStep)] : []),
-  ]);
-  report([heading, ...rows]);
-  if (findings.some(({ verdict }) => verdict === 'FAILED')) process.exitCode = 1;
+export function switchedOff({ title }: Client, registration?: Pick<Registration, 'howToEnable'>): Finding[] {
+  return registration?.howToEnable ? [failure(`It is switched off in ${title}.`, registration.howToEnable)] : [];
 }
 
 /** Checks one registration from end to end. `registerAgain` is the next step for a command that does not start. */
@@ -48,8 +30,8 @@ export async function checkServer(
   { launch, howToEnable, isFromRepository, isAwaited }: Omit<Registration, 'file'>,
   registerAgain: string,
 ): Promise<Finding[]> {
-  if (howToEnable) return [failure(`It is switched off in ${client.title}.`, howToEnable)];
-  if (!launch) return [warning('It has no command to start, so it was not checked.', 'For a URL, ask in the client.')];
+  if (howToEnable) return switchedOff(client, { howToEnable });
+  if (!launch) return [warning('It has neither a command nor a URL, so it was not checked.', registerAgain)];
   if (isFromRepository && !isThisProgram(launch)) {
     const text = 'It was not started: it comes with this repository, and is not plainly this copy of project-index.';
     return [failure(text, registerAgain)];
@@ -76,8 +58,8 @@ export async function checkServer(
   return [...findings, ...relativePaths(launch, registerAgain)];
 }
 
-async function checkStartup(
-  probe: ServerProbe,
+export async function checkStartup(
+  probe: Probe,
   { title, startupLimit }: Pick<Client, 'title' | 'startupLimit'>,
   name: string,
 ): Promise<Finding> {
@@ -115,12 +97,15 @@ async function* checkAnswers(probe: ServerProbe, launch: Launch): AsyncGenerator
   if (names.length === 0) throw new Problem('It lists no project.');
   yield* await checkIndex(launch, names);
   yield* absences;
+  yield await askQuestion(probe, names[0]);
+}
 
-  const query = `What is ${names[0]}?`;
+export async function askQuestion(probe: Probe, project: string): Promise<Finding> {
+  const query = `What is ${project}?`;
   const asked = performance.now();
   const [firstLine] = (await probe.call('search_files', { query, limit: 1 })).split('\n');
   const ms = Math.round(performance.now() - asked);
-  yield ok(`"${query}" answered in ${ms} ms: ${clipEnd(firstLine, SHOWN_REPLY_BYTES)}`);
+  return ok(`"${query}" answered in ${ms} ms: ${clipEnd(firstLine, SHOWN_REPLY_BYTES)}`);
 }
 
 function isThisProgram({ command, args, env }: Launch): boolean {

@@ -3,11 +3,15 @@ import { existsSync } from 'node:fs';
 import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
 import { commandLine, ownCommand } from '../shell.ts';
-import { checkServer, failure, reportFindings } from './check-server.ts';
+import { checkRemote } from './check-remote.ts';
+import { checkServer } from './check-server.ts';
 import { CLIENTS } from './clients/all-clients.ts';
 import type { Client, ClientScope, Registration } from './clients/client.ts';
+import { attempt, type Finding, failure, reportFindings, warning } from './findings.ts';
 import { isServeCommand, serveFlagsOf, serverFiles, withThisProgram, wordsOf } from './launch.ts';
-import { configFlags, savedConfigPath } from './saved-config.ts';
+import { checkPermissions } from './permissions.ts';
+import { describeServer } from './remote.ts';
+import { configFlags, savedConfigPath, setupAgainWords } from './saved-config.ts';
 import { listSavedNames } from './saved-index.ts';
 import { CLIENT_IDS, type ClientId, DEFAULT_SERVER_NAME, setupWords } from './setup-options.ts';
 
@@ -61,13 +65,29 @@ async function findRegistrations(client: Client, name: string): Promise<[ClientS
 
 async function check(id: ClientId, name: string, scope: ClientScope, registration: Registration): Promise<void> {
   const client = CLIENTS[id];
-  const { launch, file } = registration;
-  const findings = await checkServer(client, name, registration, howToRegisterAgain(id, name, scope, registration));
-  const command = launch ? `\n  command  ${commandLine(wordsOf(launch))}` : '';
-  reportFindings(
-    `${client.title}: "${name}"${scope === 'here' ? ' for this repository,' : ''} in ${file}${command}`,
-    findings,
-  );
+  const { launch, remote, file } = registration;
+  const [server, here] = [launch ?? remote, scope === 'here'];
+  const findings = await checkAnswers(id, name, scope, registration);
+  const again = server ? setupAgainWords(id, { name, here }, server) : setupWords(id, { name, here });
+  const permissions = attempt(() => checkPermissions(client, name, registration, again));
+  const what = server ? `\n  ${launch ? 'command' : 'url    '}  ${describeServer(server)}` : '';
+  const heading = `${client.title}: "${name}"${here ? ' for this repository,' : ''} in ${file}${what}`;
+  reportFindings(heading, [...findings, ...permissions]);
+}
+
+async function checkAnswers(id: ClientId, name: string, scope: ClientScope, found: Registration): Promise<Finding[]> {
+  const { launch, remote, howToEnable, isFromRepository, isAwaited } = found;
+  if (launch || !remote || howToEnable) {
+    return checkServer(CLIENTS[id], name, found, howToRegisterAgain(id, name, scope, found));
+  }
+  // Such a file could have any of the user's variables sent to any address.
+  if (isFromRepository) {
+    const text = 'It was not contacted: it comes with this repository, which anybody may have written.';
+    return [warning(text, `If you know that address, ask in ${CLIENTS[id].title}.`)];
+  }
+  const client = isAwaited ? { ...CLIENTS[id], startupLimit: undefined } : CLIENTS[id];
+  return (await checkRemote(remote, { client, name, setup: setupWords(id, { name, here: scope === 'here' }) }))
+    .findings;
 }
 
 /** How to get a command that starts, and serves the same projects under the same rules. */

@@ -18,8 +18,33 @@ const STDERR_CHARS = 2000;
 const INHERITED =
   /^(HOME|LOGNAME|PATH|SHELL|USER|LANG|LC_ALL|TERM|TMPDIR|TZ|PATHEXT|COMSPEC|SYSTEM(ROOT|DRIVE)|USER(NAME|PROFILE)|HOME(DRIVE|PATH)|(LOCAL)?APPDATA|PROGRAMFILES|TEMP|TMP)$/i;
 
+/** The questions, over any transport. */
+export abstract class Probe {
+  protected abstract request(method: string, params: object): Promise<unknown>;
+  protected abstract notify(method: string): void;
+
+  async toolNames(): Promise<string[]> {
+    const clientInfo = { name: 'project-index-doctor', version };
+    await this.request('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo });
+    this.notify('notifications/initialized');
+    return namesIn(valueAt(await this.request('tools/list', {}), 'tools'));
+  }
+
+  /** The server lists one resource for each project. */
+  async projectNames(): Promise<string[]> {
+    return namesIn(valueAt(await this.request('resources/list', {}), 'resources'));
+  }
+
+  async call(name: string, args: object): Promise<string> {
+    const result = await this.request('tools/call', { name, arguments: args });
+    const text = String(valueAt(result, 'content', '0', 'text'));
+    if (valueAt(result, 'isError')) throw new Problem(`${name} failed: ${text}`);
+    return text;
+  }
+}
+
 /** A server that was started as a client starts it. Unlike the SDK's client, it fails on stray output. */
-export class ServerProbe {
+export class ServerProbe extends Probe {
   private readonly child: ChildProcess;
   private readonly lines: AsyncIterator<string>;
   /** Says how the process ended. */
@@ -28,6 +53,7 @@ export class ServerProbe {
   stderr = '';
 
   constructor({ command, args, env, cwd }: Launch) {
+    super();
     const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
     this.child = spawn(command, args, { env: { ...inherited, ...env }, cwd: cwd ?? undefined, windowsHide: true });
     const { stdin, stdout, stderr } = this.child;
@@ -44,25 +70,6 @@ export class ServerProbe {
     this.lines = createInterface({ input: stdout })[Symbol.asyncIterator]();
   }
 
-  async toolNames(): Promise<string[]> {
-    const clientInfo = { name: 'project-index-doctor', version };
-    await this.request('initialize', { protocolVersion: '2025-11-25', capabilities: {}, clientInfo });
-    this.send({ method: 'notifications/initialized' });
-    return namesIn(valueAt(await this.request('tools/list', {}), 'tools'));
-  }
-
-  /** The server lists one resource for each project. */
-  async projectNames(): Promise<string[]> {
-    return namesIn(valueAt(await this.request('resources/list', {}), 'resources'));
-  }
-
-  async call(name: string, args: object): Promise<string> {
-    const result = await this.request('tools/call', { name, arguments: args });
-    const text = String(valueAt(result, 'content', '0', 'text'));
-    if (valueAt(result, 'isError')) throw new Problem(`${name} failed: ${text}`);
-    return text;
-  }
-
   async stop(): Promise<void> {
     this.child.stdin?.end();
     await Promise.race([this.ended, sleep(EXIT_TIME_MS, undefined, { ref: false })]);
@@ -75,7 +82,11 @@ export class ServerProbe {
     this.child.stdin?.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
   }
 
-  private request(method: string, params: object): Promise<unknown> {
+  protected notify(method: string): void {
+    this.send({ method });
+  }
+
+  protected request(method: string, params: object): Promise<unknown> {
     this.send({ id: ++this.lastId, method, params });
     const tooLate = sleep(REPLY_TIME_MS, undefined, { ref: false }).then(() => {
       throw new Problem(`It gave no reply to ${method} within ${REPLY_TIME_MS / 1000} s.`);
@@ -89,12 +100,15 @@ export class ServerProbe {
       if (done) throw new Problem(await this.ended);
       if (line.trim() === '') continue;
       const message = parseMessage(line);
-      if (valueAt(message, 'id') !== id) continue;
-      const refusal = valueAt(message, 'error', 'message');
-      if (refusal !== undefined) throw new Problem(`It refused ${method}: ${refusal}`);
-      return valueAt(message, 'result');
+      if (valueAt(message, 'id') === id) return resultOf(method, message);
     }
   }
+}
+
+export function resultOf(method: string, message: unknown): unknown {
+  const refusal = valueAt(message, 'error', 'message');
+  if (refusal !== undefined) throw new Problem(`It refused ${method}: ${refusal}`);
+  return valueAt(message, 'result');
 }
 
 function namesIn(list: unknown): string[] {

@@ -1,43 +1,54 @@
 /**
- * `setup CLIENT --remove`: takes a registration away. The config and the index stay, since another client may use them.
+ * `setup CLIENT --remove`: takes a registration away, with what `--trust` and `--instruct` have added. The config and the
+ * index stay, since another client may use them.
  */
 import { existsSync } from 'node:fs';
 import { report } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
-import { hasRuleFlags, locationOf } from '../options.ts';
-import { commandLine, ownCommand } from '../shell.ts';
+import { locationOf } from '../options.ts';
+import { ownCommand } from '../shell.ts';
 import { CLIENTS } from './clients/all-clients.ts';
-import { runCommand } from './clients/client.ts';
+import { type Registration, runCommand } from './clients/client.ts';
 import { editSettings } from './clients/client-settings.ts';
-import { isServeCommand, type Launch, serverFiles, wordsOf } from './launch.ts';
+import { attempt, type Finding, ok, reportFindings } from './findings.ts';
+import { uninstruct } from './instruct/instruct.ts';
+import { isServeCommand, type Launch, serverFiles } from './launch.ts';
+import { describeServer, remoteOf, type Server } from './remote.ts';
 import { withSetupLock } from './saved-config.ts';
+import { isOwnName } from './saved-index.ts';
 import { type ClientId, type SetupOptions, setupWords } from './setup-options.ts';
+import { choosesProjects } from './setup-url.ts';
 
 export async function remove(id: ClientId, folders: string[], options: SetupOptions): Promise<void> {
-  const { name, here, config, each, project, print, replace } = options;
-  if (folders.length > 0 || hasRuleFlags(options) || [config, each, project, print, replace].some(Boolean)) {
-    throw new UsageProblem('--remove takes a whole server away, and goes only with --name and --here.');
+  if (choosesProjects(folders, options) || options.replace) {
+    throw new UsageProblem(
+      '--remove takes a whole server away, which is chosen only with --name and --here. Leave the rest out.',
+    );
   }
-  await withSetupLock(() => removeRegistration(id, name, here));
+  await (options.print ? preview(id, options) : withSetupLock(() => removeRegistration(id, options)));
 }
 
-async function removeRegistration(id: ClientId, name: string, here?: boolean): Promise<void> {
-  const client = CLIENTS[id];
+async function preview(id: ClientId, options: SetupOptions): Promise<void> {
+  const registration = await CLIENTS[id].find(options.name, options.here ? 'here' : 'user');
+  if (!registration) throw await notFound(id, options);
+  report([
+    `This would remove "${options.name}" from ${registration.file}, with what --trust and --instruct have added:`,
+    `  ${describeServer(ownServer(id, options, registration))}`,
+  ]);
+}
+
+async function removeRegistration(id: ClientId, options: SetupOptions): Promise<void> {
+  const [client, { name, here }] = [CLIENTS[id], options];
   const scope = here ? 'here' : 'user';
   const registration = await client.find(name, scope);
   if (!registration) {
-    const [where, elsewhere] = here ? ['this repository', 'all folders'] : ['all folders', 'this repository'];
-    const other = ownCommand([...setupWords(id, { name, here: !here }), '--remove']);
-    const advice = (await client.find(name, here ? 'user' : 'here'))
-      ? `To remove the one for ${elsewhere}, run "${other}".`
-      : 'Check --name.';
-    const missing = `${client.title} has no server named "${name}" for ${where}. ${advice}`;
-    throw new Problem((await client.whyUnseen?.(name)) ?? missing);
+    // The user may have removed the entry in the client, or never have pasted it.
+    const undone = (await client.whyUnseen?.(name)) ? [] : await undoAdditions(id, options);
+    if (undone.length === 0) throw await notFound(id, options);
+    return reportFindings(`${client.title} has no server named "${name}". What setup had added for it`, undone);
   }
+  const server = ownServer(id, options, registration);
   const { launch, file, jsonPath, isFromRepository } = registration;
-  if (!launch || !isServeCommand(launch)) {
-    throw new Problem(`"${name}" in ${file} is not a server that setup registers. Remove it in ${client.title}.`);
-  }
   const command = client.removeCommand?.(name, scope);
   if (command) await runCommand(command);
   else if (jsonPath && !isFromRepository) editSettings(file, [[jsonPath, undefined]]);
@@ -45,10 +56,44 @@ async function removeRegistration(id: ClientId, name: string, here?: boolean): P
   const left = await client.find(name, scope);
   if (left) throw new Problem(`${client.title} still has a "${name}" in ${left.file}. Delete it there by hand.`);
   report([
-    `Removed "${name}" from ${client.title} (${file}). It ran:`,
-    `  ${commandLine(wordsOf(launch))}`,
-    ...whatRemains(launch),
+    `Removed "${name}" from ${client.title} (${file}). It ${launch ? 'ran' : 'was'}:`,
+    `  ${describeServer(server)}`,
+    ...(launch ? whatRemains(launch) : []),
   ]);
+  reportFindings('What setup had added for it', await undoAdditions(id, options));
+}
+
+/** A URL does not tell whose server it is, so the name must be one that setup has used, or --url must confirm it. */
+function ownServer(id: ClientId, { name, url }: SetupOptions, { launch, remote, file }: Registration): Server {
+  if (url !== undefined) {
+    if (remote?.url === remoteOf({ url }).url) return remote;
+    throw new Problem(`"${name}" in ${file} is not the server at that URL. Check --name, or leave --url out.`);
+  }
+  if (launch && isServeCommand(launch)) return launch;
+  if (remote && isOwnName(name)) return remote;
+  throw new Problem(`"${name}" in ${file} is not a server that setup registers. Remove it in ${CLIENTS[id].title}.`);
+}
+
+async function undoAdditions(id: ClientId, { name, here }: SetupOptions): Promise<Finding[]> {
+  const client = CLIENTS[id];
+  // Permissions go by name, so the entry for all folders may still rely on them.
+  const isInUse = here && (await client.find(name, 'user'));
+  const revoke = (): string[] => (isInUse ? [] : (client.permissions?.revoke?.(name) ?? []));
+  return [
+    ...attempt(() => revoke().map((file) => ok(`took the tools' permissions out of ${file}`))),
+    ...uninstruct({ id, client, name, scope: here ? 'here' : 'user' }),
+  ];
+}
+
+async function notFound(id: ClientId, { name, here }: SetupOptions): Promise<Problem> {
+  const client = CLIENTS[id];
+  const [where, elsewhere] = here ? ['this repository', 'all folders'] : ['all folders', 'this repository'];
+  const other = ownCommand([...setupWords(id, { name, here: !here }), '--remove']);
+  const advice = (await client.find(name, here ? 'user' : 'here'))
+    ? `To remove the one for ${elsewhere}, run "${other}".`
+    : 'Check --name.';
+  const missing = `${client.title} has no server named "${name}" for ${where}. ${advice}`;
+  return new Problem((await client.whyUnseen?.(name)) ?? missing);
 }
 
 function whatRemains(launch: Launch): string[] {

@@ -15,7 +15,9 @@ import { decodeText } from '../../text/decode.ts';
 import { DEFAULT_CONFIG_NAME, dataFolder } from '../options.ts';
 import { CLI_PATH } from '../shell.ts';
 import type { SettingEdit } from './clients/client-settings.ts';
-import { DEFAULT_SERVER_NAME } from './setup-options.ts';
+import { serverFiles } from './launch.ts';
+import { isRemote, remoteWords, type Server } from './remote.ts';
+import { DEFAULT_SERVER_NAME, setupWords } from './setup-options.ts';
 
 const SCHEMA_URL = pathToFileURL(join(dirname(CLI_PATH), 'config.schema.json')).href;
 
@@ -31,6 +33,13 @@ export function findSavedConfig(name: string): string | undefined {
 /** The flags that make `setup` take this config. Left to itself, it prefers one in the current folder. */
 export function configFlags(name: string, file: string): string[] {
   return file === findSavedConfig(name) && !existsSync(DEFAULT_CONFIG_NAME) ? [] : ['--config', file];
+}
+
+/** The arguments that make `setup` run again for this registration, and change nothing. */
+export function setupAgainWords(id: string, options: { name: string; here?: boolean }, server: Server): string[] {
+  if (isRemote(server)) return [...setupWords(id, options), ...remoteWords(server)];
+  const { config } = serverFiles(server);
+  return [...setupWords(id, options), ...(config ? configFlags(options.name, config) : [])];
 }
 
 /** The config as it will be once the folders and flags are added to it, by the rules of a rebuild. */

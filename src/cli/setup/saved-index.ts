@@ -16,6 +16,10 @@ export function listSavedNames(): string[] {
   return existsSync(dataFolder()) ? readdirSync(dataFolder()).filter((name) => SERVER_NAME.test(name)) : [];
 }
 
+export function isOwnName(name: string): boolean {
+  return name === DEFAULT_SERVER_NAME || listSavedNames().includes(name);
+}
+
 /** For `search`, `read` and `status`: with no index in the options or the current folder, the one that `setup` made. */
 export function withDefaultIndex({ name, ...given }: IndexOptions & { name?: string }): IndexOptions {
   if (name !== undefined && (given.index ?? given.config) !== undefined) {

@@ -7,8 +7,10 @@ export const CLIENT_IDS = [
   'gemini',
   'copilot',
   'opencode',
+  'antigravity',
   'cursor',
   'vscode',
+  'devin',
   'windsurf',
   'kiro',
   'zed',
@@ -30,4 +32,9 @@ export interface SetupOptions extends Omit<IndexOptions, 'index'>, RuleOptions {
   print?: boolean;
   each?: string[];
   remove?: boolean;
+  instruct?: boolean;
+  trust?: boolean;
+  url?: string;
+  tokenEnv?: string;
+  clientId?: string;
 }

@@ -8,9 +8,10 @@ import { Problem, UsageProblem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { someOf } from '../../text/phrases.ts';
 import { hasRuleFlags, readRequest } from '../options.ts';
-import { commandLine, ownCommand } from '../shell.ts';
+import { ownCommand } from '../shell.ts';
 import type { Registration } from './clients/client.ts';
-import { type ServeFlags, serveFlagsOf, serverFiles, wordsOf } from './launch.ts';
+import { type ServeFlags, serveFlagsOf, serverFiles } from './launch.ts';
+import { describeServer } from './remote.ts';
 import { configFlags, extendedConfig, findSavedConfig, savedConfigPath } from './saved-config.ts';
 import { type ClientId, DEFAULT_SERVER_NAME, type SetupOptions, setupWords } from './setup-options.ts';
 
@@ -34,7 +35,8 @@ export async function planSetup(request: SetupRequest, existing?: Registration):
   const source = await chooseConfig(request);
   const earlier = existing?.launch && { ...serveFlagsOf(existing.launch), ...serverFiles(existing.launch) };
   if (existing && !options.replace && earlier?.config !== source.file) {
-    const what = existing.launch ? commandLine(wordsOf(existing.launch)) : 'a server that is reached by URL';
+    const server = existing.launch ?? existing.remote;
+    const what = server ? describeServer(server) : 'a server with no command';
     // Given with folders, --replace would also drop the projects and exclusions that other clients rely on.
     const hasSaved = source.save && existsSync(source.file) && request.folders.length + request.found.length > 0;
     const replace = ownCommand([

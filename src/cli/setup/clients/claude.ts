@@ -5,14 +5,27 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { sameFolder } from '../../../indexer/project-request.ts';
+import { Problem } from '../../../problem.ts';
 import { findGitFolders } from '../../../sources/git/git-files.ts';
 import { wordsOf } from '../launch.ts';
-import { type Client, type ClientScope, workingRoot } from './client.ts';
-import { jsonSnippet, listIncludes, readRegistration, readSettings, valueAt } from './client-settings.ts';
+import { isRemote, type Server } from '../remote.ts';
+import { type Client, type ClientScope, type Registration, TOOL_NAMES, workingRoot } from './client.ts';
+import {
+  editSettings,
+  jsonSnippet,
+  listIncludes,
+  matchesWildcard,
+  readRegistration,
+  readSettings,
+  valueAt,
+} from './client-settings.ts';
+import { entryOf } from './json-client.ts';
 
 const stateFile = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
 const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
 const sharedFile = (): string => join(workingRoot(), '.mcp.json');
+const userSettings = (): string => join(userFolder(), 'settings.json');
+const variable = (name: string): string => `\${${name}}`;
 const scopeFlags = (scope: ClientScope): string[] => ['--scope', scope === 'here' ? 'local' : 'user'];
 
 /** Claude Code files a worktree's servers under the main checkout. */
@@ -35,14 +48,103 @@ function howToEnable(name: string): string | undefined {
   return isOff ? 'Start Claude Code in this folder, and enable it under /mcp.' : undefined;
 }
 
+/** The most specific comes first. */
+function settingsFiles(): string[] {
+  return [
+    ...['settings.local.json', 'settings.json'].map((file) => join(workingRoot(), '.claude', file)),
+    userSettings(),
+  ];
+}
+
 /** It asks before it starts a server of `.mcp.json`, and remembers a refusal. */
 function howToAccept(name: string): string | undefined {
-  const own = ['settings.local.json', 'settings.json'].map((file) => join(workingRoot(), '.claude', file));
-  const file = [...own, join(userFolder(), 'settings.json')].find((file) =>
+  const file = settingsFiles().find((file) =>
     listIncludes(valueAt(readSettings(file), 'disabledMcpjsonServers'), name),
   );
   return file && `Remove it from "disabledMcpjsonServers" in ${file}.`;
 }
+
+const toolsOf = (name: string): string[] => TOOL_NAMES.map((tool) => `mcp__${name}__${tool}`);
+
+function rulesIn(file: string, list: 'allow' | 'ask' | 'deny'): unknown[] {
+  const rules = valueAt(readSettings(file), 'permissions', list) ?? [];
+  if (Array.isArray(rules)) return rules;
+  throw new Problem(`${file}: permissions.${list} is not a list. Mend it there.`);
+}
+
+/** A rule names one tool, a whole server, or several of either with `*`. */
+function covers(rule: unknown, name: string, tool: string): boolean {
+  return typeof rule === 'string' && (rule === `mcp__${name}` || matchesWildcard(rule, tool));
+}
+
+function howToUnblock(name: string): string | undefined {
+  const [first] = settingsFiles().flatMap((file) =>
+    (['deny', 'ask'] as const).flatMap((list) =>
+      rulesIn(file, list)
+        .filter((rule) => toolsOf(name).some((tool) => covers(rule, name, tool)))
+        .map((rule) => `Remove "${rule}" from permissions.${list} in ${file}.`),
+    ),
+  );
+  return first;
+}
+
+function unallowedTools(name: string, files: string[]): string[] {
+  // It ignores a wildcard that allows the tools of more than one server.
+  const rules = files
+    .flatMap((file) => rulesIn(file, 'allow'))
+    .filter((rule) => String(rule).startsWith(`mcp__${name}`));
+  return toolsOf(name).filter((tool) => !rules.some((rule) => covers(rule, name, tool)));
+}
+
+function asks(name: string): boolean {
+  const [mode] = settingsFiles().flatMap((file) => valueAt(readSettings(file), 'permissions', 'defaultMode') ?? []);
+  return mode !== 'bypassPermissions' && unallowedTools(name, settingsFiles()).length > 0;
+}
+
+function allow(name: string): string | undefined {
+  const file = userSettings();
+  const missing = unallowedTools(name, [file]);
+  if (missing.length === 0) return undefined;
+  editSettings(file, [
+    [
+      ['permissions', 'allow'],
+      [...rulesIn(file, 'allow'), ...missing],
+    ],
+  ]);
+  return file;
+}
+
+function revoke(name: string): string[] {
+  const file = userSettings();
+  const rules = rulesIn(file, 'allow');
+  const kept = rules.filter((rule) => !listIncludes(toolsOf(name), String(rule)));
+  if (kept.length === rules.length) return [];
+  const isAll = kept.length === 0 && Object.keys(valueAt(readSettings(file), 'permissions') ?? {}).length === 1;
+  editSettings(file, [[isAll ? ['permissions'] : ['permissions', 'allow'], kept.length > 0 ? kept : undefined]]);
+  return [file];
+}
+
+/** With it, Claude Code waits for the server before its first request. `claude mcp add` has no flag for it. */
+function complete({ entry, file, jsonPath = [] }: Registration): string | undefined {
+  if (valueAt(entry, 'alwaysLoad') !== undefined) return undefined;
+  editSettings(file, [[[...jsonPath, 'alwaysLoad'], true]]);
+  return 'alwaysLoad';
+}
+
+function addWords(name: string, server: Server): string[] {
+  if (!isRemote(server)) return [name, '--', ...wordsOf(server)];
+  const { url, tokenEnv, clientId } = server;
+  const header = tokenEnv ? ['--header', `Authorization: Bearer ${variable(tokenEnv)}`] : [];
+  return ['--transport', 'http', name, url, ...header, ...(clientId ? ['--client-id', clientId] : [])];
+}
+
+const ENTRY_FORMS: Parameters<typeof entryOf>[0] = {
+  title: 'Claude Code',
+  entry: (launch) => ({ type: 'stdio', ...launch }),
+  urlEntry: (url) => ({ type: 'http', url }),
+  variable,
+  clientIdFields: (clientId) => ({ oauth: { clientId } }),
+};
 
 export const claude: Client = {
   title: 'Claude Code',
@@ -55,12 +157,16 @@ export const claude: Client = {
     const found = readRegistration(sharedFile(), ['mcpServers', name]);
     return found && { ...found, isFromRepository: true, howToEnable: howToAccept(name) ?? howToEnable(name) };
   },
-  snippet: (name, launch, scope) => ({
-    text: jsonSnippet('mcpServers', name, { type: 'stdio', ...launch }),
+  snippet: (name, server, scope) => ({
+    text: jsonSnippet('mcpServers', name, { ...entryOf(ENTRY_FORMS, server), alwaysLoad: true }),
     into: scope === 'here' ? sharedFile() : stateFile(),
   }),
-  addCommand: (name, launch, scope) => ['claude', 'mcp', 'add', ...scopeFlags(scope), name, '--', ...wordsOf(launch)],
+  addCommand: (name, server, scope) => ['claude', 'mcp', 'add', ...scopeFlags(scope), ...addWords(name, server)],
+  complete,
   removeCommand: (name, scope) => ['claude', 'mcp', 'remove', ...scopeFlags(scope), name],
   mustRemoveFirst: true,
   skillsFolder: () => join(userFolder(), 'skills'),
+  instructionFiles: () => [join(userFolder(), 'CLAUDE.md')],
+  permissions: { howToUnblock, asks, allow, revoke },
+  howToSignIn: (name) => `run "claude mcp login ${name}", or use /mcp in Claude Code`,
 };

@@ -1,13 +1,13 @@
 /** Reads and edits the settings files of clients, which are JSON, often with comments. */
 import { isUtf8 } from 'node:buffer';
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
-import { writeFileSync as writeAtomically } from 'atomically';
 import { type ParseError, parse } from 'jsonc-parser';
 import { setValue } from '../../../config/jsonc-edit.ts';
-import { errorCode, Problem } from '../../../problem.ts';
+import { Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
 import { launchIn } from '../launch.ts';
-import type { Registration } from './client.ts';
+import { remoteIn } from '../remote.ts';
+import { readUserFile, writeUserFile } from '../user-file.ts';
+import { type Registration, TOOL_NAMES } from './client.ts';
 
 export function valueAt(json: unknown, ...keys: string[]): unknown {
   return keys.reduce(
@@ -19,13 +19,9 @@ export function valueAt(json: unknown, ...keys: string[]): unknown {
 
 /** A client's settings, which may have comments. Undefined if there is no such file. */
 export function readSettings(file: string): unknown {
-  let text: string;
-  try {
-    text = decodeText(readFileSync(file));
-  } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
-    throw new Problem(`${file} cannot be read (${errorCode(error)}). Check its permissions.`);
-  }
+  const bytes = readUserFile(file);
+  if (!bytes) return undefined;
+  const text = decodeText(bytes);
   const errors: ParseError[] = [];
   const settings: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors.length === 0) return settings;
@@ -37,6 +33,20 @@ export function listIncludes(list: unknown, name: string): boolean {
   return Array.isArray(list) && list.includes(name);
 }
 
+/** Whether a rule in which `*` is any text covers this name. */
+export function matchesWildcard(pattern: string, name: string): boolean {
+  return new RegExp(`^${pattern.replace(/[^\w*-]/g, '\\$&').replace(/\*+/g, '.*')}$`).test(name);
+}
+
+/** If an entry's list of the tools to offer, or of those to hide, keeps one of ours from the model: how to mend it. */
+export function howToOffer({ entry, file }: Registration, offered: string, hidden?: string): string | undefined {
+  const list = valueAt(entry, offered);
+  const missing = Array.isArray(list) && !list.includes('*') && TOOL_NAMES.find((tool) => !list.includes(tool));
+  if (missing) return `Add ${missing} to "${offered}" in its entry in ${file}.`;
+  const excluded = hidden && TOOL_NAMES.find((tool) => listIncludes(valueAt(entry, hidden), tool));
+  return excluded && `Remove ${excluded} from "${hidden}" in its entry in ${file}.`;
+}
+
 /** An undefined value removes the key. */
 export type SettingEdit = [path: string[], value: unknown];
 
@@ -45,20 +55,22 @@ export type SettingEdit = [path: string[], value: unknown];
  * Copilot CLI's drops comments, and it and Gemini CLI's replace a symbolic link with a copy.
  */
 export function editSettings(file: string, settings: SettingEdit[]): void {
-  const isNew = !existsSync(file);
-  const bytes = isNew ? Buffer.alloc(0) : readFileSync(file);
+  editText(file, (original) => settings.reduce((text, [path, value]) => setValue(text, path, value), original));
+}
+
+/** Changes the text of a settings file, and keeps its BOM. */
+export function editText(file: string, edit: (text: string) => string): void {
+  const bytes = readUserFile(file) ?? Buffer.alloc(0);
   if (!isUtf8(bytes)) throw new Problem(`${file} is not UTF-8, so an edit could garble it. Edit it by hand.`);
   const original = bytes.toString();
   const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
+  let edited: string;
   try {
-    const edited = settings.reduce((text, [path, value]) => setValue(text, path, value), original.slice(bom.length));
-    // A rename would replace even a file that its owner has made read-only.
-    if (!isNew) accessSync(file, constants.W_OK);
-    writeAtomically(file, bom + edited, isNew ? { mode: 0o600 } : {});
+    edited = edit(original.slice(bom.length));
   } catch (error) {
-    if (error instanceof Problem) throw new Problem(`${file}: ${error.message}`);
-    throw new Problem(`${file} cannot be written (${errorCode(error)}). Check its permissions.`);
+    throw error instanceof Problem ? new Problem(`${file}: ${error.message}`) : error;
   }
+  writeUserFile(file, bom + edited);
 }
 
 export function jsonSnippet(key: string, name: string, entry: object): string {
@@ -70,5 +82,5 @@ export function readRegistration(file: string, jsonPath: string[]): Registration
   if (entry === undefined) return undefined;
   const [off] = Object.entries({ enabled: false, disabled: true }).filter(([key, off]) => valueAt(entry, key) === off);
   const howToEnable = off && `Remove "${off[0]}": ${off[1]} from its entry in ${file}.`;
-  return { launch: launchIn(entry), file, jsonPath, howToEnable };
+  return { launch: launchIn(entry), remote: remoteIn(entry), entry, file, jsonPath, howToEnable };
 }

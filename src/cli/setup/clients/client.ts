@@ -5,6 +5,9 @@ import { errorCode, errorMessage, Problem } from '../../../problem.ts';
 import { findCheckout } from '../../../sources/git/git-files.ts';
 import { commandLine } from '../../shell.ts';
 import type { Launch } from '../launch.ts';
+import type { Remote, Server } from '../remote.ts';
+
+export const TOOL_NAMES = ['search_files', 'read_file'];
 
 /** For every folder of this user, or for the current repository. */
 export type ClientScope = 'user' | 'here';
@@ -12,6 +15,9 @@ export type ClientScope = 'user' | 'here';
 export interface Registration {
   /** Absent if the client reaches the server by URL. */
   launch?: Launch;
+  remote?: Remote;
+  /** As it stands in the client's settings. */
+  entry?: unknown;
   /** The client's file that holds it. */
   file: string;
   /** Where it is in that file, if we can edit the file. */
@@ -24,6 +30,18 @@ export interface Registration {
   isFromRepository?: boolean;
 }
 
+/** How a client decides whether to call a tool. */
+interface Permissions {
+  /** If a setting of the user's refuses one of the tools, or has the client ask in any case, how to lift it. */
+  howToUnblock(name: string, registration: Registration): string | undefined;
+  /** Whether it asks for want of a rule that allows them. Default: it does not. */
+  asks?(name: string, registration: Registration): boolean;
+  /** Allows the two tools and no other. Returns the file that it changed, if any had to change. */
+  allow?(name: string, registration: Registration): string | undefined;
+  /** Takes back what `allow` has written outside the server's entry. Returns the files that it changed. */
+  revoke?(name: string): string[];
+}
+
 export interface Client {
   title: string;
   /** The scope's registration of this name. */
@@ -33,16 +51,29 @@ export interface Client {
   /** One that a team has committed, and that `setup` never changes. It hides no other, since a user may refuse it. */
   findShared?(name: string): Registration | undefined;
   /** The text that registers a server, and where it belongs. Undefined if the client has no such scope. */
-  snippet(name: string, launch: Launch, scope: ClientScope): { text: string; into: string } | undefined;
+  snippet(
+    name: string,
+    server: Server,
+    scope: ClientScope,
+    isTrusted?: boolean,
+  ): { text: string; into: string } | undefined;
   /** The client's own commands, where it has any for this scope. */
-  addCommand?(name: string, launch: Launch, scope: ClientScope): string[] | undefined;
+  addCommand?(name: string, server: Server, scope: ClientScope): string[] | undefined;
   removeCommand?(name: string, scope: ClientScope): string[] | undefined;
   /** Without such commands, writes the server into the user's own settings. */
-  write?(name: string, launch: Launch): void;
+  write?(name: string, server: Server): void | Promise<void>;
+  /** Adds to an entry what the client's command cannot. Returns the setting's name, if it was missing. */
+  complete?(registration: Registration): string | undefined;
   /** Its `add` refuses a name that is in use. */
   mustRemoveFirst?: boolean;
   /** Where it looks for the user's agent skills. */
-  skillsFolder?(): string;
+  skillsFolder(): string;
+  /** The files that may hold the user's instructions for every folder. The one that it now reads comes first. */
+  instructionFiles?(): string[];
+  /** Absent if they are out of our reach. */
+  permissions?: Permissions;
+  /** What the user does to sign in to a server, as the end of a sentence. */
+  howToSignIn?(name: string): string;
   /** The client misses a server that takes longer than `ms` to list its tools. */
   startupLimit?: { ms: number; nextStep(name: string): string };
   /** What else a user must know once the server is registered. */
