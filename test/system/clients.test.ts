@@ -1,10 +1,11 @@
 // The five real command-line clients, on the settings that setup writes, each with a scripted model.
-import { existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { commandLine } from '../../src/cli/shell.ts';
 import { home } from '../setup/home.ts';
+import { SCOPE } from '../support/issuer.ts';
 import { CLI, REPOSITORY } from '../support/sandbox.ts';
 import { CODEX_CONFIG } from './codex.ts';
 import { MODEL_URL, runOffline, SCRIPTED_MODEL } from './offline.ts';
@@ -90,8 +91,9 @@ describe.each(Object.entries(CLIENTS))('%s', (id, { run, files, env, registered 
     const sh = shellOf(box, { ...env, ...token });
     /** What the model is given in one headless run. */
     function ask(before = '') {
-      sh(`${before}\n${SCRIPTED_MODEL} ../calls.json ${run} 'Look it up.' >../seen.json || true`);
+      const output = sh(`${before}\n${SCRIPTED_MODEL} ../calls.json ${run} 'Look it up.' >../seen.json || true`);
       const { firstRequest, results } = JSON.parse(readFileSync(box.path('seen.json'), 'utf8'));
+      expect(firstRequest, output).toBeDefined();
       return { first: JSON.stringify(firstRequest), results: results.map((result) => JSON.stringify(result)) };
     }
     return { box, sh, ask };
@@ -111,11 +113,12 @@ describe.each(Object.entries(CLIENTS))('%s', (id, { run, files, env, registered 
     expect(results).toEqual(ANSWERS);
     expect(first, 'from the server').toMatch(/billing, 店/);
     expect(first, "the user's instructions and the block").toMatch(/Be terse\..*- `店`: markdown/);
-    expect(first, 'the skill').toContain('Look things up in the user');
+    // Codex lists a skill without its description.
+    expect(first, 'the skill').toMatch(/Look things up in the user|project-index\/SKILL\.md/);
 
     if (switchOff) expect(sh(`${switchOff}\n${PROJECT_INDEX} doctor ${id}`, 1)).toContain('It is switched off');
     sh(`${PROJECT_INDEX} setup ${id} --remove`);
-    expect(sh(`${id} mcp list`)).not.toContain('project-index');
+    expect(sh(`${id} mcp list`)).not.toMatch(/project-index(?!-)/);
     for (const [file, text] of Object.entries(files).filter(([file]) => file.endsWith('.md'))) {
       expect(readFileSync(box.path(file), 'utf8')).toBe(text);
     }
@@ -136,6 +139,40 @@ describe.each(Object.entries(CLIENTS))('%s', (id, { run, files, env, registered 
     sh('grep -rl --exclude-dir=.cache "$TEAM_TOKEN" ~', 1);
     expect(sh(`${PROJECT_INDEX} setup ${id} --remove`)).toContain('Removed "project-index"');
   });
+
+  test.runIf(['codex', 'claude', 'opencode'].includes(id))(
+    'the command that setup names signs the user in',
+    PATIENT,
+    () => {
+      const issuer = commandLine(
+        ['node_modules/.bin/tsx', 'test/system/issuer-process.ts'].map((path) => join(REPOSITORY, path)),
+      );
+      const resource = 'http://127.0.0.1:8081/mcp';
+      const oauth = {
+        issuer: 'http://127.0.0.1:9000',
+        resource,
+        scopes: [SCOPE],
+        groups: { 'billing-team': ['bill*'] },
+      };
+      const { box, ask } = prepare();
+      box.build('billing', '店=shop').write({
+        'team.json': JSON.stringify({ http: { oauth } }),
+        'browser/xdg-open': `#!/bin/sh\nexec ${issuer} browse "$1"\n`,
+      });
+      chmodSync(box.path('browser/xdg-open'), 0o755);
+      const { results } = ask(`until_there() { for attempt in $(seq 600); do $1 && return; sleep 0.1; done; exit 1; }
+      ${issuer} serve ${resource} ../token >../issuer.log 2>&1 &
+      until_there 'test -s ../token'
+      ${PROJECT_INDEX} serve --index ../index.json --config ../team.json --http 8081 2>../server.log &
+      until_there 'grep -qs Serving ../server.log'
+      login=$(${PROJECT_INDEX} setup ${id} --url ${resource} --trust | sed -n 's/.*done so, run "\\([^"]*\\)".*/\\1/p')
+      export BROWSER=$PWD/../browser/xdg-open PATH=$PWD/../browser:$PATH
+      # Claude Code wants a terminal, whose input must not end.
+      mkfifo ../keys; script -qec "$login" /dev/null <>../keys
+      ${registered}`);
+      expect(results).toEqual([ANSWERS[0], expect.not.stringContaining('Refunds take five days')]);
+    },
+  );
 });
 
 test('Claude Code connects as docs/http.md says, and shows what that page quotes for a missing or wrong token', () => {
