@@ -30,7 +30,9 @@ export function targetOf(id: ClientId, { name, here, trust }: SetupOptions, serv
 }
 
 export function show({ client, name, scope, server, snippet }: Target, options: SetupOptions): void {
-  const add = client.addCommand?.(name, server, scope);
+  const command = client.addCommand?.(name, server, scope);
+  // PowerShell would put the token itself in place of its variable, and no quotes suit both it and cmd.
+  const add = process.platform === 'win32' && command?.some((word) => word.includes('${')) ? undefined : command;
   report([add ? commandLine(add) : snippet.text]);
   if (!add) log(`This belongs in ${snippet.into}.`);
   if (options.trust) log(`--trust would let ${client.title} call the two tools without asking.`);

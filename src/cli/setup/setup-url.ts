@@ -25,13 +25,14 @@ export async function setupUrl(id: ClientId, folders: string[], options: SetupOp
   if (given.tokenEnv !== undefined && process.env[given.tokenEnv] === undefined) {
     throw new Problem('The variable that --token-env names is not set. Set it to your token, and give its name.');
   }
-  const draft = targetOf(id, options, given);
-  if (options.print) return show(draft, options);
+  // Wrong usage is refused before the lock is taken, which makes the data folder.
+  const { client, name, scope } = targetOf(id, options, given);
+  const choose = async (): Promise<Remote> => withEarlier(given, options, await client.find(name, scope));
+  if (options.print) return show(targetOf(id, options, await choose()), options);
 
-  const { client, name, scope } = draft;
   const setup = setupWords(id, options);
   await withSetupLock(async (confirmLock) => {
-    const remote = withEarlier(given, options, await client.find(name, scope));
+    const remote = await choose();
     const { findings, projects } = await checkRemote(remote, { client, name, setup });
     if (hasFailed(findings)) {
       reportFindings(`Checking ${remote.url}`, findings);

@@ -36,8 +36,8 @@ export async function setup(id: ClientId, folders: string[], options: SetupOptio
 
 /** A setup that names nothing to serve is about the server that the client has, which may be a shared one. */
 async function registeredUrl(id: ClientId, folders: string[], options: SetupOptions): Promise<string | undefined> {
-  const { name, here, replace, print } = options;
-  if (choosesProjects(folders, options) || replace || print || !isOwnName(name)) return undefined;
+  const { name, here, replace } = options;
+  if (choosesProjects(folders, options) || replace || !isOwnName(name)) return undefined;
   return (await CLIENTS[id].find(name, here ? 'here' : 'user'))?.remote?.url;
 }
 
