@@ -65,6 +65,8 @@ export interface Hit extends Span {
   lines: HitLine[];
   /** If the lines are rows of a document's table, its header row. */
   header?: string;
+  /** Set where some of the lines may stand above it. */
+  headerLine?: number;
   certainty?: Certainty;
   isDefinition?: boolean;
   copies?: { places: Span[]; more: number };

@@ -64,11 +64,13 @@ function rememberScroll(): void {
 /** A view calls it once it is drawn. It acts once for each visit. */
 export function placeScroll(): void {
   const { scroll } = visit;
-  if (scroll === 'stay') return;
+  if (scroll === 'stay' || document.querySelector('main[aria-busy="true"]')) return;
   visit.scroll = 'stay';
-  const selected = scroll === 'selection' && document.querySelector('main .is-selected');
-  if (selected) selected.scrollIntoView({ block: 'start', inline: 'nearest' });
-  else scrollTo(0, scroll === 'selection' ? 0 : scroll);
+  const selected = document.querySelector('main .is-selected');
+  // A sheet scrolls within its own pane, so this is needed even where the window's place is known.
+  selected?.scrollIntoView({ block: 'start', inline: 'nearest' });
+  if (scroll !== 'selection') scrollTo(0, scroll);
+  else if (!selected || selected.closest('.sheet')) scrollTo(0, 0);
 }
 
 /** Every link of the page is a real one, so it can be copied or opened in a new tab. A plain click is taken over. */

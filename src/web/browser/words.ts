@@ -161,7 +161,7 @@ const PAIRS = {
   entryPoints: ['Entry points', 'エントリーポイント'],
   indexed: naming(
     (age) => `indexed ${age}`,
-    (age) => `${age}に作成`,
+    (age) => `${age}のインデックス`,
   ),
   behind: [
     (count: number, of: string) => `${count} behind ${of}`,

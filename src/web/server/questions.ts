@@ -109,7 +109,7 @@ async function dependencyGraph({ searcher, pacer }: Call): Promise<GraphView> {
       const { name } = provider.project;
       versions.set(name, (versions.get(name) ?? new Set()).add(pinText(use.pin)));
     }
-    for (const [to, pins] of versions) edges.push({ from: project.name, to, versions: [...pins] });
+    for (const [to, pins] of versions) edges.push({ from: project.name, to, versions: [...pins].filter(Boolean) });
   }
   const notes = remarkNotes(pacer.timedOut ? [{ kind: 'manifests unread' }] : []);
   return { projects: searcher.projects.map(({ name }) => name), edges, notes };

@@ -2,7 +2,7 @@
  * Turns a read's typed reply into what the page shows. A reply holds whole trees, with their roots and the files that
  * they withhold, so each fact is picked by name and nothing is passed on whole.
  */
-import { isHistory, parentNameOf, pastTreesOf, projectBeforeAt } from '../../search/paths.ts';
+import { isHistory, parentNameOf, pastTreesOf, projectBeforeAt, splitInstalledPath } from '../../search/paths.ts';
 import type { CommitSummary, Searcher } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
@@ -82,6 +82,7 @@ function filePart(
   const lines = first === 1 ? top : readFrom(first - 1);
   const place = searcher.locate(path);
   const [file] = place ? searcher.list(place) : [];
+  if (isHistory(file.project)) return { content: { kind: 'patch', id: file.relativePath, message: top, files: [] } };
   const { outline } = searcher.details(file);
   const content: FileContent = {
     kind: 'file',
@@ -93,7 +94,7 @@ function filePart(
     asked: askedFirst ? { first: askedFirst, last: askedLast } : undefined,
     outline: nest(outline).map(({ section, trail }) => ({ ...section, depth: trail.length })),
     tables: outline.filter(({ kind }) => kind === 'table').map(({ line, last }) => ({ first: line, last })),
-    host: project && !isHistory(file.project) ? hostLink(project, file.project.commit, file.relativePath) : undefined,
+    host: project && !splitInstalledPath(searcher, path) ? hostLink(project, file.project.commit, file.relativePath) : undefined,
   };
   return { content, next: first + lines.length <= all.length ? first + lines.length : undefined };
 }

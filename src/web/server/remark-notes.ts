@@ -57,7 +57,7 @@ const asPaths = (paths: readonly string[]): NoteLink[] => paths.map((path) => ({
 function reword(remark: Remark, en: string): Partial<Note> {
   switch (remark.kind) {
     case 'stale':
-      return { ja: staleInJapanese(remark, en) };
+      return { ja: staleInJapanese(remark) };
     case 'behind': {
       const lags = remark.projects.map(
         ({ name, behind }) => `${name} は ${behind?.of} より ${behind?.commits} コミット`,
@@ -244,17 +244,17 @@ function rewordChange(remark: ChangeRemark): Partial<Note> {
   }
 }
 
-/** The command that refreshes the index is taken from the English, where it stands in quotation marks. */
-function staleInJapanese({ cause, projects }: SourceRemark & { kind: 'stale' }, en: string): string {
+function staleInJapanese(remark: SourceRemark & { kind: 'stale' }): string {
+  const { cause, projects } = remark;
   const names = projects
     .flatMap(({ name, difference }) => (difference?.kind === 'files' ? difference.files.map(({ path }) => path) : name))
     .slice(0, 10)
     .join('、');
   if (cause === 'unreachable' || cause === 'unread by last build')
     return `インデックスが古い可能性があります。${names} を読み取れません。`;
-  const command = /"(.+)"/.exec(en)?.[1];
+  const command = remark.cause === 'outdated' && /project-index build[^,]*/.exec(remark.advice.toRefresh())?.[0];
   const next = {
-    outdated: command ? `更新するには ${command} を実行してください。` : '',
+    outdated: command ? `更新するには: ${command}` : '',
     updating: '更新中です。少し待ってから再読み込みしてください。',
     failed: '更新に失敗しました。原因はサーバーのログにあります。',
   }[cause];

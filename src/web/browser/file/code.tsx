@@ -14,23 +14,19 @@ const BLOCK_LINES = 50;
 
 /** Selects a line; with Shift, all from the selected line to it. */
 export function LineNumber({ line, address }: { line: number; address: Address }): VNode {
-  const extend = (event: MouseEvent): void => {
-    const selected = parseLines(address.lines);
-    if (!event.shiftKey || !selected) return;
+  const select = (event: MouseEvent): void => {
+    if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    const lines = linesText({
-      first: Math.min(selected.first, line),
-      last: line < selected.first ? selected.last : line,
-    });
-    go({ ...address, lines }, { stays: true, replaces: true });
+    const { first, last } = (event.shiftKey && parseLines(address.lines)) || { first: line, last: line };
+    const lines = linesText(line < first ? { first: line, last } : { first, last: line });
+    go({ ...address, sheet: undefined, lines }, { stays: true, replaces: true });
   };
   return (
     <a
       class="number"
       href={hrefOf({ ...address, sheet: undefined, lines: `${line}` })}
-      onClick={extend}
+      onClick={select}
       tabindex={-1}
-      data-stay
     >
       {line}
     </a>

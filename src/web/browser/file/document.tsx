@@ -41,7 +41,7 @@ export function Cell({ line, start, end, marks = [] }: CellText & { marks?: read
     if (struck) pieces.push(<del>{withMarks(line, start + index + 2, at - 2, marks)}</del>);
     else pieces.push(fill ? <span class="fill" style={{ backgroundColor: fill }} title={whole} /> : <br />);
   }
-  return <>{[...pieces, withMarks(line, at, end, marks)]}</>;
+  return <span class="cell-text">{[...pieces, withMarks(line, at, end, marks)]}</span>;
 }
 
 interface Row extends ReturnType<typeof splitRow> {
@@ -91,7 +91,7 @@ export function Document({ file, address }: { file: FileContent; address: Addres
           ))}
         </nav>
       )}
-      <div class={sheets.length > 0 ? 'document has-addresses' : 'document'}>
+      <div key={first} class={sheets.length > 0 ? 'document sheet' : 'document'}>
         {blocks.map((rows) => (
           <Block key={rows[0].number} rows={rows} address={address} isAtTop={rows[0].number - first < BLOCK_ROWS} />
         ))}
@@ -121,7 +121,7 @@ function Block({ rows, address, isAtTop }: { rows: Row[]; address: Address; isAt
         {Array.from({ length: cells.length === 1 ? 1 : width }, (_, at) => (
           <Field
             key={at}
-            colSpan={cells.length === 1 ? width : undefined}
+            colSpan={cells.length === 1 && width > 1 ? width : undefined}
             class={depth && isText ? `heading depth-${Math.min(depth, 3)}` : undefined}
           >
             {cells[at] && <Cell {...cells[at]} />}

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { FileContent, HostLink, ReadView } from '../../views.ts';
 import { type Address, go, hrefOf, type LineRange, linesText, parseLines } from '../address.ts';
-import { Icon, Notice, Waiting } from '../parts.tsx';
+import { baseName, Icon, Notice, Waiting } from '../parts.tsx';
 import { Failure } from '../server.ts';
 import { words } from '../words.ts';
 import { Code } from './code.tsx';
@@ -73,7 +73,7 @@ export function FileView({ view, file, address }: { view: ReadView; file: FileCo
                 </a>
               </nav>
             )}
-            <span class="muted grows">{words.lineCount(file.total)}</span>
+            <span class="grows" title={path}><strong>{baseName(path)}</strong> <span class="muted">{words.lineCount(file.total)}</span></span>
             <CopyButton text={selected ? `${path}:${selected.first}-${selected.last}` : path} />
             {project?.hasWholePast && selected && !file.isDocument && (
               <a class="button" href={hrefOf({ path, lines: linesText(selected), view: 'history' })}>

@@ -40,7 +40,9 @@ export function Markdown(source: Source): VNode {
   const { file } = source;
   const body = useMemo(() => {
     const text = file.lines.join('\n').replace(FRONT_MATTER, '```yaml\n$1```');
-    return new DOMParser().parseFromString(`<body>${parser.render(text)}`, 'text/html').body;
+    // The policy would report each style, though none is applied. A table's alignment is one.
+    const html = parser.render(text).replace(/(<\w[^<>]*\s)style=/g, '$1data-style=');
+    return new DOMParser().parseFromString(`<body>${html}`, 'text/html').body;
   }, [file]);
   useLayoutEffect(placeScroll);
   return <div class="markdown">{copyChildren(body, source)}</div>;
@@ -87,7 +89,7 @@ function copy(element: Element, source: Source): ComponentChild {
   const isNamed = anchor && /^h\d$/.test(tag) && slugOf(element.textContent ?? '') === anchor.toLowerCase();
   const whole = (name: string): number | undefined =>
     /^\d{1,3}$/.test(attribute(name)) ? Number(attribute(name)) : undefined;
-  const align = /^(?:text-align:)?(center|right)$/.exec(attribute('align') || attribute('style'))?.[1];
+  const align = /^(?:text-align:)?(center|right)$/.exec(attribute('align') || attribute('data-style'))?.[1];
   const classes = [(isCited || isNamed) && 'is-selected', align && `align-${align}`].filter(Boolean).join(' ');
   return h(
     tag,

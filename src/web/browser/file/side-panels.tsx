@@ -1,7 +1,7 @@
 /** What stands beside a file: its outline, or the definition and uses of a name in it. */
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FileContent } from '../../views.ts';
+import type { FileContent, Hit } from '../../views.ts';
 import { type Address, hrefOf, linesText, parseLines } from '../address.ts';
 import { Icon, Notes, useFilter, Waiting } from '../parts.tsx';
 import { Hits } from '../search/hits.tsx';
@@ -106,8 +106,16 @@ export function NamePanel({ name, tree, address }: { name: string; tree: string;
       {answer.value && (
         <Notes notes={answer.value.notes} hrefOfQuery={(query) => hrefOf({ ...address, name: query })} />
       )}
-      {answer.value && <Hits hits={answer.value.hits} />}
+      {answer.value && <Hits hits={nearestFirst(answer.value.hits, address.path)} />}
       {answer.more}
     </aside>
   );
+}
+
+/** Of several definitions, the one that is meant is most often in the file itself, or close by. */
+function nearestFirst(hits: readonly Hit[], path = ''): Hit[] {
+  const steps = path.split('/');
+  const nearness = (hit: Hit): number => [...hit.path.split('/'), ''].findIndex((step, at) => step !== steps[at]);
+  const count = [...hits, undefined].findIndex((hit) => !hit?.isDefinition || hit.certainty !== hits[0].certainty);
+  return [...hits.slice(0, count).sort((a, b) => nearness(b) - nearness(a)), ...hits.slice(count)];
 }

@@ -7,7 +7,7 @@ import { Fold } from '../past/diff.tsx';
 import { State } from '../project/projects.tsx';
 import { settings, useAnswer } from '../server.ts';
 import { ageOf, language, number, words } from '../words.ts';
-import { JAPANESE_REASONS } from './skip-reasons.ts';
+import { JAPANESE_REASONS, JAPANESE_RULES } from './japanese.ts';
 
 const MOST_OPENED = 10;
 
@@ -122,7 +122,7 @@ function OneProject({ project }: { project: ServedProject }): VNode {
             <dt>
               <code>{setting}</code>
             </dt>
-            <dd>{value}</dd>
+            <dd>{(language === 'ja' && JAPANESE_RULES[`${setting} ${value.split(' (')[0]}`]) || value}</dd>
           </Fragment>
         ))}
       </dl>

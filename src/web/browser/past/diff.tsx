@@ -154,7 +154,7 @@ function Rows({
   };
   return (
     <div class="block" ref={ref} style={{ '--lines': rows.length }}>
-      {rows.map((row, at) => sides.map((side) => drawSide(row, at, side)))}
+      {isNear ? rows.map((row, at) => sides.map((side) => drawSide(row, at, side))) : sides.map((side) => <pre key={side}>{rows.map((row) => `${row[side]?.text ?? ''}\n`).join('')}</pre>)}
     </div>
   );
 }

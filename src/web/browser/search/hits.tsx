@@ -10,6 +10,8 @@ import { number, words } from '../words.ts';
 
 const CHANGE = /^[^/]*@history\/\w+\/./;
 
+const hrefOfLine = (path: string, { number }: HitLine): string => hrefOf({ path, lines: `${number}` });
+
 function Doubt({ certainty, before }: { certainty?: Certainty; before?: Certainty }): VNode | null {
   return certainty && certainty !== 'sure' && certainty !== before ? <h2 class="divider">{words[certainty]}</h2> : null;
 }
@@ -37,11 +39,10 @@ export function Hits({ hits }: { hits: readonly Hit[] }): VNode {
 }
 
 function HitLines({ hit }: { hit: Hit }): VNode {
-  const { path, trail, header, copies, isDefinition } = hit;
+  const { path, trail, header, headerLine = 0, copies, isDefinition } = hit;
   const isChange = CHANGE.test(path);
   const lines = isChange ? hit.lines : withoutIndentation(hit.lines);
   const colours = useColours(path, hit, () => lines.map(({ text }) => [text]));
-  const hrefOfLine = (line: HitLine): string => hrefOf({ path, lines: `${line.number}` });
   return (
     <section class="hit">
       {(trail.length > 0 || isDefinition || lines.length === 0) && (
@@ -51,7 +52,7 @@ function HitLines({ hit }: { hit: Hit }): VNode {
         </a>
       )}
       {!isChange && (header || isWorkbook(path)) ? (
-        <Rows hit={hit} hrefOfLine={hrefOfLine} />
+        runsOf(hit.lines, ({ number }) => number > headerLine).map((run) => <Rows key={run[0].number} path={path} lines={run} header={run[0].number > headerLine ? header : undefined} />)
       ) : (
         lines.map((line, at) => {
           const sign = isChange && { '+': 'is-added', '-': 'is-removed' }[line.text[0]];
@@ -65,7 +66,7 @@ function HitLines({ hit }: { hit: Hit }): VNode {
             <a
               key={`${at} ${line.number}`}
               class={classes.filter(Boolean).join(' ')}
-              href={hrefOfLine(line)}
+              href={hrefOfLine(path, line)}
               tabindex={-1}
               draggable={false}
             >
@@ -93,7 +94,7 @@ function HitLines({ hit }: { hit: Hit }): VNode {
 }
 
 /** The rows of a document's table, under its header. */
-function Rows({ hit: { path, header, lines }, hrefOfLine }: { hit: Hit; hrefOfLine(line: HitLine): string }): VNode {
+function Rows({ path, header, lines }: Pick<Hit, 'path' | 'header' | 'lines'>): VNode {
   const hasAddresses = isWorkbook(path);
   const heads = header ? splitRow(header, hasAddresses).cells : [];
   const rows = lines.map((line) => ({ line, ...splitRow(line.text, hasAddresses) }));
@@ -114,18 +115,16 @@ function Rows({ hit: { path, header, lines }, hrefOfLine }: { hit: Hit; hrefOfLi
         {rows.map(({ line, cells }) => (
           <tr key={line.number}>
             <td class="number">
-              <a href={hrefOfLine(line)} tabindex={-1}>
+              <a href={hrefOfLine(path, line)} tabindex={-1}>
                 {line.number}
               </a>
             </td>
             {cells.map((cell, at) => (
-              <td
-                key={cell.start}
-                colSpan={!header || cells.length === 1 ? (at === cells.length - 1 ? width - at : 1) : 1}
-              >
+              <td key={cell.start} colSpan={(!header || cells.length === 1) && at === cells.length - 1 ? width - at : undefined}>
                 <Cell {...cell} marks={line.marks} />
               </td>
             ))}
+            {header && cells.length > 1 && Array.from({ length: width - cells.length }, (_, at) => <td key={-1 - at} />)}
           </tr>
         ))}
       </table>

@@ -46,7 +46,7 @@ export function SearchPage({ address }: { address: Address }): VNode {
         {answer.more}
       </main>
       <aside>
-        <Filters key={hrefOf(address)} address={address} />
+        <Filters address={address} />
         {view && <Totals view={view} address={address} />}
       </aside>
     </div>
@@ -85,9 +85,9 @@ function Filters({ address }: { address: Address }): VNode {
   const choice = (label: string, name: string, chosen: string, options: [value: string, label: string][]): VNode => (
     <label>
       {label}
-      <select name={name} onChange={sendAtOnce}>
+      <select name={name} value={chosen} onChange={sendAtOnce}>
         {options.map(([value, label]) => (
-          <option key={value} value={value} selected={value === chosen}>
+          <option key={value} value={value}>
             {label}
           </option>
         ))}
@@ -107,7 +107,7 @@ function Filters({ address }: { address: Address }): VNode {
           {words.path}
           <input
             name="inside"
-            key={isInProject}
+            key={`${isInProject} ${path}`}
             defaultValue={isInProject ? steps.join('/') : path}
             placeholder={words.pathHint}
             autocomplete="off"
@@ -115,7 +115,7 @@ function Filters({ address }: { address: Address }): VNode {
         </label>
         <label>
           {words.exclude}
-          <input name="exclude" defaultValue={address.exclude} autocomplete="off" />
+          <input name="exclude" key={address.exclude} defaultValue={address.exclude} autocomplete="off" />
         </label>
         {choice(words.kind, 'kind', address.kind ?? '', [
           ['', words.anyKind],
@@ -131,7 +131,7 @@ function Filters({ address }: { address: Address }): VNode {
             CONTEXTS.map((lines) => [lines, lines || '0']),
           )}
         <label class="check">
-          <input type="checkbox" name="files" value="1" defaultChecked={Boolean(address.files)} onChange={sendAtOnce} />
+          <input type="checkbox" name="files" value="1" checked={Boolean(address.files)} onChange={sendAtOnce} />
           {words.filesOnly}
         </label>
         <button type="submit">{words.apply}</button>

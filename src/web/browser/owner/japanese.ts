@@ -1,4 +1,15 @@
-/** Why a file is skipped, in Japanese. The English, and that of any other reason, comes from the server. */
+/** The owner's words in Japanese. The English, and that of anything not listed here, comes from the server. */
+
+export const JAPANESE_RULES: Record<string, string | undefined> = {
+  'files tracked': 'tracked（git で追跡しているファイル）',
+  'files unignored': 'unignored（git の無視ルールに該当しないファイル）',
+  'files all': 'all（無視ルールを適用しない）',
+  'include everything': 'すべて',
+  'exclude nothing': 'なし',
+  'comments served': '提供する',
+};
+
+/** Why a file is skipped. */
 export const JAPANESE_REASONS: Record<string, string | undefined> = {
   untracked: 'git で追跡されていません（git add するか、--untracked で作成すると提供します）',
   ignored: 'git の無視ルールに該当します（--no-ignore で作成すると提供します）',
