@@ -108,7 +108,7 @@ export type Content =
   | OverviewContent
   | ComparisonContent
   | { kind: 'diff'; file: FileDiff }
-  | { kind: 'commits'; commits: Commit[]; isOfFile: boolean }
+  | { kind: 'commits'; commits: Commit[] }
   | { kind: 'patch'; id: string; message: readonly string[]; files: FileDiff[] }
   | { kind: 'line history'; file: string; entries: { commit?: Commit; hunks: Hunk[] }[] }
   | DependenciesContent
@@ -173,6 +173,8 @@ export interface Commit {
   date: string;
   subject: string;
   author?: string;
+  /** In a file's history, the path that the file had then. */
+  file?: string;
 }
 
 export interface ComparisonContent {
@@ -203,6 +205,8 @@ export interface FileDiff {
 
 export interface Hunk {
   title: string;
+  /** In a document's table, the header row, unless it is among the rows. */
+  header?: string;
   rows: DiffRow[];
 }
 
@@ -216,6 +220,8 @@ export interface DiffRow {
 export interface Dependency {
   name: string;
   version: string;
+  /** The version could not be worked out, and is as it is written. */
+  isUnresolved: boolean;
   scope?: string;
   /** Where the version is stated. */
   stated: { path: string; line: number };

@@ -217,6 +217,7 @@ const PAIRS = {
   uses: ['Uses', '依存先'],
   usedBy: ['Used by', '依存元'],
   package: ['Package', 'パッケージ'],
+  unresolved: ['unresolved', '未確定'],
   statedAt: ['Stated at', '記述場所'],
   graphHint: [
     'An arrow leads from a project to one that it depends on, as their manifests say.',

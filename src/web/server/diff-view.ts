@@ -45,7 +45,12 @@ function hunksWithin(
       [oldStart, newStart] = [edit.oldEnd, edit.newEnd];
     }
     rows.push(...rowsOf({ ...hunk, oldStart, newStart }, false));
-    hunks.push({ title: sectionTitle(outlines, edits.at(hunk.firstEdit)), rows });
+    const edit = edits.at(hunk.firstEdit);
+    const table = outlines?.after.findLast(
+      ({ kind, line, last }) => kind === 'table' && line <= hunk.newStart && edit.newStart <= last,
+    );
+    const header = table && after.slice(table.line - 1, table.line)[0];
+    hunks.push({ title: sectionTitle(outlines, edit), header, rows });
   }
   return { hunks, isCut };
 }

@@ -3,7 +3,7 @@
  * they withhold, so each fact is picked by name and nothing is passed on whole.
  */
 import { isHistory, parentNameOf, pastTreesOf, projectBeforeAt, splitInstalledPath } from '../../search/paths.ts';
-import type { CommitSummary, Searcher } from '../../search/searcher.ts';
+import type { Searcher } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { fileTypeOf } from '../../text/file-types.ts';
@@ -94,7 +94,10 @@ function filePart(
     asked: askedFirst ? { first: askedFirst, last: askedLast } : undefined,
     outline: nest(outline).map(({ section, trail }) => ({ ...section, depth: trail.length })),
     tables: outline.filter(({ kind }) => kind === 'table').map(({ line, last }) => ({ first: line, last })),
-    host: project && !splitInstalledPath(searcher, path) ? hostLink(project, file.project.commit, file.relativePath) : undefined,
+    host:
+      project && !splitInstalledPath(searcher, path)
+        ? hostLink(project, file.project.commit, file.relativePath)
+        : undefined,
   };
   return { content, next: first + lines.length <= all.length ? first + lines.length : undefined };
 }
@@ -143,14 +146,8 @@ function listPart({ path, content, range }: ReadReply, searcher: Searcher): Part
       };
       return { content: { kind: 'overview', ...projectSummary(content.overview), ...facts } };
     }
-    case 'commits': {
-      const isOfFile = searcher.locate(path)?.kind === 'file';
-      return paged(content.commits, PART.commits, (commits) => ({
-        kind: 'commits',
-        commits: commits.map(commitOf),
-        isOfFile,
-      }));
-    }
+    case 'commits':
+      return paged(content.commits, PART.commits, (commits) => ({ kind: 'commits', commits: commits.map(commitOf) }));
     case 'comparison': {
       const inside = searcher.locateComparison(path)?.inside;
       return paged(content.changes, PART.changes, (changes) => ({
@@ -224,14 +221,17 @@ export function projectSummary({ project, state, pastTrees }: ProjectFacts): Pro
   };
 }
 
-function commitOf({ id, date, subject, author }: Omit<CommitSummary, 'paths'> & { author?: string }): Commit {
-  return { id, date, subject, author };
+/** A commit that was read from git for a file's history also has its author and that file's names. */
+function commitOf(commit: Omit<Commit, 'file'> & { before?: string; after?: string }): Commit {
+  const { id, date, subject, author, before, after } = commit;
+  return { id, date, subject, author, file: after ?? before };
 }
 
 function dependenciesContent({ uses, dependents }: DependencyList): Content {
   const dependency = ({ name, pin, scope, stated }: LinkedUse['use'], links: LinkedUse[]): Dependency => ({
     name,
     version: pinText(pin),
+    isUnresolved: pin.kind === 'unresolved',
     scope,
     stated: { path: stated.path, line: stated.line },
     providers: links.map(({ provider, path }) => ({ project: provider.project.name, path })),

@@ -64,8 +64,10 @@ function reword(remark: Remark, en: string): Partial<Note> {
       );
       return { ja: `${lags.join('、')}遅れています。` };
     }
-    case 'unchecked':
-      return { ja: `未コミットの変更は確認していません: ${remark.projects.map(({ name }) => name).join('、')}` };
+    case 'unchecked': {
+      const names = remark.projects.map(({ name }) => name).join(', ');
+      return { en: `Not checked for uncommitted edits: ${names}.`, ja: `未コミットの変更は確認していません: ${names}` };
+    }
     case 'timed out':
       return { ja: '制限時間に達したため、結果は一部だけです。パスを絞ってください。' };
     case 'not all mounted':

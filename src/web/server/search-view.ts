@@ -47,7 +47,16 @@ function shortened(text: string | undefined): string | undefined {
 
 function passageHit({ path, first, last, trail, header, copies, lines }: FoundPassage, mark: Marker): Hit {
   const marked = lines.map((line) => markedLine(line, mark)).sort((a, b) => a.number - b.number);
-  return { path, first, last, trail, copies, header: shortened(header?.text), headerLine: header?.number, lines: marked };
+  return {
+    path,
+    first,
+    last,
+    trail,
+    copies,
+    header: shortened(header?.text),
+    headerLine: header?.number,
+    lines: marked,
+  };
 }
 
 /** A group of an exact or regex search is a whole file, and is parted here by section. */

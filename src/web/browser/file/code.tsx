@@ -22,12 +22,7 @@ export function LineNumber({ line, address }: { line: number; address: Address }
     go({ ...address, sheet: undefined, lines }, { stays: true, replaces: true });
   };
   return (
-    <a
-      class="number"
-      href={hrefOf({ ...address, sheet: undefined, lines: `${line}` })}
-      onClick={select}
-      tabindex={-1}
-    >
+    <a class="number" href={hrefOf({ ...address, sheet: undefined, lines: `${line}` })} onClick={select} tabindex={-1}>
       {line}
     </a>
   );

@@ -39,7 +39,10 @@ export function Cell({ line, start, end, marks = [] }: CellText & { marks?: read
     pieces.push(withMarks(line, at, start + index, marks));
     at = start + index + whole.length;
     if (struck) pieces.push(<del>{withMarks(line, start + index + 2, at - 2, marks)}</del>);
-    else pieces.push(fill ? <span class="fill" style={{ backgroundColor: fill }} title={whole} /> : <br />);
+    else
+      pieces.push(
+        fill ? <span class="fill" style={{ backgroundColor: fill }} title={whole} /> : <span class="paragraph-end" />,
+      );
   }
   return <span class="cell-text">{[...pieces, withMarks(line, at, end, marks)]}</span>;
 }

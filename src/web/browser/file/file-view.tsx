@@ -73,7 +73,9 @@ export function FileView({ view, file, address }: { view: ReadView; file: FileCo
                 </a>
               </nav>
             )}
-            <span class="grows" title={path}><strong>{baseName(path)}</strong> <span class="muted">{words.lineCount(file.total)}</span></span>
+            <span class="grows" title={path}>
+              <strong>{baseName(path)}</strong> <span class="muted">{words.lineCount(file.total)}</span>
+            </span>
             <CopyButton text={selected ? `${path}:${selected.first}-${selected.last}` : path} />
             {project?.hasWholePast && selected && !file.isDocument && (
               <a class="button" href={hrefOf({ path, lines: linesText(selected), view: 'history' })}>

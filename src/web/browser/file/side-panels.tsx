@@ -24,8 +24,8 @@ export function Outline({ file, address }: { file: FileContent; address: Address
   const hrefOfEntry = ({ line }: (typeof outline)[number]): string =>
     hrefOf({ ...address, sheet: undefined, heading: undefined, lines: linesText({ first: line, last: line }) });
   return (
-    <aside class="side outline" aria-label={words.outline} data-list>
-      <h2>{words.outline}</h2>
+    <details class="side outline" open={matchMedia('(min-width: 1101px)').matches} data-list>
+      <summary>{words.outline}</summary>
       {outline.length >= LEAST_FILTERED && filterBox}
       <ul>
         {entries.slice(0, MOST_ENTRIES).map((entry) => (
@@ -60,7 +60,7 @@ export function Outline({ file, address }: { file: FileContent; address: Address
         ))}
       </ul>
       {entries.length > MOST_ENTRIES && <p class="muted">{words.andMore(number(entries.length - MOST_ENTRIES))}</p>}
-    </aside>
+    </details>
   );
 }
 

@@ -14,13 +14,11 @@ const MOST_OPENED = 5;
 const MOST_DEFINITIONS = 8;
 const LISTED_FILE = /^[AMDRT] \S/;
 
-const commitHref = (path: string, id: string): string => hrefOf({ path: `${projectOf(path)}@history/${id}` });
-
 function CommitList({ path, commits }: { path: string; commits: Commit[] }): VNode {
   return (
     <div class="list commits">
-      {commits.map(({ id, date, subject, author }) => (
-        <a key={id} href={commitHref(path, id)} data-step>
+      {commits.map(({ id, date, subject, author, file }) => (
+        <a key={id} href={hrefOf({ path: `${projectOf(path)}@history/${id}${file ? `/${file}` : ''}` })} data-step>
           <time class="muted">{date}</time>
           <span class="grows">{subject}</span>
           {author && <span class="muted">{author}</span>}

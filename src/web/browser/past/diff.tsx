@@ -1,19 +1,15 @@
 /** A diff, side by side. In a workbook's, the rows are cells, and the cells that changed stand out. */
 import { type ComponentChildren, Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { DiffRow, FileDiff, Hunk, Mark } from '../../views.ts';
+import type { DiffRow, FileDiff, Hunk } from '../../views.ts';
 import { useColours } from '../file/colours.ts';
-import { Cell, splitRow } from '../file/document.tsx';
 import { Painted } from '../file/painted.tsx';
 import { Icon, isWorkbook, PathText, useNearness } from '../parts.tsx';
 import { number, words } from '../words.ts';
+import { changedPart, classOf, SIDES, type Side, sidesOf } from './diff-rows.ts';
+import { SheetRows } from './sheet-diff.tsx';
 
-const SIDES = ['before', 'after'] as const;
 const BLOCK_ROWS = 100;
-/** A mark on more of a line than this says nothing that the line's own colour does not. */
-const MOST_MARKED = 0.7;
-
-type Side = (typeof SIDES)[number];
 
 export function Counts({ added, removed }: { added?: number; removed?: number }): VNode | null {
   return added === undefined || removed === undefined ? null : (
@@ -100,11 +96,11 @@ export function DiffBody({
 export function Hunks({ path, hunks, only }: { path: string; hunks: Hunk[]; only?: Side }): VNode {
   return (
     <div class={only ? 'diff has-one-side' : 'diff'}>
-      {hunks.map(({ title, rows }, at) => (
+      {hunks.map((hunk, at) => (
         <Fragment key={at}>
-          {(title || at > 0) && <div class="hunk-head">{title || '⋯'}</div>}
-          {Array.from({ length: Math.ceil(rows.length / BLOCK_ROWS) }, (_, block) => (
-            <Rows key={block} path={path} all={rows} start={block * BLOCK_ROWS} sides={only ? [only] : SIDES} />
+          {(hunk.title || at > 0) && <div class="hunk-head">{hunk.title || '⋯'}</div>}
+          {Array.from({ length: Math.ceil(hunk.rows.length / BLOCK_ROWS) }, (_, block) => (
+            <Block key={block} path={path} hunk={hunk} start={block * BLOCK_ROWS} sides={only ? [only] : SIDES} />
           ))}
         </Fragment>
       ))}
@@ -112,81 +108,40 @@ export function Hunks({ path, hunks, only }: { path: string; hunks: Hunk[]; only
   );
 }
 
-function Rows({
+/** Far from the window it is plain text, as a file's lines are. */
+function Block({
   path,
-  all,
+  hunk,
   start,
   sides,
 }: {
   path: string;
-  all: DiffRow[];
+  hunk: Hunk;
   start: number;
   sides: readonly Side[];
 }): VNode {
   const [ref, isNear] = useNearness<HTMLDivElement>();
-  const rows = all.slice(start, start + BLOCK_ROWS);
-  const colours = useColours(path, isNear ? all : undefined, () =>
-    sides.map((side) => rows.map((row) => row[side]?.text ?? '')),
-  );
-  const drawSide = (row: DiffRow, at: number, side: Side): VNode => {
-    const [own, other] = side === 'before' ? [row.before, row.after] : [row.after, row.before];
-    if (!own) return <div key={side} class="line is-absent" />;
-    const against = row.isChanged ? other?.text : undefined;
+  const rows = hunk.rows.slice(start, start + BLOCK_ROWS);
+  const texts = sides.map((side) => rows.map((row) => row[side]?.text ?? ''));
+  const colours = useColours(path, isNear ? hunk : undefined, () => texts);
+  const drawLine = (row: DiffRow, at: number, side: Side): VNode => {
+    const { own, against } = sidesOf(row, side);
+    const marks = own && against !== undefined ? changedPart(own.text, against) : [];
     return (
-      <div
-        key={side}
-        class={`line ${side} ${!row.isChanged ? 'is-same' : side === 'before' ? 'is-removed' : 'is-added'}`}
-      >
-        <span class="number">{own.number}</span>
-        {isWorkbook(path) ? (
-          <Cells text={own.text} against={against} />
-        ) : (
-          <code>
-            <Painted
-              text={own.text}
-              colours={colours?.[sides.indexOf(side)][at]}
-              marks={against === undefined ? [] : changedPart(own.text, against)}
-            />
-          </code>
-        )}
+      <div key={`${at} ${side}`} class={`line ${classOf(row, side)}`}>
+        <span class="number">{own?.number}</span>
+        <code>{own && <Painted text={own.text} colours={colours?.[sides.indexOf(side)][at]} marks={marks} />}</code>
       </div>
     );
   };
+  const draw = (): ComponentChildren => {
+    if (!isNear) return texts.map((lines, at) => <pre key={at}>{`${lines.join('\n')}\n`}</pre>);
+    if (isWorkbook(path)) return <SheetRows rows={rows} header={hunk.header} sides={sides} />;
+    return rows.flatMap((row, at) => sides.map((side) => drawLine(row, at, side)));
+  };
   return (
     <div class="block" ref={ref} style={{ '--lines': rows.length }}>
-      {isNear ? rows.map((row, at) => sides.map((side) => drawSide(row, at, side))) : sides.map((side) => <pre key={side}>{rows.map((row) => `${row[side]?.text ?? ''}\n`).join('')}</pre>)}
+      {draw()}
     </div>
   );
-}
-
-function Cells({ text, against }: { text: string; against?: string }): VNode {
-  const textsOf = (line: string): string[] =>
-    splitRow(line, true).cells.map(({ start, end }) => line.slice(start, end));
-  const { address, cells } = splitRow(text, true);
-  const [own, others] = [textsOf(text), against === undefined ? undefined : textsOf(against)];
-  const isChanged = (at: number): boolean =>
-    others !== undefined && (others.length === own.length ? others[at] !== own[at] : !others.includes(own[at]));
-  return (
-    <span class="row-cells">
-      <span class="address">{address?.split(':')[0]}</span>
-      {cells.map((cell, at) => (
-        <span key={cell.start} class={isChanged(at) ? 'cell is-changed' : 'cell'}>
-          <Cell {...cell} />
-        </span>
-      ))}
-    </span>
-  );
-}
-
-/** What is left of a line between the start and the end that it shares with the other. */
-function changedPart(text: string, other: string): Mark[] {
-  const [own, theirs] = [[...text], [...other]];
-  const most = Math.min(own.length, theirs.length);
-  let [head, tail] = [0, 0];
-  while (head < most && own[head] === theirs[head]) head++;
-  while (head + tail < most && own[own.length - 1 - tail] === theirs[theirs.length - 1 - tail]) tail++;
-  const offsetOf = (count: number): number => own.slice(0, count).join('').length;
-  return own.length - head - tail > MOST_MARKED * text.trim().length
-    ? []
-    : [[offsetOf(head), offsetOf(own.length - tail)]];
 }

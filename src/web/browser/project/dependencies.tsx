@@ -168,14 +168,14 @@ export function Dependencies({ project, uses, dependents }: DependenciesContent 
   );
 }
 
-function Cells({ name, version, scope, stated, providers }: Dependency): VNode {
+function Cells({ name, version, isUnresolved, scope, stated, providers }: Dependency): VNode {
   return (
     <>
       <td>
         {name} {scope && <span class="badge">{scope}</span>}
       </td>
       <td>
-        <code>{version}</code>
+        <code>{version}</code> {isUnresolved && <span class="badge">{words.unresolved}</span>}
         {providers.map(({ project, path = project }) => (
           <a key={path} class="chip" href={hrefOf({ path })} title={path}>
             {project}

@@ -51,33 +51,38 @@ function HitLines({ hit }: { hit: Hit }): VNode {
           <span>{trail.join(' › ')}</span> <span class="muted">{linesText(hit)}</span>
         </a>
       )}
-      {!isChange && (header || isWorkbook(path)) ? (
-        runsOf(hit.lines, ({ number }) => number > headerLine).map((run) => <Rows key={run[0].number} path={path} lines={run} header={run[0].number > headerLine ? header : undefined} />)
-      ) : (
-        lines.map((line, at) => {
-          const sign = isChange && { '+': 'is-added', '-': 'is-removed' }[line.text[0]];
-          const classes = [
-            'line',
-            sign,
-            line.isContext && 'is-context',
-            line.number > lines[at - 1]?.number + 1 && 'follows-gap',
-          ];
-          return (
-            <a
-              key={`${at} ${line.number}`}
-              class={classes.filter(Boolean).join(' ')}
-              href={hrefOfLine(path, line)}
-              tabindex={-1}
-              draggable={false}
-            >
-              <span class="number">{line.number}</span>
-              <code>
-                <Painted text={line.text} colours={colours?.[at][0]} marks={line.marks} />
-              </code>
-            </a>
-          );
-        })
-      )}
+      {!isChange && (header || isWorkbook(path))
+        ? runsOf(hit.lines, ({ number }) => number > headerLine).map((run) => (
+            <Rows
+              key={run[0].number}
+              path={path}
+              lines={run}
+              header={run[0].number > headerLine ? header : undefined}
+            />
+          ))
+        : lines.map((line, at) => {
+            const sign = isChange && { '+': 'is-added', '-': 'is-removed' }[line.text[0]];
+            const classes = [
+              'line',
+              sign,
+              line.isContext && 'is-context',
+              line.number > lines[at - 1]?.number + 1 && 'follows-gap',
+            ];
+            return (
+              <a
+                key={`${at} ${line.number}`}
+                class={classes.filter(Boolean).join(' ')}
+                href={hrefOfLine(path, line)}
+                tabindex={-1}
+                draggable={false}
+              >
+                <span class="number">{line.number}</span>
+                <code>
+                  <Painted text={line.text} colours={colours?.[at][0]} marks={line.marks} />
+                </code>
+              </a>
+            );
+          })}
       {copies && (
         <p class="copies">
           {words.alsoIn}:{' '}
@@ -120,11 +125,16 @@ function Rows({ path, header, lines }: Pick<Hit, 'path' | 'header' | 'lines'>): 
               </a>
             </td>
             {cells.map((cell, at) => (
-              <td key={cell.start} colSpan={(!header || cells.length === 1) && at === cells.length - 1 ? width - at : undefined}>
+              <td
+                key={cell.start}
+                colSpan={(!header || cells.length === 1) && at === cells.length - 1 ? width - at : undefined}
+              >
                 <Cell {...cell} marks={line.marks} />
               </td>
             ))}
-            {header && cells.length > 1 && Array.from({ length: width - cells.length }, (_, at) => <td key={-1 - at} />)}
+            {header &&
+              cells.length > 1 &&
+              Array.from({ length: width - cells.length }, (_, at) => <td key={-1 - at} />)}
           </tr>
         ))}
       </table>
