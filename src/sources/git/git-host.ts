@@ -23,7 +23,7 @@ async function mainRemoteUrl(folder: string): Promise<string | undefined> {
 
 /** Only the host and the path are kept, so no user name, password or token is. Undefined for a local remote. */
 export function webUrlOf(remote: string): string | undefined {
-  const spelled = remote.includes('://') ? remote : remote.replace(/^((?:[^/\\]+@)?[^/\\:]{2,}):\/?/, 'ssh://$1/');
+  const spelled = remote.includes('://') ? remote : remote.replace(/^((?:[^/\\]+@)?[^/\\:]{2,}):(?!:)\/?/, 'ssh://$1/');
   if (!URL.canParse(spelled)) return undefined;
   const { protocol, origin, hostname, pathname, search, hash } = new URL(spelled);
   // A `/`, `?` or `#` in a password makes part of it look like the host and the path.

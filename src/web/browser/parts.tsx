@@ -1,6 +1,6 @@
 /** The small parts that many views use: icons, notes, paths, and what stands in for an answer that has not come. */
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Note, NoteLink } from '../views.ts';
 import { hrefOf, placeScroll, visit } from './address.ts';
 import { type Answer, settings } from './server.ts';
@@ -127,19 +127,27 @@ export function useView(title: string, isDrawn: boolean): void {
   });
 }
 
+const nearnessListeners = new WeakMap<Element, (isNear: boolean) => void>();
+const nearness = new IntersectionObserver(
+  (entries) => {
+    // Drawing anew would lose a selection that is being dragged across.
+    const isSelecting = getSelection()?.type === 'Range';
+    for (const { target, isIntersecting } of entries)
+      if (isIntersecting || !isSelecting) nearnessListeners.get(target)?.(isIntersecting);
+  },
+  { rootMargin: '800px' },
+);
+
 /** Whether an element is in view or nearly so. Work that only the eye needs waits for that. */
 export function useNearness<Kind extends Element>(): [ref: { current: Kind | null }, isNear: boolean] {
   const ref = useRef<Kind>(null);
   const [isNear, setNear] = useState(false);
-  useEffect(() => {
-    const onChange = (entries: IntersectionObserverEntry[]): void => {
-      const { isIntersecting } = entries[entries.length - 1];
-      // Drawing anew would lose a selection that is being dragged across.
-      if (isIntersecting || getSelection()?.isCollapsed) setNear(isIntersecting);
-    };
-    const observer = new IntersectionObserver(onChange, { rootMargin: '800px' });
-    if (ref.current) observer.observe(ref.current);
-    return () => observer.disconnect();
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    nearnessListeners.set(element, setNear);
+    nearness.observe(element);
+    return () => nearness.unobserve(element);
   }, []);
   return [ref, isNear];
 }

@@ -1,6 +1,6 @@
 /** One file: its toolbar, its text in the form that suits it, and beside it its outline or a name's uses. */
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { FileContent, HostLink, ReadView } from '../../views.ts';
 import { type Address, go, hrefOf, type LineRange, linesText, parseLines } from '../address.ts';
 import { baseName, Icon, Notice, Waiting } from '../parts.tsx';
@@ -54,9 +54,10 @@ export function FileView({ view, file, address }: { view: ReadView; file: FileCo
   const isPastEnd = selected && selected.first > file.total;
   const isInOtherPart =
     selected && !isPastEnd && (selected.first < file.first || selected.first >= file.first + file.lines.length);
-  useLayoutEffect(() => {
+  useEffect(() => {
     if (isInOtherPart) go({ ...address, from: `${Math.max(1, selected.first - 10)}` }, { replaces: true });
-  });
+  }, [isInOtherPart]);
+  if (isInOtherPart) return <div class="loading">{words.loading}</div>;
   return (
     <div class="file-view">
       <div class="file-body">

@@ -1,0 +1,1 @@
+debian chromium fonts-noto-cjk
