@@ -14,7 +14,7 @@ export type FileKind =
   | 'data'
   /** Its text has to be extracted. */
   | 'document'
-  /** One of Office's binary formats, which are not read. */
+  /** Word's or PowerPoint's binary format, which is not read. */
   | 'old-document'
   | 'binary'
   | 'other';
@@ -87,13 +87,12 @@ const TABLE = [
   ['svg', 'data', 'svg'],
   ['json-like', 'data', 'json5 jsonl ndjson'],
 
-  ['excel', 'document', 'xlsx xlsm xltx xltm'],
+  ['excel', 'document', 'xlsx xlsm xltx xltm xls xlt'],
   ['word', 'document', 'docx docm dotx dotm'],
   ['powerpoint', 'document', 'pptx pptm ppsx ppsm potx potm'],
   ['pdf', 'document', 'pdf'],
   ['notebook', 'document', 'ipynb'],
   ['drawio', 'document', 'drawio dio /*.drawio.svg /*.drawio.png /*.dio.svg /*.dio.png'],
-  ['excel', 'old-document', 'xls'],
   ['word', 'old-document', 'doc'],
   ['powerpoint', 'old-document', 'ppt pps'],
 

@@ -14,13 +14,9 @@ const extractor = extractorWith();
 const HELLO = docx('<w:p><w:r><w:t>hello</w:t></w:r></w:p>');
 
 test('formats are known by their extension, in any case', () => {
-  const names = ['a.XLSX', 'a.xlsm', 'b/a.Docx', 'a.pptx', 'a.pdf', 'a.ipynb'];
-  expect([...names, 'pdf', 'a.pdf/b', 'a.xls', 'a.constructor'].filter(isDocument)).toEqual(names);
-  expect(['a.XLS', 'a.doc', 'a.ppt'].map((name) => oldFormatAdvice(name).slice(-6))).toEqual([
-    '.xlsx.',
-    '.docx.',
-    '.pptx.',
-  ]);
+  const names = ['a.XLSX', 'a.xlsm', 'a.Xls', 'b/a.Docx', 'a.pptx', 'a.pdf', 'a.ipynb'];
+  expect([...names, 'pdf', 'a.pdf/b', 'a.doc', 'a.constructor'].filter(isDocument)).toEqual(names);
+  expect(['a.DOC', 'a.ppt'].map((name) => oldFormatAdvice(name).slice(-6))).toEqual(['.docx.', '.pptx.']);
   expect(oldFormatAdvice('a.xlsx')).toBeUndefined();
 });
 
@@ -33,8 +29,8 @@ describe('a file that cannot be read', () => {
   test.each([
     ['a.xlsx', 'encrypted', encrypted],
     ['a.pdf', 'encrypted', data('encrypted.pdf')],
-    ['a.xls', 'old-format', data('workbook.xls')],
-    ['renamed.xlsx', 'old-format', data('workbook.xls')],
+    ['a.doc', 'old-format', data('workbook.xls')],
+    ['renamed.docx', 'old-format', data('workbook.xls')],
     ['empty.docx', 'corrupt', new Uint8Array()],
     ['empty.pdf', 'corrupt', new Uint8Array()],
     ['cut.pptx', 'corrupt', data('slides.pptx').subarray(0, 9000)],

@@ -61,7 +61,7 @@ test("a hit in a table shows its cells and the table's header row", async () => 
 test('a file that cannot be read is listed with what to do, and costs only itself', () => {
   const box = documents().write({
     'p/secret.pdf': sample('encrypted.pdf'),
-    'p/old.XLS': sample('workbook.xls'),
+    'p/old.DOC': sample('workbook.xls'),
     'p/torn.docx': sample('word.docx').subarray(0, 900),
     'p/~$spec.xlsm': 'someone has it open',
   });
@@ -69,11 +69,11 @@ test('a file that cannot be read is listed with what to do, and costs only itsel
   expect(box.served()).toHaveLength(5);
   expect(box.skipped()).toEqual({
     'secret.pdf': 'encrypted',
-    'old.XLS': 'old-format',
+    'old.DOC': 'old-format',
     'torn.docx': 'corrupt',
     '~$spec.xlsm': 'never indexed',
   });
-  expect(box.ok('status', 'p/old.XLS')).toMatch(/old-format: .*xlsx/);
+  expect(box.ok('status', 'p/old.DOC')).toMatch(/old-format: .*docx/);
   expect(
     box
       .config({ p: { root: 'p', maxDocumentBytes: 1000 } })

@@ -10,14 +10,14 @@ test('no reply tells a file that is kept back from one that does not exist', asy
     'p/README.md': '# Pay\nsalary',
     'p/hr/salary.md': 'salary',
     'p/.env': 'salary',
-    'p/hr/salary.xls': 'salary',
+    'p/hr/salary.doc': 'salary',
     'p/.env.big': 'salary\n'.repeat(400_000),
     'p/.env.png': '\0',
   });
   box.commit('p').write({ 'p/salary.sql': 'salary', 'p/salary.bin': '\0' }).build('p', '--exclude', 'hr');
   const hidden = [
     'p/hr/salary.md',
-    'p/hr/salary.xls',
+    'p/hr/salary.doc',
     'p/hr',
     'p/.env',
     'p/.env.big',
@@ -58,7 +58,7 @@ describe('a file that was skipped for its format or size', () => {
       'p/a.md': 'a',
       'p/data/dump.csv': LARGE,
       'p/data/logo.png': '\0',
-      'p/plan.xls': 'old',
+      'p/plan.doc': 'old',
       'p/broken.docx': 'not a zip',
       'q/b.md': 'b',
     });
@@ -74,7 +74,7 @@ describe('a file that was skipped for its format or size', () => {
     const names = ['p/data/dump.csv', 'dump.csv', 'p/data/dump.csv:3-4', box.path('p/data/dump.csv'), '*.csv'];
     for (const text of await refusalsOf(server, [...names, 'p@v1/data/dump.csv'])) expect(text).toMatch(tooLarge);
     expect(await server.refusal('read_file', { path: 'p@v1../data/dump.csv' })).toMatch(tooLarge);
-    await expect(server.client.readResource({ uri: 'project-index:///p/plan.xls' })).rejects.toThrow('as .xlsx');
+    await expect(server.client.readResource({ uri: 'project-index:///p/plan.doc' })).rejects.toThrow('as .docx');
     expect(await server.refusal('read_file', { path: 'p/broken.docx' })).toMatch(/\(corrupt\). .*save it again/);
     for (const text of await refusalsOf(server, ['p/data', 'p/data/', 'p/data/*']))
       expect(text).toContain('p/data/dump.csv (too large), p/data/logo.png (binary)');
@@ -86,7 +86,7 @@ describe('a file that was skipped for its format or size', () => {
   });
 
   test('is unknown once a rule holds it back, in versions and without its root too', async () => {
-    const held = ['gone/a.png', 'gone/b.csv', 'hr/c.csv', 'hr/d.xls', 'other/e.png'];
+    const held = ['gone/a.png', 'gone/b.csv', 'hr/c.csv', 'hr/d.doc', 'other/e.png'];
     const box = sandbox({ 'p/a.md': 'a', ...Object.fromEntries(held.map((path) => [`p/${path}`, LARGE])) });
     box.commit('p').git('p', 'tag', 'v1');
     const build = (rules) => box.config({ p: { ...settings, versions: ['v1'], ...rules } }).run('build');

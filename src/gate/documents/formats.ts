@@ -4,7 +4,7 @@ import { type Format, fileTypeOf } from '../../text/file-types.ts';
 import type { Reader } from './extraction.ts';
 
 const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
-  excel: async () => (await import('./workbook/read-workbook.ts')).readWorkbook,
+  excel: async () => (await import('./workbook/read-workbook.ts')).readExcelFile,
   word: async () => (await import('./word/read-word.ts')).readWord,
   powerpoint: async () => (await import('./read-slides.ts')).readSlides,
   pdf: async () => (await import('./pdf/read-pdf.ts')).readPdf,
@@ -12,7 +12,7 @@ const READERS: Partial<Record<Format, () => Promise<Reader>>> = {
   drawio: async () => (await import('./drawio/read-drawio.ts')).readDrawio,
 };
 
-const PROGRAMS: Partial<Record<Format, string>> = { excel: 'Excel', word: 'Word', powerpoint: 'PowerPoint' };
+const PROGRAMS: Partial<Record<Format, string>> = { word: 'Word', powerpoint: 'PowerPoint' };
 
 export function isDocument(path: string): boolean {
   return fileTypeOf(path).kind === 'document';
@@ -38,7 +38,7 @@ export function mayHaveComments(path: string): boolean {
   return kind === 'document' && format !== 'notebook' && format !== 'drawio';
 }
 
-/** What to do about a file in one of Office's binary formats, which are not read. */
+/** What to do about a file in Word's or PowerPoint's binary format, which is not read. */
 export function oldFormatAdvice(path: string): string | undefined {
   const { format, kind } = fileTypeOf(path);
   if (kind !== 'old-document') return undefined;

@@ -10,6 +10,18 @@ const XML_PART = /\.(xml|rels|vml)$/i;
 // Often larger than all the rest, and never read.
 const CACHE_PART = /[/\\](pivotCache|externalLinks|charts|calcChain)\b/i;
 
+/** One XML file of the package. Its links lead only to other parts, never outside. */
+export interface Part {
+  /** Throws unless the part exists and its root has the expected name. */
+  read(root: string, streaming?: Streaming): Element;
+  /** For a part that need not be well-formed XML. */
+  text(): string;
+  /** The parts that this one links to with a type such as `styles`. */
+  related(type: string): Part[];
+  /** The part that an `r:id` names, if it is of the type. */
+  linked(id: string | undefined, type: string): Part | undefined;
+}
+
 type Parts = Map<string, Uint8Array>;
 
 /** Opens the zip of an Office file and returns its main part. */
@@ -26,14 +38,18 @@ export function openOfficeFile(bytes: Uint8Array, limits: Limits): Part {
     },
   });
   const parts = new Map(Object.entries(files).map(([name, data]) => [partPath('/', name), data]));
-  const [main] = new Part(parts, '/').related('officeDocument');
+  const [main] = new ZippedPart(parts, '/').related('officeDocument');
   if (!main) throw new Error('The package has no main part.');
   return main;
 }
 
+export function isCompoundFile(bytes: Buffer): boolean {
+  return bytes.subarray(0, OLE_SIGNATURE.length).equals(OLE_SIGNATURE);
+}
+
 /** Both an encrypted file and a renamed 97-2003 file are OLE containers. Only the first has this stream. */
 function refuseOleContainer(bytes: Buffer): void {
-  if (!bytes.subarray(0, OLE_SIGNATURE.length).equals(OLE_SIGNATURE)) return;
+  if (!isCompoundFile(bytes)) return;
   if (bytes.includes('EncryptedPackage', 0, 'utf16le')) throw new Unreadable(ENCRYPTED);
   throw new Unreadable({
     kind: 'unreadable',
@@ -47,8 +63,7 @@ function partPath(folder: string, target: string): string {
   return posix.resolve(folder, target.replaceAll('\\', '/')).toLowerCase();
 }
 
-/** One XML file of the package. Its links lead only to other parts, never outside. */
-export class Part {
+class ZippedPart implements Part {
   readonly #parts: Parts;
   readonly #path: string;
   #links: Map<string, { type: string; path: string }> | undefined;
@@ -58,7 +73,6 @@ export class Part {
     this.#path = path;
   }
 
-  /** Throws unless the part exists and its root has the expected name. */
   read(root: string, streaming?: Streaming): Element {
     const bytes = this.#parts.get(this.#path);
     const element = bytes && parseXml(bytes, streaming);
@@ -66,22 +80,19 @@ export class Part {
     return element;
   }
 
-  /** For a part that need not be well-formed XML. */
   text(): string {
     return new TextDecoder().decode(this.#parts.get(this.#path));
   }
 
-  /** The parts that this one links to with a type such as `styles`. */
   related(type: string): Part[] {
     return [...this.#relationships().values()]
       .filter((link) => link.type === type && this.#parts.has(link.path))
-      .map((link) => new Part(this.#parts, link.path));
+      .map((link) => new ZippedPart(this.#parts, link.path));
   }
 
-  /** The part that an `r:id` names, if it is of the type. */
   linked(id: string | undefined, type: string): Part | undefined {
     const link = this.#relationships().get(id ?? '');
-    return link?.type === type ? new Part(this.#parts, link.path) : undefined;
+    return link?.type === type ? new ZippedPart(this.#parts, link.path) : undefined;
   }
 
   #relationships() {

@@ -126,10 +126,17 @@ function readStyles(sheet: Element | undefined, theme: Theme, date1904: boolean)
   });
 }
 
+/** The last is the window's background. */
+const WHITE_INDEXES = ['1', '9', '65'];
+
 /** Whole sheets are often filled white to hide the grid, which emphasises nothing. */
 function isColoured(fill: Element | undefined): boolean {
   const pattern = child(fill, 'patternFill');
   if (pattern?.attributes.patternType !== 'solid') return false;
   const { rgb, theme, tint, indexed } = child(pattern, 'fgColor')?.attributes ?? {};
-  return !(rgb?.toUpperCase().endsWith('FFFFFF') || (theme === '0' && !Number(tint)) || indexed === '9');
+  return !(
+    rgb?.toUpperCase().endsWith('FFFFFF') ||
+    (theme === '0' && !Number(tint)) ||
+    WHITE_INDEXES.includes(indexed)
+  );
 }

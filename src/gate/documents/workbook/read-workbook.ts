@@ -1,7 +1,7 @@
 /** Reads an Excel workbook as a section for each visible sheet, with a line for each row. */
 
 import type { DocumentText, Limits, ReadOptions } from '../extraction.ts';
-import { openOfficeFile } from '../office/office-file.ts';
+import { openOfficeFile, type Part } from '../office/office-file.ts';
 import { child, children, isTrue, prefixed } from '../office/xml.ts';
 import { CELL_SEPARATOR, oneLine, TextBuilder } from '../text-builder.ts';
 import { CellValues } from './cell-values.ts';
@@ -13,8 +13,18 @@ import { cellAddress } from './sheet-grid.ts';
 import { findHeadings, findTables, type SheetTable } from './sheet-structure.ts';
 import { TitleBlocks } from './title-block.ts';
 
+/** The content decides the format, since workbooks are often saved under the other one's extension. */
+export async function readExcelFile(bytes: Uint8Array, limits: Limits, options?: ReadOptions): Promise<DocumentText> {
+  if (String.fromCharCode(bytes[0], bytes[1]) === 'PK') return readWorkbook(bytes, limits, options);
+  const { openXls } = await import('./xls/open-xls.ts');
+  return workbookText(openXls(bytes), limits, options);
+}
+
 export function readWorkbook(bytes: Uint8Array, limits: Limits, options?: ReadOptions): DocumentText {
-  const workbook = openOfficeFile(bytes, limits);
+  return workbookText(openOfficeFile(bytes, limits), limits, options);
+}
+
+function workbookText(workbook: Part, limits: Limits, options?: ReadOptions): DocumentText {
   const root = workbook.read('workbook');
   const values = new CellValues(workbook, isTrue(child(root, 'workbookPr')?.attributes.date1904));
   const people = readPeople(workbook);

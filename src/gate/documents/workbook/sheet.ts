@@ -145,7 +145,9 @@ function visibleRows(rows: SheetRow[], merges: Area[], grid: Grid): SheetRow[] {
     for (let area = waiting.at(-1); area && area.top <= number; area = waiting.at(-1)) {
       const { top, left, bottom, right } = area;
       const shown = top === number && !grid.columns.allHidden(left, right);
-      const cell = shown ? cells.find(({ column, isCheckBox }) => column === left && !isCheckBox) : undefined;
+      const first = cells.find(({ column, isCheckBox }) => column === left && !isCheckBox);
+      // Programs write merges that overlap, and a cell is shown in only one.
+      const cell = shown && first?.right === undefined ? first : undefined;
       if (cell) Object.assign(cell, { right, bottom });
       open.push({ area, cell });
       waiting.pop();
