@@ -258,6 +258,11 @@ describe('what lies over the cells', () => {
     expect(await valuesOf({ cells })).toEqual(['周期 | ☑週次 ☐月次 ☐年次 (greyed)']);
   });
 
+  test('an object that the drawing does not place is counted', async () => {
+    const cells = [record(0x5d, u16(0x15, 18, 6, 1, 0), Buffer.alloc(16))];
+    expect((await read({ cells })).leftOut).toEqual(['1: 1 embedded object']);
+  });
+
   test('what has no text is counted, but not the arrows of a filter', async () => {
     const objects = [
       { kind: 8 },
@@ -285,7 +290,7 @@ describe('the container', () => {
   const stream = (text) => workbookStream({ cells: [label('A1', text)] });
 
   test("an embedded workbook's stream is not taken for the file's own", async () => {
-    const file = compoundFile({ 'MBD00000001/Workbook': stream('embedded'), WORKBOOK: stream('own') });
+    const file = compoundFile({ WORKBOOK: stream('own'), 'MBD00000001/Workbook': stream('embedded') });
     expect((await readExcelFile(file, DEFAULT_LIMITS)).text).toBe('S\nA1 | own\n');
   });
 

@@ -63,7 +63,17 @@ export function drawnParts(
     const box = corners && anchoredBox(grid, element('anchor', {}, corners));
     if (box) drawing.children.push(element('twoCellAnchor', {}, [...corners, convert(shape, box, corners)]));
   }
+  // An object that the drawing does not place can only be counted.
+  const placed = new Set(art.shapes.flatMap(objectOffsets));
+  for (const [offset, { kind }] of objects.byOffset) {
+    if (placed.has(offset) || kind === 'automatic') continue;
+    oleObjects.children.push(element('oleObject', { shapeId: `unplaced ${offset}` }));
+  }
   return { links, controls, oleObjects };
+}
+
+function objectOffsets({ objectOffset, members = [] }: ArtShape): (number | undefined)[] {
+  return [objectOffset, ...members.flatMap(objectOffsets)];
 }
 
 /** A switch is off only if its twin, 16 bits up, says that it is stated. Excel 97 writes no twins. */
@@ -166,7 +176,7 @@ function geometry(shape: ArtShape): Element | undefined {
     (at) => (shape.properties.get(PROPERTY.firstAdjustment + at) ?? usual[at] ?? SHAPE_UNITS / 2) / SHAPE_UNITS,
   );
   // OfficeArt gives a tip first, from the corner. DrawingML has a wedge's from the centre, and a line's last, as y and x.
-  let shares = { 1: first, 2: second, 3: third } as Record<number, number>;
+  let shares: Record<number, number> = { 1: first, 2: second, 3: third };
   if (isWedge) shares = { 1: first - 0.5, 2: second - 0.5 };
   else if (segments) shares = { [2 * segments + 1]: second, [2 * segments + 2]: first };
   const guides = Object.entries(shares).map(([number, share]) =>
