@@ -71,6 +71,7 @@ test.each([
   ['PHP', '<p>Hello <?php echo $a ?></p>'],
   ["an application's shell", '<title>Shop</title><div id="app"></div><script src="a.js"></script>'],
   ['a script with a caption', `<p>Demo</p><script>${'run();'.repeat(100)}</script>`],
+  ['a page of too many lines', `<pre>${'\n'.repeat(200_000)}a`],
   ['markup that nests without end', '<b>a'.repeat(100_000)],
 ])('%s is code', (_, markup) => {
   expect(read(markup)).toBeUndefined();

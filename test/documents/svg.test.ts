@@ -44,6 +44,16 @@ test.each([
   expect(readSvg(`<?xml version="1.0"?><svg>${inside}</svg>`).text).toBe(`${text}\n`);
 });
 
+test("a search of changes goes by a picture's labels, not by git's lines", async () => {
+  const picture = (label) => `<svg>\n<path/>\n<path/>\n<text>Order</text>\n<text>${label}</text>\n</svg>\n`;
+  const box = sandbox({ 'p/a.svg': picture('Draft') });
+  box.commit('p');
+  box.write({ 'p/a.svg': picture('Approved') });
+  box.commit('p');
+  const server = await box.build('p', '--history', 'all').connect();
+  expect(await server.search('Approved', { mode: 'exact', path: 'p@changes' })).toContain('2: +Approved');
+});
+
 test('pictures are served as labels, and diagrams as diagrams under any name', async () => {
   const model =
     '<mxGraphModel><root><mxCell id="0"/><mxCell id="a" value="受付" vertex="1" parent="0"/><mxCell id="b" value="審査" vertex="1" parent="0"/><mxCell id="e" edge="1" source="a" target="b" parent="0"/></root></mxGraphModel>';

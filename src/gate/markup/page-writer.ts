@@ -39,6 +39,8 @@ export const STRIKE = '~~';
 const PARAGRAPH_END_CHARS = 80;
 
 export const LAST_HEADING_LEVEL = 6;
+/** A line takes about 500 bytes while its page is read. */
+export const MAX_LINES = 200_000;
 
 /** What a heading's line opens with. */
 export function headingMark(level = 0): string {
@@ -82,7 +84,7 @@ export class PageWriter {
         : this.#put(printableLine(part), start, end, style);
     if (style.isPreformatted) {
       let at = 0;
-      for (const part of text.split('\n')) {
+      for (const part of text.split('\n', MAX_LINES + 1)) {
         if (at > 0 && this.#gap === Gap.line && this.#style.isPreformatted) this.#blankLines++;
         if (at > 0) this.#gap = Gap.line;
         if (!UNSEEN.test(part)) put(part.replaceAll('\xa0', ' '), at);

@@ -3,7 +3,7 @@ import { type Handler, Parser } from 'htmlparser2';
 import { CHECKED, UNCHECKED } from '../documents/inline-text.ts';
 import { wordSet } from '../secrets/rule-helpers.ts';
 import { PageTable } from './page-table.ts';
-import { LAST_HEADING_LEVEL, type PageLine, PageWriter, type Style } from './page-writer.ts';
+import { LAST_HEADING_LEVEL, MAX_LINES, type PageLine, PageWriter, type Style } from './page-writer.ts';
 import { TemplateSigns } from './template-signs.ts';
 
 export interface ParsedPage {
@@ -52,13 +52,13 @@ const MAX_LIST_INDENT = 16;
 /** The parser's time grows with the square of the depth. Browsers stop nesting at 512. */
 const MAX_DEPTH = 2000;
 
-/** Undefined if the markup nests too deeply. `whole` is for masking: hidden text is read too, and rows stay on one line. */
+/** Undefined if it nests too deeply or has too many lines. `whole` is for masking: hidden text is read too, and rows stay on one line. */
 export function parsePage(markup: string, whole = false): ParsedPage | undefined {
   const handler = new PageHandler(markup, whole);
   handler.parser.end(markup);
   handler.writer.breakLine();
-  const { writer, signs, isPartial, isTooDeep } = handler;
-  return isTooDeep ? undefined : { lines: writer.lines, signs, isPartial };
+  const { writer, signs, isPartial, isTooLarge } = handler;
+  return isTooLarge ? undefined : { lines: writer.lines, signs, isPartial };
 }
 
 class PageHandler implements Partial<Handler> {
@@ -66,7 +66,7 @@ class PageHandler implements Partial<Handler> {
   readonly signs = new TemplateSigns();
   readonly parser: Parser = new Parser(this, { recognizeSelfClosing: true, recognizeCDATA: true });
   isPartial = false;
-  isTooDeep = false;
+  isTooLarge = false;
   readonly #outer: Context[] = [];
   #context: Context = {};
   #isInCdata = false;
@@ -80,10 +80,7 @@ class PageHandler implements Partial<Handler> {
 
   onopentag(name: string, attributes: Record<string, string>): void {
     const outer = this.#context;
-    if (this.#outer.push(outer) > MAX_DEPTH) {
-      this.isTooDeep = true;
-      this.parser.pause();
-    }
+    if (this.#outer.push(outer) > MAX_DEPTH) this.#giveUp();
     this.signs.addTag(name, attributes, this.#outer.length);
     if (outer.isSkipped) return;
     const isUnseen = SKIPPED.has(name) || (outer.isInSvg && (name === 'title' || name === 'desc'));
@@ -133,6 +130,11 @@ class PageHandler implements Partial<Handler> {
     if (context.isPreformatted && context.table?.isInCell) this.isPartial ||= text.includes('\n');
     // Confluence keeps its code blocks as CDATA.
     this.writer.text(text, start, end, this.#isInCdata ? { ...context, isPreformatted: true } : context);
+    if (
+      this.writer.lines.length > MAX_LINES ||
+      (text.length > MAX_LINES && text.split('\n', MAX_LINES + 1).length > MAX_LINES)
+    )
+      this.#giveUp();
   }
 
   oncdatastart(): void {
@@ -147,6 +149,11 @@ class PageHandler implements Partial<Handler> {
 
   onprocessinginstruction(name: string): void {
     this.signs.addInstruction(name);
+  }
+
+  #giveUp(): void {
+    this.isTooLarge = true;
+    this.parser.pause();
   }
 
   #set(changes: Context): void {
