@@ -1,11 +1,10 @@
 /** The factors on a score that come from the sort of file: docs, tests, generated code and so on. */
 import type { Shard } from '../../store/shard.ts';
-import type { Tree } from '../../store/snapshot.ts';
+import type { IndexedFile, Tree } from '../../store/snapshot.ts';
 import { type Purpose, purposeOf, Trait } from '../../text/file-traits.ts';
 import type { Query } from '../query/parse.ts';
 import { isHistory } from '../versions/version-paths.ts';
 import { PRIORS, type Prior } from '../weights.ts';
-import type { Candidate } from './candidate.ts';
 import { docsPriorOf } from './docs-lean.ts';
 
 /** How many times each prior applies. */
@@ -51,7 +50,12 @@ export class FilePriors {
     this.docsPrior = docsPriorOf(query);
   }
 
-  computePowers({ project, file, shard, slot }: Pick<Candidate, 'project' | 'file' | 'shard' | 'slot'>): PriorPowers {
+  computePowers({
+    project,
+    file,
+    shard,
+    slot,
+  }: Pick<IndexedFile, 'project' | 'shard' | 'slot'> & { file: number }): PriorPowers {
     const traits = shard.traits(slot);
     const powers = this.powersOfTraits(traits);
     const purpose = this.heldBackPurpose(project, file);
