@@ -38,7 +38,7 @@ const FILES = {
   ...Object.fromEntries(
     WORDS.flatMap((forms, word) => forms.map((text, form) => [pathOf(word, form), `${FILLER}（${text}）${form}\n`])),
   ),
-  'p/other/parse.md': 'パースする。ディスクとキャッシュ。設定し期限を決める。\n',
+  'p/other/parse.md': 'パースする。ディスクとキャッシュとエディター。設定し期限を決める。\n',
   'p/other/wrapped.rst': 'これは長い行で、アーキテ\nクチャの話と監\n査の話です。\n',
   'p/other/korean.md': '한 국\n',
 };
@@ -85,7 +85,7 @@ test('exact and regex stay exact, and name the spelling that the files have', as
 });
 
 test('words that only look alike stay apart', async () => {
-  for (const query of ['パス', 'デスク', 'キー', '定期', '한국']) {
+  for (const query of ['パス', 'デスク', 'データ', 'キー', '定期', '한국']) {
     expect(await server.search(query, { mode: 'usages', path: 'p/other' }), query).toMatch(/^\[No match\. Searched/);
   }
   expect(await server.search('定期', { path: 'p/other' })).toContain('[absent: 定期');

@@ -136,17 +136,26 @@ function katakanaPiece({ codes, types, starts, ends, count }: FoldedRun, at: num
   const before = at > first ? vowelOf(codes[at - 1]) : Vowel.none;
   if (letter === 'ア' && (before === Vowel.i || before === Vowel.e)) forms.push(...katakanaForms('ヤ'));
 
-  const writtenLength = text.slice(starts[at], ends[at]).replace(/^ヴ[ァ-オ]|^./, '');
-  const vowelKana = vowel === Vowel.e ? katakanaForms('イ') : vowel === Vowel.o ? katakanaForms('ウ') : [];
-  const long = vowelKana.length > 0 ? `${PADDING}(?:[ーｰ]|${anyOf(vowelKana)}[ーｰ]?)` : `${PADDING}[ーｰ]`;
   const isLongWord = last - first + 1 >= LONG_WORD;
-  const isFree = starts[at] - starts[first] >= FIXED_LENGTH_KANA || (isLongWord && writtenLength === 'ィ');
-  const joiner = at < last ? `(?:${PADDING}${JOINER})?` : '';
-  if (writtenLength !== '') return { forms, tail: (isFree ? `(?:${long})?` : `(?:${long}|${DASH})`) + joiner };
   // A dash in the text itself may be a long vowel.
-  if (isFree || new RegExp(DASH).test(text.charAt(ends[at])))
-    return { forms, tail: (at < last ? `(?:${long})?` : '[ーｰ]?') + joiner };
-  return { forms, tail: (isLongWord && vowel === Vowel.e ? '[ィｨ]?' : '') + joiner };
+  const isFree = starts[at] - starts[first] >= FIXED_LENGTH_KANA || new RegExp(DASH).test(text.charAt(ends[at]));
+  const written = text.slice(starts[at], ends[at]).replace(/^ヴ[ァ-オ]|^./, '');
+  const length = lengthPattern(vowel, written, { isFree, isLongWord, isLast: at === last });
+  return { forms, tail: length + (at < last ? `(?:${PADDING}${JOINER})?` : '') };
+}
+
+/** What may follow a katakana for the length of its vowel, given what is `written` there. */
+function lengthPattern(
+  vowel: number,
+  written: string,
+  { isFree, isLongWord, isLast }: Record<'isFree' | 'isLongWord' | 'isLast', boolean>,
+): string {
+  const [large, small] = vowel === Vowel.e ? ['イｲ', 'ィｨ'] : vowel === Vowel.o ? ['ウｳ', 'ゥｩ'] : ['', ''];
+  const anyOfKana = (kana: string): string => `${PADDING}[${kana}][ーｰ]?`;
+  if (isFree) return written === '' && isLast ? '[ーｰ]?' : `(?:${anyOfKana(`ーｰ${large}${small}`)})?`;
+  if (/^[ィゥ]/.test(written)) return `(?:${anyOfKana(large + small)})${isLongWord && written === 'ィ' ? '?' : ''}`;
+  if (written !== '') return `(?:${anyOfKana(`ーｰ${large}`)}|${DASH})`;
+  return isLongWord && vowel === Vowel.e ? '[ィｨ]?' : '';
 }
 
 let compatibility: Map<string, string[]> | undefined;
