@@ -144,7 +144,7 @@ export class FoldedRun extends Run {
   /** How many of the letters before `end` are okurigana that a compound may leave out. */
   okuriganaBefore(end: number): number {
     const { codes, types } = this;
-    if (end < 2 || types[end - 1] !== HIRAGANA) return 0;
+    if (end < 2 || types[end - 1] !== HIRAGANA || !kanjiTables().mayBeOkurigana(codes[end - 1])) return 0;
     const length = end > 2 && types[end - 2] === HIRAGANA && INNER.includes(codes[end - 2]) ? 2 : 1;
     const verb = end - 1 - length;
     if (types[verb] !== KANJI) return 0;

@@ -57,6 +57,7 @@ class Kanji {
   /** A Map is too slow to ask for every kanji of a build. */
   private readonly isVariant = new Uint8Array(0x10000);
   private readonly endings = new Map<number, string>();
+  private readonly isEnding = new Uint8Array(0x100);
 
   constructor() {
     for (const group of KANJI_FORMS.split(/\s/).map((forms) => [...forms])) {
@@ -64,6 +65,7 @@ class Kanji {
       for (const form of group.slice(1)) this.isVariant[codeOf(form) & 0xffff] = 1;
     }
     for (const [kana, ...verbs] of OKURIGANA.replaceAll('\n', '').split(/(?=[ぁ-ん])/)) {
+      this.isEnding[codeOf(kana) & 0xff] = 1;
       for (const verb of verbs) this.endings.set(codeOf(verb), this.okuriganaOf(codeOf(verb)) + kana);
     }
   }
@@ -75,6 +77,11 @@ class Kanji {
 
   formsOf(code: number): string[] {
     return this.forms.get(code) ?? [String.fromCodePoint(code)];
+  }
+
+  /** Whether a hiragana is the okurigana of any kanji. Most that stand before a kanji are particles. */
+  mayBeOkurigana(hiragana: number): boolean {
+    return this.isEnding[hiragana & 0xff] === 1;
   }
 
   /** The kana that may end its verb inside a compound, and may be left out there. */

@@ -43,3 +43,21 @@ test('a query of only question marks names PowerShell as the cause', async () =>
     expect(await server.search('??? ??', { mode })).toMatch(/PowerShell 5\.1.*\$OutputEncoding/);
   }
 });
+
+test("a question in everyday words finds the rule that has a manual's, and only its subject is called absent", async () => {
+  const server = await sandbox({
+    'p/a.md': '社員証を更新したときは、総務に連絡する。\n',
+    'p/b.md': '社員証を紛失したときは、総務に連絡する。\n',
+    'p/c.md': '端末の貸与は、申請の翌日に行う。Vite 6 が入っている。\n',
+    'p/d.md': '新人の教育は、先輩が教えて行う。\n',
+  })
+    .build('p')
+    .connect();
+  expect(pathsOf(await server.search('社員証をなくしてしまいました'))[0]).toBe('p/b.md');
+  const borrowing = await server.search('パソコンを借りたいので教えてください');
+  expect(pathsOf(borrowing)[0]).toBe('p/c.md');
+  expect(borrowing).not.toContain('[absent');
+  expect(await server.search('Vite6 端末')).not.toContain('[absent');
+  expect(await server.search('Vite7 端末')).toContain('[absent: Vite7');
+  expect(await server.search('駐車場は何台までありますか')).toContain('[absent: 駐車場]');
+});

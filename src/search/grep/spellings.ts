@@ -12,6 +12,7 @@ const MOST_LINES = 200;
 /** Each costs a few reads in every shard. */
 const MOST_FILTERED_LETTERS = 12;
 const MOST_REGEX_LITERALS = 4;
+const MOST_WORDS = 20;
 /** A look that only adds to an answer stops after this long. */
 const GLANCE_MS = 300;
 /** In other text, only case and width could differ. */
@@ -55,7 +56,7 @@ export async function writtenWords(
   words: readonly string[],
 ): Promise<Set<string>> {
   const found = new Set<string>();
-  const sought = words.map((word) => ({ word, ...anySpelling(word) }));
+  const sought = [...new Set(words)].slice(0, MOST_WORDS).map((word) => ({ word, ...anySpelling(word) }));
   for (const [part, { word, matcher }] of glance(scope, sought)) {
     if (!found.has(word)) await scan(context, part, matcher, () => !found.add(word));
   }

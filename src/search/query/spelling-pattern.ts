@@ -36,12 +36,16 @@ const DASH = '[-‐–—―−－─]';
 const FIXED_LENGTH_KANA = 2;
 /** From this many letters on, ディ is デ: ディジタル, but not ディスク. */
 const LONG_WORD = 4;
+/** A longer text varies only in width and signs. Each letter adds over a millisecond to making the regex. */
+const MOST_CHARS = 100;
 
 export function spellingPattern(text: string): SpellingPattern {
   const normal = text.normalize('NFKC');
-  const pieces = [...normal].some((character) => startsRun(character.charCodeAt(0)))
-    ? splitJapanese(normal.trim())
-    : [{ forms: formsOf(normal), tail: '' }];
+  const isJapaneseText = [...normal].some((character) => startsRun(character.charCodeAt(0)));
+  const pieces =
+    isJapaneseText && normal.length <= MOST_CHARS
+      ? splitJapanese(normal.trim())
+      : [{ forms: formsOf(normal), tail: '' }];
   const source = pieces.map(({ forms, tail }) => anyOf(forms) + tail).join('');
   return { source: `(?:${source}|${escapeRegExp(text)})`, literals: pieces.map(({ forms }) => forms) };
 }

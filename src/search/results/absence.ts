@@ -65,10 +65,10 @@ export async function absentSubjects(
     if (/^[A-Z][a-z]+$/.test(word)) return start > 0 || !/(ing|ed|ly)$/.test(word);
     return /[A-Z_]/.test(word) && (words.length < LIST_WORDS || start === words[0].start);
   };
-  // A Japanese sentence is in the asker's words, so what the files say in other words is not lacking. Its verbs count too.
+  // A Japanese sentence is in the asker's words, so what the files say in other words is not lacking. Its verbs count as one word.
   const isSentence = JAPANESE_SENTENCE.test(text);
   const lacking = isSentence ? absent.filter((word) => !hasSynonym(word, terms)) : absent;
-  const count = words.length + (isSentence ? countVerbs(text, terms) : 0);
+  const count = words.length + Number(isSentence && hasVerb(text, terms));
   const subjects = lacking.length > count / 2 ? absent : absent.filter(isName);
   return [...new Set(subjects.map((word) => word.text))];
 }
@@ -92,11 +92,9 @@ function hasSynonym({ text, start }: Word, terms: readonly WeightedTerm[]): bool
   );
 }
 
-/** The words of one kanji and its okurigana that the files have. */
-function countVerbs(query: string, terms: readonly WeightedTerm[]): number {
-  return [...query.matchAll(VERB)].filter(({ 0: kanji }) =>
-    terms.some(({ text, share }) => text === kanji && share > 0),
-  ).length;
+/** Whether the files have one of its words of one kanji and okurigana. */
+function hasVerb(query: string, terms: readonly WeightedTerm[]): boolean {
+  return [...query.matchAll(VERB)].some(([kanji]) => terms.some(({ text, share }) => text === kanji && share > 0));
 }
 
 function splitQuery(query: string, missing: readonly WeightedTerm[]): Word[] {
