@@ -143,7 +143,7 @@ function katakanaPiece({ codes, types, starts, ends, count }: FoldedRun, at: num
   const isLongWord = last - first + 1 >= LONG_WORD;
   // A dash in the text itself may be a long vowel.
   const isFree = starts[at] - starts[first] >= FIXED_LENGTH_KANA || new RegExp(DASH).test(text.charAt(ends[at]));
-  const written = text.slice(starts[at], ends[at]).replace(/^ヴ[ァ-オ]|^./, '');
+  const written = text.slice(starts[at], ends[at]).replace(/^ヴ[ァ-オ]|^.| /g, '');
   const length = lengthPattern(vowel, written, { isFree, isLongWord, isLast: at === last });
   return { forms, tail: length + (at < last ? `(?:${PADDING}${JOINER})?` : '') };
 }
