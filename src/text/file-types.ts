@@ -127,12 +127,16 @@ const GLOBS = ENTRIES.filter(([file]) => file.includes('*')).map(([file, type]) 
   type,
 }));
 
+/** Each step of a build asks about the same file in turn. */
+let latest = { name: '', type: UNKNOWN };
+
 /** With the file's `text`, a name that has no extension goes by its `#!` line. */
 export function fileTypeOf(path: string, text = ''): FileType {
   const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
   if (!name.includes('.') && text.startsWith('#!')) return EXACT.get(`!${INTERPRETER.exec(text)?.[1]}`) ?? UNKNOWN;
   const original = name.replace(COPY_SUFFIX, '');
-  const type = typeOfName(original);
+  if (latest.name !== original) latest = { name: original, type: typeOfName(original) };
+  const { type } = latest;
   // A backup of a workbook is not opened as one.
   if (original !== name && ['document', 'old-document', 'binary'].includes(type.kind)) return UNKNOWN;
   return type.format === 'html' && TEMPLATE_FOLDER.test(path) ? HTML_TEMPLATE : type;

@@ -70,7 +70,7 @@ test('pictures are served as labels, and diagrams as diagrams under any name', a
     'p/flow.xml': `<?xml version="1.0" encoding="UTF-8"?>\n<!-- saved -->\n${file}`,
     'p/damaged.xml': file.slice(0, 60),
     'p/other.xml': `<doc>${model}</doc>`,
-    'p/deep.svg': `<svg>${'<g>'.repeat(100_000)}`,
+    'p/deep.svg': `<svg>${'<g>'.repeat(100_000)}<text>`,
     'p/text.svg': 'not a picture',
   }).build('p');
   const server = await box.connect();

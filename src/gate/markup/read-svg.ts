@@ -43,6 +43,8 @@ interface Element {
 }
 
 const SKIPPED = wordSet('style script metadata font');
+const SVG_TAG = /<(?:\w+:)?svg\b/;
+const MAY_HAVE_LABEL = /[<:](?:text|title|desc|symbol|foreignObject|flowPara)\b/;
 const GROUP = /^(node|edge|cluster|graph)\b/;
 const MAX_DEPTH = 2000;
 const DEFAULT_FONT_SIZE = 16;
@@ -53,9 +55,11 @@ const NOT_A_LABEL = /^(Text is not SVG - cannot display|Viewer does not support 
 
 export function readSvg(markup: string): Extraction {
   const handler = new SvgHandler(markup);
-  handler.parser.end(markup);
+  // Most pictures in a repository are icons, which are all paths and need no parsing.
+  if (MAY_HAVE_LABEL.test(markup)) handler.parser.end(markup);
   if (handler.isTooDeep) return tooCostly(`nests its elements more than ${MAX_DEPTH} deep`);
-  if (!handler.isSvg && markup.trim() !== '') return CORRUPT;
+  const isSvg = SVG_TAG.test(markup);
+  if (!isSvg && markup.trim() !== '') return CORRUPT;
   // The file's own size limit bounds its text.
   const output = new TextBuilder({ ...DEFAULT_LIMITS, textCharacters: Number.POSITIVE_INFINITY });
   const labels = handler.labels.filter((label) => textOf(label) !== '' && !NOT_A_LABEL.test(textOf(label)));
@@ -70,7 +74,7 @@ export function readSvg(markup: string): Extraction {
     ? [...inLines(shown), ...graphArrows(handler.groups.filter(({ id }) => id))]
     : [[...labels.slice(0, 1).map(textOf), ...handler.symbols].join(' ')];
   for (const [at, line] of lines.entries()) if (line !== '' && line !== lines[at - 1]) output.line(line);
-  if (handler.isSvg) output.leaveOut('picture');
+  if (isSvg) output.leaveOut('picture');
   return output.finish();
 }
 
@@ -101,7 +105,6 @@ class SvgHandler implements Partial<Handler> {
   readonly labels: Label[] = [];
   readonly groups: Group[] = [];
   readonly symbols: string[] = [];
-  isSvg = false;
   isTooDeep = false;
   readonly #open: Element[] = [{ name: '', start: 0, size: DEFAULT_FONT_SIZE }];
   #isInCdata = false;
@@ -134,7 +137,6 @@ class SvgHandler implements Partial<Handler> {
       this.isTooDeep = true;
       this.parser.pause();
     }
-    this.isSvg ||= name === 'svg';
     if (element.isSkipped) return;
     // Illustrator's first choice is data of its own, which no viewer draws.
     if (parent.name === 'switch' && !attributes.requiredExtensions?.includes('adobe')) parent.hasChosen = true;
