@@ -4,6 +4,7 @@ import { namedSections } from '../text/page.ts';
 import { type NestedSection, type Section, TRAIL_SEPARATOR } from '../text/section.ts';
 import type { FileInfo, SearchContext } from './context.ts';
 import { nearNames } from './near-names.ts';
+import { spellingPattern } from './query/spelling-pattern.ts';
 
 export interface SectionMatches {
   /** The sections of that name, the outermost first. */
@@ -47,6 +48,7 @@ function anchorOf(name: string): string {
 function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
   const [plain, steps] = [loosen(wanted), dottedName(wanted)];
   const clipped = wanted.endsWith('…') ? wanted.slice(0, -1) : undefined;
+  const anySpelling = new RegExp(`^${spellingPattern(plain).source}$`);
   return [
     ({ section }) => section.name === wanted,
     ({ trail }) => `${TRAIL_SEPARATOR}${trail.join(TRAIL_SEPARATOR)}`.endsWith(TRAIL_SEPARATOR + wanted),
@@ -61,6 +63,7 @@ function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
     },
     ({ section }) => clipped !== undefined && section.name.startsWith(clipped),
     ({ section }) => section.kind === 'heading' && anchorOf(section.name) === plain,
+    ({ section }) => anySpelling.test(loosen(section.name).replace(HEADING_NUMBER, '')),
   ];
 }
 
@@ -87,11 +90,12 @@ export async function findSectionsIn(
     loosen(name.replace(/…$/, ''))
       .match(/[\p{L}\p{N}]+/gu)
       ?.at(-1) ?? '';
+  const hasWord = new RegExp(spellingPattern(word).source);
   let found: FoundSection[] = [];
   let best = Number.POSITIVE_INFINITY;
   for (const id of ids) {
     if (pacer.due && !(await pacer.proceed())) break;
-    if (!files.sectionNames(id).normalize('NFKC').toLowerCase().includes(word)) continue;
+    if (!hasWord.test(files.sectionNames(id).normalize('NFKC').toLowerCase())) continue;
     for (const nested of namedSections(files.details(id))) {
       const passed = tests.findIndex((test) => test(nested));
       if (passed < 0) continue;

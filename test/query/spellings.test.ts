@@ -40,6 +40,7 @@ const FILES = {
   ),
   'p/other/parse.md': 'パースする。ディスクとキャッシュとエディター。設定し期限を決める。\n',
   'p/other/wrapped.rst': 'これは長い行で、アーキテ\nクチャの話と監\n査の話です。\n',
+  'p/other/form.md': '# 帳票\n\n## 2. 凡　例\n\n印の意味。\n',
   'p/other/korean.md': '한 국\n',
 };
 
@@ -119,4 +120,9 @@ test('the pattern of any text finds that text and its normal form', () => {
     }),
     { seed: 1, numRuns: 200 },
   );
+});
+
+test('a section is found in any spelling, in a file or a project', async () => {
+  for (const path of ['p/other/form.md', 'p'])
+    expect(await server.read(path, { section: '凡例' })).toContain('印の意味');
 });
