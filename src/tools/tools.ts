@@ -101,12 +101,13 @@ function defineTool<Schema extends z.ZodObject>(
   }
 
   async function logged<Result extends Pick<Rendered, 'served' | 'failed'>>(
+    tool: string,
     access: IndexAccess,
     given: object,
     signal: AbortSignal | undefined,
     work: (call: Call, args: z.infer<Schema>) => Promise<Result>,
   ) {
-    const record: CallRecord = { tool: definition.name, served: [] };
+    const record: CallRecord = { tool, served: [] };
     try {
       const args = parseArguments(definition.arguments, given);
       record.arguments = args;
@@ -122,9 +123,9 @@ function defineTool<Schema extends z.ZodObject>(
     }
   }
 
-  const run: Tool['run'] = (access, given, signal) => logged(access, given, signal, answerAll);
+  const run: Tool['run'] = (access, given, signal) => logged(definition.name, access, given, signal, answerAll);
   const runWith: Tool['runWith'] = async (show, access, given, signal) => {
-    const { shown } = await logged(access, given, signal, async (first, args) => {
+    const { shown } = await logged(`page:${definition.name}`, access, given, signal, async (first, args) => {
       const { call, path, reply } = await answer(first, args);
       return show(reply, call, (paths) => checkSources(call, path, reply, paths));
     });

@@ -107,7 +107,7 @@ export type Content =
   | { kind: 'projects'; projects: ProjectSummary[] }
   | OverviewContent
   | ComparisonContent
-  | { kind: 'diff'; file: FileDiff }
+  | { kind: 'diff'; files: FileDiff[] }
   | { kind: 'commits'; commits: Commit[] }
   | { kind: 'patch'; id: string; message: readonly string[]; files: FileDiff[] }
   | { kind: 'line history'; file: string; entries: { commit?: Commit; hunks: Hunk[] }[] }

@@ -25,7 +25,6 @@ export function sampleEstate(files = {}, settings = {}) {
   });
   box.commit('billing').git('billing', 'tag', 'v1.0.0');
   box.git('billing', 'remote', 'add', 'origin', `https://robot:${PASSWORD}@git.example.com/team/billing.git`);
-  box.git('billing', 'update-ref', 'refs/remotes/origin/main', 'HEAD');
   box.write({
     'billing/src/limits.ts': 'export const MAX_LINES = 250;\nexport const CURRENCY = "JPY";\n',
     'billing/docs/fees.xlsx': fees('440 yen'),

@@ -3,13 +3,13 @@ import { relative, sep } from 'node:path';
 import type { TreeRecord } from '../../store/manifest.ts';
 import { isGitUrl } from '../../store/tree-facts.ts';
 import { Git } from './git.ts';
-import { findRepository, mayHaveRemoteBranches } from './git-files.ts';
+import { findRepository } from './git-files.ts';
 
 /** `realRoot` is the folder that is read: for a URL, its clone. */
 export async function findGitHost(root: string, realRoot: string): Promise<TreeRecord['gitHost']> {
   const repository = findRepository(realRoot);
   if (!repository) return undefined;
-  const remote = isGitUrl(root) ? root : mayHaveRemoteBranches(repository) && (await mainRemoteUrl(realRoot));
+  const remote = isGitUrl(root) ? root : await mainRemoteUrl(realRoot);
   const url = remote && webUrlOf(remote);
   return url ? { url, folder: relative(repository.top, realRoot).replaceAll(sep, '/') } : undefined;
 }

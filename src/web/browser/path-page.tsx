@@ -32,7 +32,9 @@ export function PathPage({ address: wanted }: { address: Address }): VNode {
   const answer = useAnswer('read', argumentsOf(wanted));
   // The last view stays until the next has come, so that the page does not flash.
   const last = useRef<{ view: ReadView; address: Address } | undefined>(undefined);
-  if (answer.value) last.current = { view: answer.value, address: { ...wanted, path: answer.value.path } };
+  // The path may be any that the tool takes: only the end of one, or one with its lines.
+  const { lines = /:(\d+(-\d+)?)$/.exec(wanted.path ?? '')?.[1] } = wanted;
+  if (answer.value) last.current = { view: answer.value, address: { ...wanted, path: answer.value.path, lines } };
   const { view, address = wanted } = last.current ?? {};
   const content = view?.content;
   const isMarkdown = answer.value && content?.kind === 'file' && formOf(content, address).form === 'markdown';
@@ -95,7 +97,7 @@ function bodyOf(view: ReadView, address: Address): VNode {
       return (
         <>
           <h1 class="steps">{path}</h1>
-          <DiffCard diff={content.file} />
+          {content.files.map((diff) => <DiffCard key={diff.after ?? diff.before} diff={diff} />)}
         </>
       );
     case 'dependencies':

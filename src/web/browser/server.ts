@@ -1,5 +1,5 @@
 /** Asks the server, and keeps track of an answer that a view is waiting for. */
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Answers, Note, PageSettings, Refusal } from '../views.ts';
 import { visit } from './address.ts';
 
@@ -78,7 +78,7 @@ export function useAnswer<Name extends keyof Answers>(
   const [attempt, setAttempt] = useState(0);
   const [state, setState] = useState<{ key?: string; value?: Answers[Name]; failure?: Failure }>({});
   const kept = key && visit.isReturn ? (answered.get(key) as Answers[Name] | undefined) : undefined;
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!key) return;
     if (kept) return setState({ key, value: kept });
     const abandon = new AbortController();

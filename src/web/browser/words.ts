@@ -161,7 +161,7 @@ const PAIRS = {
   entryPoints: ['Entry points', 'エントリーポイント'],
   indexed: naming(
     (age) => `indexed ${age}`,
-    (age) => `${age}のインデックス`,
+    (age) => `${age}に索引を作成`,
   ),
   behind: [
     (count: number, of: string) => `${count} behind ${of}`,
@@ -180,7 +180,7 @@ const PAIRS = {
   version: ['Version', 'バージョン'],
   routes: ['Routes', 'ルート'],
   route: ['Route', 'ルート'],
-  handler: ['Handler', 'ハンドラー'],
+  handler: ['Handler', 'ハンドラ'],
   place: ['Place', '場所'],
   test: ['test', 'テスト'],
   searchHistory: ['Search the history', '履歴を検索'],
@@ -237,7 +237,6 @@ const PAIRS = {
   masked: ['Masked', 'マスク'],
   alsoServed: ['Also served', 'そのほかの提供'],
   rules: ['Rules', 'ルール'],
-  root: ['Root', 'ルート'],
   wholePast: ['every commit', 'すべてのコミット'],
   exposesPast: [
     'Under these rules, an agent can also read the files (deleted ones too), patches and authors of every commit that leads to the served one, to a tag or to a branch of the main remote.',

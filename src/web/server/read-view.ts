@@ -7,7 +7,7 @@ import type { Searcher } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { fileTypeOf } from '../../text/file-types.ts';
-import { nest } from '../../text/section.ts';
+import { namedSections } from '../../text/page.ts';
 import { hasWholePast } from '../../tools/ask-past.ts';
 import { wordContent } from '../../tools/render/content-lines.ts';
 import { pinText } from '../../tools/render/dependency-words.ts';
@@ -63,10 +63,13 @@ function leftOutRemarks(content: ReadContent): Remark[] {
 /** A file comes whole, whichever lines were asked for. Only one that is too long for a part starts at those. */
 function filePart(
   { path, range }: ReadReply,
-  { lines: all }: ReadContent & { kind: 'file' },
+  { inFile }: ReadContent & { kind: 'file' },
   searcher: Searcher,
   project?: Tree,
 ): Part {
+  const place = searcher.locate(path);
+  const [file] = place ? searcher.list(place) : [];
+  const all = searcher.lines(file);
   const readFrom = (start: number): string[] => {
     const lines: string[] = [];
     for (let size = 0; start + lines.length < all.length && lines.length < PART.lines && size < PART.characters; ) {
@@ -76,14 +79,12 @@ function filePart(
     }
     return lines;
   };
-  const { start_line: askedFirst, end_line: askedLast = all.length } = range;
+  const { first: askedFirst, last: askedLast = all.length } = inFile ?? { first: range.start_line, last: range.end_line };
   const top = readFrom(0);
   const first = top.length < all.length && askedFirst ? Math.min(askedFirst, all.length) : 1;
   const lines = first === 1 ? top : readFrom(first - 1);
-  const place = searcher.locate(path);
-  const [file] = place ? searcher.list(place) : [];
   if (isHistory(file.project)) return { content: { kind: 'patch', id: file.relativePath, message: top, files: [] } };
-  const { outline } = searcher.details(file);
+  const details = searcher.details(file);
   const content: FileContent = {
     kind: 'file',
     format: fileTypeOf(path, lines[0]).format,
@@ -92,8 +93,8 @@ function filePart(
     total: all.length,
     lines,
     asked: askedFirst ? { first: askedFirst, last: askedLast } : undefined,
-    outline: nest(outline).map(({ section, trail }) => ({ ...section, depth: trail.length })),
-    tables: outline.filter(({ kind }) => kind === 'table').map(({ line, last }) => ({ first: line, last })),
+    outline: namedSections(details).map(({ section, trail }) => ({ ...section, depth: trail.length })),
+    tables: details.outline.filter(({ kind }) => kind === 'table').map(({ line, last }) => ({ first: line, last })),
     host:
       project && !splitInstalledPath(searcher, path)
         ? hostLink(project, file.project.commit, file.relativePath)
@@ -170,12 +171,13 @@ function listPart({ path, content, range }: ReadReply, searcher: Searcher): Part
     }
     case 'diff': {
       const { file, diff } = content;
-      const [only] = fileDiffs([{ before: diff.before && file, after: diff.after && file, diff }]);
-      return { content: { kind: 'diff', file: only } };
+      const files = fileDiffs([{ before: diff.before && file, after: diff.after && file, diff }]);
+      return { content: { kind: 'diff', files } };
     }
     case 'patch': {
-      const id = path.split('/')[1];
-      return { content: { kind: 'patch', id, message: content.message, files: fileDiffs(content.files) } };
+      const { message } = content;
+      const files = fileDiffs(content.files);
+      return { content: message.length > 0 ? { kind: 'patch', id: path.split('/')[1], message, files } : { kind: 'diff', files } };
     }
     case 'line history': {
       const { uncommitted, entries } = content.history;

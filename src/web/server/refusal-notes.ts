@@ -31,12 +31,14 @@ function reword(refusal: CallRefusal, en: string): Partial<Note> {
       return { ja: '正規表現が大きすぎます。繰り返しを減らしてください。' };
     case 'unread file':
     case 'unread files':
-      return { ja: `形式や大きさのため、インデックスに含まれていません。（${en}）` };
+      return { ja: `形式や大きさのため、索引に含まれていません。（${en}）` };
     case 'no index':
-      return { ja: `インデックスがまだありません。（${en}）` };
+      return { ja: `索引がまだありません。（${en}）` };
     case 'being built':
     case 'being repaired':
-      return { ja: 'インデックスを作成中です。少し待ってから再読み込みしてください。' };
+      return { ja: '索引を作成中です。少し待ってから再読み込みしてください。' };
+    case 'empty index':
+    case 'no project for user':
     case 'no visible project':
       return { ja: '閲覧できるプロジェクトがありません。' };
     case 'history not indexed':

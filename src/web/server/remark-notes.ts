@@ -13,7 +13,7 @@ const LIST_BYTES = 1000;
 const MOST_LINKS = 30;
 
 /** The page has a link or a control for each of these. */
-const NOT_SHOWN = /^(how to read .*|extracted text|more|sections in range|query lost in pipe)$/;
+const NOT_SHOWN = /^(how to read .*|extracted text|more|sections in range|query lost in pipe|(text|markup) of a page|also defined|same-named sections)$/;
 
 const NO_MATCH_ADVICE: Record<SearchMode, [en: string, ja: string]> = {
   ranked: [
@@ -72,11 +72,20 @@ function reword(remark: Remark, en: string): Partial<Note> {
       return { ja: '制限時間に達したため、結果は一部だけです。パスを絞ってください。' };
     case 'not all mounted':
       return { ja: `${remark.filesLeft} 件のファイルをまだ読んでいません。再読み込みすると続きを読みます。` };
+    case 'routes cut':
+    case 'routes timed out':
+    case 'line counts incomplete':
+    case 'outline incomplete':
     case 'candidates capped':
     case 'not all resolved':
-      return { ja: '上限に達したため、すべては調べていません。パスを絞ってください。' };
+      return { ja: '上限に達したため、すべては調べていません。' };
     case 'lines abandoned':
       return { ja: `${remark.count} 行は照合に時間がかかりすぎました。パターンを簡単にしてください。` };
+    case 'objects missing':
+      return { ja: `${remark.count} 件のファイルは、リポジトリに内容がありません。` };
+    case 'only stored versions':
+    case 'tags unread':
+      return { ja: '索引に保存されたバージョンだけが対象です。' };
     case 'manifests unread':
       return { ja: '制限時間内にすべてのマニフェストを読めませんでした。再読み込みすると続きを読みます。' };
 
@@ -96,6 +105,10 @@ function reword(remark: Remark, en: string): Partial<Note> {
         ja: '見つかりませんでした。ファイルでの表記:',
         links: asQueries(remark.spellings),
       };
+    case 'also spelled':
+      return { en: 'The files also spell it:', ja: 'ファイルにはほかの表記もあります:', links: asQueries(remark.spellings) };
+    case 'glob fits projects':
+      return { ja: `「/」のないパターンはファイル名に一致します。プロジェクトを指すには ${remark.glob}/ と書きます。` };
     case 'respelling': {
       const { word, names } = remark.respelling;
       return {
@@ -142,11 +155,11 @@ function reword(remark: Remark, en: string): Partial<Note> {
         links: asQueries(remark.routes.map(({ method, route }) => `${method} ${route}`)),
       };
     case 'no handler':
-      return { ja: 'このルートのハンドラーは見つかりませんでした。' };
+      return { ja: 'このルートのハンドラは見つかりませんでした。' };
     case 'no routes':
       return { tone: 'empty', en: 'No routes were found here.', ja: 'ルートは見つかりませんでした。' };
     case 'routes from specification':
-      return { ja: 'ハンドラーが見つからないため、OpenAPI の定義から一覧にしています。' };
+      return { ja: 'ハンドラが見つからないため、OpenAPI の定義から一覧にしています。' };
     case 'routes partly known':
       return { ja: `${remark.count} 件のルートには、特定できない部分があります。` };
     case 'routes unresolved':
@@ -157,7 +170,7 @@ function reword(remark: Remark, en: string): Partial<Note> {
       };
     case 'operations without handler':
       return {
-        ja: `OpenAPI の ${remark.operations.length} 件の操作は、ハンドラーが見つかりません: ${remark.operations.slice(0, 5).join('、')}`,
+        ja: `OpenAPI の ${remark.operations.length} 件の操作は、ハンドラが見つかりません: ${remark.operations.slice(0, 5).join('、')}`,
       };
 
     case 'no dependencies':
@@ -170,7 +183,7 @@ function reword(remark: Remark, en: string): Partial<Note> {
       };
     case 'poms missing':
       return {
-        ja: `次の POM がインデックスにないため、一部のバージョンを特定できません: ${remark.poms.slice(0, 5).join('、')}`,
+        ja: `次の POM が索引にないため、一部のバージョンを特定できません: ${remark.poms.slice(0, 5).join('、')}`,
       };
     case 'broken manifests':
       return { ja: `読めなかったマニフェスト: ${remark.manifests.map(({ path }) => path).join('、')}` };
@@ -188,6 +201,8 @@ function reword(remark: Remark, en: string): Partial<Note> {
       return { en: 'Several have that name.', ja: 'その名前のものが複数あります。' };
     case 'same text':
       return { ja: 'テキストはどちらも同じです。' };
+    case 'no changed file matches':
+      return { tone: 'empty', ja: '該当するファイルに変更はありません。' };
     case 'only cells moved':
       return { ja: 'セルの位置が変わっただけで、テキストは同じです。' };
     case 'coarse diff':
@@ -225,7 +240,7 @@ function rewordChange(remark: ChangeRemark): Partial<Note> {
     case 'only stored':
     case 'commit out of reach':
     case 'version out of reach':
-      return { ja: 'リポジトリから読めないため、インデックスに保存された内容だけを表示しています。' };
+      return { ja: 'リポジトリから読めないため、索引に保存された内容だけを表示しています。' };
     case 'former names':
       return { ja: `以前の名前: ${remark.names.map(({ path, until }) => `${path}（${until} まで）`).join('、')}` };
     case 'lines not traced':
@@ -234,6 +249,8 @@ function rewordChange(remark: ChangeRemark): Partial<Note> {
       return { tone: 'empty', ja: 'このファイルを含むコミットはありません。' };
     case 'older commits':
       return { ja: 'これより古いコミットは含まれていません。' };
+    case 'search stopped':
+      return { ja: '制限時間に達しました。フォルダーやファイルで絞ると速くなります。' };
     case 'documents not searched':
       return { ja: `${remark.count} 件の文書の変更は検索していません。パスで指定すると検索します。` };
     case 'no change matches':
@@ -253,12 +270,12 @@ function staleInJapanese(remark: SourceRemark & { kind: 'stale' }): string {
     .slice(0, 10)
     .join('、');
   if (cause === 'unreachable' || cause === 'unread by last build')
-    return `インデックスが古い可能性があります。${names} を読み取れません。`;
+    return `索引が古い可能性があります。${names} を読み取れません。`;
   const command = remark.cause === 'outdated' && /project-index build[^,]*/.exec(remark.advice.toRefresh())?.[0];
   const next = {
     outdated: command ? `更新するには: ${command}` : '',
     updating: '更新中です。少し待ってから再読み込みしてください。',
     failed: '更新に失敗しました。原因はサーバーのログにあります。',
   }[cause];
-  return `インデックスが古くなっています。${names} は作成後に変更されました。${next}`;
+  return `索引が古くなっています。${names} は作成後に変更されました。${next}`;
 }

@@ -1,6 +1,7 @@
 /** Turns a search's typed reply into what the page shows: its hits with their matches marked, its total and its notes. */
 import type { Marker, Searcher } from '../../search/searcher.ts';
 import { clipLine } from '../../text/clip.ts';
+import { fileLineOf } from '../../text/page.ts';
 import { definedName } from '../../text/section.ts';
 import { routeTitle } from '../../tools/render/route-words.ts';
 import type { FoundLine, FoundPassage, MatchGroup, SearchReply } from '../../tools/reply/reply.ts';
@@ -45,8 +46,12 @@ function shortened(text: string | undefined): string | undefined {
   return text && clipLine(text, 0, LINE_BYTES);
 }
 
-function passageHit({ path, first, last, trail, header, copies, lines }: FoundPassage, mark: Marker): Hit {
-  const marked = lines.map((line) => markedLine(line, mark)).sort((a, b) => a.number - b.number);
+function passageHit({ path, first, last, trail, header, copies, lines, page }: FoundPassage, mark: Marker): Hit {
+  // An HTML page is ranked as a reader sees it, and is shown by the lines of its file.
+  const inFile = (number: number, focus = 0): number => (page ? fileLineOf(page, number, focus) : number);
+  const marked = lines
+    .toSorted((a, b) => a.number - b.number)
+    .map((line) => ({ ...markedLine(line, mark), number: inFile(line.number, line.focus) }));
   return {
     path,
     first,
@@ -54,7 +59,7 @@ function passageHit({ path, first, last, trail, header, copies, lines }: FoundPa
     trail,
     copies,
     header: shortened(header?.text),
-    headerLine: header?.number,
+    headerLine: header && inFile(header.number),
     lines: marked,
   };
 }

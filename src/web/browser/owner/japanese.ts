@@ -15,7 +15,7 @@ export const JAPANESE_REASONS: Record<string, string | undefined> = {
   ignored: 'git の無視ルールに該当します（--no-ignore で作成すると提供します）',
   excluded: 'exclude で除外されています',
   'not included': 'include に含まれていません',
-  'never indexed': '常に対象外です（バージョン管理のデータ、node_modules、インデックス、Office のロックファイルなど）',
+  'never indexed': '常に対象外です（バージョン管理のデータ、node_modules、索引、Office のロックファイルなど）',
   'sensitive name': '秘密を含みそうな名前です（設定の allow に書くと提供します）',
   link: 'リンクはたどりません',
   submodule: 'サブモジュールです（別のプロジェクトとして追加できます）',

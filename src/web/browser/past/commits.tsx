@@ -189,5 +189,5 @@ function ChangeHead({
 function AskedDiff({ path }: { path: string }): VNode {
   const answer = useAnswer('read', { path });
   const content = answer.value?.content;
-  return content?.kind === 'diff' ? <DiffBody diff={content.file} /> : <Waiting answer={answer} />;
+  return content?.kind === 'diff' ? <DiffBody diff={content.files[0]} /> : <Waiting answer={answer} />;
 }

@@ -1,5 +1,6 @@
 /** The hits of a search, in a card for each file. */
 import { Fragment, type VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
 import type { Certainty, Hit, HitLine, SearchView } from '../../views.ts';
 import { hrefOf, linesText, spanHref } from '../address.ts';
 import { useColours } from '../file/colours.ts';
@@ -16,7 +17,12 @@ function Doubt({ certainty, before }: { certainty?: Certainty; before?: Certaint
   return certainty && certainty !== 'sure' && certainty !== before ? <h2 class="divider">{words[certainty]}</h2> : null;
 }
 
+/** They are not drawn again while the next search is awaited. */
 export function Hits({ hits }: { hits: readonly Hit[] }): VNode {
+  return useMemo(() => <Cards hits={hits} />, [hits, words]);
+}
+
+function Cards({ hits }: { hits: readonly Hit[] }): VNode {
   const cards = runsOf(hits, ({ path, certainty }) => `${certainty} ${path}`);
   return (
     <>
@@ -28,8 +34,8 @@ export function Hits({ hits }: { hits: readonly Hit[] }): VNode {
               <PathIcon path={own[0].path} />
               <PathText path={own[0].path} />
             </a>
-            {own.map((hit) => (
-              <HitLines key={hit.lines[0]?.number ?? hit.first} hit={hit} />
+            {own.map((hit, at) => (
+              <HitLines key={at} hit={hit} />
             ))}
           </article>
         </Fragment>
@@ -52,12 +58,12 @@ function HitLines({ hit }: { hit: Hit }): VNode {
         </a>
       )}
       {!isChange && (header || isWorkbook(path))
-        ? runsOf(hit.lines, ({ number }) => number > headerLine).map((run) => (
+        ? runsOf(hit.lines, ({ number }) => number >= headerLine).map((run) => (
             <Rows
               key={run[0].number}
               path={path}
               lines={run}
-              header={run[0].number > headerLine ? header : undefined}
+              header={run[0].number >= headerLine ? header : undefined}
             />
           ))
         : lines.map((line, at) => {
@@ -117,8 +123,8 @@ function Rows({ path, header, lines }: Pick<Hit, 'path' | 'header' | 'lines'>): 
             ))}
           </tr>
         )}
-        {rows.map(({ line, cells }) => (
-          <tr key={line.number}>
+        {rows.map(({ line, cells }, row) => (
+          <tr key={row}>
             <td class="number">
               <a href={hrefOfLine(path, line)} tabindex={-1}>
                 {line.number}
