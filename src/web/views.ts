@@ -55,6 +55,8 @@ export interface SearchView {
   hits: Hit[];
   files: { path: string; count?: number; certainty?: Certainty }[];
   total?: { lines: number; files: number; isPartial: boolean; groups: { name: string; files: number }[] };
+  /** If only one project was searched, its name. The total's groups are then its top folders, and `.`. */
+  onlyProject?: string;
   /** The offset of the next page. */
   next?: number;
   notes: Note[];
@@ -65,8 +67,8 @@ export interface Hit extends Span {
   lines: HitLine[];
   /** If the lines are rows of a document's table, its header row. */
   header?: string;
-  /** Set where some of the lines may stand above it. */
-  headerLine?: number;
+  /** Where some of the lines may be outside that table, the table's lines. */
+  table?: { first: number; last: number };
   certainty?: Certainty;
   isDefinition?: boolean;
   copies?: { places: Span[]; more: number };

@@ -96,6 +96,8 @@ test('a search is marked, counted and narrowed, and each step has an address for
   await page.goBack();
   await texts(page, '.result > a').toContain('billing/src/invoice.ts');
   expect(await page.getByLabel('Kind').inputValue()).toBe('');
+  await page.locator('.totals a', { hasText: 'src' }).click();
+  await patiently(() => addressOf(page)).toBe('?q=請求書&mode=exact&path=billing/src');
 
   await search(page, 'no such words anywhere');
   await texts(page, '.note-empty').toEqual([expect.stringContaining('No match')]);

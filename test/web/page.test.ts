@@ -10,12 +10,16 @@ import { send, startHttp } from '../http/support.ts';
 import { ask, CONFIG, PASSWORD, sampleEstate, startBrowse, WORKBOOK } from './support.ts';
 
 const HTTP = { tokens: [{ env: 'SHOP_TOKEN', projects: ['shop'] }], allowedHosts: ['index.example.com'] };
-const GUIDE = '<html>\n<body>\n<h1>Guide</h1>\n<div>\n<h2>Refunds</h2>\n<p>A <b>narwhal</b> approves them.</p>\n</div>\n</body>\n</html>\n';
+const GUIDE =
+  '<html>\n<body>\n<h1>Guide</h1>\n<div>\n<h2>Refunds</h2>\n<p>A <b>narwhal</b> approves them.</p>\n</div>\n</body>\n</html>\n';
 
 let box;
 let browse;
 beforeAll(async () => {
-  box = sampleEstate({ 'billing/docs/wide.md': 'ﾊﾞｯﾁ処理は ＡＰＩ から起動する\n', 'billing/docs/guide.html': GUIDE }, { http: HTTP });
+  box = sampleEstate(
+    { 'billing/docs/wide.md': 'ﾊﾞｯﾁ処理は ＡＰＩ から起動する\n', 'billing/docs/guide.html': GUIDE },
+    { http: HTTP },
+  );
   box.write({ 'bin/xdg-open': `#!/bin/sh\necho "$1" > "${box.path('opened')}"\n` });
   chmodSync(box.path('bin/xdg-open'), 0o755);
   const args = process.platform === 'linux' ? [] : ['--no-open'];
@@ -91,6 +95,11 @@ describe('browse', () => {
   ])('marks the matches of %j', async (given, marked) => {
     const lines = (await view('search', given)).hits.flatMap((hit) => hit.lines);
     expect(lines.flatMap(({ text, marks }) => marks.map((mark) => text.slice(...mark)))).toContain(marked);
+  });
+
+  test("a hit's header row stands only over the rows of its own table", async () => {
+    const { hits } = await view('search', { query: '消費税の税率', path: WORKBOOK });
+    expect(hits.find(({ header }) => header?.includes('規則')).table).toEqual({ first: 3, last: 8 });
   });
 
   test('an HTML page is shown, and cited, by the lines of its file', async () => {
@@ -172,7 +181,11 @@ test('serve --http has the page behind its tokens, without what is withheld, and
   expect((await asShop('read', {}, { ...behindProxy, origin: 'https://other.example.com' })).status).toBe(403);
   expect((await asShop('read', { path: 'shop/src/cart.py:3-4' }, behindProxy)).status).toBe(200);
   const [last] = (await logView(box.path('calls.log'), {})).calls;
-  expect(last).toMatchObject({ caller: 'SHOP_TOKEN', tool: 'page:read_file', served: [{ path: 'shop/src/cart.py', first: 1, last: 20 }] });
+  expect(last).toMatchObject({
+    caller: 'SHOP_TOKEN',
+    tool: 'page:read_file',
+    served: [{ path: 'shop/src/cart.py', first: 1, last: 20 }],
+  });
 });
 
 test('the pages of a log hold each call once, newest first, and keep to the chosen projects', async () => {

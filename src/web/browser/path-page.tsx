@@ -97,7 +97,9 @@ function bodyOf(view: ReadView, address: Address): VNode {
       return (
         <>
           <h1 class="steps">{path}</h1>
-          {content.files.map((diff) => <DiffCard key={diff.after ?? diff.before} diff={diff} />)}
+          {content.files.map((diff) => (
+            <DiffCard key={diff.after ?? diff.before} diff={diff} />
+          ))}
         </>
       );
     case 'dependencies':

@@ -79,7 +79,10 @@ function filePart(
     }
     return lines;
   };
-  const { first: askedFirst, last: askedLast = all.length } = inFile ?? { first: range.start_line, last: range.end_line };
+  const { first: askedFirst, last: askedLast = all.length } = inFile ?? {
+    first: range.start_line,
+    last: range.end_line,
+  };
   const top = readFrom(0);
   const first = top.length < all.length && askedFirst ? Math.min(askedFirst, all.length) : 1;
   const lines = first === 1 ? top : readFrom(first - 1);
@@ -177,7 +180,10 @@ function listPart({ path, content, range }: ReadReply, searcher: Searcher): Part
     case 'patch': {
       const { message } = content;
       const files = fileDiffs(content.files);
-      return { content: message.length > 0 ? { kind: 'patch', id: path.split('/')[1], message, files } : { kind: 'diff', files } };
+      return {
+        content:
+          message.length > 0 ? { kind: 'patch', id: path.split('/')[1], message, files } : { kind: 'diff', files },
+      };
     }
     case 'line history': {
       const { uncommitted, entries } = content.history;

@@ -13,7 +13,8 @@ const LIST_BYTES = 1000;
 const MOST_LINKS = 30;
 
 /** The page has a link or a control for each of these. */
-const NOT_SHOWN = /^(how to read .*|extracted text|more|sections in range|query lost in pipe|(text|markup) of a page|also defined|same-named sections)$/;
+const NOT_SHOWN =
+  /^(how to read .*|extracted text|more|sections in range|query lost in pipe|(text|markup) of a page|also defined|same-named sections)$/;
 
 const NO_MATCH_ADVICE: Record<SearchMode, [en: string, ja: string]> = {
   ranked: [
@@ -106,7 +107,11 @@ function reword(remark: Remark, en: string): Partial<Note> {
         links: asQueries(remark.spellings),
       };
     case 'also spelled':
-      return { en: 'The files also spell it:', ja: 'ファイルにはほかの表記もあります:', links: asQueries(remark.spellings) };
+      return {
+        en: 'The files also spell it:',
+        ja: 'ファイルにはほかの表記もあります:',
+        links: asQueries(remark.spellings),
+      };
     case 'glob fits projects':
       return { ja: `「/」のないパターンはファイル名に一致します。プロジェクトを指すには ${remark.glob}/ と書きます。` };
     case 'respelling': {

@@ -2,7 +2,7 @@
 import type { Marker, Searcher } from '../../search/searcher.ts';
 import { clipLine } from '../../text/clip.ts';
 import { fileLineOf } from '../../text/page.ts';
-import { definedName } from '../../text/section.ts';
+import { definedName, type Section } from '../../text/section.ts';
 import { routeTitle } from '../../tools/render/route-words.ts';
 import type { FoundLine, FoundPassage, MatchGroup, SearchReply } from '../../tools/reply/reply.ts';
 import type { Hit, HitLine, SearchView } from '../views.ts';
@@ -15,13 +15,15 @@ const CHANGES = /^[^/]*@changes\b/;
 export async function searchView(reply: SearchReply, searcher: Searcher): Promise<SearchView> {
   const { findings, args, page, total, hasMore } = reply;
   const view: SearchView = { hits: [], files: [], total, notes: remarkNotes(reply.remarks) };
+  const searched = total && (await searcher.scope(args))?.projects;
+  if (searched?.length === 1) view.onlyProject = searched[0].name;
   let count = 0;
   if (findings.kind === 'files') {
     view.files = findings.files;
     count = findings.files.length;
   } else if (findings.kind === 'passages') {
     const mark = await searcher.marker('ranked', args.query);
-    view.hits = findings.passages.map((passage) => passageHit(passage, mark));
+    view.hits = findings.passages.map((passage) => passageHit(passage, mark, searcher));
     count = findings.passages.length;
   } else {
     const marker = await searcher.marker(args.mode ?? 'exact', args.query);
@@ -46,12 +48,16 @@ function shortened(text: string | undefined): string | undefined {
   return text && clipLine(text, 0, LINE_BYTES);
 }
 
-function passageHit({ path, first, last, trail, header, copies, lines, page }: FoundPassage, mark: Marker): Hit {
+function passageHit(passage: FoundPassage, mark: Marker, searcher: Searcher): Hit {
+  const { path, first, last, trail, header, copies, lines, page } = passage;
   // An HTML page is ranked as a reader sees it, and is shown by the lines of its file.
   const inFile = (number: number, focus = 0): number => (page ? fileLineOf(page, number, focus) : number);
   const marked = lines
     .toSorted((a, b) => a.number - b.number)
     .map((line) => ({ ...markedLine(line, mark), number: inFile(line.number, line.focus) }));
+  const table =
+    header &&
+    (page?.outline ?? outlineOf(searcher, path)).find(({ kind, line }) => kind === 'table' && line === header.number);
   return {
     path,
     first,
@@ -59,7 +65,7 @@ function passageHit({ path, first, last, trail, header, copies, lines, page }: F
     trail,
     copies,
     header: shortened(header?.text),
-    headerLine: header && inFile(header.number),
+    table: table && { first: inFile(table.line), last: inFile(table.last) },
     lines: marked,
   };
 }
@@ -91,17 +97,20 @@ function groupHits({ path, usage, route, matches }: MatchGroup, mark: Marker, se
       trail: route ? [routeTitle(route)] : run[0].trail,
       header: shortened(run[0].header),
       certainty: usage?.certainty,
-      isDefinition: usage && usage.certainty !== 'other' && definesMarked(searcher, path, lines),
+      isDefinition: usage && usage.certainty !== 'other' && definesMarked(outlineOf(searcher, path), lines),
       lines,
     };
   });
 }
 
-/** Whether one of the lines opens a definition of the very name that is marked in it. */
-function definesMarked(searcher: Searcher, path: string, lines: readonly HitLine[]): boolean {
+function outlineOf(searcher: Searcher, path: string): readonly Section[] {
   const place = searcher.locate(path);
-  if (place?.kind !== 'file') return false;
-  return searcher.details(searcher.list(place)[0]).outline.some((section) => {
+  return place?.kind === 'file' ? searcher.details(searcher.list(place)[0]).outline : [];
+}
+
+/** Whether one of the lines opens a definition of the very name that is marked in it. */
+function definesMarked(outline: readonly Section[], lines: readonly HitLine[]): boolean {
+  return outline.some((section) => {
     const line = lines.find(({ number }) => number === section.line);
     return line?.marks.some(([start, end]) => line.text.slice(start, end) === definedName(section));
   });

@@ -22,7 +22,7 @@ export function SheetRows({
     // In a wide sheet, the one cell that changed may be far to the right.
     const changed = ref.current?.querySelector<HTMLElement>('.is-changed');
     const width = changed?.closest('.scrolls')?.clientWidth ?? 0;
-    if (changed && changed.offsetLeft + changed.offsetWidth > width) scrollBoth(changed.offsetLeft - width / 3);
+    if (changed) scrollBoth(changed.offsetLeft + Math.min(changed.offsetWidth, width / 2) - width);
   }, []);
   const follow = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
     // The narrower table stops sooner, and must not pull the other back.

@@ -2,7 +2,7 @@
 import { Fragment, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Certainty, Hit, HitLine, SearchView } from '../../views.ts';
-import { hrefOf, linesText, spanHref } from '../address.ts';
+import { hrefOf, isWithin, linesText, spanHref } from '../address.ts';
 import { useColours } from '../file/colours.ts';
 import { Cell, splitRow } from '../file/document.tsx';
 import { Painted } from '../file/painted.tsx';
@@ -45,7 +45,8 @@ function Cards({ hits }: { hits: readonly Hit[] }): VNode {
 }
 
 function HitLines({ hit }: { hit: Hit }): VNode {
-  const { path, trail, header, headerLine = 0, copies, isDefinition } = hit;
+  const { path, trail, header, table, copies, isDefinition } = hit;
+  const isInTable = ({ number }: HitLine): boolean => !table || isWithin(number, table);
   const isChange = CHANGE.test(path);
   const lines = isChange ? hit.lines : withoutIndentation(hit.lines);
   const colours = useColours(path, hit, () => lines.map(({ text }) => [text]));
@@ -58,13 +59,8 @@ function HitLines({ hit }: { hit: Hit }): VNode {
         </a>
       )}
       {!isChange && (header || isWorkbook(path))
-        ? runsOf(hit.lines, ({ number }) => number >= headerLine).map((run) => (
-            <Rows
-              key={run[0].number}
-              path={path}
-              lines={run}
-              header={run[0].number >= headerLine ? header : undefined}
-            />
+        ? runsOf(hit.lines, isInTable).map((run) => (
+            <Rows key={run[0].number} path={path} lines={run} header={isInTable(run[0]) ? header : undefined} />
           ))
         : lines.map((line, at) => {
             const sign = isChange && { '+': 'is-added', '-': 'is-removed' }[line.text[0]];

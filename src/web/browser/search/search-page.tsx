@@ -141,23 +141,30 @@ function Filters({ address }: { address: Address }): VNode {
 }
 
 /** A ranked search has no total, so the files that it has shown are counted. */
-function Totals({ view: { total, hits, files }, address }: { view: SearchView; address: Address }): VNode | null {
+function Totals({
+  view: { total, hits, files, onlyProject },
+  address,
+}: {
+  view: SearchView;
+  address: Address;
+}): VNode | null {
   const paths = [...new Set([...hits, ...files].map(({ path }) => path))];
   const shown = new Map<string, number>();
   for (const [tree] of paths.map((path) => path.split('/'))) shown.set(tree, (shown.get(tree) ?? 0) + 1);
   const groups =
     total?.groups ?? [...shown].map(([name, files]) => ({ name, files })).sort((a, b) => b.files - a.files);
   if (groups.length === 0) return null;
-  const isByFolder = groups.some(({ name }) => name.includes('/'));
+  const glob = /(?:^|\/\*\*\/)([^/]*[*?][^/]*)$/.exec(address.path ?? '')?.[1];
+  const hrefOfGroup = (name: string): string | undefined => {
+    // Such a link would narrow nothing, and might widen the search.
+    if (name === '.' || (onlyProject && groups.length === 1)) return undefined;
+    return hrefOf({ ...address, path: [onlyProject, name, glob && `**/${glob}`].filter(Boolean).join('/') });
+  };
   return (
     <nav class="totals">
-      <h2>{!total ? words.amongShown : isByFolder ? words.filesByFolder : words.filesByProject}</h2>
+      <h2>{!total ? words.amongShown : onlyProject ? words.filesByFolder : words.filesByProject}</h2>
       {groups.map(({ name, files }) => (
-        <a
-          key={name}
-          href={hrefOf({ ...address, path: name })}
-          style={{ '--share': `${(100 * files) / groups[0].files}%` }}
-        >
+        <a key={name} href={hrefOfGroup(name)} style={{ '--share': `${(100 * files) / groups[0].files}%` }}>
           <span>{name}</span> <span class="count">{number(files)}</span>
         </a>
       ))}
