@@ -16,7 +16,7 @@ test('every notice has a version and the text of a licence', () => {
 
 test('the notices cover every library that the source imports', () => {
   const imported = fastGlob
-    .sync('src/**/*.ts', { cwd: REPOSITORY })
+    .sync('src/**/*.{ts,tsx}', { cwd: REPOSITORY })
     .flatMap((file) => [
       ...read(file).matchAll(/(?:^import (?!type )[^;]*?from |import\()'((?:@[\w-]+\/)?\w[\w.-]*)['/]/gm),
     ])
@@ -26,7 +26,7 @@ test('the notices cover every library that the source imports', () => {
 });
 
 test('they cover code that a library has bundled into itself, and no text is kept for code that has gone', () => {
-  expect(names).toEqual(expect.arrayContaining(['lodash.uniq', 'content-type', 'pdfjs-dist']));
+  expect(names).toEqual(expect.arrayContaining(['lodash.uniq', 'content-type', 'encoding_rs', 'pdfjs-dist']));
   const copied = fastGlob.sync('*.txt', { cwd: join(REPOSITORY, 'scripts/licenses') });
   expect(copied.filter((file) => !names.includes(file.slice(0, -4).replace('+', '/')))).toEqual([]);
 });
