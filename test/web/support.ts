@@ -37,9 +37,9 @@ export function sampleEstate(files = {}, settings = {}) {
 }
 
 /** Starts `browse` on a free port. The caller stops it. */
-export async function startBrowse(box, args = ['--no-open'], env = {}) {
+export async function startBrowse(box, args = ['--no-open'], env = {}, cli = CLI) {
   const options = { cwd: box.dir, env: { ...box.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] };
-  const child = spawn(process.execPath, [CLI, 'browse', '--port', '0', ...args], options);
+  const child = spawn(process.execPath, [cli, 'browse', '--port', '0', ...args], options);
   const exited = once(child, 'close');
   let log = '';
   child.stderr.on('data', (data) => {
