@@ -1,4 +1,4 @@
-/** What the resolver asks of a language. docs/references.md says how to add one. */
+/** What the resolver asks of a language. CONTRIBUTING.md says how to add one. */
 import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
 import type { CodeFile, Expression, FileFacts } from '../facts/facts.ts';
 import type { FileFinder } from '../file-finder.ts';
