@@ -67,7 +67,10 @@ async function expectWorkingInstall(box) {
   const search = toolCall(1, 'search_files', { query: '請求書の発行' });
   expect(run(['serve'], search)).toContain('billing/docs/invoices.md:');
   const args = registryEntry.packages[0].packageArguments.flatMap(({ value }) => value ?? FIXTURES);
-  await expectWorkingServer(box, { command: 'npx', args: ['--offline', '--no', name, ...args] });
+  await expectWorkingServer(box, {
+    command: 'npx',
+    args: ['--offline', '--update-notifier=false', '--no', name, ...args],
+  });
   await expectWorkingPage(box, command);
   const output = run(['setup', 'cursor', ...FIXTURES, '--instruct']);
   expect(output).toMatch(/answered in \d+ ms/);
