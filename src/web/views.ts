@@ -63,7 +63,8 @@ export interface SearchView {
 }
 
 export interface Hit extends Span {
-  trail: readonly string[];
+  /** The sections around it. A ranked hit may match only there. */
+  title: { text: string; marks: Mark[] };
   lines: HitLine[];
   /** If the lines are rows of a document's table, its header row. */
   header?: string;

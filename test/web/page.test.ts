@@ -102,6 +102,11 @@ describe('browse', () => {
     expect(hits.find(({ header }) => header?.includes('規則')).table).toEqual({ first: 3, last: 8 });
   });
 
+  test('a search of changes shows both the removed line and the added one', async () => {
+    const [{ lines }] = (await view('search', { query: 'MAX_LINES', mode: 'exact', path: 'billing@changes' })).hits;
+    expect(lines.map(({ text }) => text)).toEqual(['-export const MAX_LINES = 100;', '+export const MAX_LINES = 250;']);
+  });
+
   test('an HTML page is shown, and cited, by the lines of its file', async () => {
     const [hit] = (await view('search', { query: 'narwhal' })).hits;
     expect(hit.lines.find(({ marks }) => marks.length > 0).number).toBe(6);

@@ -1,5 +1,6 @@
 /** The frame of the page, and which view an address names. */
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { type Address, hrefOf, visit } from './address.ts';
 import { LogPage } from './owner/log-page.tsx';
 import { ServedPage } from './owner/served-page.tsx';
@@ -26,6 +27,7 @@ function switchTheme(): void {
 
 export function App({ redraw }: { redraw(): void }): VNode {
   const { address } = visit;
+  const [tree, setTree] = useState<string>();
   const isOwner = settings.command === 'browse';
   const sections: [view: string | undefined, label: string][] = [
     [undefined, words.projects],
@@ -44,7 +46,7 @@ export function App({ redraw }: { redraw(): void }): VNode {
           <img src="assets/icon.svg" alt="" width="24" height="24" />
           <span>project-index</span>
         </a>
-        {!session.lacks && <SearchBox address={address} />}
+        {!session.lacks && <SearchBox address={address} tree={tree} />}
         <nav>
           {!session.lacks &&
             sections.map(([view, label]) => (
@@ -80,16 +82,16 @@ export function App({ redraw }: { redraw(): void }): VNode {
           </button>
         </div>
       </header>
-      {session.lacks ? <SignIn /> : viewOf(address, isOwner)}
+      {session.lacks ? <SignIn /> : viewOf(address, isOwner, setTree)}
     </>
   );
 }
 
-function viewOf(address: Address, isOwner: boolean): VNode {
+function viewOf(address: Address, isOwner: boolean, onTree: (tree?: string) => void): VNode {
   const { q, view, path } = address;
   if (q) return <SearchPage address={address} />;
   if (view === 'graph') return <GraphPage />;
   if (view === 'served' && isOwner) return <ServedPage name={path} />;
   if (view === 'log' && isOwner) return <LogPage from={address.from} />;
-  return path ? <PathPage address={address} /> : <HomePage />;
+  return path ? <PathPage address={address} onTree={onTree} /> : <HomePage />;
 }

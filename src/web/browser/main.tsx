@@ -7,7 +7,8 @@ import { session } from './server.ts';
 import { takeCredentials } from './sign-in.tsx';
 
 const root = document.body.appendChild(document.createElement('div'));
-const draw = (): void => render(<App redraw={draw} />, root);
+/** Never at once, since it may be asked for while a view is being drawn. */
+const draw = (): void => queueMicrotask(() => render(<App redraw={draw} />, root));
 
 await takeCredentials();
 session.onChange = draw;

@@ -1,6 +1,6 @@
 /** Whatever a path names, inside its project's frame: the path's steps, the project's tabs and the tree of files. */
 import { Fragment, type VNode } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import type { ProjectAbilities, ReadView } from '../views.ts';
 import { type Address, hrefOf } from './address.ts';
 import { FileTree } from './file/file-tree.tsx';
@@ -28,7 +28,8 @@ function argumentsOf({ path = '', view = '', lines, from }: Address): object {
   };
 }
 
-export function PathPage({ address: wanted }: { address: Address }): VNode {
+/** `onTree` is told which tree is being read, since only the server knows where a version's name ends. */
+export function PathPage({ address: wanted, onTree }: { address: Address; onTree(tree?: string): void }): VNode {
   const answer = useAnswer('read', argumentsOf(wanted));
   // The last view stays until the next has come, so that the page does not flash.
   const last = useRef<{ view: ReadView; address: Address } | undefined>(undefined);
@@ -37,6 +38,10 @@ export function PathPage({ address: wanted }: { address: Address }): VNode {
   if (answer.value) last.current = { view: answer.value, address: { ...wanted, path: answer.value.path, lines } };
   const { view, address = wanted } = last.current ?? {};
   const content = view?.content;
+  useEffect(() => {
+    onTree(view?.tree);
+    return () => onTree(undefined);
+  }, [view?.tree]);
   const isMarkdown = answer.value && content?.kind === 'file' && formOf(content, address).form === 'markdown';
   useView(baseName(wanted.path ?? ''), !answer.isLoading && !isMarkdown);
   if (!view || !content || answer.failure) {

@@ -43,10 +43,10 @@ export function readView(reply: ReadReply, searcher: Searcher): ReadView {
 }
 
 function abilitiesOf(searcher: Searcher, project: Tree): ProjectAbilities {
-  const kinds = pastTreesOf(searcher, project).map(({ kind }) => kind);
+  const kinds = pastTreesOf(searcher, project).flatMap(({ kind, isMounted }) => (isMounted ? [] : kind));
   return {
     name: project.name,
-    hasHistory: kinds.includes('history'),
+    hasHistory: hasWholePast(project) || kinds.includes('history'),
     hasWholePast: hasWholePast(project),
     hasVersions: hasWholePast(project) || kinds.includes('version'),
     hasPackages: project.rules.installed ?? false,

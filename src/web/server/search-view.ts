@@ -10,6 +10,7 @@ import { remarkNotes } from './remark-notes.ts';
 
 /** A longer line is shortened around its match. */
 const LINE_BYTES = 600;
+const TITLE_SEPARATOR = ' › ';
 const CHANGES = /^[^/]*@changes\b/;
 
 export async function searchView(reply: SearchReply, searcher: Searcher): Promise<SearchView> {
@@ -58,11 +59,12 @@ function passageHit(passage: FoundPassage, mark: Marker, searcher: Searcher): Hi
   const table =
     header &&
     (page?.outline ?? outlineOf(searcher, path)).find(({ kind, line }) => kind === 'table' && line === header.number);
+  const title = trail.join(TITLE_SEPARATOR);
   return {
     path,
     first,
     last,
-    trail,
+    title: { text: title, marks: mark(title) },
     copies,
     header: shortened(header?.text),
     table: table && { first: inFile(table.line), last: inFile(table.last) },
@@ -79,22 +81,21 @@ function groupHits({ path, usage, route, matches }: MatchGroup, mark: Marker, se
     else runs.push([match]);
   }
   return runs.map((run) => {
-    const around = run.flatMap(({ context }) => context);
-    const context = around.map(({ number, text }) => ({
+    // Neighbouring matches share lines of context. Matches may share a number: a removed line and an added one.
+    const around = new Map(run.flatMap(({ context }) => context.map(({ number, text }) => [number, text])));
+    const context = [...around].map(([number, text]) => ({
       number,
-      text: shortened(text) ?? '',
+      text: clipLine(text, 0, LINE_BYTES),
       marks: [],
       isContext: true,
     }));
-    const byNumber = new Map(
-      [...context, ...run.map((match) => markedLine(match, mark))].map((line) => [line.number, line]),
-    );
-    const lines: HitLine[] = [...byNumber.values()].sort((a, b) => a.number - b.number);
+    const lines = [...context, ...run.map((match) => markedLine(match, mark))].sort((a, b) => a.number - b.number);
+    const numbers = run.map(({ number }) => number);
     return {
       path,
-      first: usage?.first ?? run[0].number,
-      last: usage?.last ?? run[run.length - 1].number,
-      trail: route ? [routeTitle(route)] : run[0].trail,
+      first: usage?.first ?? Math.min(...numbers),
+      last: usage?.last ?? Math.max(...numbers),
+      title: { text: route ? routeTitle(route) : run[0].trail.join(TITLE_SEPARATOR), marks: [] },
       header: shortened(run[0].header),
       certainty: usage?.certainty,
       isDefinition: usage && usage.certainty !== 'other' && definesMarked(outlineOf(searcher, path), lines),

@@ -53,6 +53,8 @@ interface Row extends ReturnType<typeof splitRow> {
   group: string;
   depth?: number;
   isHeader: boolean;
+  /** In a table, its header row, which each part of a long one repeats. */
+  headerLine?: number;
 }
 
 function readRows({ lines, first, outline, tables, format }: FileContent, range: LineRange): Row[] {
@@ -66,7 +68,14 @@ function readRows({ lines, first, outline, tables, format }: FileContent, range:
     const table = tableOf.get(number);
     const group = table ? `table ${table}` : row.cells.length > 1 ? `rows of ${row.cells.length}` : 'text';
     const block = Math.floor((number - (table ?? start)) / BLOCK_ROWS);
-    return { ...row, number, group: `${group} ${block}`, depth: depths.get(number), isHeader: table === number };
+    return {
+      ...row,
+      number,
+      group: `${group} ${block}`,
+      depth: depths.get(number),
+      isHeader: table === number,
+      headerLine: table,
+    };
   });
 }
 
@@ -78,7 +87,14 @@ export function Document({ file, address }: { file: FileContent; address: Addres
   const named = sheets.find(({ name }) => name === address.sheet) ?? sheets.find(({ last }) => last >= file.first);
   const shown = cited.length > 0 ? cited : named ? [named] : [];
   const [first, last] = shown.length > 0 ? [shown[0].first, shown[shown.length - 1].last] : [1, file.total];
-  const blocks = useMemo(() => runsOf(readRows(file, { first, last }), ({ group }) => group), [file, first, last]);
+  const blocks = useMemo(() => {
+    const rows = readRows(file, { first, last });
+    const headers = new Map(rows.filter(({ isHeader }) => isHeader).map((row) => [row.number, row]));
+    return runsOf(rows, ({ group }) => group).map((own) => ({
+      rows: own,
+      header: own[0].isHeader ? undefined : headers.get(own[0].headerLine ?? 0),
+    }));
+  }, [file, first, last]);
   return (
     <>
       {sheets.length > 0 && (
@@ -95,18 +111,34 @@ export function Document({ file, address }: { file: FileContent; address: Addres
         </nav>
       )}
       <div key={first} class={sheets.length > 0 ? 'document sheet' : 'document'}>
-        {blocks.map((rows) => (
-          <Block key={rows[0].number} rows={rows} address={address} isAtTop={rows[0].number - first < BLOCK_ROWS} />
+        {blocks.map(({ rows, header }) => (
+          <Block
+            key={rows[0].number}
+            rows={rows}
+            header={header}
+            address={address}
+            isAtTop={rows[0].number - first < BLOCK_ROWS}
+          />
         ))}
       </div>
     </>
   );
 }
 
-function Block({ rows, address, isAtTop }: { rows: Row[]; address: Address; isAtTop: boolean }): VNode {
+function Block({
+  rows,
+  header,
+  address,
+  isAtTop,
+}: {
+  rows: Row[];
+  header?: Row;
+  address: Address;
+  isAtTop: boolean;
+}): VNode {
   const [ref, isNear] = useNearness<HTMLDivElement>();
   const selected = parseLines(address.lines);
-  const width = Math.max(...rows.map(({ cells }) => cells.length));
+  const width = Math.max(header?.cells.length ?? 0, ...rows.map(({ cells }) => cells.length));
   const isText = rows[0].group.startsWith('text');
   const isCited = selected && Math.abs(selected.first - rows[0].number) < 2 * BLOCK_ROWS;
   const drawRow = ({ number, address: place, cells, depth, isHeader }: Row): VNode => {
@@ -136,7 +168,7 @@ function Block({ rows, address, isAtTop }: { rows: Row[]; address: Address; isAt
   return (
     <div class="scrolls" ref={ref}>
       {isAtTop || isNear || isCited ? (
-        <table class={isText ? 'cells is-text' : 'cells'}>{rows.map(drawRow)}</table>
+        <table class={isText ? 'cells is-text' : 'cells'}>{[...(header ? [header] : []), ...rows].map(drawRow)}</table>
       ) : (
         <pre>{rows.map(({ cells }) => cells[0].line).join('\n')}</pre>
       )}

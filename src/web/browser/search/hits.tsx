@@ -45,17 +45,20 @@ function Cards({ hits }: { hits: readonly Hit[] }): VNode {
 }
 
 function HitLines({ hit }: { hit: Hit }): VNode {
-  const { path, trail, header, table, copies, isDefinition } = hit;
+  const { path, title, header, table, copies, isDefinition } = hit;
   const isInTable = ({ number }: HitLine): boolean => !table || isWithin(number, table);
   const isChange = CHANGE.test(path);
   const lines = isChange ? hit.lines : withoutIndentation(hit.lines);
   const colours = useColours(path, hit, () => lines.map(({ text }) => [text]));
   return (
     <section class="hit">
-      {(trail.length > 0 || isDefinition || lines.length === 0) && (
+      {(title.text !== '' || isDefinition || lines.length === 0) && (
         <a class="trail" href={spanHref(hit)}>
           {isDefinition && <span class="badge badge-accent">{words.definition}</span>}
-          <span>{trail.join(' › ')}</span> <span class="muted">{linesText(hit)}</span>
+          <span>
+            <Painted {...title} />
+          </span>{' '}
+          <span class="muted">{linesText(hit)}</span>
         </a>
       )}
       {!isChange && (header || isWorkbook(path))

@@ -26,9 +26,10 @@ async function findCited(typed: string, mode: string): Promise<Address | undefin
   return { path: view.path, lines: lines ? linesText(lines) : undefined };
 }
 
-export function SearchBox({ address }: { address: Address }): VNode {
+/** `tree` is the project, version or package that is being read. */
+export function SearchBox({ address, tree }: { address: Address; tree?: string }): VNode {
   const { q, path = '' } = address;
-  const here = q ? path : /^[^/]*@(history|.*\.\.)/.test(path) ? projectOf(path) : path.split('/')[0];
+  const here = q ? path : path && (tree ?? projectOf(path));
   const [query, setQuery] = useState(q ?? '');
   const [mode, setMode] = useState(address.mode ?? 'ranked');
   const [isHere, setHere] = useState(false);

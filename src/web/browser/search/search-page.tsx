@@ -36,7 +36,7 @@ export function SearchPage({ address }: { address: Address }): VNode {
             ))}
           </nav>
           <h1 class="summary" aria-live="polite">
-            {answer.value && summaryOf(answer.value)}
+            {answer.value && summaryOf(answer.value, mode === 'ranked')}
           </h1>
         </div>
         <Waiting answer={answer} />
@@ -53,14 +53,14 @@ export function SearchPage({ address }: { address: Address }): VNode {
   );
 }
 
-export function summaryOf({ total, hits, files, next }: SearchView): string {
+export function summaryOf({ total, hits, files, next }: SearchView, isRanked = false): string {
   if (hits.length + files.length === 0) return '';
   if (total) {
     const counts = words.linesInFiles(words.lineCount(total.lines), words.fileCount(total.files));
     return total.isPartial ? words.atLeast(counts) : counts;
   }
   const count = files.length > 0 ? words.fileCount(files.length) : words.passageCount(hits.length);
-  return next === undefined ? count : words.best(count);
+  return next === undefined ? count : (isRanked ? words.best : words.atLeast)(count);
 }
 
 /** The tools take one path. Here it is parted into a project and the rest, each with a control of its own. */
@@ -153,7 +153,7 @@ function Totals({
   for (const [tree] of paths.map((path) => path.split('/'))) shown.set(tree, (shown.get(tree) ?? 0) + 1);
   const groups =
     total?.groups ?? [...shown].map(([name, files]) => ({ name, files })).sort((a, b) => b.files - a.files);
-  if (groups.length === 0) return null;
+  if (groups.length === 0 || (!total && address.path?.includes('@'))) return null;
   const glob = /(?:^|\/\*\*\/)([^/]*[*?][^/]*)$/.exec(address.path ?? '')?.[1];
   const hrefOfGroup = (name: string): string | undefined => {
     // Such a link would narrow nothing, and might widen the search.
