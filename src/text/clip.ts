@@ -43,3 +43,9 @@ export function clipLine(line: string, focus: number, bytes: number): string {
   const cells = CELLS.exec(line)?.[0] ?? '';
   return cells + clipAround(line.slice(cells.length), Math.max(0, focus - cells.length), bytes - cells.length);
 }
+
+/** About what lines cost behind their numbers: a token for four ASCII characters or one Japanese, and none to indent. */
+export function tokensOfNumbered(lines: readonly string[]): number {
+  const text = lines.map((line) => line.trim()).join('');
+  return text.length / 4 + (bytesOf(text) - text.length) * (3 / 8) + 3 * lines.length;
+}

@@ -1,15 +1,12 @@
 /** Decides which lines of the best hit are shown whole, which most often saves the read that would follow. */
-import { MAX_PASSAGE_LINES } from '../../limits.ts';
-import { bytesOf } from '../../text/clip.ts';
+import { MAX_PASSAGE_LINES, WHOLE_HIT_TOKENS } from '../../limits.ts';
+import { tokensOfNumbered } from '../../text/clip.ts';
 import { fileRangeOf } from '../../text/page.ts';
 import { type Section, sectionsAround } from '../../text/section.ts';
 import type { FileReader } from '../context.ts';
 import type { TermFinder } from '../query/terms.ts';
 import { filledRange, type PassageRef, readPassage } from '../retrieve/candidate.ts';
 import { chooseLines, matchingHeading } from './excerpt.ts';
-
-/** About 600 tokens, in English, Japanese or code. Indentation costs next to none, and is not counted. */
-const MOST_BYTES = 2400;
 
 export interface Span {
   first: number;
@@ -43,7 +40,7 @@ export function wholeSpan(files: FileReader, hit: PassageRef, finder: TermFinder
     const inFile = page ? fileRangeOf(page, { first, last }) : { first, last };
     if (Math.max(last - first, inFile.last - inFile.first) >= MAX_PASSAGE_LINES) continue;
     const lines = files.rankedLines(hit.file, first, last).map((line) => line.trim());
-    if (bytesOf(lines.join('\n')) > MOST_BYTES) continue;
+    if (tokensOfNumbered(lines) > WHOLE_HIT_TOKENS) continue;
     return {
       first: first + Math.max(0, lines.findIndex(Boolean)),
       last: first + Math.max(0, lines.findLastIndex(Boolean)),

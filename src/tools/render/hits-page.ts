@@ -1,7 +1,7 @@
 /** Fits a search's findings to the reply limit: it shortens excerpts, drops hits from the end, and titles the rest. */
-import { EXCERPT_LINE_BYTES } from '../../limits.ts';
+import { EXCERPT_LINE_BYTES, WHOLE_HIT_TOKENS } from '../../limits.ts';
 import type { Certainty, Explanation, Total } from '../../search/searcher.ts';
-import { bytesOf, bytesOfLines, clipEnd, clipLine } from '../../text/clip.ts';
+import { bytesOf, bytesOfLines, clipEnd, clipLine, tokensOfNumbered } from '../../text/clip.ts';
 import { fileLineOf } from '../../text/page.ts';
 import { TRAIL_SEPARATOR } from '../../text/section.ts';
 import type { SearchArguments } from '../arguments.ts';
@@ -55,6 +55,8 @@ const TOTAL_SHARE_OF_REPLY = 0.35;
 const SCALES = [1, 0.7, 0.5, 0.35, 0.25];
 /** The first ranked hits are the likeliest to answer, so they get the most room. */
 const EXCERPT_BYTES = [640, 360, 220, 160];
+/** The share of their room that the other hits give up to the longest whole one. */
+const GIVEN_TO_WHOLE = 0.6;
 const LEAST_EXCERPT_BYTES = 48;
 /** What a line's number and line end cost. */
 const NUMBER_BYTES = 8;
@@ -132,9 +134,11 @@ function listHits({ findings, page, args, unsureLines }: SearchReply, count: num
     case 'files':
       return { hits: [], files: findings.files.slice(0, count), unsureLines };
     case 'passages': {
+      const whole = (scale === 1 && findings.passages[0]?.whole) || [];
+      const share = scale - (GIVEN_TO_WHOLE * tokensOfNumbered(whole.map(({ text }) => text))) / WHOLE_HIT_TOKENS;
       const hits = findings.passages.slice(0, count).map((passage, at) => {
         const usual = EXCERPT_BYTES[Math.min(page.offset + at, EXCERPT_BYTES.length - 1)];
-        return passageHit(passage, Math.max(LEAST_EXCERPT_BYTES, usual * scale), scale === 1);
+        return passageHit(passage, Math.max(LEAST_EXCERPT_BYTES, usual * share), scale === 1);
       });
       return { hits };
     }
