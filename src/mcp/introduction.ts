@@ -6,7 +6,7 @@ import type { IndexAccess } from '../tools/index-access.ts';
 /** Codex shows a model this much of the first line of a server's instructions, and nothing else, until the model asks for the tools. */
 const MAX_INSTRUCTIONS_CHARS = 250;
 /** What the names may add to every request that a client sends its model. */
-const NAME_TOKENS = { instructions: 46, description: 62 };
+const NAME_TOKENS = { instructions: 46, description: 61 };
 const MAX_NAMES = 30;
 
 /** One line that names the projects, says when to use them, and says whose docs to search in Japanese. */

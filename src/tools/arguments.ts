@@ -76,7 +76,7 @@ export const searchArguments = z
     ),
     path: argument(
       text.optional(),
-      'A project, folder or file; else a glob with `*`, `?`, `**`, `[a-z]` and `{a,b}`. A glob with no `/` matches file names at any depth. `{billing,shop}` lists projects, and `shop-*/` is all projects so named.',
+      'A project, folder or file; else a glob with `*`, `?`, `**`, `[a-z]` and `{a,b}`. A glob with no `/` matches file names at any depth or, if no such file has a match, projects. `{billing,shop}` lists projects, and `shop-*/` is all projects so named.',
       'Project, folder, file or glob',
     ),
     exclude: argument(
@@ -90,11 +90,12 @@ export const searchArguments = z
     context: argument(
       contextLines.optional(),
       `0 to ${MAX_CONTEXT_LINES} lines on each side of a matching line. Not for ranked search.`,
-      `Max ${MAX_CONTEXT_LINES}`,
+      `0-${MAX_CONTEXT_LINES}`,
     ),
     limit: argument(
       wholeNumber(1).optional(),
       `It counts hits when ranked (default ${DEFAULT_RANKED_HITS}) and otherwise matching lines (default ${DEFAULT_MATCHING_LINES}), up to ${MAX_PAGE_SIZE}. With \`files_only\` it counts files: ${MAX_LISTED_FILES} by default and at most. Without it, a page takes in a small remainder.`,
+      'Best left out',
     ),
     offset: argument(wholeNumber(0).optional(), 'How many of them to pass over.'),
   })

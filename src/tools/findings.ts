@@ -19,7 +19,6 @@ import { trailAround } from './file-reply.ts';
 import { refuseUsage } from './render/refusal-words.ts';
 import type { FileSpan, Remark } from './reply/remark.ts';
 import type { Findings, FoundLine, FoundPassage, MatchGroup, SearchReply } from './reply/reply.ts';
-import { namedRouteRemarks } from './route-replies.ts';
 
 /** A search's arguments, checked against each other and with their defaults filled in. */
 export interface SearchRequest {
@@ -34,6 +33,8 @@ export interface SearchRequest {
 interface Found extends Pick<SearchReply, 'findings' | 'hasMore' | 'total' | 'absent' | 'unsureLines' | 'remarks'> {
   /** The files that the findings are in. */
   files: FileInfo[];
+  /** Whether the query was taken as a route. */
+  isRoute?: boolean;
 }
 
 export async function findRanked(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
@@ -98,17 +99,13 @@ export async function findMatchingLines(searcher: Searcher, scope: Scope, reques
   return fromMatching(result, { kind: 'matches', groups });
 }
 
-/** Usages of a route, or else of a name, with the route that it stands for. */
+/** Usages of a route, or else of a name. */
 export async function findRouteOrName(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
   const { query, page, context, filesOnly } = request;
   const files = filesOnly ? await searcher.routeUsageFiles(scope, query, page) : undefined;
   const hits = filesOnly ? undefined : await searcher.routeUsages(scope, query, page, context);
   const result = files ?? hits;
-  if (!result) {
-    const found = await findMatchingLines(searcher, scope, request);
-    if (page.offset === 0 && !filesOnly) found.remarks.push(...(await namedRouteRemarks(searcher, scope, query)));
-    return found;
-  }
+  if (!result) return findMatchingLines(searcher, scope, request);
   const groups = (hits?.items ?? []).map(({ first, last, title, ...matches }) => ({
     ...readMatches(searcher, matches, context),
     usage: { first, last },
@@ -117,7 +114,7 @@ export async function findRouteOrName(searcher: Searcher, scope: Scope, request:
   const listed = files?.items.map(({ file: { path }, count }) => ({ path, count }));
   const found = fromMatching(result, listed ? { kind: 'files', files: listed } : { kind: 'matches', groups });
   if (result.lacksHandler && page.offset === 0) found.remarks.push({ kind: 'no handler' });
-  return found;
+  return { ...found, isRoute: true };
 }
 
 async function findUsages(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {

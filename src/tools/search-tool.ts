@@ -4,9 +4,10 @@ import {
   DEFAULT_RANKED_HITS,
   MAX_LISTED_FILES,
   MAX_PAGE_SIZE,
+  RESOLVE_TIME_MS,
   SMALL_REMAINDER,
 } from '../limits.ts';
-import { namesListedIn } from '../search/paths.ts';
+import { namesListedIn, tidyPath } from '../search/paths.ts';
 import type { Scope, Searcher } from '../search/searcher.ts';
 import type { SearchArguments } from './arguments.ts';
 import { searchChanges } from './change-replies.ts';
@@ -17,6 +18,7 @@ import { assertWellFormed, matchesAtDepth, projectGlobRemarks, refuseMissingPath
 import { refuseUsage } from './render/refusal-words.ts';
 import { extractedRemarks, type Remark } from './reply/remark.ts';
 import type { SearchReply } from './reply/reply.ts';
+import { namedRouteRemarks } from './route-replies.ts';
 
 export async function search(call: Call, args: SearchArguments, explain: boolean): Promise<SearchReply> {
   const { searcher, pacer } = call;
@@ -30,11 +32,18 @@ export async function search(call: Call, args: SearchArguments, explain: boolean
   }
   const inChanges = await searchChanges(call, args, request);
   if (inChanges) return inChanges;
-  const { scope, remarks } = await findScope(call, args);
   const find = mode === 'ranked' ? findRanked : mode === 'usages' ? findRouteOrName : findMatchingLines;
-  const { files, ...found } = await find(searcher, scope, request);
+  const hasMatch = async (scope: Scope): Promise<boolean> =>
+    (await find(searcher, scope, { ...request, page: { offset: 0, limit: 1 } })).files.length > 0;
+  const { scope, remarks } = (await findProjectsInstead(searcher, args, hasMatch)) ?? (await findScope(call, args));
+  const { files, isRoute, ...found } = await find(searcher, scope, request);
   remarks.push(...found.remarks);
-  if (mode === 'usages' && page.offset === 0) remarks.push(...(await dependsRemarks(call, query)));
+  if (mode === 'usages' && page.offset === 0) {
+    // The lines are all there by now, so the time that a hint takes must not make them look incomplete.
+    const findRoutes = (): Promise<Remark[]> => namedRouteRemarks(searcher, scope, query);
+    if (!isRoute && !request.filesOnly) remarks.push(...(await pacer.inOvertime(RESOLVE_TIME_MS, findRoutes)));
+    remarks.push(...(await dependsRemarks(call, query)));
+  }
   if (pacer.timedOut) remarks.push({ kind: 'timed out' });
   if (isLostInPipe) remarks.push({ kind: 'query lost in pipe' });
   if (files.length === 0 && !pacer.timedOut) remarks.unshift(await explainNoMatch(searcher, scope, args));
@@ -79,6 +88,20 @@ async function findScope(call: Call, args: SearchArguments): Promise<{ scope: Sc
     remarks.push({ kind: 'idle exclusion', matchesDeeper: await matchesAtDepth(searcher, exclusion) });
   }
   return { scope, remarks };
+}
+
+/** `shop-*` stands for file names. If no such file has a match, it can only have meant the projects so named. */
+async function findProjectsInstead(
+  searcher: Searcher,
+  args: SearchArguments,
+  hasMatch: (scope: Scope) => Promise<boolean>,
+): Promise<{ scope: Scope; remarks: Remark[] } | undefined> {
+  const glob = tidyPath(args.path ?? '');
+  const projects = (await searcher.projectsLike(glob)).map(({ name }) => name);
+  const byName = projects.length > 0 ? await searcher.scope(args) : undefined;
+  if (projects.length === 0 || (byName && (await hasMatch(byName)))) return undefined;
+  const scope = await searcher.scope({ ...args, path: `${glob}/` });
+  return scope && { scope, remarks: [{ kind: 'glob fits projects', glob, projects, isSearched: true }] };
 }
 
 async function explainNoMatch(searcher: Searcher, scope: Scope, args: SearchArguments): Promise<Remark> {

@@ -78,7 +78,8 @@ describe('narrowing', () => {
     expect(await needles({ path: '{secret,shop-web}' })).toEqual(all.slice(3));
     expect(await needles({ path: 'shop-*' })).toEqual(['shop-web/shop-notes.txt']);
     expect(await remarksOn('needle', { path: 'shop-*' })).toEqual([expect.stringContaining('use path="shop-*/"')]);
-    expect(await server.refusal('search_files', { query: 'needle', path: '*-api' })).toContain('use path="*-api/"');
+    expect(await needles({ path: '*-api' })).toEqual(all.slice(0, 3));
+    expect((await remarksOn('retry', { path: 'shop-*' })).join()).toContain('so this is path="shop-*/"');
     expect(await server.refusal('search_files', { query: 'needle', path: 'sec*' })).not.toContain('secret');
   });
 

@@ -1,6 +1,7 @@
 /** Turns a ranking into one page of hits: folds copies together, chooses excerpts, and notes what the files lack. */
 import { Field } from '../../analysis/term-key.ts';
-import { MAX_CANDIDATES } from '../../limits.ts';
+import { MAX_CANDIDATES, WHOLE_HIT_TOKENS } from '../../limits.ts';
+import { tokensOfNumbered } from '../../text/clip.ts';
 import { sectionsAround } from '../../text/section.ts';
 import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
 import type { TermFinder } from '../query/terms.ts';
@@ -26,7 +27,7 @@ export interface RankedPassage extends LineRange {
   titleLine: number;
   /** The lines that answer, the best first. */
   lines: ExcerptLine[];
-  /** For the best hit, the lines that are short enough to show whole. */
+  /** For the best hits, the lines that are short enough to show whole. */
   whole?: Span;
   /** Where other files have the same text: the first few places, and how many there are. */
   copies: LineRange[];
@@ -48,6 +49,8 @@ export interface RankResult<Item> {
 }
 
 const COPIES_LISTED = 3;
+/** How many of the next hits may be whole for scoring this share of the best, and the room for all whole hits then. */
+const RUNNERS_UP = { count: 2, share: 0.9, tokens: WHOLE_HIT_TOKENS * 0.75 };
 /** Where too few candidates are distinct to fill a page, this many times as many are asked for. */
 const GROWTH = 4;
 
@@ -77,7 +80,24 @@ export async function rankPassages(
     const item = await describeHit(context, ranking, hit, place);
     items.push(place === 0 && whole ? { ...item, ...(holds(item, whole) ? {} : whole), whole } : item);
   }
+  if (page.offset === 0) showRunnersUpWhole(context, items);
   return { ...result, items };
+}
+
+/** The room that the best hit leaves goes to other passages of its file, and to those that score nearly as well. */
+function showRunnersUpWhole({ files }: SearchContext, [best, ...others]: readonly RankedPassage[]): void {
+  if (!best) return;
+  const tokensIn = ({ file }: RankedPassage, { first, last }: Span): number =>
+    tokensOfNumbered(files.rankedLines(file.id, first, last));
+  let room = RUNNERS_UP.tokens - (best.whole ? tokensIn(best, best.whole) : 0);
+  for (const [at, hit] of others.entries()) {
+    const isClose =
+      hit.file.id === best.file.id || (at < RUNNERS_UP.count && hit.score >= best.score * RUNNERS_UP.share);
+    const tokens = isClose ? tokensIn(hit, hit) : Number.POSITIVE_INFINITY;
+    if (tokens > room) continue;
+    hit.whole = { first: hit.first, last: hit.last };
+    room -= tokens;
+  }
 }
 
 function holds(outer: Span, inner: Span): boolean {

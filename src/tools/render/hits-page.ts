@@ -55,7 +55,7 @@ const TOTAL_SHARE_OF_REPLY = 0.35;
 const SCALES = [1, 0.7, 0.5, 0.35, 0.25];
 /** The first ranked hits are the likeliest to answer, so they get the most room. */
 const EXCERPT_BYTES = [640, 360, 220, 160];
-/** The share of their room that the other hits give up to the longest whole one. */
+/** The share of their room that the other hits give up, at most, to those that are shown whole. */
 const GIVEN_TO_WHOLE = 0.6;
 const LEAST_EXCERPT_BYTES = 48;
 /** What a line's number and line end cost. */
@@ -134,7 +134,7 @@ function listHits({ findings, page, args, unsureLines }: SearchReply, count: num
     case 'files':
       return { hits: [], files: findings.files.slice(0, count), unsureLines };
     case 'passages': {
-      const whole = (scale === 1 && findings.passages[0]?.whole) || [];
+      const whole = scale === 1 ? findings.passages.slice(0, count).flatMap((passage) => passage.whole ?? []) : [];
       const share = scale - (GIVEN_TO_WHOLE * tokensOfNumbered(whole.map(({ text }) => text))) / WHOLE_HIT_TOKENS;
       const hits = findings.passages.slice(0, count).map((passage, at) => {
         const usual = EXCERPT_BYTES[Math.min(page.offset + at, EXCERPT_BYTES.length - 1)];

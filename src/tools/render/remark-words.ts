@@ -107,6 +107,8 @@ function remarkWords(remark: Remark, listBytes: number): string {
     case 'change':
       return changeRemarkWords(remark.remark);
     case 'glob fits projects':
+      if (remark.isSearched)
+        return `No file so named has a match, so this is path="${remark.glob}/": the projects so named.`;
       return projectGlobAdvice(remark);
 
     // Routes

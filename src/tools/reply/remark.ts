@@ -30,7 +30,7 @@ export type Remark =
   | { kind: 'text of a page'; first: number; last: number }
   | { kind: 'markup of a page'; section: string }
   | { kind: 'change'; remark: ChangeRemark }
-  | ({ kind: 'glob fits projects' } & ProjectGlob);
+  | ({ kind: 'glob fits projects'; isSearched?: boolean } & ProjectGlob);
 
 /** How the sources of a reply stand to the index. */
 export type SourceRemark =

@@ -67,7 +67,7 @@ export interface FoundPassage extends FileSpan {
   trail: Trail;
   /** The lines that answer, the best first. */
   lines: FocusedLine[];
-  /** For a short best hit, every line. They are shown in place of `lines` if the reply has room. */
+  /** For the best hits, if they are short, every line. They are shown in place of `lines` if the reply has room. */
   whole?: NumberedLine[];
   /** For an HTML page. The numbers of the lines then count its text, and this gives those to show. */
   page?: Page;

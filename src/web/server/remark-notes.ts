@@ -113,6 +113,8 @@ function reword(remark: Remark, en: string): Partial<Note> {
         links: asQueries(remark.spellings),
       };
     case 'glob fits projects':
+      if (remark.isSearched)
+        return { ja: `その名前のファイルに一致がないため、プロジェクト（${remark.glob}/）を検索しました。` };
       return { ja: `「/」のないパターンはファイル名に一致します。プロジェクトを指すには ${remark.glob}/ と書きます。` };
     case 'respelling': {
       const { word, names } = remark.respelling;
