@@ -19,6 +19,7 @@ import { isWithin } from '../sources/git/git-tree.ts';
 import { detectTraits } from '../text/file-traits.ts';
 import { splitLines } from '../text/lines.ts';
 import { type ChangeView, shortId } from './change-view.ts';
+import { findFirstRelease } from './commit-patch.ts';
 import { PastProblem } from './past-refusal.ts';
 
 export interface ChangeSearchRequest {
@@ -61,6 +62,8 @@ export interface ChangeHit {
 
 export interface ChangeSearchAnswer {
   hits: ChangeHit[];
+  /** If the hits are of only a few commits, who made each and where it first shipped: what is most often asked next. */
+  origins: { id: string; author: string; release?: string }[];
   hasMore: boolean;
   /** Of the changes that were passed: the documents that were not searched, and the files that git lacks. */
   documents: number;
@@ -75,6 +78,8 @@ interface Candidate extends ChangeSides {
   path: string;
   hunks?: Edit[];
 }
+
+const MOST_ORIGINS = 10;
 
 export async function searchChanges(view: ChangeView, request: ChangeSearchRequest): Promise<ChangeSearchAnswer> {
   const { inside, exclude, offset, limit, filesOnly, traits } = request;
@@ -144,6 +149,11 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
         lines,
       };
     }),
+    origins: (described.size > MOST_ORIGINS ? [] : [...described]).map(([commit, { id, author }]) => ({
+      id,
+      author,
+      release: findFirstRelease(view, commit)?.name,
+    })),
     hasMore: passed > offset + limit,
     documents: documents.size,
     missing: missing.size,

@@ -125,7 +125,7 @@ async function readFiles(
 }
 
 /** The oldest tag that has the commit: a stable version before a pre-release, and that before any other tag. */
-function findFirstRelease({ past, ancestry }: ChangeView, commit: string): Ref | undefined {
+export function findFirstRelease({ past, ancestry }: ChangeView, commit: string): Ref | undefined {
   const hasIt = ancestry.findDescendants(commit);
   const tags = past.reach.refs.filter((ref) => ref.isTag && hasIt(ref.commit));
   const rank = ({ name }: Ref): number =>

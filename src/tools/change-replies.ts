@@ -192,12 +192,13 @@ export async function searchChanges(
     stopAt: Date.now() + SCAN_TIME_MS,
   });
 
-  const { hits, hasMore, documents, missing, abandonedLines, isShallow, stopped } = answer;
+  const { hits, origins, hasMore, documents, missing, abandonedLines, isShallow, stopped } = answer;
   const remarks: Remark[] = [];
   if (hits.length === 0 && !stopped)
     remarks.push(
       page.offset > 0 ? { kind: 'no match from offset', offset: page.offset } : about({ kind: 'no change matches' }),
     );
+  if (origins.length > 0 && !filesOnly) remarks.push(about({ kind: 'origins', origins }));
   if (documents > 0) remarks.push(about({ kind: 'documents not searched', count: documents }));
   if (missing > 0) remarks.push({ kind: 'objects missing', count: missing });
   if (abandonedLines > 0) remarks.push({ kind: 'lines abandoned', count: abandonedLines });

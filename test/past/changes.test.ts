@@ -120,7 +120,9 @@ test('a commit names its first release and its merge, in every form of reply', a
   ]);
   expect(await server.read(`${found.hits[0].path}:1-1`)).toContain('-fee = 5.99\n+fee = 6.49');
   expect(await server.refusal('search_files', { query: 'the fee', path: 'app@changes' })).toContain('mode=exact');
-  expect(await server.search('discount', { path: 'app@changes' })).toContain('2: +discount = 1');
+  expect(await server.search('discount', { path: 'app@changes' })).toMatch(
+    /2: \+discount = 1\n\[commits: \w+ by .*, first in v2\.0\]/,
+  );
   expect(await server.read('app@v1.0.1..v2.0/{README.md,lib/*.ex}')).toMatch(
     /^\S+ of \d+ {2}diff\n--- a\/README.md\n.*\n\+# Plug 2\n--- a\/lib\/fee.ex\n.*\n\+discount = 1\n.*\n-walrus$/s,
   );

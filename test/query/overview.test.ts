@@ -64,6 +64,8 @@ test('an overview names the languages and frameworks, and has a line for each mo
     'p/services/web/package.json':
       '{ "dependencies": { "react": "18.2.0" }, "devDependencies": { "express": "4.0.0" } }',
     'p/services/web/app.tsx': 'x',
+    'p/generate.sh': 'x',
+    'p/.github/workflows/release.yml': 'x',
     'p/services/web/test/fixture/package.json': '{ "dependencies": { "vue": "3.0.0" } }',
     'p/services/web/test/fixture/a.js': 'x',
     ...Object.fromEntries(many.flat()),
@@ -74,6 +76,7 @@ test('an overview names the languages and frameworks, and has a line for each mo
   expect(overview).toContain(
     'Modules:\np/services/cart/  Go; Gin. Keeps what a visitor has picked.\np/services/web/  TypeScript; React\nDocs:',
   );
+  expect(overview).toContain('Scripts and CI:\np/generate.sh\np/.github/workflows/release.yml\n');
   const big = await server.read('big');
   expect(big).toMatch(/Modules:\nbig\/packages\/ {2}package-number-\d+, .*\nand \d+ smaller ones\n/);
   expect(encode(big).length).toBeLessThanOrEqual(600);

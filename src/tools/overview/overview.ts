@@ -18,6 +18,9 @@ const MANIFEST =
   /^(package\.json|pyproject\.toml|setup\.py|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|composer\.json|mix\.exs|pubspec\.yaml|Package\.swift|CMakeLists\.txt|Makefile|[^/]+\.(sln|gemspec|cabal))$/;
 const ENTRY_POINT =
   /(^|\/)(index|main|__main__|__init__|app|server|cli|lib|manage|program|\w*application|openapi|swagger)\.\w+$/i;
+/** The scripts at the top and the pipelines tell how it is built, generated and released. */
+const AUTOMATION =
+  /^([^/]+\.(sh|ps1|bat)|\.github\/workflows\/[^/]+|\.gitlab-ci\.yml|Jenkinsfile|(docker-)?compose\.ya?ml)$/;
 const SIDE_MATTER =
   Trait.test | Trait.example | Trait.vendored | Trait.generated | Trait.changelog | Trait.foreignEdition;
 /** With more modules than this, a page has no room for what each says it is. */
@@ -74,6 +77,7 @@ export async function makeOverview(call: Call, place: Place): Promise<Readable> 
     docs: [...(readme ? [{ path: readme }] : []), ...docsPlaces(docs).filter(({ path }) => path !== readme)],
     related: await findRelatedProjects(graph, project),
     entryPoints: [...new Set(entryPoints)],
+    automation: project.files.filter((path) => AUTOMATION.test(path)).sort((a, b) => a.length - b.length),
     layout: summarizeLayout(project),
   };
   const remarks: Remark[] = pacer.timedOut ? [{ kind: 'manifests unread' }] : [];

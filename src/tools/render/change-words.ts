@@ -8,6 +8,8 @@ import type { ChangeContent, ChangeRemark, FilePatch } from '../reply/change-rep
 import { hunkRange, unifiedDiff } from './unified-diff.ts';
 
 const SUBJECT_BYTES = 80;
+const NAME_BYTES = 40;
+const ORIGINS_BYTES = 420;
 const PATH_BYTES = 160;
 const NAMES_SHOWN = 3;
 /** The lines of a diff that name its files. */
@@ -82,6 +84,13 @@ export function changeRemarkWords(remark: ChangeRemark): string {
         ...(isInServed ? [] : ['Not in HEAD.']),
         ...(named.length > 0 ? [`Merged by ${named.join(', and then by ')}`] : []),
       ].join(' ');
+    }
+    case 'origins': {
+      const origins = remark.origins.map(({ id, author, release }) => {
+        const shipped = release === undefined ? 'in no release' : `first in ${clipEnd(release, NAME_BYTES)}`;
+        return `${id} by ${clipEnd(author, NAME_BYTES)}, ${shipped}`;
+      });
+      return `commits: ${clipEnd(origins.join('; '), ORIGINS_BYTES)}`;
     }
     case 'patch cut':
       return `incomplete: no patch for the last ${counted(remark.count, 'file')}, since one call reads up to ${MAX_PATCH_FILES} files, ${MAX_PATCH_BYTES / 2 ** 20} MiB and ${PAST_TIME_MS / 1000} s; add a folder, file or glob, as in ${clipEnd(remark.example, PATH_BYTES)}`;

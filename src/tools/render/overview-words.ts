@@ -6,7 +6,15 @@ import type { FolderSummary, ModuleSummary, Overview, Stack } from '../reply/rep
 import { relatedLines } from './dependency-words.ts';
 
 /** In bytes. Modules say more than folders do, so where there are some, they take half of the other lists' room. */
-const ROOM = { about: 300, docs: 290, entryPoints: 200, layout: 440, modules: 1000, moduleSummary: 90 };
+const ROOM = {
+  about: 300,
+  docs: 290,
+  entryPoints: 200,
+  automation: 130,
+  layout: 440,
+  modules: 1000,
+  moduleSummary: 90,
+};
 const FRAMEWORKS_SHOWN = { project: 6, module: 2 };
 
 /** `facts` are the lines that the list of projects has about it too. */
@@ -30,6 +38,7 @@ export function overviewLines(overview: Overview, facts: readonly string[]): str
     ...(modules.length > 0 ? ['Modules:', ...moduleLines(project.name, modules)] : []),
     ...part('Docs:', docsEntries, ROOM.docs),
     ...part('Entry points:', entryPoints, ROOM.entryPoints),
+    ...part('Scripts and CI:', overview.automation, ROOM.automation),
     ...part(`Layout (read ${project.name}/ for all of it):`, layout.map(layoutEntry), ROOM.layout),
   ];
 }

@@ -1,4 +1,5 @@
 /** What replies hold of a commit's patch, a history of lines and a search of changes. `render/change-words.ts` words it. */
+import type { ChangeSearchAnswer } from '../../past/change-search.ts';
 import type { CommitAnswer } from '../../past/commit-patch.ts';
 import type { FileHistory } from '../../past/file-history.ts';
 import type { LineDiff } from '../../search/searcher.ts';
@@ -17,6 +18,7 @@ export interface FilePatch {
 
 export type ChangeRemark =
   | ({ kind: 'release' } & Pick<CommitAnswer, 'release' | 'isInServed' | 'merges'>)
+  | ({ kind: 'origins' } & Pick<ChangeSearchAnswer, 'origins'>)
   | { kind: 'patch cut'; count: number; example: string }
   | { kind: 'sides not served'; count: number }
   | { kind: 'only stored' }

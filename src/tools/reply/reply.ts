@@ -165,6 +165,8 @@ export interface Overview extends ProjectFacts, Stack {
   related: RelatedProjects;
   modules: ModuleSummary[];
   entryPoints: string[];
+  /** Scripts and pipelines. */
+  automation: string[];
   layout: FolderSummary[];
 }
 

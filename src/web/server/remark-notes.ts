@@ -240,6 +240,10 @@ function rewordChange(remark: ChangeRemark): Partial<Note> {
       const first = release ? `最初のリリース: ${release}。` : 'どのリリースにも含まれていません。';
       return { ja: `${first}${isInServed ? '' : 'HEAD には含まれていません。'}${merged && `マージ: ${merged}`}` };
     }
+    case 'origins': {
+      const origins = remark.origins.map(({ id, author, release }) => `${id} ${author}（${release ?? '未リリース'}）`);
+      return { ja: `作者と最初のリリース: ${origins.join('、')}` };
+    }
     case 'patch cut':
       return { ja: `上限に達したため、残りの ${remark.count} 件のファイルの差分は省いています。` };
     case 'sides not served':
