@@ -7,8 +7,8 @@ import type { Skipped } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
 import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
-import type { LaterName } from './former-names.ts';
 import { type FileRefusal, type Listing, SAME_NAME } from './listing.ts';
+import type { LaterName } from './move-tracer.ts';
 import { hasEmptyOrDotStep, PathRules } from './path-rules.ts';
 
 const REFUSED_MODES: Record<string, FileRefusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };

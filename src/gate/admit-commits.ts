@@ -1,6 +1,6 @@
 /** Decides which commits of a history are served, and which of their files are named. */
 import { isUtf8 } from 'node:buffer';
-import { type LoggedCommit, readLog } from '../sources/git/commit-log.ts';
+import { type ListedCommit, type LoggedCommit, listLog, readCommits } from '../sources/git/commit-log.ts';
 import type { Repository } from '../sources/git/repository.ts';
 import type { Skipped, TreeRecord } from '../store/manifest.ts';
 import { admitSides, type ChangeSides } from './admit-changes.ts';
@@ -23,47 +23,52 @@ declare const isAdmitted: unique symbol;
 /** Plain data, which only `admitCommits` can make. */
 export type AdmittedCommit = CommitRecord & { readonly [isAdmitted]: true };
 
-interface CommitListing {
-  /** Newest first. A commit with no file that may be named is left out. */
-  commits: AdmittedCommit[];
-  /** The parents of every commit that was read, admitted or not, by its id. */
-  parents: Map<string, string[]>;
+/** The commits of some lists of revisions, before the gate has seen them. */
+export interface CommitLog {
+  /** Newest first. */
+  commits: ListedCommit[];
   /** Where the clone's history ends too early: how many commits of the first list of revisions come before that. */
   shallowAfter?: number;
   isShallow: boolean;
+}
+
+interface CommitListing {
+  /** In the order given. A commit with no file that may be named is left out. */
+  commits: AdmittedCommit[];
   /** The files that would have been named, had they not been `unserved`. */
   skipped: Skipped[];
 }
 
 const MAX_MESSAGE_CHARS = 100_000;
-/** Windows allows a command 32,767 characters. */
-const IDS_PER_COMMAND = 400;
 
-/**
- * Reads the last `count` commits of each list of revisions. No two lists may share a commit. `unserved` is what
- * `unservedFiles` gives. `wholeFilter` is one for the whole history, if there is one already.
- */
-export async function admitCommits(
-  withheld: WithheldPaths,
+/** Lists the last `count` commits of each list of revisions. No two lists may share a commit. */
+export async function listCommits(
+  repository: Repository,
   revisions: readonly (readonly string[])[],
   count: number,
-  unserved: ReadonlyMap<string, Skipped>,
-  wholeFilter?: TreeFilter,
+): Promise<CommitLog> {
+  const logs = await Promise.all(revisions.map((each) => listLog(repository, each, count)));
+  return {
+    commits: logs.map(({ commits }) => commits).reduce(mergeByTime, []),
+    shallowAfter: logs[0].shallowAfter,
+    isShallow: logs.some(({ shallowAfter }) => shallowAfter !== undefined),
+  };
+}
+
+/** `wholeFilter` must cover these commits and their parents. `unserved` is what `unservedFiles` gives. */
+export async function admitCommits(
+  withheld: WithheldPaths,
+  log: readonly ListedCommit[],
+  wholeFilter: TreeFilter,
+  unserved: ReadonlyMap<string, Skipped> = new Map(),
 ): Promise<CommitListing> {
-  const logs = await Promise.all(revisions.map((each) => readLog(withheld.repository, each, count)));
-  const log = logs.map(({ commits }) => commits).reduce(mergeByTime, []);
   // A merge is judged against its first parent.
   const changes = await withheld.changes.changes(log.map(({ id, parents }) => ({ commit: id, parent: parents[0] })));
-  const ids = new Set(log.map(({ id }) => id));
-  const oldest = log.flatMap(({ id, parents }) =>
-    parents.length > 0 ? parents.filter((parent) => !ids.has(parent)) : id,
-  );
-  const touched = changes.flat().map(({ path }) => path);
-  const filter = (wholeFilter ?? (await withheld.filterSince([...new Set(oldest)]))).including(touched);
+  const filter = wholeFilter.including(changes.flat().map(({ path }) => path));
 
-  const commits: AdmittedCommit[] = [];
+  const named = new Map<string, CommitRecord['files']>();
   const skipped = new Map<string, Skipped>();
-  for (const [at, { id, date, author, message, parents }] of log.entries()) {
+  for (const [at, { id, parents }] of log.entries()) {
     const files: CommitRecord['files'] = [];
     for (const { status, path, before, after } of changes[at]) {
       // A change tells of the file as it was before, and as it is after.
@@ -73,22 +78,24 @@ export async function admitCommits(
       if (reason) skipped.set(path, { path, reason });
       else if (isRegularFile) files.push([status === 'T' ? 'M' : status, path]);
     }
-    if (files.length === 0) continue;
-    const record: CommitRecord = { id, date, author: decode(author), message: shortened(decode(message)), files };
-    commits.push(record as AdmittedCommit);
+    if (files.length > 0) named.set(id, files);
   }
-  return {
-    commits,
-    parents: new Map(log.map(({ id, parents }) => [id, parents])),
-    shallowAfter: logs[0].shallowAfter,
-    isShallow: logs.some(({ shallowAfter }) => shallowAfter !== undefined),
-    skipped: [...skipped.values()],
-  };
+  const read = new Map((await readCommits(withheld.repository, [...named.keys()])).map((each) => [each.id, each]));
+  const commits = [...named].flatMap(([id, files]) => {
+    const commit = read.get(id);
+    return commit ? admit(commit, files) : [];
+  });
+  return { commits, skipped: [...skipped.values()] };
+}
+
+function admit({ id, date, author, message }: LoggedCommit, files: CommitRecord['files']): AdmittedCommit {
+  const record: CommitRecord = { id, date, author: decode(author), message: shortened(decode(message)), files };
+  return record as AdmittedCommit;
 }
 
 /** Each log keeps its own order, which a sort would not where a commit is dated before its parent. */
-function mergeByTime(a: LoggedCommit[], b: LoggedCommit[]): LoggedCommit[] {
-  const merged: LoggedCommit[] = [];
+function mergeByTime(a: ListedCommit[], b: ListedCommit[]): ListedCommit[] {
+  const merged: ListedCommit[] = [];
   let [inA, inB] = [0, 0];
   while (inA < a.length && inB < b.length) merged.push(a[inA].time > b[inB].time ? a[inA++] : b[inB++]);
   return merged.concat(a.slice(inA), b.slice(inB));
@@ -113,21 +120,17 @@ export async function admitListedCommits(
   filter: TreeFilter,
   changes: ReadonlyMap<string, readonly ChangeSides[]>,
 ): Promise<AdmittedCommit[]> {
-  const ids = [...changes.keys()];
   const commits: AdmittedCommit[] = [];
-  for (let at = 0; at < ids.length; at += IDS_PER_COMMAND) {
-    const log = await readLog(repository, ['--no-walk', ...ids.slice(at, at + IDS_PER_COMMAND)], IDS_PER_COMMAND);
-    for (const { id, date, author, message, parents } of log.commits) {
-      const files = (changes.get(id) ?? []).flatMap((change): CommitRecord['files'] => {
-        const { before, after } = admitSides(filter, { commit: id, parent: parents[0] }, change) ?? {};
-        if (before !== undefined && before === after) return [['M', before]];
-        return Object.entries({ D: before, A: after }).flatMap(([status, path]) => (path ? [[status, path]] : []));
-      });
-      // This is git's order, which a stored commit has too.
-      files.sort(([, a], [, b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
-      const record: CommitRecord = { id, date, author: decode(author), message: shortened(decode(message)), files };
-      if (files.length > 0) commits.push(record as AdmittedCommit);
-    }
+  for (const commit of await readCommits(repository, [...changes.keys()])) {
+    const { id, parents } = commit;
+    const files = (changes.get(id) ?? []).flatMap((change): CommitRecord['files'] => {
+      const { before, after } = admitSides(filter, { commit: id, parent: parents[0] }, change) ?? {};
+      if (before !== undefined && before === after) return [['M', before]];
+      return Object.entries({ D: before, A: after }).flatMap(([status, path]) => (path ? [[status, path]] : []));
+    });
+    // This is git's order, which a stored commit has too.
+    files.sort(([, a], [, b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)));
+    if (files.length > 0) commits.push(admit(commit, files));
   }
   return commits;
 }

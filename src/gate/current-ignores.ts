@@ -18,11 +18,14 @@ export interface Tips {
   ref?: string;
 }
 
+type Gitignore = [prefix: string, content: Buffer];
+
 /** What one commit, or the working tree, ignores. */
 interface IgnoreView {
   ruleAgainst(path: string): string | undefined;
   /** Its rules do not apply to these: the files that it tracks, and those that a default branch has added since. */
   tracked: ReadonlySet<string>[];
+  listGitignores(): Promise<Gitignore[]>;
 }
 
 /** A commit's files, and the blob ids of its `.gitignore` files by their folder, which may be above the root: `../`. */
@@ -68,7 +71,11 @@ export class CurrentIgnores {
         const id = gitignores.get(prefix);
         return id === undefined ? NO_RULES : (contents.get(id) ?? IGNORE_ALL);
       };
-      return { ruleAgainst: createMatcher(folder, outer, read), tracked: [paths, await trackedSince(commit)] };
+      return {
+        ruleAgainst: createMatcher(folder, outer, read),
+        tracked: [paths, await trackedSince(commit)],
+        listGitignores: async () => [...gitignores.keys()].map((prefix) => [prefix, read(prefix)]),
+      };
     };
     const onDisk = new Map<string, Buffer>();
     const readOnDisk = (prefix: string): Buffer => {
@@ -79,7 +86,11 @@ export class CurrentIgnores {
     const readWorkingView = async (): Promise<IgnoreView> => {
       const paths = new Set((await repository.read(['ls-files', '-z'])).toString().normalize('NFC').split('\0'));
       const tracked = tips.head ? [paths, await trackedSince(tips.head)] : [paths];
-      return { ruleAgainst: createMatcher(folder, outer, readOnDisk), tracked };
+      return {
+        ruleAgainst: createMatcher(folder, outer, readOnDisk),
+        tracked,
+        listGitignores: () => readGitignoresOnDisk(repository),
+      };
     };
 
     const commits = [...new Set([...defaults, tips.head, tips.ref])].filter((commit) => commit !== undefined);
@@ -90,6 +101,24 @@ export class CurrentIgnores {
   /** Whether every `.gitignore` on disk that an answer has rested on is as it was. */
   matchesDisk(): boolean {
     return [...this.onDisk].every(([prefix, content]) => content.equals(readGitignoreOnDisk(this.folder, prefix)));
+  }
+
+  /**
+   * Plain data that, with the outer rules, settles which paths are ignored. Most commits leave it the same, since it
+   * names only those tracked files that a rule would otherwise ignore.
+   */
+  async describe(): Promise<string[]> {
+    const matchers = new Map<string, (path: string) => boolean>();
+    const described = new Set<string>();
+    for (const { tracked, ruleAgainst, listGitignores } of this.views) {
+      const gitignores = (await listGitignores()).filter(([, content]) => content.length > 0);
+      const rules = JSON.stringify(gitignores.map(([prefix, content]) => [prefix, content.toString('base64')]).sort());
+      const matches = matchers.get(rules) ?? memoized((path) => path !== '' && ruleAgainst(path) !== undefined);
+      matchers.set(rules, matches);
+      const spared = new Set(tracked.flatMap((paths) => [...paths].filter(matches)));
+      described.add(JSON.stringify([rules, [...spared].sort()]));
+    }
+    return [...described].sort();
   }
 
   /** The rule that ignores a path, in words, if there is one. */
@@ -103,7 +132,7 @@ export class CurrentIgnores {
 }
 
 /** Each `.gitignore` on disk that bears on the root, tracked or not, as its folder and its content. */
-export async function readGitignoresOnDisk(repository: Repository): Promise<[prefix: string, content: Buffer][]> {
+export async function readGitignoresOnDisk(repository: Repository): Promise<Gitignore[]> {
   if (repository.isBare) return [];
   // Git does not enter the folders that are ignored. The `!` has it list a `.gitignore` that ignores itself.
   const rules = ['--exclude-per-directory=.gitignore', '--exclude=node_modules', '--exclude=!.gitignore'];

@@ -3,21 +3,21 @@
  * come after the move, where it belongs to another file.
  */
 
-import { Pacer } from '../pacer.ts';
-import { type ChangeReader, type CommitStep, type FileChange, STAGED } from '../sources/git/changes.ts';
-import { currentGitScope } from '../sources/git/git-scope.ts';
+import { type ChangeReader, type CommitStep, STAGED } from '../sources/git/changes.ts';
+import { CommitGraph } from '../sources/git/commit-graph.ts';
 import type { Repository } from '../sources/git/repository.ts';
+import type { SearchCheckpoint } from '../store/manifest.ts';
+import { type FormerName, type LaterName, MoveTracer, type ReadStep } from './move-tracer.ts';
 
-/** The private name that the file at `path` in `commit` was later given, if there is one. */
-export type LaterName = (path: string, commit: string) => string | undefined;
-
-/** A file's name, the commit that moved it away from there, and the private name that it came to have. */
-export type FormerName = [path: string, commit: string, privateName: string];
-
-export interface FormerNames {
-  laterName: LaterName;
-  /** The same as plain data, which an index can keep. */
+/** What a search found, as plain data that an index can keep. */
+export interface FoundNames {
   list: FormerName[];
+  /** Absent if the list rests on what is staged, or on a comparison with the default branch, since both change. */
+  checkpoint?: SearchCheckpoint;
+}
+
+export interface FormerNames extends FoundNames {
+  laterName: LaterName;
 }
 
 interface MoveSearch {
@@ -32,22 +32,20 @@ interface MoveSearch {
   isPrivate(path: string): boolean;
   /** What this very search has found before. Only the order of the commits is then read. */
   known?: readonly FormerName[];
+  /** While it stays the same, so do `isPrivate` and each commit's parents. Without it, no checkpoint is used or made. */
+  basis?: string;
+  /** What a search found when the refs were elsewhere. */
+  earlier?: FoundNames;
 }
 
-interface Move {
-  from: string;
-  /** The files that it may have become. Many moves may share one list. */
-  to: readonly string[];
+/** The commits that a search covers. */
+interface Span {
+  base?: string;
+  graph: CommitGraph;
+  /** The steps that are no commits, and so hold only for now. */
+  staged: CommitStep[];
+  leaps: Required<CommitStep>[];
 }
-
-interface ReadStep extends CommitStep {
-  changes: FileChange[];
-  /** Absent until `findMoves` has looked for them. */
-  moves?: Move[];
-}
-
-/** The id of an empty file, in SHA-1 and SHA-256. That two files are both empty does not show a move. */
-const EMPTY_BLOB = /^(e69de29bb2d1d643|473a0f4c3be8a936)/;
 
 export async function findFormerNames(
   repository: Repository,
@@ -55,27 +53,10 @@ export async function findFormerNames(
   search: MoveSearch,
 ): Promise<FormerNames> {
   const { oldest, tips, mainline, head, isPrivate, known } = search;
-  const graph = await CommitGraph.read(
-    repository,
-    tips,
-    await repository.commonAncestor([...oldest, mainline ?? oldest[0]]),
-  );
-  // For each former name: the commits that moved the file away from it, each with the private name that it reached.
-  const laterNames = new Map<string, Map<string, string>>();
-  const laterName: LaterName = (path, commit) => {
-    for (const [move, name] of laterNames.get(path) ?? []) if (!graph.descends(commit, move)) return name;
-    return undefined;
-  };
-  const add = (...[path, commit, name]: FormerName): void => {
-    laterNames.set(path, (laterNames.get(path) ?? new Map()).set(commit, name));
-  };
-  if (known) {
-    for (const name of known) add(...name);
-    return { laterName, list: [...known] };
-  }
+  const base = await repository.commonAncestor([...oldest, mainline ?? oldest[0]]);
+  const graph = await CommitGraph.read(repository, tips, base);
+  if (known) return { laterName: new MoveTracer(reader, graph, isPrivate, known).laterName, list: [...known] };
 
-  const steps: CommitStep[] = graph.commits.map(([commit, parent]) => ({ commit, parent }));
-  if (head) steps.push({ commit: STAGED, parent: head });
   // In a shallow clone, or after history was rewritten, no chain of commits leads from an old commit to the default
   // branch. A leap compares the two directly.
   const leaps = oldest.flatMap((commit) =>
@@ -83,152 +64,109 @@ export async function findFormerNames(
       ? []
       : { commit: mainline, parent: commit },
   );
-  const changes = await reader.changes([...steps, ...leaps]);
-  const read = steps.map((step, at): ReadStep => ({ ...step, changes: changes[at] }));
-  read.push(...leaps.map((leap, at) => withoutUndone({ ...leap, changes: changes[steps.length + at] }, read, graph)));
+  const span = { base, graph, leaps, staged: head ? [{ commit: STAGED, parent: head }] : [] };
+  return (await resume(repository, reader, search, span)) ?? searchAll(reader, search, span);
+}
 
-  const privateName: LaterName = (path, commit) => (isPrivate(path) ? path : laterName(path, commit));
-  let hasGrown = true;
-  const note = (from: string, commit: string, name: string | undefined): void => {
-    if (name === undefined || isPrivate(from) || laterNames.get(from)?.has(commit)) return;
-    add(from, commit, name);
-    hasGrown = true;
+async function searchAll(reader: ChangeReader, search: MoveSearch, span: Span): Promise<FormerNames> {
+  const tracer = new MoveTracer(reader, span.graph, search.isPrivate);
+  await tracer.trace(await readSteps(reader, span.graph.commits.map(stepOf)));
+  const checkpoint = makeCheckpoint(search, span, tracer);
+  const hasGrown = await tracer.trace(await readPassingSteps(reader, span));
+  return { laterName: tracer.laterName, list: tracer.list, checkpoint: hasGrown ? undefined : checkpoint };
+}
+
+/**
+ * Reads only the commits that the earlier search had not seen. It gives nothing unless the earlier list proves to be
+ * still the whole answer, since a new former name may lead further back, through any commit.
+ */
+async function resume(
+  repository: Repository,
+  reader: ChangeReader,
+  search: MoveSearch,
+  span: Span,
+): Promise<FormerNames | undefined> {
+  const { list = [], checkpoint: last } = search.earlier ?? {};
+  const { base, graph } = span;
+  if (!last || last.basis !== search.basis || !last.witnesses.every((commit) => graph.has(commit))) return undefined;
+  // It did not read what its base has, so today's base must have all of that.
+  if (last.base && last.base !== base && !(base && (await repository.isAncestor(last.base, base)))) return undefined;
+
+  const unseen = await CommitGraph.read(repository, search.tips, base, last.tips);
+  const tracer = new MoveTracer(reader, graph, search.isPrivate, list);
+  if (await tracer.trace(await readSteps(reader, unseen.commits.map(stepOf)))) return undefined;
+  const checkpoint = makeCheckpoint(search, span, tracer, last);
+  if (await tracer.trace(await readPassingSteps(reader, span))) return undefined;
+  // A file may be copied on one side of the checkpoint, and deleted on the other.
+  const isCopied =
+    hasAny(last.privateBlobs, tracer.deletedBlobs) || hasAny(last.deletedBlobs, [...tracer.privateBlobs.keys()]);
+  return isCopied ? undefined : { laterName: tracer.laterName, list, checkpoint };
+}
+
+function makeCheckpoint(
+  { basis, tips }: MoveSearch,
+  { base }: Span,
+  { privateBlobs, deletedBlobs, witnesses }: MoveTracer,
+  last?: SearchCheckpoint,
+): SearchCheckpoint | undefined {
+  if (basis === undefined) return undefined;
+  // The deletion of content that is private already has been judged, and another private copy cannot change that.
+  const unjudged = deletedBlobs.filter((blob) => !privateBlobs.has(blob));
+  return {
+    basis,
+    base,
+    tips: [...new Set(tips)],
+    witnesses: last?.witnesses ?? [...witnesses],
+    privateBlobs: withBlobs(last?.privateBlobs, [...privateBlobs.keys()]),
+    deletedBlobs: withBlobs(last?.deletedBlobs, unjudged),
   };
+}
 
-  // Each round goes one rename further back. Content is compared only in commits that write to a private name.
-  const pacer = new Pacer(currentGitScope()?.signal);
-  while (hasGrown) {
-    hasGrown = false;
-    const privateBlobs = new Map<string, string>();
-    const suspects = new Set<ReadStep>();
-    for (const step of read) {
-      if (pacer.due) await pacer.proceed();
-      const deletes = step.changes.some(({ status }) => status === 'D');
-      const modifies = step.changes.some(({ status }) => status === 'M');
-      for (const { status, path, after } of step.changes) {
-        const name = status === 'D' || EMPTY_BLOB.test(after.blob) ? undefined : privateName(path, step.commit);
-        if (name === undefined) continue;
-        if (isPrivate(path)) privateBlobs.set(after.blob, name);
-        if (!step.moves && (deletes || (modifies && status === 'A'))) suspects.add(step);
-      }
-    }
-    await findMoves(reader, [...suspects]);
-    for (const { commit, changes, moves = [] } of read) {
-      if (pacer.due) await pacer.proceed();
-      if (moves.length === 0 && !changes.some(({ status, before }) => status === 'D' && privateBlobs.has(before.blob)))
-        continue;
-      // A file that lives on unchanged under a public name has only been copied, as a licence often is.
-      const added = changes.filter(({ status, path }) => status === 'A' && privateName(path, commit) === undefined);
-      const publicBlobs = new Set(added.map(({ after }) => after.blob));
-      const gone = changes.filter(({ status, before }) => status !== 'A' && !publicBlobs.has(before.blob));
-      const gonePaths = new Set(gone.map(({ path }) => path));
-      const reached = new Map<Move['to'], string | undefined>();
-      for (const { from, to } of moves) {
-        if (!gonePaths.has(from)) continue;
-        if (!reached.has(to)) reached.set(to, to.map((path) => privateName(path, commit)).find(Boolean));
-        note(from, commit, reached.get(to));
-      }
-      // A file may be copied in one commit and deleted in another.
-      const renamed = new Set(moves.map(({ from }) => from));
-      for (const { status, path, before } of gone)
-        if (status === 'D' && !renamed.has(path)) note(path, commit, privateBlobs.get(before.blob));
-    }
-  }
-  const list = [...laterNames].flatMap(([path, moves]) => [...moves].map((move): FormerName => [path, ...move]));
-  return { laterName, list };
+/** A set of blobs is kept as the first digits of each id. A false match costs a whole search, and nothing else. */
+const BLOB_DIGITS = 8;
+
+function blobsIn(packed = ''): Set<string> {
+  return new Set(
+    Buffer.from(packed, 'base64')
+      .toString('hex')
+      .match(new RegExp(`.{${BLOB_DIGITS}}`, 'g')),
+  );
+}
+
+function withBlobs(packed: string | undefined, blobs: readonly string[]): string {
+  const all = blobsIn(packed);
+  for (const blob of blobs) all.add(blob.slice(0, BLOB_DIGITS));
+  return Buffer.from([...all].join(''), 'hex').toString('base64');
+}
+
+function hasAny(packed: string, blobs: readonly string[]): boolean {
+  const all = blobsIn(packed);
+  return blobs.some((blob) => all.has(blob.slice(0, BLOB_DIGITS)));
+}
+
+function stepOf([commit, parent]: readonly string[]): CommitStep {
+  return { commit, parent };
+}
+
+async function readSteps(reader: ChangeReader, steps: readonly CommitStep[]): Promise<ReadStep[]> {
+  const changes = await reader.changes(steps);
+  return steps.map((step, at) => ({ ...step, changes: changes[at] }));
 }
 
 /**
  * If a branch has moved a file out of a private folder, a leap from it to the default branch seems to move the file in.
- * This drops such changes from the leap.
+ * Such changes are dropped from the leap.
  */
-function withoutUndone(leap: ReadStep & { parent: string }, steps: readonly ReadStep[], graph: CommitGraph): ReadStep {
-  const added = new Set(leap.changes.filter(({ status }) => status === 'A').map(({ path }) => path));
-  const undone = new Set<string>();
-  for (const { commit, changes } of steps) {
-    for (const { status, path } of changes)
-      if (status === 'D' && added.has(path) && graph.descends(leap.parent, commit)) undone.add(path);
-  }
-  return { ...leap, changes: leap.changes.filter(({ path }) => !undone.has(path)) };
-}
-
-/** Sets the `moves` of each step. */
-async function findMoves(reader: ChangeReader, steps: readonly ReadStep[]): Promise<void> {
-  const allRenames = await reader.renames(steps);
-  for (const [at, step] of steps.entries()) {
-    const renames = allRenames.at(at);
-    const written = new Set(step.changes.map(({ path }) => path));
-    const moves: Move[] = (renames ?? []).flatMap(({ from, path, before }) =>
-      from === undefined || !written.has(path) || EMPTY_BLOB.test(before.blob) ? [] : { from, to: [path] },
+async function readPassingSteps(reader: ChangeReader, { graph, staged, leaps }: Span): Promise<ReadStep[]> {
+  const steps = await readSteps(reader, [...staged, ...leaps]);
+  for (const [at, { parent }] of leaps.entries()) {
+    const leap = steps[staged.length + at];
+    const onBranch = await reader.changes(graph.ancestorsOf(parent).map(stepOf));
+    const deleted = new Set(onBranch.flat().flatMap(({ status, path }) => (status === 'D' ? path : [])));
+    const undone = new Set(
+      leap.changes.flatMap(({ status, path }) => (status === 'A' && deleted.has(path) ? path : [])),
     );
-    const added = step.changes.filter(({ status, after }) => status === 'A' && !EMPTY_BLOB.test(after.blob));
-    const byBlob = groupPaths(added, ({ after }) => after.blob);
-    for (const { status, path, before } of step.changes)
-      if (status !== 'A') for (const to of byBlob.get(before.blob) ?? []) moves.push({ from: path, to: [to] });
-
-    // An edit can change all the bytes of a short file or a document, so one that keeps its name counts as moved.
-    // Where the repository lacks the content to compare, any deleted file may have become any added one.
-    const keyOf = ({ path }: FileChange): string => (renames ? path.slice(path.lastIndexOf('/') + 1) : '');
-    const paired = new Set(moves.flatMap(({ from, to }) => [from, ...to]));
-    const candidates = groupPaths(
-      added.filter(({ path }) => !paired.has(path)),
-      keyOf,
-    );
-    for (const change of step.changes.filter(({ status, path }) => status === 'D' && !paired.has(path))) {
-      const to = candidates.get(keyOf(change));
-      if (to) moves.push({ from: change.path, to });
-    }
-    step.moves = moves;
+    leap.changes = leap.changes.filter(({ path }) => !undone.has(path));
   }
-}
-
-function groupPaths(changes: readonly FileChange[], keyOf: (change: FileChange) => string): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const change of changes)
-    if (!groups.get(keyOf(change))?.push(change.path)) groups.set(keyOf(change), [change.path]);
-  return groups;
-}
-
-/** The commits that some tips have and a base lacks. */
-class CommitGraph {
-  private readonly places = new Map<string, number>();
-  /** The places of each commit's parents. */
-  private readonly parents: number[][];
-  /** For a commit, a flag for each of `commits` that descends from it. */
-  private readonly descendants = new Map<string, Uint8Array>();
-
-  /** Each of `commits` is an id and then those of its parents, which come earlier in the list. */
-  private constructor(readonly commits: readonly string[][]) {
-    for (const [at, [commit]] of commits.entries()) this.places.set(commit, at);
-    this.parents = commits.map((ids) => ids.slice(1).flatMap((id) => this.places.get(id) ?? []));
-  }
-
-  static async read(repository: Repository, tips: readonly string[], base?: string): Promise<CommitGraph> {
-    const range = [...tips, ...(base ? [`^${base}`] : [])].map((commit) => `${commit}\n`).join('');
-    const listing = await repository.read(['rev-list', '--parents', '--topo-order', '--reverse', '--stdin'], range);
-    const lines = listing.toString().split('\n').slice(0, -1);
-    return new CommitGraph(lines.map((line) => line.split(' ')));
-  }
-
-  /** Whether `commit` is `ancestor` or comes after it. */
-  descends(commit: string, ancestor: string): boolean {
-    const flags = this.descendants.get(ancestor) ?? this.findDescendants(ancestor);
-    return commit === ancestor || this.isFlagged(flags, commit);
-  }
-
-  private findDescendants(ancestor: string): Uint8Array {
-    const flags = new Uint8Array(this.commits.length);
-    const place = this.places.get(ancestor);
-    for (let at = place ?? 0; at < flags.length; at++) {
-      if (at === place || this.parents[at].some((parent) => flags[parent] === 1)) flags[at] = 1;
-      else if (place === undefined && this.commits[at].includes(ancestor)) flags[at] = 1;
-    }
-    this.descendants.set(ancestor, flags);
-    return flags;
-  }
-
-  private isFlagged(flags: Uint8Array, commit: string): boolean {
-    const at = this.places.get(commit);
-    return at !== undefined && flags[at] === 1;
-  }
+  return steps;
 }

@@ -5,7 +5,7 @@
  * - `path-rules.ts` and `globs.ts`: include, exclude, sensitive names and sizes, which hold for every kind of tree.
  * - `list-project.ts` applies them to a project, with `admit-working-tree.ts` and `ignore-rules.ts` for a folder on
  *   disk, and `admit-commit-tree.ts` for a commit's files. `listing.ts` has the result, and every reason for a refusal.
- * - `withheld-paths.ts`, `current-ignores.ts` and `former-names.ts`: what the past withholds besides.
+ * - `withheld-paths.ts`, `current-ignores.ts`, `former-names.ts` and `move-tracer.ts`: what the past withholds besides.
  * - `admit-package.ts`: which files of an installed package are served, and under whose rules.
  * - `admit-commits.ts`: which commits are served, and which of their files are named.
  * - `admit-stored.ts`: which stored text may stay when its source cannot be read.

@@ -8,9 +8,11 @@ import { ChangeReader, type KnownChanges, STAGED } from '../sources/git/changes.
 import type { Repository } from '../sources/git/repository.ts';
 import type { Rules } from '../store/rules.ts';
 import { TreeFilter } from './admit-commit-tree.ts';
+import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { CurrentIgnores, readGitignoresOnDisk, type Tips } from './current-ignores.ts';
-import { type FormerName, type FormerNames, findFormerNames, type LaterName } from './former-names.ts';
+import { type FormerNames, type FoundNames, findFormerNames } from './former-names.ts';
 import { IgnoreRules } from './ignore-rules.ts';
+import type { FormerName, LaterName } from './move-tracer.ts';
 import { PathRules } from './path-rules.ts';
 
 /** The project as it is today. */
@@ -67,10 +69,8 @@ export class WithheldPaths {
    * to a private name, it reads every commit since. Pass `known` to reuse what that found while `digest` was the same.
    */
   async filterSince(oldest: readonly string[], known?: LaterName): Promise<TreeFilter> {
-    const { repository, tips } = this;
     const { rules, paths = [] } = this.present;
-    this.ignores ??= CurrentIgnores.read(repository, tips, this.outer);
-    const ignores = await this.ignores;
+    const ignores = await this.readIgnores();
     const ignoreRule = (path: string): string | undefined => {
       try {
         return ignores.ruleAgainst(path);
@@ -82,11 +82,14 @@ export class WithheldPaths {
     return new TreeFilter(rules, { ignoreRule, laterName, matchesDisk: () => ignores.matchesDisk() }, paths);
   }
 
-  /** The search of `filterSince` alone, with the ignore rules of a filter that has been made already. */
-  searchFormerNames(
+  /**
+   * The search of `filterSince` alone, with the ignore rules of a filter that has been made already.
+   * `known` is its very answer. With `earlier`, which may be empty, it goes on from that checkpoint and makes a new one.
+   */
+  async searchFormerNames(
     oldest: readonly string[],
     ignores: Pick<TreeFilter, 'ignoreRule'>,
-    known?: readonly FormerName[],
+    { known, earlier }: { known?: readonly FormerName[]; earlier?: FoundNames } = {},
   ): Promise<FormerNames> {
     const { repository, tips } = this;
     const pathRules = new PathRules(this.present.rules, this.present.paths);
@@ -102,7 +105,27 @@ export class WithheldPaths {
     };
     const { mainline } = this;
     const search = { oldest, tips: [...this.allTips(), ...oldest], mainline, head: tips.head, isPrivate, known };
-    return findFormerNames(repository, this.changes, search);
+    const basis = earlier && !known ? await this.readBasis().catch(unreadableRules) : undefined;
+    return findFormerNames(repository, this.changes, { ...search, basis, earlier });
+  }
+
+  /** Unlike `digest`, it outlasts a commit that changes neither what is ignored nor how a glob is read. */
+  private async readBasis(): Promise<string> {
+    const { rules, paths = [] } = this.present;
+    const { include, exclude, allow } = rules;
+    const hasBrackets = [...include, ...allow].some((glob) => glob.includes('['));
+    return digestOf([
+      [ANALYSIS_REVISION, include, exclude, allow],
+      hasBrackets ? [...new Set(paths.filter((path) => path.includes('[')))].sort() : [],
+      this.outer.sources.map((content) => content.toString('base64')),
+      await (await this.readIgnores()).describe(),
+      await this.repository.readGrafts(),
+    ]);
+  }
+
+  private readIgnores(): Promise<CurrentIgnores> {
+    this.ignores ??= CurrentIgnores.read(this.repository, this.tips, this.outer);
+    return this.ignores;
   }
 
   /** While it stays the same, so do the paths that are withheld. It reads no history, and so is quick. */
@@ -126,7 +149,7 @@ export class WithheldPaths {
       this.outer.sources.map((content) => content.toString('base64')),
       gitignores.map(([prefix, content]) => [prefix, content.toString('base64')]),
     ];
-    return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16);
+    return digestOf(facts);
   }
 
   private allTips(): string[] {
@@ -134,6 +157,10 @@ export class WithheldPaths {
     const commits = [...defaults.map(({ commit }) => commit), head, ref, ...(this.present.versions ?? [])];
     return [...new Set(commits)].filter((commit) => commit !== undefined);
   }
+}
+
+function digestOf(facts: unknown): string {
+  return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16);
 }
 
 function unreadableRules(error: unknown): never {

@@ -64,7 +64,7 @@ export class AnalysedBlobs {
       const file = locate(path, index);
       if (!file || !blobIdOf(file.stamp)) continue;
       const key = keyOf(tree, path, file.stamp);
-      this.stored.set(key, { ...file, isOfAnotherTree: true });
+      this.stored.set(key, { ...file, isRenamed: true });
       this.refused.delete(key);
     }
     for (const skip of tree.skipped) {

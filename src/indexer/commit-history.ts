@@ -1,13 +1,23 @@
 /** Lists the commits of a project and of its versions under their short ids, and finds which of them each one has. */
-import { admitCommits } from '../gate/admit-commits.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { admitCommits, listCommits } from '../gate/admit-commits.ts';
+import type { FoundNames } from '../gate/former-names.ts';
 import type { WithheldPaths } from '../gate/withheld-paths.ts';
 import { NotInRepository } from '../sources/git/repository.ts';
 import { byPath } from '../sources/source.ts';
 import type { PastTreeRecord, Skipped } from '../store/manifest.ts';
 import { historyLimit, type Rules } from '../store/rules.ts';
-import type { HistoryLog, NamedCommit } from './tree-plan.ts';
+import type { HistoryLog, NamedCommit, StoredCommit } from './tree-plan.ts';
 
 const SHORT_ID_CHARS = 9;
+
+type Parents = ReadonlyMap<string, string[]>;
+
+interface ListedHistory {
+  commits: NamedCommit[];
+  skipped: Skipped[];
+  log: HistoryLog;
+}
 
 export class CommitHistory {
   /** The project's commit, and then its versions'. */
@@ -27,42 +37,66 @@ export class CommitHistory {
     this.revisions = this.tips.length > 1 ? [[tip], [...this.tips.slice(1), `^${tip}`]] : [[tip]];
   }
 
-  /** With `roots`, the first commits of all that a server may read, it also finds the former names in all of that. */
-  async list(roots?: readonly string[]): Promise<{ commits: NamedCommit[]; skipped: Skipped[]; log: HistoryLog }> {
+  /**
+   * With `roots`, the first commits of all that a server may read, it finds the former names in all of that. `before`
+   * is the last listing, and `isStored` says whether the index has all its commits as these rules give them.
+   */
+  async list(roots?: readonly string[], before?: PastTreeRecord, isStored = false): Promise<ListedHistory> {
     const { withheld, rules, tips } = this;
-    const byName = await withheld.filterSince([], () => undefined);
-    const former = roots && (await withheld.searchFormerNames(roots, byName));
-    const filter = former && byName.alsoWithholding(former.laterName);
-    const listing = await admitCommits(withheld, this.revisions, historyLimit(rules), this.unserved, filter);
-    const { commits, parents, skipped, shallowAfter, isShallow } = listing;
+    const {
+      commits: all,
+      shallowAfter,
+      isShallow,
+    } = await listCommits(withheld.repository, this.revisions, historyLimit(rules));
     if (shallowAfter !== undefined && rules.history !== 'all') {
       throw new NotInRepository(
         `this shallow clone lacks the history that is asked for. Run "git fetch --unshallow" there, or use --history ${shallowAfter}, or --history all for as much as it has.`,
       );
     }
+    const parents = new Map(all.map(({ id, parents }) => [id, parents]));
+    const byName = await withheld.filterSince([], () => undefined);
+    const earlier = { list: before?.log?.formerNames ?? [], checkpoint: before?.log?.checkpoint };
+    const former = await withheld.searchFormerNames(roots ?? oldestOf(parents), byName, { earlier });
+
+    // How a glob with brackets is read depends on the names in all the commits.
+    const isJudgedAlike = isStored && !byName.hasBrackets && isSameSearch(earlier, former);
+    const kept = isJudgedAlike && before && this.hasSameUnserved(before) ? findKept(before, parents) : undefined;
+    const unread = kept ? all.filter(({ id }) => !kept.read.has(id)) : all;
+    const listing = await admitCommits(withheld, unread, byName.alsoWithholding(former.laterName), this.unserved);
+    const admitted = new Map(listing.commits.map((commit) => [commit.id, commit]));
+
     const shortIds = new Map<string, number>();
-    for (const id of parents.keys()) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
-    const named = commits.map((commit) => {
-      const short = shortId(commit.id);
-      return { path: shortIds.get(short) === 1 ? short : commit.id, commit };
-    });
-    const lacking = await Promise.all(tips.map(async (tip) => [tip, await this.findLacking(tip, commits)]));
+    for (const { id } of all) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
+    const named: (NamedCommit & { id: string })[] = [];
+    for (const { id } of all) {
+      const commit = admitted.get(id) ?? kept?.read.get(id);
+      if (commit) named.push({ id, path: shortIds.get(shortId(id)) === 1 ? shortId(id) : id, commit });
+    }
+    const lacking = await Promise.all(tips.map(async (tip) => [tip, await this.findLacking(tip, named)]));
+    const touched = listing.commits.flatMap(({ files }) => files.map(([, path]) => path));
     const log = {
       order: named.map(({ path }) => path).join(' '),
       lacking: Object.fromEntries(lacking),
-      paths: [...new Set(commits.flatMap((commit) => commit.files.map(([, path]) => path)))],
+      paths: [...new Set([...touched, ...(kept?.paths ?? [])])],
       cutAt: Object.fromEntries(tips.map((tip) => [tip, firstUnread(tip, parents).map(shortId).join(' ')])),
       isShallow: isShallow || undefined,
-      formerNames: former?.list,
+      formerNames: former.list,
+      checkpoint: former.checkpoint,
     };
-    return { commits: named.sort(byPath), skipped, log };
+    const skipped = new Map([...(kept?.skipped ?? []), ...listing.skipped].map((skip) => [skip.path, skip]));
+    return { commits: named.sort(byPath), skipped: [...skipped.values()], log };
   }
 
   /** Whether an earlier listing, made with the same paths withheld, is what `list` would give today. */
-  stillHolds({ log, skipped }: PastTreeRecord): boolean {
+  stillHolds(before: PastTreeRecord): boolean {
+    const { log } = before;
     // A shallow clone may have been deepened, which moves no ref.
     if (!log?.cutAt || log.isShallow || `${Object.keys(log.cutAt)}` !== `${this.tips}`) return false;
-    return !log.paths.some((path) => this.unserved.has(path)) && skipped.every(({ path }) => this.unserved.has(path));
+    return this.hasSameUnserved(before);
+  }
+
+  private hasSameUnserved({ log, skipped }: PastTreeRecord): boolean {
+    return !log?.paths.some((path) => this.unserved.has(path)) && skipped.every(({ path }) => this.unserved.has(path));
   }
 
   /** In base 64, a bit for each of these commits: 1 if `tip` lacks it. */
@@ -80,8 +114,41 @@ export class CommitHistory {
   }
 }
 
+/** The first commits, and those just before the ones that were listed. */
+function oldestOf(parents: Parents): string[] {
+  const oldest = [...parents].flatMap(([id, own]) =>
+    own.length > 0 ? own.filter((parent) => !parents.has(parent)) : id,
+  );
+  return [...new Set(oldest)];
+}
+
+/** Whether both withhold the same paths in any commit. */
+function isSameSearch(a: FoundNames, b: FoundNames): boolean {
+  return a.checkpoint !== undefined && a.checkpoint.basis === b.checkpoint?.basis && isDeepStrictEqual(a.list, b.list);
+}
+
+/**
+ * What can be taken over from the last listing: the commits that it read, each with its name there if it was admitted.
+ * If history was rewritten, nothing is, so that the paths of the lost commits leave the index too.
+ */
+function findKept({ log, files, skipped }: PastTreeRecord, parents: Parents) {
+  const tips = Object.keys(log?.cutAt ?? {});
+  if (!log?.cutAt || !tips.every((tip) => parents.has(tip))) return undefined;
+  const cuts = new Set(Object.values(log.cutAt).flatMap((ids) => ids.split(' ')));
+  const stored = new Set(files);
+  const read = new Map<string, StoredCommit | undefined>();
+  const reach = (id: string): void => {
+    if (read.has(id) || cuts.has(shortId(id))) return;
+    const storedAs = stored.has(shortId(id)) ? shortId(id) : stored.has(id) ? id : undefined;
+    read.set(id, storedAs === undefined ? undefined : { storedAs });
+  };
+  for (const tip of tips) reach(tip);
+  for (const id of read.keys()) for (const parent of parents.get(id) ?? []) reach(parent);
+  return { read, paths: log.paths, skipped };
+}
+
 /** The commits at which a walk back from `tip` leaves those that were read. */
-function firstUnread(tip: string, parents: ReadonlyMap<string, string[]>): string[] {
+function firstUnread(tip: string, parents: Parents): string[] {
   const reached = new Set([tip]);
   for (const id of reached) for (const parent of parents.get(id) ?? []) reached.add(parent);
   return [...reached].filter((id) => !parents.has(id));

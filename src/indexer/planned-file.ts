@@ -24,8 +24,8 @@ export interface FromShard {
   shard: ShardEntry;
   slot: number;
   stamp: Stamp;
-  /** The shard has it under the name of another tree of the project, and so cannot be kept as it is. */
-  isOfAnotherTree?: boolean;
+  /** The shard has it under another name, such as that of another tree of the project, and so cannot be kept as it is. */
+  isRenamed?: boolean;
   /** Its source cannot be read, and yet new masks must reach it. */
   maskAgain?: boolean;
 }

@@ -60,7 +60,7 @@ export async function previewBuild(plan: BuildPlan, { policy, only }: PlanOption
 }
 
 function isRewritten({ from }: PlannedFile): boolean {
-  return from.kind !== 'shard' || Boolean(from.maskAgain || from.isOfAnotherTree);
+  return from.kind !== 'shard' || Boolean(from.maskAgain || from.isRenamed);
 }
 
 /** Decodes the new and changed files, to see which would be refused. Documents are slow to open, and count as served. */

@@ -59,7 +59,7 @@ function wholeShardAt(files: readonly PlannedFile[], start: number): ShardEntry 
   for (let slot = 0; slot < first.shard.files; slot++) {
     const from = files.at(start + slot)?.from;
     if (from?.kind !== 'shard' || from.shard !== first.shard || from.slot !== slot) return undefined;
-    if (from.maskAgain || from.isOfAnotherTree) return undefined;
+    if (from.maskAgain || from.isRenamed) return undefined;
   }
   return first.shard;
 }

@@ -37,7 +37,12 @@ export type ListedTree =
 
 export interface NamedCommit {
   path: string;
-  commit: AdmittedCommit;
+  commit: AdmittedCommit | StoredCommit;
+}
+
+/** A commit that was not read again, since the last index has it as it would be. */
+export interface StoredCommit {
+  storedAs: string;
 }
 
 /** What came of asking a tree's source. */
@@ -123,6 +128,12 @@ function planCommits(
   const { name, rules } = spec;
   const canReuse = before !== undefined && isTextReusable(before, rules);
   const files = commits.map(({ path, commit }): PlannedFile => {
+    if ('storedAs' in commit) {
+      const stored = previous?.file(name, commit.storedAs);
+      if (!stored) throw new Error(`The index lacks the commit ${path}.`);
+      const from = commit.storedAs === path ? stored.from : { ...stored.from, isRenamed: true };
+      return { tree: name, path, rules, from, bytes: stored.bytes };
+    }
     const from = { kind: 'commit', commit } as const;
     const stored = canReuse ? previous?.file(name, path) : undefined;
     const isStored = stored && sameStamp(stored.from.stamp, stampToStore(from));

@@ -2,9 +2,10 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { admitCommitTree, type TreeFilter } from '../gate/admit-commit-tree.ts';
-import type { FormerName, LaterName } from '../gate/former-names.ts';
+import type { FoundNames } from '../gate/former-names.ts';
 import { Gate, type Verdict } from '../gate/gate.ts';
 import type { Listing } from '../gate/listing.ts';
+import type { LaterName } from '../gate/move-tracer.ts';
 import { WithheldPaths } from '../gate/withheld-paths.ts';
 import { log } from '../log.ts';
 import { errorMessage, Problem } from '../problem.ts';
@@ -30,7 +31,7 @@ export interface PastProject extends Pick<TreeRecord, 'name' | 'root' | 'realRoo
   /** The commits of its stored versions. */
   versions: string[];
   /** What the last build found in the whole history, and the digest under which that holds. */
-  formerNames?: { digest?: string; list: FormerName[] };
+  formerNames?: FoundNames & { digest?: string };
 }
 
 /** A look at a repository. Requests share it for as long as nothing that it rests on has changed. */
@@ -141,7 +142,7 @@ export class ProjectPast {
     return this.opened;
   }
 
-  /** Judges the paths of any commit in reach. If refs or ignore rules have changed since the build, making it reads the whole history. */
+  /** Judges the paths of any commit in reach. Making it reads the commits since the build, or all if ignore rules have changed. */
   async filter(): Promise<TreeFilter> {
     return (await this.filters()).whole;
   }
@@ -193,7 +194,9 @@ export class ProjectPast {
       const { formerNames } = this.project;
       const known = formerNames?.digest === (await withheld.digest()) ? formerNames.list : undefined;
       const [{ laterName }, isAside] = await Promise.all([
-        reach.findRoots(repository).then((roots) => withheld.searchFormerNames(roots, byName, known)),
+        reach
+          .findRoots(repository)
+          .then((roots) => withheld.searchFormerNames(roots, byName, { known, earlier: formerNames })),
         mainline ? reach.findAside(repository, mainline) : () => false,
       ]);
       return {

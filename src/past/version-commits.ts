@@ -1,6 +1,6 @@
 /** Lists the commits of a mounted version, which a stored history cannot tell apart from the others. */
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { admitCommits } from '../gate/admit-commits.ts';
+import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import { Gate } from '../gate/gate.ts';
 import { isWithin } from '../sources/git/git-tree.ts';
 import { isOutOfTime } from './past-refusal.ts';
@@ -35,7 +35,8 @@ export async function listVersionCommits(
   try {
     const revisions = [without ? [tip, `^${without}`] : [tip]];
     const [withheld, filter] = await Promise.all([past.withheld(), past.filterFor([tip])]);
-    const listing = await admitCommits(withheld, revisions, MAX_COMMITS_READ, new Map(), filter);
+    const log = await listCommits(past.repository, revisions, MAX_COMMITS_READ);
+    const listing = await admitCommits(withheld, log.commits, filter);
     for (const commit of listing.commits) {
       if (inside !== '' && !commit.files.some(([, path]) => isWithin(path, [inside]))) continue;
       if (commits.length === MAX_COMMITS_LISTED) return { commits, cut: 'limit' };
@@ -49,7 +50,7 @@ export async function listVersionCommits(
     }
     return {
       commits,
-      cut: listing.isShallow ? 'shallow' : listing.parents.size === MAX_COMMITS_READ ? 'limit' : undefined,
+      cut: log.isShallow ? 'shallow' : log.commits.length === MAX_COMMITS_READ ? 'limit' : undefined,
     };
   } catch (error) {
     if (!isOutOfTime(error)) throw error;

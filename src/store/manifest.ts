@@ -96,6 +96,21 @@ const project = z.object({
   namesUnread: z.boolean().optional(),
 });
 
+/** How far a search for former names has read, so that the next one reads only the commits that are new. */
+const searchCheckpoint = z.object({
+  /** A digest of what makes a path private. */
+  basis: z.string(),
+  /** It read the commits that `tips` have and `base` lacks. */
+  tips: strings,
+  base: z.string().optional(),
+  /** The commits that its names rest on. */
+  witnesses: strings,
+  /** In base 64, the start of the id of each blob that had a private name, and of each other one that was deleted. */
+  privateBlobs: z.string(),
+  deletedBlobs: z.string(),
+});
+export type SearchCheckpoint = z.infer<typeof searchCheckpoint>;
+
 /** Text that is served only to a call that names it: a project at another ref, or its commit messages. */
 const pastTree = project.extend({
   parent: z.string(),
@@ -113,8 +128,9 @@ const pastTree = project.extend({
       cutAt: z.record(z.string(), z.string()).optional(),
       /** Whether a shallow clone cut it, and not only the limit. */
       isShallow: z.boolean().optional(),
-      /** With `history: "all"`, the former names of private files, which take a server too long to find. */
+      /** The former names of private files, which take long to find. */
       formerNames: z.array(z.tuple([z.string(), z.string(), z.string()])).optional(),
+      checkpoint: searchCheckpoint.optional(),
     })
     .optional(),
 });

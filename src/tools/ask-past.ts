@@ -44,6 +44,7 @@ function describeProject({ searcher }: Call, project: Tree): PastProject {
   const stored = pastTreesOf(searcher, project).filter(({ kind, isMounted }) => kind === 'version' && !isMounted);
   const versions = stored.flatMap((version) => version.commit ?? []);
   const history = pastTreesOf(searcher, project).find(({ kind, isMounted }) => kind === 'history' && !isMounted);
-  const formerNames = history?.log?.formerNames && { digest: history.withheld, list: history.log.formerNames };
+  const { formerNames: list, checkpoint } = history?.log ?? {};
+  const formerNames = list && { digest: history?.withheld, list, checkpoint };
   return { name, root, realRoot, rules, commit, ref, branch, gitSettings, paths, versions, formerNames };
 }

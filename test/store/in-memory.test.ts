@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { admitCommitTree } from '../../src/gate/admit-commit-tree.ts';
-import { admitCommits, unservedFiles } from '../../src/gate/admit-commits.ts';
+import { admitCommits, listCommits, unservedFiles } from '../../src/gate/admit-commits.ts';
 import { listProject } from '../../src/gate/list-project.ts';
 import { WithheldPaths } from '../../src/gate/withheld-paths.ts';
 import { buildInMemory } from '../../src/indexer/build-in-memory.ts';
@@ -51,7 +51,9 @@ async function rebuildTree(location, { projects: [project], hiddenProjects: [ver
   const withheld = await WithheldPaths.open(new Repository(project.root, []), { rules, versions: [version.commit] });
   const ref = { name: version.ref, commit: version.commit };
   const ofVersion = await admitCommitTree(withheld.repository, ref, await withheld.filterSince([ref.commit]), '');
-  const { commits, skipped } = await admitCommits(withheld, [[history.commit]], 9, unservedFiles([project, version]));
+  const { commits: listed } = await listCommits(withheld.repository, [[history.commit]], 9);
+  const filter = await withheld.filterSince([listed.at(-1).id]);
+  const { commits, skipped } = await admitCommits(withheld, listed, filter, unservedFiles([project, version]));
   const named = commits.map((commit) => ({ path: commit.id.slice(0, 9), commit })).sort(byPath);
   const { realRoot, admitted, commit, log } = history;
   const facts = { realRoot, admitted, commit, ref: history.ref };

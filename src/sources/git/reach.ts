@@ -2,10 +2,7 @@
  * Which commits a server may read, and what a client's REF means. A REF is only ever looked up in lists that git has
  * printed, so none of it reaches git, and a commit that is out of reach is as unknown as one that never existed.
  */
-import { join } from 'node:path';
-import { findRepository } from './git-files.ts';
 import type { Ref, Repository } from './repository.ts';
-import { readRulesBytes } from './rule-files.ts';
 
 /** The commit that the project is served at, and the branch or `ref` that it was on. */
 export interface Served {
@@ -70,7 +67,7 @@ export class Reach {
     const { commit, name } = served;
     if (commit) refs.unshift({ name: 'HEAD', commit, isTag: false });
     if (commit && name) refs.push({ name, commit, isTag: false });
-    const reach = new Reach(refs, readShallowEnds(repository));
+    const reach = new Reach(refs, repository.readShallowEnds());
     if (earlier?.shallowEnds === reach.shallowEnds && `${earlier.tips}` === `${reach.tips}`) reach.ids = earlier.ids;
     return reach;
   }
@@ -116,10 +113,6 @@ export class Reach {
   private listCommits(repository: Repository, ...options: string[]): Promise<Buffer> {
     return repository.read(['rev-list', ...options, '--stdin'], this.tips.map((tip) => `${tip}\n`).join(''));
   }
-}
-
-function readShallowEnds({ folder }: Repository): string {
-  return readRulesBytes(join(findRepository(folder)?.commonFolder ?? folder, 'shallow')).toString();
 }
 
 /** `origin`, or else the only one. */

@@ -1,10 +1,12 @@
 /** Reads a repository's refs and objects, and says why when it cannot. */
+import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { refProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
 import { BlobReader } from './blob-reader.ts';
 import { Git, type GitSettings, TooMuchOutput } from './git.ts';
 import { findRepository, isBareRepository, isLinkedWorktree } from './git-files.ts';
+import { readRulesBytes } from './rule-files.ts';
 
 /** The repository is there, but lacks what `ref`, `versions` or `history` asks for. */
 export class RefProblem extends Problem {}
@@ -138,6 +140,28 @@ export class Repository {
   /** The newest commit that all of these descend from, if there is one. */
   commonAncestor(commits: readonly string[]): Promise<string | undefined> {
     return commits.length > 1 ? this.git.ask('merge-base', '--octopus', ...commits) : Promise.resolve(commits[0]);
+  }
+
+  /** False too if git no longer has the ancestor. */
+  async isAncestor(ancestor: string, commit: string): Promise<boolean> {
+    return (
+      (await this.findCommit(ancestor)) !== undefined && (await this.commonAncestor([ancestor, commit])) === ancestor
+    );
+  }
+
+  /** Where a shallow clone ends. It can be deepened with no ref moving. */
+  readShallowEnds(): string {
+    return this.readGitFile('shallow');
+  }
+
+  /** All that can give a commit other parents than it names. */
+  async readGrafts(): Promise<string[]> {
+    const replaced = await this.read(['for-each-ref', 'refs/replace']);
+    return [this.readShallowEnds(), this.readGitFile('info/grafts'), replaced.toString()];
+  }
+
+  private readGitFile(path: string): string {
+    return readRulesBytes(join(findRepository(this.folder)?.commonFolder ?? this.folder, path)).toString();
   }
 
   tree(commit: string): Promise<TreeEntry[]> {
