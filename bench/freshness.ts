@@ -4,7 +4,7 @@
  * A work folder is kept, with its copy and its index, for the next run.
  */
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,6 +15,7 @@ import { Searcher } from '../src/search/searcher.ts';
 import { IndexReader } from '../src/store/index-reader.ts';
 import { locateIndex } from '../src/store/location.ts';
 import type { Snapshot } from '../src/store/snapshot.ts';
+import { cpuSecondsBelow } from './support/cpu.ts';
 import { build, Server } from './support/program.ts';
 import { median } from './support/statistics.ts';
 
@@ -23,7 +24,6 @@ const EDITS = 10;
 const IDLE_SECONDS = 960;
 const LOG = { seconds: 60, everyMs: 20 };
 const CHECKS = 1000;
-const TICKS_PER_SECOND = 100;
 
 const { positionals, values } = parseArgs({
   allowPositionals: true,
@@ -34,15 +34,6 @@ if (!source) throw new Error('Usage: npx tsx bench/freshness.ts DIR');
 const scratch = values.work ?? mkdtempSync(join(tmpdir(), 'freshness-'));
 const [root, index] = [join(scratch, 'tree'), join(scratch, 'index.json')];
 const isChosen = (name: string): boolean => values.only?.split(',').includes(name) ?? true;
-
-/** Of all processes below this one, with those that they have waited for. */
-function cpuSecondsBelow(pid: number | string): number {
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  return children.reduce((sum, child) => {
-    const ticks = readFileSync(`/proc/${child}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 15);
-    return sum + ticks.reduce((all, each) => all + Number(each), 0) / TICKS_PER_SECOND + cpuSecondsBelow(child);
-  }, 0);
-}
 
 async function cpuShare(seconds: number): Promise<string> {
   const before = cpuSecondsBelow(process.pid);

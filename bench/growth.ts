@@ -8,9 +8,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureHistory } from './growth/history.ts';
+import { measureShapes } from './growth/shapes.ts';
+import { measureWatcher } from './growth/watcher.ts';
 
 const JOBS = {
   history: { measure: measureHistory, size: 50_000 },
+  shapes: { measure: measureShapes, size: 8000 },
+  watcher: { measure: measureWatcher, size: 200_000 },
 };
 
 const { positionals, values } = parseArgs({

@@ -1,6 +1,17 @@
 /** Puts the arrows of a drawing into words, such as `Input → Confirm [OK]`, and names the shapes that they join. */
 
-import { type Box, centreOf, distance, gapBetween, nearestOn, type Point, pointBox } from './geometry.ts';
+import {
+  type Box,
+  boundsOf,
+  centreOf,
+  distance,
+  type FindNear,
+  gapBetween,
+  indexByPlace,
+  nearestOn,
+  type Point,
+  pointBox,
+} from './geometry.ts';
 import { joinParagraphs } from './inline-text.ts';
 import { oneLine } from './text-builder.ts';
 
@@ -42,6 +53,7 @@ export function describeArrows<S extends Shape, C extends Connector>(shapes: S[]
   const byId = new Map(shapes.map((shape) => [shape.id, shape]));
   byId.delete(undefined);
   const texts = connectors.length > 0 ? shapes.filter(({ text }) => oneLine(text)) : [];
+  const textsNear = indexByPlace(texts, ({ box }) => box);
   const names = new Map<S, string>();
   const sourcesOf = new Map<S, S[]>();
   const attached: { connector: C; start: S; end: S }[] = [];
@@ -52,7 +64,7 @@ export function describeArrows<S extends Shape, C extends Connector>(shapes: S[]
     else loose.push(connector);
     for (const shape of [start, end]) {
       if (!shape || names.has(shape)) continue;
-      const { name, sources } = nameShape(shape, texts);
+      const { name, sources } = nameShape(shape, textsNear);
       sourcesOf.set(shape, sources);
       names.set(shape, name);
     }
@@ -75,8 +87,10 @@ export function describeArrows<S extends Shape, C extends Connector>(shapes: S[]
     const beside = connector.label ? undefined : labelOf.get(connector);
     if (beside) labels.add(beside);
     const label = oneLine(connector.label || (beside?.text ?? ''));
-    const crossed = crossedBy(connector, texts).filter((shape) => shape !== start && shape !== end);
-    const notes = [...connector.looks, ...crossed.map((shape) => `through ${nameShape(shape, texts).name}`)].join(', ');
+    const crossed = crossedBy(connector, textsNear).filter((shape) => shape !== start && shape !== end);
+    const notes = [...connector.looks, ...crossed.map((shape) => `through ${nameShape(shape, textsNear).name}`)].join(
+      ', ',
+    );
     const joined = `${names.get(from)} ${sign} ${names.get(to)}`;
     return { connector, from, text: `${joined}${notes && ` (${notes})`}${label && ` [${label}]`}` };
   });
@@ -108,9 +122,9 @@ export function isRule({ start, end, startHead, endHead }: Connector): boolean {
 }
 
 /** The shapes that a straight connector runs through. Authors often add a step by laying it on an existing arrow. */
-function crossedBy<S extends Shape>({ path }: Connector, shapes: S[]): S[] {
+function crossedBy<S extends Shape>({ path }: Connector, textsNear: FindNear<S>): S[] {
   if (path?.length !== 2) return [];
-  return shapes.filter(({ box, isBareText }) => {
+  return textsNear(boundsOf(path)).filter(({ box, isBareText }) => {
     if (!box || isBareText || path.some((end) => gapBetween(pointBox(end), box) === 0)) return false;
     const centre = centreOf(box);
     return distance(nearestOn(path, centre), centre) < Math.min(box.width, box.height) / 4;
@@ -120,11 +134,12 @@ function crossedBy<S extends Shape>({ path }: Connector, shapes: S[]): S[] {
 /** Gives each text to the line that is clearly nearest to it. A line that gets several keeps the nearest. */
 function labelsBeside<S extends Shape, C extends Connector>(connectors: C[], texts: S[]): Map<C, S> {
   const matches: { connector: C; text: S; away: number }[] = [];
+  const connectorsNear = indexByPlace(connectors, ({ path }) => path && boundsOf(path));
   for (const text of texts) {
     const { box } = text;
     if (!box || text.text.length > MAX_LABEL_LENGTH) continue;
     const centre = centreOf(box);
-    const [best, second] = connectors
+    const [best, second] = connectorsNear(box, MAX_LABEL_GAP)
       .flatMap((connector) => {
         const nearest = connector.path && nearestOn(connector.path, centre);
         if (!nearest || gapBetween(pointBox(nearest), box) > MAX_LABEL_GAP) return [];
@@ -157,13 +172,13 @@ const EDGE_TOLERANCE = 4;
 const areaOf = ({ width, height }: Box) => width * height;
 const holds = (outer: Box, inner: Box) => gapBetween(pointBox(centreOf(inner)), outer) === 0;
 
-/** What an arrow calls a shape, and whose text that is. `texts` are the drawing's shapes that have any. */
-function nameShape<S extends Shape>(shape: S, texts: S[]): { name: string; sources: S[] } {
+/** What an arrow calls a shape, and whose text that is. `textsNear` finds the drawing's shapes that have any. */
+function nameShape<S extends Shape>(shape: S, textsNear: FindNear<S>): { name: string; sources: S[] } {
   const after = (sources: S[]) => ({ name: sources.map(({ text }) => leadingLines(text)).join(', '), sources });
   if (oneLine(shape.text)) return after([shape]);
   const { box, type } = shape;
   if (!box) return { name: `(${type})`, sources: [] };
-  const placed = texts.filter((text): text is S & { box: Box } => text.box !== undefined);
+  const placed = textsNear(box, MAX_CAPTION_GAP).filter((text): text is S & { box: Box } => text.box !== undefined);
 
   // A frame is named after the few texts in it, or else after the title at its top.
   const inside = placed.filter((text) => holds(box, text.box) && (text.isBareText || areaOf(text.box) <= areaOf(box)));
@@ -175,7 +190,7 @@ function nameShape<S extends Shape>(shape: S, texts: S[]): { name: string; sourc
   if (inside.length > 0 && inside.length <= MAX_MEMBERS) return after(inside);
   const captions = placed.filter((text) => {
     if (!text.isBareText) return false;
-    if (inside.length > 0) return inside.includes(text) && text.box.y - box.y <= MAX_CAPTION_GAP;
+    if (inside.length > 0) return text.box.y - box.y <= MAX_CAPTION_GAP && holds(box, text.box);
     const { x, y } = centreOf(text.box);
     return gapBetween(text.box, box) <= MAX_CAPTION_GAP && x >= box.x && x <= box.x + box.width && y > box.y;
   });

@@ -1,5 +1,7 @@
 /** Measures the points, boxes and lines of a drawing. */
 
+import Flatbush from 'flatbush';
+
 export interface Point {
   x: number;
   y: number;
@@ -46,4 +48,42 @@ export function nearestOn(path: Point[], point: Point): Point {
 
 export function distance(a: Point, b: Point): number {
   return Math.hypot(a.x - b.x, a.y - b.y);
+}
+
+export function boundsOf(path: readonly Point[]): Box {
+  const [xs, ys] = [path.map(({ x }) => x), path.map(({ y }) => y)];
+  return boxAround({ x: Math.min(...xs), y: Math.min(...ys) }, { x: Math.max(...xs), y: Math.max(...ys) });
+}
+
+/** The items that may lie within `gap` of a box, in their first order. */
+export type FindNear<T> = (box: Box, gap?: number) => T[];
+
+/** In points. It keeps rounding from losing a box that only just touches. */
+const SLACK = 0.01;
+
+/** Spares comparing each thing in a drawing with every other. An item that has no place is never found. */
+export function indexByPlace<T>(items: readonly T[], boxOf: (item: T) => Box | undefined): FindNear<T> {
+  const placed = items.flatMap((item) => {
+    const box = boxOf(item);
+    return box && edgesOf(box).every(Number.isFinite) ? { item, box } : [];
+  });
+  if (placed.length === 0) return () => [];
+  const tree = new Flatbush(placed.length);
+  for (const { box } of placed) tree.add(...edgesOf(box));
+  tree.finish();
+  return (box, gap = 0) =>
+    tree
+      .search(...edgesOf(box, gap + SLACK))
+      .sort((a, b) => a - b)
+      .map((at) => placed[at].item);
+}
+
+/** A file may give a negative width or height. */
+function edgesOf({ x, y, width, height }: Box, margin = 0): [left: number, top: number, right: number, bottom: number] {
+  return [
+    x + Math.min(0, width) - margin,
+    y + Math.min(0, height) - margin,
+    x + Math.max(0, width) + margin,
+    y + Math.max(0, height) + margin,
+  ];
 }
