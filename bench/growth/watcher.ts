@@ -7,6 +7,8 @@ import { childrenOf, cpuOf, cpuSecondsBelow } from '../support/cpu.ts';
 import { BARE_ENV, build, CLI, Server } from '../support/program.ts';
 
 const FILES_PER_FOLDER = 50;
+/** The start is over once the watcher uses no more than this. */
+const IDLE = { cpuSeconds: 0.05, ms: 5000 };
 /** Has a process print its peak memory, in KiB, as it ends. */
 const PRINT_PEAK = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))";
 
@@ -34,8 +36,9 @@ export async function measureWatcher(folder: string, files: number): Promise<voi
   const others = childrenOf(process.pid);
   const server = new Server('--watch', '--index', index);
   await server.open();
-  while ((await server.call('read_file', {})).includes('[stale')) await sleep(2000);
   const [pid] = childrenOf(process.pid).filter((child) => !others.includes(child));
+  for (let last = -1; cpuSecondsBelow(pid) - last > IDLE.cpuSeconds; await sleep(IDLE.ms)) last = cpuSecondsBelow(pid);
+  if ((await server.call('read_file', {})).includes('[stale')) throw new Error('The watcher is idle, and yet behind.');
   const [seconds, peak] = [cpuSecondsBelow(pid), Math.max(...childrenOf(pid).map(peakKibibytesOf))];
   await server.close();
   const figures = (time: number, memory: number): string => `${time.toFixed(1)} s and ${Math.round(memory / 1024)} MiB`;

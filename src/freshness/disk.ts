@@ -87,7 +87,7 @@ export function indexPathsIn(realRoot: string, { manifest, shards }: IndexLocati
 export async function hasNewFile(
   disk: Disk,
   root: string,
-  known: ReadonlySet<string>,
+  known: Pick<Set<string>, 'has'>,
   beforeFolder?: (folder: string) => void,
 ): Promise<boolean> {
   const folders = known.has('') ? [] : [{ folder: root, prefix: '' }];

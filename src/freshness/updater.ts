@@ -9,6 +9,7 @@ import { type BuildOptions, type BuildReport, buildIndex } from '../indexer/buil
 import { planBuild } from '../indexer/build-plan.ts';
 import { PreviousIndex } from '../indexer/previous-index.ts';
 import { type ProjectRequest, requestedProjects } from '../indexer/project-request.ts';
+import { isTextReusable } from '../indexer/tree-plan.ts';
 import { WorkerPool } from '../indexer/worker-pool.ts';
 import { log } from '../log.ts';
 import { errorMessage, PathProblem } from '../problem.ts';
@@ -88,7 +89,7 @@ export class Updater {
       const specs = requestedProjects(wanted, previous.projects);
       const key = JSON.stringify([specs.map(settingsOf), wanted.kind === 'config' && wanted.config.maxReplyBytes]);
       this.rules = { wanted, previous, specs, key, readAt: key === before?.key ? before.readAt : Date.now() };
-      if (key !== before?.key) this.follow(specs, previous);
+      if (key !== before?.key) this.follow(this.rules);
     } catch (error) {
       this.rules = undefined;
       this.fail(error);
@@ -124,7 +125,8 @@ export class Updater {
   }
 
   /** Starts watching the projects that are new or have new settings, and stops watching the others. */
-  private follow(specs: readonly ProjectSpec[], previous: PreviousIndex): void {
+  private follow(rules: CurrentRules): void {
+    const { specs, previous } = rules;
     const old = this.projects;
     this.projects = new Map();
     for (const spec of specs.filter(({ root }) => !isGitUrl(root))) {
@@ -135,6 +137,8 @@ export class Updater {
     for (const [name, project] of old) if (this.projects.get(name) !== project) project.close();
     // A plan that is waiting for the lock was made under the old rules, and may have a file that the new ones exclude.
     if (this.build?.progress === 'waiting for another build') this.build.abort.abort(OVERTAKEN);
+    // At the start, each project asks for an update once it is listed. If no rule has changed, that is soon enough.
+    if (old.size === 0 && this.projects.size > 0 && !this.build && isBuiltUnder(rules)) return;
     // The index must lose a dropped project or a newly excluded file at once, even if some root hangs.
     const apply = (): void => void this.update().catch(() => setTimeout(apply, RETRY_MS));
     if (previous.manifest || this.projects.size === 0) apply();
@@ -219,6 +223,16 @@ export class Updater {
 function readFileStamp(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? stampOf(stats).join() : '';
+}
+
+/** Whether the index has just these projects, with these settings and today's masks. */
+function isBuiltUnder({ wanted, previous, specs }: CurrentRules): boolean {
+  const { projects, pastTrees, manifest } = previous;
+  return (
+    (wanted.kind !== 'config' || wanted.config.maxReplyBytes === manifest?.maxReplyBytes) &&
+    `${specs.map(settingsOf)}` === `${projects.map(settingsOf)}` &&
+    [...projects, ...pastTrees].every((tree) => isTextReusable(tree, tree.rules))
+  );
 }
 
 /** The same for the same settings, in whatever order they were given. */

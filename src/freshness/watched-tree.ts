@@ -21,8 +21,8 @@ const IS_RECURSIVE = ['win32', 'darwin'].includes(process.platform);
 /** Tells of the paths at which a working tree may differ from one listing of it. */
 export class WatchedTree {
   private readonly root: string;
-  readonly files: Map<string, SourceFile>;
-  private readonly known: Set<string>;
+  readonly files = new Map<string, SourceFile>();
+  private readonly known: Pick<Set<string>, 'has'>;
   private readonly ignored: Set<string>;
   private readonly watches = new Map<string, FSWatcher | undefined>();
 
@@ -34,8 +34,9 @@ export class WatchedTree {
     this.root = facts.realRoot;
     const own = indexPathsIn(this.root, updater.location);
     const byName = skipped.filter(({ path, reason }) => BY_NAME.includes(reason) && !RULES_FILE.test(basename(path)));
-    this.files = new Map(files.map((file) => [file.path, file]));
-    this.known = new Set([...own, ...this.files.keys(), ...skipped.map(({ path }) => path)]);
+    for (const file of files) this.files.set(file.path, file);
+    const others = new Set([...own, ...skipped.map(({ path }) => path)]);
+    this.known = { has: (path) => this.files.has(path) || others.has(path) };
     this.ignored = new Set([...own, ...byName.map(({ path }) => path.replace(/\/$/, ''))]);
   }
 

@@ -42,21 +42,25 @@ export async function previewBuild(plan: BuildPlan, { policy, only }: PlanOption
   const plans = [...plan.projects, ...versionPlans, ...historyPlans];
   const planned = new Map(plans.map(({ record, files }) => [record.name, files]));
   const changes = [...new Set([...before.keys(), ...after.keys()])].sort().map((name): TreeChanges => {
-    const [had, has] = [new Set(before.get(name)?.files), new Set(after.get(name)?.files)];
     const { parent, kind } = after.get(name) ?? before.get(name) ?? {};
     const rewritten = (planned.get(name) ?? []).filter(isRewritten).map(({ path }) => path);
-    return {
-      name,
-      parent,
-      kind,
-      added: [...has].filter((path) => !had.has(path)),
-      changed: rewritten.filter((path) => had.has(path) && has.has(path)),
-      removed: [...had].filter((path) => !has.has(path)),
-      stale: after.get(name)?.stale,
-    };
+    const paths = comparePaths(before.get(name)?.files ?? [], after.get(name)?.files ?? [], new Set(rewritten));
+    return { name, parent, kind, ...paths, stale: after.get(name)?.stale };
   });
   const failures = past.failures.map(({ message }) => message);
   return { changes, warnings: [...plan.warnings, ...past.warnings], failures };
+}
+
+/** Both lists are sorted, so one pass over them needs no table of either. */
+function comparePaths(had: readonly string[], has: readonly string[], rewritten: ReadonlySet<string>) {
+  const paths: Pick<TreeChanges, 'added' | 'changed' | 'removed'> = { added: [], changed: [], removed: [] };
+  let at = 0;
+  for (const path of has) {
+    while (at < had.length && had[at] < path) paths.removed.push(had[at++]);
+    if (had[at] !== path) paths.added.push(path);
+    else if (rewritten.has(had[at++])) paths.changed.push(path);
+  }
+  return { ...paths, removed: paths.removed.concat(had.slice(at)) };
 }
 
 function isRewritten({ from }: PlannedFile): boolean {
@@ -65,10 +69,12 @@ function isRewritten({ from }: PlannedFile): boolean {
 
 /** Decodes the new and changed files, to see which would be refused. Documents are slow to open, and count as served. */
 async function predictRecords(trees: readonly TreePlan[]): Promise<TreeRecord[]> {
+  const refusals = new Map<PlannedFile, FileRefusal>();
+  if (!trees.some(({ files }) => files.some(({ from }) => from.kind === 'source')))
+    return trees.map((tree) => recordAfter(tree, refusals));
   // The masks and the readers are loaded only where files are read.
   const { Gate } = await import('../gate/gate.ts');
   const gate = new Gate();
-  const refusals = new Map<PlannedFile, FileRefusal>();
   try {
     for (const file of trees.flatMap(({ files }) => files)) {
       const { path, from, rules } = file;
