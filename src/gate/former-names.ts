@@ -52,9 +52,8 @@ export async function findFormerNames(
   reader: ChangeReader,
   search: MoveSearch,
 ): Promise<FormerNames> {
-  const { oldest, tips, mainline, head, isPrivate, known } = search;
-  const base = await repository.commonAncestor([...oldest, mainline ?? oldest[0]]);
-  const graph = await CommitGraph.read(repository, tips, base);
+  const { oldest, mainline, head, isPrivate, known } = search;
+  const { base, graph } = await readGraph(repository, search);
   if (known) return { laterName: new MoveTracer(reader, graph, isPrivate, known).laterName, list: [...known] };
 
   // In a shallow clone, or after history was rewritten, no chain of commits leads from an old commit to the default
@@ -66,6 +65,20 @@ export async function findFormerNames(
   );
   const span = { base, graph, leaps, staged: head ? [{ commit: STAGED, parent: head }] : [] };
   return (await resume(repository, reader, search, span)) ?? searchAll(reader, search, span);
+}
+
+/** The commits since the last one that the oldest and the default branch all have. */
+async function readGraph(
+  repository: Repository,
+  { oldest, tips, mainline = oldest[0] }: MoveSearch,
+): Promise<Pick<Span, 'base' | 'graph'>> {
+  // Asking git for that commit walks the whole history once more, and a single oldest one nearly always is it.
+  if (oldest.length === 1) {
+    const graph = await CommitGraph.read(repository, tips, oldest[0]);
+    if (graph.descends(mainline, oldest[0])) return { base: oldest[0], graph };
+  }
+  const base = await repository.commonAncestor([...oldest, mainline]);
+  return { base, graph: await CommitGraph.read(repository, tips, base) };
 }
 
 async function searchAll(reader: ChangeReader, search: MoveSearch, span: Span): Promise<FormerNames> {

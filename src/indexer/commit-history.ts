@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import type { FoundNames } from '../gate/former-names.ts';
 import type { WithheldPaths } from '../gate/withheld-paths.ts';
+import type { Reach } from '../sources/git/reach.ts';
 import { NotInRepository } from '../sources/git/repository.ts';
 import { byPath } from '../sources/source.ts';
 import type { PastTreeRecord, Skipped } from '../store/manifest.ts';
@@ -38,10 +39,10 @@ export class CommitHistory {
   }
 
   /**
-   * With `roots`, the first commits of all that a server may read, it finds the former names in all of that. `before`
+   * With `reach`, the commits that a server may read, it finds the former names in all of that. `before`
    * is the last listing, and `isStored` says whether the index has all its commits as these rules give them.
    */
-  async list(roots?: readonly string[], before?: PastTreeRecord, isStored = false): Promise<ListedHistory> {
+  async list(reach?: Reach, before?: PastTreeRecord, isStored = false): Promise<ListedHistory> {
     const { withheld, rules, tips } = this;
     const {
       commits: all,
@@ -54,6 +55,11 @@ export class CommitHistory {
       );
     }
     const parents = new Map(all.map(({ id, parents }) => [id, parents]));
+    const ends = tips.map((tip) => findEnds(tip, parents));
+    // The roots of a history that was listed whole need no second walk.
+    const [{ unread: cut, roots: ownRoots }] = ends;
+    const walked = cut.length === 0 ? { tip: tips[0], roots: ownRoots } : undefined;
+    const roots = await reach?.findRoots(withheld.repository, walked);
     const byName = await withheld.filterSince([], () => undefined);
     const earlier = { list: before?.log?.formerNames ?? [], checkpoint: before?.log?.checkpoint };
     const former = await withheld.searchFormerNames(roots ?? oldestOf(parents), byName, { earlier });
@@ -78,7 +84,7 @@ export class CommitHistory {
       order: named.map(({ path }) => path).join(' '),
       lacking: Object.fromEntries(lacking),
       paths: [...new Set([...touched, ...(kept?.paths ?? [])])],
-      cutAt: Object.fromEntries(tips.map((tip) => [tip, firstUnread(tip, parents).map(shortId).join(' ')])),
+      cutAt: Object.fromEntries(tips.map((tip, at) => [tip, ends[at].unread.map(shortId).join(' ')])),
       isShallow: isShallow || undefined,
       formerNames: former.list,
       checkpoint: former.checkpoint,
@@ -138,8 +144,9 @@ function findKept({ log, files, skipped }: PastTreeRecord, parents: Parents) {
   const stored = new Set(files);
   const read = new Map<string, StoredCommit | undefined>();
   const reach = (id: string): void => {
-    if (read.has(id) || cuts.has(shortId(id))) return;
-    const storedAs = stored.has(shortId(id)) ? shortId(id) : stored.has(id) ? id : undefined;
+    const short = shortId(id);
+    if (read.has(id) || cuts.has(short)) return;
+    const storedAs = stored.has(short) ? short : stored.has(id) ? id : undefined;
     read.set(id, storedAs === undefined ? undefined : { storedAs });
   };
   for (const tip of tips) reach(tip);
@@ -147,11 +154,17 @@ function findKept({ log, files, skipped }: PastTreeRecord, parents: Parents) {
   return { read, paths: log.paths, skipped };
 }
 
-/** The commits at which a walk back from `tip` leaves those that were read. */
-function firstUnread(tip: string, parents: Parents): string[] {
+/** Where a walk back from `tip` ends: at the commits that were not read, and at those that have no parent. */
+function findEnds(tip: string, parents: Parents): { unread: string[]; roots: string[] } {
+  const ends: ReturnType<typeof findEnds> = { unread: [], roots: [] };
   const reached = new Set([tip]);
-  for (const id of reached) for (const parent of parents.get(id) ?? []) reached.add(parent);
-  return [...reached].filter((id) => !parents.has(id));
+  for (const id of reached) {
+    const own = parents.get(id);
+    if (!own) ends.unread.push(id);
+    else if (own.length === 0) ends.roots.push(id);
+    else for (const parent of own) reached.add(parent);
+  }
+  return ends;
 }
 
 function shortId(id: string): string {

@@ -116,9 +116,8 @@ export class PastSource {
     const history = new CommitHistory(withheld, this.rules, tip, versionCommits, unservedFiles([project, ...versions]));
     if (before && this.isUnchanged(before, tip, digest) && history.stillHolds(before)) return { kind: 'unchanged' };
     const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref, withheld: digest };
-    const roots = await (await this.readReach())?.findRoots(withheld.repository);
     const isStored = before && before.stale === undefined && isWhole(before, this.rules, this.previous);
-    return { kind: 'commits', facts, ...(await history.list(roots, before, isStored)) };
+    return { kind: 'commits', facts, ...(await history.list(await this.readReach(), before, isStored)) };
   }
 
   /** Gives no plan for a tree that cannot be listed and has no text that it may keep. */

@@ -36,6 +36,7 @@ export interface PlannedFile {
   tree: string;
   /** For a commit, its short id. */
   path: string;
+  isCommit?: boolean;
   rules: Rules;
   from: FromSource | FromCommit | FromShard;
   /** Of its stored text, or else of its source. */

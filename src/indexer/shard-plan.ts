@@ -11,6 +11,8 @@ const SHARD_BYTES = 8 * 1024 * 1024;
 /** A smaller one joins a neighbour, so that many small updates leave no more shards than a fresh build would. */
 const MIN_SHARD_BYTES = 0.75 * SHARD_BYTES;
 const BYTES_PER_FILE = 256;
+/** A new commit falls in any shard of a history, by its id, and has all of that shard rewritten. This keeps those small. */
+const BYTES_PER_COMMIT = 2048;
 /** A document's size says little about its text. This spreads the slow readers over the workers. */
 const BYTES_PER_DOCUMENT = 256 * 1024;
 
@@ -69,6 +71,7 @@ function weightOf(files: readonly PlannedFile[]): number {
 }
 
 function weigh(file: PlannedFile): number {
+  if (file.isCommit) return BYTES_PER_COMMIT + file.bytes;
   return BYTES_PER_FILE + (isUnreadDocument(file) ? BYTES_PER_DOCUMENT : file.bytes);
 }
 

@@ -132,12 +132,12 @@ function planCommits(
       const stored = previous?.file(name, commit.storedAs);
       if (!stored) throw new Error(`The index lacks the commit ${path}.`);
       const from = commit.storedAs === path ? stored.from : { ...stored.from, isRenamed: true };
-      return { tree: name, path, rules, from, bytes: stored.bytes };
+      return { tree: name, path, isCommit: true, rules, from, bytes: stored.bytes };
     }
     const from = { kind: 'commit', commit } as const;
     const stored = canReuse ? previous?.file(name, path) : undefined;
     const isStored = stored && sameStamp(stored.from.stamp, stampToStore(from));
-    return { tree: name, path, rules, ...(isStored ? stored : { from, bytes: commit.message.length }) };
+    return { tree: name, path, isCommit: true, rules, ...(isStored ? stored : { from, bytes: commit.message.length }) };
   });
   return { record: listedRecord(spec, facts, skipped), files, isNew: !before, isListed: true, warnings: [] };
 }

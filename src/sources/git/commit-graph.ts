@@ -10,8 +10,13 @@ export class CommitGraph {
 
   /** Each of `commits` is an id and then those of its parents, which come earlier in the list. */
   private constructor(readonly commits: readonly string[][]) {
-    for (const [at, [commit]] of commits.entries()) this.places.set(commit, at);
-    this.parents = commits.map((ids) => ids.slice(1).flatMap((id) => this.places.get(id) ?? []));
+    this.parents = commits.map((ids, at) => {
+      this.places.set(ids[0], at);
+      return ids
+        .slice(1)
+        .map((id) => this.places.get(id))
+        .filter((place) => place !== undefined);
+    });
   }
 
   /** `seen` are further bases, which git may have pruned since. One that is gone leaves nothing out. */

@@ -89,9 +89,10 @@ export class Reach {
     return parent ? { kind: 'commit', commit: parent } : { kind: 'no parent' };
   }
 
-  /** The commits that have no parent. */
-  async findRoots(repository: Repository): Promise<string[]> {
-    return (await this.listCommits(repository, '--max-parents=0')).toString().split('\n').slice(0, -1);
+  /** The commits that have no parent. `walked` is a tip whose own are known already. */
+  async findRoots(repository: Repository, walked?: { tip: string; roots: string[] }): Promise<string[]> {
+    const others = await this.listCommits(repository, '--max-parents=0', ...(walked ? [`^${walked.tip}`] : []));
+    return [...new Set([...(walked?.roots ?? []), ...others.toString().split('\n').slice(0, -1)])].sort();
   }
 
   /** Gives a test of whether a commit in reach is one that `mainline` lacks. */
