@@ -14,7 +14,7 @@ import type { StateQuestion, WatcherMessage } from './watcher.ts';
 const PROBE = { leastMs: 1000, msPerFile: 25, mostPerCall: 500 };
 /** Each check may run git, so they start a few at a time. */
 const CHECKS = { perTick: 8, pauseMs: 100 };
-/** A tick that comes this late means that the machine has slept. */
+/** A tick that comes this late, besides the time that this process was busy, means that the machine has slept. */
 const SLEPT_MS = 5000;
 /** A build that reads from a root that has hung holds the lock until its process ends. */
 const STUCK_MS = 10_000;
@@ -24,19 +24,20 @@ const end = (): boolean => process.kill(process.pid, 'SIGKILL');
 const updater = new Updater(JSON.parse(process.argv[2]), wake);
 const sum = (projects: WatchedProject[], count: (project: WatchedProject) => number): number =>
   projects.reduce((all, project) => all + count(project), 0);
-let timer: { id: NodeJS.Timeout; at: number } | undefined;
+const busyMs = (): number => performance.eventLoopUtilization().active;
+let timer: { id: NodeJS.Timeout; at: number; busyBefore: number } | undefined;
 let probeAt = 0;
 
 function wake(inMs: number): void {
   const at = Date.now() + inMs;
   if (timer && timer.at <= at) return;
   clearTimeout(timer?.id);
-  timer = { id: setTimeout(tick, inMs + 1), at };
+  timer = { id: setTimeout(tick, inMs + 1), at, busyBefore: busyMs() };
 }
 
 function tick(): void {
   const now = Date.now();
-  const hasSlept = Math.abs(now - (timer?.at ?? now)) > SLEPT_MS;
+  const hasSlept = timer !== undefined && Math.abs(now - timer.at) - (busyMs() - timer.busyBefore) > SLEPT_MS;
   timer = undefined;
   wake(PROBE.leastMs);
   updater.reload();
