@@ -4,7 +4,7 @@
  */
 
 import { type ChangeReader, type CommitStep, STAGED } from '../sources/git/changes.ts';
-import { CommitGraph } from '../sources/git/commit-graph.ts';
+import { CommitGraph, type CommitNode } from '../sources/git/commit-graph.ts';
 import type { Repository } from '../sources/git/repository.ts';
 import type { SearchCheckpoint } from '../store/manifest.ts';
 import { type FormerName, type LaterName, MoveTracer, type ReadStep } from './move-tracer.ts';
@@ -20,7 +20,7 @@ export interface FormerNames extends FoundNames {
   laterName: LaterName;
 }
 
-interface MoveSearch {
+export interface MoveSearch {
   /** The commits that will be asked about. Their descendants up to `tips` may be asked about too. */
   oldest: readonly string[];
   /** Moves are looked for in these commits and their ancestors. */
@@ -36,6 +36,8 @@ interface MoveSearch {
   basis?: string;
   /** What a search found when the refs were elsewhere. */
   earlier?: FoundNames;
+  /** Commits of the tips that have been listed already, newest first. */
+  listed?: readonly CommitNode[];
 }
 
 /** The commits that a search covers. */
@@ -70,11 +72,11 @@ export async function findFormerNames(
 /** The commits since the last one that the oldest and the default branch all have. */
 async function readGraph(
   repository: Repository,
-  { oldest, tips, mainline = oldest[0] }: MoveSearch,
+  { oldest, tips, mainline = oldest[0], listed = [] }: MoveSearch,
 ): Promise<Pick<Span, 'base' | 'graph'>> {
   // Asking git for that commit walks the whole history once more, and a single oldest one nearly always is it.
   if (oldest.length === 1) {
-    const graph = await CommitGraph.read(repository, tips, oldest[0]);
+    const graph = await CommitGraph.complete(repository, tips, oldest[0], listed);
     if (graph.descends(mainline, oldest[0])) return { base: oldest[0], graph };
   }
   const base = await repository.commonAncestor([...oldest, mainline]);
@@ -157,8 +159,8 @@ function hasAny(packed: string, blobs: readonly string[]): boolean {
   return blobs.some((blob) => all.has(blob.slice(0, BLOB_DIGITS)));
 }
 
-function stepOf([commit, parent]: readonly string[]): CommitStep {
-  return { commit, parent };
+function stepOf({ id, parents }: CommitNode): CommitStep {
+  return { commit: id, parent: parents[0] };
 }
 
 async function readSteps(reader: ChangeReader, steps: readonly CommitStep[]): Promise<ReadStep[]> {

@@ -10,9 +10,9 @@ import type { Rules } from '../store/rules.ts';
 import { TreeFilter } from './admit-commit-tree.ts';
 import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { CurrentIgnores, readGitignoresOnDisk, type Tips } from './current-ignores.ts';
-import { type FormerNames, type FoundNames, findFormerNames } from './former-names.ts';
+import { type FormerNames, findFormerNames, type MoveSearch } from './former-names.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import type { FormerName, LaterName } from './move-tracer.ts';
+import type { LaterName } from './move-tracer.ts';
 import { PathRules } from './path-rules.ts';
 
 /** The project as it is today. */
@@ -89,7 +89,7 @@ export class WithheldPaths {
   async searchFormerNames(
     oldest: readonly string[],
     ignores: Pick<TreeFilter, 'ignoreRule'>,
-    { known, earlier }: { known?: readonly FormerName[]; earlier?: FoundNames } = {},
+    { known, earlier, listed }: Pick<MoveSearch, 'known' | 'earlier' | 'listed'> = {},
   ): Promise<FormerNames> {
     const { repository, tips } = this;
     const pathRules = new PathRules(this.present.rules, this.present.paths);
@@ -106,7 +106,7 @@ export class WithheldPaths {
     const { mainline } = this;
     const search = { oldest, tips: [...this.allTips(), ...oldest], mainline, head: tips.head, isPrivate, known };
     const basis = earlier && !known ? await this.readBasis().catch(unreadableRules) : undefined;
-    return findFormerNames(repository, this.changes, { ...search, basis, earlier });
+    return findFormerNames(repository, this.changes, { ...search, basis, earlier, listed });
   }
 
   /** Unlike `digest`, it outlasts a commit that changes neither what is ignored nor how a glob is read. */

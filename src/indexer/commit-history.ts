@@ -62,7 +62,9 @@ export class CommitHistory {
     const roots = await reach?.findRoots(withheld.repository, walked);
     const byName = await withheld.filterSince([], () => undefined);
     const earlier = { list: before?.log?.formerNames ?? [], checkpoint: before?.log?.checkpoint };
-    const former = await withheld.searchFormerNames(roots ?? oldestOf(parents), byName, { earlier });
+    const listedEnds = ends.filter((_, at) => parents.has(tips[at]));
+    const oldest = roots ?? [...new Set(listedEnds.flatMap((each) => [...each.unread, ...each.roots]))];
+    const former = await withheld.searchFormerNames(oldest, byName, { earlier, listed: all });
 
     // How a glob with brackets is read depends on the names in all the commits.
     const isJudgedAlike = isStored && !byName.hasBrackets && isSameSearch(earlier, former);
@@ -118,14 +120,6 @@ export class CommitHistory {
     for (const [at, { id }] of commits.entries()) if (lacked.has(id)) bits[at >> 3] |= 1 << (at & 7);
     return bits.toString('base64');
   }
-}
-
-/** The first commits, and those just before the ones that were listed. */
-function oldestOf(parents: Parents): string[] {
-  const oldest = [...parents].flatMap(([id, own]) =>
-    own.length > 0 ? own.filter((parent) => !parents.has(parent)) : id,
-  );
-  return [...new Set(oldest)];
 }
 
 /** Whether both withhold the same paths in any commit. */

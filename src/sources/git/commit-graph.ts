@@ -1,37 +1,76 @@
 /** The commits that some tips have and some bases lack. */
 import type { Repository } from './repository.ts';
 
+/** A commit's id, and those of its parents. */
+export interface CommitNode {
+  id: string;
+  parents: readonly string[];
+}
+
 export class CommitGraph {
+  /** Each comes after its parents. */
+  readonly commits: CommitNode[] = [];
   private readonly places = new Map<string, number>();
   /** The places of each commit's parents. */
-  private readonly parents: number[][];
+  private readonly parents: number[][] = [];
   /** For a commit, a flag for each of `commits` that descends from it. */
   private readonly descendants = new Map<string, Uint8Array>();
 
-  /** Each of `commits` is an id and then those of its parents, which come earlier in the list. */
-  private constructor(readonly commits: readonly string[][]) {
-    this.parents = commits.map((ids, at) => {
-      this.places.set(ids[0], at);
-      return ids
-        .slice(1)
-        .map((id) => this.places.get(id))
-        .filter((place) => place !== undefined);
-    });
-  }
-
   /** `seen` are further bases, which git may have pruned since. One that is gone leaves nothing out. */
-  static async read(
+  static read(
     repository: Repository,
     tips: readonly string[],
     base?: string,
     seen?: readonly string[],
   ): Promise<CommitGraph> {
-    const bases = [...(base ? [base] : []), ...(seen ?? [])];
+    return new CommitGraph().addFrom(repository, tips, base, seen);
+  }
+
+  /**
+   * As `read`. `listed` are commits of the tips that the caller has already, newest first. If they lead down to the base
+   * with no gap, git is asked only for the rest.
+   */
+  static complete(
+    repository: Repository,
+    tips: readonly string[],
+    base: string,
+    listed: readonly CommitNode[],
+  ): Promise<CommitGraph> {
+    const graph = new CommitGraph();
+    for (const commit of listed.toReversed()) {
+      if (commit.id === base) continue;
+      const isJoined = commit.parents.length > 0 && commit.parents.every((id) => id === base || graph.has(id));
+      if (!isJoined) return CommitGraph.read(repository, tips, base);
+      graph.add(commit);
+    }
+    return graph.addFrom(
+      repository,
+      tips,
+      base,
+      tips.filter((tip) => graph.has(tip)),
+    );
+  }
+
+  private async addFrom(
+    repository: Repository,
+    tips: readonly string[],
+    base?: string,
+    seen: readonly string[] = [],
+  ): Promise<this> {
+    const bases = [...(base ? [base] : []), ...seen];
     const range = [...tips, ...bases.map((commit) => `^${commit}`)].map((commit) => `${commit}\n`).join('');
-    const options = ['--parents', '--topo-order', '--reverse', ...(seen ? ['--ignore-missing'] : [])];
+    const options = ['--parents', '--topo-order', '--reverse', ...(seen.length > 0 ? ['--ignore-missing'] : [])];
     const listing = await repository.read(['rev-list', ...options, '--stdin'], range);
-    const lines = listing.toString().split('\n').slice(0, -1);
-    return new CommitGraph(lines.map((line) => line.split(' ')));
+    for (const line of listing.toString().split('\n').slice(0, -1)) {
+      const [id, ...parents] = line.split(' ');
+      if (!this.has(id)) this.add({ id, parents });
+    }
+    return this;
+  }
+
+  private add(commit: CommitNode): void {
+    this.parents.push(commit.parents.map((id) => this.places.get(id)).filter((place) => place !== undefined));
+    this.places.set(commit.id, this.commits.push(commit) - 1);
   }
 
   has(commit: string): boolean {
@@ -39,7 +78,7 @@ export class CommitGraph {
   }
 
   /** Those of `commits` that this one has, itself included. */
-  ancestorsOf(commit: string): string[][] {
+  ancestorsOf(commit: string): CommitNode[] {
     const place = this.places.get(commit);
     const reached = new Set(place === undefined ? [] : [place]);
     for (const at of reached) for (const parent of this.parents[at]) reached.add(parent);
@@ -57,7 +96,7 @@ export class CommitGraph {
     const place = this.places.get(ancestor);
     for (let at = place ?? 0; at < flags.length; at++) {
       if (at === place || this.parents[at].some((parent) => flags[parent] === 1)) flags[at] = 1;
-      else if (place === undefined && this.commits[at].includes(ancestor)) flags[at] = 1;
+      else if (place === undefined && this.commits[at].parents.includes(ancestor)) flags[at] = 1;
     }
     this.descendants.set(ancestor, flags);
     return flags;
