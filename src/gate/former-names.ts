@@ -3,6 +3,7 @@
  * come after the move, where it belongs to another file.
  */
 
+import { isDeepStrictEqual } from 'node:util';
 import { type ChangeReader, type CommitStep, STAGED } from '../sources/git/changes.ts';
 import { CommitGraph, type CommitNode } from '../sources/git/commit-graph.ts';
 import type { Repository } from '../sources/git/repository.ts';
@@ -12,12 +13,14 @@ import { type FormerName, type LaterName, MoveTracer, type ReadStep } from './mo
 /** What a search found, as plain data that an index can keep. */
 export interface FoundNames {
   list: FormerName[];
-  /** Absent if the list rests on what is staged, or on a comparison with the default branch, since both change. */
+  /** Absent if the list rests on what is staged, which may be undone. */
   checkpoint?: SearchCheckpoint;
 }
 
 export interface FormerNames extends FoundNames {
   laterName: LaterName;
+  /** Set if it went on from the earlier search: the only commits of that one in which it may withhold other paths. */
+  differsIn?: string[];
 }
 
 export interface MoveSearch {
@@ -86,14 +89,26 @@ async function readGraph(
 async function searchAll(reader: ChangeReader, search: MoveSearch, span: Span): Promise<FormerNames> {
   const tracer = new MoveTracer(reader, span.graph, search.isPrivate);
   await tracer.trace(await readSteps(reader, span.graph.commits.map(stepOf)));
-  const checkpoint = makeCheckpoint(search, span, tracer);
-  const hasGrown = await tracer.trace(await readPassingSteps(reader, span));
-  return { laterName: tracer.laterName, list: tracer.list, checkpoint: hasGrown ? undefined : checkpoint };
+  const blobs = packBlobs(tracer);
+  const leaps = await readLeaps(reader, span);
+  await tracer.trace(leaps);
+  const copies = deletedBy(leaps).flatMap(({ file, blob }) => {
+    const copy = tracer.privateBlobs.get(blob);
+    return copy ? { ...copy, file } : [];
+  });
+  const findings = {
+    witnesses: [...new Set([...tracer.witnesses, ...copies.map(({ commit }) => commit)])],
+    leapt: [...tracer.leapt].sort(),
+    copies: Object.fromEntries(copies.map(({ file, name }) => [file, name])),
+  };
+  const checkpoint = makeCheckpoint(search, span, { ...blobs, ...findings });
+  const isStagedMove = await tracer.trace(await readSteps(reader, span.staged));
+  return { laterName: tracer.laterName, list: tracer.list, checkpoint: isStagedMove ? undefined : checkpoint };
 }
 
 /**
- * Reads only the commits that the earlier search had not seen. It gives nothing unless the earlier list proves to be
- * still the whole answer, since a new former name may lead further back, through any commit.
+ * Reads only the commits that the earlier search had not seen. It gives nothing unless the earlier names prove to be
+ * still the whole answer, since a new one may lead further back, through any commit.
  */
 async function resume(
   repository: Repository,
@@ -107,31 +122,56 @@ async function resume(
   // It did not read what its base has, so today's base must have all of that.
   if (last.base && last.base !== base && !(base && (await repository.isAncestor(last.base, base)))) return undefined;
 
+  // A name that a leap found is withheld up to the default branch's tip, and so in more commits once that moves on.
+  const leapt = new Set(last.leapt);
+  const lastTip = leapt.size > 0 ? last.mainline : undefined;
+  if (lastTip && !(search.mainline && graph.descends(search.mainline, lastTip))) return undefined;
+  const overtaken = lastTip ? graph.commits.filter(({ id }) => graph.descends(id, lastTip)) : [];
+  const settled = list.filter(([path, commit]) => commit !== lastTip || !leapt.has(path));
+
   const unseen = await CommitGraph.read(repository, search.tips, base, last.tips);
-  const tracer = new MoveTracer(reader, graph, search.isPrivate, list);
-  if (await tracer.trace(await readSteps(reader, unseen.commits.map(stepOf)))) return undefined;
-  const checkpoint = makeCheckpoint(search, span, tracer, last);
-  if (await tracer.trace(await readPassingSteps(reader, span))) return undefined;
+  const commits = [...overtaken.filter(({ id }) => !unseen.has(id)), ...unseen.commits];
+  const tracer = new MoveTracer(reader, graph, search.isPrivate, settled);
+  await tracer.trace(await readSteps(reader, commits.map(stepOf)));
+  const blobs = packBlobs(tracer, last);
+  const leaps = await readLeaps(reader, span);
+  const copies = new Set<string>();
+  for (const { file, blob } of deletedBy(leaps).filter(({ file }) => file in last.copies)) {
+    tracer.privateBlobs.set(blob, { name: last.copies[file], commit: '' });
+    copies.add(blob);
+  }
+  await tracer.trace(leaps);
+  await tracer.trace(await readSteps(reader, span.staged));
+  if (tracer.list.length !== list.length || !isDeepStrictEqual(tracer.leapt, leapt)) return undefined;
   // A file may be copied on one side of the checkpoint, and deleted on the other.
-  const isCopied =
-    hasAny(last.privateBlobs, tracer.deletedBlobs) || hasAny(last.deletedBlobs, [...tracer.privateBlobs.keys()]);
-  return isCopied ? undefined : { laterName: tracer.laterName, list, checkpoint };
+  const deleted = tracer.deletedBlobs.filter((blob) => !tracer.privateBlobs.has(blob));
+  const copied = [...tracer.privateBlobs.keys()].filter((blob) => !copies.has(blob));
+  if (hasAny(last.privateBlobs, deleted) || hasAny(last.deletedBlobs, copied)) return undefined;
+  const checkpoint = makeCheckpoint(search, span, { ...last, ...blobs });
+  return { laterName: tracer.laterName, list: tracer.list, checkpoint, differsIn: overtaken.map(({ id }) => id) };
+}
+
+/** A file is named as `COMMIT:PATH`, so that the index need not hold the whole id of private content. */
+function deletedBy(leaps: readonly ReadStep[]): { file: string; blob: string }[] {
+  return leaps.flatMap(({ parent, changes }) =>
+    changes.flatMap(({ status, path, before }) =>
+      status === 'D' ? { file: `${parent}:${path}`, blob: before.blob } : [],
+    ),
+  );
 }
 
 function makeCheckpoint(
-  { basis, tips }: MoveSearch,
+  { basis, tips, mainline }: MoveSearch,
   { base }: Span,
-  { privateBlobs, deletedBlobs, witnesses }: MoveTracer,
-  last?: SearchCheckpoint,
+  findings: Omit<SearchCheckpoint, 'basis' | 'tips'>,
 ): SearchCheckpoint | undefined {
-  if (basis === undefined) return undefined;
+  return basis === undefined ? undefined : { ...findings, basis, base, mainline, tips: [...new Set(tips)] };
+}
+
+function packBlobs({ privateBlobs, deletedBlobs }: MoveTracer, last?: SearchCheckpoint) {
   // The deletion of content that is private already has been judged, and another private copy cannot change that.
   const unjudged = deletedBlobs.filter((blob) => !privateBlobs.has(blob));
   return {
-    basis,
-    base,
-    tips: [...new Set(tips)],
-    witnesses: last?.witnesses ?? [...witnesses],
     privateBlobs: withBlobs(last?.privateBlobs, [...privateBlobs.keys()]),
     deletedBlobs: withBlobs(last?.deletedBlobs, unjudged),
   };
@@ -172,10 +212,11 @@ async function readSteps(reader: ChangeReader, steps: readonly CommitStep[]): Pr
  * If a branch has moved a file out of a private folder, a leap from it to the default branch seems to move the file in.
  * Such changes are dropped from the leap.
  */
-async function readPassingSteps(reader: ChangeReader, { graph, staged, leaps }: Span): Promise<ReadStep[]> {
-  const steps = await readSteps(reader, [...staged, ...leaps]);
+async function readLeaps(reader: ChangeReader, { graph, leaps }: Span): Promise<ReadStep[]> {
+  const steps = await readSteps(reader, leaps);
   for (const [at, { parent }] of leaps.entries()) {
-    const leap = steps[staged.length + at];
+    const leap = steps[at];
+    leap.isLeap = true;
     const onBranch = await reader.changes(graph.ancestorsOf(parent).map(stepOf));
     const deleted = new Set(onBranch.flat().flatMap(({ status, path }) => (status === 'D' ? path : [])));
     const undone = new Set(

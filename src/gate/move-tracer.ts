@@ -20,6 +20,8 @@ export interface ReadStep extends CommitStep {
   changes: FileChange[];
   /** Absent until `findMoves` has looked for them. */
   moves?: Move[];
+  /** It compares two commits that no chain of others joins. */
+  isLeap?: boolean;
 }
 
 /** The id of an empty file, in SHA-1 and SHA-256. That two files are both empty does not show a move. */
@@ -30,6 +32,8 @@ export class MoveTracer {
   readonly privateBlobs = new Map<string, { name: string; commit: string }>();
   /** The commits without which some former name would not have been found. */
   readonly witnesses = new Set<string>();
+  /** The former names that a leap has shown. */
+  readonly leapt = new Set<string>();
   /** For each former name: the commits that moved the file away from it, each with the private name that it reached. */
   private readonly laterNames = new Map<string, Map<string, string>>();
   private readonly steps: ReadStep[] = [];
@@ -101,14 +105,16 @@ export class MoveTracer {
   private async noteMoves(): Promise<boolean> {
     const { privateBlobs } = this;
     let hasGrown = false;
-    const note = (from: string, commit: string, name: string | undefined, witness = commit): void => {
+    const note = (from: string, { commit, isLeap }: ReadStep, name: string | undefined, witness = commit): void => {
       if (name === undefined || this.isPrivate(from) || this.laterNames.get(from)?.has(commit)) return;
       this.add(from, commit, name);
       this.witnesses.add(commit).add(witness);
+      if (isLeap) this.leapt.add(from);
       hasGrown = true;
     };
     const pacer = new Pacer(currentGitScope()?.signal);
-    for (const { commit, changes, moves = [] } of this.steps) {
+    for (const step of this.steps) {
+      const { commit, changes, moves = [] } = step;
       if (pacer.due) await pacer.proceed();
       if (moves.length === 0 && !changes.some(({ status, before }) => status === 'D' && privateBlobs.has(before.blob)))
         continue;
@@ -123,13 +129,13 @@ export class MoveTracer {
       for (const { from, to } of moves) {
         if (!gonePaths.has(from)) continue;
         if (!reached.has(to)) reached.set(to, to.map((path) => this.privateName(path, commit)).find(Boolean));
-        note(from, commit, reached.get(to));
+        note(from, step, reached.get(to));
       }
       // A file may be copied in one commit and deleted in another.
       const renamed = new Set(moves.map(({ from }) => from));
       for (const { status, path, before } of gone) {
         const copy = privateBlobs.get(before.blob);
-        if (status === 'D' && !renamed.has(path)) note(path, commit, copy?.name, copy?.commit);
+        if (status === 'D' && !renamed.has(path)) note(path, step, copy?.name, copy?.commit);
       }
     }
     return hasGrown;

@@ -67,8 +67,9 @@ export class CommitHistory {
     const former = await withheld.searchFormerNames(oldest, byName, { earlier, listed: all });
 
     // How a glob with brackets is read depends on the names in all the commits.
-    const isJudgedAlike = isStored && !byName.hasBrackets && isSameSearch(earlier, former);
+    const isJudgedAlike = isStored && !byName.hasBrackets && (former.differsIn || isSameSearch(earlier, former));
     const kept = isJudgedAlike && before && this.hasSameUnserved(before) ? findKept(before, parents) : undefined;
+    for (const id of former.differsIn ?? []) kept?.read.delete(id);
     const unread = kept ? all.filter(({ id }) => !kept.read.has(id)) : all;
     const listing = await admitCommits(withheld, unread, byName.alsoWithholding(former.laterName), this.unserved);
     const admitted = new Map(listing.commits.map((commit) => [commit.id, commit]));

@@ -105,6 +105,11 @@ const searchCheckpoint = z.object({
   base: z.string().optional(),
   /** The commits that its names rest on. */
   witnesses: strings,
+  /** The default branch's tip, and the names that showed only when it was compared with an unrelated commit. */
+  mainline: z.string().optional(),
+  leapt: strings,
+  /** For each file of such a commit whose content has had a private name, as `COMMIT:PATH`, that name. */
+  copies: z.record(z.string(), z.string()),
   /** In base 64, the start of the id of each blob that had a private name, and of each other one that was deleted. */
   privateBlobs: z.string(),
   deletedBlobs: z.string(),

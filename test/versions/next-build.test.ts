@@ -88,3 +88,21 @@ test.each(['all', 3])('with history %s, neither a build nor a call reads the old
   expect(files).toHaveLength(history === 'all' ? 5 : 3);
   expect(log.formerNames.map(([path]) => path)).toEqual(['plan.md']);
 });
+
+test('a name that shows only beside an unrelated branch stays withheld as the default branch moves on', () => {
+  const { box, git, commit } = repository('all');
+  git('checkout', '-q', '--orphan', 'old');
+  commit({ 'plan.md': text('plan') });
+  git('tag', 'v0');
+  git('checkout', '-q', 'main');
+  commit({ 'private/plan.md': text('plan'), 'old/b.md': '1\n' });
+  const tree = git('rev-parse', 'HEAD:old');
+  commit({ 'old/b.md': '2\n' });
+  commit({ 'old/b.md': '3\n' });
+  box.build();
+  rmSync(box.path('p/.git/objects', tree.slice(0, 2), tree.slice(2)));
+
+  commit({ 'c.md': 'new\n' });
+  const { log } = box.build().manifest().hiddenProjects[0];
+  expect(log.formerNames).toEqual([['plan.md', git('rev-parse', 'HEAD'), 'private/plan.md']]);
+});
