@@ -12,7 +12,7 @@ const SHARD_BYTES = 8 * 1024 * 1024;
 const MIN_SHARD_BYTES = 0.75 * SHARD_BYTES;
 const BYTES_PER_FILE = 256;
 /** A new commit falls in any shard of a history, by its id, and has all of that shard rewritten. This keeps those small. */
-const BYTES_PER_COMMIT = 2048;
+const BYTES_PER_COMMIT = 4096;
 /** A document's size says little about its text. This spreads the slow readers over the workers. */
 const BYTES_PER_DOCUMENT = 256 * 1024;
 
