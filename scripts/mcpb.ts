@@ -7,7 +7,7 @@ import { author, bin, description, engines, keywords, license, name, version } f
 import { title } from '../server.json';
 import { TOOLS } from '../src/tools/tools.ts';
 
-/** package.json tells Node that dist/ holds modules, and where the grammars are. */
+/** package.json tells Node that dist/ holds modules. */
 const FILES = ['dist', 'package.json', 'LICENSE'];
 
 const variable = (key: string): string => `\${${key}}`;

@@ -1,5 +1,7 @@
 /** What every build of the command line does around its plan: it contacts the hosts, and follows the config. */
+
 import { dirname, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Config, hasChanged } from '../config/config-file.ts';
 import type { FetchedProjects, HostFetcher } from '../hosts/host-fetcher.ts';
 import type { BuildOptions } from '../indexer/build-index.ts';
@@ -74,6 +76,8 @@ export async function buildWhileCurrent<Result>(
   } finally {
     clearInterval(timer);
     rounds?.stop.removeEventListener('abort', end);
+    // An editor empties a file before it writes it, so the caller must not read it at once.
+    if (signal.aborted && !rounds?.stop.aborted) await sleep(CONFIG_CHECK_MS);
   }
 }
 

@@ -1,11 +1,10 @@
 /** Syntax trees of served text, made by tree-sitter on the main thread. Load this module with `import()`. */
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { brotliDecompressSync } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import { Language, type Node, Parser, type Tree } from 'web-tree-sitter';
 import type { Pacer } from '../pacer.ts';
+import { readShipped } from '../shipped-files.ts';
 import type { Grammar } from './grammars.ts';
 
 export type { Node as SyntaxNode };
@@ -19,7 +18,7 @@ let runtime: Promise<void> | undefined;
 const languages = new Map<Grammar, Promise<Language>>();
 
 function readWasm(name: Grammar | 'runtime'): Buffer {
-  return brotliDecompressSync(readFileSync(createRequire(import.meta.url).resolve(`#grammars/${name}`)));
+  return brotliDecompressSync(readShipped(`grammars/${name}.wasm.br`));
 }
 
 function loadGrammar(grammar: Grammar): Promise<Language> {

@@ -1,9 +1,8 @@
 /** Bytes to text: a BOM or a declared encoding, or else one guess by chardetng, which is Firefox's detector. */
 import { isAscii, isUtf8 } from 'node:buffer';
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import Encoding from 'encoding-japanese';
 import iconv from 'iconv-lite';
+import { readShipped } from '../shipped-files.ts';
 
 const BYTE_ORDER_MARKS = { 'utf-8': 'efbbbf', 'utf-32le': 'fffe0000', 'utf-16le': 'fffe', 'utf-16be': 'feff' };
 /** EUC-JP is tried first, because fewer byte sequences are valid in it. */
@@ -61,7 +60,7 @@ declare const WebAssembly: {
 
 /** The package's own wrapper imports its `.wasm` as a module, which Node 20 cannot do. So its version is pinned. */
 function loadDetector(): (bytes: Buffer, domain: string) => string {
-  const module = new WebAssembly.Module(readFileSync(createRequire(import.meta.url).resolve('#chardetng')));
+  const module = new WebAssembly.Module(readShipped('chardetng.wasm'));
   const { exports } = new WebAssembly.Instance(module, {
     './chardetng_wasm_bg.js': {
       __wbindgen_throw() {

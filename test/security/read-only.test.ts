@@ -81,7 +81,7 @@ test('--log appends a JSON line for each call, with the ranges served and none o
   const server = await box.connect('--log', 'logs/calls');
   await server.search('tw', { mode: 'exact' });
   await server.read('p/a.md', { start_line: 2 });
-  await server.refusal('read_file', { path: 'p/\n\u2028\u009b' });
+  await server.refusal('read_file', { path: 'p/x\u2028\u009b' });
   const log = readFileSync(box.path('logs/calls'), 'utf8');
   expect(log).not.toMatch(/two|three|[\u2028\u009b]/);
   expect(

@@ -59,7 +59,7 @@ test('only a build contacts a URL, and a failed fetch keeps the last text', asyn
   expect((await runAsync(box, 'build', url, '--dry-run')).stdout).toContain('makes no connection');
   expect(await runAsync(box, 'serve', url)).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('no connection'),
+    stderr: expect.stringContaining('fetches no repository'),
   });
   expect(remote.requests).toBe(0);
   box.config({ plug: { root: url, versions: ['v*'], history: 9 }, local: { root: 'local' } });
