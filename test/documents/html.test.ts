@@ -144,6 +144,11 @@ const SECRETS = {
   'data.xml': '<a>&#12497;&#12473;&#12527;&#12540;&#12489;&#65306;kumo2931x</a>',
   'data.json':
     '{"\\u30d1\\u30b9\\u30ef\\u30fc\\u30c9": "kumo2931x", "url": "a?b\\u003dc\\u0026password\\u003dkumo2931x"}',
+  'slashes.json': '{"db": "postgres:\\/\\/shop:kumo2931x@db\\/shop"}',
+  'quotes.json': '{"body": "{\\u0022password\\u0022:\\u0022kumo2931x\\u0022}"}',
+  'README.md': 'Sign in with <b>password</b>: <code>kumo2931x</code> at first.',
+  'Login.vue': '<template>\n<p><b>Password</b>: <code>kumo2931x</code></p>\n</template>',
+  'login.jsp': '<p><span class="label">パスワード</span>：<span>kumo2931x</span></p>',
   'label.svg': '<svg><text><tspan>Pass</tspan><tspan>word: </tspan><tspan>kumo2931x</tspan></text></svg>',
 };
 

@@ -1,9 +1,13 @@
 /** Decodes character references, such as `&#37197;` and `&uuml;`, in markup that is no page. Lines stay in place. */
 import { decodeHTMLStrict } from 'entities/decode';
 import type { View } from '../secrets/rule-helpers.ts';
-import { type Piece, tracedView } from './traced-text.ts';
+import { INLINE_TAG, rewrittenViews } from './traced-text.ts';
 
 const REFERENCE = /&#?\w{2,31};/g;
+const REFERENCE_OR_TAG = new RegExp(`${REFERENCE.source}|${INLINE_TAG.source}`, 'gi');
+const ONLY_INLINE_TAG = new RegExp(`^${INLINE_TAG.source}$`, 'i');
+/** A line that closes no element, a tag, or a reference. */
+const NOT_SHOWN = new RegExp(`^(?!.*</).+|<[^<>\\n]*>|${REFERENCE.source}`, 'gm');
 /** In Markdown's code, a reference is shown as it is written. */
 const CODE_OR_REFERENCE = /^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))|`[^`\n]+`|&#?\w{2,31};/gm;
 const UNPRINTABLE = /[\p{C}\p{Zl}\p{Zp}]/u;
@@ -20,21 +24,17 @@ export function withWordsDecoded(text: string, isMarkdown: boolean): string | un
   return hasLetter ? decoded : undefined;
 }
 
-/** For masking, every reference is decoded. */
+/** For masking, every reference is decoded, and the tags that stand within a line of text are taken out. */
 export function decodedViews(text: string): View[] {
-  const pieces: Piece[] = [];
-  let [done, shortened] = [0, 0];
-  const copyUpTo = (end: number) => pieces.push({ at: done - shortened, length: end - done, start: done, end });
-  const decoded = text.replace(REFERENCE, (reference, start: number) => {
-    const character = decodeHTMLStrict(reference).replace('\xa0', ' ');
-    if (character === reference) return reference;
-    if (start > done) copyUpTo(start);
-    done = start + reference.length;
-    pieces.push({ at: start - shortened, length: character.length, start, end: done });
-    shortened += reference.length - character.length;
-    return character;
-  });
-  if (pieces.length === 0) return [];
-  copyUpTo(text.length);
-  return [tracedView(decoded, () => pieces)];
+  return rewrittenViews(text, REFERENCE_OR_TAG, (found) =>
+    found.startsWith('<') ? '' : decodeHTMLStrict(found).replace('\xa0', ' '),
+  );
+}
+
+/** For masking a component or a server page: what it shows on the lines that close an element, without its code. */
+export function shownViews(text: string): View[] {
+  const views = rewrittenViews(text, NOT_SHOWN, (found) =>
+    found.startsWith('&') ? decodeHTMLStrict(found).replace('\xa0', ' ') : ONLY_INLINE_TAG.test(found) ? '' : ' ',
+  );
+  return views.map((view) => ({ ...view, isProse: true }));
 }

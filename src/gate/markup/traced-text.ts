@@ -2,6 +2,9 @@
 import { floorIndex } from '../../store/shard-format.ts';
 import type { SecretSpan, View } from '../secrets/rule-helpers.ts';
 
+/** A tag that only styles or links the words within it. */
+export const INLINE_TAG = /<\/?(?:a|b|code|em|font|i|kbd|mark|samp|small|span|strong|tt|u|wbr)(?:\s[^<>\n]*)?\/?>/i;
+
 /** If it is as long as its source, the two match character by character. Otherwise it stands for the whole of it. */
 export interface Piece {
   /** Where it is in the text. */
@@ -32,4 +35,23 @@ export function tracedView(text: string, pieces: () => readonly Piece[]): View {
       });
     },
   };
+}
+
+/** The text with each match of a global `pattern` rewritten. None if that changes nothing. */
+export function rewrittenViews(text: string, pattern: RegExp, rewrite: (found: string) => string): View[] {
+  const pieces: Piece[] = [];
+  let [done, shortened] = [0, 0];
+  const copyUpTo = (end: number) => pieces.push({ at: done - shortened, length: end - done, start: done, end });
+  const rewritten = text.replace(pattern, (found, start: number) => {
+    const replacement = rewrite(found);
+    if (replacement === found) return found;
+    if (start > done) copyUpTo(start);
+    done = start + found.length;
+    if (replacement) pieces.push({ at: start - shortened, length: replacement.length, start, end: done });
+    shortened += found.length - replacement.length;
+    return replacement;
+  });
+  if (done === 0) return [];
+  copyUpTo(text.length);
+  return [tracedView(rewritten, () => pieces)];
 }

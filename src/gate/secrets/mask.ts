@@ -55,7 +55,10 @@ export function createMasker(projectPatterns: readonly string[]): Masker {
     const masked = new Map<string, Masked>();
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       let found = await find(path, text);
-      for (const view of viewsOf?.(text) ?? []) found = found.concat(view.toSource(merge(await find(path, view.text))));
+      for (const view of viewsOf?.(text) ?? []) {
+        const inView = await find(view.isProse ? `${path}.html` : path, view.text);
+        found = found.concat(view.toSource(merge(inView)));
+      }
       const spans = merge(found).flatMap((span) => unmaskedParts(text, span));
       if (spans.length === 0) break;
       for (const place of locate(text, spans)) masked.set(`${place.line} ${place.rule}`, place);

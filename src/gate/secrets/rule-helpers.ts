@@ -15,6 +15,8 @@ export interface SecretSpan {
 
 /** A text in another form, such as a page without its tags. A secret that is found there is masked in the text itself. */
 export interface View {
+  /** Whether it is read as prose, although the file is code. */
+  isProse?: boolean;
   text: string;
   toSource(spans: SecretSpan[]): SecretSpan[];
 }
