@@ -8,6 +8,8 @@ const FILES = {
   'p/full-width.md': 'ＡＰＩを呼ぶ。\n',
   'p/server.md': 'サーバを再起動する。\n',
   'p/decomposed.md': 'ガイドラインに従う。\n'.normalize('NFD'),
+  'p/columns.md':
+    '開始日はｓｔａｒｔＤａｔｅ。\nＳＴＡＲＴ＿ＤＡＴＥ\nｓｔａｒｔＤａｔｅＴｉｍｅ\nＲＥ＿ＳＴＡＲＴ＿ＤＡＴＥ\n',
   'p/rare.md': '𠮷野家で会う。\n',
 };
 
@@ -27,6 +29,9 @@ test('words are found inside sentences, in any width and spelling', async () => 
   };
   for (const [query, name] of Object.entries(expected))
     expect(pathsOf(await server.search(query))[0], query).toBe(`p/${name}.md`);
+  const usages = await server.search('start_date', { mode: 'usages' });
+  expect(usages.match(/^\d+(?=: )/gm)).toEqual(['1', '2']);
+  expect(pathsOf(await server.search('Api', { mode: 'usages' }))).toEqual(['p/full-width.md']);
 });
 
 test('a question as people ask it finds its section first, though some words match nothing', async () => {

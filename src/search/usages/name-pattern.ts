@@ -24,6 +24,8 @@ const PLACE =
 const WORD = /[A-Z]{2,}s(?![a-z])\d*|[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 /** Underscores at its ends, as in `_startDate`, do not make a name another one. */
 const [NAME_START, NAME_END] = ['(?<![A-Za-z0-9]_{0,4})', '(?!_{0,4}[A-Za-z0-9])'];
+const [WIDE_START, WIDE_END] = ['(?<![ａ-ｚ０-９][_＿]{0,4})', '(?![_＿]{0,4}[ａ-ｚ０-９])'];
+const FULL_WIDTH_OFFSET = 0xfee0;
 
 export function parseName(query: string): NamePattern {
   const text = query.trim().replace(/^(["'`])(.+)\1$/, '$2');
@@ -49,8 +51,28 @@ function compileNames(spelling: string, others: readonly string[]): Pick<NamePat
   const choices = styles.map((style) =>
     style.includes('-') && style !== spelling.toLowerCase() ? `(?<![A-Za-z0-9]-)${style}(?!-[A-Za-z0-9])` : style,
   );
+  const wide = styles.map((style) => inFullWidth(style).replaceAll('_', '[_＿]').replaceAll('-', '[-－−‐]'));
+  choices.push(`${WIDE_START}(?:${wide.join('|')})${WIDE_END}`);
   const pattern = new RegExp(`${NAME_START}(?:${choices.join('|')})${NAME_END}`, 'i');
-  return { pattern, matcher: spellingsMatcher(styles, pattern, spelling) };
+  const literals = new Set([...styles, ...styles.flatMap(wideLiterals)]);
+  return { pattern, matcher: spellingsMatcher([...literals], pattern, spelling) };
+}
+
+/** As Japanese documents often write letters and digits. */
+function inFullWidth(text: string): string {
+  return text.replace(/[a-z\d]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + FULL_WIDTH_OFFSET));
+}
+
+/**
+ * The prefilter ignores the case of ASCII only, so it gets three of the letters in full width in every mix of cases.
+ * They are the last, which a name's styles and accessors share.
+ */
+function wideLiterals(style: string): string[] {
+  const letters = style.match(/[a-z\d]{3}(?![a-z\d])/g)?.at(-1) ?? /[a-z\d]+/.exec(style)?.[0] ?? '';
+  return [...inFullWidth(letters)].reduce(
+    (starts, letter) => starts.flatMap((start) => [start + letter, start + letter.toUpperCase()]),
+    [''],
+  );
 }
 
 /** For a name that is no identifier: a route, a key with punctuation, or Japanese. */
