@@ -137,7 +137,11 @@ function fromUsages(result: UsagesPage<{ file: FileInfo }>, findings: Findings, 
   if (!result.resolution) return found;
   const { unsureLines, otherLines, namesakes, isPartial } = result.resolution;
   if (offset === 0 && namesakes.length > 1) found.remarks.push({ kind: 'namesakes', namesakes });
-  if (otherLines > 0) found.remarks.push({ kind: 'others left off', count: otherLines });
+  // An agent that is not told that it has every use turns the page to make sure.
+  const shown = findings.kind === 'matches' ? findings.groups.flatMap(({ matches }) => matches).length : 0;
+  const isAll = !isPartial && !result.total?.isPartial && shown + otherLines === result.total?.lines;
+  if (otherLines > 0)
+    found.remarks.push({ kind: 'others left off', count: otherLines, usesInAll: isAll ? shown : undefined });
   if (isPartial) found.remarks.push({ kind: 'not all resolved' });
   return { ...found, unsureLines };
 }

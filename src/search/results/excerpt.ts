@@ -19,6 +19,7 @@ const FACTORS = { definition: 1.5, codeSample: 0.5 };
 /** How fully the line under a heading has that heading's terms. It is about them, without repeating them. */
 const INHERITED = 0.8;
 const ONLY_MARKUP = /^(```|~~~|\.\. _|(<[^<>]*>|[^\p{L}\p{N}<])*$)/u;
+const TABLE_RULE = /^\|[ :|-]+$/;
 const ENDS_SENTENCE = /[.。!?！？:;|}>]$/;
 
 export interface ExcerptLine {
@@ -55,12 +56,20 @@ export function chooseLines(content: PassageContent, finder: TermFinder, place: 
   const chosen = new Set([
     best,
     ...signature,
+    ...headerRow(all, best),
     ...others,
     ...(body.length <= SHORT_DEFINITION_LINES ? body : []),
     ...(place === 0 ? within(best.number + 1, best.number + FOLLOWING_LINES) : []),
     ...(heading ? within(heading.line, heading.last) : []),
   ]);
   return [...chosen].map(({ number, text, focus }) => ({ number, text, focus }));
+}
+
+/** A row of a Markdown table means little without the table's first row. */
+function headerRow(all: readonly Line[], row: Line): Line[] {
+  const above = all.slice(0, all.indexOf(row));
+  const start = above.findLastIndex(({ text }) => !text.startsWith('|')) + 1;
+  return row.text.startsWith('|') && TABLE_RULE.test(above[start + 1]?.text ?? '') ? [above[start]] : [];
 }
 
 /** The heading that says most nearly what the query says, if one does. Of equals it is the innermost. */

@@ -158,8 +158,12 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return remark.count > 0 ? `unsure: ${counted(remark.count, 'line')}, none on this page` : 'unsure: none';
     case 'others begin':
       return 'unrelated: the lines below mean something else, or are comments';
-    case 'others left off':
-      return `others: ${counted(remark.count, 'line')} of something else or in comments, on the last pages`;
+    case 'others left off': {
+      const where = remark.usesInAll
+        ? `. No use is among them: the first ${remark.usesInAll} are all`
+        : ', on the last pages';
+      return `others: ${counted(remark.count, 'line')} of something else or in comments${where}`;
+    }
     case 'namesakes': {
       const names = remark.namesakes.map(({ query, uses }) => `${query} ${uses}`);
       return `several: ${listWithin(names, listBytes, 'definitions')}`;
