@@ -63,6 +63,7 @@ test.each([
   ['a.xlsx', 'A1:B1 | Oracle19c パスワード | «abc123»（仮）'],
   ['a.xlsx', 'A1 | パスワード\nA2 | «abc123»'],
   ['a.md', 'パスワード：«sakura»'],
+  ['a.html', '<p>password: «kumo2931x»</p><h2>Retries</h2><p>パスワード：«sora4471»<br>Then sign in</p>'],
   ['a.md', 'パスワード：«Password1»（初期値）'],
   ['a.md', 'パスワード：«ａｂｃ１２３»'],
   ['a.md', 'パスワード：«abc123»、ID：admin'],

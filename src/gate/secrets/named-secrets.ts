@@ -69,7 +69,7 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Se
   }
   // In code, tabs align and bars are operators, so only Japanese labels and capitalised ones head a table there.
   const labels = syntax === 'code' ? names.filter((name) => name.text === 'Password' || !isAscii(name.text)) : names;
-  return spans.concat(
+  const found = spans.concat(
     findTableSecrets(format, text, labels),
     findInsertedSecrets(text, names),
     findKubernetesSecrets(text, names),
@@ -78,6 +78,21 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Se
     isConfiguration || isSecretsFile ? findGeneratedValues(text) : [],
     isSecretsFile && (kind === 'other' || format === 'text') ? findListedPasswords(text) : [],
   );
+  return format === 'html' ? found.map((span) => withinBlock(text, span)) : found;
+}
+
+const BLOCK_END = /<\/(?:p|div|li|t[dh]|d[dt]|h[1-6]|title|pre)>|<br ?\/?>/i;
+const TAG_OR_REFERENCE = /<[^<>]*>|&\w+;/g;
+
+/**
+ * HTML often has no blank after a value, and a mask that ran on would take the next headings and paragraphs with it.
+ * What they hold is judged by itself, in the page's text.
+ */
+function withinBlock(text: string, span: SecretSpan): SecretSpan {
+  // A span may stop just short of a tag's `>`.
+  const length = text.slice(span.start, span.end + 1).search(BLOCK_END);
+  const value = text.slice(span.start, span.start + Math.max(length, 0));
+  return value.replace(TAG_OR_REFERENCE, '').trim() ? { ...span, end: span.start + length } : span;
 }
 
 const KIND_IS_SECRET = /(?<=kind"?: ["']?)Secret["']?,?(?: *#.*)?$/my;
