@@ -236,7 +236,7 @@ test('a matching heading comes with its subsections, once, and a long best hit h
     'p/limits.md':
       '# Site\n\nHello.\n\n## Throttling\n\nTwo levels.\n\n### By address\n\nThrottling: 25.\n\n## Other\n\nNo.\n',
     'p/long.md': `# Long\n\n${filler}The quota is 10.\n${filler}`,
-    'p/rates.md': `# Rates\n\n| Screen | Hourly |\n| --- | --- |\n${'| Another screen of the site | 5 |\n'.repeat(50)}| Checkout | 25 |\n`,
+    'p/rates.md': `# Rates\n\n| Screen | Hourly |\n| --- | --- |\n${'| Another screen of the site, which has a rather long name | 5 |\n'.repeat(50)}| Checkout | 25 |\n`,
     'p/tax.py': 'class Tax:\n    def levy(self):\n        if self.due:\n            return 1\n',
   })
     .build('p')

@@ -70,7 +70,9 @@ export class Repository {
     } = {},
   ) {
     if (!findRepository(folder)) {
-      throw new RefProblem('ref, versions and history need a git repository, and the root is not in one.');
+      throw new RefProblem(
+        'ref, versions and history need a git repository, and the root is not in one. Take them out of its settings; if they come from defaults, give it "history": 0 and "versions": [].',
+      );
     }
     this.git = new Git(folder, gitSettings.at(-1), options.asCommitted);
   }
