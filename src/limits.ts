@@ -36,7 +36,7 @@ export const MAX_CANDIDATES = 20_000;
 /** A longer line of a hit is shortened. Under `least`, a piece of a line says too little to be worth its tokens. */
 export const EXCERPT_LINE_BYTES = { ranked: 200, exact: 240, least: 60 };
 /** The best ranked hit is shown whole up to about this size. */
-export const WHOLE_HIT_TOKENS = 650;
+export const WHOLE_HIT_TOKENS = 600;
 
 export const DEFAULT_RANKED_HITS = 6;
 export const DEFAULT_MATCHING_LINES = 25;

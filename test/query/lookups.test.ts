@@ -237,6 +237,7 @@ test('a matching heading comes with its subsections, once, and a long best hit h
       '# Site\n\nHello.\n\n## Throttling\n\nTwo levels.\n\n### By address\n\nThrottling: 25.\n\n## Other\n\nNo.\n',
     'p/long.md': `# Long\n\n${filler}The quota is 10.\n${filler}`,
     'p/rates.md': `# Rates\n\n| Screen | Hourly |\n| --- | --- |\n${'| Another screen of the site, which has a rather long name | 5 |\n'.repeat(50)}| Checkout | 25 |\n`,
+    'p/news.md': '# News\n\n## 5.0\n\n### Removed\n\nQR codes.\n\n## 4.0\n\n### Removed\n\nQR logos.\n',
     'p/tax.py': 'class Tax:\n    def levy(self):\n        if self.due:\n            return 1\n',
   })
     .build('p')
@@ -248,6 +249,7 @@ test('a matching heading comes with its subsections, once, and a long best hit h
     '2:     def levy(self):\n3:         if self.due:\n4:             return 1',
   );
   expect(await server.search('checkout')).toContain('3: | Screen | Hourly |\n55: | Checkout | 25 |');
+  expect(await server.search('QR', { mode: 'exact' })).toContain('  5.0 > Removed; 4.0 > Removed\n');
   const [{ lines }] = parseSearch(await server.search('quota')).hits;
   expect(lines.map(({ text }) => text)).toContain('The quota is 10.');
   expect(lines.length).toBeLessThan(8);

@@ -50,7 +50,7 @@ export interface RankResult<Item> {
 
 const COPIES_LISTED = 3;
 /** How many of the next hits may be whole for scoring this share of the best, and the room for all whole hits then. */
-const RUNNERS_UP = { count: 2, share: 0.9, tokens: WHOLE_HIT_TOKENS * 0.7 };
+const RUNNERS_UP = { count: 2, share: 0.9, tokens: WHOLE_HIT_TOKENS * 0.65 };
 /** Where too few candidates are distinct to fill a page, this many times as many are asked for. */
 const GROWTH = 4;
 

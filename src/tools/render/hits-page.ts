@@ -220,9 +220,12 @@ function withoutIndentation({ text, focus, ...line }: FoundLine): FoundLine {
 /** Names the sections that hold the matches, so that the reader can ask for one of them. */
 function sectionsTitle(matches: readonly FoundLine[]): string {
   const firsts = [...firstMatchByTitle(matches).values()];
-  // A lone section is named with the one around it, as a method is with its class.
-  if (firsts.length === 1) return clipEnd(firsts[0].trail.slice(-2).join(TRAIL_SEPARATOR), TITLE_BYTES);
-  return clipEnd([...new Set(firsts.flatMap(({ trail }) => trail.slice(-1)))].join('; '), TITLE_BYTES);
+  // A lone section is named with the one around it, as a method is with its class. So are those that share a name.
+  const names = firsts.map(({ trail }) => {
+    const namesakes = firsts.filter((other) => other.trail.at(-1) === trail.at(-1));
+    return trail.slice(firsts.length === 1 || namesakes.length > 1 ? -2 : -1).join(TRAIL_SEPARATOR);
+  });
+  return clipEnd([...new Set(names.filter(Boolean))].join('; '), TITLE_BYTES);
 }
 
 /** A document's line numbers mean nothing to a person, so its hit names the sheets, slides or pages, and the columns. */
