@@ -1,4 +1,4 @@
-/** `npm run bench:outlines -- LANGUAGE=DIR... [--list]`: outlines beside syntax trees. docs/outlines.md has the method. */
+/** `npm run bench:outlines -- LANGUAGE=DIR... [--list]`: outlines beside syntax trees. See docs/measurements.md. */
 
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';

@@ -1,4 +1,4 @@
-/** `npm run bench:quality -- DIR... [--indexes DIR]`: ranking and token figures. docs/ranking.md has the method. */
+/** `npm run bench:quality -- DIR... [--indexes DIR]`: ranking and token figures. See docs/measurements.md. */
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { openEngine } from './quality/engine.ts';
 import { plainBm25 } from './quality/plain-bm25.ts';

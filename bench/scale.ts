@@ -1,4 +1,4 @@
-/** `npm run bench:scale -- [--copies N] [--projects N] [--linux DIR] [--prepare]`. docs/performance.md has the method. */
+/** `npm run bench:scale -- [--copies N] [--projects N] [--linux DIR] [--prepare]`. docs/measurements.md has the method. */
 import { appendFileSync, existsSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';

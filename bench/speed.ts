@@ -1,4 +1,4 @@
-/** `npm run bench -- [--go DIR] [--rounds N]`, on Linux with ripgrep. docs/performance.md has the method. */
+/** `npm run bench -- [--go DIR] [--rounds N]`, on Linux with ripgrep. docs/measurements.md has the method. */
 import { appendFileSync, cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
