@@ -13,6 +13,8 @@ const times = (count, each) => Promise.all(Array.from({ length: count }, (_, at)
 test('a quick search is answered before any of sixteen slow ones that came first', async () => {
   const lines = Array.from({ length: 2000 }, () => `${noise(380)}!1\n`).join('');
   const { url } = await startHttp(sandbox({ 'app/a.md': 'walrus\n', 'app/big.txt': lines }).build('app'));
+  // A first call waits for its code to load, and other calls' work then counts as its own time.
+  for (const mode of ['ranked', 'regex']) await send(url, searchFor('walrus', {}, { mode }));
   const slow = Array.from({ length: 16 }, () => send(url, searchFor(COSTLY_REGEXES[1], {}, { mode: 'regex' })));
   await sleep(200);
   const first = await Promise.race([...slow, send(url, searchFor('walrus'))]);

@@ -65,7 +65,8 @@ test('a reply is cut at 10,000 bytes, with the way to continue', async () => {
 
 test('a line that was given up is reported', async () => {
   expect(await search(COSTLY_REGEXES[0], { mode: 'regex', path: 'p/long/a.txt' })).toMatch(
-    /\[incomplete: 1 .*line took too long/,
+    // Its block also has some lines of the file before, which a busy machine may not reach in time.
+    /\[incomplete: \d+ lines? took too long/,
   );
 });
 

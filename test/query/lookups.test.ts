@@ -238,6 +238,9 @@ test('a matching heading comes with its subsections, once, and a long best hit h
     'p/long.md': `# Long\n\n${filler}The quota is 10.\n${filler}`,
     'p/rates.md': `# Rates\n\n| Screen | Hourly |\n| --- | --- |\n${'| Another screen of the site, which has a rather long name | 5 |\n'.repeat(50)}| Checkout | 25 |\n`,
     'p/news.md': '# News\n\n## 5.0\n\n### Removed\n\nQR codes.\n\n## 4.0\n\n### Removed\n\nQR logos.\n',
+    'p/backup.md': [1, 2, 3, 4]
+      .map((step) => `## Step ${step}\n\nThe backup runs.\n${filler.slice(0, 78 * 8)}End ${step}.\n`)
+      .join(''),
     'p/tax.py': 'class Tax:\n    def levy(self):\n        if self.due:\n            return 1\n',
   })
     .build('p')
@@ -250,6 +253,7 @@ test('a matching heading comes with its subsections, once, and a long best hit h
   );
   expect(await server.search('checkout')).toContain('3: | Screen | Hourly |\n55: | Checkout | 25 |');
   expect(await server.search('QR', { mode: 'exact' })).toContain('  5.0 > Removed; 4.0 > Removed\n');
+  expect((await server.search('backup')).match(/: End \d/g), 'hits that stand together are all whole').toHaveLength(4);
   const [{ lines }] = parseSearch(await server.search('quota')).hits;
   expect(lines.map(({ text }) => text)).toContain('The quota is 10.');
   expect(lines.length).toBeLessThan(8);

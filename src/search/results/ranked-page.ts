@@ -1,7 +1,8 @@
 /** Turns a ranking into one page of hits: folds copies together, chooses excerpts, and notes what the files lack. */
 import { Field } from '../../analysis/term-key.ts';
-import { MAX_CANDIDATES, WHOLE_HIT_TOKENS } from '../../limits.ts';
+import { DEFAULT_RANKED_HITS, MAX_CANDIDATES, WHOLE_HIT_TOKENS } from '../../limits.ts';
 import { tokensOfNumbered } from '../../text/clip.ts';
+import { Trait } from '../../text/file-traits.ts';
 import { sectionsAround } from '../../text/section.ts';
 import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
 import type { TermFinder } from '../query/terms.ts';
@@ -51,6 +52,8 @@ export interface RankResult<Item> {
 const COPIES_LISTED = 3;
 /** How many of the next hits may be whole for scoring this share of the best, and the room for all whole hits then. */
 const RUNNERS_UP = { count: 2, share: 0.9, tokens: WHOLE_HIT_TOKENS * 0.65 };
+/** How many hits must start within how many lines of the best, itself included, and the room that they then share. */
+const CLUSTER = { hits: 4, lines: 130, tokens: 2 * WHOLE_HIT_TOKENS };
 /** Where too few candidates are distinct to fill a page, this many times as many are asked for. */
 const GROWTH = 4;
 
@@ -84,16 +87,26 @@ export async function rankPassages(
   return { ...result, items };
 }
 
-/** The room that the best hit leaves goes to other passages of its file, and to those that score nearly as well. */
-function showRunnersUpWhole({ files }: SearchContext, [best, ...others]: readonly RankedPassage[]): void {
+/**
+ * The room that the best hit leaves goes to other passages of its file, and to those that score nearly as well. Where
+ * several hits stand together in one document, that part of it is the answer, and would be read next: it gets more room.
+ */
+function showRunnersUpWhole({ files }: SearchContext, hits: readonly RankedPassage[]): void {
+  const [best] = hits;
   if (!best) return;
   const tokensIn = ({ file }: RankedPassage, { first, last }: Span): number =>
     tokensOfNumbered(files.rankedLines(file.id, first, last));
-  let room = RUNNERS_UP.tokens - (best.whole ? tokensIn(best, best.whole) : 0);
-  for (const [at, hit] of others.entries()) {
-    const isClose =
-      hit.file.id === best.file.id || (at < RUNNERS_UP.count && hit.score >= best.score * RUNNERS_UP.share);
-    const tokens = isClose ? tokensIn(hit, hit) : Number.POSITIVE_INFINITY;
+  const isDocs = (best.file.traits & Trait.docs) !== 0;
+  const near = hits
+    .slice(0, DEFAULT_RANKED_HITS)
+    .filter(({ file, first }) => file.id === best.file.id && Math.abs(first - best.first) <= CLUSTER.lines);
+  const isCluster = isDocs && near.length >= CLUSTER.hits;
+  let room = (isCluster ? CLUSTER : RUNNERS_UP).tokens - (best.whole ? tokensIn(best, best.whole) : 0);
+  for (const [at, hit] of hits.entries()) {
+    const isRunnerUp =
+      hit.file.id === best.file.id || (at <= RUNNERS_UP.count && hit.score >= best.score * RUNNERS_UP.share);
+    if (hit.whole || !(isCluster ? near.includes(hit) : isRunnerUp)) continue;
+    const tokens = tokensIn(hit, hit);
     if (tokens > room) continue;
     hit.whole = { first: hit.first, last: hit.last };
     room -= tokens;

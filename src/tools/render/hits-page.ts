@@ -135,7 +135,8 @@ function listHits({ findings, page, args, unsureLines }: SearchReply, count: num
       return { hits: [], files: findings.files.slice(0, count), unsureLines };
     case 'passages': {
       const whole = scale === 1 ? findings.passages.slice(0, count).flatMap((passage) => passage.whole ?? []) : [];
-      const share = scale - (GIVEN_TO_WHOLE * tokensOfNumbered(whole.map(({ text }) => text))) / WHOLE_HIT_TOKENS;
+      const share =
+        scale - GIVEN_TO_WHOLE * Math.min(1, tokensOfNumbered(whole.map(({ text }) => text)) / WHOLE_HIT_TOKENS);
       const hits = findings.passages.slice(0, count).map((passage, at) => {
         const usual = EXCERPT_BYTES[Math.min(page.offset + at, EXCERPT_BYTES.length - 1)];
         return passageHit(passage, Math.max(LEAST_EXCERPT_BYTES, usual * share), scale === 1);
