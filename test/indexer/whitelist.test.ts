@@ -130,8 +130,14 @@ posixTest('a huge file, a FIFO and an unreadable folder are listed, and the buil
 });
 
 test('a file that vanishes between the walk and its reading is listed, and the build goes on', () => {
-  // Loaded into every thread: the worker that is about to read the files first deletes one.
-  const saboteur = `if (!require('node:worker_threads').isMainThread) require('node:fs').rmSync('p/gone.md', { force: true });`;
+  // A worker may start before the walk ends, so the file is deleted as its job is handed over.
+  const saboteur = `
+    const { prototype } = require('node:worker_threads').Worker;
+    const { postMessage } = prototype;
+    prototype.postMessage = function (...args) {
+      require('node:fs').rmSync('p/gone.md', { force: true });
+      return postMessage.apply(this, args);
+    };`;
   const box = sandbox({ 'p/a.md': 'text', 'p/gone.md': 'text', 'saboteur.cjs': saboteur });
   expect(box.spawn(['build', 'p'], { env: { ...box.env, NODE_OPTIONS: '--require ./saboteur.cjs' } }).status).toBe(0);
   expect([box.served(), box.skipped()]).toEqual([['p/a.md'], { 'gone.md': 'unreadable' }]);
