@@ -3,13 +3,9 @@ import { CONSTANT_NAME, readConstant } from '../code/constants.ts';
 import { isResolved } from '../code/grammars.ts';
 import type { UsedDeclaration } from '../code/used-declarations.ts';
 import { USES_TIME_MS } from '../limits.ts';
+import type { LineRange } from '../text/lines.ts';
 import { definedName, sectionsAround } from '../text/section.ts';
 import type { FileInfo, SearchContext } from './context.ts';
-
-interface LineRange {
-  first: number;
-  last: number;
-}
 
 export interface Use extends LineRange {
   /** With its owner, if another one has the same name. */

@@ -9,3 +9,9 @@ export interface Lines {
 export function splitLines(text = ''): string[] {
   return text.split('\n').slice(0, -1);
 }
+
+/** Counted from 1, and inclusive. */
+export interface LineRange {
+  first: number;
+  last: number;
+}

@@ -3,6 +3,7 @@ import { Field } from '../../analysis/term-key.ts';
 import { DEFAULT_RANKED_HITS, MAX_CANDIDATES, WHOLE_HIT_TOKENS } from '../../limits.ts';
 import { tokensOfNumbered } from '../../text/clip.ts';
 import { Trait } from '../../text/file-traits.ts';
+import type { LineRange } from '../../text/lines.ts';
 import { sectionsAround } from '../../text/section.ts';
 import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
 import type { TermFinder } from '../query/terms.ts';
@@ -14,14 +15,14 @@ import type { Scope } from '../scope.ts';
 import { absentSubjects, type Respelling, respell } from './absence.ts';
 import { chooseLines, type ExcerptLine } from './excerpt.ts';
 import { detectLanguage, type ProseLanguage } from './prose-language.ts';
-import { type Span, wholeSpan } from './whole-hit.ts';
+import { wholeSpan } from './whole-hit.ts';
 
 /** Lines of a file, without the blank ones at their ends. For an HTML page, these and all others count its text. */
-interface LineRange extends Span {
+interface FileRange extends LineRange {
   file: FileInfo;
 }
 
-export interface RankedPassage extends LineRange {
+export interface RankedPassage extends FileRange {
   score: number;
   explanation: Explanation;
   /** The line whose enclosing sections give it its title. */
@@ -29,9 +30,9 @@ export interface RankedPassage extends LineRange {
   /** The lines that answer, the best first. */
   lines: ExcerptLine[];
   /** For the best hits, the lines that are short enough to show whole. */
-  whole?: Span;
+  whole?: LineRange;
   /** Where other files have the same text: the first few places, and how many there are. */
-  copies: LineRange[];
+  copies: FileRange[];
   copyCount: number;
 }
 
@@ -64,7 +65,7 @@ export async function rankPassages(
   text: string,
   page: PageRequest,
 ): Promise<RankResult<RankedPassage>> {
-  let whole: Span | undefined;
+  let whole: LineRange | undefined;
   const { ranking, result } = await rankPage(context, scope, text, page, ({ candidates, finders }, most) => {
     const [best] = candidates;
     whole = best && wholeSpan(context.files, best, finders[best.kind]);
@@ -94,7 +95,7 @@ export async function rankPassages(
 function showRunnersUpWhole({ files }: SearchContext, hits: readonly RankedPassage[]): void {
   const [best] = hits;
   if (!best) return;
-  const tokensIn = ({ file }: RankedPassage, { first, last }: Span): number =>
+  const tokensIn = ({ file }: RankedPassage, { first, last }: LineRange): number =>
     tokensOfNumbered(files.rankedLines(file.id, first, last));
   const isDocs = (best.file.traits & Trait.docs) !== 0;
   const near = hits
@@ -113,7 +114,7 @@ function showRunnersUpWhole({ files }: SearchContext, hits: readonly RankedPassa
   }
 }
 
-function holds(outer: Span, inner: Span): boolean {
+function holds(outer: LineRange, inner: LineRange): boolean {
   return outer.first <= inner.first && inner.last <= outer.last;
 }
 

@@ -1,6 +1,7 @@
 /** Decides which lines of the best hit are shown whole, which most often saves the read that would follow. */
 import { MAX_PASSAGE_LINES, WHOLE_HIT_TOKENS } from '../../limits.ts';
 import { tokensOfNumbered } from '../../text/clip.ts';
+import type { LineRange } from '../../text/lines.ts';
 import { fileRangeOf } from '../../text/page.ts';
 import { type Section, sectionsAround } from '../../text/section.ts';
 import type { FileReader } from '../context.ts';
@@ -8,22 +9,17 @@ import type { TermFinder } from '../query/terms.ts';
 import { filledRange, type PassageRef, readPassage } from '../retrieve/candidate.ts';
 import { chooseLines, matchingHeading } from './excerpt.ts';
 
-export interface Span {
-  first: number;
-  last: number;
-}
-
 /**
  * The first of these that is short: the passage with the subsections of its matching heading, or with the rest of the
  * definition or section that answers; the passage; that definition or section alone.
  */
-export function wholeSpan(files: FileReader, hit: PassageRef, finder: TermFinder): Span | undefined {
+export function wholeSpan(files: FileReader, hit: PassageRef, finder: TermFinder): LineRange | undefined {
   const content = readPassage(files, hit);
   const passage = filledRange(hit);
   const [best] = chooseLines(content, finder, 0);
   const answering = best && sectionsAround(content.outline, best.number).at(-1);
   const heading = matchingHeading(content.named, finder);
-  const withPassage = ({ first, last }: Span): Span => ({
+  const withPassage = ({ first, last }: LineRange): LineRange => ({
     first: Math.min(first, passage.first),
     last: Math.max(last, passage.last),
   });
