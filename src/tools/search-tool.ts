@@ -35,7 +35,7 @@ export async function search(call: Call, args: SearchArguments, explain: boolean
   const find = mode === 'ranked' ? findRanked : mode === 'usages' ? findRouteOrName : findMatchingLines;
   const hasMatch = async (scope: Scope): Promise<boolean> =>
     (await find(searcher, scope, { ...request, page: { offset: 0, limit: 1 } })).files.length > 0;
-  const { scope, remarks } = (await findProjectsInstead(searcher, args, hasMatch)) ?? (await findScope(call, args));
+  const { scope, remarks } = (await findProjectsInstead(call, args, hasMatch)) ?? (await findScope(call, args));
   const { files, isRoute, ...found } = await find(searcher, scope, request);
   remarks.push(...found.remarks);
   if (mode === 'usages' && page.offset === 0) {
@@ -92,16 +92,17 @@ async function findScope(call: Call, args: SearchArguments): Promise<{ scope: Sc
 
 /** `shop-*` stands for file names. If no such file has a match, it can only have meant the projects so named. */
 async function findProjectsInstead(
-  searcher: Searcher,
+  call: Call,
   args: SearchArguments,
   hasMatch: (scope: Scope) => Promise<boolean>,
 ): Promise<{ scope: Scope; remarks: Remark[] } | undefined> {
+  const { searcher } = call;
   const glob = tidyPath(args.path ?? '');
   const projects = (await searcher.projectsLike(glob)).map(({ name }) => name);
   const byName = projects.length > 0 ? await searcher.scope(args) : undefined;
   if (projects.length === 0 || (byName && (await hasMatch(byName)))) return undefined;
-  const scope = await searcher.scope({ ...args, path: `${glob}/` });
-  return scope && { scope, remarks: [{ kind: 'glob fits projects', glob, projects, isSearched: true }] };
+  const { scope, remarks } = await findScope(call, { ...args, path: `${glob}/` });
+  return { scope, remarks: [{ kind: 'glob fits projects', glob, projects, isSearched: true }, ...remarks] };
 }
 
 async function explainNoMatch(searcher: Searcher, scope: Scope, args: SearchArguments): Promise<Remark> {

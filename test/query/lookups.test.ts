@@ -79,6 +79,7 @@ describe('narrowing', () => {
     expect(await needles({ path: 'shop-*' })).toEqual(['shop-web/shop-notes.txt']);
     expect(await remarksOn('needle', { path: 'shop-*' })).toEqual([expect.stringContaining('use path="shop-*/"')]);
     expect(await needles({ path: '*-api' })).toEqual(all.slice(0, 3));
+    expect((await remarksOn('needle', { path: '*-api', exclude: 'nothing' })).join()).toContain('matches no file');
     expect((await remarksOn('retry', { path: 'shop-*' })).join()).toContain('so this is path="shop-*/"');
     expect(await server.refusal('search_files', { query: 'needle', path: 'sec*' })).not.toContain('secret');
   });
