@@ -17,6 +17,8 @@ export const MAX_SECTIONS = 50_000;
 export const SEARCH_TIME_MS = 2000;
 /** For a call that reads a repository. */
 export const PAST_TIME_MS = 15_000;
+/** The part of that time in which it may mount files, since it must then search them. */
+export const MOUNT_TIME_MS = PAST_TIME_MS - SEARCH_TIME_MS;
 /** The most that one call mounts, of all the trees that it names. */
 export const MAX_MOUNTED_FILES = 30_000;
 export const MAX_MOUNTED_BYTES = 48 * MIB;

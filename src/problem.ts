@@ -30,3 +30,18 @@ export function errorCode(error: unknown): string | undefined {
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For the log, when an error was not foreseen. */
+export function errorStack(error: unknown): string {
+  return (error instanceof Error && error.stack) || errorMessage(error);
+}
+
+/** Gives `instead` a `Problem` that `work` throws. Any other error is a bug, and is thrown on. */
+export function catchProblem<T>(work: () => T, instead: (problem: Problem) => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Problem) return instead(error);
+    throw error;
+  }
+}

@@ -49,7 +49,7 @@ export async function httpService(
     if (!isWatched) warnOfGaps(served, callers.tokens, oauth?.groups);
     signIn?.issuer.follow();
     try {
-      await listen(new Endpoint(served, rules, (visit) => page.route(visit)), address);
+      await listen(new Endpoint(served, rules, (incoming) => page.route(incoming)), address);
     } finally {
       signIn?.issuer.stop();
     }

@@ -7,6 +7,7 @@ import { isHistory, tidyPath } from '../search/paths.ts';
 import { bytesOf } from '../text/clip.ts';
 import type { Call, IndexAccess } from '../tools/index-access.ts';
 import { refuse } from '../tools/render/refusal-words.ts';
+import { withNoLines } from '../tools/reply/remark.ts';
 import { readTool } from '../tools/tools.ts';
 
 const URI_START = 'project-index:///';
@@ -38,9 +39,9 @@ export function offerResources(
       throw new ProtocolError(code, explain(error, signal));
     }
   }
-  /** A list of names is logged as served, with no lines. */
+
   const record = (tool: string, args: object, paths: readonly string[]): void =>
-    access.record({ tool, arguments: args, served: paths.map((path) => ({ path, first: 1, last: 0 })) });
+    access.record({ tool, arguments: args, served: paths.map(withNoLines) });
 
   server.registerCapabilities({ resources: { listChanged: false }, completions: {} });
   server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [TEMPLATE] }));

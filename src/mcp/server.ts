@@ -3,7 +3,7 @@ import { type CallToolResult, McpServer, type StandardSchemaWithJSON } from '@mo
 import * as z from 'zod';
 import { version } from '../../package.json';
 import { log } from '../log.ts';
-import { Problem } from '../problem.ts';
+import { errorStack, Problem } from '../problem.ts';
 import type { IndexAccess } from '../tools/index-access.ts';
 import { errorText } from '../tools/render/refusal-words.ts';
 import { searchTool, TOOLS, type Tool } from '../tools/tools.ts';
@@ -60,6 +60,5 @@ async function callTool(access: IndexAccess, tool: Tool, args: object, signal: A
 
 /** The client is told only that the server failed, so the cause must go to the log. */
 function logIfUnexpected(error: unknown, signal: AbortSignal): void {
-  if (error instanceof Problem || signal.aborted) return;
-  log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  if (!(error instanceof Problem || signal.aborted)) log(errorStack(error));
 }

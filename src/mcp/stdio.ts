@@ -1,5 +1,4 @@
 /** Serves MCP over stdin and stdout, with a transport of our own. */
-import type { Readable, Writable } from 'node:stream';
 import {
   type JSONRPCMessage,
   ProtocolErrorCode,
@@ -56,10 +55,7 @@ class StdioTransport implements Transport {
   private unwritten = 0;
   private wake = (): void => {};
 
-  constructor(
-    private readonly input: Readable = process.stdin,
-    private readonly output: Writable = process.stdout,
-  ) {
+  constructor() {
     this.closed = new Promise((resolve) => {
       this.markClosed = resolve;
     });
@@ -67,7 +63,7 @@ class StdioTransport implements Transport {
 
   async start(): Promise<void> {
     // The client has gone.
-    this.output.on('error', () => this.close());
+    process.stdout.on('error', () => this.close());
     this.serve()
       .catch((error: Error) => this.isClosed || this.onerror?.(error))
       .finally(() => this.close());
@@ -84,13 +80,13 @@ class StdioTransport implements Transport {
   async close(): Promise<void> {
     if (this.isClosed) return;
     this.isClosed = true;
-    this.input.destroy();
+    process.stdin.destroy();
     this.onclose?.();
     this.markClosed();
   }
 
   private async serve(): Promise<void> {
-    for await (const line of readMessageLines(this.input, MAX_MESSAGE_BYTES)) {
+    for await (const line of readMessageLines(process.stdin, MAX_MESSAGE_BYTES)) {
       if (line === OVERSIZE) await this.write(invalid('The message is over the limit of 1 MiB. Send a shorter one.'));
       else if (line.trim() !== '') await this.receiveLine(line);
       await this.untilPending(MAX_PENDING - 1);
@@ -160,7 +156,7 @@ class StdioTransport implements Transport {
     const line = `${JSON.stringify(message)}\n`;
     this.unwritten++;
     return new Promise((resolve) =>
-      this.output.write(line, () => {
+      process.stdout.write(line, () => {
         this.unwritten--;
         this.wake();
         resolve();

@@ -1,11 +1,12 @@
 /** Puts a call's request about a project's repository to the worker, which is loaded only then. */
 import { PAST_TIME_MS } from '../limits.ts';
+import type { PastRefusal } from '../past/past-refusal.ts';
 import type { PastProject } from '../past/project-past.ts';
 import type { AnswerOf, RequestKind, RequestOf } from '../past/requests.ts';
 import { pastTreesOf } from '../search/paths.ts';
 import type { Tree } from '../store/snapshot.ts';
 import type { Call } from './index-access.ts';
-import { refuse } from './render/refusal-words.ts';
+import { refusalOf, refuse } from './render/refusal-words.ts';
 
 /** Whether the server may read this project's repository. */
 export function hasWholePast({ rules, commit }: Tree): boolean {
@@ -27,7 +28,7 @@ export async function askPast<Kind extends RequestKind>(
     import('../past/ask-worker.ts'),
     import('../past/past-refusal.ts'),
   ]);
-  const whole = { ...request, project: describeProject(call, project) } as RequestOf<Kind>;
+  const whole = { ...request, project: toPastProject(call, project) } as RequestOf<Kind>;
   try {
     return await askWorker(kind, whole, call.startedAt + limitMs - performance.now(), call.signal);
   } catch (error) {
@@ -37,13 +38,19 @@ export async function askPast<Kind extends RequestKind>(
   }
 }
 
-function describeProject({ searcher }: Call, project: Tree): PastProject {
+/** Whether `askPast` threw this error, for one of these reasons. */
+export function isRefusedAs(error: unknown, ...kinds: PastRefusal['kind'][]): boolean {
+  const refusal = refusalOf(error);
+  return refusal?.kind === 'past' && kinds.includes(refusal.refusal.kind);
+}
+
+function toPastProject({ searcher }: Call, project: Tree): PastProject {
   const { name, root, realRoot, rules, commit, ref, branch, gitSettings, files, skipped } = project;
   const hasBrackets = [...rules.include, ...rules.exclude, ...rules.allow].some((glob) => glob.includes('['));
   const paths = hasBrackets ? [...files, ...skipped.map(({ path }) => path)] : [];
-  const stored = pastTreesOf(searcher, project).filter(({ kind, isMounted }) => kind === 'version' && !isMounted);
-  const versions = stored.flatMap((version) => version.commit ?? []);
-  const history = pastTreesOf(searcher, project).find(({ kind, isMounted }) => kind === 'history' && !isMounted);
+  const stored = pastTreesOf(searcher, project).filter(({ isMounted }) => !isMounted);
+  const versions = stored.filter(({ kind }) => kind === 'version').flatMap((version) => version.commit ?? []);
+  const history = stored.find(({ kind }) => kind === 'history');
   const { formerNames: list, checkpoint } = history?.log ?? {};
   const formerNames = list && { digest: history?.withheld, list, checkpoint };
   return { name, root, realRoot, rules, commit, ref, branch, gitSettings, paths, versions, formerNames };

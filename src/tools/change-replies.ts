@@ -3,30 +3,29 @@ import { PAST_TIME_MS } from '../limits.ts';
 import type { ChangeHit } from '../past/change-search.ts';
 import type { FileHistory } from '../past/file-history.ts';
 import type { PastRefusal } from '../past/past-refusal.ts';
-import { isHistory, parentNameOf, projectBeforeAt, splitPastTreePath, tidyPath } from '../search/paths.ts';
+import { isGlob, isHistory, projectBeforeAt, splitPastTreePath, tidyPath } from '../search/paths.ts';
 import { KIND_TRAITS, type LineDiff, type Place } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
 import type { SearchArguments } from './arguments.ts';
-import { askPast, hasWholePast } from './ask-past.ts';
+import { askPast, hasWholePast, isRefusedAs } from './ask-past.ts';
 import { refusePattern, type SearchRequest } from './findings.ts';
 import type { Call } from './index-access.ts';
 import { listCommits } from './past-replies.ts';
 import { changeTitle } from './render/change-words.ts';
-import { type RefusedCall, refuse, refuseUsage } from './render/refusal-words.ts';
+import { refuse, refuseUsage } from './render/refusal-words.ts';
 import { CONTEXT_LINES } from './render/unified-diff.ts';
-import type { ChangeRemark, FilePatch } from './reply/change-reply.ts';
+import type { FilePatch } from './reply/change-reply.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Findings, Readable, SearchReply } from './reply/reply.ts';
+import { CHANGES, projectOf } from './tree-paths.ts';
 
 /** The rest of a call's time is for reading the messages of what was found. */
 const SCAN_TIME_MS = PAST_TIME_MS - 1000;
-const COMMIT_PATH = /^history\/([^/]+)\/*(.*?)\/*$/;
+const COMMIT_LABEL = /^history\/([^/]+)\/*(.*?)\/*$/;
 /** A search that ran out of time goes on after the commit that follows the colon. */
-const CHANGES_PATH = /^changes(?::([0-9a-f]{7,64}))?(?:\/+(.*?)\/*)?$/;
-
-const about = (remark: ChangeRemark): Remark => ({ kind: 'change', remark });
+const CHANGES_LABEL = /^changes(?::([0-9a-f]{7,64}))?(?:\/+(.*?)\/*)?$/;
 
 /** The project that opens a path such as `plug@changes`, if its repository may be read, and the rest of the path. */
 function splitAtProject({ searcher }: Call, path: string): [project: Tree, rest: string] | undefined {
@@ -37,17 +36,17 @@ function splitAtProject({ searcher }: Call, path: string): [project: Tree, rest:
 /** Undefined unless the path is `project@history/ID`, or has a path after that, and the repository may be read. */
 export async function readCommitPatch(call: Call, path: string, lines: Place['lines']): Promise<Readable | undefined> {
   const [project, rest = ''] = splitAtProject(call, path) ?? [];
-  if (project && CHANGES_PATH.test(rest) && !splitPastTreePath(call.searcher, path))
+  if (project && CHANGES_LABEL.test(rest) && !splitPastTreePath(call.searcher, path))
     throw refuse({ kind: 'past', project: project.name, refusal: { kind: 'changes need a pattern' } });
-  const [, label, inside] = COMMIT_PATH.exec(rest) ?? [];
-  if (!project || label === undefined || /[*?[{]/.test(label)) return undefined;
+  const [, label, inside] = COMMIT_LABEL.exec(rest) ?? [];
+  if (!project || label === undefined || isGlob(label)) return undefined;
   const history = pastTreeName(project.name, HISTORY);
   // A stored commit is also known by fewer digits.
   const stored = call.searcher.locate(`${history}/${label}`);
   const id = stored && stored.path.length > label.length ? stored.path : label;
   const asked = askPast(call, project, 'readCommit', { id, inside, stopAt: Date.now() + SCAN_TIME_MS });
   // The stored history also has the commits of a version that is a local branch, which git is not asked about.
-  const answer = await (stored && inside === '' ? asked.catch(refusedAs('out of reach', 'unknown commit')) : asked);
+  const answer = await (stored && inside === '' ? asked.catch(catchRefusal('out of reach', 'unknown commit')) : asked);
   if (typeof answer === 'string') return stored && readStoredCommit(call, stored, answer === 'out of reach');
 
   const { diffServed } = await import('../search/unindexed.ts');
@@ -61,9 +60,9 @@ export async function readCommitPatch(call: Call, path: string, lines: Place['li
   }
   const { commit, release, isInServed, merges, notCompared, unread } = answer;
   const commitPath = `${history}/${commit.id}`;
-  const remarks = [about({ kind: 'release', release, isInServed, merges })];
-  if (notCompared > 0) remarks.push(about({ kind: 'sides not served', count: notCompared }));
-  if (unread) remarks.push(about({ kind: 'patch cut', count: unread.count, example: `${commitPath}/${unread.first}` }));
+  const remarks: Remark[] = [{ kind: 'release', release, isInServed, merges }];
+  if (notCompared > 0) remarks.push({ kind: 'sides not served', count: notCompared });
+  if (unread) remarks.push({ kind: 'patch cut', count: unread.count, example: `${commitPath}/${unread.first}` });
   if (patches.some(({ diff }) => diff.isCoarse)) remarks.push({ kind: 'coarse diff' });
   if (answer.files.some(({ before, after }) => (after ?? before)?.extracted)) remarks.push({ kind: 'extracted text' });
   if (inside === '')
@@ -99,15 +98,14 @@ function readStoredCommit({ searcher }: Call, place: Place, isRepositoryGone: bo
   return {
     path: file.path,
     content,
-    remarks: [about({ kind: isRepositoryGone ? 'only stored' : 'commit out of reach' })],
+    remarks: [{ kind: isRepositoryGone ? 'only stored' : 'commit out of reach' }],
   };
 }
 
 /** For `catch`: gives the kind of a refusal if it is one of these, and throws any other error again. */
-function refusedAs<Kind extends PastRefusal['kind']>(...kinds: Kind[]): (error: unknown) => Kind {
+function catchRefusal<Kind extends PastRefusal['kind']>(...kinds: Kind[]): (error: unknown) => Kind {
   return (error) => {
-    const { refusal } = error as Partial<RefusedCall>;
-    const kind = kinds.find((each) => refusal?.kind === 'past' && refusal.refusal.kind === each);
+    const kind = kinds.find((each) => isRefusedAs(error, each));
     if (kind === undefined) throw error;
     return kind;
   };
@@ -116,7 +114,7 @@ function refusedAs<Kind extends PastRefusal['kind']>(...kinds: Kind[]): (error: 
 /** The commits that touched a place. For a file they come from git, if it may be read, and otherwise from the index. */
 export async function readHistory(call: Call, place: Place): Promise<Readable> {
   const { searcher } = call;
-  const project = searcher.projects.find(({ name }) => name === parentNameOf(place.project));
+  const project = projectOf(searcher, place.project);
   const tip = place.project.commit;
   if (!project || !hasWholePast(project) || place.kind !== 'file' || isHistory(place.project) || !tip)
     return listCommits(call, place);
@@ -125,14 +123,14 @@ export async function readHistory(call: Call, place: Place): Promise<Readable> {
   const lines = place.lines && !isDocument ? chooseLines(searcher.read(file), place.lines) : undefined;
   const request = { tip, path: place.path, lines, stopAt: Date.now() + SCAN_TIME_MS };
   const asked = askPast(call, project, 'readFileHistory', request);
-  const history = await (lines ? asked : asked.catch(refusedAs('out of reach')));
+  const history = await (lines ? asked : asked.catch(catchRefusal('out of reach')));
   if (history === undefined || history === 'out of reach') {
     const { remarks = [], ...stored } = await listCommits(call, place);
-    return { ...stored, remarks: [...remarks, about({ kind: history ? 'only stored' : 'version out of reach' })] };
+    return { ...stored, remarks: [...remarks, { kind: history ? 'only stored' : 'version out of reach' }] };
   }
 
   const { entries, cut, isNew, hasOtherLines } = history;
-  const remarks: ChangeRemark[] = [];
+  const remarks: Remark[] = [];
   if (entries.length > 0) remarks.push({ kind: 'how to read a patch', history: pastTreeName(project.name, HISTORY) });
   else if (lines ? isNew : !cut) remarks.push({ kind: 'never committed' });
   const names = entries.flatMap(({ id, before, after }) =>
@@ -141,7 +139,7 @@ export async function readHistory(call: Call, place: Place): Promise<Readable> {
   if (names.length > 0 && !lines) remarks.push({ kind: 'former names', names });
   if (place.lines && (isDocument || hasOtherLines)) remarks.push({ kind: 'lines not traced' });
   if (cut) remarks.push({ kind: 'older commits', cause: cut, older: olderPath(project, history) });
-  const readable = { path: file.path, remarks: remarks.map(about) };
+  const readable = { path: file.path, remarks };
   if (!lines || hasOtherLines)
     return { ...readable, content: { kind: 'commits', commits: entries.map((entry) => ({ ...entry, paths: [] })) } };
   const { first, last } = lines;
@@ -174,7 +172,7 @@ export async function searchChanges(
 ): Promise<SearchReply | undefined> {
   const path = tidyPath(args.path ?? '');
   const [project, rest = ''] = splitAtProject(call, path) ?? [];
-  const [isChanges, after, inside = ''] = CHANGES_PATH.exec(rest) ?? [];
+  const [isChanges, after, inside = ''] = CHANGES_LABEL.exec(rest) ?? [];
   if (!project || !isChanges || splitPastTreePath(call.searcher, path)) return undefined;
   // One word leaves nothing to rank, so it can only be meant exactly.
   const syntax = args.mode === undefined && !/\s/.test(query) ? 'exact' : mode;
@@ -182,7 +180,7 @@ export async function searchChanges(
     throw refuse({ kind: 'past', project: project.name, refusal: { kind: 'changes need a pattern' } });
   const pattern = { syntax, text: query };
   await import('../search/unindexed.ts').then(({ compilePattern }) => compilePattern(pattern)).catch(refusePattern);
-  const changes = pastTreeName(project.name, 'changes');
+  const changes = pastTreeName(project.name, CHANGES);
   const excluded = tidyPath(args.exclude ?? '').replace(/^!|\/+$/g, '');
   const prefix = [`${changes}/`, `${project.name}/`].find((start) => excluded.startsWith(start)) ?? '';
   const answer = await askPast(call, project, 'searchChanges', {
@@ -196,16 +194,16 @@ export async function searchChanges(
   const remarks: Remark[] = [];
   if (hits.length === 0 && !stopped)
     remarks.push(
-      page.offset > 0 ? { kind: 'no match from offset', offset: page.offset } : about({ kind: 'no change matches' }),
+      page.offset > 0 ? { kind: 'no match from offset', offset: page.offset } : { kind: 'no change matches' },
     );
-  if (origins.length > 0 && !filesOnly) remarks.push(about({ kind: 'origins', origins }));
-  if (documents > 0) remarks.push(about({ kind: 'documents not searched', count: documents }));
+  if (origins.length > 0 && !filesOnly) remarks.push({ kind: 'origins', origins });
+  if (documents > 0) remarks.push({ kind: 'documents not searched', count: documents });
   if (missing > 0) remarks.push({ kind: 'objects missing', count: missing });
   if (abandonedLines > 0) remarks.push({ kind: 'lines abandoned', count: abandonedLines });
-  if (isShallow && !hasMore && !stopped) remarks.push(about({ kind: 'older commits', cause: 'shallow' }));
+  if (isShallow && !hasMore && !stopped) remarks.push({ kind: 'older commits', cause: 'shallow' });
   if (stopped) {
     const onward = [stopped.after ? `${changes}:${stopped.after}` : changes, inside].filter(Boolean).join('/');
-    remarks.push(about({ kind: 'search stopped', path: onward, offset: stopped.offset }));
+    remarks.push({ kind: 'search stopped', path: onward, offset: stopped.offset });
   }
   return { kind: 'search', args, page, findings: listFindings(project, hits, filesOnly), hasMore, remarks };
 }

@@ -1,4 +1,6 @@
 /** Finds, from their outlines, the definitions that changed files have gained, lost or given a new signature. */
+
+import { groupBy } from '../collections.ts';
 import type { FileInfo, Searcher } from '../search/searcher.ts';
 import { Trait } from '../text/file-traits.ts';
 import { nest, TRAIL_SEPARATOR } from '../text/section.ts';
@@ -72,8 +74,7 @@ function pairUp(
   after: OutlinedDefinition[],
   keyOf: (definition: OutlinedDefinition) => string,
 ): Pairing {
-  const waiting = new Map<string, OutlinedDefinition[]>();
-  for (const old of before.toReversed()) if (!waiting.get(keyOf(old))?.push(old)) waiting.set(keyOf(old), [old]);
+  const waiting = groupBy(before.toReversed(), keyOf);
   const pairs = after.flatMap((now): Pairing['pairs'] => {
     const old = waiting.get(keyOf(now))?.pop();
     return old ? [[old, now]] : [];

@@ -1,11 +1,10 @@
 /** Tells cheaply whether a call has to do with dependencies, and loads the code that reads manifests only if it has. */
-import { namesListedIn, projectBeforeAt, splitPastTreePath, splitRange, tidyPath } from '../search/paths.ts';
-import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
+import { projectBeforeAt, splitPastTreePath, splitRange, tidyPath } from '../search/paths.ts';
+import { pastTreeName } from '../store/tree-facts.ts';
 import type { Call } from './index-access.ts';
 import type { Remark } from './reply/remark.ts';
+import { expandBraces, RESERVED_LABELS } from './tree-paths.ts';
 
-/** After an `@`, these never mean a project. */
-const RESERVED = [HISTORY, 'changes', 'deps'];
 const PACKAGE_NAME = /^@?\w[\w./:-]*$/;
 
 interface PinnedPath {
@@ -27,17 +26,17 @@ export async function resolvePinnedPath(call: Call, given = ''): Promise<PinnedP
   if (!given.includes('@')) return undefined;
   const whole = tidyPath(given);
   const { path } = splitRange(whole);
-  // `{plug@shop,plug@admin}/lib` and `plug@{shop,admin}/lib` each stand for two paths.
-  const [, before, braces, after] = /^([^{/]*)(\{[^{}]*\})(\/.*|)$/.exec(path) ?? [];
-  const starts = braces === undefined ? [path] : namesListedIn(braces).map((name) => before + name);
+  const expanded = expandBraces(path);
+  const list = expanded && /^(\/|$)/.test(expanded.rest) ? expanded : undefined;
+  const { starts = [path], rest = '' } = list ?? {};
   const resolved: string[] = [];
   const remarks: Remark[] = [];
   for (const start of starts) {
-    const pinned = await resolveOnePath(call, start + (after ?? ''));
-    resolved.push(pinned ? pinned.path.slice(0, pinned.path.length - (after ?? '').length) : start);
+    const pinned = await resolveOnePath(call, start + rest);
+    resolved.push(pinned ? pinned.path.slice(0, pinned.path.length - rest.length) : start);
     remarks.push(...(pinned?.remarks ?? []));
   }
-  const rewritten = braces === undefined ? resolved[0] : `{${resolved.join(',')}}${after}`;
+  const rewritten = list ? `{${resolved.join(',')}}${rest}` : resolved[0];
   return remarks.length > 0 ? { path: rewritten + whole.slice(path.length), remarks } : undefined;
 }
 
@@ -53,7 +52,7 @@ async function resolveOnePath(call: Call, path: string): Promise<PinnedPath | un
     if (
       !user ||
       user === project ||
-      RESERVED.includes(side) ||
+      RESERVED_LABELS.includes(side) ||
       splitPastTreePath(searcher, pastTreeName(project.name, side))
     )
       continue;

@@ -7,16 +7,16 @@ import { DependencyGraph, type ProjectUse } from '../dependencies/dependency-gra
 import { folderOf } from '../dependencies/manifest-files.ts';
 import { findPinnedRef, listStoredRefs, type ProjectRef } from '../dependencies/pinned-version.ts';
 import { findRef } from '../dependencies/version-refs.ts';
-import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
+import { MOUNT_TIME_MS } from '../limits.ts';
 import { Problem } from '../problem.ts';
 import { lookUp } from '../search/paths.ts';
 import { MemoryTree, type Tree } from '../store/snapshot.ts';
 import { pastTreeName } from '../store/tree-facts.ts';
 import { askPast, hasWholePast } from './ask-past.ts';
 import type { Call } from './index-access.ts';
+import { shortRef } from './render/dependency-words.ts';
 import type { LinkedUse } from './reply/dependency-reply.ts';
 
-const SHORT_ID_CHARS = 12;
 /** Where a manifest's name and version may be set. */
 const SHARED_SETTINGS = ['gradle.properties', '.props'];
 /** A parent that is mounted may name another, and so on. */
@@ -31,7 +31,7 @@ export class DependencyLinks {
   private readonly mounted = new Map<string, Tree | undefined>();
   private wasCut = false;
   /** One for all that git is asked. */
-  private readonly deadline = performance.now() + PAST_TIME_MS - SEARCH_TIME_MS;
+  private readonly deadline = performance.now() + MOUNT_TIME_MS;
 
   private constructor(
     private readonly call: Call,
@@ -109,7 +109,7 @@ export class DependencyLinks {
     if (matches.every(({ kind }) => kind === 'ref')) return stored;
     const ids = new Set(matches.flatMap((match) => (match.kind === 'commit' ? match.id : [])));
     const { tags = [], commits = [] } = (await this.askRefs(project, [...ids])) ?? {};
-    return [...stored, ...tags, ...commits.map((commit) => ({ name: commit.slice(0, SHORT_ID_CHARS), commit }))];
+    return [...stored, ...tags, ...commits.map((commit) => ({ name: shortRef(commit), commit }))];
   }
 
   private askRefs(project: Tree, ids: string[]) {

@@ -9,6 +9,7 @@ import { refuse } from './render/refusal-words.ts';
 import type { DependencyList, LinkedUse } from './reply/dependency-reply.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Readable } from './reply/reply.ts';
+import { fullPath } from './tree-paths.ts';
 
 /** The dependencies of the modules in a project, a folder or one manifest, and the projects that use the packages there. */
 export async function listDependencies(call: Call, { project, path }: Place): Promise<Readable> {
@@ -44,7 +45,7 @@ export async function listDependencies(call: Call, { project, path }: Place): Pr
   if (links.timedOut) remarks.push({ kind: 'manifests unread' });
   const users = [...new Set(dependents.map(({ use }) => use.tree.name))];
   const remarksIfCut: Remark[] = users.length > 0 ? [{ kind: 'users at the end', users }] : [];
-  return { path: path === '' ? project.name : `${project.name}/${path}`, content, remarks, remarksIfCut };
+  return { path: fullPath({ project, path }), content, remarks, remarksIfCut };
 }
 
 /** Which of these projects have the package that a query names. */

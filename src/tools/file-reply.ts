@@ -1,11 +1,20 @@
-/** Reads one file: a range of its lines, a section by its name, or its outline with signatures. */
+/**
+ * Reads one file: a range of its lines, a section by its name, or its outline with signatures. Of an HTML page of prose,
+ * a section comes as text, and lines as markup.
+ */
 import { MAX_SECTIONS, MAX_USES_LINES } from '../limits.ts';
 import { type FileInfo, type FoundSection, KIND_TRAITS, type Searcher } from '../search/searcher.ts';
 import { Trait } from '../text/file-traits.ts';
 import { namedSections } from '../text/page.ts';
-import { definedName, type NestedSection, nest, type Section, sectionsAround } from '../text/section.ts';
+import {
+  definedName,
+  type NestedSection,
+  nest,
+  type Section,
+  sectionsAround,
+  TRAIL_SEPARATOR,
+} from '../text/section.ts';
 import type { Call } from './index-access.ts';
-import { pageTextRemarks, readPageSection } from './page-reply.ts';
 import { OUTLINE_LABEL_BYTES } from './render/content-lines.ts';
 import { refuse } from './render/refusal-words.ts';
 import { extractedRemarks, type Remark } from './reply/remark.ts';
@@ -79,18 +88,68 @@ async function readSection(
   };
   const { start_line: first = 1, end_line: last = lines.length } = range;
   const isWhole = range.start_line === undefined && range.end_line === undefined;
-  const isFirstPage = asked.start_column === undefined && (asked.start_line ?? 1) === 1;
   const trail = isWhole ? [] : trailAround(outline, first, Math.min(last, lines.length));
-  const sameNamed: Remark[] = others.length > 0 ? [{ kind: 'same-named sections', sections: others }] : [];
   return {
     kind: 'read',
     path: file.path,
     content: { kind: 'file', lines, trail, leftOut },
     range,
-    remarks: [...sameNamed, ...extractedRemarks([file]), ...pageTextRemarks(searcher, file, first, last)],
-    remarksIfCut: isFirstPage ? sectionsInRange(outline, first, last) : [],
+    remarks: [
+      ...sameNamedRemarks(others),
+      ...extractedRemarks([file]),
+      ...pageTextRemarks(searcher, file, first, last),
+    ],
+    remarksIfCut: isFromTop(asked) ? sectionsInRange(outline, first, last) : [],
     closingRemark: range.end_line ? await usesRemark(searcher, file, first, Math.min(last, lines.length)) : undefined,
   };
+}
+
+/** Undefined unless the sections are a page's. As with an outline, the lines that are asked for count the text. */
+function readPageSection(
+  searcher: Searcher,
+  file: FileInfo,
+  name: string,
+  [{ section, inText, trail }, ...others]: readonly NestedSection[],
+  range: ReadRange,
+): ReadReply | undefined {
+  if (!inText) return undefined;
+  const inFile = { first: section.first, last: section.last };
+  const inside = namedSections(searcher.details(file)).filter(
+    (other) => other.inText && other.inText.first > inText.first && other.inText.last <= inText.last,
+  );
+  return {
+    kind: 'read',
+    path: file.path,
+    content: { kind: 'file', lines: searcher.readRanked(file, inText.first, inText.last), trail, leftOut: [], inFile },
+    range,
+    section: name,
+    remarks: [...sameNamedRemarks(others), { kind: 'text of a page', ...inFile }],
+    remarksIfCut: isFromTop(range) && inside.length > 1 ? [{ kind: 'sections in range', sections: inside }] : [],
+  };
+}
+
+/** Names the smallest section that has all the text of these lines of markup, since that costs far less to read. */
+function pageTextRemarks(searcher: Searcher, file: FileInfo, first: number, last: number): Remark[] {
+  const details = searcher.details(file);
+  const origins = details.page?.origins ?? [];
+  const from = origins.findIndex((origin) => origin[origin.length - 1] >= first) + 1;
+  const to = origins.findLastIndex(([start]) => start <= last) + 1;
+  if (from === 0 || to < from) return [];
+  const sections = namedSections(details);
+  const touching = sections.filter(({ inText }) => inText && inText.first <= to && from <= inText.last);
+  const around = touching.findLast(({ inText }) => inText && inText.first <= from && to <= inText.last);
+  const chosen = around ?? touching.at(0);
+  if (!chosen) return [];
+  const isOnlyOne = sections.filter(({ section }) => section.name === chosen.section.name).length === 1;
+  return [{ kind: 'markup of a page', section: isOnlyOne ? chosen.section.name : chosen.trail.join(TRAIL_SEPARATOR) }];
+}
+
+function isFromTop({ start_line = 1, start_column }: ReadRange): boolean {
+  return start_line === 1 && start_column === undefined;
+}
+
+function sameNamedRemarks(others: NestedSection[]): Remark[] {
+  return others.length > 0 ? [{ kind: 'same-named sections', sections: others }] : [];
 }
 
 /** For lines that hold a definition or are in one, since agents read a hit by its range more often than by its name. */

@@ -1,5 +1,6 @@
 /** Runs a search in the engine, and gathers all that its hits may show: their sections, table headers and context. */
 import {
+  type FileCount,
   type FileInfo,
   type FileMatches,
   type MatchPage,
@@ -30,14 +31,15 @@ export interface SearchRequest {
   page: SearchReply['page'];
 }
 
-interface Found extends Pick<SearchReply, 'findings' | 'hasMore' | 'total' | 'absent' | 'unsureLines' | 'remarks'> {
+interface SearchResult
+  extends Pick<SearchReply, 'findings' | 'hasMore' | 'total' | 'absent' | 'unsureLines' | 'remarks'> {
   /** The files that the findings are in. */
   files: FileInfo[];
   /** Whether the query was taken as a route. */
   isRoute?: boolean;
 }
 
-export async function findRanked(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+export async function findRanked(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<SearchResult> {
   const { query, page, explain } = request;
   if (request.filesOnly) {
     const result = await searcher.rankFiles(scope, query, page);
@@ -49,7 +51,7 @@ export async function findRanked(searcher: Searcher, scope: Scope, request: Sear
   return fromRanking(result, files, { kind: 'passages', passages });
 }
 
-function fromRanking(result: RankResult<unknown>, files: FileInfo[], findings: Findings): Found {
+function fromRanking(result: RankResult<unknown>, files: FileInfo[], findings: Findings): SearchResult {
   const { hasMore, relaxed, capped, absent, language, respelling } = result;
   const remarks: Remark[] = [];
   if (absent.length > 0) remarks.push({ kind: 'absent', words: absent, language });
@@ -85,14 +87,17 @@ function spanInFile(searcher: Searcher, { file, first, last }: RankedPassage['co
 }
 
 /** Exact and regex search, where a hit is a file; and usages, where it is a definition or a section. */
-export async function findMatchingLines(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+export async function findMatchingLines(
+  searcher: Searcher,
+  scope: Scope,
+  request: SearchRequest,
+): Promise<SearchResult> {
   const { query, mode, page, context } = request;
   const pattern = { syntax: mode === 'regex' ? mode : 'exact', text: query } as const;
   if (mode === 'usages') return findUsages(searcher, scope, request);
   if (request.filesOnly) {
     const result = await searcher.grepFiles(scope, pattern, page).catch(refusePattern);
-    const files = result.items.map(({ file: { path }, count }) => ({ path, count }));
-    return fromMatching(result, { kind: 'files', files });
+    return fromMatching(result, countedFiles(result));
   }
   const result = await searcher.grep(scope, pattern, page).catch(refusePattern);
   const groups = result.items.map((matches) => readMatches(searcher, matches, context));
@@ -100,7 +105,7 @@ export async function findMatchingLines(searcher: Searcher, scope: Scope, reques
 }
 
 /** Usages of a route, or else of a name. */
-export async function findRouteOrName(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+export async function findRouteOrName(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<SearchResult> {
   const { query, page, context, filesOnly } = request;
   const files = filesOnly ? await searcher.routeUsageFiles(scope, query, page) : undefined;
   const hits = filesOnly ? undefined : await searcher.routeUsages(scope, query, page, context);
@@ -111,13 +116,12 @@ export async function findRouteOrName(searcher: Searcher, scope: Scope, request:
     usage: { first, last },
     route: title,
   }));
-  const listed = files?.items.map(({ file: { path }, count }) => ({ path, count }));
-  const found = fromMatching(result, listed ? { kind: 'files', files: listed } : { kind: 'matches', groups });
+  const found = fromMatching(result, files ? countedFiles(files) : { kind: 'matches', groups });
   if (result.lacksHandler && page.offset === 0) found.remarks.push({ kind: 'no handler' });
   return { ...found, isRoute: true };
 }
 
-async function findUsages(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<Found> {
+async function findUsages(searcher: Searcher, scope: Scope, request: SearchRequest): Promise<SearchResult> {
   const { query, page, context } = request;
   if (request.filesOnly) {
     const result = await searcher.usageFiles(scope, query, page);
@@ -132,7 +136,7 @@ async function findUsages(searcher: Searcher, scope: Scope, request: SearchReque
   return fromUsages(result, { kind: 'matches', groups }, page);
 }
 
-function fromUsages(result: UsagesPage<{ file: FileInfo }>, findings: Findings, { offset }: PageRequest): Found {
+function fromUsages(result: UsagesPage<{ file: FileInfo }>, findings: Findings, { offset }: PageRequest): SearchResult {
   const found = fromMatching(result, findings);
   if (!result.resolution) return found;
   const { unsureLines, otherLines, namesakes, isPartial } = result.resolution;
@@ -146,7 +150,11 @@ function fromUsages(result: UsagesPage<{ file: FileInfo }>, findings: Findings, 
   return { ...found, unsureLines };
 }
 
-function fromMatching(result: MatchPage<{ file: FileInfo }>, findings: Findings): Found {
+function countedFiles({ items }: MatchPage<FileCount>): Findings {
+  return { kind: 'files', files: items.map(({ file: { path }, count }) => ({ path, count })) };
+}
+
+function fromMatching(result: MatchPage<{ file: FileInfo }>, findings: Findings): SearchResult {
   const { items, hasMore, total, abandonedLines } = result;
   const remarks: Remark[] = abandonedLines > 0 ? [{ kind: 'lines abandoned', count: abandonedLines }] : [];
   return { findings, files: items.map(({ file }) => file), hasMore, total, remarks };

@@ -1,15 +1,14 @@
 /** One caller's access to an index: which projects it may see, how long its replies may be, and where its calls are logged. */
 import { DEFAULT_REPLY_BYTES, SEARCH_TIME_MS } from '../limits.ts';
 import { Pacer } from '../pacer.ts';
-import { Problem } from '../problem.ts';
+import { catchProblem } from '../problem.ts';
 import { Searcher } from '../search/searcher.ts';
 import type { MemoryTree, Snapshot } from '../store/snapshot.ts';
 import { ProjectStates } from './project-states.ts';
 import type { Advice } from './render/advice.ts';
 import { refuse } from './render/refusal-words.ts';
-import type { PartName } from './reply/batch.ts';
 import type { LookupRefusal } from './reply/refusal.ts';
-import type { FileSpan } from './reply/remark.ts';
+import type { FileSpan, PartName } from './reply/remark.ts';
 import type { ServedIndex } from './served-index.ts';
 
 /** One line of the call log. */
@@ -43,18 +42,20 @@ export class IndexAccess {
     readonly settings: AccessSettings = {},
   ) {}
 
+  private get allowedNames(): string[] | undefined {
+    return this.settings.projects?.map((name) => name.normalize('NFC'));
+  }
+
   /** The projects that the caller may see, or will once the index is built. It never waits or fails. */
   projectNames(): readonly string[] {
-    const allowed = this.settings.projects?.map((name) => name.normalize('NFC'));
-    try {
-      const names = this.index.projectNames();
-      const wanted = allowed && new Set(allowed);
-      return names?.filter((name) => wanted?.has(name) ?? true) ?? allowed ?? this.index.expectedProjects;
-    } catch (error) {
-      // The server starts all the same, and each call names the cause.
-      if (error instanceof Problem) return [];
-      throw error;
-    }
+    const allowed = this.allowedNames;
+    const wanted = allowed && new Set(allowed);
+    // The server starts even on an unreadable index, and each call names the cause.
+    const names = catchProblem(
+      () => this.index.projectNames(),
+      () => [],
+    );
+    return names?.filter((name) => wanted?.has(name) ?? true) ?? allowed ?? this.index.expectedProjects;
   }
 
   /** The visible projects whose docs are mostly Japanese. */
@@ -66,8 +67,7 @@ export class IndexAccess {
 
   /** Runs `work` against one snapshot. */
   withCall<T>(signal: AbortSignal | undefined, work: (call: Call) => Promise<T>): Promise<T> {
-    const visible = this.settings.projects?.map((name) => name.normalize('NFC'));
-    return this.index.use(visible, ({ snapshot, sources, advice }) => {
+    return this.index.use(this.allowedNames, ({ snapshot, sources, advice }) => {
       const maxReplyBytes = this.settings.maxReplyBytes ?? snapshot.manifest.maxReplyBytes ?? DEFAULT_REPLY_BYTES;
       const startedAt = performance.now();
       const callOn = (seen: Snapshot): Call => {

@@ -7,7 +7,7 @@ import {
   labelUses,
   type PackageHome,
 } from '../dependencies/named-packages.ts';
-import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
+import { MOUNT_TIME_MS } from '../limits.ts';
 import { Pacer } from '../pacer.ts';
 import { askWorker } from '../past/ask-worker.ts';
 import { PastProblem } from '../past/past-refusal.ts';
@@ -23,9 +23,7 @@ import { refuse } from './render/refusal-words.ts';
 import type { InstalledList, InstalledRefusal, ListedPackage } from './reply/installed-reply.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Readable } from './reply/reply.ts';
-
-/** The rest of a call's time is for searching what was mounted. */
-const WORKER_TIME_MS = PAST_TIME_MS - SEARCH_TIME_MS;
+import { fileAt } from './tree-paths.ts';
 
 /** All the packages, or those under a scope or a host such as `@babel`. */
 export async function listInstalled(call: Call, path: InstalledPath): Promise<Readable & { content: InstalledList }> {
@@ -97,8 +95,8 @@ function listFormerNames({ searcher }: Call, project: Tree): [path: string, priv
 
 /** Whether the file that states the version differs from the index, so that another version may be in force. */
 async function hasChanged({ searcher, states }: Call, { stated }: PackageUse): Promise<boolean> {
-  const place = searcher.locate(stated.path);
-  return place?.kind === 'file' && (await states.checkFile(searcher.list(place)[0])).state !== 'current';
+  const file = fileAt(searcher, stated.path);
+  return file !== undefined && (await states.checkFile(file)).state !== 'current';
 }
 
 function describeUse({ registry, name, alias, pin, folder }: PackageUse): RequestOf<'mountPackage'>['wanted'] {
@@ -117,9 +115,9 @@ class ProjectPackages {
   ) {}
 
   static async open(call: Call, project: Tree): Promise<ProjectPackages> {
-    const refusing = (refusal: InstalledRefusal): Problem => refuseFor(project, refusal);
-    if (isGitUrl(project.root)) throw refusing({ kind: 'no checkout' });
-    if (!project.rules.installed) throw refusing({ kind: 'not set', nextStep: call.advice.toAddInstalled(project) });
+    if (isGitUrl(project.root)) throw refuseFor(project, { kind: 'no checkout' });
+    if (!project.rules.installed)
+      throw refuseFor(project, { kind: 'not set', nextStep: call.advice.toAddInstalled(project) });
     // These have no time limit, since a project that was left unread would lend a package none of its rules.
     const whole = call.wholeIndex();
     const everyProject = await DependencyGraph.open(whole, new Pacer(call.signal));
@@ -156,7 +154,7 @@ class ProjectPackages {
   ): Promise<NonNullable<AnswerOf<Kind>>> {
     const { name, root, realRoot, rules } = this.project;
     const whole = { ...request, project: { name, root, realRoot, rules } } as RequestOf<Kind>;
-    const timeLeft = this.call.startedAt + WORKER_TIME_MS - performance.now();
+    const timeLeft = this.call.startedAt + MOUNT_TIME_MS - performance.now();
     const answer = await askWorker(kind, whole, timeLeft, this.call.signal).catch((error: unknown) => {
       if (!(error instanceof PastProblem)) throw error;
       throw this.refuse({ kind: error.refusal.kind === 'out of reach' ? 'out of reach' : 'too costly' });

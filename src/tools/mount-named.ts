@@ -1,13 +1,11 @@
 /** Mounts the versions that a call's path names and the index lacks, so that the tools find them as they find stored ones. */
-import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
+
+import { MOUNT_TIME_MS } from '../limits.ts';
 import type { ComparedSide, VersionPath } from '../past/mount-versions.ts';
-import type { PastRefusal } from '../past/past-refusal.ts';
 import type { Mounted } from '../past/shard-cache.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import {
   isHistory,
-  isPastTree,
-  namesListedIn,
   pastTreesOf,
   projectBeforeAt,
   splitInstalledPath,
@@ -17,18 +15,14 @@ import {
 } from '../search/paths.ts';
 import { MemoryTree, type Tree } from '../store/snapshot.ts';
 import { MISSING_OBJECT, pastTreeName } from '../store/tree-facts.ts';
-import { askPast, hasWholePast } from './ask-past.ts';
+import { askPast, hasWholePast, isRefusedAs } from './ask-past.ts';
 import type { Call } from './index-access.ts';
 import { refuse } from './render/refusal-words.ts';
 import { wordRemark } from './render/remark-words.ts';
-import type { CallRefusal } from './reply/refusal.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
+import { expandBraces, labelOf, RESERVED_LABELS } from './tree-paths.ts';
 
-/** What follows `project@` in the paths that are no version. */
-const NOT_A_VERSION = /^(history|changes|deps)(\/|:|$)/;
-/** The rest of a call's time is for searching what was mounted. */
-const MOUNT_TIME_MS = PAST_TIME_MS - SEARCH_TIME_MS;
 const COMPARISON = /^(.*?)(\.{2,3})(.*)$/;
 
 interface Mounts {
@@ -40,12 +34,19 @@ interface Mounts {
   remark?: Remark;
 }
 
+/** A reply with the call that made it, which has whatever was mounted, and the path as that call knows it. */
+export interface AnsweredCall {
+  call: Call;
+  path?: string;
+  reply: Reply;
+}
+
 /** Makes a reply with whatever its path names at hand. A path that names only what is stored costs nothing. */
 export async function withNamedMounted<Args extends { path?: string; query?: string; section?: string }>(
   call: Call,
   args: Args,
   makeReply: (call: Call, args: Args) => Promise<Reply>,
-): Promise<{ call: Call; path?: string; reply: Reply }> {
+): Promise<AnsweredCall> {
   const given = args.path ?? '';
   const mounts = given.includes('@') && !call.searcher.locate(given) ? await mountNamed(call, given, args) : undefined;
   if (!mounts) return { call, path: args.path, reply: await makeReply(call, args) };
@@ -93,11 +94,13 @@ async function mountNamed(
   const installed = splitInstalledPath(searcher, path);
   if (installed) return (await import('./installed-replies.ts')).mountInstalled(call, installed, args);
   const wanted = new Map<Tree, VersionPath[]>();
-  for (const each of alternativesOf(path)) {
+  const list = expandBraces(path);
+  for (const each of list?.starts.map((start) => start + list.rest) ?? [path]) {
     const project = projectBeforeAt(searcher, each);
     if (!project || !hasWholePast(project)) continue;
     const rest = each.slice(project.name.length + 1);
-    if (NOT_A_VERSION.test(rest) || splitPastTreePath(searcher, splitRange(each).path)) continue;
+    if (RESERVED_LABELS.includes(rest.split(/[/:]/, 1)[0]) || splitPastTreePath(searcher, splitRange(each).path))
+      continue;
     const [, left] = (each === path && COMPARISON.exec(rest)) || [];
     try {
       if (left !== undefined && !left.endsWith('/')) return await mountCompared(call, project, path);
@@ -109,7 +112,7 @@ async function mountNamed(
   }
   if (wanted.size === 0) return undefined;
   const answers = [...wanted].map(([project, paths]) => {
-    const stored = pastTreesOf(searcher, project).map(({ name }) => name.slice(project.name.length + 1));
+    const stored = pastTreesOf(searcher, project).map(labelOf);
     return askPast(call, project, 'mountVersions', { paths, stored }, MOUNT_TIME_MS);
   });
   try {
@@ -121,17 +124,6 @@ async function mountNamed(
   }
 }
 
-function isRefusedAs(error: unknown, ...kinds: PastRefusal['kind'][]): boolean {
-  const { refusal }: { refusal?: CallRefusal } = Object(error);
-  return refusal?.kind === 'past' && kinds.includes(refusal.refusal.kind);
-}
-
-/** `{a@v1,a@v2}/lib` and `a@{v1,v2}/lib` each stand for two paths. */
-function alternativesOf(path: string): string[] {
-  const [, before, braces, after] = /^([^{/]*)(\{[^{}]*\})(.*)$/.exec(path) ?? [];
-  return braces === undefined ? [path] : namesListedIn(braces).map((name) => before + name + after);
-}
-
 async function mountCompared(call: Call, project: Tree, path: string): Promise<Mounts | undefined> {
   const { searcher } = call;
   const prefix = pastTreeName(project.name, '');
@@ -141,8 +133,7 @@ async function mountCompared(call: Call, project: Tree, path: string): Promise<M
     if (/^(\/|$)/.test(text)) return { kind: 'stored', label: '', commit: project.ref && project.commit, inside: text };
     const [tree, inside = ''] = splitPastTreePath(searcher, prefix + text) ?? [];
     if (!tree || isHistory(tree)) return { kind: 'named', path: text };
-    const label = isPastTree(tree) ? tree.name.slice(prefix.length) : '';
-    return { kind: 'stored', label, commit: tree.commit, inside };
+    return { kind: 'stored', label: labelOf(tree), commit: tree.commit, inside };
   };
   const [from, to] = [sideOf(left), sideOf(right.startsWith(prefix) ? right.slice(prefix.length) : right)];
   const fromCommonAncestor = dots === '...';

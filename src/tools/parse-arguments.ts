@@ -1,5 +1,6 @@
 /** Checks a call's arguments against a tool's schema, after mending what models evidently mean. */
 import * as z from 'zod';
+import { tryParseJson } from '../json.ts';
 import { refuseUsage } from './render/refusal-words.ts';
 import type { ArgumentFault } from './reply/refusal.ts';
 
@@ -9,15 +10,7 @@ const QUOTED_VALUE = /^(\d{1,15}|true|false)$/;
 /** The items of a list of strings, which some clients send as JSON inside a string. */
 function itemsOf(value: unknown): string[] | undefined {
   const isList = typeof value === 'string' && /^\[\s*".*"\s*\]$/s.test(value);
-  return z.array(z.string()).safeParse(isList ? parseOrKeep(value) : value).data;
-}
-
-function parseOrKeep(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  return z.array(z.string()).safeParse(isList ? tryParseJson(value) : value).data;
 }
 
 /** A list means what one item a line does. A pattern may itself look like a list. */

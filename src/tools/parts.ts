@@ -4,7 +4,7 @@ import { projectBeforeAt, splitRange, tidyPath } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { linesOfArgument, type ReadArguments, type SearchArguments } from './arguments.ts';
 import { refuseUsage } from './render/refusal-words.ts';
-import type { PartName } from './reply/batch.ts';
+import type { PartName } from './reply/remark.ts';
 
 export interface Part<Args> {
   name: PartName;

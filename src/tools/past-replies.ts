@@ -1,25 +1,30 @@
-/** Reads the past: what differs between two versions, one file's diff, and lists of commits. */
+/**
+ * Reads the past: what differs between two versions, one file's diff, and lists of commits. Those of a stored version
+ * come from the index, and those of a mounted one from git.
+ */
 import { MAX_PATCH_FILES } from '../limits.ts';
-import { isHistory, isPastTree, lookUp, parentNameOf } from '../search/paths.ts';
+import type { VersionCommits } from '../past/version-commits.ts';
+import { isHistory, lookUp, parentNameOf } from '../search/paths.ts';
 import type { CommitLog, ComparisonPath, FilePair, Place, Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
+import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
+import { askPast } from './ask-past.ts';
 import { addChangedDefinitions } from './changed-definitions.ts';
 import type { Call } from './index-access.ts';
-import { findMountedCommitsBetween, listMountedCommits } from './mounted-commits.ts';
 import { refuseMissingHistory, refuseMissingPath } from './not-found.ts';
 import { changesOnPage } from './render/content-lines.ts';
 import { refuse } from './render/refusal-words.ts';
 import type { FilePatch } from './reply/change-reply.ts';
 import { extractedRemarks, type Remark } from './reply/remark.ts';
 import type { ChangedFile, CommitsOnOneSide, Readable } from './reply/reply.ts';
+import { fullPath, labelOf, projectOf } from './tree-paths.ts';
 
 /** What changed between two versions: the files and the commits, or the diff of a file or a glob. */
 export async function compareVersions(call: Call, sides: ComparisonPath, startLine = 1): Promise<Readable> {
   const { searcher, pacer } = call;
   const { from, to, inside } = sides;
   await assertComparable(call, sides);
-  const label = (side: Tree): string => (isPastTree(side) ? side.name.slice(side.parent.length + 1) : '');
-  const comparison = `${parentNameOf(from)}@${label(from)}..${label(to)}`;
+  const comparison = `${parentNameOf(from)}@${labelOf(from)}..${labelOf(to)}`;
   const compared = await searcher.compare(sides);
   if (!compared) throw refuse({ kind: 'in neither version', comparison });
   if (pacer.timedOut) throw refuse({ kind: 'comparison timed out', comparison });
@@ -42,7 +47,7 @@ export async function compareVersions(call: Call, sides: ComparisonPath, startLi
   }
   if (changes.length > 0 && startLine === 1) remarks.push({ kind: 'how to read a diff', comparison });
   if (notCompared > 0) remarks.push({ kind: 'not compared', count: notCompared });
-  if (log && (log.isCut(from, to) || log.isCut(to, from))) remarks.push(cutRemark(call, log));
+  if (log && (log.isCut(from, to) || log.isCut(to, from))) remarks.push(historyCutRemark(call, log));
   if (pacer.timedOut) remarks.push({ kind: 'line counts incomplete' });
   if (isMounted) {
     const found = await findMountedCommitsBetween(call, sides);
@@ -89,7 +94,7 @@ async function diffFiles(
   if (notCompared > 0) remarks.push({ kind: 'not compared', count: notCompared });
   if (files.length < pairs.length) {
     const [count, example] = [pairs.length - files.length, `${comparison}/${pairs[files.length].path}`];
-    remarks.push({ kind: 'change', remark: { kind: 'patch cut', count, example } });
+    remarks.push({ kind: 'patch cut', count, example });
   }
   return { path, content: { kind: 'patch', message: [], files }, remarks };
 }
@@ -110,22 +115,50 @@ export async function listCommits(call: Call, place: Place): Promise<Readable> {
   if (project.isMounted) return listMountedCommits(call, place);
   const { searcher } = call;
   const log = await searcher.commitLog(project);
-  if (!log)
-    throw refuseMissingHistory(call, searcher.projects.find(({ name }) => name === parentNameOf(project)) ?? project);
+  if (!log) throw refuseMissingHistory(call, projectOf(searcher, project) ?? project);
   const { history } = log;
   const commits = isHistory(project)
     ? log.commits
     : log.commits.filter((_, index) => log.touches(path, index) && log.isIn(project, index));
   return {
-    path: path === '' || isHistory(project) ? project.name : `${project.name}/${path}`,
+    path: isHistory(project) ? project.name : fullPath(place),
     content: { kind: 'commits', commits },
     remarks: [
       commits.length > 0 ? { kind: 'how to read a commit', history: history.name } : { kind: 'no commits', history },
-      ...(log.isCut(project) ? [cutRemark(call, log)] : []),
+      ...(log.isCut(project) ? [historyCutRemark(call, log)] : []),
     ],
   };
 }
 
-function cutRemark({ advice }: Call, { history }: CommitLog): Remark {
+function historyCutRemark({ advice }: Call, { history }: CommitLog): Remark {
   return { kind: 'history cut', history, advice };
+}
+
+async function findMountedCommitsBetween(
+  call: Call,
+  { from, to, inside }: ComparisonPath,
+): Promise<{ commits: CommitsOnOneSide[]; remarks: Remark[] }> {
+  const lists = await Promise.all([askCommits(call, to, inside, from), askCommits(call, from, inside, to)]);
+  const history = pastTreeName(parentNameOf(from), HISTORY);
+  const commits = lists.flatMap(({ commits, cut }, at) =>
+    commits.length > 0 ? { history, side: [to, from][at].name, commits, mayHaveOlder: cut !== undefined } : [],
+  );
+  const cause = lists[0].cut ?? lists[1].cut;
+  return { commits, remarks: cause ? [{ kind: 'commits cut', cause }] : [] };
+}
+
+async function listMountedCommits(call: Call, place: Place): Promise<Readable> {
+  const { commits, cut } = await askCommits(call, place.project, place.path);
+  const remarks: Remark[] = [
+    { kind: 'how to read a commit', history: pastTreeName(parentNameOf(place.project), HISTORY) },
+  ];
+  if (cut) remarks.push({ kind: 'commits cut', cause: cut });
+  return { path: fullPath(place), content: { kind: 'commits', commits }, remarks };
+}
+
+/** The commits of `tree` that touched the path `inside` it, and that `other` lacks. */
+async function askCommits(call: Call, tree: Tree, inside: string, other?: Tree): Promise<VersionCommits> {
+  const project = projectOf(call.searcher, tree);
+  if (!project || !tree.commit) return { commits: [] };
+  return askPast(call, project, 'listVersionCommits', { tip: tree.commit, without: other?.commit, inside });
 }

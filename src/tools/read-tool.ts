@@ -19,8 +19,9 @@ import type { Call } from './index-access.ts';
 import { projectGlobRemarks, refuseMissingPath } from './not-found.ts';
 import { compareVersions, listCommits } from './past-replies.ts';
 import { refuse, refuseUsage } from './render/refusal-words.ts';
-import type { Readable, ReadRange, ReadReply } from './reply/reply.ts';
+import type { ProjectFacts, Readable, ReadRange, ReadReply } from './reply/reply.ts';
 import { ROUTES_SECTION, readRoutes } from './route-replies.ts';
+import { fullPath } from './tree-paths.ts';
 
 const HELP_PATH = ':help';
 const OUTLINE_SECTION = ':outline';
@@ -51,7 +52,8 @@ export async function read(call: Call, args: ReadArguments): Promise<ReadReply> 
   if (path === HELP_PATH) return asListing({ path, content: { kind: 'manual' } }, lines);
   if (isTop(path) && section === ROUTES_SECTION) return asSection(await readRoutes(call));
   if (isTop(path) && name) return among('.', searcher.projects.map(wholeProject), name);
-  if (isTop(path)) return asListing(await listProjects(call), lines);
+  if (isTop(path))
+    return asListing({ path: '.', content: { kind: 'projects', projects: await listProjects(call) } }, lines);
   const commit = section === undefined ? await readCommitPatch(call, path, lines) : undefined;
   if (commit) return asListing(commit, commit.ofLines ? undefined : lines);
   const located = searcher.locate(args.path ?? '');
@@ -106,14 +108,13 @@ function chooseRange({ start_line, end_line, start_column }: ReadArguments, past
   };
 }
 
-async function listProjects({ searcher, states }: Call): Promise<Readable> {
+export async function listProjects({ searcher, states }: Call): Promise<ProjectFacts[]> {
   const found = await states.checkProjects(searcher.projects);
-  const projects = searcher.projects.map((project, at) => ({
+  return searcher.projects.map((project, at) => ({
     project,
     state: found[at],
     pastTrees: pastTreesOf(searcher, project),
   }));
-  return { path: '.', content: { kind: 'projects', projects } };
 }
 
 function listFolder(place: Place): Readable {
@@ -134,7 +135,7 @@ type PathList = Readable & Required<Pick<Readable, 'remarks'>> & { content: { ki
 
 /** The several files whose paths end with `path`. */
 function listEndings(path: string, endings: readonly Place[]): PathList {
-  const paths = endings.map((place) => `${place.project.name}/${place.path}`);
+  const paths = endings.map(fullPath);
   return { path, content: { kind: 'paths', paths }, remarks: [{ kind: 'several endings' }] };
 }
 

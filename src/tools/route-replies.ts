@@ -3,6 +3,7 @@ import type { Place, Scope, Searcher } from '../search/searcher.ts';
 import type { Call } from './index-access.ts';
 import type { Remark } from './reply/remark.ts';
 import type { Readable } from './reply/reply.ts';
+import { fullPath } from './tree-paths.ts';
 
 export const ROUTES_SECTION = ':routes';
 
@@ -18,7 +19,7 @@ export async function readRoutes({ searcher, pacer }: Call, place?: Place): Prom
   if (withoutHandler.length > 0) remarks.push({ kind: 'operations without handler', operations: withoutHandler });
   if (isCut || unread.length > 0) remarks.push({ kind: 'routes cut', unread });
   if (pacer.timedOut) remarks.push({ kind: 'routes timed out' });
-  const path = place ? [place.project.name, place.path].filter(Boolean).join('/') : '.';
+  const path = place ? fullPath(place) : '.';
   return { path, content: { kind: 'routes', routes }, remarks };
 }
 

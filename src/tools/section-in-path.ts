@@ -1,5 +1,6 @@
 /** Reads `FILE#Section`. A `#` may also be part of a name, so the path is first tried as it is. */
 import type { ReadArguments } from './arguments.ts';
+import { refusalOf } from './render/refusal-words.ts';
 import type { CallRefusal } from './reply/refusal.ts';
 import type { Reply } from './reply/reply.ts';
 
@@ -38,7 +39,7 @@ export async function withSectionInPath<Answer extends { reply: Reply }>(
       };
       return await answer({ ...args, path: `${reply.path}:${first}-${last}` });
     } catch (error) {
-      if (!NOT_FOUND.includes(Object(error).refusal?.kind)) throw error;
+      if (!NOT_FOUND.some((kind) => kind === refusalOf(error)?.kind)) throw error;
       // Suggestions are best for the part that looks like a file's path.
       if (!split || FILE_ENDING.test(split.path)) refusal = error;
     }

@@ -1,5 +1,6 @@
 /** Gives each call a snapshot of an index that is served as it is, or kept up to date by a watcher; or says why there is none. */
-import { Problem } from '../problem.ts';
+
+import { catchProblem } from '../problem.ts';
 import type { IndexReader } from '../store/index-reader.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import type { Snapshot } from '../store/snapshot.ts';
@@ -76,12 +77,10 @@ export class WatchedIndex<Watcher extends IndexWatcher = IndexWatcher> extends S
   }
 
   private hasIndex(): boolean {
-    try {
-      return this.reader.current() !== undefined;
-    } catch (error) {
-      if (error instanceof Problem) return false;
-      throw error;
-    }
+    return catchProblem(
+      () => this.reader.current() !== undefined,
+      () => false,
+    );
   }
 }
 

@@ -16,6 +16,7 @@ import type { Call } from './index-access.ts';
 import type { ProjectState, SourceState } from './project-states.ts';
 import type { SourceRemark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
+import { CHANGES_PATH, fileAt } from './tree-paths.ts';
 
 /** `path` is the call's argument. A refusal has no reply, and shows no paths. */
 export async function checkSources(
@@ -27,10 +28,7 @@ export async function checkSources(
   const { searcher } = call;
   const content = reply?.kind === 'read' ? reply.content.kind : undefined;
   if (content === 'manual') return [];
-  const files = shownPaths.flatMap((shown) => {
-    const place = searcher.locate(shown);
-    return place?.kind === 'file' ? searcher.list(place) : [];
-  });
+  const files = shownPaths.flatMap((shown) => fileAt(searcher, shown) ?? []);
   const states =
     content && files.length > 0 ? [await call.states.checkFile(files[0])] : await checkReached(call, path, files);
   // The commits that touched a file or folder come from its project's history, which may be stale by itself.
@@ -58,9 +56,7 @@ async function checkReached(
   const bare = splitRange(tidyPath(path)).path;
   const [[owner] = []] = bare.includes('/') ? splitProjectPath(searcher, bare) : [];
   const named =
-    searcher.locate(path)?.project ??
-    owner ??
-    (/^[^/]*@changes\b/.test(bare) ? projectBeforeAt(searcher, bare) : undefined);
+    searcher.locate(path)?.project ?? owner ?? (CHANGES_PATH.test(bare) ? projectBeforeAt(searcher, bare) : undefined);
   const sides = searcher.locateComparison(bare);
   if (sides) return states.checkProjects([...new Set([sides.from, sides.to])]);
   const listed = namesListedIn(bare).map((name) => searcher.locate(name)?.project);

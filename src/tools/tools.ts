@@ -1,18 +1,18 @@
 /** The two tools, and the course of a call: check the arguments, make the reply, have it rendered, and log it. */
 import type * as z from 'zod';
-import { PAST_TIME_MS, SEARCH_TIME_MS } from '../limits.ts';
+import { MOUNT_TIME_MS } from '../limits.ts';
 import { errorMessage, Problem } from '../problem.ts';
 import type { Searcher } from '../search/searcher.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import { readArguments, searchArguments } from './arguments.ts';
 import { resolvePinnedPath } from './dependency-hooks.ts';
 import type { Call, CallRecord, IndexAccess } from './index-access.ts';
-import { withNamedMounted } from './mount-named.ts';
+import { type AnsweredCall, withNamedMounted } from './mount-named.ts';
 import { parseArguments } from './parse-arguments.ts';
 import { type Part, readParts, searchParts } from './parts.ts';
 import { read } from './read-tool.ts';
-import { type PartAnswer, type Rendered, renderBatch, renderPage } from './render/batch-page.ts';
-import { fitReply, linesAfterRefusal, type ReplyPage } from './render/render.ts';
+import { type PartAnswer, renderBatch } from './render/batch-page.ts';
+import { fitReply, linesAfterRefusal, type Rendered, type ReplyPage, renderPage } from './render/render.ts';
 import type { FileSpan, SourceRemark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
 import { search } from './search-tool.ts';
@@ -43,15 +43,12 @@ export type Show<Shown> = (
   checkSources: (shownPaths: string[]) => Promise<SourceRemark[]>,
 ) => Promise<{ shown: Shown; served: FileSpan[] }>;
 
-/** A reply with the call that made it, which has whatever was mounted, and the path as that call knows it. */
-type Answer = Awaited<ReturnType<typeof withNamedMounted>>;
-
 /** Makes a reply for any kind of path. */
 async function answerAt<Args extends { path?: string }>(
   call: Call,
   given: Args,
   makeReply: (call: Call, args: Args) => Promise<Reply>,
-): Promise<Answer> {
+): Promise<AnsweredCall> {
   const pinned = await resolvePinnedPath(call, given.path).catch((error) => addSourceRemarks(call, given, error));
   const args = pinned ? { ...given, path: pinned.path } : given;
   const answer = await withNamedMounted(call, args, makeReply).catch((error) => addSourceRemarks(call, args, error));
@@ -69,7 +66,7 @@ function isRefusal(error: unknown): error is Problem {
   return error instanceof Problem && !(error instanceof IndexDamage);
 }
 
-function fitAnswer({ call, path, reply }: Answer, maxBytes: number): Promise<ReplyPage> {
+function fitAnswer({ call, path, reply }: AnsweredCall, maxBytes: number): Promise<ReplyPage> {
   return fitReply(reply, maxBytes, (shown) => checkSources(call, path, reply, shown)).catch((error) =>
     addSourceRemarks(call, { path }, error),
   );
@@ -78,7 +75,7 @@ function fitAnswer({ call, path, reply }: Answer, maxBytes: number): Promise<Rep
 function defineTool<Schema extends z.ZodObject>(
   definition: { name: string; description: string; arguments: Schema },
   partsOf: (searcher: Searcher, args: z.infer<Schema>) => Part<z.infer<Schema>>[],
-  answer: (call: Call, args: z.infer<Schema>) => Promise<Answer>,
+  answer: (call: Call, args: z.infer<Schema>) => Promise<AnsweredCall>,
 ): Tool {
   async function answerAll(call: Call, given: z.infer<Schema>): Promise<Rendered> {
     const { maxReplyBytes } = call;
@@ -87,7 +84,7 @@ function defineTool<Schema extends z.ZodObject>(
     const answers: PartAnswer[] = [];
     for (const { name, args } of parts) {
       call.signal?.throwIfAborted();
-      if (answers.length > 0 && performance.now() - call.startedAt > PAST_TIME_MS - SEARCH_TIME_MS) break;
+      if (answers.length > 0 && performance.now() - call.startedAt > MOUNT_TIME_MS) break;
       try {
         const found = await answer(call.afresh(), args);
         answers.push({ name, page: await fitAnswer(found, maxReplyBytes), fit: (bytes) => fitAnswer(found, bytes) });

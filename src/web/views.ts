@@ -1,5 +1,9 @@
-/** What the server sends to the page. Both sides compile this file, so it names nothing of Node's or of a browser's. */
+/**
+ * What the server sends to the page. Both sides compile this file, so it cannot import a type from
+ * any file that needs Node's or a browser's.
+ */
 import type { Format } from '../text/file-types.ts';
+import type { LineRange } from '../text/lines.ts';
 import type { Section } from '../text/section.ts';
 
 /** Each question is a POST of JSON to `api/NAME`. Those of `search` and `read` are the tools' arguments. */
@@ -42,10 +46,8 @@ export interface Refusal {
   notes: Note[];
 }
 
-export interface Span {
+export interface FileSpan extends LineRange {
   path: string;
-  first: number;
-  last: number;
 }
 
 export type Mark = [start: number, end: number];
@@ -62,17 +64,17 @@ export interface SearchView {
   notes: Note[];
 }
 
-export interface Hit extends Span {
+export interface Hit extends FileSpan {
   /** The sections around it. A ranked hit may match only there. */
   title: { text: string; marks: Mark[] };
   lines: HitLine[];
   /** If the lines are rows of a document's table, its header row. */
   header?: string;
   /** Where some of the lines may be outside that table, the table's lines. */
-  table?: { first: number; last: number };
+  table?: LineRange;
   certainty?: Certainty;
   isDefinition?: boolean;
-  copies?: { places: Span[]; more: number };
+  copies?: { places: FileSpan[]; more: number };
 }
 
 export interface HitLine {
@@ -128,10 +130,10 @@ export interface FileContent {
   total: number;
   lines: string[];
   /** The lines that the call named. */
-  asked?: { first: number; last: number };
+  asked?: LineRange;
   outline: OutlineEntry[];
   /** Each starts with its header row. */
-  tables: { first: number; last: number }[];
+  tables: LineRange[];
   host?: HostLink;
 }
 
@@ -306,7 +308,7 @@ export interface LoggedCall {
   subject?: string;
   tool: string;
   arguments?: Record<string, unknown>;
-  served: Span[];
+  served: FileSpan[];
   error?: string;
   /** Of a batch, the parts that got no answer. */
   failed?: { error: string }[];

@@ -5,9 +5,9 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { version } from '../../../package.json';
+import { valueAt } from '../../json.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
-import { valueAt } from './clients/client-settings.ts';
 import type { Launch } from './launch.ts';
 
 const REPLY_TIME_MS = 30_000;

@@ -1,7 +1,8 @@
 /** Asks questions of a server by its URL. It contacts that address alone: it follows no redirect, and signs in nowhere. */
+
+import { valueAt } from '../../json.ts';
 import { errorCode, errorMessage, Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
-import { valueAt } from './clients/client-settings.ts';
 import { Probe, resultOf } from './probe.ts';
 
 const REPLY_TIME_MS = 15_000;

@@ -2,14 +2,14 @@
 import { isIPv4, isIPv6 } from 'node:net';
 import { UsageProblem } from '../../problem.ts';
 
-export interface Address {
+export interface ListenAddress {
   /** Without brackets. */
   host: string;
   port: number;
 }
 
 /** `[HOST:]PORT`. Port 0 is any free one. */
-export function parseAddress(given: string): Address {
+export function parseAddress(given: string): ListenAddress {
   const [, bracketed, plain, port] = /^(?:(?:\[([^\]]+)\]|([\w.-]+)):)?(\d{1,5})$/.exec(given) ?? [];
   if (port === undefined || Number(port) > 65535 || (bracketed !== undefined && !isIPv6(bracketed))) {
     throw new UsageProblem(`--http takes PORT or HOST:PORT, as in 8080, 0.0.0.0:8080 or [::1]:8080, not "${given}".`);

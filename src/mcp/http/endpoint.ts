@@ -1,7 +1,7 @@
 /** Routes HTTP requests to `/mcp`, `/healthz` and the sign-in metadata, and lets only an admitted caller reach the index. */
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { localhostAllowedHostnames, validateHostHeader, validateOriginHeader } from '@modelcontextprotocol/server';
-import { Problem } from '../../problem.ts';
+import { catchProblem } from '../../problem.ts';
 import type { IndexAccess } from '../../tools/index-access.ts';
 import { inUrl } from './address.ts';
 import { type Callers, GrantedAccess } from './callers.ts';
@@ -19,12 +19,11 @@ interface AdmissionRules {
 }
 
 /** A request whose `Host` and `Origin` are allowed. Its caller is not known yet. */
-export interface Visit {
+export interface Incoming {
   path: string;
   request: IncomingMessage;
   response: ServerResponse;
-  /** Says whether a token is needed, and how a browser signs in: `callers.signIn?.forBrowser()`. */
-  callers: Callers;
+
   /**
    * Identifies the caller, receives the body, and runs `work` in their turn, with access to just the projects that they
    * may see. `work` writes the response. Throws an `HttpError`, such as 401, which the endpoint sends.
@@ -33,7 +32,7 @@ export interface Visit {
 }
 
 /** Answers paths other than the endpoint's own. False for a path that it does not have. */
-export type OtherRoutes = (visit: Visit) => Promise<boolean>;
+type OtherRoutes = (incoming: Incoming) => Promise<boolean>;
 
 export class Endpoint {
   readonly connections = new Connections();
@@ -52,13 +51,12 @@ export class Endpoint {
       const [path] = (request.url ?? '').split('?');
       if (path === '/healthz') return this.reportHealth(response);
       this.checkHostAndOrigin(request, path);
-      const { callers } = this.rules;
-      const metadata = callers.signIn?.metadataAt(path);
+      const metadata = this.rules.callers.signIn?.metadataAt(path);
       if (metadata) return sendJson(response, 200, metadata);
-      const asCaller: Visit['asCaller'] = (work) => this.asCaller(request, response, work);
+      const asCaller: Incoming['asCaller'] = (work) => this.asCaller(request, response, work);
       if (path === '/mcp')
         return await asCaller((access, body) => this.exchange.answer(access, request, response, body));
-      if (await this.otherRoutes?.({ path, request, response, callers, asCaller })) return;
+      if (await this.otherRoutes?.({ path, request, response, asCaller })) return;
       throw new HttpError(404, 'Nothing is here. The endpoint is /mcp.');
     } catch (error) {
       sendFailure(response, error);
@@ -82,7 +80,7 @@ export class Endpoint {
   private async asCaller(
     request: IncomingMessage,
     response: ServerResponse,
-    work: Parameters<Visit['asCaller']>[0],
+    work: Parameters<Incoming['asCaller']>[0],
   ): Promise<void> {
     const caller = await this.rules.callers.identify(request);
     await this.openRequests.take(caller.id, request, response, (body) =>
@@ -92,13 +90,11 @@ export class Endpoint {
 
   /** Anybody may ask, so it names no project. */
   private reportHealth(response: ServerResponse): void {
-    let builtAt: number | undefined;
-    try {
-      const projects = this.access.index.reader.current()?.projects;
-      builtAt = projects?.reduce((last, project) => Math.max(last, Date.parse(project.builtAt)), 0);
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-    }
+    const projects = catchProblem(
+      () => this.access.index.reader.current()?.projects,
+      () => undefined,
+    );
+    const builtAt = projects?.reduce((last, project) => Math.max(last, Date.parse(project.builtAt)), 0);
     const health = {
       indexLoaded: builtAt !== undefined,
       indexAgeSeconds: builtAt ? Math.max(0, Math.floor((Date.now() - builtAt) / 1000)) : undefined,

@@ -1,5 +1,6 @@
 /** Works out which projects a signed-in user may see, from the groups in their token. */
 import type { OAuthSettings } from '../../config/config-schema.ts';
+import { valueAt } from '../../json.ts';
 
 const ANY_USER = '*';
 
@@ -7,7 +8,7 @@ const ANY_USER = '*';
 export function grantedPatterns({ groups, groupsClaim }: OAuthSettings, claims: object): string[] {
   // A claim's own name may have dots, as a URL does.
   const claim = Object.hasOwn(claims, groupsClaim) ? [groupsClaim] : groupsClaim.split('.');
-  const values = [claim.reduce<unknown>((within, step) => Object(within)[step], claims)].flat();
+  const values = [valueAt(claims, ...claim)].flat();
   const held = new Set(values.flatMap((value) => (typeof value === 'string' ? value.normalize('NFC') : [])));
   return Object.entries(groups).flatMap(([group, patterns]) =>
     group === ANY_USER || held.has(group.normalize('NFC')) ? patterns : [],

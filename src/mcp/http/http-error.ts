@@ -1,6 +1,7 @@
 /** The errors and other JSON responses that the HTTP layer sends without the SDK. */
 import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
 import { log } from '../../log.ts';
+import { errorStack } from '../../problem.ts';
 
 /** The code that the SDK gives its own HTTP refusals. */
 const SERVER_ERROR = -32000;
@@ -33,7 +34,7 @@ export function busy(): HttpError {
 
 /** Any other error than an `HttpError` may hold a path of this machine, and so is only logged. */
 export function sendFailure(response: ServerResponse, error: unknown): void {
-  if (!(error instanceof HttpError)) log(error instanceof Error ? (error.stack ?? error.message) : String(error));
+  if (!(error instanceof HttpError)) log(errorStack(error));
   const failure = error instanceof HttpError ? error : new HttpError(500, 'The server failed; its log has the cause.');
   if (response.headersSent) response.destroy();
   else failure.send(response);

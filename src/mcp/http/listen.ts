@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, type Server, type ServerResponse } from 'node:http';
 import { log } from '../../log.ts';
 import { errorCode, Problem } from '../../problem.ts';
-import { type Address, inUrl } from './address.ts';
+import { inUrl, type ListenAddress } from './address.ts';
 import { MAX_CONNECTIONS } from './connections.ts';
 import type { Endpoint } from './endpoint.ts';
 
@@ -20,7 +20,7 @@ const LISTEN_FAILURES: Record<string, string> = {
 };
 
 /** Serves until SIGTERM or SIGINT, and then until the calls in hand are answered. A second signal ends it at once. */
-export async function listen(endpoint: Endpoint, address: Address): Promise<void> {
+export async function listen(endpoint: Endpoint, address: ListenAddress): Promise<void> {
   const inHand = new Map<ServerResponse, Promise<void>>();
   const timing = { requestTimeout: RECEIVE_MS, headersTimeout: RECEIVE_MS, connectionsCheckingInterval: 1000 };
   const server: Server = createServer({ ...timing, keepAliveTimeout: IDLE_MS }, (request, response) => {
@@ -47,7 +47,7 @@ export async function listen(endpoint: Endpoint, address: Address): Promise<void
   clearTimeout(lastBytes);
 }
 
-export async function bind(server: Server, { host, port }: Address): Promise<number> {
+export async function bind(server: Server, { host, port }: ListenAddress): Promise<number> {
   try {
     await once(server.listen({ host, port, backlog: MAX_CONNECTIONS }), 'listening');
   } catch (error) {

@@ -20,16 +20,6 @@ export interface User {
   sees(project: string): boolean;
 }
 
-/** All that a web page needs to sign in from the browser, by PKCE. None of it is secret. */
-export interface BrowserSignIn {
-  issuer: string;
-  authorizationEndpoint: string;
-  tokenEndpoint: string;
-  clientId: string;
-  resource: string;
-  scopes: readonly string[];
-}
-
 interface CheckedToken {
   user: User;
   /** It holds until then, and while these are the issuer's keys. */
@@ -72,8 +62,11 @@ export class SignIn {
     return [`resource_metadata="${this.metadataUrl}"`, ...(scopes.length > 0 ? [`scope="${scopes.join(' ')}"`] : [])];
   }
 
-  /** Undefined without a `clientId`. Throws an `HttpError` if the issuer's endpoints are not known. */
-  async forBrowser(): Promise<BrowserSignIn | undefined> {
+  /**
+   * All that the web page needs to sign in by PKCE. None of it is secret. Undefined without a `clientId`. Throws an
+   * `HttpError` if the issuer's endpoints are not known.
+   */
+  async forBrowser() {
     const { issuer, clientId, resource, scopes } = this.settings;
     if (clientId === undefined) return undefined;
     if (!this.issuer.metadata) await this.askIssuer();

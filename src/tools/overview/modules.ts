@@ -1,4 +1,6 @@
 /** Divides a project's code among its modules, and tells the languages of some code. */
+
+import { groupBy, tally } from '../../collections.ts';
 import { foldersAbove } from '../../dependencies/manifest-files.ts';
 import { isManifest } from '../../dependencies/manifest-paths.ts';
 import { fileTypeOf } from '../../text/file-types.ts';
@@ -31,11 +33,7 @@ export function findModules(paths: readonly string[]): Map<string, string[]> {
     paths.flatMap((path) => (isManifest(path) || BUILD_FILE.test(path) ? foldersAbove(path)[0] : [])),
   );
   const sources = paths.filter(languageOf);
-  const modules = new Map<string, string[]>();
-  for (const path of sources) {
-    const folder = foldersAbove(path).find((above) => folders.has(above)) ?? '';
-    if (!modules.get(folder)?.push(path)) modules.set(folder, [path]);
-  }
+  const modules = groupBy(sources, (path) => foldersAbove(path).find((above) => folders.has(above)) ?? '');
   const isOneProgram = (modules.get('')?.length ?? 0) > sources.length * TOP_SHARE;
   const least = isOneProgram ? sources.length * LEAST_SHARE : 0;
   return new Map([...modules].filter(([folder, files]) => folder !== '' && files.length > least));
@@ -55,11 +53,4 @@ function languageOf(path: string): string | undefined {
   if (/\.[cm]?tsx?$/.test(path)) return 'TypeScript';
   const name = /\.(svelte|groovy)$/.exec(path)?.[1] ?? format;
   return LANGUAGES[name] ?? name[0].toUpperCase() + name.slice(1);
-}
-
-/** The distinct values, the commonest first. */
-export function tally(values: readonly string[]): [value: string, count: number][] {
-  const counts = new Map<string, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort(([, a], [, b]) => b - a);
 }

@@ -1,7 +1,10 @@
 /** Makes a project's overview: what it is, what it is built with, its modules, and where to start reading. */
+
+import { tally } from '../../collections.ts';
 import { DependencyGraph } from '../../dependencies/dependency-graph.ts';
 import { findFrameworks } from '../../dependencies/frameworks.ts';
 import { folderOf } from '../../dependencies/manifest-files.ts';
+import { tryParseJson } from '../../json.ts';
 import { folderEntries, isPastTree, lookUp, pastTreesOf } from '../../search/paths.ts';
 import type { Place, Searcher } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
@@ -10,7 +13,7 @@ import type { Call } from '../index-access.ts';
 import type { RelatedProjects } from '../reply/dependency-reply.ts';
 import type { Remark } from '../reply/remark.ts';
 import type { FolderSummary, ModuleSummary, Overview, Readable } from '../reply/reply.ts';
-import { findLanguages, findModules, tally } from './modules.ts';
+import { findLanguages, findModules } from './modules.ts';
 import { summarize } from './summary.ts';
 
 const README = /(^|\/)readme([._-]\w+)?(\.\w+)?$/i;
@@ -21,7 +24,7 @@ const ENTRY_POINT =
 /** The scripts at the top and the pipelines tell how it is built, generated and released. */
 const AUTOMATION =
   /^([^/]+\.(sh|ps1|bat)|\.github\/workflows\/[^/]+|\.gitlab-ci\.yml|Jenkinsfile|(docker-)?compose\.ya?ml)$/;
-const SIDE_MATTER =
+const SECONDARY =
   Trait.test | Trait.example | Trait.vendored | Trait.generated | Trait.changelog | Trait.foreignEdition;
 /** With more modules than this, a page has no room for what each says it is. */
 const MOST_SUMMARIZED = 20;
@@ -33,7 +36,7 @@ export async function makeOverview(call: Call, place: Place): Promise<Readable> 
   const own = all.filter(({ traits }) => !(traits & (Trait.test | Trait.example | Trait.vendored)));
   const main = all
     .map(({ relativePath: path, traits }) => ({ path, traits, depth: path.split('/').length }))
-    .filter(({ traits, path }) => !(traits & SIDE_MATTER) && !/(^|\/)(\.|licen[cs]e|copying)/i.test(path))
+    .filter(({ traits, path }) => !(traits & SECONDARY) && !/(^|\/)(\.|licen[cs]e|copying)/i.test(path))
     .sort((a, b) => a.depth - b.depth);
   const docs = main.filter(({ traits }) => traits & Trait.docs).map(({ path }) => path);
   const readmes = docs.filter((path) => README.test(path)).sort((a, b) => a.length - b.length);
@@ -97,17 +100,8 @@ function readText(searcher: Searcher, project: Tree, path: string): string {
   return place?.kind === 'file' ? searcher.read(searcher.list(place)[0]).join('\n') : '';
 }
 
-function readPackageJson(searcher: Searcher, project: Tree): Record<string, unknown> {
-  try {
-    return { ...JSON.parse(readText(searcher, project, 'package.json')) };
-  } catch (error) {
-    if (error instanceof SyntaxError) return {};
-    throw error;
-  }
-}
-
 function namedByPackage(searcher: Searcher, project: Tree): string[] {
-  const { main, bin } = readPackageJson(searcher, project);
+  const { main, bin }: Record<string, unknown> = Object(tryParseJson(readText(searcher, project, 'package.json')));
   return [main, ...(typeof bin === 'object' && bin ? Object.values(bin) : [bin])]
     .flatMap((path) => (typeof path === 'string' ? [path.replace(/^\.\//, '')] : []))
     .filter((path) => lookUp(project, path)?.kind === 'file');

@@ -1,10 +1,9 @@
 /** Shares the reply limit among the parts of a batch: the short ones are whole, and the long ones split what is left. */
 import type { Problem } from '../../problem.ts';
 import { bytesOf, bytesOfLines, clipEnd } from '../../text/clip.ts';
-import type { PartName } from '../reply/batch.ts';
-import type { FileSpan } from '../reply/remark.ts';
+import type { PartName } from '../reply/remark.ts';
 import { wordRemark } from './remark-words.ts';
-import { pageJson, pageText, type ReplyPage, servedSpans } from './render.ts';
+import { pageText, type Rendered, type ReplyPage, renderPage } from './render.ts';
 
 /** `page` is the part as it would be if it had the whole reply to itself. */
 export type PartAnswer = { name: PartName } & (
@@ -12,23 +11,8 @@ export type PartAnswer = { name: PartName } & (
   | { error: Problem }
 );
 
-/** A reply in each form that leaves the program. */
-export interface Rendered {
-  text: string;
-  data: object;
-  served: FileSpan[];
-  /** Of a batch, the parts that got no answer. */
-  failed?: (PartName & { error: string })[];
-  /** Whether that is all of them. */
-  isError?: boolean;
-}
-
 /** With less room than this a part would be little but its header, so the last parts wait for another call. */
 const LEAST_PART_BYTES = 300;
-
-export function renderPage(page: ReplyPage): Rendered {
-  return { text: pageText(page), data: pageJson(page), served: servedSpans(page) };
-}
 
 /** `names` are those of all the parts. The last have no answer if the time ran out. */
 export async function renderBatch(

@@ -1,26 +1,27 @@
 /** Words a commit's patch, the history of some lines, and the remarks that come with those and with a search of changes. */
+
+import { sum } from '../../collections.ts';
 import { MAX_PATCH_BYTES, MAX_PATCH_FILES, PAST_TIME_MS } from '../../limits.ts';
 import type { HistoryEntry, LinesDiff } from '../../past/file-history.ts';
 import { clipEnd } from '../../text/clip.ts';
 import type { Lines } from '../../text/lines.ts';
 import { counted, someOf } from '../../text/phrases.ts';
 import type { ChangeContent, ChangeRemark, FilePatch } from '../reply/change-reply.ts';
-import { hunkRange, unifiedDiff } from './unified-diff.ts';
+import { hunkHeading, unifiedDiff } from './unified-diff.ts';
 
 const SUBJECT_BYTES = 80;
 const NAME_BYTES = 40;
 const ORIGINS_BYTES = 420;
 const PATH_BYTES = 160;
 const NAMES_SHOWN = 3;
-/** The lines of a diff that name its files. */
-const NAME_LINES = 2;
+
 const TIME_LIMIT = `the ${PAST_TIME_MS / 1000} s limit`;
 
 export function wordChangeContent(content: ChangeContent): { title: string; lines: Lines } {
   if (content.kind === 'patch') {
     return {
       title: content.message.length > 0 ? 'commit' : 'diff',
-      lines: joinLines([content.message, ...content.files.flatMap(patchLines)]),
+      lines: joinLines([content.message, ...content.files.map(patchLines)]),
     };
   }
   const { file, first, last, history } = content;
@@ -36,21 +37,13 @@ export function changeTitle(date: string, subject: string, isInServed: boolean):
   return isInServed ? `${date} ${subject}` : `${date} ${clipEnd(subject, SUBJECT_BYTES)} (not in HEAD)`;
 }
 
-function patchLines({ before, after, diff }: FilePatch): Lines[] {
-  const hunks = unifiedDiff('', diff);
-  if (hunks.length === 0 && before === after) return [];
-  return [
-    [`--- ${before ? `a/${before}` : '/dev/null'}`, `+++ ${after ? `b/${after}` : '/dev/null'}`],
-    {
-      length: Math.max(0, hunks.length - NAME_LINES),
-      slice: (start, end) => hunks.slice(start + NAME_LINES, end + NAME_LINES),
-    },
-  ];
+function patchLines({ before, after = before, diff }: FilePatch): Lines {
+  return unifiedDiff(after ?? '', diff, before);
 }
 
 function joinLines(parts: readonly Lines[]): Lines {
   return {
-    length: parts.reduce((sum, { length }) => sum + length, 0),
+    length: sum(parts.map(({ length }) => length)),
     slice(start, end) {
       let passed = 0;
       return parts.flatMap((part) => {
@@ -69,9 +62,8 @@ function entryLines({ id, date, author, subject, after, diffs }: HistoryEntry, f
   ];
 }
 
-function diffLines({ oldStart, oldEnd, newStart, newEnd, lines }: LinesDiff, formerName?: string): string[] {
-  const heading = `@@ -${hunkRange(oldStart, oldEnd)} +${hunkRange(newStart, newEnd)} @@`;
-  return [formerName === undefined ? heading : `${heading} ${formerName}`, ...lines];
+function diffLines(diff: LinesDiff, formerName?: string): string[] {
+  return [[hunkHeading(diff), formerName].filter(Boolean).join(' '), ...diff.lines];
 }
 
 export function changeRemarkWords(remark: ChangeRemark): string {

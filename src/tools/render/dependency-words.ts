@@ -1,8 +1,10 @@
 /** The words for dependencies: their list, the overview's line, and their remarks and refusals. */
+
+import { groupBy } from '../../collections.ts';
 import type { PackageUse } from '../../dependencies/dependency-graph.ts';
 import type { BrokenManifest } from '../../dependencies/manifest-files.ts';
 import type { Pin } from '../../dependencies/model.ts';
-import { bytesOf, clipEnd } from '../../text/clip.ts';
+import { clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
 import type {
@@ -12,18 +14,15 @@ import type {
   LinkedUse,
   RelatedProjects,
 } from '../reply/dependency-reply.ts';
+import { leadingWithin } from './labels.ts';
 
 const BYTES = { name: 160, version: 100, list: 300, pinned: 240, depends: 400 };
 
 const RELATED_SHOWN = 8;
-const SHORT_ID = 12;
+const SHORT_ID_CHARS = 12;
 
 export function dependencyLines({ uses, dependents }: DependencyList): string[] {
-  const modules = new Map<string, DependencyList['uses']>();
-  for (const entry of uses) {
-    const heading = `${entry.use.tree.name}/${entry.use.manifest}  ${entry.use.registry}`;
-    if (!modules.get(heading)?.push(entry)) modules.set(heading, [entry]);
-  }
+  const modules = groupBy(uses, ({ use }) => `${use.tree.name}/${use.manifest}  ${use.registry}`);
   // Within a module, the indexed projects come first.
   const own = [...modules].flatMap(([heading, entries]) => [
     heading,
@@ -61,8 +60,9 @@ export function pinText(pin: Pin): string {
   return clipEnd(text, BYTES.version);
 }
 
-function shortRef(ref: string): string {
-  return /^[0-9a-f]{40,}$/.test(ref) ? ref.slice(0, SHORT_ID) : ref;
+/** A commit's id is shortened, and any other ref kept. */
+export function shortRef(ref: string): string {
+  return /^[0-9a-f]{40,}$/.test(ref) ? ref.slice(0, SHORT_ID_CHARS) : ref;
 }
 
 function statedWords({ stated }: PackageUse): string {
@@ -118,11 +118,7 @@ function dependsWords(query: string, uses: readonly PackageUse[], bytes: number)
     projects.set(key, versions);
   }
   const entries = [...projects].map(([key, versions]) => `${key} ${[...versions].join(' and ')}`);
-  let room = bytes;
-  const fitting = entries.filter((entry) => {
-    room -= bytesOf(entry) + 2;
-    return room >= 0;
-  });
+  const fitting = leadingWithin(entries, bytes, ', ');
   const list = fitting.length > 0 ? someOf(entries, fitting.length) : clipEnd(entries.join(', '), bytes);
   return names.length === 1 && names[0] !== query ? `${list}; on ${names[0]}` : list;
 }

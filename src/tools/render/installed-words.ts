@@ -35,10 +35,10 @@ const SHORT_STATES = {
 };
 
 export function installedLines({ packages }: InstalledList): string[] {
-  return packages.map((entry) => printableLine(`${clipEnd(entry.path, BYTES.path)}  ${stateWords(entry)}`));
+  return packages.map((entry) => printableLine(`${clipEnd(entry.path, BYTES.path)}  ${packageStateWords(entry)}`));
 }
 
-function stateWords({ use, state }: ListedPackage): string {
+function packageStateWords({ use, state }: ListedPackage): string {
   const notes = [use.scope && clipEnd(use.scope, BYTES.name), !use.isDirect && 'indirect'];
   if (state.kind === 'installed') notes.push(!state.isInForce && `the project has ${pinText(use.pin) || 'no version'}`);
   else if (state.kind !== 'not installed') notes.push(SHORT_STATES[state.kind]);
@@ -106,19 +106,19 @@ export function installedRefusalWords(project: string, refusal: InstalledRefusal
     }
     case 'no such version':
       return printableLine(
-        `That version is not installed for ${project}. ${statedWords(refusal.use)} has ${useWords(refusal.use)}.`,
+        `That version is not installed for ${project}. ${statedWords(refusal.use)} has ${packageWords(refusal.use)}.`,
       );
     case 'unavailable':
       return printableLine(unavailableWords(refusal));
   }
 }
 
-function useWords({ name, pin }: PackageUse): string {
+function packageWords({ name, pin }: PackageUse): string {
   return `${clipEnd(name, BYTES.name)} ${pinText(pin)}`.trim();
 }
 
 function unavailableWords({ use, answer }: Extract<InstalledRefusal, { kind: 'unavailable' }>): string {
-  const it = useWords(use);
+  const it = packageWords(use);
   switch (answer.kind) {
     case 'not installed':
       return use.registry === 'maven' ? missingJarWords(use) : `${it} is not installed. ${fetchWords(use)}`;
@@ -143,10 +143,10 @@ function unavailableWords({ use, answer }: Extract<InstalledRefusal, { kind: 'un
 
 /** The name has been checked by now, and a release's version always is, so both are safe in a command. */
 function missingJarWords(use: PackageUse): string {
-  const missing = `Neither Maven's cache nor Gradle's has a source jar of ${useWords(use)}. The user can fetch it`;
-  return use.pin.kind === 'release'
-    ? `${missing}: mvn dependency:get "-Dartifact=${use.name}:${use.pin.version}:jar:sources" -Dtransitive=false`
-    : `${missing}, with its version in place of VERSION: mvn dependency:get "-Dartifact=${use.name}:VERSION:jar:sources" -Dtransitive=false`;
+  const [version, how] =
+    use.pin.kind === 'release' ? [use.pin.version, ''] : ['VERSION', ', with its version in place of VERSION'];
+  const command = `mvn dependency:get "-Dartifact=${use.name}:${version}:jar:sources" -Dtransitive=false`;
+  return `Neither Maven's cache nor Gradle's has a source jar of ${packageWords(use)}. The user can fetch it${how}: ${command}`;
 }
 
 function fetchWords({ tree, registry, manifest, folder, stated, pin }: PackageUse): string {
@@ -157,10 +157,7 @@ function fetchWords({ tree, registry, manifest, folder, stated, pin }: PackageUs
   const where = known
     ? stated.path.slice(0, stated.path.lastIndexOf('/'))
     : `${tree.name}/${folder}`.replace(/\/$/, '');
-  const condition = known
-    ? known === 'yarn install'
-      ? ", unless it uses Plug'n'Play"
-      : ''
-    : ', with a .venv there active';
+  const caveat = known === 'yarn install' ? ", unless it uses Plug'n'Play" : '';
+  const condition = known ? caveat : ', with a .venv there active';
   return `The user can fetch it, in the folder of ${clipEnd(where, BYTES.place)}${condition}: ${command}`;
 }

@@ -1,11 +1,11 @@
 /** Fits anything that is read by lines to the reply limit, and says how to go on. It loads no more lines than could fit. */
-import { bytesOf, bytesOfLines, startWithin } from '../../text/clip.ts';
-import type { LeftOut } from '../../text/left-out.ts';
+import { bytesOfLines, startWithin } from '../../text/clip.ts';
 import type { ReadArguments } from '../arguments.ts';
 import type { FileSpan } from '../reply/remark.ts';
+import { leftOutRemarks } from '../reply/remark.ts';
 import type { ReadReply } from '../reply/reply.ts';
 import { wordContent } from './content-lines.ts';
-import { spanText, withTitle } from './labels.ts';
+import { leadingWithin, spanText, withTitle } from './labels.ts';
 import { refuseUsage } from './refusal-words.ts';
 import { bytesOfRemarks, type WordedRemark, wordRemark } from './remark-words.ts';
 
@@ -35,11 +35,13 @@ export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
   const leftOut =
     content.kind === 'file' ? content.leftOut.filter(({ line }) => first <= line && line <= end_line) : [];
   const remarks = given.map((remark) => wordRemark(remark));
+  const leftOutUpTo = (last: number): WordedRemark[] =>
+    leftOutRemarks(leftOut.filter(({ line }) => line <= last)).map((remark) => wordRemark(remark));
   const page = { kind: 'lines', path, title, total, first, next: null } as const;
   if (total === 0) {
     // A document with only pictures has no lines, and has the pictures at line 1.
     const empty = content.kind === 'routes' ? [] : [wordRemark({ kind: 'empty' })];
-    const all = [...empty, ...remarks, ...leftOutRemarks(leftOut, 1)];
+    const all = [...empty, ...remarks, ...leftOutUpTo(1)];
     return { ...page, first: 1, last: 0, text: '', remarks: all };
   }
   if (first > total) throw refuseUsage({ kind: 'start past the end', lineCount: total });
@@ -50,17 +52,15 @@ export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
 
   // Where the page ends depends on its remarks, so room is kept for what is left out of the whole range.
   const room =
-    maxBytes -
-    bytesOfLines([heading({ ...page, last: end })]) -
-    bytesOfRemarks([...remarks, ...leftOutRemarks(leftOut, end_line)]);
+    maxBytes - bytesOfLines([heading({ ...page, last: end })]) - bytesOfRemarks([...remarks, ...leftOutUpTo(end_line)]);
   // The last line of a reply has no line end.
-  if (linesWithin(wanted, room + 1) === wanted.length) {
+  if (leadingWithin(wanted, room + 1, '\n').length === wanted.length) {
     const closing = closingRemarks(reply, room - bytesOfLines(wanted));
     return {
       ...page,
       last: end,
       text: wanted.join('\n'),
-      remarks: [...remarks, ...leftOutRemarks(leftOut, end), ...closing],
+      remarks: [...remarks, ...leftOutUpTo(end), ...closing],
     };
   }
 
@@ -68,7 +68,7 @@ export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
   const ifCut = remarksIfCut.map((remark) => wordRemark(remark, maxBytes * OUTLINE_SHARE_OF_REPLY));
   const farthest = { start_line: end, end_line: stop, start_column: column + maxBytes };
   const cutRoom = room - bytesOfRemarks([...ifCut, wordRemark({ kind: 'more', position: farthest })]);
-  const count = linesWithin(wanted, cutRoom);
+  const count = leadingWithin(wanted, cutRoom, '\n').length;
   const last = first + Math.max(count - 1, 0);
   const text = count > 0 ? wanted.slice(0, count).join('\n') : startWithin(wanted[0], Math.max(cutRoom - 1, 4));
   const position = {
@@ -80,7 +80,7 @@ export function fitLines(reply: ReadReply, maxBytes: number): LinesPage {
     ...page,
     last,
     text,
-    remarks: [...remarks, ...leftOutRemarks(leftOut, last), ...ifCut],
+    remarks: [...remarks, ...leftOutUpTo(last), ...ifCut],
     more: wordRemark({ kind: 'more', position }),
     next: { path: ofLines ? spanText({ path, ...ofLines }) : path, ...position, ...(section && { section }) },
   };
@@ -97,22 +97,6 @@ function heading(page: FileSpan & { total: number; title: string }): string {
 function closingRemarks({ closingRemark }: ReadReply, room: number): WordedRemark[] {
   const bytes = Math.min(CLOSING_BYTES.most, room - CLOSING_BYTES.words);
   return closingRemark && bytes >= CLOSING_BYTES.least ? [wordRemark(closingRemark, bytes)] : [];
-}
-
-/** What a document has up to the line `last`, and its text does not show. */
-function leftOutRemarks(leftOut: readonly LeftOut[], last: number): WordedRemark[] {
-  const counts = new Map<string, number>();
-  for (const { line, kind, count } of leftOut) if (line <= last) counts.set(kind, (counts.get(kind) ?? 0) + count);
-  return counts.size > 0 ? [wordRemark({ kind: 'left out', counts })] : [];
-}
-
-function linesWithin(lines: readonly string[], bytes: number): number {
-  let used = 0;
-  const firstOver = lines.findIndex((line) => {
-    used += bytesOf(line) + 1;
-    return used > bytes;
-  });
-  return firstOver < 0 ? lines.length : firstOver;
 }
 
 function fromColumn(line: string, column: number): string {

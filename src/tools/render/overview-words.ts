@@ -1,9 +1,12 @@
 /** Words a project's overview. Each part has its own room, so that a large project's takes no more than about 600 tokens. */
-import { bytesOf, bytesOfLines, clipEnd } from '../../text/clip.ts';
+
+import { groupBy } from '../../collections.ts';
+import { bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
 import type { FolderSummary, ModuleSummary, Overview, Stack } from '../reply/reply.ts';
 import { relatedLines } from './dependency-words.ts';
+import { leadingWithin } from './labels.ts';
 
 /** In bytes. Modules say more than folders do, so where there are some, they take half of the other lists' room. */
 const ROOM = {
@@ -23,7 +26,7 @@ export function overviewLines(overview: Overview, facts: readonly string[]): str
   const aboutBytes = ROOM.about / (project.description ? 1.5 : 1);
   const part = (heading: string, entries: readonly string[], room: number): string[] => {
     const lines = entries.map((entry) => `${project.name}/${entry}`);
-    const shown = leadingWithin(lines, modules.length > 2 ? room / 2 : room);
+    const shown = leadingWithin(lines, modules.length > 2 ? room / 2 : room, '');
     return shown.length > 0 ? [heading, ...shown] : [];
   };
   const docsEntries = docs.map(({ path, count }) => (count ? `${path}  ${counted(count, 'document')}` : path));
@@ -60,23 +63,14 @@ function moduleLines(project: string, modules: readonly ModuleSummary[]): string
   const described = modules.map((each) => line(each, clipEnd(printableLine(ownSummary(each)), ROOM.moduleSummary)));
   const fitting = [described, modules.map((each) => line(each))].find((lines) => bytesOfLines(lines) <= ROOM.modules);
   if (fitting) return fitting;
-  const names = new Map<string, string[]>();
-  const paths = modules.toSorted((a, b) => b.fileCount - a.fileCount).map(({ path }) => path);
-  const shown = leadingWithin(paths, ROOM.modules * 0.8);
-  for (const path of shown.sort()) {
-    const [, parent = '', name = ''] = /^(.*\/)?([^/]+)\/$/.exec(path) ?? [];
-    names.set(parent, [...(names.get(parent) ?? []), name]);
-  }
-  const lines = [...names].map(([parent, inside]) => `${project}/${parent}  ${inside.join(', ')}`);
-  return shown.length < paths.length ? [...lines, `and ${paths.length - shown.length} smaller ones`] : lines;
-}
 
-function leadingWithin(lines: readonly string[], bytes: number): string[] {
-  let left = bytes;
-  return lines.filter((line) => {
-    left -= bytesOf(line);
-    return left >= 0;
-  });
+  const paths = modules.toSorted((a, b) => b.fileCount - a.fileCount).map(({ path }) => path);
+  const shown = leadingWithin(paths, ROOM.modules * 0.8, '');
+  const byParent = groupBy(shown.sort(), (path) => path.replace(/[^/]+\/$/, ''));
+  const lines = [...byParent].map(
+    ([parent, inside]) => `${project}/${parent}  ${inside.map((path) => path.slice(parent.length, -1)).join(', ')}`,
+  );
+  return shown.length < paths.length ? [...lines, `and ${paths.length - shown.length} smaller ones`] : lines;
 }
 
 function layoutEntry({ path, fileCount, isDirectOnly, extensions }: FolderSummary): string {

@@ -33,7 +33,7 @@ const UNSUPPORTED_SYNTAX = [
 ];
 
 /** The error that carries a refusal out of a tool, with its words as the message. */
-export type RefusedCall = Problem & { refusal: CallRefusal };
+type RefusedCall = Problem & { refusal: CallRefusal };
 
 export function refuse(refusal: LookupRefusal): RefusedCall {
   return Object.assign(new Problem(lookupWords(refusal)), { refusal });
@@ -41,6 +41,10 @@ export function refuse(refusal: LookupRefusal): RefusedCall {
 
 export function refuseUsage(refusal: UsageRefusal): RefusedCall {
   return Object.assign(new UsageProblem(usageWords(refusal)), { refusal });
+}
+
+export function refusalOf(error: unknown): CallRefusal | undefined {
+  return (error as Partial<RefusedCall> | undefined)?.refusal;
 }
 
 /** A tool's error is bracketed like a remark, and a protocol error is not. Either fits the lowest limit that can be set. */

@@ -1,20 +1,18 @@
 /** The words of each remark. A remark is one line in square brackets, which sets it apart from the files' text. */
 import { MAX_CANDIDATES, MAX_SECTIONS, MAX_TOTAL_LINES, PAST_TIME_MS, SEARCH_TIME_MS } from '../../limits.ts';
-import type { Explanation, Total } from '../../search/searcher.ts';
+import type { Explanation, Total, Uses } from '../../search/searcher.ts';
 import { historyLimit } from '../../store/rules.ts';
 import { bytesOf, bytesOfLines, clipEnd } from '../../text/clip.ts';
 import { counted, listWithin, someOf, withCommas } from '../../text/phrases.ts';
 import { printableLine } from '../../text/printable.ts';
 import { TRAIL_SEPARATOR } from '../../text/section.ts';
-import type { ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
-import { batchRemarkWords } from './batch-words.ts';
+import type { PartName, ProjectGlob, Remark, SourceRemark } from '../reply/remark.ts';
 import { changeRemarkWords } from './change-words.ts';
 import { dependencyRemarkWords } from './dependency-words.ts';
 import { installedRemarkWords } from './installed-words.ts';
-import { sectionLabel, shortOutline, spanText } from './labels.ts';
+import { leadingWithin, sectionLabel, shortOutline, spanText } from './labels.ts';
 import { routeRemarkWords } from './route-words.ts';
 import { behindWords, datedList, staleWords } from './source-words.ts';
-import { usesWords } from './uses-words.ts';
 
 export interface WordedRemark {
   remark: Remark;
@@ -28,6 +26,8 @@ const SOURCES_SHARE_OF_REPLY = 0.45;
 const TOTAL_GROUPS = 10;
 const ABSENT = { words: 5, bytes: 40 };
 const SPELLING_BYTES = 80;
+const PART_NAME_BYTES = 240;
+const CONSTANT_BYTES = 100;
 
 const NO_MATCH_ADVICE = {
   ranked: 'other words, or mode=exact for punctuation and parts of words',
@@ -78,10 +78,7 @@ function remarkWords(remark: Remark, listBytes: number): string {
       const quoted = (value: unknown): unknown => (/[\s"]/.test(String(value)) ? JSON.stringify(value) : value);
       return `more: ${pairs.map(([name, value]) => `${name}=${quoted(value)}`).join(' ')}`;
     }
-    case 'query':
-    case 'part failed':
-    case 'parts left':
-      return batchRemarkWords(remark);
+
     case 'timed out':
       return `incomplete: stopped at the ${SEARCH_TIME_MS / 1000} s limit; search again with a narrower path`;
     case 'not all mounted':
@@ -104,12 +101,21 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return `For text without markup, read section=${JSON.stringify(remark.section)}.`;
     case 'extracted text':
       return 'Text extracted from a document; line numbers count that text.';
-    case 'change':
-      return changeRemarkWords(remark.remark);
+
     case 'glob fits projects':
       if (remark.isSearched)
         return `No file so named has a match, so this is path="${remark.glob}/": the projects so named.`;
       return projectGlobAdvice(remark);
+
+    // Batches
+    case 'query':
+      return `query: ${partLabel(remark)}`;
+    case 'part failed':
+      return `failed: ${partLabel(remark.name)}: ${remark.message}`;
+    case 'parts left': {
+      const limit = remark.cause === 'time' ? `${PAST_TIME_MS / 1000} s` : 'reply';
+      return `incomplete: the ${limit} limit left out the last ${counted(remark.count, 'part')}; ask for the rest in another call`;
+    }
 
     // Routes
     case 'routes of name':
@@ -262,6 +268,8 @@ function remarkWords(remark: Remark, listBytes: number): string {
       return `For a message and its files, read ${remark.history}/ID.`;
     case 'no commits':
       return `No commit of ${remark.history.name} touched it.`;
+    default:
+      return changeRemarkWords(remark);
   }
 }
 
@@ -278,14 +286,8 @@ function totalWords({ lines, files, isPartial, groups }: Total, mostGroups: numb
   const atLeast = isPartial ? 'at least ' : '';
   const lineCount =
     lines > MAX_TOTAL_LINES ? `over ${withCommas(MAX_TOTAL_LINES)} lines` : atLeast + counted(lines, 'line');
-  let room = bytes;
-  const shown = groups
-    .slice(0, mostGroups)
-    .map((group) => `${group.name} ${group.files}`)
-    .filter((text) => {
-      room -= bytesOf(text) + 2;
-      return room >= 0;
-    });
+  const entries = groups.slice(0, mostGroups).map((group) => `${group.name} ${group.files}`);
+  const shown = leadingWithin(entries, bytes, ', ');
   if (isPartial || shown.length < groups.length) shown.push('…');
   return `${lineCount} in ${atLeast}${counted(files, 'file')}; ${shown.join(', ')}`;
 }
@@ -295,4 +297,22 @@ function scoreWords({ score, signals, priors, promoted }: Explanation): string {
     Object.entries(parts).map(([name, value]) => `${name} ${value.toFixed(2)}`);
   const product = [`(${named(signals).join(' + ')})`, ...named(priors)].join(' × ');
   return `${score.toFixed(2)} = ${product}${promoted ? `; moved up for its ${promoted}` : ''}`;
+}
+
+/** A reply never spells out a root, so an absolute path is named by its last step. */
+function partLabel({ path = '', section, query }: PartName): string {
+  const shown = path.replace(/^\s*["'`]?([a-z]:)?[\\/](.*[\\/](?=.))?/i, '…/');
+  return clipEnd(query ?? (section === undefined ? shown : `${shown}#${section}`), PART_NAME_BYTES);
+}
+
+/** As many as fit in about `bytes`. A constant whose value is long, or not known, has its place instead. */
+function usesWords({ uses, isPartial }: Uses, bytes: number): string {
+  const entries = uses.map(({ name, value, ...place }) =>
+    value === undefined || bytesOf(value) > CONSTANT_BYTES || value.endsWith('…')
+      ? `${name} ${spanText(place)}`
+      : `${name} = ${value}`,
+  );
+  const shown = leadingWithin(entries, bytes, '; ');
+  const rest = shown.length < uses.length ? [`${uses.length - shown.length} more`] : isPartial ? ['…'] : [];
+  return `uses: ${[...shown, ...rest].join('; ')}`;
 }

@@ -5,6 +5,7 @@
 import { MIN_REPLY_BYTES } from '../../limits.ts';
 import { bytesOf } from '../../text/clip.ts';
 import type { FileSpan, SourceRemark } from '../reply/remark.ts';
+import { type PartName, withNoLines } from '../reply/remark.ts';
 import type { Reply } from '../reply/reply.ts';
 import { fitHits, type HitsPage, hitsLines } from './hits-page.ts';
 import { fitLines, type LinesPage, pageLines } from './lines-page.ts';
@@ -12,6 +13,17 @@ import { bytesOfRemarks, type WordedRemark, wordSourceRemarks } from './remark-w
 
 /** The part of a reply that fits the limit. */
 export type ReplyPage = HitsPage | LinesPage;
+
+/** A reply in each form that leaves the program. */
+export interface Rendered {
+  text: string;
+  data: object;
+  served: FileSpan[];
+  /** Of a batch, the parts that got no answer. */
+  failed?: (PartName & { error: string })[];
+  /** Whether that is all of them. */
+  isError?: boolean;
+}
 
 /**
  * The remarks on sources name only the files that the page shows, so they are asked for once those are known. If they
@@ -36,12 +48,16 @@ export function linesAfterRefusal(remarks: readonly SourceRemark[]): string[] {
   return wordSourceRemarks(remarks, MIN_REPLY_BYTES).map(({ line }) => line);
 }
 
+export function renderPage(page: ReplyPage): Rendered {
+  return { text: pageText(page), data: pageJson(page), served: servedSpans(page) };
+}
+
 export function pageText(page: ReplyPage): string {
   return [...(page.kind === 'hits' ? hitsLines(page) : pageLines(page)), ...remarkLines(page)].join('\n');
 }
 
 /** What `--json` prints. Scripts depend on its keys. */
-export function pageJson(page: ReplyPage): object {
+function pageJson(page: ReplyPage): object {
   const remarks = remarkLines(page);
   if (page.kind === 'hits') {
     const { hits, files, total, absent, next } = page;
@@ -51,13 +67,13 @@ export function pageJson(page: ReplyPage): object {
   return { path, total, first, remarks, next, last, text };
 }
 
-/** For the call log. A file that is only named has no lines. */
-export function servedSpans(page: ReplyPage): FileSpan[] {
+/** For the call log. */
+function servedSpans(page: ReplyPage): FileSpan[] {
   const spans = page.kind === 'hits' ? page.hits : [page];
   const named = page.kind === 'hits' ? (page.files ?? []) : [];
   return [
     ...spans.map(({ path, first, last }) => ({ path, first, last })),
-    ...named.map(({ path }) => ({ path, first: 1, last: 0 })),
+    ...named.map(({ path }) => withNoLines(path)),
   ];
 }
 

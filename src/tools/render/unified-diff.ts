@@ -6,22 +6,18 @@ import { trailTitle } from './labels.ts';
 
 export const CONTEXT_LINES = 3;
 
-/** The edits from `firstEdit` to `lastEdit`, and the lines that they and their context cover. */
-interface Hunk {
+/** A hunk: the edits from `firstEdit` to `lastEdit`, and the lines that they and their context cover. */
+interface EditGroup extends Edit {
   firstEdit: number;
   lastEdit: number;
-  oldStart: number;
-  oldEnd: number;
-  newStart: number;
-  newEnd: number;
   /** In the diff, with its heading. */
   length: number;
 }
 
-export function unifiedDiff(path: string, { before, after, edits, outlines }: LineDiff): Lines {
-  if (edits.length === 0 && before && after) return [];
+export function unifiedDiff(path: string, { before, after, edits, outlines }: LineDiff, formerPath = path): Lines {
+  if (edits.length === 0 && before && after && path === formerPath) return [];
   const [old, now] = [before ?? [], after ?? []];
-  const names = [`--- ${before ? `a/${path}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
+  const names = [`--- ${before ? `a/${formerPath}` : '/dev/null'}`, `+++ ${after ? `b/${path}` : '/dev/null'}`];
   let length = names.length;
   for (const hunk of groupIntoHunks(edits, old.length)) length += hunk.length;
 
@@ -41,8 +37,7 @@ export function unifiedDiff(path: string, { before, after, edits, outlines }: Li
         passed += hunk.length;
         continue;
       }
-      const ranges = `@@ -${hunkRange(hunk.oldStart, hunk.oldEnd)} +${hunkRange(hunk.newStart, hunk.newEnd)} @@`;
-      write('', [`${ranges} ${sectionTitle(outlines, edits.at(hunk.firstEdit))}`.trimEnd()], 0, 1);
+      write('', [`${hunkHeading(hunk)}  ${sectionTitle(outlines, edits.at(hunk.firstEdit))}`.trimEnd()], 0, 1);
       // Context comes from the new text, so that it has a workbook's present cell addresses.
       let newNext = hunk.newStart;
       for (let at = hunk.firstEdit; at <= hunk.lastEdit && passed < end; at++) {
@@ -67,7 +62,7 @@ export function sectionTitle(outlines: LineDiff['outlines'], { oldStart, newStar
   return trailTitle(around.map(({ name }) => name));
 }
 
-export function* groupIntoHunks(edits: Edits, oldLength: number): Generator<Hunk> {
+export function* groupIntoHunks(edits: Edits, oldLength: number): Generator<EditGroup> {
   for (let at = 0; at < edits.length; at++) {
     const [firstEdit, first] = [at, edits.at(at)];
     let last = first;
@@ -85,7 +80,8 @@ export function* groupIntoHunks(edits: Edits, oldLength: number): Generator<Hunk
   }
 }
 
-/** An empty range names the line before it. */
-export function hunkRange(start: number, end: number): string {
-  return `${end === start ? start : start + 1},${end - start}`;
+export function hunkHeading({ oldStart, oldEnd, newStart, newEnd }: Edit): string {
+  // An empty range names the line before it.
+  const range = (start: number, end: number): string => `${end === start ? start : start + 1},${end - start}`;
+  return `@@ -${range(oldStart, oldEnd)} +${range(newStart, newEnd)} @@`;
 }

@@ -3,11 +3,12 @@ import { isHistory } from '../../search/paths.ts';
 import type { Explanation, FileInfo, ListedRoute, Namesake, RankResult, Total, Uses } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
+import type { LeftOut } from '../../text/left-out.ts';
+import type { LineRange } from '../../text/lines.ts';
 import type { NestedSection } from '../../text/section.ts';
 import type { SearchMode } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
 import type { Advice } from '../render/advice.ts';
-import type { BatchRemark } from './batch.ts';
 import type { ChangeRemark } from './change-reply.ts';
 import type { DependencyRemark } from './dependency-reply.ts';
 import type { InstalledRemark } from './installed-reply.ts';
@@ -20,6 +21,7 @@ export type Remark =
   | RouteRemark
   | InstalledRemark
   | BatchRemark
+  | ChangeRemark
   | { kind: 'more'; position: Record<string, number | string | undefined> }
   | { kind: 'timed out' }
   | { kind: 'not all mounted'; filesLeft: number }
@@ -27,9 +29,8 @@ export type Remark =
   | { kind: 'only stored versions' }
   | { kind: 'objects missing'; count: number }
   | { kind: 'extracted text' }
-  | { kind: 'text of a page'; first: number; last: number }
+  | ({ kind: 'text of a page' } & LineRange)
   | { kind: 'markup of a page'; section: string }
-  | { kind: 'change'; remark: ChangeRemark }
   | ({ kind: 'glob fits projects'; isSearched?: boolean } & ProjectGlob);
 
 /** How the sources of a reply stand to the index. */
@@ -91,10 +92,25 @@ export type RouteRemark =
   | { kind: 'routes cut'; unread: string[] }
   | { kind: 'no handler' | 'no routes' | 'routes from specification' | 'routes timed out' };
 
-export interface FileSpan {
+type BatchRemark =
+  | { kind: 'query'; query: string }
+  | { kind: 'part failed'; name: PartName; message: string }
+  | { kind: 'parts left'; count: number; cause: 'time' | 'size' };
+
+/** The arguments that tell one part of a batch from the others. */
+export interface PartName {
+  path?: string;
+  section?: string;
+  query?: string;
+}
+
+export interface FileSpan extends LineRange {
   path: string;
-  first: number;
-  last: number;
+}
+
+/** For the call log: a file that is only named has no lines. */
+export function withNoLines(path: string): FileSpan {
+  return { path, first: 1, last: 0 };
 }
 
 /** The first few places that have the same text as a hit, and how many more do. */
@@ -113,4 +129,11 @@ export interface ProjectGlob {
 export function extractedRemarks(files: readonly FileInfo[]): Remark[] {
   const hasDocument = files.some(({ traits, project }) => traits & Trait.extracted && !isHistory(project));
   return hasDocument ? [{ kind: 'extracted text' }] : [];
+}
+
+/** What a document has, and its text does not show. */
+export function leftOutRemarks(leftOut: readonly LeftOut[]): Remark[] {
+  const counts = new Map<string, number>();
+  for (const { kind, count } of leftOut) counts.set(kind, (counts.get(kind) ?? 0) + count);
+  return counts.size > 0 ? [{ kind: 'left out', counts }] : [];
 }

@@ -15,9 +15,8 @@ import type {
 } from '../../search/searcher.ts';
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import type { LeftOut } from '../../text/left-out.ts';
-import type { Lines } from '../../text/lines.ts';
+import type { LineRange, Lines } from '../../text/lines.ts';
 import type { Page } from '../../text/page.ts';
-import type { Section } from '../../text/section.ts';
 import type { ReadArguments, SearchArguments } from '../arguments.ts';
 import type { ProjectState } from '../project-states.ts';
 import type { ChangeContent } from './change-reply.ts';
@@ -83,7 +82,7 @@ export interface MatchGroup {
   path: string;
   isDocument: boolean;
   /** For usages, the lines of that definition or section. */
-  usage?: { first: number; last: number; certainty?: Certainty };
+  usage?: LineRange & { certainty?: Certainty };
   /** For a route's handler or operation, which is titled with it. */
   route?: RouteTitle;
   matches: FoundLine[];
@@ -122,12 +121,12 @@ export interface Readable {
   /** Added only if the text is whole, and shortened to the room that is left. */
   closingRemark?: Remark;
   /** The lines of a file that the content is about. The path of the call for the next page must repeat them. */
-  ofLines?: Omit<FileSpan, 'path'>;
+  ofLines?: LineRange;
 }
 
 export type ReadContent =
   /** With `inFile`, the lines are a section of an HTML page as text, which is made from those lines of the file. */
-  | { kind: 'file'; lines: Lines; trail: Trail; leftOut: LeftOut[]; inFile?: Omit<FileSpan, 'path'> }
+  | { kind: 'file'; lines: Lines; trail: Trail; leftOut: LeftOut[]; inFile?: LineRange }
   | { kind: 'outline'; entries: OutlineEntry[] }
   | { kind: 'folder'; folders: { path: string; fileCount: number }[]; files: string[] }
   | { kind: 'paths'; paths: string[] }
@@ -143,7 +142,7 @@ export type ReadContent =
   | InstalledList
   | { kind: 'manual' };
 
-export interface OutlineEntry extends Pick<Section, 'first' | 'last'> {
+export interface OutlineEntry extends LineRange {
   /** 1 for a section that is inside no other. */
   depth: number;
   /** Its name or, for a symbol, its signature. */

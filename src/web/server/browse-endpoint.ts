@@ -3,7 +3,7 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Callers } from '../../mcp/http/callers.ts';
 import { Connections } from '../../mcp/http/connections.ts';
-import type { Visit } from '../../mcp/http/endpoint.ts';
+import type { Incoming } from '../../mcp/http/endpoint.ts';
 import { HttpError, sendFailure } from '../../mcp/http/http-error.ts';
 import { OpenRequests } from '../../mcp/http/open-requests.ts';
 import { Scheduler } from '../../mcp/http/scheduler.ts';
@@ -57,11 +57,11 @@ export class BrowseEndpoint {
       return void response.writeHead(303, { location: this.secretPath, 'cache-control': 'no-store' }).end();
     }
     const { callers, access } = this;
-    const asCaller: Visit['asCaller'] = async (work) => {
+    const asCaller: Incoming['asCaller'] = async (work) => {
       const { id } = await callers.identify(request);
-      await this.openRequests.take(id, request, response, async (body) => void (await work(access, body)));
+      await this.openRequests.take(id, request, response, (body) => work(access, body));
     };
-    const isAnswered = await this.page.route({ path: url.split('?')[0], request, response, callers, asCaller });
+    const isAnswered = await this.page.route({ path: url.split('?')[0], request, response, asCaller });
     if (!isAnswered) throw new HttpError(404, 'Nothing is here. The page is at /.');
   }
 }

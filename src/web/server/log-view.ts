@@ -1,6 +1,7 @@
 /** Reads the log that `serve --log` writes, from its end, a page at a time. */
 import { open } from 'node:fs/promises';
 import * as z from 'zod';
+import { tryParseJson } from '../../json.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import type { LoggedCall, LogView } from '../views.ts';
 
@@ -30,21 +31,13 @@ export async function logView(file: string, given: object, projects?: readonly s
     const lineStart = end > 1 ? bytes.lastIndexOf(NEWLINE, end - 2) + 1 : 0;
     // The window's first line may have begun before it, and so belongs to the next page.
     if (lineStart === 0 && start > 0 && end < bytes.length) break;
-    const call = parseLine(bytes.toString('utf8', lineStart, end));
+    // A line that is no call is passed over: the last may be half written.
+    const call = loggedCall.safeParse(tryParseJson(bytes.toString('utf8', lineStart, end).trim())).data;
     const served = call?.served.filter(({ path }) => projects?.includes(path.split(/[/@]/)[0]) ?? true) ?? [];
     if (call && (!projects || served.length > 0)) calls.push({ ...call, served });
     end = lineStart;
   }
   return { calls, next: start + end > 0 ? start + end : undefined };
-}
-
-/** A line that is no call is passed over: the last may be half written. */
-function parseLine(line: string): LoggedCall | undefined {
-  try {
-    return loggedCall.parse(JSON.parse(line.trim()));
-  } catch {
-    return undefined;
-  }
 }
 
 async function readBefore(file: string, before = Number.POSITIVE_INFINITY): Promise<{ bytes: Buffer; start: number }> {

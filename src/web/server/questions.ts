@@ -1,6 +1,7 @@
 /** The questions that the page may ask of an index. Each is answered through one caller's access, as a tool's call is. */
 import * as z from 'zod';
 import { DependencyGraph } from '../../dependencies/dependency-graph.ts';
+import { MAX_ARGUMENT_CHARS } from '../../limits.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { pastTreesOf } from '../../search/paths.ts';
 import type { Tree } from '../../store/snapshot.ts';
@@ -8,7 +9,9 @@ import { askPast, hasWholePast } from '../../tools/ask-past.ts';
 import type { Call, IndexAccess } from '../../tools/index-access.ts';
 import { refuseMissingPath } from '../../tools/not-found.ts';
 import { pinText } from '../../tools/render/dependency-words.ts';
+import { withNoLines } from '../../tools/reply/remark.ts';
 import { readTool, type Show, searchTool } from '../../tools/tools.ts';
+import { labelOf } from '../../tools/tree-paths.ts';
 import type { Answers, Edge, GraphView, ReadView, SearchView, VersionsView } from '../views.ts';
 import { readView } from './read-view.ts';
 import { refusalNotes } from './refusal-notes.ts';
@@ -35,7 +38,7 @@ const showSearch: Show<SearchView> = async (reply, { searcher }, checkSources) =
   const view = await searchView(reply, searcher);
   const served = [
     ...view.hits.map(({ path, first, last }) => ({ path, first, last })),
-    ...view.files.map(({ path }) => ({ path, first: 1, last: 0 })),
+    ...view.files.map(({ path }) => withNoLines(path)),
   ];
   view.notes.push(...remarkNotes(await checkSources([...new Set(served.map(({ path }) => path))])));
   return { shown: view, served };
@@ -63,11 +66,11 @@ async function logged<T>(
   }
 }
 
-const naming = z.object({ project: z.string().max(1000) });
+const projectQuestion = z.object({ project: z.string().max(MAX_ARGUMENT_CHARS) });
 
 /** A project that the caller may not see gets the refusal of one that does not exist. */
 export async function projectNamedIn(call: Call, given: object): Promise<Tree> {
-  const name = naming.safeParse(given).data?.project;
+  const name = projectQuestion.safeParse(given).data?.project;
   if (!name) throw new UsageProblem('project must be the name of a project.');
   const project = call.searcher.projects.find((each) => each.name === name);
   if (!project) throw await refuseMissingPath(call, name);
@@ -94,7 +97,7 @@ async function listVersions(call: Call, project: Tree): Promise<VersionsView> {
     if (!(error instanceof Problem)) throw error;
     notes.push(...refusalNotes(error));
   }
-  for (const { name, commit } of stored) add(name.slice(project.name.length + 1), 'stored', commit);
+  for (const tree of stored) add(labelOf(tree), 'stored', tree.commit);
   return { versions: [...versions.values()], notes };
 }
 

@@ -2,7 +2,7 @@
  * Turns a read's typed reply into what the page shows. A reply holds whole trees, with their roots and the files that
  * they withhold, so each fact is picked by name and nothing is passed on whole.
  */
-import { isHistory, parentNameOf, pastTreesOf, projectBeforeAt, splitInstalledPath } from '../../search/paths.ts';
+import { isHistory, pastTreesOf, projectBeforeAt, splitInstalledPath } from '../../search/paths.ts';
 import type { Searcher } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
@@ -13,8 +13,9 @@ import { wordContent } from '../../tools/render/content-lines.ts';
 import { pinText } from '../../tools/render/dependency-words.ts';
 import { installedLines } from '../../tools/render/installed-words.ts';
 import type { DependencyList, LinkedUse } from '../../tools/reply/dependency-reply.ts';
-import type { Remark } from '../../tools/reply/remark.ts';
+import { leftOutRemarks } from '../../tools/reply/remark.ts';
 import type { ProjectFacts, ReadContent, ReadReply } from '../../tools/reply/reply.ts';
+import { projectOf } from '../../tools/tree-paths.ts';
 import type { Commit, Content, Dependency, FileContent, ProjectAbilities, ProjectSummary, ReadView } from '../views.ts';
 import { fileDiffs, hunkOfLines } from './diff-view.ts';
 import { hostLink } from './host-link.ts';
@@ -29,16 +30,14 @@ type Part = Pick<ReadView, 'content' | 'next'>;
 export function readView(reply: ReadReply, searcher: Searcher): ReadView {
   const { path, content } = reply;
   const tree = searcher.locate(path)?.project;
-  const project = tree
-    ? searcher.projects.find(({ name }) => name === parentNameOf(tree))
-    : projectBeforeAt(searcher, path);
+  const project = tree ? projectOf(searcher, tree) : projectBeforeAt(searcher, path);
   const part = content.kind === 'file' ? filePart(reply, content, searcher, project) : listPart(reply, searcher);
   return {
     path,
     project: project && abilitiesOf(searcher, project),
     tree: tree && !isHistory(tree) ? tree.name : undefined,
     ...part,
-    notes: remarkNotes([...(reply.remarks ?? []), ...leftOutRemarks(content)]),
+    notes: remarkNotes([...(reply.remarks ?? []), ...leftOutRemarks(content.kind === 'file' ? content.leftOut : [])]),
   };
 }
 
@@ -51,13 +50,6 @@ function abilitiesOf(searcher: Searcher, project: Tree): ProjectAbilities {
     hasVersions: hasWholePast(project) || kinds.includes('version'),
     hasPackages: project.rules.installed ?? false,
   };
-}
-
-function leftOutRemarks(content: ReadContent): Remark[] {
-  const counts = new Map<string, number>();
-  if (content.kind === 'file')
-    for (const { kind, count } of content.leftOut) counts.set(kind, (counts.get(kind) ?? 0) + count);
-  return counts.size > 0 ? [{ kind: 'left out', counts }] : [];
 }
 
 /** A file comes whole, whichever lines were asked for. Only one that is too long for a part starts at those. */

@@ -1,13 +1,14 @@
 /** Words a refusal for a person, in English and Japanese. One with no case here is shown in the tools' words in both. */
 import type { Problem } from '../../problem.ts';
-import { errorText, type RefusedCall } from '../../tools/render/refusal-words.ts';
+import { errorText, refusalOf } from '../../tools/render/refusal-words.ts';
 import type { CallRefusal } from '../../tools/reply/refusal.ts';
 import type { Note } from '../views.ts';
 
-export function refusalNotes(problem: Problem & Partial<RefusedCall>): Note[] {
+export function refusalNotes(problem: Problem): Note[] {
+  const refusal = refusalOf(problem);
   const [en, ...remarks] = errorText(problem, 'protocol error').split('\n');
   return [
-    { tone: 'error', en, ja: en, ...(problem.refusal && reword(problem.refusal, en)) },
+    { tone: 'error', en, ja: en, ...(refusal && reword(refusal, en)) },
     ...remarks.map((line): Note => ({ tone: 'warning', en: line.slice(1, -1), ja: line.slice(1, -1) })),
   ];
 }

@@ -5,7 +5,6 @@
 import type { SearchMode } from '../../tools/arguments.ts';
 import { pinText } from '../../tools/render/dependency-words.ts';
 import { wordRemark } from '../../tools/render/remark-words.ts';
-import type { ChangeRemark } from '../../tools/reply/change-reply.ts';
 import type { Remark, SourceRemark } from '../../tools/reply/remark.ts';
 import type { Note, NoteLink } from '../views.ts';
 
@@ -39,7 +38,7 @@ const LEFT_OUT: Record<string, string | undefined> = {
 
 export function remarkNotes(remarks: readonly Remark[]): Note[] {
   return remarks.flatMap((remark) => {
-    if (NOT_SHOWN.test(remark.kind === 'change' ? remark.remark.kind : remark.kind)) return [];
+    if (NOT_SHOWN.test(remark.kind)) return [];
     const words = wordRemark(remark, LIST_BYTES).line.slice(1, -1);
     const tone = /^(incomplete|stale|behind):/.test(words)
       ? 'warning'
@@ -225,15 +224,6 @@ function reword(remark: Remark, en: string): Partial<Note> {
       return { ja: 'これより古いコミットは含まれていない場合があります。' };
     case 'no commits':
       return { tone: 'empty', ja: 'これを変更したコミットはありません。' };
-    case 'change':
-      return rewordChange(remark.remark);
-    default:
-      return {};
-  }
-}
-
-function rewordChange(remark: ChangeRemark): Partial<Note> {
-  switch (remark.kind) {
     case 'release': {
       const { release, isInServed, merges } = remark;
       const merged = merges.map(({ id, date, subject }) => `${id} ${date} ${subject}`).join('、');

@@ -1,17 +1,19 @@
 /** Turns a search's typed reply into what the page shows: its hits with their matches marked, its total and its notes. */
+
+import { runsOf } from '../../collections.ts';
 import type { Marker, Searcher } from '../../search/searcher.ts';
 import { clipLine } from '../../text/clip.ts';
 import { fileLineOf } from '../../text/page.ts';
 import { definedName, type Section } from '../../text/section.ts';
 import { routeTitle } from '../../tools/render/route-words.ts';
-import type { FoundLine, FoundPassage, MatchGroup, SearchReply } from '../../tools/reply/reply.ts';
+import type { FoundPassage, MatchGroup, SearchReply } from '../../tools/reply/reply.ts';
+import { CHANGES_PATH, fileAt } from '../../tools/tree-paths.ts';
 import type { Hit, HitLine, SearchView } from '../views.ts';
 import { remarkNotes } from './remark-notes.ts';
 
 /** A longer line is shortened around its match. */
 const LINE_BYTES = 600;
 const TITLE_SEPARATOR = ' › ';
-const CHANGES = /^[^/]*@changes\b/;
 
 export async function searchView(reply: SearchReply, searcher: Searcher): Promise<SearchView> {
   const { findings, args, page, total, hasMore } = reply;
@@ -28,7 +30,7 @@ export async function searchView(reply: SearchReply, searcher: Searcher): Promis
     count = findings.passages.length;
   } else {
     const marker = await searcher.marker(args.mode ?? 'exact', args.query);
-    const mark = CHANGES.test(args.path ?? '') ? afterSign(marker) : marker;
+    const mark = CHANGES_PATH.test(args.path ?? '') ? afterSign(marker) : marker;
     view.hits = findings.groups.flatMap((group) => groupHits(group, mark, searcher));
     count = findings.groups.reduce((sum, { matches }) => sum + matches.length, 0);
   }
@@ -74,12 +76,7 @@ function passageHit(passage: FoundPassage, mark: Marker, searcher: Searcher): Hi
 
 /** A group of an exact or regex search is a whole file, and is parted here by section. */
 function groupHits({ path, usage, route, matches }: MatchGroup, mark: Marker, searcher: Searcher): Hit[] {
-  const runs: FoundLine[][] = [];
-  for (const match of matches) {
-    const run = runs.at(-1);
-    if (run && (usage || (`${run[0].trail}` === `${match.trail}` && run[0].header === match.header))) run.push(match);
-    else runs.push([match]);
-  }
+  const runs = runsOf(matches, ({ trail, header }) => usage ?? JSON.stringify([trail, header]));
   return runs.map((run) => {
     // Neighbouring matches share lines of context. Matches may share a number: a removed line and an added one.
     const around = new Map(run.flatMap(({ context }) => context.map(({ number, text }) => [number, text])));
@@ -105,8 +102,8 @@ function groupHits({ path, usage, route, matches }: MatchGroup, mark: Marker, se
 }
 
 function outlineOf(searcher: Searcher, path: string): readonly Section[] {
-  const place = searcher.locate(path);
-  return place?.kind === 'file' ? searcher.details(searcher.list(place)[0]).outline : [];
+  const file = fileAt(searcher, path);
+  return file ? searcher.details(file).outline : [];
 }
 
 /** Whether one of the lines opens a definition of the very name that is marked in it. */

@@ -4,7 +4,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import type { Visit } from '../../mcp/http/endpoint.ts';
+import type { Incoming } from '../../mcp/http/endpoint.ts';
 import { HttpError } from '../../mcp/http/http-error.ts';
 import { Problem } from '../../problem.ts';
 import type { PageSettings, Refusal } from '../views.ts';
@@ -35,12 +35,12 @@ export class WebPage {
   ) {}
 
   /** False for a path that is not the page's. Its own files hold nothing of the index, and so need no token. */
-  async route(visit: Visit): Promise<boolean> {
-    const { path, request, response, asCaller } = visit;
+  async route(incoming: Incoming): Promise<boolean> {
+    const { path, request, response, asCaller } = incoming;
     const [, question] = Object.entries(this.questions).find(([name]) => path === `/api/${name}`) ?? [];
     if (question)
       await asCaller((access, body) =>
-        answer(visit, (signal) => question(access, parseQuestion(request, body), signal)),
+        answer(incoming, (signal) => question(access, parseQuestion(request, body), signal)),
       );
     else if (path !== '/' && !path.startsWith('/assets/')) return false;
     else if (request.method !== 'GET' && request.method !== 'HEAD') {
@@ -48,12 +48,12 @@ export class WebPage {
     } else if (path === '/') {
       const settings = await this.settings();
       const body = { type: 'text/html', plain: Buffer.from(pageHtml(settings)) };
-      send(visit, 200, body, { 'content-security-policy': securityPolicy(settings) });
+      send(incoming, 200, body, { 'content-security-policy': securityPolicy(settings) });
     } else {
       const asset = await this.findAsset(path);
       const headers = { 'cache-control': 'no-cache', etag: asset.etag };
       if (request.headers['if-none-match'] === asset.etag) response.writeHead(304, headers).end();
-      else send(visit, 200, asset, headers);
+      else send(incoming, 200, asset, headers);
     }
     return true;
   }
@@ -76,11 +76,11 @@ export class WebPage {
 }
 
 /** A question is given up once the browser has gone on to another. */
-async function answer(visit: Visit, ask: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
+async function answer(incoming: Incoming, ask: (signal: AbortSignal) => Promise<unknown>): Promise<void> {
   const gone = new AbortController();
-  visit.response.once('close', () => gone.abort());
+  incoming.response.once('close', () => gone.abort());
   const reply = async (status: number, json: unknown): Promise<void> =>
-    send(visit, status, await bodyOf('application/json', Buffer.from(JSON.stringify(json))));
+    send(incoming, status, await bodyOf('application/json', Buffer.from(JSON.stringify(json))));
   try {
     await reply(200, await ask(gone.signal));
   } catch (error) {
@@ -141,7 +141,7 @@ async function bodyOf(type: string, plain: Buffer): Promise<Body> {
 }
 
 function send(
-  { request, response }: Visit,
+  { request, response }: Incoming,
   status: number,
   { type, plain, compressed }: Body,
   headers?: OutgoingHttpHeaders,

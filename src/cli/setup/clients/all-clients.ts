@@ -1,10 +1,11 @@
 /** Every client that `setup` and `doctor` know. To add one, add its id to CLIENT_IDS and its row here. */
 import { join } from 'node:path';
+import { valueAt } from '../../../json.ts';
 import type { Launch } from '../launch.ts';
 import type { ClientId } from '../setup-options.ts';
 import { claude } from './claude.ts';
 import type { Client } from './client.ts';
-import { howToOffer, listIncludes, readSettings, valueAt } from './client-settings.ts';
+import { howToOffer, listIncludes, readSettings } from './client-settings.ts';
 import { codex } from './codex.ts';
 import { appData, inHome, sharedSkills, xdgConfig } from './folders.ts';
 import { gemini } from './gemini.ts';

@@ -5,6 +5,7 @@
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { sameFolder } from '../../../indexer/project-request.ts';
+import { valueAt } from '../../../json.ts';
 import { Problem } from '../../../problem.ts';
 import { findGitFolders } from '../../../sources/git/git-files.ts';
 import { wordsOf } from '../launch.ts';
@@ -17,7 +18,6 @@ import {
   matchesWildcard,
   readRegistration,
   readSettings,
-  valueAt,
 } from './client-settings.ts';
 import { entryOf } from './json-client.ts';
 

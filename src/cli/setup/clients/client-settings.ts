@@ -2,20 +2,13 @@
 import { isUtf8 } from 'node:buffer';
 import { type ParseError, parse } from 'jsonc-parser';
 import { setValue } from '../../../config/jsonc-edit.ts';
+import { valueAt } from '../../../json.ts';
 import { Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
 import { launchIn } from '../launch.ts';
 import { remoteIn } from '../remote.ts';
 import { readUserFile, writeUserFile } from '../user-file.ts';
 import { type Registration, TOOL_NAMES } from './client.ts';
-
-export function valueAt(json: unknown, ...keys: string[]): unknown {
-  return keys.reduce(
-    (value, key) =>
-      value && typeof value === 'object' && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined,
-    json,
-  );
-}
 
 /** A client's settings, which may have comments. Undefined if there is no such file. */
 export function readSettings(file: string): unknown {

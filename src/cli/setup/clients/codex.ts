@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
+import { valueAt } from '../../../json.ts';
 import { Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
 import { launchIn, wordsOf } from '../launch.ts';
@@ -17,7 +18,7 @@ import {
   TOOL_NAMES,
   workingRoot,
 } from './client.ts';
-import { editText, howToOffer, valueAt } from './client-settings.ts';
+import { editText, howToOffer } from './client-settings.ts';
 import { sharedSkills } from './folders.ts';
 
 const codexHome = (): string => process.env.CODEX_HOME || join(homedir(), '.codex');

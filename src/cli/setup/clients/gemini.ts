@@ -1,9 +1,10 @@
 /** Gemini CLI. */
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { valueAt } from '../../../json.ts';
 import { Problem } from '../../../problem.ts';
 import { type Registration, TOOL_NAMES } from './client.ts';
-import { editSettings, howToOffer, listIncludes, readSettings, type SettingEdit, valueAt } from './client-settings.ts';
+import { editSettings, howToOffer, listIncludes, readSettings, type SettingEdit } from './client-settings.ts';
 import { sharedSkills } from './folders.ts';
 import { jsonClient } from './json-client.ts';
 

@@ -1,11 +1,12 @@
 /** A client that keeps its servers in a JSON object, by name. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { valueAt } from '../../../json.ts';
 import { UsageProblem } from '../../../problem.ts';
 import { isServeCommand, type Launch } from '../launch.ts';
 import { isRemote, type Server } from '../remote.ts';
 import { type Client, type ClientScope, type Registration, workingRoot } from './client.ts';
-import { editSettings, jsonSnippet, readRegistration, type SettingEdit, valueAt } from './client-settings.ts';
+import { editSettings, jsonSnippet, readRegistration, type SettingEdit } from './client-settings.ts';
 
 export interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {
   /** The files that it reads. Those of a repository are given from its top. */

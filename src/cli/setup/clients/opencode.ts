@@ -1,9 +1,10 @@
 /** opencode. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { valueAt } from '../../../json.ts';
 import { wordsOf } from '../launch.ts';
 import { TOOL_NAMES, workingRoot } from './client.ts';
-import { editSettings, matchesWildcard, readSettings, type SettingEdit, valueAt } from './client-settings.ts';
+import { editSettings, matchesWildcard, readSettings, type SettingEdit } from './client-settings.ts';
 import { inHome, sharedSkills, xdgConfig } from './folders.ts';
 import { jsonClient } from './json-client.ts';
 
