@@ -7,11 +7,39 @@ import { FORMAT_VERSION } from '../../src/store/location.ts';
 import { eventually, startServer, WATCH } from '../freshness/support.ts';
 import { REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
 
-const VERSIONS = Array.from({ length: FORMAT_VERSION }, (_, at) => at + 1);
+/** What each sample has beside the two projects of them all, as calls and their replies. */
+const SAMPLES = [
+  { name: 'index-v1', version: 1, japaneseDocs: ['請求'], extras: [] },
+  { name: 'index-v2', version: 2, japaneseDocs: ['請求'], extras: [] },
+  {
+    name: 'index-0.2.0',
+    version: 2,
+    japaneseDocs: ['wiki', '請求'],
+    extras: [
+      [
+        'search_files',
+        { query: '"配送のインターフェイス"' },
+        /^wiki\/ops\.html:.*\n4: 配送のインタフェース\n(?!.*relaxed)/s,
+      ],
+      ['search_files', { query: 'export', path: 'wiki@v1.0' }, /\n3: A failed export runs twice\.\n/],
+      ['search_files', { query: 'backups', path: 'wiki@history' }, /^wiki@history\/42838aeab:.*nightly backup/],
+      ['search_files', { query: '経理部', mode: 'exact', path: '*.xls' }, /^wiki\/items\.xls:9-9 {2}項目定義/],
+      ['read_file', { path: 'wiki/ops.html#Retries' }, /\n## Retries\nA failed export runs five times\.\n.*lines 2-4/s],
+      ['read_file', { path: 'wiki@v1.0..' }, /\nA items\.xls .*\nM ops\.html {2}\+1 -1\n1 commit .*\n42838aeab /],
+      ['read_file', { path: 'wiki/ops.html#:history' }, /^wiki\/ops\.html:1-2 of 2 .*\n42838aeab .*\nc482d8f36 /],
+      ['read_file', { path: 'wiki@v1.0/' }, /^(?!.*pay\.md).*ops\.html/s],
+    ],
+  },
+];
 
-// Each sample was built once, by the release that brought its format, from roots that do not exist.
-describe.each(VERSIONS)('an index of format %i', (version) => {
-  const sample = join(REPOSITORY, `test/data/index-v${version}`);
+test('the current format and tokenizer have a sample', () => {
+  const newest = JSON.parse(readFileSync(join(REPOSITORY, 'test/data', SAMPLES.at(-1).name, 'index.json'), 'utf8'));
+  expect(newest).toMatchObject({ version: FORMAT_VERSION, tokenizer: CURRENT_TOKENIZER });
+});
+
+// Each sample was built once, by a release, from roots that do not exist.
+describe.each(SAMPLES)('the sample $name', ({ name, version, japaneseDocs, extras }) => {
+  const sample = join(REPOSITORY, 'test/data', name);
   const texts = JSON.parse(readFileSync(join(sample, 'texts.json'), 'utf8'));
 
   function copy() {
@@ -33,6 +61,7 @@ describe.each(VERSIONS)('an index of format %i', (version) => {
     const calls = [
       ...searches.map(([args, reply]) => ['search_files', args, reply]),
       ['read_file', { path: 'shop/cart.py', section: 'Cart.total' }, /^shop\/cart\.py:18-/],
+      ...extras,
       ...Object.entries(texts).map(([path, text]) => ['read_file', { path }, text]),
     ];
     const input = calls.map(([name, args], id) => `${toolCall(id, name, args)}\n`).join('');
@@ -66,10 +95,13 @@ describe.each(VERSIONS)('an index of format %i', (version) => {
 
   test('is carried into the current format by a build that cannot reach its roots', () => {
     const box = copy();
+    const rules = () => box.manifest().projects.flatMap(({ name, rules }) => (name === 'new' ? [] : rules));
+    const recorded = rules();
     expect(box.write({ 'new/a.md': 'new' }).run('build', 'new').stderr).toContain('marked stale');
     const manifest = box.manifest();
-    expect(manifest).toMatchObject({ version: FORMAT_VERSION, maxReplyBytes: 9000, japaneseDocs: ['請求'] });
-    expect(manifest.shards.map((shard) => shard.version)).toEqual([FORMAT_VERSION]);
+    expect(manifest).toMatchObject({ version: FORMAT_VERSION, maxReplyBytes: 9000, japaneseDocs });
+    expect([...new Set(manifest.shards.map((shard) => shard.version))]).toEqual([FORMAT_VERSION]);
+    expect(rules()).toEqual(recorded);
     expect(box.read('new/a.md').text).toBe('new');
     expectWhole(box);
   });
