@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { message, send, startHttp, textOf } from '../http/support.ts';
 import { CODEX_STAND_IN, home, installCommand } from '../setup/home.ts';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
+import { replay } from './replay.ts';
 
 const FILES = {
   'app/docs/guide.md': '# Guide\n\n## Refunds\n\nRefunds take five days.\nticket-42\n',
@@ -38,14 +39,6 @@ const CONFIG = {
     allowedOrigins: ['tools.example.com'],
   },
 };
-
-function replay(box, steps) {
-  for (const [line, output, status = 0] of steps) {
-    const { stdout, stderr, ...outcome } = box.run(...line.split(' '));
-    expect(outcome, `${line}\n${stderr}`).toEqual({ status });
-    expect(stdout + stderr, line).toMatch(output);
-  }
-}
 
 test('its commands and flags', () => {
   replay(sandbox(FILES), [
