@@ -27,6 +27,8 @@ const CLASS_PATTERNS: [number, RegExp][] = [
   [LOWER, /(?![\uFE00-\uFE0F])[\p{L}\p{M}]/u],
 ];
 
+const PLAIN_WORD = /^[A-Za-z\d.]*$/;
+
 const classes = new Uint8Array(0x10000);
 /** Each classified letter in lower case and without its accent. */
 export const folded = new Uint16Array(0x10000);
@@ -45,6 +47,7 @@ function classify(code: number): number {
 
 /** Lower case with no accents or underscores, so that `issue_invoice` is `issueInvoice`. */
 export function foldWord(word: string): string {
+  if (PLAIN_WORD.test(word)) return word.toLowerCase();
   let result = '';
   for (let at = 0; at < word.length; at++) {
     const code = word.charCodeAt(at);

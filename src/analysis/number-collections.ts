@@ -33,15 +33,15 @@ export class KeyTable {
 
   numberOf(key: number): number {
     one[0] = key;
-    this.numberAll(one, 1, 0, numberOfOne);
+    this.numberAll(one, 1, 0, numberOfOne, 0);
     return numberOfOne[0];
   }
 
   /**
-   * Numbers the first `length` keys, each plus `offset`. They come in one array, because V8 allocates a large number on
-   * the heap to pass it as an argument.
+   * Numbers the first `length` keys, each plus `offset`, into `numbers` from `first` on. They come in one array, because
+   * V8 allocates a large number on the heap to pass it as an argument.
    */
-  numberAll(given: Float64Array, length: number, offset: number, numbers: Int32Array): void {
+  numberAll(given: Float64Array, length: number, offset: number, numbers: Int32Array, first: number): void {
     while (this.size + length > this.keys.length) this.grow();
     const { slots, keys } = this;
     const mask = slots.length - 1;
@@ -53,7 +53,7 @@ export class KeyTable {
         keys[this.size] = key;
         slots[slot] = ++this.size;
       }
-      numbers[at] = slots[slot] - 1;
+      numbers[first + at] = slots[slot] - 1;
     }
   }
 

@@ -58,11 +58,15 @@ export type GateInput = FileInput | { kind: 'commit'; commit: AdmittedCommit } |
 interface ServedContent extends FileDetails {
   /** Printable and masked. */
   text: string;
+  /** The same in UTF-8. */
+  bytes: Buffer;
   /** What ranking goes by instead: a `page` as a reader sees it, or else the same lines with their entities decoded. */
   reading?: string;
   /** Whether the text was made from a document or a commit, and so is not the file's own lines. */
   extracted: boolean;
 }
+
+type ServedText = Omit<ServedContent, 'bytes'>;
 
 declare const hasPassed: unique symbol;
 /** No code outside this file can make one, so whatever takes a `ServedFile` takes only what has passed the gate. */
@@ -124,7 +128,10 @@ export class Gate {
     const text = printableText(decoded.text);
     // A fresh clone gives every file a new stamp, and comparing text is far quicker than masking it.
     if (text === verbatim) return { kind: 'unchanged', hasStrayBytes: decoded.hasStrayBytes };
-    return served(await maskAndOutline(path, text, rules), decoded.hasStrayBytes);
+    const content = await maskAndOutline(path, text, rules);
+    // Most files are served as they are, and need not be encoded again.
+    const isUnaltered = decoded.isVerbatim && content.text === decoded.text;
+    return served(content, decoded.hasStrayBytes, isUnaltered ? read.bytes : undefined);
   }
 
   /** A listing has applied the rules on paths and sizes already. They are applied again so that no caller can skip them. */
@@ -189,12 +196,7 @@ async function passStored({ path, text, details, extracted }: StoredInput, rules
 }
 
 /** Masking comes first, so that the outline never sees a secret. `sections` are those that came with extracted text. */
-async function maskAndOutline(
-  path: string,
-  unmasked: string,
-  rules: Rules,
-  sections?: Section[],
-): Promise<ServedContent> {
+async function maskAndOutline(path: string, unmasked: string, rules: Rules, sections?: Section[]): Promise<ServedText> {
   const key = JSON.stringify(rules.mask);
   const mask = maskers.get(key) ?? createMasker(rules.mask);
   maskers.set(key, mask);
@@ -218,8 +220,9 @@ function compile(rules: Rules): PathRules {
   return compiled;
 }
 
-function served(content: ServedContent, hasStrayBytes = false): Verdict {
-  return { kind: 'served', file: content as ServedFile, hasStrayBytes };
+function served(content: ServedText, hasStrayBytes = false, bytes: Buffer = Buffer.from(content.text)): Verdict {
+  const file: ServedContent = { ...content, bytes };
+  return { kind: 'served', file: file as ServedFile, hasStrayBytes };
 }
 
 function refused(refusal: FileRefusal): Refused {

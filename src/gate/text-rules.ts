@@ -17,12 +17,14 @@ const UNDECODED = /[\uFFFD\x80-\x9f]/;
 export const UNDECODED_WORD = /(?:[\uFFFD\x80-\x9f].?){3}/;
 
 type Decoding =
-  /** `hasStrayBytes` says that a few bytes were not of the encoding, and became U+FFFD. */
-  { kind: 'text'; text: string; hasStrayBytes: boolean } | { kind: 'refused'; refusal: FileRefusal };
+  /** `hasStrayBytes` says that a few bytes became U+FFFD, and `isVerbatim` that the bytes are the text in UTF-8. */
+  | { kind: 'text'; text: string; hasStrayBytes: boolean; isVerbatim: boolean }
+  | { kind: 'refused'; refusal: FileRefusal };
 
 /** A file's text, or why it is not served. `label` is the encoding that the config or git's attributes declare. */
 export function decodeFile(path: string, bytes: Buffer, label?: string): Decoding {
-  const known = bomEncoding(bytes) ?? (label && declaredEncoding(bytes, label));
+  const bom = bomEncoding(bytes);
+  const known = bom ?? (label && declaredEncoding(bytes, label));
   if (label && !known)
     return { kind: 'refused', refusal: { reason: 'encoding', detail: `"${label}" is not supported` } };
   const isWide = /^utf-(16|32)/.test(known ?? '');
@@ -44,7 +46,9 @@ export function decodeFile(path: string, bytes: Buffer, label?: string): Decodin
   // Another index's manifest lists that index's files, which may be private.
   if (looksLikeManifest(text)) return { kind: 'refused', refusal: { reason: 'never indexed', detail: 'an index' } };
   const unescaped = UNESCAPED[fileTypeOf(path).format];
-  return { kind: 'text', text: unescaped ? withoutUnicodeEscapes(text, unescaped) : text, hasStrayBytes };
+  const spelled = unescaped ? withoutUnicodeEscapes(text, unescaped) : text;
+  const isVerbatim = encoding === 'utf-8' && !bom && !hasStrayBytes && spelled === text;
+  return { kind: 'text', text: spelled, hasStrayBytes, isVerbatim };
 }
 
 /** One declaration covers many files, and some of them have been saved as UTF-8 since. */

@@ -24,23 +24,27 @@ export function indexFile(
   file: ServedFile,
   isPublished?: boolean,
 ): void {
-  const text = Buffer.from(file.text);
+  const text = file.bytes;
   const reading = file.reading === undefined ? undefined : Buffer.from(file.reading);
   const traits = detectTraits(path, file, isPublished) | (file.masked.length > 0 ? Trait.masked : 0);
   writer.addFile({ path: `${tree}/${path}`, stamp, traits, text, reading, details: packDetails(file) });
 
   const isMarkdown = fileTypeOf(path).format === 'markdown';
   const ranked = file.reading ?? file.text;
-  const isAscii = (reading ?? text).length === ranked.length;
+  const rankedBytes = reading ?? text;
+  const isAscii = rankedBytes.length === ranked.length;
   // A commit ends with its list of files, which is ranked apart from its message.
   const passages = cutPassages(ranked, (file.page ?? file).outline, file.commit?.files.length, file.page);
   const inFile = reading && sizesInFile(file, passages);
+  let offset = 0;
   for (const [at, passage] of passages.entries()) {
     const body = ranked.slice(passage.start, passage.end);
-    const tokens = writer.terms.addText(isMarkdown ? body.replace(LINK_TARGET, ' ') : body, Field.body);
+    const [bytes, lines] = [isAscii ? body.length : Buffer.byteLength(body), passage.last - passage.first + 1];
+    const words = isMarkdown ? body.replace(LINK_TARGET, ' ') : rankedBytes.subarray(offset, offset + bytes);
+    const tokens = writer.terms.addText(words, Field.body);
+    offset += bytes;
     addSections(writer.terms, passage);
     if (passage.first === 1) addPath(writer.terms, path);
-    const [bytes, lines] = [isAscii ? body.length : Buffer.byteLength(body), passage.last - passage.first + 1];
     if (inFile) writer.addPassage(...inFile[at], tokens, bytes, lines);
     else writer.addPassage(bytes, lines, tokens);
   }

@@ -3,7 +3,7 @@ import { doubled } from '../analysis/number-collections.ts';
 import type { Field } from '../analysis/term-key.ts';
 import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
 import { Vocabulary } from '../analysis/vocabulary.ts';
-import { bucketOf, KEY_BYTES, MIN_BUCKETS, PostingList } from './postings.ts';
+import { bucketOf, KEY_BYTES, MIN_BUCKETS } from './postings.ts';
 
 const TERMS_PER_BUCKET = 32;
 /** What a full shard usually has. */
@@ -12,16 +12,16 @@ const USUAL = { terms: 1 << 17, postings: 1 << 20 };
 export class PostingsWriter {
   private readonly vocabulary = new Vocabulary(tokenizerNamed(CURRENT_TOKENIZER));
   private readonly terms = this.vocabulary.terms;
-  /** For each term, one more than the place of its latest posting. */
+  /** Pairs of a term and its count, passage by passage. The first pair is not used, so that 0 is no place. */
+  private pairs = new Int32Array(2 * USUAL.postings);
+  private end = 2;
+  /** Where each passage's pairs start. The last is that of the passage in hand. */
+  private readonly passageStarts = [this.end];
+  /** For each term, the place of its latest pair. */
   private latest = new Int32Array(USUAL.terms);
-  private termAt = new Int32Array(USUAL.postings);
-  private readonly all = new PostingList(USUAL.postings);
-  private passage = 0;
-  private passageStart = 0;
 
   endPassage(): void {
-    this.passage++;
-    this.passageStart = this.all.length;
+    this.passageStarts.push(this.end);
   }
 
   /** The number by which `add` takes a term. */
@@ -31,61 +31,62 @@ export class PostingsWriter {
 
   add(term: number, count: number): void {
     this.makeRoom(1);
-    this.post(term, count);
+    const { pairs, latest, passageStarts } = this;
+    if (latest[term] < passageStarts[passageStarts.length - 1]) {
+      latest[term] = this.end;
+      pairs[this.end] = term;
+      this.end += 2;
+    }
+    pairs[latest[term] + 1] += count;
   }
 
-  /** Adds a text's terms to a field, and returns its length in tokens. */
-  addText(text: string, field: Field): number {
-    if (text === '') return 0;
+  /** Adds a text's terms to a field, and returns its length in tokens. A buffer is UTF-8. */
+  addText(text: string | Uint8Array, field: Field): number {
+    if (text.length === 0) return 0;
     const length = this.vocabulary.numberText(text, field);
-    const { numbers, count } = this.vocabulary;
-    this.makeRoom(count);
-    for (let at = 0; at < count; at++) this.post(numbers[at], 1);
+    this.makeRoom(this.vocabulary.count);
+    this.addEach(this.vocabulary.numbers, this.vocabulary.count);
     return length;
   }
 
+  /** As `add`, but with no branch: about half of the terms are repeats, and the processor cannot foresee which. */
+  private addEach(terms: Int32Array, count: number): void {
+    const { pairs, latest, passageStarts } = this;
+    const start = passageStarts[passageStarts.length - 1];
+    let { end } = this;
+    for (let at = 0; at < count; at++) {
+      const term = terms[at];
+      const ifNew = (latest[term] - start) >> 31;
+      const place = (end & ifNew) | (latest[term] & ~ifNew);
+      latest[term] = place;
+      pairs[place] = term;
+      pairs[place + 1]++;
+      end += 2 & ifNew;
+    }
+    this.end = end;
+  }
+
   private makeRoom(more: number): void {
-    const { all } = this;
     while (this.latest.length < this.terms.size) this.latest = doubled(this.latest);
-    while (this.termAt.length < all.length + more) {
-      this.termAt = doubled(this.termAt);
-      all.grow();
-    }
+    while (this.pairs.length < this.end + 2 * more) this.pairs = doubled(this.pairs);
   }
 
-  private post(term: number, count: number): void {
-    const { all, latest } = this;
-    if (latest[term] > this.passageStart) {
-      all.counts[latest[term] - 1] += count;
-      return;
-    }
-    const at = all.length++;
-    this.termAt[at] = term;
-    all.passages[at] = this.passage;
-    all.counts[at] = count;
-    latest[term] = at + 1;
-  }
-
-  /** Each loop has a method of its own, since V8 compiles a method again for every long loop in it. */
   finish(): { buckets: Uint32Array; postings: Buffer } {
-    const listBytes = this.measureLists();
-    const buckets = this.measureBuckets(listBytes);
-    const postings = Buffer.alloc(buckets[buckets.length - 1]);
-    this.writeLists(postings, this.writeKeys(postings, buckets, listBytes));
-    return { buckets, postings };
-  }
-
-  private measureLists(): Int32Array {
-    const { passages, counts, length } = this.all;
+    const { passageStarts, pairs } = this;
     const listBytes = new Int32Array(this.terms.size);
     const previous = new Int32Array(this.terms.size);
-    for (let at = 0; at < length; at++) {
-      const term = this.termAt[at];
-      listBytes[term] +=
-        varintBytes((passages[at] - previous[term]) * 2) + (counts[at] > 1 ? varintBytes(counts[at]) : 0);
-      previous[term] = passages[at];
+    // A function for each passage is compiled once, where one long loop would be compiled anew while it runs.
+    for (let passage = 0; passage + 1 < passageStarts.length; passage++) {
+      measurePairs(pairs, passageStarts[passage], passageStarts[passage + 1], passage, previous, listBytes);
     }
-    return listBytes;
+    const buckets = this.measureBuckets(listBytes);
+    const postings = Buffer.alloc(buckets[buckets.length - 1]);
+    const listEnds = this.writeKeys(postings, buckets, listBytes);
+    previous.fill(0);
+    for (let passage = 0; passage + 1 < passageStarts.length; passage++) {
+      writePairs(pairs, passageStarts[passage], passageStarts[passage + 1], passage, previous, listEnds, postings);
+    }
+    return { buckets, postings };
   }
 
   /** Where each bucket starts, and where the last one ends. */
@@ -113,22 +114,48 @@ export class PostingsWriter {
     }
     return listStarts;
   }
+}
 
-  private writeLists(postings: Buffer, listEnds: Int32Array): void {
-    const { passages, counts, length } = this.all;
-    const previous = new Int32Array(this.terms.size);
-    for (let at = 0; at < length; at++) {
-      const term = this.termAt[at];
-      const gap = (passages[at] - previous[term]) * 2;
-      const end = writeVarint(postings, listEnds[term], counts[at] > 1 ? gap + 1 : gap);
-      listEnds[term] = counts[at] > 1 ? writeVarint(postings, end, counts[at]) : end;
-      previous[term] = passages[at];
-    }
+/** Adds one passage's postings to the sizes of their lists. `previous` has each term's passage before this one. */
+function measurePairs(
+  pairs: Int32Array,
+  start: number,
+  end: number,
+  passage: number,
+  previous: Int32Array,
+  listBytes: Int32Array,
+): void {
+  for (let at = start; at < end; at += 2) {
+    const term = pairs[at];
+    const count = pairs[at + 1];
+    listBytes[term] += varintBytes((passage - previous[term]) * 2) + (varintBytes(count) & ((1 - count) >> 31));
+    previous[term] = passage;
+  }
+}
+
+function writePairs(
+  pairs: Int32Array,
+  start: number,
+  end: number,
+  passage: number,
+  previous: Int32Array,
+  listEnds: Int32Array,
+  postings: Buffer,
+): void {
+  for (let at = start; at < end; at += 2) {
+    const term = pairs[at];
+    const count = pairs[at + 1];
+    const gap = (passage - previous[term]) * 2;
+    listEnds[term] =
+      count > 1
+        ? writeVarint(postings, writeVarint(postings, listEnds[term], gap + 1), count)
+        : writeVarint(postings, listEnds[term], gap);
+    previous[term] = passage;
   }
 }
 
 function varintBytes(value: number): number {
-  return value < 0x80 ? 1 : (((31 - Math.clz32(value)) / 7) | 0) + 1;
+  return (((31 - Math.clz32(value | 1)) / 7) | 0) + 1;
 }
 
 function writeVarint(target: Buffer, start: number, value: number): number {

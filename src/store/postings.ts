@@ -22,14 +22,12 @@ export class PostingList {
   }
 
   push(passage: number, count: number): void {
-    if (this.length === this.passages.length) this.grow();
+    if (this.length === this.passages.length) {
+      this.passages = doubled(this.passages);
+      this.counts = doubled(this.counts);
+    }
     this.passages[this.length] = passage;
     this.counts[this.length++] = count;
-  }
-
-  grow(): void {
-    this.passages = doubled(this.passages);
-    this.counts = doubled(this.counts);
   }
 }
 

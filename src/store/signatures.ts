@@ -57,7 +57,8 @@ function signBlock(text: Buffer, start: number, end: number, gathered: Uint8Arra
   let trigram = 0;
   for (let at = start; at < end; at++) {
     const byte = text[at];
-    if (byte === NEWLINE) lines++;
+    // Adds 1 at a line's end, with no branch for the processor to guess.
+    lines = (lines + (((byte ^ NEWLINE) - 1) >>> 31)) | 0;
     trigram = (trigram << 8) | byte;
     gathered[rowOf(trigram)] |= bit;
   }

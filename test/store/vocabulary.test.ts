@@ -6,21 +6,28 @@ import { Vocabulary } from '../../src/analysis/vocabulary.ts';
 
 const tokenizer = tokenizerNamed(CURRENT_TOKENIZER);
 
-function expectAsTokenizer(vocabulary, text, field) {
-  const length = vocabulary.numberText(text, field);
+function expectAsTokenizer(vocabulary, text, field, asBytes = false) {
+  const length = vocabulary.numberText(asBytes ? Buffer.from(text) : text, field);
   const found = Array.from(vocabulary.numbers.subarray(0, vocabulary.count), (term) => vocabulary.terms.keys[term]);
   const { keys, kinds, count } = tokenizer.scan(text);
-  expect(found.join()).toBe(Array.from(keys.subarray(0, count), (key) => inField(key, field)).join());
+  expect(found.sort().join()).toBe(
+    Array.from(keys.subarray(0, count), (key) => inField(key, field))
+      .sort()
+      .join(),
+  );
   expect(length).toBe(kinds.subarray(0, count).filter(countsInLength).length);
 }
 
 test('remembered words give the terms and the length that the tokenizer gives', () => {
   const vocabulary = new Vocabulary(tokenizer);
-  const word = fc.constantFrom('parse', 'Parsed', 'HTTP', 'URLs', '_', '2', ' ', 'é', '請求', '😀', 'aB'.repeat(51));
+  const word = fc.constantFrom(
+    ...'parse|Parsed|HTTP|URLs|_|2| |\n|\n|é|\u0301|請求|キー|・|😀'.split('|'),
+    'aB'.repeat(51),
+  );
   const piece = fc.oneof(word, fc.string({ unit: 'binary-ascii', maxLength: 3 }));
-  const text = fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join(''));
-  const property = fc.property(text, fc.constantFrom(...Object.values(Field)), (text, field) =>
-    expectAsTokenizer(vocabulary, text, field),
+  const text = fc.array(piece, { maxLength: 12 }).map((pieces) => pieces.join(''));
+  const property = fc.property(text, fc.constantFrom(...Object.values(Field)), fc.boolean(), (text, field, asBytes) =>
+    expectAsTokenizer(vocabulary, text, field, asBytes),
   );
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
