@@ -2,6 +2,7 @@
 import { on } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { errorCode, Problem } from '../problem.ts';
 import { flushFile } from '../store/paged-file.ts';
@@ -12,6 +13,10 @@ import type { ShardJob, ShardResult, VerifyJob, WorkerMessage } from './shard-wo
 const MEMORY_PER_WORKER = 1024 ** 3;
 
 export const WORKER_COUNT = Math.max(1, Math.min(availableParallelism(), Math.floor(totalmem() / MEMORY_PER_WORKER)));
+
+// Node 20 optimises a function before it has met most of its cases, and so does it again and again, in each worker. That
+// took a quarter of a build's CPU. Later versions wait longer by themselves, and have no such flag.
+if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
 
 /** A worker could not finish its shard. `code` is the system's, if it gave one. */
 export class WorkerFailure extends Problem {
