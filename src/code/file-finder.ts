@@ -1,7 +1,9 @@
 /** Finds the files that an import or a type's name may lead to, from the index's paths and outlines. Nothing is parsed. */
+
 import { posix } from 'node:path';
 import CRC32 from 'crc-32';
 import type { Pacer } from '../pacer.ts';
+import { fileName, folderOf } from '../text/paths.ts';
 import type { CodeFile } from './facts/facts.ts';
 
 /** A project, or one of its versions. */
@@ -24,9 +26,7 @@ type Place = Pick<CodeFile, 'tree' | 'path'>;
 /** Hashes of the paths' two parts. They are searched natively, and take far less of the heap than maps would. */
 const hashes = new WeakMap<readonly string[], { folder: Int32Array; name: Int32Array }>();
 
-/** Empty at the top of a tree. */
-export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
-export const fileName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+/** The top of a tree is the empty path. */
 export const joinPath = (...parts: string[]): string => posix.join('.', ...parts).replace(/^\.$|\/$/, '');
 
 export class FileFinder {

@@ -1,7 +1,7 @@
 /** Finds what a usages query names: the declarations of `name`, or of `Owner.name`. */
+import { fileName, folderOf } from '../text/paths.ts';
 import { accessorsOf, propertyOf } from './accessors.ts';
 import { type CodeFile, type Declaration, enclosingType, writtenName } from './facts/facts.ts';
-import { fileName, folderOf } from './file-finder.ts';
 import { rulesOf } from './resolve/name-lookup.ts';
 import { type Relations, typeValue } from './resolve/relations.ts';
 import type { Resolver } from './resolve/resolver.ts';

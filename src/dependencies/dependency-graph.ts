@@ -2,11 +2,13 @@
  * Which packages each project is, and which it depends on. A graph serves one call and knows only the projects that the
  * caller may see. What a tree says by itself is kept for as long as the tree is served.
  */
+
 import type { Pacer } from '../pacer.ts';
 import { parentNameOf, pastTreesOf } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { isUnread } from '../store/tree-facts.ts';
+import { folderOf } from '../text/paths.ts';
 import { bundler } from './ecosystems/bundler.ts';
 import { cargo } from './ecosystems/cargo.ts';
 import { composer } from './ecosystems/composer.ts';
@@ -20,7 +22,6 @@ import { python } from './ecosystems/python.ts';
 import {
   type BrokenManifest,
   type Ecosystem,
-  folderOf,
   ManifestFiles,
   type ParsedManifests,
   type PublishedLookup,

@@ -1,5 +1,7 @@
 /** The manifests and lock files of one tree. Each is parsed once, from its served text, and a broken one is noted. */
+
 import { posix } from 'node:path';
+import { folderOf, foldersAbove } from '../text/paths.ts';
 import type { DeclaredPackage, Module, SourceLine } from './model.ts';
 
 /** Reads the files of one package manager. It is given those that `manifest-paths.ts` names. */
@@ -138,19 +140,8 @@ export class ManifestFiles {
   }
 }
 
-/** Empty for a file at the top. */
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf('/'), 0));
-}
-
 export function beside(path: string, name: string): string {
   return posix.join(folderOf(path), name.replaceAll('\\', '/'));
-}
-
-/** A file's own folder first, and the top last. */
-export function foldersAbove(path: string): string[] {
-  const steps = path.split('/');
-  return steps.map((_, at) => steps.slice(0, steps.length - 1 - at).join('/'));
 }
 
 /** The way from the folder of one file down to that of another. Empty if they are in the same folder. */

@@ -1,8 +1,9 @@
 /** Tells which of a project's packages a path after `@deps/` names, and which indexed projects a package is. */
+
 import { parentNameOf } from '../search/paths.ts';
 import type { Tree } from '../store/snapshot.ts';
+import { folderOf, pathStarts } from '../text/paths.ts';
 import type { DependencyGraph, PackageUse } from './dependency-graph.ts';
-import { folderOf } from './manifest-files.ts';
 import { packageKey } from './model.ts';
 
 /** A package at one version, with what follows `@deps/` in its path. */
@@ -53,8 +54,7 @@ export function labelUses(uses: readonly PackageUse[]): LabelledUse[] {
 
 /** The longest name wins, since one Go module's path may start with another's. */
 export function findNamedUse(all: readonly LabelledUse[], path: string): NamedUse | undefined {
-  const starts = [...path.matchAll(/\/|$/g)].map(({ index }) => path.slice(0, index)).reverse();
-  for (const start of starts) {
+  for (const start of pathStarts(path)) {
     const [, name, asked] = /^(.+?)(?:@([\w.+!-]+))?$/.exec(start) ?? [];
     const versions = name === undefined ? [] : findVersions(all, name);
     if (versions.length === 0) continue;

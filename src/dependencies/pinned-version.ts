@@ -1,9 +1,10 @@
 /** Works out which version of one project another pins, and which ref that is. */
+
 import { pastTreesOf } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';
+import { folderOf, isWithin } from '../text/paths.ts';
 import type { DependencyGraph, ProjectUse } from './dependency-graph.ts';
-import { folderOf } from './manifest-files.ts';
 import type { DeclaredPackage } from './model.ts';
 import { findRef, type NamedRef, type RefMatch } from './version-refs.ts';
 
@@ -55,7 +56,7 @@ export function findDecidingUses(graph: DependencyGraph, user: Tree, project: Tr
   const uses = graph.findUsedProjects(user).filter(({ provider }) => provider.project === project);
   const depth = ({ provider }: ProjectUse): number => {
     const folder = folderOf(provider.declared.manifest);
-    return folder === '' ? 0 : `${inside}/`.startsWith(`${folder}/`) ? folder.length : -1;
+    return folder === '' ? 0 : isWithin(inside, [folder]) ? folder.length : -1;
   };
   const preferences = [
     ({ use }: ProjectUse) => -Number(use.isSample),

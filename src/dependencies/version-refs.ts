@@ -1,5 +1,5 @@
 /** Finds the tag or the commit that a package's version is, among a repository's refs. */
-import { folderOf } from './manifest-files.ts';
+import { folderOf } from '../text/paths.ts';
 import { type DeclaredPackage, isCommitId, type Pin } from './model.ts';
 
 export interface NamedRef {

@@ -1,11 +1,13 @@
 /** Decides which files of a commit's tree are admitted: by the rules on paths, and by what has become of them since. */
+
 import { DeclaredEncodings } from '../sources/git/declared-encodings.ts';
-import { isWithin, listTree, readTreeAttributes } from '../sources/git/git-tree.ts';
+import { listTree, readTreeAttributes } from '../sources/git/git-tree.ts';
 import type { Ref, Repository } from '../sources/git/repository.ts';
 import { byPath, type SourceFile } from '../sources/source.ts';
 import type { Skipped } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
 import { isUnread } from '../store/tree-facts.ts';
+import { isWithin } from '../text/paths.ts';
 import { printableLine } from '../text/printable.ts';
 import { type FileRefusal, type Listing, SAME_NAME } from './listing.ts';
 import type { LaterName } from './move-tracer.ts';

@@ -2,6 +2,7 @@
  * Searches the lines that commits added and removed. Git's patches only say which files are worth reading: a line
  * matches by its served text alone, and nothing in the answer depends on what else a patch holds.
  */
+
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import { isDocument } from '../gate/documents/formats.ts';
 import type { ServedFile } from '../gate/gate.ts';
@@ -15,9 +16,9 @@ import {
   type LineMatcher,
   type Pattern,
 } from '../search/unindexed.ts';
-import { isWithin } from '../sources/git/git-tree.ts';
 import { detectTraits } from '../text/file-traits.ts';
 import { splitLines } from '../text/lines.ts';
+import { isWithin } from '../text/paths.ts';
 import { type ChangeView, shortId } from './change-view.ts';
 import { findFirstRelease } from './commit-patch.ts';
 import { PastProblem } from './past-refusal.ts';

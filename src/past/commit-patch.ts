@@ -1,10 +1,11 @@
 /** Reads one commit: its message, its changed files on both sides, the first release that has it, and its merges. */
+
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import type { ServedFile } from '../gate/gate.ts';
 import { MAX_PATCH_BYTES, MAX_PATCH_FILES } from '../limits.ts';
 import { globMatcher } from '../search/unindexed.ts';
-import { isWithin } from '../sources/git/git-tree.ts';
 import type { Ref } from '../sources/git/repository.ts';
+import { isWithin } from '../text/paths.ts';
 import { type ChangeView, type CommitFacts, shortId } from './change-view.ts';
 import { PastProblem } from './past-refusal.ts';
 

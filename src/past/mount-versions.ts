@@ -1,12 +1,14 @@
 /** Mounts the versions that a path names, with only the files that the call needs: one, a folder, or those that differ. */
+
 import { LRUCache } from 'lru-cache';
 import type { Listing } from '../gate/listing.ts';
 import { MAX_MOUNTED_BYTES, MAX_MOUNTED_FILES } from '../limits.ts';
-import { isWithin, listTree } from '../sources/git/git-tree.ts';
+import { listTree } from '../sources/git/git-tree.ts';
 import { type Ref, refMatcher } from '../sources/git/repository.ts';
 import type { SourceFile } from '../sources/source.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { NOT_MOUNTED, pastTreeName } from '../store/tree-facts.ts';
+import { isWithin } from '../text/paths.ts';
 import { type Oversize, PastProblem } from './past-refusal.ts';
 import type { ProjectPast } from './project-past.ts';
 import { estimateText, type Mounted, mountListing } from './shard-cache.ts';

@@ -1,4 +1,5 @@
 /** One request's view of a project's repository: the commits in reach, and their files as the gate serves them today. */
+
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { admitCommitTree, type TreeFilter } from '../gate/admit-commit-tree.ts';
@@ -17,6 +18,7 @@ import { type Ref, Repository } from '../sources/git/repository.ts';
 import { RepositoryStamp } from '../sources/git/repository-stamp.ts';
 import type { TreeRecord } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
+import { pathStarts } from '../text/paths.ts';
 import { PastProblem } from './past-refusal.ts';
 import { SharedWork } from './shared-work.ts';
 
@@ -112,7 +114,7 @@ export class ProjectPast {
   }
 
   /** The ref that opens a path such as `release/2/lib/a.ex`. A ref may have a `/`, so the longest wins. `label` is its spelling there. */
-  async resolveStart(path: string, labels = startsOf(path)): Promise<Ref & { label: string }> {
+  async resolveStart(path: string, labels = pathStarts(path)): Promise<Ref & { label: string }> {
     const { reach, repository } = this;
     for (const label of labels) {
       const found = await reach.resolve(repository, label);
@@ -224,9 +226,4 @@ async function lookAt(project: PastProject, repository: Repository, memory: Reme
   );
   memory.look = { project: described, stamp, reach };
   return memory.look;
-}
-
-/** `a/b/c`, `a/b` and `a`. */
-function startsOf(path: string): string[] {
-  return [...path.matchAll(/\/|$/g)].map(({ index }) => path.slice(0, index)).reverse();
 }

@@ -1,8 +1,9 @@
 /** Lists the commits of a mounted version, which a stored history cannot tell apart from the others. */
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import { Gate } from '../gate/gate.ts';
-import { isWithin } from '../sources/git/git-tree.ts';
+import { isWithin } from '../text/paths.ts';
 import { isOutOfTime } from './past-refusal.ts';
 import type { ProjectPast } from './project-past.ts';
 

@@ -2,9 +2,9 @@
  * Links a use of a package to the ref that it is. The index has the stored versions. Where a project has its whole
  * history, git gives every other tag and commit, and the few manifests that are needed from them are mounted.
  */
+
 import { posix } from 'node:path';
 import { DependencyGraph, type ProjectUse } from '../dependencies/dependency-graph.ts';
-import { folderOf } from '../dependencies/manifest-files.ts';
 import { findPinnedRef, listStoredRefs, type ProjectRef } from '../dependencies/pinned-version.ts';
 import { findRef } from '../dependencies/version-refs.ts';
 import { MOUNT_TIME_MS } from '../limits.ts';
@@ -12,6 +12,7 @@ import { Problem } from '../problem.ts';
 import { lookUp } from '../search/paths.ts';
 import { MemoryTree, type Tree } from '../store/snapshot.ts';
 import { pastTreeName } from '../store/tree-facts.ts';
+import { folderOf } from '../text/paths.ts';
 import { askPast, hasWholePast } from './ask-past.ts';
 import type { Call } from './index-access.ts';
 import { shortRef } from './render/dependency-words.ts';

@@ -1,7 +1,7 @@
 /** C#: `using` opens whole namespaces, and a type may be in any file, or in several. */
+import { folderOf } from '../../text/paths.ts';
 import type { FactBuilder } from '../facts/fact-builder.ts';
 import { builtin, type Expression, either, instance, NULL, UNKNOWN } from '../facts/facts.ts';
-import { folderOf } from '../file-finder.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import {
   child,

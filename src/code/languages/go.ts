@@ -1,7 +1,8 @@
 /** Go: a folder is a package, go.mod names the folders, and methods are declared beside their types. */
+import { folderOf } from '../../text/paths.ts';
 import type { FactBuilder } from '../facts/fact-builder.ts';
 import { builtin, type CodeFile, type Expression, type FileFacts, instance, NULL, UNKNOWN } from '../facts/facts.ts';
-import { type FileFinder, folderOf, joinPath, nearest } from '../file-finder.ts';
+import { type FileFinder, joinPath, nearest } from '../file-finder.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import {
   child,

@@ -1,4 +1,5 @@
 /** Python: a file is a module, an assignment declares, and types come from annotations and constructors. */
+import { fileName, folderOf } from '../../text/paths.ts';
 import type { FactBuilder } from '../facts/fact-builder.ts';
 import {
   builtin,
@@ -11,7 +12,7 @@ import {
   UNKNOWN,
 } from '../facts/facts.ts';
 import { namedInText, parseWrittenType } from '../facts/written-types.ts';
-import { type FileFinder, folderOf, joinPath, nearest } from '../file-finder.ts';
+import { type FileFinder, joinPath, nearest } from '../file-finder.ts';
 import type { SyntaxNode } from '../syntax.ts';
 import { child, children, field, forEach, type LanguageRules, type Rule, readAs, readInner } from './language.ts';
 
@@ -26,7 +27,7 @@ function findModule(finder: FileFinder, from: FileFacts, module: string): CodeFi
   }
   const found = [`${path}.py`, `${path}/__init__.py`].flatMap((ending) =>
     finder
-      .named(ending.slice(ending.lastIndexOf('/') + 1))
+      .named(fileName(ending))
       .filter(
         (file) =>
           `/${file.path}`.endsWith(`/${ending}`) &&

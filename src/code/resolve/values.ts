@@ -1,6 +1,6 @@
 /** What an expression can be known to be, and how type arguments are put in for type parameters. */
+import { folderOf } from '../../text/paths.ts';
 import { type Declaration, enclosingType, type FileFacts, UNKNOWN, writtenName } from '../facts/facts.ts';
-import { folderOf } from '../file-finder.ts';
 import { languageOf } from '../languages/languages.ts';
 
 /** A type that the index declares, or an instance of it. `isSelf` marks `this`, which may be of a subtype. */

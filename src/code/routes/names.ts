@@ -1,7 +1,8 @@
 /** The half of the interpreter that looks names up: in scopes, modules, packages, classes and objects. */
+import { folderOf } from '../../text/paths.ts';
 import { type Expression, lastName } from './expression.ts';
 import type { Framework } from './framework.ts';
-import { folderOf, type ProjectCode } from './project-code.ts';
+import type { ProjectCode } from './project-code.ts';
 import {
   anyInstance,
   type Bindings,

@@ -1,8 +1,10 @@
 /** Reads the operations of a project's OpenAPI 2 and 3 files. */
+
 import { posix } from 'node:path';
 import type { Pacer } from '../../pacer.ts';
+import { folderOf } from '../../text/paths.ts';
 import { type KeyedLine, readKeys } from './keyed-lines.ts';
-import { folderOf, type ProjectFiles } from './project-code.ts';
+import type { ProjectFiles } from './project-code.ts';
 import { httpMethod, joinRoute, type RouteShape, routeShape } from './route-pattern.ts';
 
 export interface Operation {

@@ -1,6 +1,9 @@
 /** A project's code as the interpreter needs it: parsing files within a budget, and finding the file behind a name. */
+
 import { posix } from 'node:path';
 import type { Pacer } from '../../pacer.ts';
+import { folderOf, foldersAbove } from '../../text/paths.ts';
+import { joinPath } from '../file-finder.ts';
 import { codeIn, type Grammar, grammarFor } from '../grammars.ts';
 import { lowerFile } from './lowering/lower-file.ts';
 import type { SourceFile, Value } from './values.ts';
@@ -21,8 +24,6 @@ export interface ProjectFiles {
 const MAX_PROJECT_CHARS = 8_000_000;
 const SCRIPT_ENDINGS = ['', '.ts', '.js', '.tsx', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
 
-export const folderOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf('/')));
-const inFolder = (folder: string, path: string): string => posix.join(folder, path).replace(/^\.$|\/$/, '');
 const stemOf = (path: string): string => posix.basename(path).replace(/\.\w+$/, '');
 
 /** The path that shares the most folders with `from`, and the shortest of those. */
@@ -86,7 +87,7 @@ export class ProjectCode {
 
   pythonModuleAt(base: string): { file?: string; folder?: string } | undefined {
     if (this.has(`${base}.py`)) return { file: `${base}.py` };
-    const file = inFolder(base, '__init__.py');
+    const file = joinPath(base, '__init__.py');
     if (this.has(file)) return { file, folder: base };
     const isFolder = this.files.paths.some((path) => path.startsWith(`${base}/`) && path.endsWith('.py'));
     return isFolder || base === '' ? { folder: base } : undefined;
@@ -95,17 +96,15 @@ export class ProjectCode {
   private findPythonModule(from: string, importer: string): { file?: string; folder?: string } | undefined {
     const dots = /^\.*/.exec(from)?.[0].length ?? 0;
     const tail = from.slice(dots).replaceAll('.', '/');
-    if (dots > 0) return this.pythonModuleAt(inFolder(folderOf(importer), '../'.repeat(dots - 1) + tail));
+    if (dots > 0) return this.pythonModuleAt(joinPath(folderOf(importer), '../'.repeat(dots - 1) + tail));
     // A module is imported from a folder that is not itself a package.
     const isRoot = (folder: string): boolean => folder === '' || !this.has(`${folder}/__init__.py`);
-    const steps = importer.split('/');
-    const above = steps.map((_, at) => steps.slice(0, at).join('/')).reverse();
     const elsewhere = (this.byStem.get(posix.basename(tail)) ?? []).flatMap((path) => {
       const base = path.replace(/(\/__init__)?\.py$/, '');
       return tail.includes('/') && base.endsWith(`/${tail}`) ? [base.slice(0, -tail.length - 1)] : [];
     });
-    for (const root of [...above.filter(isRoot), ...elsewhere]) {
-      const place = this.pythonModuleAt(inFolder(root, tail));
+    for (const root of [...foldersAbove(importer).filter(isRoot), ...elsewhere]) {
+      const place = this.pythonModuleAt(joinPath(root, tail));
       if (place && place.file !== importer && (place.file || !/^(django|flask|fastapi)$/.test(tail))) return place;
     }
     return undefined;
@@ -113,11 +112,11 @@ export class ProjectCode {
 
   private findScript(from: string, importer: string): { file: string } | undefined {
     const choices = (base: string): string[] =>
-      [base.replace(/\.[cm]?jsx?$/, ''), inFolder(base, 'index')].flatMap((each) =>
+      [base.replace(/\.[cm]?jsx?$/, ''), joinPath(base, 'index')].flatMap((each) =>
         SCRIPT_ENDINGS.map((ending) => each + ending),
       );
     let file: string | undefined;
-    if (from.startsWith('.')) file = choices(inFolder(folderOf(importer), from)).find((path) => this.has(path));
+    if (from.startsWith('.')) file = choices(joinPath(folderOf(importer), from)).find((path) => this.has(path));
     else if (from.includes('/')) {
       // An alias such as `@/routes` is matched by the end of a path, since the settings that define it are many.
       const endings = choices(from.replace(/^[@~#$][\w-]*\//, ''));
@@ -142,7 +141,7 @@ export class ProjectCode {
     const folders =
       this.goModules.length > 0
         ? this.goModules.flatMap(({ name, folder }) =>
-            `${from}/`.startsWith(`${name}/`) ? [inFolder(folder, `.${from.slice(name.length)}`)] : [],
+            `${from}/`.startsWith(`${name}/`) ? [joinPath(folder, `.${from.slice(name.length)}`)] : [],
           )
         : steps.slice(1).map((_, at) => steps.slice(at + 1).join('/'));
     const folder = from === 'net/http' ? undefined : folders.find((each) => this.byFolder.has(each));

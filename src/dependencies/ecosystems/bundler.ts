@@ -1,5 +1,6 @@
 /** Bundler: Gemfile, gemspecs and Gemfile.lock. The first two are Ruby, so only their plain declarations are read. */
-import { beside, type Ecosystem, folderOf, MalformedManifest, type ManifestText } from '../manifest-files.ts';
+import { folderOf } from '../../text/paths.ts';
+import { beside, type Ecosystem, MalformedManifest, type ManifestText } from '../manifest-files.ts';
 import { parseIndented } from '../manifest-syntax.ts';
 import { type Dependency, gitPin, local, type Pin, release, unresolved, withIndirect } from '../model.ts';
 

@@ -1,6 +1,8 @@
 /** Cargo: Cargo.toml, what it inherits from its workspace, and Cargo.lock. */
+
 import { posix } from 'node:path';
-import { beside, type Ecosystem, foldersAbove, type ManifestFiles, type ManifestText } from '../manifest-files.ts';
+import { foldersAbove } from '../../text/paths.ts';
+import { beside, type Ecosystem, type ManifestFiles, type ManifestText } from '../manifest-files.ts';
 import { asList, asTable, asText, entriesIn, parseToml, tomlKeyFinder } from '../manifest-syntax.ts';
 import { type Dependency, gitPin, local, type Pin, release, unresolved, withIndirect } from '../model.ts';
 

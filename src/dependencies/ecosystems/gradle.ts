@@ -2,15 +2,10 @@
  * Gradle, in Groovy or Kotlin: build scripts, their properties, version catalogs, platforms and gradle.lockfile. A script
  * is a program, so only the declarations that are written out plainly are read.
  */
+
 import { posix } from 'node:path';
-import {
-  beside,
-  type Ecosystem,
-  folderOf,
-  foldersAbove,
-  type ManifestFiles,
-  type ManifestText,
-} from '../manifest-files.ts';
+import { folderOf, foldersAbove } from '../../text/paths.ts';
+import { beside, type Ecosystem, type ManifestFiles, type ManifestText } from '../manifest-files.ts';
 import {
   asList,
   asTable,

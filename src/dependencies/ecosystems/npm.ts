@@ -1,9 +1,9 @@
 /** npm, pnpm and Yarn: package.json, its workspaces, and the lock file of each. */
+import { foldersAbove } from '../../text/paths.ts';
 import {
   beside,
   type Ecosystem,
   folderBelow,
-  foldersAbove,
   MalformedManifest,
   type ManifestFiles,
   type ManifestText,

@@ -1,5 +1,7 @@
 /** Lists the commits of a stored history, and tells which versions have each and which paths it touched. */
+
 import type { PastTree, Tree } from '../../store/snapshot.ts';
+import { isWithin } from '../../text/paths.ts';
 import type { SearchContext } from '../context.ts';
 import { isPastTree, parentNameOf } from './version-paths.ts';
 
@@ -46,7 +48,7 @@ export async function readCommitLog(context: SearchContext, project: Tree): Prom
     return !bits || (bits[at >> 3] & (1 << (at & 7))) === 0;
   };
   const touches = (path: string, index: number): boolean =>
-    path === '' || commits[index].paths.some((touched) => `${touched}/`.startsWith(`${path}/`));
+    path === '' || commits[index].paths.some((touched) => isWithin(touched, [path]));
   const cutAt = history.log?.cutAt ?? {};
   const cutsOf = (tree?: Tree): string[] => (tree && cutAt[tipOf(tree)]?.match(/\w+/g)) ?? [];
   const isCut = (tree: Tree, other?: Tree): boolean =>

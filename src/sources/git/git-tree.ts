@@ -1,6 +1,8 @@
 /** A commit's tree, as a source: its files come from git's objects, with no checkout. */
+
 import { posix } from 'node:path';
 import type { Stamp } from '../../store/shard-format.ts';
+import { isWithin } from '../../text/paths.ts';
 import type { SourceFile } from '../source.ts';
 import { DeclaredEncodings } from './declared-encodings.ts';
 import type { Repository, TreeEntry } from './repository.ts';
@@ -47,11 +49,6 @@ export async function readTreeAttributes(
     declared.add(prefix, attributesText(contents.get(id) ?? Buffer.alloc(0)));
   }
   return declared;
-}
-
-/** Whether `path` is one of `places`, or is in a folder that is. */
-export function isWithin(path: string, places: readonly string[]): boolean {
-  return places.some((place) => path === place || path.startsWith(`${place}/`));
 }
 
 async function listEntries(repository: Repository, commit: string, paths?: readonly string[]): Promise<TreeEntry[]> {

@@ -1,9 +1,9 @@
 /** Divides a project's code among its modules, and tells the languages of some code. */
 
 import { groupBy, tally } from '../../collections.ts';
-import { foldersAbove } from '../../dependencies/manifest-files.ts';
 import { isManifest } from '../../dependencies/manifest-paths.ts';
 import { fileTypeOf } from '../../text/file-types.ts';
+import { foldersAbove } from '../../text/paths.ts';
 
 /** Besides a package manager's manifest, these make a folder something that is built by itself. */
 const BUILD_FILE = /(^|\/)((Docker|Container)file|pubspec\.yaml|Package\.swift|build\.sbt|[^/]+\.cabal)$/;

@@ -3,12 +3,12 @@
 import { tally } from '../../collections.ts';
 import { DependencyGraph } from '../../dependencies/dependency-graph.ts';
 import { findFrameworks } from '../../dependencies/frameworks.ts';
-import { folderOf } from '../../dependencies/manifest-files.ts';
 import { tryParseJson } from '../../json.ts';
 import { folderEntries, isPastTree, lookUp, pastTreesOf } from '../../search/paths.ts';
 import type { Place, Searcher } from '../../search/searcher.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { Trait } from '../../text/file-traits.ts';
+import { folderOf } from '../../text/paths.ts';
 import type { Call } from '../index-access.ts';
 import type { RelatedProjects } from '../reply/dependency-reply.ts';
 import type { Remark } from '../reply/remark.ts';

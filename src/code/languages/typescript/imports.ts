@@ -1,7 +1,7 @@
 /** The imports and exports of TypeScript and JavaScript, as ES modules and as CommonJS, and a Vue file's template. */
+import { fileName } from '../../../text/paths.ts';
 import type { FactBuilder } from '../../facts/fact-builder.ts';
 import type { Expression, LexicalScope } from '../../facts/facts.ts';
-import { fileName } from '../../file-finder.ts';
 import type { SyntaxNode } from '../../syntax.ts';
 import { child, children, field, hasToken, type LanguageRules } from '../language.ts';
 

@@ -1,9 +1,11 @@
 /** Where an import of TypeScript or JavaScript leads: by a relative path, by tsconfig.json or package.json, or by a package's name. */
+
 import { isBuiltin } from 'node:module';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
+import { folderOf } from '../../../text/paths.ts';
 import type { CodeFile, FileFacts } from '../../facts/facts.ts';
-import { type FileFinder, folderOf, joinPath, nearest } from '../../file-finder.ts';
+import { type FileFinder, joinPath, nearest } from '../../file-finder.ts';
 import { isResolved } from '../../grammars.ts';
 
 const ENDINGS = ['', '.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mts', '.mjs', '.cts', '.cjs', '.vue'];

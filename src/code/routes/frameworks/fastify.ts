@@ -1,7 +1,8 @@
 /** Fastify, with plugins that are registered under a prefix or loaded from a folder. */
+
 import { posix } from 'node:path';
+import { folderOf } from '../../../text/paths.ts';
 import { type Framework, handlerFor, type RuleCall } from '../framework.ts';
-import { folderOf } from '../project-code.ts';
 import { ANY_METHOD, httpMethod, joinRoute } from '../route-pattern.ts';
 import { itemNamed, newRouter, originOf, type Router, textIn, type Value } from '../values.ts';
 

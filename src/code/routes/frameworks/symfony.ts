@@ -1,8 +1,9 @@
 /** Symfony: `Route` as an attribute or in a comment, and the routes and prefixes of its YAML files. */
+
 import { posix } from 'node:path';
+import { folderOf } from '../../../text/paths.ts';
 import type { Framework, Program } from '../framework.ts';
 import { readKeys } from '../keyed-lines.ts';
-import { folderOf } from '../project-code.ts';
 import { ANY_METHOD, joinRoute, UNKNOWN_PART } from '../route-pattern.ts';
 import { newRouter } from '../values.ts';
 import { annotationLike, classesIn, readClass } from './annotated.ts';
