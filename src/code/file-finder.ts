@@ -1,5 +1,4 @@
 /** Finds the files that an import or a type's name may lead to, from the index's paths and outlines. Nothing is parsed. */
-
 import { posix } from 'node:path';
 import CRC32 from 'crc-32';
 import type { Pacer } from '../pacer.ts';
@@ -7,7 +6,7 @@ import { fileName, folderOf } from '../text/paths.ts';
 import type { CodeFile } from './facts/facts.ts';
 
 /** A project, or one of its versions. */
-export interface CodeTree {
+interface CodeTree {
   name: string;
   files: readonly string[];
   firstFile: number;
@@ -21,7 +20,7 @@ export interface CodeIndex {
   sectionNames(file: number): string;
 }
 
-type Place = Pick<CodeFile, 'tree' | 'path'>;
+type FilePath = Pick<CodeFile, 'tree' | 'path'>;
 
 /** Hashes of the paths' two parts. They are searched natively, and take far less of the heap than maps would. */
 const hashes = new WeakMap<readonly string[], { folder: Int32Array; name: Int32Array }>();
@@ -60,7 +59,7 @@ export class FileFinder {
   }
 
   /** The files of this name in the folder of `from` and in those above it, nearest first. */
-  above(from: Place, name: string): CodeFile[] {
+  above(from: FilePath, name: string): CodeFile[] {
     return this.named(name)
       .filter(({ tree, path }) => tree === from.tree && from.path.startsWith(path.slice(0, -name.length)))
       .sort((a, b) => b.path.length - a.path.length);
@@ -80,7 +79,7 @@ export class FileFinder {
    * For a language with namespaces: the files that are named after a type, and those whose outlines have the name.
    * Outlines are searched in the folder of `from`, and in its whole tree for the extension `anywhere`.
    */
-  declaring(from: Place, name: string, extensions: readonly string[], anywhere?: string): Promise<CodeFile[]> {
+  declaring(from: FilePath, name: string, extensions: readonly string[], anywhere?: string): Promise<CodeFile[]> {
     return this.once(`declaring ${from.tree}/${folderOf(from.path)} ${name} ${extensions}`, async () => {
       const named = extensions.flatMap((extension) => this.named(name + extension));
       const nearby = this.inFolder(from.tree, folderOf(from.path)).filter(
@@ -123,7 +122,7 @@ function search({ name: tree, files, firstFile }: CodeTree, part: 'folder' | 'na
 }
 
 /** Those that are nearest to `from`: in its tree if any is, and there with the most folders in common. */
-export function nearest<T extends Place>(from: Place, places: readonly T[]): T[] {
+export function nearest<T extends FilePath>(from: FilePath, places: readonly T[]): T[] {
   const steps = from.path.split('/');
   const closeness = places.map(({ tree, path }) =>
     tree === from.tree ? [...folderOf(path).split('/'), '/'].findIndex((step, at) => step !== steps[at]) : -1,

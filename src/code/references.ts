@@ -1,22 +1,27 @@
 /** The entry to the resolver: says of each line that has a name whether it means what a usages query asked about. */
 import type { Pacer } from '../pacer.ts';
-import { type CodeFile, type Declaration, enclosingType, type Mention } from './facts/facts.ts';
+import {
+  type CodeFile,
+  type Declaration,
+  enclosingType,
+  isReference,
+  type Mention,
+  type Reference,
+} from './facts/facts.ts';
 import type { CodeIndex } from './file-finder.ts';
 import type { LanguageRules } from './languages/language.ts';
-import { languageOf } from './languages/languages.ts';
+import { languageAt, languageOf } from './languages/languages.ts';
+import { withoutStyle } from './naming.ts';
 import { isData } from './resolve/data-types.ts';
 import { isContainer } from './resolve/library-types.ts';
-import { type Referent, rulesOf } from './resolve/name-lookup.ts';
-import { type Answer, Relations } from './resolve/relations.ts';
+import type { Referent } from './resolve/name-lookup.ts';
+import { type Likelihood, Relations } from './resolve/relations.ts';
 import { Resolver } from './resolve/resolver.ts';
 import { accepts, identify, lastName, type Value } from './resolve/values.ts';
-import { type CodeQuery, familyOf, placeOf, plain, type Target, TargetFinder } from './targets.ts';
+import { type CodeQuery, familyOf, placeOf, type Target, TargetFinder } from './targets.ts';
 import { bestVerdict, type Verdict } from './verdict.ts';
 import { Workspace } from './workspace.ts';
 
-type Reference = Extract<Mention, { kind: 'reference' }>;
-
-const NOTHING = /(?!)/;
 /** With more targets than this in a language, a line is matched only to the one that it names. */
 const MOST_TARGETS_COMPARED = 8;
 
@@ -28,7 +33,7 @@ export class References {
   private readonly workspace: Workspace;
   private readonly resolver: Resolver;
   private readonly relations: Relations;
-  private readonly overridings = new Map<string, Answer>();
+  private readonly overridings = new Map<string, Likelihood>();
 
   constructor(
     private readonly index: CodeIndex,
@@ -47,7 +52,7 @@ export class References {
 
   /** `pattern` finds the name. A bare name's files will be judged next, so their mentions are read at once. */
   async findTargets(files: readonly CodeFile[], pattern: RegExp, name = this.query.name): Promise<void> {
-    this.workspace.seek(this.query.qualifiers.length > 0 ? NOTHING : pattern);
+    this.workspace.seek(this.query.qualifiers.length > 0 ? undefined : pattern);
     this.targets = await new TargetFinder(this.resolver, this.relations).find({ ...this.query, name }, files);
     for (const target of this.targets)
       for (const each of target.declarations) this.byIdentity.set(identify(each), target);
@@ -71,7 +76,7 @@ export class References {
     this.workspace.seek(sought);
     const facts = await this.workspace.attempt(() => this.workspace.load(file, 'mentions'));
     const owner = this.query.qualifiers.at(-1);
-    const hasOwner = !owner || plain(text).includes(plain(owner));
+    const hasOwner = !owner || withoutStyle(text).includes(withoutStyle(owner));
     const counted = new Set<number>();
     for (const mention of facts?.mentions ?? []) {
       const [verdict = 'unsure', target] =
@@ -144,7 +149,7 @@ export class References {
       const [declaration] = referent.declarations;
       const found = declaration
         ? await this.judgeDeclared(declaration, referent, target)
-        : mention.kind === 'reference' && (await this.judgeUndeclared(mention, referent, target));
+        : mention.kind === 'reference' && (await this.judgeUndeclared(mention.expression, referent, target));
       verdict = bestVerdict(verdict, found || 'unsure');
     }
     return [verdict === 'relative' && mention.kind === 'declaration' ? 'implementation' : verdict];
@@ -162,12 +167,13 @@ export class References {
   private async judgeDeclared(declaration: Declaration, { receiver }: Referent, target: Target): Promise<Verdict> {
     const { owner, declarations } = target;
     const holder = enclosingType(declaration);
-    const language = rulesOf(declaration.scope);
-    const isLocal = declaration.scope.kind === 'function' || declaration.scope.kind === 'block';
-    if (!owner || isLocal) return 'other';
-    const isSameName = [this.query, ...declarations].some(({ name }) => plain(name) === plain(declaration.name));
+    const language = languageAt(declaration.scope);
+    if (!owner || declaration.scope.kind === 'function' || declaration.scope.kind === 'block') return 'other';
+    const isSameName = [this.query, ...declarations].some(
+      ({ name }) => withoutStyle(name) === withoutStyle(declaration.name),
+    );
     if (!isSameName) return 'other';
-    let answer: Answer = 'no';
+    let answer: Likelihood = 'no';
     for (const each of declarations) {
       const key = `${identify(each)} ${each.line} ${identify(declaration)} ${declaration.line}`;
       const known = this.overridings.get(key) ?? (await this.relations.overrides(each, declaration));
@@ -187,24 +193,21 @@ export class References {
     const isStub =
       holder &&
       holder.name !== owner.name &&
-      new RegExp(`^${plain(owner.name)}\\w*(client|stub|server|implbase)$`).test(plain(holder.name));
+      new RegExp(`^${withoutStyle(owner.name)}\\w*(client|stub|server|implbase)$`).test(withoutStyle(holder.name));
     if (answer !== 'maybe' && !mayStandIn) return isStub ? 'unsure' : 'other';
     // A field that cannot be called stands for no method.
-    const isMethod = declarations.length > 0 && declarations.every(({ kind }) => kind === 'function');
-    const mayBeData = isMethod && !target.property && declaration.kind === 'variable' && language.family === 'js';
+    const mayBeData = isMethod(target) && declaration.kind === 'variable' && language.family === 'js';
     return mayBeData && (await isData(this.resolver, declaration.type)) ? 'other' : 'unsure';
   }
 
   /** For a name that leads to no declaration in the index. */
   private async judgeUndeclared(
-    { expression }: Reference,
+    expression: Reference,
     { receiver, value }: Referent,
     target: Target,
   ): Promise<Verdict> {
     const { owner, declarations } = target;
-    const language = rulesOf(expression.scope);
-    const isMethod =
-      declarations.length > 0 && declarations.every(({ kind }) => kind === 'function') && !target.property;
+    const language = languageAt(expression.scope);
     const isOwnName = declarations.some(({ name, kind }) => name === expression.name && kind === 'function');
     if (language.isStatic && isOwnName && !declarations.some((each) => accepts(each, expression.argumentCount)))
       return 'other';
@@ -212,7 +215,7 @@ export class References {
       (expression.argumentCount ?? Number.POSITIVE_INFINITY) < (arity?.least ?? 0);
     if (isOwnName && language.requiresArguments?.(expression.scope.file.path) && declarations.every(lacksArguments))
       return 'other';
-    if (language.separatesMethods && isMethod && expression.role !== 'call') return 'other';
+    if (language.separatesMethods && isMethod(target) && expression.role !== 'call') return 'other';
     const extended = declarations.find((each) => each.receiver && language.hasExtensions);
     if (extended) return this.judgeExtension(receiver, extended);
     const isPlainName = expression.kind === 'name' && (!language.hasImplicitThis || !receiver);
@@ -258,9 +261,9 @@ export class References {
   }
 
   /** Whether the file tests or casts the receiver, after which Kotlin gives it that type. */
-  private isTypeTested(expression: Reference['expression']): boolean {
+  private isTypeTested(expression: Reference): boolean {
     const object = expression.kind === 'member' ? expression.object : undefined;
-    if (object?.kind !== 'name' && object?.kind !== 'member') return false;
+    if (!isReference(object)) return false;
     const name = object.name.replace(/\W/g, '');
     const test = new RegExp(`\\b${name}\\s+(!?is|as)\\b|\\bwhen\\s*\\((val |[\\w.]*\\.)?${name}\\b`);
     return test.test(this.index.text(expression.scope.file.id));
@@ -274,6 +277,10 @@ export class References {
     const types = receiver?.kind === 'type' ? await this.resolver.ancestors(receiver) : receiver ? [receiver] : [];
     return nameOf(extended) && types.some((each) => nameOf(each) === nameOf(extended)) ? 'use' : 'unsure';
   }
+}
+
+function isMethod({ declarations, property }: Target): boolean {
+  return declarations.length > 0 && declarations.every(({ kind }) => kind === 'function') && !property;
 }
 
 function isField({ declarations, property }: Target): boolean {

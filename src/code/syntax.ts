@@ -7,10 +7,8 @@ import type { Pacer } from '../pacer.ts';
 import { readShipped } from '../shipped-files.ts';
 import type { Grammar } from './grammars.ts';
 
-export type { Node as SyntaxNode };
-
 /** A tree takes about 40 times the size of its text, in memory that WebAssembly never gives back. */
-export const MAX_PARSED_CHARS = 1_000_000;
+const MAX_PARSED_CHARS = 1_000_000;
 /** How much text one cache holds the facts of. Facts keep their text alive, since their names are slices of it. */
 const CACHED_CHARS = 4_000_000;
 
@@ -33,7 +31,7 @@ function loadGrammar(grammar: Grammar): Promise<Language> {
  * Parses a text in slices that yield, gives the tree to `read`, and frees it: no node may outlive `read`. The result is
  * undefined if the text is too long or the pacer's time ran out. A node's `startIndex` is an offset in the string.
  */
-export async function withSyntaxTree<T>(
+async function withSyntaxTree<T>(
   grammar: Grammar,
   text: string,
   pacer: Pacer,

@@ -1,11 +1,11 @@
 /** Finds what a usages query names: the declarations of `name`, or of `Owner.name`. */
 import { fileName, folderOf } from '../text/paths.ts';
-import { accessorsOf, propertyOf } from './accessors.ts';
 import { type CodeFile, type Declaration, enclosingType, writtenName } from './facts/facts.ts';
-import { rulesOf } from './resolve/name-lookup.ts';
-import { type Relations, typeValue } from './resolve/relations.ts';
+import { languageAt } from './languages/languages.ts';
+import { accessorsOf, propertyOf, withoutStyle } from './naming.ts';
+import type { Relations } from './resolve/relations.ts';
 import type { Resolver } from './resolve/resolver.ts';
-import { identify } from './resolve/values.ts';
+import { identify, instanceOf } from './resolve/values.ts';
 
 export interface CodeQuery {
   name: string;
@@ -22,10 +22,8 @@ export interface Target {
   property?: string;
 }
 
-/** A name without its naming style. */
-export const plain = (name: string): string => name.replace(/[-_#$]/g, '').toLowerCase();
-
-export const familyOf = ({ owner, declarations }: Target): string => rulesOf((owner ?? declarations[0]).scope).family;
+export const familyOf = ({ owner, declarations }: Target): string =>
+  languageAt((owner ?? declarations[0]).scope).family;
 
 /** The names that can qualify a declaration, outermost first: its project, folders and file or namespace, and types. */
 export function placeOf(declaration: Declaration): string[] {
@@ -34,7 +32,7 @@ export function placeOf(declaration: Declaration): string[] {
   if (outer) return [...placeOf(outer), outer.name];
   const { tree, path } = scope.file;
   const stem = fileName(path).replace(/\..*/, '');
-  const { modules } = rulesOf(scope);
+  const { modules } = languageAt(scope);
   const file = modules === 'file' && stem !== 'index' && stem !== '__init__' ? [stem] : [];
   const steps = [tree, ...folderOf(path).split('/'), ...file, ...(scope.namespace?.split('.') ?? [])];
   return [...steps, writtenName(receiver) ?? ''].filter(Boolean);
@@ -46,11 +44,11 @@ function preferring<T>(items: readonly T[], ...tests: ((item: T) => boolean)[]):
 }
 
 function inPlace(declarations: readonly Declaration[], qualifiers: readonly string[]): Declaration[] {
-  const wanted = qualifiers.map(plain);
+  const wanted = qualifiers.map(withoutStyle);
   return preferring(
     declarations,
-    (each) => `/${placeOf(each).map(plain).join('/')}`.endsWith(wanted.map((step) => `/${step}`).join('')),
-    (each) => wanted.every((step) => placeOf(each).map(plain).includes(step)),
+    (each) => `/${placeOf(each).map(withoutStyle).join('/')}`.endsWith(wanted.map((step) => `/${step}`).join('')),
+    (each) => wanted.every((step) => placeOf(each).map(withoutStyle).includes(step)),
     () => true,
   );
 }
@@ -65,16 +63,16 @@ export class TargetFinder {
   async find({ name, qualifiers }: CodeQuery, files: readonly CodeFile[]): Promise<Target[]> {
     const { workspace } = this.resolver;
     const owner = qualifiers.at(-1);
-    const wanted = new Set([name, owner ?? name].map(plain));
+    const wanted = new Set([name, owner ?? name].map(withoutStyle));
     const mayDeclare = ({ text }: { text: string }): boolean => {
-      const plainText = plain(text);
+      const plainText = withoutStyle(text);
       return [...wanted].some((each) => plainText.includes(each));
     };
     const byFamily = new Map<string, Declaration[]>();
     for (const file of files) {
       const facts = await workspace.attempt(() => workspace.load(file, mayDeclare));
-      for (const declaration of facts?.declarations.filter((each) => wanted.has(plain(each.name))) ?? []) {
-        const { family } = rulesOf(declaration.scope);
+      for (const declaration of facts?.declarations.filter((each) => wanted.has(withoutStyle(each.name))) ?? []) {
+        const { family } = languageAt(declaration.scope);
         byFamily
           .set(family, byFamily.get(family) ?? [])
           .get(family)
@@ -83,13 +81,15 @@ export class TargetFinder {
     }
     const targets: Target[] = [];
     for (const declarations of byFamily.values()) {
-      const named = declarations.filter((each) => plain(each.name) === plain(name));
+      const named = declarations.filter((each) => withoutStyle(each.name) === withoutStyle(name));
       if (!owner) {
         targets.push(...(await this.group(meantByBareName(named, name))));
         continue;
       }
-      const types = declarations.filter((each) => each.kind === 'type' && plain(each.name) === plain(owner));
-      const inside = named.filter((each) => plain(placeOf(each).at(-1) ?? '') === plain(owner));
+      const types = declarations.filter(
+        (each) => each.kind === 'type' && withoutStyle(each.name) === withoutStyle(owner),
+      );
+      const inside = named.filter((each) => withoutStyle(placeOf(each).at(-1) ?? '') === withoutStyle(owner));
       // `message.Manager` names a package's member, and `Message.text` a type's.
       const isExact = (each: Declaration): boolean => each.name === owner;
       const inModule = inside.filter((each) => !enclosingType(each) && placeOf(each).at(-1) === owner);
@@ -104,22 +104,18 @@ export class TargetFinder {
       }
       // Of several types with the owner's name, those that have the member as it was asked for are meant.
       const isDirect = (target: Target): boolean =>
-        target.declarations.some((each) => plain(each.name) === plain(name));
+        target.declarations.some((each) => withoutStyle(each.name) === withoutStyle(name));
       const meant = preferring(
         members,
         isDirect,
         (target) => target.declarations.length > 0,
         () => true,
       );
-      const loose =
-        members.length > 0
-          ? []
-          : preferring(
-              inside,
-              (each) => each.name === name,
-              () => true,
-            );
-      targets.push(...meant, ...(await this.group(inPlace(loose, qualifiers))));
+      targets.push(...meant);
+      if (members.length > 0) continue;
+      // The owner is no type, but a module, a package or a folder.
+      const spelledAlike = inside.filter((each) => each.name === name);
+      targets.push(...(await this.group(inPlace(spelledAlike.length > 0 ? spelledAlike : inside, qualifiers))));
     }
     return targets;
   }
@@ -148,32 +144,34 @@ export class TargetFinder {
     name: string,
     nearby: readonly Declaration[],
   ): Promise<Target | undefined> {
-    const ancestors = await this.resolver.ancestors(typeValue(owner));
+    const ancestors = await this.resolver.ancestors(instanceOf(owner));
     const own = ancestors.flatMap((each) =>
       each.kind === 'type' ? [...(each.declaration.members?.names.keys() ?? [])] : [],
     );
-    const spellings = [...own, ...nearby.map((each) => each.name)].filter((each) => plain(each) === plain(name));
+    const spellings = [...own, ...nearby.map((each) => each.name)].filter(
+      (each) => withoutStyle(each) === withoutStyle(name),
+    );
     for (const spelling of [name, ...spellings, ...(propertyOf(name) ?? accessorsOf(name))]) {
       const declarations = await this.membersNamed(owner, spelling);
-      if (declarations.length > 0) return this.withProperty({ owner, declarations }, plain(spelling) !== plain(name));
+      if (declarations.length > 0)
+        return this.withProperty({ owner, declarations }, withoutStyle(spelling) !== withoutStyle(name));
     }
-    const extensions = nearby.filter((each) => each.receiver && !rulesOf(each.scope).hasMethodSets);
+    const extensions = nearby.filter((each) => each.receiver && !languageAt(each.scope).hasMethodSets);
     if (extensions.length > 0) return { owner, declarations: extensions };
-    return ancestors.some(({ kind }) => kind !== 'type') && rulesOf(owner.scope).modules !== 'folder'
+    return ancestors.some(({ kind }) => kind !== 'type') && languageAt(owner.scope).modules !== 'folder'
       ? { owner, declarations: [] }
       : undefined;
   }
 
   /** A method hides a field of its name. */
   private async membersNamed(owner: Declaration, name: string): Promise<Declaration[]> {
-    const language = { ...rulesOf(owner.scope), hasBeanProperties: false };
-    const found: Declaration[] = [];
+    const language = { ...languageAt(owner.scope), hasBeanProperties: false };
     for (const role of ['call', 'value'] as const) {
-      if (found.length > 0) break;
-      const referent = await this.resolver.memberOf(typeValue(owner), { name, role }, language);
-      found.push(...(await this.resolver.followAlias(referent, { name, role })).declarations);
+      const referent = await this.resolver.memberOf(instanceOf(owner), { name, role }, language);
+      const { declarations } = await this.resolver.followAlias(referent, { name, role });
+      if (declarations.length > 0) return [...declarations];
     }
-    return found;
+    return [];
   }
 
   /** A field is joined by its accessors. An accessor that was asked for by name stays alone, but names its property. */
@@ -188,7 +186,7 @@ export class TargetFinder {
       }
       // A template reads `isLocked()` as `locked`, whether or not there is such a field.
       const isGetter =
-        rulesOf(owner.scope).hasBeanProperties && declarations.some((each) => each.parameters?.length === 0);
+        languageAt(owner.scope).hasBeanProperties && declarations.some((each) => each.parameters?.length === 0);
       return isGetter ? { ...target, property: propertyOf(name)?.[0] } : target;
     }
     const property = kind === 'function' ? (propertyOf(name)?.[0] ?? name) : name;

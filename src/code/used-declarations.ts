@@ -1,8 +1,9 @@
 /** Finds the functions and variables, declared outside any function, that some lines of a file are known to use. */
 import type { Pacer } from '../pacer.ts';
-import { propertyOf } from './accessors.ts';
-import { type CodeFile, type Declaration, enclosingScope, enclosingType, writtenName } from './facts/facts.ts';
+import type { LineRange } from '../text/lines.ts';
+import { type CodeFile, type Declaration, enclosingType, isLocal, writtenName } from './facts/facts.ts';
 import type { CodeIndex } from './file-finder.ts';
+import { propertyOf } from './naming.ts';
 import { Resolver } from './resolve/resolver.ts';
 import { accepts } from './resolve/values.ts';
 import { Workspace } from './workspace.ts';
@@ -16,13 +17,11 @@ export interface UsedDeclaration {
   isFunction: boolean;
 }
 
-const NOTHING = /(?!)/;
-
 /** In the order of their first use. `names` are the words of the lines. */
 export async function findUsedDeclarations(
   index: CodeIndex,
   file: CodeFile,
-  { first, last }: { first: number; last: number },
+  { first, last }: LineRange,
   names: readonly string[],
   pacer: Pacer,
 ): Promise<{ used: UsedDeclaration[]; isPartial: boolean }> {
@@ -31,7 +30,7 @@ export async function findUsedDeclarations(
   workspace.seek(new RegExp(`\\b(?:${names.join('|')})\\b`));
   const facts = await workspace.attempt(() => workspace.load(file, 'mentions'));
   // Of the other files, only the declarations are needed.
-  workspace.seek(NOTHING);
+  workspace.seek(undefined);
   const used: UsedDeclaration[] = [];
   // Broken syntax may have put a declaration in the wrong scope.
   for (const mention of facts && !facts.hasErrors ? facts.mentions : []) {
@@ -56,9 +55,9 @@ export async function findUsedDeclarations(
 }
 
 /** An object that is written in place, as in `const SIZES = { small: 1 }`, is declared as a type. */
-function isShared({ kind, form, name, scope }: Declaration): boolean {
-  const isLocal = scope.kind === 'block' || enclosingScope(scope, 'function') !== undefined;
-  return (kind === 'function' || kind === 'variable' || form === 'object') && name !== '' && !isLocal;
+function isShared(declaration: Declaration): boolean {
+  const { kind, form, name } = declaration;
+  return (kind === 'function' || kind === 'variable' || form === 'object') && name !== '' && !isLocal(declaration);
 }
 
 /** The getter or setter of a field says nothing that its name does not. */

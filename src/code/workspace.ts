@@ -2,15 +2,16 @@
 import { MAX_RESOLVED_CHARS } from '../limits.ts';
 import type { Pacer } from '../pacer.ts';
 import type { CodeFile, FileFacts } from './facts/facts.ts';
-import { readFacts, skim } from './facts/read-facts.ts';
-import { keepReachable, type TopLevel } from './facts/top-level.ts';
+import { readFacts } from './facts/read-facts.ts';
+import { keepReachable, skim, type TopLevel } from './facts/skim.ts';
 import { type CodeIndex, FileFinder, OutOfReach } from './file-finder.ts';
 import { languageOf } from './languages/languages.ts';
 
 /** A file is minified if it is longer than `chars`, and its lines are on average longer than `lineChars`. */
 const MINIFIED = { chars: 5000, lineChars: 500 };
+const NO_NAME = /(?!)/g;
 
-type Wanted = (declaration: TopLevel) => boolean;
+type IsWanted = (declaration: TopLevel) => boolean;
 
 interface Loaded {
   facts?: FileFacts;
@@ -24,7 +25,7 @@ export class Workspace {
   /** Whether a file was left unread for its size, or for the limits of the call. */
   isPartial = false;
   private readonly loaded = new Map<number, Loaded>();
-  private pattern = /(?!)/g;
+  private pattern = NO_NAME;
   private parsedChars = 0;
 
   constructor(
@@ -34,16 +35,16 @@ export class Workspace {
     this.finder = new FileFinder(index, pacer);
   }
 
-  /** Sets the name whose mentions are read in the files that are loaded from here on. */
-  seek(pattern: RegExp): void {
-    this.pattern = new RegExp(pattern, `${pattern.flags}g`);
+  /** Sets the name whose mentions are read in the files that are loaded from here on, if there is one. */
+  seek(pattern: RegExp | undefined): void {
+    this.pattern = pattern ? new RegExp(pattern, `${pattern.flags}g`) : NO_NAME;
   }
 
   /**
    * The facts have at least the wanted declarations. Throws `OutOfReach`, so that a file that was not read is never
    * taken for one that lacks a name.
    */
-  async load(file: CodeFile, wanted: Wanted | 'mentions'): Promise<FileFacts> {
+  async load(file: CodeFile, wanted: IsWanted | 'mentions'): Promise<FileFacts> {
     let known = this.loaded.get(file.id);
     if (wanted === 'mentions') {
       if (known?.sought !== this.pattern.source) known = await this.read(file, () => false);
@@ -71,7 +72,7 @@ export class Workspace {
     if (this.pacer.timedOut || (this.pacer.due && !(await this.pacer.proceed()))) throw new OutOfReach();
   }
 
-  private async read(file: CodeFile, isWanted: Wanted): Promise<Loaded> {
+  private async read(file: CodeFile, isWanted: IsWanted): Promise<Loaded> {
     const { pattern } = this;
     const unread = { sought: pattern.source, omitted: [] };
     this.isPartial ||= this.parsedChars > MAX_RESOLVED_CHARS;

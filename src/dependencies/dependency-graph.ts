@@ -2,7 +2,6 @@
  * Which packages each project is, and which it depends on. A graph serves one call and knows only the projects that the
  * caller may see. What a tree says by itself is kept for as long as the tree is served.
  */
-
 import type { Pacer } from '../pacer.ts';
 import { parentNameOf, pastTreesOf } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';

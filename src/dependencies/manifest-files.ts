@@ -1,5 +1,4 @@
 /** The manifests and lock files of one tree. Each is parsed once, from its served text, and a broken one is noted. */
-
 import { posix } from 'node:path';
 import { folderOf, foldersAbove } from '../text/paths.ts';
 import type { DeclaredPackage, Module, SourceLine } from './model.ts';

@@ -1,5 +1,4 @@
 /** Tells which of a project's packages a path after `@deps/` names, and which indexed projects a package is. */
-
 import { parentNameOf } from '../search/paths.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { folderOf, pathStarts } from '../text/paths.ts';

@@ -1,5 +1,4 @@
 /** Works out which version of one project another pins, and which ref that is. */
-
 import { pastTreesOf } from '../search/paths.ts';
 import type { Searcher } from '../search/searcher.ts';
 import type { Tree } from '../store/snapshot.ts';

@@ -2,7 +2,6 @@
  * Searches the lines that commits added and removed. Git's patches only say which files are worth reading: a line
  * matches by its served text alone, and nothing in the answer depends on what else a patch holds.
  */
-
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import { isDocument } from '../gate/documents/formats.ts';
 import type { ServedFile } from '../gate/gate.ts';

@@ -1,5 +1,4 @@
 /** Reads one commit: its message, its changed files on both sides, the first release that has it, and its merges. */
-
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import type { ServedFile } from '../gate/gate.ts';
 import { MAX_PATCH_BYTES, MAX_PATCH_FILES } from '../limits.ts';

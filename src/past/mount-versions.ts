@@ -1,5 +1,4 @@
 /** Mounts the versions that a path names, with only the files that the call needs: one, a folder, or those that differ. */
-
 import { LRUCache } from 'lru-cache';
 import type { Listing } from '../gate/listing.ts';
 import { MAX_MOUNTED_BYTES, MAX_MOUNTED_FILES } from '../limits.ts';

@@ -1,5 +1,4 @@
 /** One request's view of a project's repository: the commits in reach, and their files as the gate serves them today. */
-
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { admitCommitTree, type TreeFilter } from '../gate/admit-commit-tree.ts';

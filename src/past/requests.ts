@@ -2,7 +2,6 @@
  * The requests that the worker answers. To add one, add its handler here: `askWorker` takes its types from this table.
  * A request and its answer are plain data. A handler refuses by throwing a `PastProblem`.
  */
-
 import { searchChanges } from './change-search.ts';
 import { ChangeView } from './change-view.ts';
 import { readCommit } from './commit-patch.ts';

@@ -1,5 +1,4 @@
 /** Lists the commits of a mounted version, which a stored history cannot tell apart from the others. */
-
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import { Gate } from '../gate/gate.ts';

@@ -1,18 +1,18 @@
 /** Walks a syntax tree by a language's rules, and gives those rules the means to record facts. */
-import type { SyntaxNode } from '../syntax.ts';
+import { lineOf, type MaybeNode, type SyntaxNode } from '../syntax-nodes.ts';
 import {
   type CallExpression,
   type Declaration,
   type Expression,
   enclosingScope,
   type FileFacts,
+  isLocal,
+  isReference,
   type LexicalScope,
   type Role,
   UNKNOWN,
 } from './facts.ts';
 import type { Occurrences } from './occurrences.ts';
-
-type Node = SyntaxNode | null | undefined;
 
 /** Records what a node declares and mentions, and returns it as an expression if it is one. */
 export type Rule =
@@ -22,19 +22,19 @@ export type Rule =
 /** Deeper syntax is left unread, so that no file can exhaust the stack. */
 const MAX_DEPTH = 300;
 
-export interface FunctionParts {
-  name?: Node;
+interface FunctionParts {
+  name?: MaybeNode;
   /** Declares the type parameters and the parameters, and returns the written result type. */
   header(declaration: Declaration): Expression | undefined;
-  body?: Node;
+  body?: MaybeNode;
   /** Whether the body is one expression, whose value is the result. */
   isExpression?: boolean;
   /** A constructor's body is always read, where it gives fields their types. */
   setsFields?: boolean;
 }
 
-export interface TypeParts {
-  name?: Node;
+interface TypeParts {
+  name?: MaybeNode;
   form?: Declaration['form'];
   /** Declares the type parameters, and returns the supertypes. */
   header?: (() => Expression[] | undefined) | (() => void);
@@ -50,29 +50,29 @@ export class FactBuilder {
 
   constructor(
     readonly file: FileFacts,
-    private readonly rules: Record<string, Rule>,
+    private readonly rules: ReadonlyMap<string, Rule>,
     readonly occurrences: Occurrences,
   ) {
     this.scope = { kind: 'module', file, names: new Map() };
   }
 
-  read(node: Node): Expression {
+  read(node: MaybeNode): Expression {
     if (!node || this.depth > MAX_DEPTH || this.occurrences.isMask(node)) return UNKNOWN;
     this.depth++;
     const { type } = node;
-    const expression = Object.hasOwn(this.rules, type)
-      ? this.rules[type](node, this)
-      : void (type !== 'ERROR' && this.readEach(node.namedChildren));
+    const rule = this.rules.get(type);
+    if (!rule && type !== 'ERROR') this.readEach(node.namedChildren);
+    const expression = rule?.(node, this);
     this.depth--;
     return expression ?? UNKNOWN;
   }
 
-  readEach(nodes: readonly Node[]): Expression[] {
+  readEach(nodes: readonly MaybeNode[]): Expression[] {
     return nodes.map((node) => this.read(node));
   }
 
   /** Undefined where no type is written. */
-  readType(node: Node): Expression | undefined {
+  readType(node: MaybeNode): Expression | undefined {
     return node ? withRole(this.read(node), 'type') : undefined;
   }
 
@@ -80,9 +80,9 @@ export class FactBuilder {
     return nodes.map((node) => withRole(this.read(node), 'type'));
   }
 
-  /** A copy of the node's text. A slice would keep the whole file in memory. */
-  text(node: { text: string }): string {
-    const { text } = node;
+  /** A copy of the text. A slice would keep the whole file in memory. */
+  text(source: SyntaxNode | string): string {
+    const text = typeof source === 'string' ? source : source.text;
     const copy = this.texts.get(text) ?? Buffer.from(text).toString();
     this.texts.set(copy, copy);
     return copy;
@@ -117,10 +117,10 @@ export class FactBuilder {
   }
 
   module(name: string): Expression {
-    return { kind: 'module', name: this.text({ text: name }), file: this.file };
+    return { kind: 'module', name: this.text(name), file: this.file };
   }
 
-  name(node: Node, role: Role = 'value'): Expression {
+  name(node: MaybeNode, role: Role = 'value'): Expression {
     if (!node) return UNKNOWN;
     const expression = {
       kind: 'name',
@@ -134,10 +134,9 @@ export class FactBuilder {
   }
 
   /** `name` may be text that does not stand in the file. */
-  member(object: Expression, name: Node | string, role: Role = 'value'): Expression {
+  member(object: Expression, name: MaybeNode | string, role: Role = 'value'): Expression {
     if (!name) return UNKNOWN;
-    const text = this.text(typeof name === 'string' ? { text: name } : name);
-    const expression = { kind: 'member', object, name: text, role, scope: this.scope } as const;
+    const expression = { kind: 'member', object, name: this.text(name), role, scope: this.scope } as const;
     if (typeof name !== 'string') this.occurrences.record(name, { kind: 'reference', expression });
     return expression;
   }
@@ -149,7 +148,7 @@ export class FactBuilder {
 
   call(callee: Expression, args: Expression[], typeArgs: Expression[] = []): CallExpression {
     if (callee.kind === 'generic') return this.call(callee.base, args, callee.args);
-    if (callee.kind === 'name' || callee.kind === 'member') {
+    if (isReference(callee)) {
       callee.role = 'call';
       callee.argumentCount = args.length;
     }
@@ -171,15 +170,20 @@ export class FactBuilder {
     return self.kind === 'self' ? { kind: 'super', declaration: self.declaration } : UNKNOWN;
   }
 
-  label(node: Node): void {
+  label(node: MaybeNode): void {
     if (node) this.occurrences.record(node, { kind: 'label' });
   }
 
   /** `key` is the name under which the scope holds it, if that is not its own. */
-  declare(kind: Declaration['kind'], name: Node | string, parts: Partial<Declaration> = {}, key?: string): Declaration {
+  declare(
+    kind: Declaration['kind'],
+    name: MaybeNode | string,
+    parts: Partial<Declaration> = {},
+    key?: string,
+  ): Declaration {
     const node = typeof name === 'string' ? undefined : name;
     const text = node ? this.text(node) : String(name ?? '');
-    const line = (node?.startPosition.row ?? 0) + 1;
+    const line = node ? lineOf(node) : 1;
     const declaration: Declaration = { kind, name: text, line, scope: this.scope, ...parts };
     if (!text) return declaration;
     const { names } = declaration.scope;
@@ -188,26 +192,29 @@ export class FactBuilder {
     else names.set(key ?? text, [declaration]);
     if (kind === 'alias') return declaration;
     if (node) this.occurrences.record(node, { kind: 'declaration', declaration });
-    const isLocal = declaration.scope.kind === 'block' || enclosingScope(declaration.scope, 'function');
-    if (!isLocal || (declaration.scope.kind === 'type' && node && this.occurrences.within(node)))
+    if (!isLocal(declaration) || (declaration.scope.kind === 'type' && node && this.occurrences.within(node)))
       this.file.declarations.push(declaration);
     return declaration;
   }
 
   /** A local variable is in scope after the node `after`, so that `a := a.b` means the outer `a`. */
-  variable(name: Node | string, type?: Expression, value?: Expression, after?: SyntaxNode): Declaration {
-    const isLocal = this.scope.kind === 'block' || this.scope.kind === 'function';
-    return this.declare('variable', name, { type, values: value ? [value] : [], from: isLocal ? after?.endIndex : 0 });
+  variable(name: MaybeNode | string, type?: Expression, value?: Expression, after?: SyntaxNode): Declaration {
+    const isOrdered = this.scope.kind === 'block' || this.scope.kind === 'function';
+    return this.declare('variable', name, {
+      type,
+      values: value ? [value] : [],
+      from: isOrdered ? after?.endIndex : 0,
+    });
   }
 
   /** Another name for `target`. Where that name is written apart, its line is a use of the target too. */
-  alias(name: Node | string, target: Expression, scope = this.scope): void {
+  alias(name: MaybeNode | string, target: Expression, scope = this.scope): void {
     this.declare('alias', name, { type: target, scope });
-    if (name && typeof name !== 'string' && (target.kind === 'name' || target.kind === 'member'))
+    if (name && typeof name !== 'string' && isReference(target))
       this.occurrences.record(name, { kind: 'reference', expression: target });
   }
 
-  parameter(name: Node | string, type?: Expression, count: 'one' | 'optional' | 'rest' = 'one'): Declaration {
+  parameter(name: MaybeNode | string, type?: Expression, count: 'one' | 'optional' | 'rest' = 'one'): Declaration {
     const declaration = this.variable(name, type);
     const { parameters, arity } = this.scope.owner ?? {};
     parameters?.push(declaration);
@@ -216,7 +223,7 @@ export class FactBuilder {
     return declaration;
   }
 
-  typeParameter(name: Node, bound?: Node): void {
+  typeParameter(name: MaybeNode, bound?: MaybeNode): void {
     const declaration = this.declare('typeParameter', name);
     this.scope.owner?.typeParameters?.push(declaration);
     declaration.type = this.readType(bound);
@@ -256,7 +263,7 @@ export class FactBuilder {
   }
 
   /** `read` declares the type parameters, and returns the type that the name stands for. */
-  typeAlias(name: Node, read: () => Expression | undefined): void {
+  typeAlias(name: MaybeNode, read: () => Expression | undefined): void {
     const declaration = this.declare('typeAlias', name, { typeParameters: [] });
     declaration.type = this.within(this.newScope('block', declaration), read);
   }
@@ -285,6 +292,6 @@ export class FactBuilder {
 
 function withRole(expression: Expression, role: Role): Expression {
   if (expression.kind === 'generic') withRole(expression.base, role);
-  if (expression.kind === 'name' || expression.kind === 'member') expression.role = role;
+  if (isReference(expression)) expression.role = role;
   return expression;
 }

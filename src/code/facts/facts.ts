@@ -19,12 +19,12 @@ interface Named {
 
 export type NameExpression = Named & { kind: 'name'; scope: LexicalScope; offset: number };
 export type MemberExpression = Named & { kind: 'member'; object: Expression; scope: LexicalScope };
+export type Reference = NameExpression | MemberExpression;
 export type CallExpression = { kind: 'call'; callee: Expression; args: Expression[]; typeArgs: Expression[] };
 
 /** As much of an expression, or of a written type, as bears on its type. */
 export type Expression =
-  | NameExpression
-  | MemberExpression
+  | Reference
   | CallExpression
   | { kind: 'unknown' }
   | { kind: 'null' }
@@ -50,6 +50,10 @@ export const CALL_SIGNATURE = '()';
 export const builtin = (name: string, ...args: Expression[]): Expression => ({ kind: 'builtin', name, args });
 export const instance = (of: Expression): Expression => ({ kind: 'instance', of });
 export const either = (options: Expression[]): Expression => ({ kind: 'either', options });
+
+export function isReference(expression: Expression | undefined): expression is Reference {
+  return expression?.kind === 'name' || expression?.kind === 'member';
+}
 
 export interface Declaration {
   /** An alias is another name for what its `type` names: an import, a re-export or a destructured member. */
@@ -101,11 +105,12 @@ export interface LexicalScope {
 /** One place where the searched name stands. */
 export type Mention = { line: number } & (
   | { kind: 'declaration'; declaration: Declaration }
-  | { kind: 'reference'; expression: NameExpression | MemberExpression; isSupertype?: boolean }
+  | { kind: 'reference'; expression: Reference; isSupertype?: boolean }
   /** It may read as a call or a look-up, as a name that stands alone, or as a word of a sentence or a path. */
   | { kind: 'string'; reads: 'as code' | 'as a name' | 'as a word' }
-  /** A label names an argument or an attribute. What is `unread` stands in syntax that no rule covers, or that is broken. */
+  /** A label names an argument or an attribute. */
   | { kind: 'label' }
+  /** It stands in syntax that no rule covers, or that is broken. */
   | { kind: 'unread' }
   | { kind: 'comment' }
 );
@@ -121,6 +126,11 @@ export interface FileFacts extends CodeFile {
 
 export function enclosingScope(scope: LexicalScope, kind: LexicalScope['kind']): LexicalScope | undefined {
   return scope.kind === kind ? scope : scope.parent && enclosingScope(scope.parent, kind);
+}
+
+/** Whether no code outside a function or a block can name it. */
+export function isLocal({ scope }: Declaration): boolean {
+  return scope.kind === 'block' || enclosingScope(scope, 'function') !== undefined;
 }
 
 /** The type in whose body a member is declared. */

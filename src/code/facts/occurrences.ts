@@ -1,6 +1,6 @@
 /** The places where the searched name stands in one text, and what each turns out to be. */
 import { floorIndex } from '../../store/shard-format.ts';
-import type { SyntaxNode } from '../syntax.ts';
+import type { SyntaxNode } from '../syntax-nodes.ts';
 import type { Expression, Mention } from './facts.ts';
 
 type Without<T, Keys extends string> = T extends unknown ? Omit<T, Keys> : never;

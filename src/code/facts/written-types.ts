@@ -22,7 +22,7 @@ export function parseWrittenType(text: string, named: (name: string) => Expressi
 
 /** A name with dots or backslashes in it. One that starts with a backslash is in the outermost namespace. */
 export function namedInText(text: string, builder: FactBuilder, role: Role = 'value'): Expression {
-  const [first, ...names] = builder.text({ text }).split(/[.\\]/);
+  const [first, ...names] = builder.text(text).split(/[.\\]/);
   const root: Expression = first
     ? { kind: 'name', name: first, role, scope: builder.scope, offset: 0 }
     : builder.module('');

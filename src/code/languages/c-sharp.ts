@@ -1,26 +1,20 @@
 /** C#: `using` opens whole namespaces, and a type may be in any file, or in several. */
 import { folderOf } from '../../text/paths.ts';
-import type { FactBuilder } from '../facts/fact-builder.ts';
+import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
 import { builtin, type Expression, either, instance, NULL, UNKNOWN } from '../facts/facts.ts';
-import type { SyntaxNode } from '../syntax.ts';
+import { child, children, field, hasModifier, hasToken, type SyntaxNode } from '../syntax-nodes.ts';
 import {
-  child,
-  children,
-  field,
-  forEach,
-  hasToken,
   type LanguageRules,
-  type Rule,
+  type Rules,
   readAs,
   readBlock,
+  readConditional,
+  readIndexed,
   readInner,
 } from './language.ts';
 
 /** Stands for the namespaces that a project's `global using` lines open. No real namespace can have this name. */
 const GLOBAL_USINGS = '<global>';
-
-const hasModifier = (node: SyntaxNode, word: string): boolean =>
-  children(node, 'modifier').some(({ text }) => text === word);
 
 /** Undefined for `var`. */
 function writtenType(node: SyntaxNode | undefined, b: FactBuilder): Expression | undefined {
@@ -52,7 +46,7 @@ function readTypeParameters(node: SyntaxNode, b: FactBuilder): void {
 function enterNamespace(node: SyntaxNode, b: FactBuilder): void {
   b.label(field(node, 'name'));
   for (const step of field(node, 'name')?.text.split('.') ?? []) {
-    b.enterNamespace(b.text({ text: [b.scope.namespace || [], step].flat().join('.') }));
+    b.enterNamespace(b.text([b.scope.namespace || [], step].flat().join('.')));
   }
 }
 
@@ -112,7 +106,7 @@ function readCreation(node: SyntaxNode, b: FactBuilder, created: Expression = UN
   return object;
 }
 
-const rules: LanguageRules['rules'] = {
+const rules: Rules = {
   compilation_unit(node, b) {
     const usings = children(node, 'using_directive');
     const shared = { ...b.newScope('module'), namespace: GLOBAL_USINGS };
@@ -139,18 +133,13 @@ const rules: LanguageRules['rules'] = {
       enterNamespace(node, b);
       b.read(field(node, 'body'));
     }),
-  ...forEach(
-    'class_declaration interface_declaration struct_declaration record_declaration enum_declaration',
-    readTypeDeclaration,
-  ),
-  ...forEach(
-    'method_declaration constructor_declaration local_function_statement lambda_expression anonymous_method_expression accessor_declaration operator_declaration conversion_operator_declaration',
+  'class_declaration interface_declaration struct_declaration record_declaration enum_declaration': readTypeDeclaration,
+  'method_declaration constructor_declaration local_function_statement lambda_expression anonymous_method_expression accessor_declaration operator_declaration conversion_operator_declaration':
     readFunction,
-  ),
-  ...forEach('property_declaration event_declaration', (node, b) => {
+  'property_declaration event_declaration': (node, b) => {
     b.variable(field(node, 'name'), writtenType(node, b));
     b.inBlock(() => b.readEach([...children(node, 'attribute_list'), field(node, 'accessors'), field(node, 'value')]));
-  }),
+  },
   enum_member_declaration: (node, b) => void b.variable(field(node, 'name'), b.self()),
   variable_declaration(node, b) {
     const type = writtenType(node, b);
@@ -165,16 +154,14 @@ const rules: LanguageRules['rules'] = {
         );
     }
   },
-  ...forEach(
-    'declaration_expression declaration_pattern catch_declaration',
-    (node, b) => void b.variable(field(node, 'name'), writtenType(node, b), undefined, node),
-  ),
-  ...forEach('from_clause let_clause join_clause', (node, b) => {
+  'declaration_expression declaration_pattern catch_declaration': (node, b) =>
+    void b.variable(field(node, 'name'), writtenType(node, b), undefined, node),
+  'from_clause let_clause join_clause': (node, b) => {
     const [name, source, ...others] = children(node);
     const of = b.read(source);
     b.variable(name, undefined, node.type === 'let_clause' ? of : { kind: 'iterated', of }, source);
     b.readEach(others);
-  }),
+  },
   foreach_statement: (node, b) =>
     b.inBlock(() => {
       const [left, right] = [field(node, 'left'), field(node, 'right')];
@@ -183,20 +170,17 @@ const rules: LanguageRules['rules'] = {
       else for (const name of left?.descendantsOfType('identifier') ?? []) b.variable(name);
       b.read(field(node, 'body'));
     }),
-  ...forEach(
-    'block for_statement using_statement catch_clause switch_section switch_expression_arm query_expression',
-    readBlock,
-  ),
-  ...forEach('argument attribute_argument', (node, b) => {
+  'block for_statement using_statement catch_clause switch_section switch_expression_arm query_expression': readBlock,
+  'argument attribute_argument': (node, b) => {
     b.label(field(node, 'name'));
     return b.read(children(node).at(-1));
-  }),
+  },
   // These name the members of a type that is not written beside them.
-  ...forEach('subpattern with_initializer', (node, b) => void b.readEach(children(node).slice(1))),
+  'subpattern with_initializer': (node, b) => void b.readEach(children(node).slice(1)),
   anonymous_object_creation_expression: (node, b) =>
     void b.readEach(children(node).filter((each) => each.nextSibling?.type !== '=')),
 
-  ...forEach('identifier generic_name', (node, b) => readName(node, b)),
+  'identifier generic_name': (node, b) => readName(node, b),
   qualified_name: (node, b) => readName(field(node, 'name'), b, b.readType(field(node, 'qualifier'))),
   member_access_expression: (node, b) => readName(field(node, 'name'), b, b.read(field(node, 'expression'))),
   conditional_access_expression(node, b) {
@@ -209,7 +193,7 @@ const rules: LanguageRules['rules'] = {
   base: (_, b) => b.super(),
   invocation_expression: (node, b) =>
     b.call(b.read(field(node, 'function')), b.readEach(children(field(node, 'arguments')))),
-  ...forEach('object_creation_expression implicit_object_creation_expression', (node, b) => readCreation(node, b)),
+  'object_creation_expression implicit_object_creation_expression': (node, b) => readCreation(node, b),
   cast_expression(node, b) {
     b.read(field(node, 'value'));
     return instance(writtenType(node, b) ?? UNKNOWN);
@@ -219,20 +203,20 @@ const rules: LanguageRules['rules'] = {
     return instance(b.readType(field(node, 'right')) ?? UNKNOWN);
   },
   typeof_expression: (node, b) => builtin('Class', writtenType(node, b) ?? UNKNOWN),
-  element_access_expression: (node, b) => ({ kind: 'indexed', of: b.readEach(children(node))[0] }),
+  element_access_expression: readIndexed,
   await_expression: (node, b) => ({ kind: 'awaited', of: b.read(child(node)) }),
-  conditional_expression: (node, b) => either(b.readEach(children(node)).slice(1)),
+  conditional_expression: readConditional,
   binary_expression(node, b) {
     const operands = b.readEach(children(node));
     return hasToken(node, '??') ? either(operands) : UNKNOWN;
   },
-  ...forEach('parenthesized_expression postfix_unary_expression', readInner),
+  'parenthesized_expression postfix_unary_expression': readInner,
   nullable_type: (node, b) => writtenType(node, b),
   array_type: (node, b) => builtin('Array', writtenType(node, b) ?? UNKNOWN),
   tuple_type: (node, b) => builtin('tuple', ...children(node).map((each) => writtenType(each, b) ?? UNKNOWN)),
   predefined_type: (node, b) => builtin(b.text(node)),
-  ...forEach('string_literal integer_literal', () => builtin('string')),
-  ...forEach('null_literal throw_expression', readAs(NULL)),
+  'string_literal integer_literal': () => builtin('string'),
+  'null_literal throw_expression': readAs(NULL),
 };
 
 export const cSharp: LanguageRules = {

@@ -1,20 +1,10 @@
 /** Go: a folder is a package, go.mod names the folders, and methods are declared beside their types. */
 import { folderOf } from '../../text/paths.ts';
-import type { FactBuilder } from '../facts/fact-builder.ts';
+import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
 import { builtin, type CodeFile, type Expression, type FileFacts, instance, NULL, UNKNOWN } from '../facts/facts.ts';
 import { type FileFinder, joinPath, nearest } from '../file-finder.ts';
-import type { SyntaxNode } from '../syntax.ts';
-import {
-  child,
-  children,
-  field,
-  forEach,
-  hasToken,
-  type LanguageRules,
-  type Rule,
-  readBlock,
-  readInner,
-} from './language.ts';
+import { child, children, field, hasToken, lineOf, type SyntaxNode } from '../syntax-nodes.ts';
+import { type LanguageRules, type Rules, readBlock, readIndexed, readInner } from './language.ts';
 
 /** The package that an import path leads to. The empty path is the file's own. */
 function findPackage(finder: FileFinder, from: FileFacts, path: string): CodeFile[] | undefined {
@@ -109,7 +99,7 @@ const readFunction: Rule = (node, b) => {
           declaration.receiver = b.readType(field(receiver, 'type'));
           b.variable(field(receiver, 'name'), declaration.receiver, undefined, receiver);
         }
-        if (receiver || node.type === 'method_elem') declaration.signature = b.text({ text: signatureOf(node) });
+        if (receiver || node.type === 'method_elem') declaration.signature = b.text(signatureOf(node));
         readParameters(field(node, 'parameters'), b);
         if (result?.type !== 'parameter_list') return b.readType(result) ?? UNKNOWN;
         const results = readParameters(result, b, true);
@@ -144,9 +134,9 @@ function readMembers(node: SyntaxNode, b: FactBuilder): Expression[] {
     const [names, type] = [member.childrenForFieldName('name'), b.readType(field(member, 'type')) ?? UNKNOWN];
     for (const name of names) b.variable(name, type);
     if (names.length > 0) return [];
-    b.declare('variable', b.text({ text: /(\w+)(\[.*)?$/.exec(field(member, 'type')?.text ?? '')?.[1] ?? '' }), {
+    b.declare('variable', b.text(/(\w+)(\[.*)?$/.exec(field(member, 'type')?.text ?? '')?.[1] ?? ''), {
       type,
-      line: member.startPosition.row + 1,
+      line: lineOf(member),
     });
     return [type];
   });
@@ -201,7 +191,7 @@ function readLiteral(body: SyntaxNode | undefined, type: Expression, b: FactBuil
   }
 }
 
-const rules: LanguageRules['rules'] = {
+const rules: Rules = {
   source_file(node, b) {
     for (const each of children(node, 'import_declaration')) b.read(each);
     b.enterNamespace('');
@@ -213,17 +203,17 @@ const rules: LanguageRules['rules'] = {
     const name = field(node, 'name')?.text ?? packageName(path);
     b.label(node);
     if (name === '.') b.open(b.module(path));
-    else b.alias(b.text({ text: name }), b.module(path));
+    else b.alias(b.text(name), b.module(path));
   },
   type_spec: (node, b) => readNamedType(field(node, 'name'), field(node, 'type'), b, node),
   type_alias: (node, b) => b.typeAlias(field(node, 'name'), () => b.readType(field(node, 'type'))),
   struct_type: (node, b) => readNamedType(undefined, node, b),
   interface_type: (node, b) => (node.namedChildCount > 0 ? readNamedType(undefined, node, b) : UNKNOWN),
-  ...forEach('function_declaration method_declaration method_elem func_literal function_type', readFunction),
-  ...forEach('var_spec const_spec', (node, b) => {
+  'function_declaration method_declaration method_elem func_literal function_type': readFunction,
+  'var_spec const_spec': (node, b) => {
     const names = node.childrenForFieldName('name').filter(({ isNamed }) => isNamed);
     declareAll(names, children(field(node, 'value')), node, b, b.readType(field(node, 'type')));
-  }),
+  },
   short_var_declaration: (node, b) =>
     declareAll(children(field(node, 'left')), children(field(node, 'right')), node, b),
   receive_statement(node, b) {
@@ -253,10 +243,8 @@ const rules: LanguageRules['rules'] = {
         });
       }
     }),
-  ...forEach(
-    'block if_statement for_statement expression_switch_statement expression_case default_case communication_case',
+  'block if_statement for_statement expression_switch_statement expression_case default_case communication_case':
     readBlock,
-  ),
 
   identifier: (node, b) => b.name(node),
   type_identifier: (node, b) => b.name(node, 'type'),
@@ -288,27 +276,21 @@ const rules: LanguageRules['rules'] = {
     const [type, operand] = b.readEach([field(node, 'type'), field(node, 'operand')]);
     return type.kind === 'generic' ? b.call(type, [operand]) : instance(type);
   },
-  index_expression: (node, b) => ({ kind: 'indexed', of: b.readEach(children(node))[0] }),
+  index_expression: readIndexed,
   unary_expression(node, b) {
     const of = b.read(field(node, 'operand'));
     return hasToken(node, '<-') ? { kind: 'indexed', of } : of;
   },
-  ...forEach(
-    'parenthesized_expression parenthesized_type pointer_type slice_expression type_elem type_constraint',
-    readInner,
-  ),
-  ...forEach('slice_type array_type implicit_length_array_type channel_type', (node, b) =>
+  'parenthesized_expression parenthesized_type pointer_type slice_expression type_elem type_constraint': readInner,
+  'slice_type array_type implicit_length_array_type channel_type': (node, b) =>
     builtin('Array', b.readEach(children(node)).at(-1) ?? UNKNOWN),
-  ),
   map_type: (node, b) => builtin('Map', ...b.readEach(children(node))),
   generic_type: (node, b) => ({
     kind: 'generic',
     base: b.read(field(node, 'type')),
     args: b.readEach(children(field(node, 'type_arguments'))),
   }),
-  ...forEach('interpreted_string_literal raw_string_literal int_literal float_literal true false', () =>
-    builtin('string'),
-  ),
+  'interpreted_string_literal raw_string_literal int_literal float_literal true false': () => builtin('string'),
   nil: () => NULL,
 };
 

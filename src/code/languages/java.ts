@@ -1,16 +1,14 @@
 /** Java: a public type is in the file of its name, and every variable but a lambda's has its type written. */
-import type { FactBuilder } from '../facts/fact-builder.ts';
+import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
 import { builtin, type Expression, either, instance, NULL, UNKNOWN } from '../facts/facts.ts';
-import type { SyntaxNode } from '../syntax.ts';
+import { child, children, field, type SyntaxNode } from '../syntax-nodes.ts';
 import {
-  child,
-  children,
-  field,
-  forEach,
   type LanguageRules,
-  type Rule,
+  type Rules,
   readAs,
   readBlock,
+  readConditional,
+  readIndexed,
   readInner,
 } from './language.ts';
 
@@ -82,7 +80,7 @@ function anonymousClass(body: SyntaxNode, supertype: Expression, b: FactBuilder)
   return b.type({ header: () => [supertype], body: () => void b.read(body) });
 }
 
-const rules: LanguageRules['rules'] = {
+const rules: Rules = {
   program(node, b) {
     b.readEach(children(node, 'import_declaration'));
     const name = child(child(node, 'package_declaration'), 'scoped_identifier', 'identifier');
@@ -95,28 +93,24 @@ const rules: LanguageRules['rules'] = {
     if (child(node, 'asterisk')) b.open(b.qualified(names));
     else b.alias(names.at(-1), b.qualified(names));
   },
-  ...forEach(
-    'class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration',
+  'class_declaration interface_declaration enum_declaration record_declaration annotation_type_declaration':
     readTypeDeclaration,
-  ),
-  ...forEach(
-    'method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration',
+  'method_declaration constructor_declaration compact_constructor_declaration annotation_type_element_declaration':
     readMethod,
-  ),
   enum_constant(node, b) {
     b.variable(field(node, 'name'), b.self());
     b.read(field(node, 'arguments'));
     const body = field(node, 'body');
     if (body) anonymousClass(body, b.self(), b);
   },
-  ...forEach('field_declaration constant_declaration local_variable_declaration', (node, b) => {
+  'field_declaration constant_declaration local_variable_declaration': (node, b) => {
     b.read(child(node, 'modifiers'));
     const type = writtenType(node, b);
     for (const each of children(node, 'variable_declarator')) {
       const own = type && field(each, 'dimensions') ? builtin('Array', type) : type;
       b.variable(field(each, 'name'), own, b.read(field(each, 'value')), field(each, 'name'));
     }
-  }),
+  },
   formal_parameter(node, b) {
     b.read(child(node, 'modifiers'));
     b.parameter(field(node, 'name'), writtenType(node, b));
@@ -141,10 +135,10 @@ const rules: LanguageRules['rules'] = {
     b.readEach([field(node, 'left'), field(node, 'pattern')]);
     b.variable(field(node, 'name'), b.readType(field(node, 'right')), undefined, node);
   },
-  ...forEach('type_pattern record_pattern_component', (node, b) => {
+  'type_pattern record_pattern_component': (node, b) => {
     const [type, name] = children(node);
     b.variable(name, type?.text === 'var' ? undefined : b.readType(type), undefined, node);
-  }),
+  },
   lambda_expression(node, b) {
     const [parameters, body] = [field(node, 'parameters'), field(node, 'body')];
     return b.function({
@@ -157,7 +151,7 @@ const rules: LanguageRules['rules'] = {
       },
     });
   },
-  ...forEach('block for_statement catch_clause try_with_resources_statement switch_block switch_rule', readBlock),
+  'block for_statement catch_clause try_with_resources_statement switch_block switch_rule': readBlock,
   // A case names an enum's constant without its type.
   switch_label(node, b) {
     for (const each of children(node)) {
@@ -165,10 +159,7 @@ const rules: LanguageRules['rules'] = {
       else b.read(each);
     }
   },
-  ...forEach(
-    'annotation marker_annotation',
-    (node, b) => void [b.readType(field(node, 'name')), b.read(field(node, 'arguments'))],
-  ),
+  'annotation marker_annotation': (node, b) => void [b.readType(field(node, 'name')), b.read(field(node, 'arguments'))],
   element_value_pair(node, b) {
     b.member(b.name(field(node.parent?.parent, 'name'), 'type'), field(node, 'key'), 'call');
     b.read(field(node, 'value'));
@@ -176,17 +167,17 @@ const rules: LanguageRules['rules'] = {
 
   identifier: (node, b) => b.name(node),
   type_identifier: (node, b) => b.name(node, 'type'),
-  ...forEach('scoped_type_identifier scoped_identifier', (node, b) => {
+  'scoped_type_identifier scoped_identifier': (node, b) => {
     const [outer, name] = [child(node), children(node).at(-1)];
     return b.member(b.readType(outer) ?? UNKNOWN, name, 'type');
-  }),
+  },
   generic_type: (node, b) => ({
     kind: 'generic',
     base: b.read(child(node)),
     args: b.readEach(children(child(node, 'type_arguments'))),
   }),
   array_type: (node, b) => builtin('Array', b.read(field(node, 'element'))),
-  ...forEach('wildcard annotated_type', (node, b) => b.readEach(children(node)).at(-1)),
+  'wildcard annotated_type': (node, b) => b.readEach(children(node)).at(-1),
   this: (_, b) => b.self(),
   super: (_, b) => b.super(),
   field_access(node, b) {
@@ -216,14 +207,12 @@ const rules: LanguageRules['rules'] = {
     return instance(either(b.readTypes(node.childrenForFieldName('type'))));
   },
   class_literal: (node, b) => builtin('Class', b.read(child(node))),
-  array_access: (node, b) => ({ kind: 'indexed', of: b.readEach(children(node))[0] }),
-  ternary_expression: (node, b) => either(b.readEach(children(node)).slice(1)),
-  ...forEach('parenthesized_expression assignment_expression', readInner),
+  array_access: readIndexed,
+  ternary_expression: readConditional,
+  'parenthesized_expression assignment_expression': readInner,
   binary_expression: readAs(builtin('String')),
-  ...forEach(
-    'string_literal character_literal decimal_integer_literal true false integral_type boolean_type floating_point_type',
+  'string_literal character_literal decimal_integer_literal true false integral_type boolean_type floating_point_type':
     () => builtin('String'),
-  ),
   null_literal: () => NULL,
 };
 

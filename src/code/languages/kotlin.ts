@@ -1,17 +1,16 @@
 /** Kotlin: it shares Java's packages and types, and adds companions, extensions and lambdas with a receiver. */
-import type { FactBuilder } from '../facts/fact-builder.ts';
+import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
 import { builtin, type Expression, either, instance, NULL, UNKNOWN } from '../facts/facts.ts';
-import type { SyntaxNode } from '../syntax.ts';
+import { child, children, hasToken, type SyntaxNode } from '../syntax-nodes.ts';
 import { jvm } from './java.ts';
 import {
-  child,
-  children,
-  forEach,
-  hasToken,
   type LanguageRules,
-  type Rule,
+  type Rules,
   readAs,
   readBlock,
+  readConditional,
+  readEither,
+  readIndexed,
   readInner,
 } from './language.ts';
 
@@ -127,7 +126,7 @@ const readNavigation: Rule = (node, b) => {
     : b.member(object, nameIn(suffix), hasToken(suffix, '::') ? 'call' : 'value');
 };
 
-const rules: LanguageRules['rules'] = {
+const rules: Rules = {
   source_file(node, b) {
     const name = child(child(node, 'package_header'), 'identifier');
     b.readEach(children(node, 'import_list'));
@@ -141,7 +140,7 @@ const rules: LanguageRules['rules'] = {
     if (child(node, 'wildcard_import')) b.open(b.qualified(names));
     else b.alias(child(child(node, 'import_alias')) ?? names.at(-1), b.qualified(names));
   },
-  ...forEach('class_declaration object_declaration object_literal', readClass),
+  'class_declaration object_declaration object_literal': readClass,
   companion_object: (node, b) => void b.read(child(node, 'class_body')),
   type_alias: (node, b) =>
     b.typeAlias(child(node, 'type_identifier'), () => {
@@ -154,11 +153,8 @@ const rules: LanguageRules['rules'] = {
     const [body, self] = [child(node, 'class_body'), b.self()];
     if (body) b.type({ header: () => [self], body: () => void b.read(body) });
   },
-  ...forEach(
-    'function_declaration secondary_constructor anonymous_function anonymous_initializer getter setter',
-    readFunction,
-  ),
-  ...forEach('property_declaration when_subject', (node, b) => {
+  'function_declaration secondary_constructor anonymous_function anonymous_initializer getter setter': readFunction,
+  'property_declaration when_subject': (node, b) => {
     const declared = child(node, 'variable_declaration');
     const delegate = child(child(node, 'property_delegate'));
     const receiver = b.readType(child(node, ...TYPES));
@@ -180,7 +176,7 @@ const rules: LanguageRules['rules'] = {
     b.variable(nameIn(declared), b.readType(child(declared, ...TYPES)), known, node).receiver = receiver;
     for (const each of children(child(node, 'multi_variable_declaration')))
       b.variable(nameIn(each), undefined, undefined, node);
-  }),
+  },
   for_statement: (node, b) =>
     b.inBlock(() => {
       const [declared, list, body] = children(node);
@@ -196,18 +192,16 @@ const rules: LanguageRules['rules'] = {
       b.read(child(node, 'statements'));
     }),
   when_expression: readBlock,
-  ...forEach('statements control_structure_body function_body', (node, b) =>
-    b.inBlock(() => b.readEach(children(node)).at(-1)),
-  ),
+  'statements control_structure_body function_body': (node, b) => b.inBlock(() => b.readEach(children(node)).at(-1)),
   value_argument(node, b) {
     if (hasToken(node, '=')) b.label(nameIn(node));
     return b.read(children(node).at(-1));
   },
 
-  ...forEach('simple_identifier interpolated_identifier', (node, b) => b.name(node)),
+  'simple_identifier interpolated_identifier': (node, b) => b.name(node),
   this_expression: (node, b) => (child(node) ? instance(b.name(child(node), 'type')) : b.self()),
   super_expression: (node, b) => (child(node) ? UNKNOWN : b.super()),
-  ...forEach('navigation_expression directly_assignable_expression', readNavigation),
+  'navigation_expression directly_assignable_expression': readNavigation,
   callable_reference(node, b) {
     const object = child(node, 'type_identifier');
     if (hasToken(node, 'class')) return builtin('Class', b.name(object, 'type'));
@@ -215,11 +209,11 @@ const rules: LanguageRules['rules'] = {
   },
   call_expression: readCall,
   lambda_literal: (node, b) => readLambda(node, b),
-  indexing_expression: (node, b) => ({ kind: 'indexed', of: b.readEach(children(node))[0] }),
+  indexing_expression: readIndexed,
   as_expression: (node, b) => instance(b.readEach(children(node)).at(-1) ?? UNKNOWN),
-  elvis_expression: (node, b) => either(b.readEach(children(node))),
-  if_expression: (node, b) => either(b.readEach(children(node)).slice(1)),
-  ...forEach('parenthesized_expression postfix_expression nullable_type parenthesized_type', readInner),
+  elvis_expression: readEither,
+  if_expression: readConditional,
+  'parenthesized_expression postfix_expression nullable_type parenthesized_type': readInner,
   type_projection: (node, b) => b.read(child(node, ...TYPES)),
   user_type: (node, b) =>
     children(node).reduce<Expression | undefined>((base, each) => {
@@ -232,8 +226,8 @@ const rules: LanguageRules['rules'] = {
       ...b.readEach(children(child(node, 'function_type_parameters'))),
       ...b.readEach(children(node, ...TYPES).slice(-1)),
     ),
-  ...forEach('string_literal integer_literal long_literal real_literal', readAs(builtin('String'))),
-  ...forEach('null_literal jump_expression', readAs(NULL)),
+  'string_literal integer_literal long_literal real_literal': readAs(builtin('String')),
+  'null_literal jump_expression': readAs(NULL),
 };
 
 const CONSTRUCTOR_BELOW =

@@ -1,16 +1,16 @@
 /** What the resolver asks of a language. CONTRIBUTING.md says how to add one. */
 import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
-import type { CodeFile, Expression, FileFacts } from '../facts/facts.ts';
+import { type CodeFile, type Expression, either, type FileFacts, NULL } from '../facts/facts.ts';
 import type { FileFinder } from '../file-finder.ts';
-import type { SyntaxNode } from '../syntax.ts';
+import { child, children } from '../syntax-nodes.ts';
 
-export type { Rule };
+export type Rules = Record<string, Rule>;
 
 export interface LanguageRules {
   /** Languages of one family can use each other's types. */
   family: string;
-  /** By the grammar's types of node. A node with no rule has its children read. */
-  rules: Record<string, Rule>;
+  /** By the type of node; a key may list several. A node with no rule has its children read. */
+  rules: Rules;
   /**
    * The files that may declare `name` in a module. The result is undefined if the module is known to be outside the
    * index.
@@ -45,30 +45,14 @@ export interface LanguageRules {
   hasMethodSets?: boolean;
 }
 
-/** The same rule for several types of node, which are separated by spaces. */
-export function forEach(types: string, rule: Rule): Record<string, Rule> {
-  return Object.fromEntries(types.split(' ').map((type) => [type, rule]));
-}
-
-export const field = (node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined =>
-  node?.childForFieldName(name) ?? undefined;
-
-/** Comments may stand anywhere, and are left out. */
-export function children(node: SyntaxNode | null | undefined, ...types: string[]): SyntaxNode[] {
-  return (node?.namedChildren ?? []).filter((each) => (types.length > 0 ? types.includes(each.type) : !each.isExtra));
-}
-
-export function child(node: SyntaxNode | null | undefined, ...types: string[]): SyntaxNode | undefined {
-  return children(node, ...types)[0];
-}
-
-export function hasToken(node: SyntaxNode, token: string): boolean {
-  return node.children.some(({ type }) => type === token);
-}
-
 /** For parentheses and the like, which have the type of what they hold. */
 export const readInner: Rule = (node, builder) => builder.readEach(children(node))[0];
 export const readBlock: Rule = (node, builder) => builder.inBlock(() => void builder.readEach(children(node)));
+export const readIndexed: Rule = (node, builder) => ({ kind: 'indexed', of: builder.readEach(children(node))[0] });
+export const readEither: Rule = (node, builder) => either(builder.readEach(children(node)));
+/** For `condition ? a : b`. */
+export const readConditional: Rule = (node, builder) => either(builder.readEach(children(node)).slice(1));
+export const readReturn: Rule = (node, builder) => builder.returns(child(node) ? builder.read(child(node)) : NULL);
 
 /** For a node whose type does not depend on its children, such as a string. */
 export function readAs(expression: Expression): Rule {

@@ -1,5 +1,5 @@
 /** PHP: a class is in the file of its name, and types are written in the code or in doc comments. */
-import type { FactBuilder } from '../facts/fact-builder.ts';
+import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
 import {
   builtin,
   type Expression,
@@ -12,8 +12,8 @@ import {
   writtenName,
 } from '../facts/facts.ts';
 import { namedInText, parseWrittenType } from '../facts/written-types.ts';
-import type { SyntaxNode } from '../syntax.ts';
-import { child, children, field, forEach, hasToken, type LanguageRules, type Rule, readInner } from './language.ts';
+import { child, children, field, hasToken, type SyntaxNode } from '../syntax-nodes.ts';
+import { type LanguageRules, type Rules, readEither, readIndexed, readInner, readReturn } from './language.ts';
 
 const SELF = /^(self|static|\$this)$/;
 const TYPE_IN_DOC = '((?:[^\\s<]|<[^>\\n]{0,100}>){1,200})';
@@ -138,7 +138,7 @@ function wrappedParameter(node: SyntaxNode, b: FactBuilder): { name: string; ite
   const type = enclosingScope(b.scope, 'function')?.names.get(name)?.[0].type;
   if (type?.kind !== 'either' || type.options.length !== 2) return undefined;
   const [item, ...others] = type.options.filter((each) => !/^array$/i.test(writtenName(each) ?? ''));
-  return item && others.length === 0 ? { name: b.text({ text: name }), item } : undefined;
+  return item && others.length === 0 ? { name: b.text(name), item } : undefined;
 }
 
 /** What follows an assertion, or an `if` that leaves, knows how its condition came out. */
@@ -171,10 +171,10 @@ function readMember(object: Expression, name: SyntaxNode | undefined, b: FactBui
 function enterNamespace(name: string, outermost: LexicalScope, b: FactBuilder): void {
   b.scope = outermost;
   b.scope = b.newScope('module');
-  b.enterNamespace(b.text({ text: name.replaceAll('\\', '.') }));
+  b.enterNamespace(b.text(name.replaceAll('\\', '.')));
 }
 
-const rules: LanguageRules['rules'] = {
+const rules: Rules = {
   program(node, b) {
     const outermost = b.scope;
     enterNamespace('', outermost, b);
@@ -194,8 +194,8 @@ const rules: LanguageRules['rules'] = {
       b.alias(field(each, 'alias') ?? names.at(-1), b.qualified([...prefix, ...names]), b.scope.parent);
     }
   },
-  ...forEach('class_declaration interface_declaration trait_declaration enum_declaration anonymous_class', readClass),
-  ...forEach('function_definition method_declaration anonymous_function arrow_function', readFunction),
+  'class_declaration interface_declaration trait_declaration enum_declaration anonymous_class': readClass,
+  'function_definition method_declaration anonymous_function arrow_function': readFunction,
   property_declaration(node, b) {
     const type = readType(field(node, 'type'), docBefore(node), 'var', b);
     b.read(field(node, 'attributes'));
@@ -227,7 +227,7 @@ const rules: LanguageRules['rules'] = {
     b.within(b.scope, () => {
       for (const each of children(node)) readStatement(each, b);
     }),
-  ...forEach('if_statement else_if_clause', (node, b) => {
+  'if_statement else_if_clause': (node, b) => {
     const [condition, body, ...alternatives] = children(node);
     b.read(condition);
     b.within(b.scope, () => {
@@ -240,12 +240,12 @@ const rules: LanguageRules['rules'] = {
       b.read(body);
     });
     b.readEach(alternatives);
-  }),
+  },
   catch_clause(node, b) {
     assign(field(node, 'name'), instance(either(b.readEach(children(field(node, 'type'))))), b);
     b.read(field(node, 'body'));
   },
-  return_statement: (node, b) => b.returns(child(node) ? b.read(child(node)) : NULL),
+  return_statement: readReturn,
   argument(node, b) {
     b.label(field(node, 'name'));
     return b.read(children(node).at(-1));
@@ -258,16 +258,15 @@ const rules: LanguageRules['rules'] = {
     return names.reduce((object, name) => b.member(object, name), b.name(first, 'type'));
   },
   variable_name: (node, b) => (node.text === '$this' ? b.self() : b.name(node)),
-  ...forEach('member_access_expression nullsafe_member_access_expression', (node, b) =>
+  'member_access_expression nullsafe_member_access_expression': (node, b) =>
     readMember(b.read(field(node, 'object')), field(node, 'name'), b),
-  ),
-  ...forEach('member_call_expression nullsafe_member_call_expression', (node, b) => {
+  'member_call_expression nullsafe_member_call_expression': (node, b) => {
     const name = field(node, 'name');
     const call = b.call(readMember(b.read(field(node, 'object')), name, b), readArguments(node, b));
     const [given] = call.args;
     const isRepository = name?.text === 'getRepository' && given?.kind === 'builtin' && given.name === 'Class';
     return isRepository ? builtin('EntityRepository', ...given.args) : call;
-  }),
+  },
   scoped_call_expression: (node, b) =>
     b.call(readMember(readClassName(field(node, 'scope'), b), field(node, 'name'), b), readArguments(node, b)),
   scoped_property_access_expression: (node, b) =>
@@ -290,15 +289,15 @@ const rules: LanguageRules['rules'] = {
     const created = readClassName(type, b);
     return type?.type === 'variable_name' ? UNKNOWN : instance(created);
   },
-  subscript_expression: (node, b) => ({ kind: 'indexed', of: b.readEach(children(node))[0] }),
+  subscript_expression: readIndexed,
   binary_expression(node, b) {
     const operands = b.readEach(children(node));
     return hasToken(node, '??') ? either(operands) : UNKNOWN;
   },
   conditional_expression: (node, b) => either(b.readEach(children(node)).slice(-2)),
-  ...forEach('parenthesized_expression clone_expression optional_type', readInner),
+  'parenthesized_expression clone_expression optional_type': readInner,
   named_type: (node, b) => readClassName(child(node), b),
-  union_type: (node, b) => either(b.readEach(children(node))),
+  union_type: readEither,
   primitive_type: (node, b) => (/^(null|false|void)$/.test(node.text) ? NULL : builtin(b.text(node))),
   null: () => NULL,
 };

@@ -1,6 +1,6 @@
 /** Python: a file is a module, an assignment declares, and types come from annotations and constructors. */
 import { fileName, folderOf } from '../../text/paths.ts';
-import type { FactBuilder } from '../facts/fact-builder.ts';
+import type { FactBuilder, Rule } from '../facts/fact-builder.ts';
 import {
   builtin,
   type CodeFile,
@@ -13,8 +13,8 @@ import {
 } from '../facts/facts.ts';
 import { namedInText, parseWrittenType } from '../facts/written-types.ts';
 import { type FileFinder, joinPath, nearest } from '../file-finder.ts';
-import type { SyntaxNode } from '../syntax.ts';
-import { child, children, field, forEach, type LanguageRules, type Rule, readAs, readInner } from './language.ts';
+import { child, children, field, type SyntaxNode } from '../syntax-nodes.ts';
+import { type LanguageRules, type Rules, readAs, readEither, readIndexed, readInner, readReturn } from './language.ts';
 
 /** Any folder that is not itself a package may be on Python's path. */
 function findModule(finder: FileFinder, from: FileFacts, module: string): CodeFile[] | undefined {
@@ -110,7 +110,7 @@ const readFunction: Rule = (node, b) => {
   return declared;
 };
 
-const rules: LanguageRules['rules'] = {
+const rules: Rules = {
   module(node, b) {
     b.file.exports.push(b.scope);
     b.readEach(children(node));
@@ -145,7 +145,7 @@ const rules: LanguageRules['rules'] = {
       body: () => void b.read(field(node, 'body')),
     });
   },
-  ...forEach('function_definition lambda', readFunction),
+  'function_definition lambda': readFunction,
   assignment(node, b) {
     const right = field(node, 'right');
     const value = b.read(right);
@@ -160,22 +160,21 @@ const rules: LanguageRules['rules'] = {
     assign(field(node, 'name'), value, b);
     return value;
   },
-  ...forEach('for_statement for_in_clause', (node, b) => {
+  'for_statement for_in_clause': (node, b) => {
     assign(field(node, 'left'), { kind: 'iterated', of: b.read(field(node, 'right')) }, b);
     b.readEach([field(node, 'body'), field(node, 'alternative')]);
-  }),
+  },
   as_pattern(node, b) {
     const value = b.read(child(node));
     const isCaught = node.parent?.type === 'except_clause';
     assign(field(node, 'alias'), isCaught ? instance(value) : b.call(b.member(value, '__enter__'), []), b);
   },
-  ...forEach('list_comprehension set_comprehension dictionary_comprehension generator_expression', (node, b) =>
+  'list_comprehension set_comprehension dictionary_comprehension generator_expression': (node, b) =>
     b.inBlock(() => {
       const [item] = b.readEach(children(node));
       return node.type === 'dictionary_comprehension' ? builtin('dict') : builtin('list', item);
     }),
-  ),
-  return_statement: (node, b) => b.returns(child(node) ? b.read(child(node)) : NULL),
+  return_statement: readReturn,
   yield(node, b) {
     b.readEach(children(node));
     b.returns(UNKNOWN);
@@ -196,18 +195,17 @@ const rules: LanguageRules['rules'] = {
     const args = b.readEach(given?.type === 'argument_list' ? children(given) : [given]);
     if (/^(\w+\.)?cast$/.test(name)) return instance(args[0] ?? UNKNOWN);
     if (/^(dict|set|list|str|open)$/.test(name) && !b.occurrences.within(node.firstChild ?? node))
-      return builtin(b.text({ text: name }));
+      return builtin(b.text(name));
     return b.call(b.read(callee), args);
   },
-  subscript: (node, b) =>
-    child(node, 'slice') ? readInner(node, b) : { kind: 'indexed', of: b.readEach(children(node))[0] },
-  ...forEach('parenthesized_expression await', readInner),
-  boolean_operator: (node, b) => either(b.readEach(children(node))),
+  subscript: (node, b) => (child(node, 'slice') ? readInner : readIndexed)(node, b),
+  'parenthesized_expression await': readInner,
+  boolean_operator: readEither,
   conditional_expression: (node, b) => either(b.readEach(children(node)).filter((_, at) => at !== 1)),
-  ...forEach('tuple expression_list', (node, b) => builtin('tuple', ...b.readEach(children(node)).slice(0, 10))),
-  ...forEach('list set', (node, b) => builtin('list', either(b.readEach(children(node))))),
+  'tuple expression_list': (node, b) => builtin('tuple', ...b.readEach(children(node)).slice(0, 10)),
+  'list set': (node, b) => builtin('list', either(b.readEach(children(node)))),
   dictionary: readAs(builtin('dict')),
-  ...forEach('string integer true false', readAs(builtin('str'))),
+  'string integer true false': readAs(builtin('str')),
   none: () => NULL,
 };
 

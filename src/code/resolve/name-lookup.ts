@@ -1,21 +1,33 @@
 /** Finds the declaration of a name: through scopes, imports, modules and supertypes. */
-import { accessorsOf, propertyOf } from '../accessors.ts';
 import {
   type Declaration,
   type Expression,
-  type FileFacts,
+  isReference,
   type LexicalScope,
-  type MemberExpression,
   type NameExpression,
+  type Reference,
   UNKNOWN,
 } from '../facts/facts.ts';
 import { nearest } from '../file-finder.ts';
 import type { LanguageRules } from '../languages/language.ts';
-import { languageOf } from '../languages/languages.ts';
+import { languageAt } from '../languages/languages.ts';
+import { accessorsOf, propertyOf } from '../naming.ts';
 import type { Workspace } from '../workspace.ts';
-import { accepts, asInstance, bind, type ExternalValue, substitute, type TypeValue, type Value } from './values.ts';
+import {
+  accepts,
+  asInstance,
+  bind,
+  type ExternalValue,
+  externalName,
+  instanceOf,
+  lastName,
+  type ModuleValue,
+  substitute,
+  type TypeValue,
+  type Value,
+} from './values.ts';
 
-export type Sought = Pick<NameExpression, 'name' | 'role' | 'argumentCount'>;
+type Sought = Pick<NameExpression, 'name' | 'role' | 'argumentCount'>;
 
 /** What a name refers to. */
 export interface Referent {
@@ -35,8 +47,6 @@ const MAX_ANCESTORS = 100;
 /** Aliases and re-exports may form a cycle. */
 const MAX_HOPS = 12;
 
-export const rulesOf = ({ file }: { file: FileFacts }): LanguageRules => languageOf(file.path);
-
 export abstract class NameLookup {
   private readonly supertypes = new Map<Declaration, Value[]>();
   private readonly exported = new Map<string, Referent>();
@@ -48,11 +58,11 @@ export abstract class NameLookup {
 
   abstract evaluate(expression: Expression | undefined): Promise<Value>;
 
-  async lookUp(expression: NameExpression | MemberExpression): Promise<Referent> {
+  async lookUp(expression: Reference): Promise<Referent> {
     const referent =
       expression.kind === 'name'
         ? await this.inScope(expression)
-        : await this.memberOf(await this.evaluate(expression.object), expression, rulesOf(expression.scope));
+        : await this.memberOf(await this.evaluate(expression.object), expression, languageAt(expression.scope));
     return this.followAlias(referent, expression);
   }
 
@@ -78,7 +88,7 @@ export abstract class NameLookup {
 
   /** The type and then its supertypes, in the order in which members are looked for. Unknown ones are among them. */
   async ancestors(type: TypeValue): Promise<Value[]> {
-    const isByDepth = rulesOf(type.declaration.scope).hasMethodSets;
+    const isByDepth = languageAt(type.declaration.scope).hasMethodSets;
     const [found, waiting]: Value[][] = [[], [type]];
     for (let next = waiting.shift(); next && found.length < MAX_ANCESTORS; next = waiting.shift()) {
       const declaration = next.kind === 'type' ? next.declaration : undefined;
@@ -99,10 +109,11 @@ export abstract class NameLookup {
   }
 
   /** What a type declares under a name, without what it inherits. Go declares methods anywhere in the package. */
-  async ownMembers(type: Declaration, name: string): Promise<Declaration[]> {
+  private async ownMembers(type: Declaration, name: string): Promise<Declaration[]> {
     const own = type.members?.names.get(name) ?? [];
     const { scope, form } = type;
-    if (own.length > 0 || form === 'interface' || scope.kind !== 'module' || !rulesOf(scope).hasMethodSets) return own;
+    if (own.length > 0 || form === 'interface' || scope.kind !== 'module' || !languageAt(scope).hasMethodSets)
+      return own;
     return (await this.inModule(ownModule(scope), { name: `${type.name}.${name}`, role: 'call' })).declarations;
   }
 
@@ -116,7 +127,7 @@ export abstract class NameLookup {
       const found: Value[] = [];
       if (type.form === 'partial' && type.scope.kind === 'module') {
         const { declarations } = await this.inModule(ownModule(type.scope), { name: type.name, role: 'type' });
-        for (const declaration of declarations) found.push({ kind: 'type', declaration, args: [], isInstance: true });
+        found.push(...declarations.map(instanceOf));
       }
       for (const written of type.supertypes ?? []) found.push(asInstance(await this.evaluate(written)));
       this.supertypes.set(type, found);
@@ -147,7 +158,7 @@ export abstract class NameLookup {
 
   private async inScope(expression: NameExpression): Promise<Referent> {
     const { name, role, offset } = expression;
-    const language = rulesOf(expression.scope);
+    const language = languageAt(expression.scope);
     let innermost: Value | undefined;
     const modules: Expression[] = [];
     for (let scope: LexicalScope | undefined = expression.scope; scope; scope = scope.parent) {
@@ -176,11 +187,11 @@ export abstract class NameLookup {
       ? UNKNOWN
       : language.modules === 'namespace'
         ? { kind: 'module', name, file: expression.scope.file }
-        : { kind: 'external', name, args: [], isInstance: false };
+        : externalName(name);
     return { ...NOT_FOUND, receiver: innermost, value };
   }
 
-  private async inModule(module: Extract<Value, { kind: 'module' }>, sought: Sought): Promise<Referent> {
+  private async inModule(module: ModuleValue, sought: Sought): Promise<Referent> {
     const key = [module.file.tree, module.file.path, module.name, sought.name, sought.role].join('\n');
     const found = this.exported.get(key) ?? (await this.searchModule(module, sought));
     // Deep in a chain of re-exports, a name may be missed only because the chain was cut.
@@ -188,13 +199,13 @@ export abstract class NameLookup {
     return found;
   }
 
-  private async searchModule(module: Extract<Value, { kind: 'module' }>, sought: Sought): Promise<Referent> {
-    const language = rulesOf(module);
+  private async searchModule(module: ModuleValue, sought: Sought): Promise<Referent> {
+    const language = languageAt(module);
     const { finder } = this.workspace;
     const hasNamespaces = language.modules === 'namespace';
     const files = await language.findFiles(finder, module.file, module.name, sought.name);
     const scopes: LexicalScope[] = [];
-    const ownName = sought.name.slice(sought.name.lastIndexOf('.') + 1);
+    const ownName = lastName(sought.name);
     let mayBeLost = false;
     for (const file of files ?? []) {
       const { exports, hasErrors } = await this.workspace.load(file, ({ names }) => names.includes(ownName));
@@ -219,9 +230,7 @@ export abstract class NameLookup {
       hasNamespaces || (language.hasSubmodules && (await language.findFiles(finder, module.file, name, ''))?.length);
     if (mayBeLost) return { ...NOT_FOUND, value: UNKNOWN };
     if (isModule) return { ...NOT_FOUND, value: { ...module, name } };
-    return files
-      ? NOT_FOUND
-      : { ...NOT_FOUND, value: { kind: 'external', name: sought.name, args: [], isInstance: false } };
+    return files ? NOT_FOUND : { ...NOT_FOUND, value: externalName(sought.name) };
   }
 
   async followAlias(referent: Referent, { role, argumentCount }: Sought): Promise<Referent> {
@@ -233,7 +242,7 @@ export abstract class NameLookup {
       if (this.following.has(target)) continue;
       this.following.add(target);
       const found = await this.hop(async () =>
-        target?.kind === 'name' || target?.kind === 'member'
+        isReference(target)
           ? this.lookUp({ ...target, role, argumentCount })
           : { ...NOT_FOUND, value: await this.evaluate(target) },
       ).finally(() => this.following.delete(target));
@@ -251,7 +260,7 @@ export abstract class NameLookup {
   }
 }
 
-function ownModule({ namespace = '', file }: LexicalScope): Extract<Value, { kind: 'module' }> {
+function ownModule({ namespace = '', file }: LexicalScope): ModuleValue {
   return { kind: 'module', name: namespace, file };
 }
 

@@ -1,17 +1,10 @@
 /** How two types, or two methods of one name, are related: by inheritance, or by having an interface's methods. */
 import { type Declaration, type Expression, enclosingType } from '../facts/facts.ts';
-import { rulesOf } from './name-lookup.ts';
+import { languageAt } from '../languages/languages.ts';
 import type { Resolver } from './resolver.ts';
-import { identify, type TypeValue, type Value } from './values.ts';
+import { identify, instanceOf, type Value } from './values.ts';
 
-export type Answer = 'yes' | 'maybe' | 'no';
-
-export const typeValue = (declaration: Declaration): TypeValue => ({
-  kind: 'type',
-  declaration,
-  args: [],
-  isInstance: true,
-});
+export type Likelihood = 'yes' | 'maybe' | 'no';
 
 export class Relations {
   constructor(private readonly resolver: Resolver) {}
@@ -24,7 +17,7 @@ export class Relations {
   }
 
   /** A type also inherits from itself. */
-  async inherits(type: Declaration, from: Declaration): Promise<Answer> {
+  async inherits(type: Declaration, from: Declaration): Promise<Likelihood> {
     const ancestors = await this.ancestorsOf(type);
     const wanted = identify(from);
     if (ancestors.some((each) => each.kind === 'type' && identify(each.declaration) === wanted)) return 'yes';
@@ -35,12 +28,12 @@ export class Relations {
   }
 
   ancestorsOf(type: Declaration): Promise<Value[]> {
-    return this.resolver.ancestors(typeValue(type));
+    return this.resolver.ancestors(instanceOf(type));
   }
 
   /** Whether one of two members overrides or implements the other. */
-  async overrides(a: Declaration, b: Declaration): Promise<Answer> {
-    const language = rulesOf(a.scope);
+  async overrides(a: Declaration, b: Declaration): Promise<Likelihood> {
+    const language = languageAt(a.scope);
     if (a.name !== b.name || !haveSameSignature(a, b)) return 'no';
     const forwarded = await this.forwards(b, a);
     if (forwarded !== 'no') return forwarded;
@@ -56,10 +49,10 @@ export class Relations {
   }
 
   /** In Python, `stop = wrap(Player.stop)` is that method with a decorator, and `self.stop = player.stop` is it too. */
-  private async forwards(field: Declaration, method: Declaration): Promise<Answer> {
-    if (field.kind !== 'variable' || method.kind !== 'function' || rulesOf(field.scope).family !== 'python')
+  private async forwards(field: Declaration, method: Declaration): Promise<Likelihood> {
+    if (field.kind !== 'variable' || method.kind !== 'function' || languageAt(field.scope).family !== 'python')
       return 'no';
-    const answers: Answer[] = [];
+    const answers: Likelihood[] = [];
     for (const source of (field.values ?? []).flatMap(partsOf)) {
       if (source.kind !== 'member' || source.name !== method.name) continue;
       const [found] = (await this.resolver.lookUp(source)).declarations;
@@ -70,14 +63,14 @@ export class Relations {
   }
 
   /** Whether a type has all of an interface's members. */
-  private async satisfies(type: Declaration, contract: Declaration): Promise<Answer> {
+  private async satisfies(type: Declaration, contract: Declaration): Promise<Likelihood> {
     if (contract.form !== 'interface') return 'no';
-    const language = rulesOf(contract.scope);
+    const language = languageAt(contract.scope);
     if (!language.hasMethodSets && type.form === 'interface') return 'no';
     let [present, missing] = [0, 0];
     for (const ancestor of await this.ancestorsOf(contract)) {
       for (const [name, [wanted]] of (ancestor.kind === 'type' && ancestor.declaration.members?.names) || []) {
-        const [found] = (await this.resolver.memberOf(typeValue(type), { name, role: 'call' }, language)).declarations;
+        const [found] = (await this.resolver.memberOf(instanceOf(type), { name, role: 'call' }, language)).declarations;
         if (found && !haveSameSignature(found, wanted)) return 'no';
         if (found) {
           present++;
@@ -109,6 +102,6 @@ function haveSameSignature(a: Declaration, b: Declaration): boolean {
   );
 }
 
-function best(...answers: Answer[]): Answer {
+function best(...answers: Likelihood[]): Likelihood {
   return answers.includes('yes') ? 'yes' : answers.includes('maybe') ? 'maybe' : 'no';
 }

@@ -3,21 +3,14 @@ import {
   type CallExpression,
   type Declaration,
   type Expression,
-  type MemberExpression,
-  type NameExpression,
+  isReference,
+  type Reference,
   UNKNOWN,
 } from '../facts/facts.ts';
-import {
-  applyLibraryType,
-  awaited,
-  callbackItem,
-  doctrineResult,
-  functionTypeParameter,
-  itemOf,
-  libraryMember,
-  locate,
-} from './library-types.ts';
-import { NameLookup, type Referent, rulesOf } from './name-lookup.ts';
+import { languageAt } from '../languages/languages.ts';
+import { arePlain, libraryResult } from './library-results.ts';
+import { applyLibraryType, awaited, callbackItem, functionTypeParameter, itemOf, locate } from './library-types.ts';
+import { NameLookup, type Referent } from './name-lookup.ts';
 import {
   accepts,
   agree,
@@ -25,14 +18,12 @@ import {
   type Bindings,
   bind,
   external,
+  type FunctionValue,
   lastName,
   substitute,
   unify,
   type Value,
 } from './values.ts';
-import { isBinding, viewClass } from './view-bindings.ts';
-
-type FunctionValue = Extract<Value, { kind: 'function' }>;
 
 const MAX_DEPTH = 150;
 /** A variable with more assignments than this is taken to be of no one type. */
@@ -56,6 +47,10 @@ export class Resolver extends NameLookup {
     return values;
   }
 
+  private async evaluateTypes(types: readonly Expression[]): Promise<Value[]> {
+    return (await this.evaluateEach(types)).map(asInstance);
+  }
+
   private async compute(expression: Expression): Promise<Value> {
     switch (expression.kind) {
       case 'unknown':
@@ -71,9 +66,9 @@ export class Resolver extends NameLookup {
         return result;
       }
       case 'builtin':
-        return external(expression.name, (await this.evaluateEach(expression.args)).map(asInstance));
+        return external(expression.name, await this.evaluateTypes(expression.args));
       case 'generic':
-        return this.applyArguments(expression.base, (await this.evaluateEach(expression.args)).map(asInstance));
+        return this.applyArguments(expression.base, await this.evaluateTypes(expression.args));
       case 'instance':
         return asInstance(await this.evaluate(expression.of));
       case 'awaited':
@@ -111,7 +106,7 @@ export class Resolver extends NameLookup {
   }
 
   private async applyArguments(base: Expression, args: Value[]): Promise<Value> {
-    if (base.kind !== 'name' && base.kind !== 'member') return UNKNOWN;
+    if (!isReference(base)) return UNKNOWN;
     const referent = await this.lookUp(base);
     const { declarations } = referent;
     const declaration = declarations.find((each) => each.typeParameters?.length === args.length) ?? declarations[0];
@@ -119,12 +114,12 @@ export class Resolver extends NameLookup {
     const value = await this.referentValue(referent, base);
     if (declaration) return substitute(value, bind(declaration, args));
     if (value.kind !== 'module' && value.kind !== 'external') return UNKNOWN;
-    return applyLibraryType(lastName(value.name), args, !rulesOf(base.scope).isStatic);
+    return applyLibraryType(lastName(value.name), args, !languageAt(base.scope).isStatic);
   }
 
-  private async referentValue(referent: Referent, expression: NameExpression | MemberExpression): Promise<Value> {
+  private async referentValue(referent: Referent, expression: Reference): Promise<Value> {
     const { declarations, receiver, holder, value, isBeanProperty } = referent;
-    if (declarations.length === 0) return (await this.libraryResult(referent, expression, [])) ?? value ?? UNKNOWN;
+    if (declarations.length === 0) return (await libraryResult(this, referent, expression, [])) ?? value ?? UNKNOWN;
     const found = substitute(
       await this.declaredValue(declarations),
       holder ? bind(holder.declaration, holder.args) : new Map(),
@@ -188,7 +183,7 @@ export class Resolver extends NameLookup {
   /** A lambda's parameter has the type that the function which it is passed to gives it. */
   private async callbackParameter({ passedTo }: Declaration, index: number): Promise<Value> {
     const callee = passedTo?.call.callee;
-    if (!passedTo || (callee?.kind !== 'name' && callee?.kind !== 'member')) return UNKNOWN;
+    if (!passedTo || !isReference(callee)) return UNKNOWN;
     const referent = await this.lookUp(callee);
     if (referent.declarations.length === 0) {
       const container = referent.receiver && (await this.libraryBase(referent.receiver));
@@ -209,27 +204,26 @@ export class Resolver extends NameLookup {
 
   private async callResult(call: CallExpression): Promise<Value> {
     const { callee } = call;
-    if (callee.kind !== 'name' && callee.kind !== 'member') return this.invoke(await this.evaluate(callee), call);
+    if (!isReference(callee)) return this.invoke(await this.evaluate(callee), call);
     const referent = await this.lookUp(callee);
     if (referent.isBeanProperty) return callee.name.startsWith('set') ? UNKNOWN : this.referentValue(referent, callee);
     if (referent.declarations.length > 0) return this.invoke(await this.referentValue(referent, callee), call);
     const [given] = await this.evaluateEach([...call.typeArgs, ...call.args].slice(0, 1));
     const result =
-      locate(callee.name, given) ?? (await this.libraryResult(referent, callee, [...call.typeArgs, ...call.args]));
+      locate(callee.name, given) ?? (await libraryResult(this, referent, callee, [...call.typeArgs, ...call.args]));
     if (result) return result;
     // Where no `new` is written, a capital letter tells a constructor. One that is given our code may stand in for it.
     const { value } = referent;
-    const isConstructor = /^[A-Z]/.test(callee.name) && !rulesOf(callee.scope).capitalizesMembers;
+    const isConstructor = /^[A-Z]/.test(callee.name) && !languageAt(callee.scope).capitalizesMembers;
     if (!isConstructor || (value?.kind !== 'module' && value?.kind !== 'external')) return UNKNOWN;
-    const typeArgs = (await this.evaluateEach(call.typeArgs)).map(asInstance);
-    return (await this.arePlain(call.args)) ? external(callee.name, typeArgs) : UNKNOWN;
+    const typeArgs = await this.evaluateTypes(call.typeArgs);
+    return (await arePlain(this, call.args)) ? external(callee.name, typeArgs) : UNKNOWN;
   }
 
   private async invoke(callee: Value, call: CallExpression): Promise<Value> {
     if (callee.kind === 'function') return this.functionResult(callee, call);
     if (callee.kind !== 'type') return UNKNOWN;
-    if (!callee.isInstance)
-      return { ...callee, args: (await this.evaluateEach(call.typeArgs)).map(asInstance), isInstance: true };
+    if (!callee.isInstance) return { ...callee, args: await this.evaluateTypes(call.typeArgs), isInstance: true };
     const underlying = (await this.ancestors(callee)).find((each) => each.kind === 'function');
     return underlying ? this.functionResult(underlying, call) : UNKNOWN;
   }
@@ -250,84 +244,13 @@ export class Resolver extends NameLookup {
     { args, typeArgs }: Pick<CallExpression, 'args' | 'typeArgs'>,
   ): Promise<Bindings> {
     if (!overload.typeParameters?.length) return called.bindings;
-    const bindings = new Map([
-      ...called.bindings,
-      ...bind(overload, (await this.evaluateEach(typeArgs)).map(asInstance)),
-    ]);
+    const bindings = new Map([...called.bindings, ...bind(overload, await this.evaluateTypes(typeArgs))]);
     for (const [at, { type }] of (overload.parameters ?? []).slice(0, args.length).entries()) {
       if (type && args[at].kind !== 'literal')
         unify(await this.evaluate(type), await this.evaluate(args[at]), bindings);
     }
     return bindings;
   }
-
-  /** What a member of a library's type or module gives, if that can be told. */
-  private async libraryResult(
-    { receiver, value }: Referent,
-    expression: NameExpression | MemberExpression,
-    args: Expression[],
-  ): Promise<Value | undefined> {
-    if (!receiver || expression.kind === 'name' || expression.role === 'type') return undefined;
-    // What is imported from a library may be one of its modules, whose classes are told by their capital letter.
-    const mayBeModule = receiver.kind === 'external' && !receiver.isInstance && rulesOf(expression.scope).hasSubmodules;
-    if (mayBeModule && expression.role === 'value' && /^[A-Z].*[a-z]/.test(expression.name))
-      return { ...external(expression.name), isInstance: false };
-    const { isStatic, hasExtensions, family } = rulesOf(expression.scope);
-    if (family === 'jvm' && 'name' in receiver && isBinding(lastName(receiver.name)))
-      return this.bindingMember(lastName(receiver.name), expression);
-    const base = await this.libraryBase(receiver);
-    const entity = base && family === 'php' ? doctrineResult(base, expression.name) : undefined;
-    if (entity) return entity;
-    if (base && /^(Readonly)?Array$/.test(base.name) && expression.name === 'map' && args[0]?.kind === 'literal') {
-      const callback = await this.evaluate(args[0]);
-      if (callback.kind === 'function')
-        return external('Array', [await this.functionResult(callback, { args: [], typeArgs: [] })]);
-    }
-    const item = base && libraryMember(base, expression.name, !rulesOf(expression.scope).isStatic);
-    if (item) return item;
-    // Where types are checked, a library can hand back a type of ours only if it was given one.
-    const isLibrary =
-      receiver.kind === 'module' ? expression.role === 'call' && value && value.kind !== 'unknown' : isPlain(receiver);
-    if (!isStatic || !isLibrary || !(await this.arePlain(args))) return undefined;
-    return !hasExtensions || (family === 'jvm' && (await this.isLibraryMember(receiver, expression)))
-      ? external('')
-      : undefined;
-  }
-
-  /** In Kotlin it may instead be an extension that is in scope, or belong to a class that the build generates. */
-  private async isLibraryMember(receiver: Value, { name, role, scope }: MemberExpression): Promise<boolean> {
-    const place = { kind: 'name', scope, offset: Number.POSITIVE_INFINITY } as const;
-    const extension = await this.lookUp({ ...place, name, role });
-    if (extension.declarations.length > 0 || !('name' in receiver)) return false;
-    if (receiver.name === '') return true;
-    const type =
-      receiver.kind === 'module' ? receiver : await this.evaluate({ ...place, name: receiver.name, role: 'type' });
-    if (type.kind !== 'module' || !type.name.includes('.')) return receiver.kind !== 'module';
-    const root = (dotted = ''): string => dotted.split('.', 2).join('.');
-    return root(type.name) !== root(scope.file.exports[0]?.namespace);
-  }
-
-  private async bindingMember(binding: string, { name, role, scope }: MemberExpression): Promise<Value> {
-    if (role === 'call') return name === 'inflate' || name === 'bind' ? external(binding) : UNKNOWN;
-    const view = viewClass(this.workspace.finder, scope.file, binding, name);
-    if (!view) return UNKNOWN;
-    const object: Expression = {
-      kind: 'module',
-      name: view.slice(0, Math.max(0, view.lastIndexOf('.'))),
-      file: scope.file,
-    };
-    return asInstance(await this.evaluate({ kind: 'member', object, name: lastName(view), role: 'type', scope }));
-  }
-
-  private async arePlain(args: readonly Expression[]): Promise<boolean> {
-    for (const arg of args) if (!isPlain(await this.evaluate(arg))) return false;
-    return true;
-  }
-}
-
-/** Whether nothing of the index's own types is in a value. */
-function isPlain(value: Value): boolean {
-  return value.kind === 'null' || value.kind === 'module' || (value.kind === 'external' && value.args.every(isPlain));
 }
 
 /** In `value, ok := items[key]` the first part is the value itself. */

@@ -22,13 +22,16 @@ export interface ExternalValue {
 
 export type Bindings = Map<Declaration, Value>;
 
+export type ModuleValue = { kind: 'module'; name: string; file: FileFacts };
+export type FunctionValue = { kind: 'function'; overloads: Declaration[]; bindings: Bindings; receiver?: Value };
+
 export type Value =
   | TypeValue
   | ExternalValue
   | { kind: 'unknown' }
   | { kind: 'null' }
-  | { kind: 'module'; name: string; file: FileFacts }
-  | { kind: 'function'; overloads: Declaration[]; bindings: Bindings; receiver?: Value }
+  | ModuleValue
+  | FunctionValue
   | { kind: 'typeParameter'; declaration: Declaration };
 
 /** Types that say nothing of a value. */
@@ -36,8 +39,17 @@ const ANY = /^(any|Any|unknown|object|Object|mixed|dynamic|never)$/;
 
 export const PRIMITIVE = /^(string|number|boolean|str|int|bool)$/;
 
+export function instanceOf(declaration: Declaration): TypeValue {
+  return { kind: 'type', declaration, args: [], isInstance: true };
+}
+
 export function external(name: string, args: Value[] = []): ExternalValue {
   return { kind: 'external', name, args, isInstance: true };
+}
+
+/** A library's type itself, or anything else that it exports. */
+export function externalName(name: string): ExternalValue {
+  return { ...external(name), isInstance: false };
 }
 
 export const lastName = (dotted: string): string => dotted.slice(dotted.lastIndexOf('.') + 1);

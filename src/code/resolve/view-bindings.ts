@@ -1,9 +1,9 @@
 /** Android's view bindings, which a build generates: each has a field for every view of its layout that has an id. */
 import type { FileFacts } from '../facts/facts.ts';
 import { type FileFinder, nearest } from '../file-finder.ts';
+import { withoutStyle } from '../naming.ts';
 
 const VIEW_WITH_ID = /<([\w.]+)\s[^<>]*?\bandroid:id="@\+?id\/(\w+)"/g;
-const squashed = (name: string): string => name.replaceAll('_', '').toLowerCase();
 
 export const isBinding = (type: string): boolean => /^[A-Z]\w*Binding$/.test(type);
 
@@ -16,7 +16,8 @@ export function viewClass(finder: FileFinder, from: FileFacts, binding: string, 
   const tags = new Set<string>();
   for (const { id } of nearest(from, layouts)) {
     const text = finder.index.text(id).replace(/<!--[\s\S]*?(?:-->|$)/g, '');
-    for (const [, tag, view] of text.matchAll(VIEW_WITH_ID)) if (squashed(view) === squashed(field)) tags.add(tag);
+    for (const [, tag, view] of text.matchAll(VIEW_WITH_ID))
+      if (withoutStyle(view) === withoutStyle(field)) tags.add(tag);
   }
   const [tag] = tags;
   // A tag in lower case, such as `include`, names no class.

@@ -71,6 +71,7 @@ export async function findEndpoints(files: ProjectFiles, pacer: Pacer): Promise<
   return table;
 }
 
+/** Whether a trial is void, since a call of its function, or of one around it, has turned up. */
 function isDropped({ called }: Interpreter, trial: Trial | undefined): boolean {
   for (let each = trial; each; each = each.parent) if (called.has(each.code)) return true;
   return false;
@@ -106,9 +107,9 @@ async function runUncalled(interpreter: Interpreter): Promise<void> {
     }
     const open = openCalls.slice(answered).filter(({ frame }) => !isDropped(interpreter, frame.trial));
     answered = openCalls.length;
-    const takers = functions.filter(({ code }) => !called.has(code));
+    const uncalled = functions.filter(({ code }) => !called.has(code));
     for (const { name, args, frame, code } of open) {
-      const named = takers.filter((each) => each.code.name === name && each.code.parameters.length === args.length);
+      const named = uncalled.filter((each) => each.code.name === name && each.code.parameters.length === args.length);
       const isOnlyCall = open.every((other) => other.name !== name || other.code === code);
       // With several calls and several methods of one name, there is no telling which gets which router.
       if (named.length === 1 || isOnlyCall) for (const each of named) await interpreter.invoke(each, args, frame);

@@ -88,10 +88,6 @@ export function lastName(expression: Expression | undefined): string | undefined
   return expression && 'name' in expression ? expression.name : undefined;
 }
 
-export function annotationNamed(owner: { annotations: CallExpression[] }, name: string): CallExpression | undefined {
-  return owner.annotations.find((annotation) => lastName(annotation) === name);
-}
-
 /** The methods that a class itself declares. */
 export function declaredMethods({ body }: ClassExpression): FunctionExpression[] {
   return body.flatMap((part) => (part.kind === 'assign' && part.value.kind === 'function' ? [part.value] : []));

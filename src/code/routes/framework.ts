@@ -4,8 +4,8 @@ import { type CallExpression, type Entry, type Expression, lastName } from './ex
 import type { ProjectCode } from './project-code.ts';
 import { httpMethod, UNKNOWN_PART } from './route-pattern.ts';
 import {
-  type Bindings,
   type ClassValue,
+  type Environment,
   type Frame,
   flatItems,
   itemNamed,
@@ -67,19 +67,20 @@ export interface Program {
   routes: DeclaredRoute[];
   /** Every class and file that has been run. */
   classes: readonly ClassValue[];
-  modules: ReadonlyMap<string, Bindings>;
+  modules: ReadonlyMap<string, Environment>;
   /** The calls that a framework asked to have kept. */
   calls: readonly RuleCall[];
-  evaluate(expression: Expression, scope: Bindings): Promise<Value>;
+  evaluate(expression: Expression, scope: Environment): Promise<Value>;
   /** Works out a pending value. */
   force(value: Value): Promise<Value>;
-  member(value: Value, name: string): Promise<Value>;
+  forceExpression(expression: Expression, scope: Environment): Promise<Value>;
+  forceMember(value: Value, name: string): Promise<Value>;
   invoke(target: Value, args: Value[], frame: Frame): Promise<Value>;
   /** Runs a file's statements inside a group. */
   include(path: string, frame: Frame): Promise<void>;
   /** A class and those that it inherits from, nearest first, and the qualified names of its bases in libraries. */
   lineage(type: ClassValue): Promise<{ classes: ClassValue[]; libraryBases: string[] }>;
-  classScope(type: ClassValue): Bindings;
+  classScope(type: ClassValue): Environment;
 }
 
 /** An argument's position, negative from the end, or its key, which may also be a key of an options object. */
@@ -97,7 +98,7 @@ export class RuleCall {
   constructor(
     readonly program: Program,
     readonly code: CallExpression,
-    readonly scope: Bindings,
+    readonly scope: Environment,
     readonly name = lastName(code) ?? '',
   ) {
     this.positional = code.args.filter(({ key }) => key === undefined);
@@ -111,6 +112,11 @@ export class RuleCall {
 
   private entry(where: Where): Entry | undefined {
     return typeof where === 'number' ? this.positional.at(where) : this.code.args.find(({ key }) => key === where);
+  }
+
+  /** The first of these arguments, as it is written. */
+  expression(...places: Where[]): Expression | undefined {
+    return places.map((where) => this.entry(where)).find(Boolean)?.value;
   }
 
   /** The first of these arguments that is given. */
@@ -158,7 +164,7 @@ export class RuleCall {
   /** Names the function in an argument, looking through wrappers, without parsing another file. */
   async handler(...places: Where[]): Promise<Handler | undefined> {
     if (this.decorated) return handlerFor(this.decorated);
-    let expression = places.map((where) => this.entry(where)).find(Boolean)?.value;
+    let expression = this.expression(...places);
     while (expression?.kind === 'call' || expression?.kind === 'list') {
       if (expression.kind === 'list') expression = expression.entries.at(-1)?.value;
       else if (expression.callee.kind === 'member' && /^(bind|as_view)$/.test(expression.callee.name)) {

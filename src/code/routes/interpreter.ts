@@ -8,9 +8,9 @@ import { type CallExpression, declaredMethods, type Entry, type Expression, last
 import { type DeclaredRoute, type Program, RuleCall } from './framework.ts';
 import { EXPORTS, Names, SELF_NAMES } from './names.ts';
 import {
-  Bindings,
   type ClassValue,
   concatenate,
+  Environment,
   type Frame,
   type FunctionValue,
   holdsRouter,
@@ -32,7 +32,7 @@ const ROUTER_METHOD =
   /^(get|post|put|patch|delete|all|any|use|route|group|mount|register\w*|handle(func)?|include_router|add_\w+|api_route)$/i;
 
 /** A call that passed a router to a method whose receiver is not known, as through an interface. */
-export interface OpenCall {
+interface OpenCall {
   name: string;
   args: Value[];
   frame: Frame;
@@ -43,7 +43,7 @@ export class Interpreter extends Names implements Program {
   readonly routes: DeclaredRoute[] = [];
   readonly classes: ClassValue[] = [];
   readonly calls: RuleCall[] = [];
-  readonly modules = new Map<string, Bindings>();
+  readonly modules = new Map<string, Environment>();
   /** The functions that may declare routes, in the order in which they were met. */
   readonly functions: FunctionValue[] = [];
   readonly openCalls: OpenCall[] = [];
@@ -67,12 +67,12 @@ export class Interpreter extends Names implements Program {
     for (const path of last) await this.load(path);
   }
 
-  protected async load(path: string): Promise<Bindings | undefined> {
+  protected async load(path: string): Promise<Environment | undefined> {
     const file = await this.code.parse(path);
     if (!file || this.modules.has(path)) return this.modules.get(path);
     this.noteDeclarations(file);
     const ambient = this.frameworksFor(file).flatMap((framework) => framework.fileRouter?.(path) ?? [])[0];
-    const scope = new Bindings(file, { ambient, trial: ambient && { code: file }, callers: [file], returned: [] });
+    const scope = new Environment(file, { ambient, trial: ambient && { code: file }, callers: [file], returned: [] });
     this.modules.set(path, scope);
     await this.runBlock(file.statements, scope);
     return scope;
@@ -82,10 +82,10 @@ export class Interpreter extends Names implements Program {
     const file = await this.code.parse(path);
     if (!file || frame.callers.includes(file)) return;
     this.called.add(file);
-    await this.runBlock(file.statements, new Bindings(file, { ...frame, callers: [...frame.callers, file] }));
+    await this.runBlock(file.statements, new Environment(file, { ...frame, callers: [...frame.callers, file] }));
   }
 
-  private async runBlock(body: readonly Expression[], scope: Bindings): Promise<void> {
+  private async runBlock(body: readonly Expression[], scope: Environment): Promise<void> {
     // Most of these languages let a function be called above its declaration.
     const isHoisted = (part: Expression): boolean =>
       part.kind === 'assign' &&
@@ -96,7 +96,7 @@ export class Interpreter extends Names implements Program {
     for (const part of body) if (!isHoisted(part)) await this.evaluate(part, scope);
   }
 
-  async evaluate(expression: Expression, scope: Bindings): Promise<Value> {
+  async evaluate(expression: Expression, scope: Environment): Promise<Value> {
     const { pacer } = this.code;
     if (++this.steps % 64 === 0 && pacer.due) await pacer.proceed();
     if (this.isExhausted) return UNKNOWN;
@@ -135,7 +135,7 @@ export class Interpreter extends Names implements Program {
     }
   }
 
-  private async join(parts: readonly Expression[], scope: Bindings): Promise<Value> {
+  private async join(parts: readonly Expression[], scope: Environment): Promise<Value> {
     const values: Value[] = [];
     for (const part of parts) values.push(await this.evaluate(part, scope));
     if (values.every(({ kind }) => kind !== 'pending')) return concatenate(values);
@@ -145,7 +145,7 @@ export class Interpreter extends Names implements Program {
     });
   }
 
-  private async list(entries: readonly Entry[], type: Expression | undefined, scope: Bindings): Promise<Value> {
+  private async list(entries: readonly Entry[], type: Expression | undefined, scope: Environment): Promise<Value> {
     const items: ListItem[] = [];
     for (const { key, value: expression, isSpread } of entries) {
       const evaluated = await this.evaluate(expression, scope);
@@ -168,8 +168,8 @@ export class Interpreter extends Names implements Program {
     return items.some(({ value }) => value.kind === 'router') ? work() : pending(undefined, work);
   }
 
-  private async loop({ names, over, body }: Extract<Expression, { kind: 'loop' }>, scope: Bindings): Promise<Value> {
-    const list = await this.force(await this.evaluate(over, scope));
+  private async loop({ names, over, body }: Extract<Expression, { kind: 'loop' }>, scope: Environment): Promise<Value> {
+    const list = await this.forceExpression(over, scope);
     const items = list.kind === 'list' && list.items.length > 0 ? list.items : [{ key: undefined, value: UNKNOWN }];
     for (const { key, value } of items) {
       const inner = scope.child();
@@ -180,7 +180,7 @@ export class Interpreter extends Names implements Program {
     return UNKNOWN;
   }
 
-  private async assign(expression: Extract<Expression, { kind: 'assign' }>, scope: Bindings): Promise<Value> {
+  private async assign(expression: Extract<Expression, { kind: 'assign' }>, scope: Environment): Promise<Value> {
     const { target, declares, type } = expression;
     const name = lastName(target) ?? '';
     const evaluated = await this.evaluate(expression.value, scope);
@@ -227,7 +227,7 @@ export class Interpreter extends Names implements Program {
     return this.decorate(type);
   }
 
-  private async call(code: CallExpression, scope: Bindings, decorated?: Value): Promise<Value> {
+  private async call(code: CallExpression, scope: Environment, decorated?: Value): Promise<Value> {
     const { callee } = code;
     const call = new RuleCall(this, code, scope);
     call.decorated = decorated;
@@ -264,10 +264,10 @@ export class Interpreter extends Names implements Program {
       if (entry.value.kind === 'function' && !ROUTER_METHOD.test(call.name)) await call.evaluate(entry);
     }
     if (result) return result;
-    const isExtension = ({ code, scope }: FunctionValue) =>
-      code.name === call.name && code.receiver && scope.file.grammar === 'c-sharp';
     if (call.scope.file.grammar !== 'c-sharp') return router;
-    const extension = this.functions.find(isExtension);
+    const extension = this.functions.find(
+      ({ code, scope }) => code.name === call.name && code.receiver && scope.file.grammar === 'c-sharp',
+    );
     if (extension) await this.invoke({ ...extension, self: router }, await this.arguments(call), call.scope.frame);
     return router;
   }
@@ -352,7 +352,7 @@ export class Interpreter extends Names implements Program {
   }
 
   /** Makes `super(…)` run the constructor of the class above the one whose constructor is running. */
-  private async bindSuper(self: ObjectValue, running: FunctionValue, scope: Bindings): Promise<void> {
+  private async bindSuper(self: ObjectValue, running: FunctionValue, scope: Environment): Promise<void> {
     const { classes } = await this.lineage(self.of);
     const above = classes[classes.findIndex(({ code }) => declaredMethods(code).includes(running.code)) + 1];
     scope.names.set('super', (above && (await this.ownMember(self, above, 'constructor'))) ?? UNKNOWN);

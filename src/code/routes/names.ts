@@ -5,15 +5,15 @@ import type { Framework } from './framework.ts';
 import type { ProjectCode } from './project-code.ts';
 import {
   anyInstance,
-  type Bindings,
   type ClassValue,
+  type Environment,
   itemNamed,
+  type LoweredFile,
   newRouter,
   type ObjectValue,
   originOf,
   pending,
   type Router,
-  type SourceFile,
   textValue,
   UNKNOWN,
   type Value,
@@ -30,22 +30,22 @@ type Module = Extract<Value, { kind: 'module' }>;
 export abstract class Names {
   /** For Go: the parsed file that declares `folder/Name`. */
   private readonly goDeclarations = new Map<string, string>();
-  private readonly searching = new Set<Bindings>();
+  private readonly searching = new Set<Environment>();
 
   constructor(
     readonly code: ProjectCode,
     private readonly frameworks: readonly Framework[],
   ) {}
 
-  abstract evaluate(expression: Expression, scope: Bindings): Promise<Value>;
+  abstract evaluate(expression: Expression, scope: Environment): Promise<Value>;
   /** Runs a file once, and gives its top scope. */
-  protected abstract load(path: string): Promise<Bindings | undefined>;
+  protected abstract load(path: string): Promise<Environment | undefined>;
 
-  protected frameworksFor({ grammar }: SourceFile): Framework[] {
+  protected frameworksFor({ grammar }: LoweredFile): Framework[] {
     return this.frameworks.filter(({ grammars }) => grammars.includes(grammar));
   }
 
-  protected noteDeclarations({ path, grammar, statements }: SourceFile): void {
+  protected noteDeclarations({ path, grammar, statements }: LoweredFile): void {
     for (const statement of grammar === 'go' ? statements : []) {
       if (statement.kind !== 'assign' || statement.value.kind === 'import') continue;
       this.goDeclarations.set(`${folderOf(path)}/${lastName(statement.target)}`, path);
@@ -64,7 +64,15 @@ export abstract class Names {
     return value.kind === 'pending' ? UNKNOWN : value;
   }
 
-  protected async lookUp(name: string, from: Bindings): Promise<Value> {
+  async forceExpression(expression: Expression, scope: Environment): Promise<Value> {
+    return this.force(await this.evaluate(expression, scope));
+  }
+
+  async forceMember(value: Value, name: string): Promise<Value> {
+    return this.force(await this.member(value, name));
+  }
+
+  protected async lookUp(name: string, from: Environment): Promise<Value> {
     const scopes = [...from.chain()];
     for (const { names, owner } of scopes) {
       const value = names.get(name) ?? (owner && (await this.ownMember(owner, owner.of, name)));
@@ -80,7 +88,7 @@ export abstract class Names {
       const later = scopes.find(({ names }) => names.has(name))?.names.get(name);
       if (later) return later;
       for (const source of scopes.flatMap(({ owner, wildcards }) => (owner ? [owner, ...wildcards] : wildcards))) {
-        const value = await this.force(await this.member(source, name));
+        const value = await this.forceMember(source, name);
         if (value.kind !== 'unknown') return value;
       }
       if (file.grammar === 'go') return this.goMember(folderOf(file.path), name);
@@ -90,7 +98,7 @@ export abstract class Names {
     });
   }
 
-  async member(value: Value, name: string): Promise<Value> {
+  protected async member(value: Value, name: string): Promise<Value> {
     const origin = originOf(value);
     const qualified = name === 'default' && origin ? origin : `${origin.slice(-MAX_ORIGIN_CHARS)}.${name}`;
     switch (value.kind) {
@@ -133,14 +141,14 @@ export abstract class Names {
       this.searching.add(scope);
       let value: Value = UNKNOWN;
       for (const source of scope.wildcards) {
-        if (value.kind === 'unknown') value = await this.force(await this.member(source, name));
+        if (value.kind === 'unknown') value = await this.forceMember(source, name);
       }
       this.searching.delete(scope);
       return value.kind === 'unknown' ? UNKNOWN : value;
     });
   }
 
-  protected async goMember(folder: string, name: string): Promise<Value> {
+  private async goMember(folder: string, name: string): Promise<Value> {
     const known = this.goDeclarations.get(`${folder}/${name}`);
     const found = known && (await this.load(known))?.names.get(name);
     if (found) return found;
@@ -187,7 +195,7 @@ export abstract class Names {
     return value;
   }
 
-  classScope(type: ClassValue, object = anyInstance(type)): Bindings {
+  classScope(type: ClassValue, object = anyInstance(type)): Environment {
     const scope = type.scope.child();
     for (const name of SELF_NAMES) scope.names.set(name, object);
     if (['java', 'kotlin', 'c-sharp'].includes(scope.file.grammar)) scope.owner = object;
@@ -199,7 +207,7 @@ export abstract class Names {
     const libraryBases: string[] = [];
     for (const { code, scope } of classes) {
       for (const expression of classes.length < MAX_LINEAGE ? code.bases : []) {
-        const base = await this.force(await this.evaluate(expression, scope));
+        const base = await this.forceExpression(expression, scope);
         if (base.kind !== 'class') libraryBases.push(originOf(base));
         else if (!classes.includes(base)) classes.push(base);
       }
@@ -208,7 +216,7 @@ export abstract class Names {
   }
 
   /** Where a value is not known, makes what can be made of its declared type, or else of its name. */
-  protected async typed(given: Value, name: string, type: Expression | undefined, scope: Bindings): Promise<Value> {
+  protected async typed(given: Value, name: string, type: Expression | undefined, scope: Environment): Promise<Value> {
     if (given.kind !== 'unknown' && given.kind !== 'pending') return given;
     const declared = type && (await this.evaluate(type, scope));
     const router = this.routerLike(scope.file, 'types', originOf(declared));
@@ -226,7 +234,7 @@ export abstract class Names {
     });
   }
 
-  private routerLike(file: SourceFile, by: 'types' | 'variables', name: string): Router | undefined {
+  private routerLike(file: LoweredFile, by: 'types' | 'variables', name: string): Router | undefined {
     for (const framework of name ? this.frameworksFor(file) : []) {
       const isRoot = framework[by]?.root?.test(name) ?? false;
       if (isRoot || framework[by]?.group?.test(name)) return newRouter(framework.name, isRoot);

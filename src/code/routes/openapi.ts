@@ -1,5 +1,4 @@
 /** Reads the operations of a project's OpenAPI 2 and 3 files. */
-
 import { posix } from 'node:path';
 import type { Pacer } from '../../pacer.ts';
 import { folderOf } from '../../text/paths.ts';

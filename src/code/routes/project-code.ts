@@ -1,15 +1,16 @@
 /** A project's code as the interpreter needs it: parsing files within a budget, and finding the file behind a name. */
-
 import { posix } from 'node:path';
 import type { Pacer } from '../../pacer.ts';
 import { folderOf, foldersAbove } from '../../text/paths.ts';
 import { joinPath } from '../file-finder.ts';
 import { codeIn, type Grammar, grammarFor } from '../grammars.ts';
 import { lowerFile } from './lowering/lower-file.ts';
-import type { SourceFile, Value } from './values.ts';
+import type { LoweredFile, Value } from './values.ts';
 
 /** Grammars, or a pattern for paths. */
 export type FileTypes = readonly Grammar[] | RegExp;
+
+type ModulePath = { file?: string; folder?: string };
 
 /** The served files of one project. Paths are relative to it. */
 export interface ProjectFiles {
@@ -36,7 +37,7 @@ export function closest(paths: readonly string[], from: string): string | undefi
 export class ProjectCode {
   /** The files that were needed, and were too long to parse or past the budget. */
   readonly unread = new Set<string>();
-  private readonly parsed = new Map<string, SourceFile | undefined>();
+  private readonly parsed = new Map<string, LoweredFile | undefined>();
   private readonly served: Set<string>;
   private readonly byStem = new Map<string, string[]>();
   private readonly byFolder = new Map<string, string[]>();
@@ -66,7 +67,7 @@ export class ProjectCode {
     return this.parsed.has(path);
   }
 
-  async parse(path: string): Promise<SourceFile | undefined> {
+  async parse(path: string): Promise<LoweredFile | undefined> {
     const grammar = grammarFor(path);
     if (this.parsed.has(path) || !grammar || !this.has(path)) return this.parsed.get(path);
     const text = codeIn(path, this.files.read(path));
@@ -78,14 +79,14 @@ export class ProjectCode {
   }
 
   /** What an import stands for: a module of this project, or else a library by its name. */
-  resolveImport(from: string, { path, grammar }: SourceFile): Value {
-    let place: { file?: string; folder?: string } | undefined;
+  resolveImport(from: string, { path, grammar }: LoweredFile): Value {
+    let place: ModulePath | undefined;
     if (grammar === 'go') place = this.findGoPackage(from);
     else place = grammar === 'python' ? this.findPythonModule(from, path) : this.findScript(from, path);
     return place ? { kind: 'module', grammar, ...place } : { kind: 'unknown', name: from.replace(/^node:/, '') };
   }
 
-  pythonModuleAt(base: string): { file?: string; folder?: string } | undefined {
+  pythonModuleAt(base: string): ModulePath | undefined {
     if (this.has(`${base}.py`)) return { file: `${base}.py` };
     const file = joinPath(base, '__init__.py');
     if (this.has(file)) return { file, folder: base };
@@ -93,7 +94,7 @@ export class ProjectCode {
     return isFolder || base === '' ? { folder: base } : undefined;
   }
 
-  private findPythonModule(from: string, importer: string): { file?: string; folder?: string } | undefined {
+  private findPythonModule(from: string, importer: string): ModulePath | undefined {
     const dots = /^\.*/.exec(from)?.[0].length ?? 0;
     const tail = from.slice(dots).replaceAll('.', '/');
     if (dots > 0) return this.pythonModuleAt(joinPath(folderOf(importer), '../'.repeat(dots - 1) + tail));
@@ -148,11 +149,6 @@ export class ProjectCode {
     return folder === undefined ? undefined : { folder };
   }
 
-  filesIn(folder: string, grammar: Grammar): string[] {
-    const paths = this.byFolder.get(folder) ?? [];
-    return paths.filter((path) => grammarFor(path) === grammar && !path.endsWith('_test.go'));
-  }
-
   /** The files of a Go package whose text seems to declare a name, or a method given as `Type.Method`. */
   findGoDeclaration(folder: string, name: string): string[] {
     const [type, method] = name.replace(/[^\w.]/g, '').split('.');
@@ -160,14 +156,14 @@ export class ProjectCode {
       ? new RegExp(`^func \\([^)]*\\b${type}\\b[^)]*\\) ${method}\\(`, 'm')
       : new RegExp(`^((func|type|var|const) ${type}\\b|\\t${type}\\b[ \\w]*=)`, 'm');
     const key = `${folder}/${name}`;
-    const found =
-      this.searches.get(key) ?? this.filesIn(folder, 'go').filter((path) => pattern.test(this.files.read(path)));
+    const declares = (path: string): boolean => /(?<!_test)\.go$/.test(path) && pattern.test(this.files.read(path));
+    const found = this.searches.get(key) ?? (this.byFolder.get(folder) ?? []).filter(declares);
     this.searches.set(key, found);
     return found;
   }
 
   /** The file that declares a class or a constant, in a language whose names are not imported from files. */
-  async findDeclaration(name: string, user: SourceFile): Promise<string | undefined> {
+  async findDeclaration(name: string, user: LoweredFile): Promise<string | undefined> {
     if (!/^[A-Z]\w*$/.test(name)) return undefined;
     const family = (grammar: Grammar | undefined) => (grammar === 'kotlin' ? 'java' : grammar);
     const isReadable = (path: string): boolean => family(grammarFor(path)) === family(user.grammar);

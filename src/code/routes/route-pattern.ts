@@ -83,11 +83,10 @@ function covers(pattern: string, segment: string): boolean {
  */
 export function fitRoute(asked: RouteShape, found: RouteShape): RouteFit | undefined {
   const isOpen = found[0] === PARAMETER && found.length > 1;
-  const [left, right] = [asked[0] === PARAMETER && asked.length > found.length ? asked.slice(1) : asked, found];
-  const whole = alignEnds(left, right);
-  const fit = whole ?? (isOpen ? alignEnds(left, right.slice(1)) : undefined);
+  const wanted = asked[0] === PARAMETER && asked.length > found.length ? asked.slice(1) : asked;
+  const fit = alignEnds(wanted, found) ?? (isOpen ? alignEnds(wanted, found.slice(1)) : undefined);
   if (!fit) return undefined;
-  const lacked = left.slice(0, Math.max(0, left.length - right.length));
+  const lacked = wanted.slice(0, Math.max(0, wanted.length - found.length));
   if (!isOpen && !lacked.every(isLiteral)) return undefined;
   const isSame = fit.filled + fit.missing === 0;
   return fit.sharedLiterals > 0 || isSame ? fit : undefined;

@@ -25,14 +25,14 @@ export interface ListItem {
 export interface FunctionValue {
   kind: 'function';
   code: FunctionExpression;
-  scope: Bindings;
+  scope: Environment;
   self?: Value;
 }
 
 export interface ClassValue {
   kind: 'class';
   code: ClassExpression;
-  scope: Bindings;
+  scope: Environment;
   /** The first that was constructed. It stands for any value of which only the type is known. */
   instance?: ObjectValue;
   /** Holds the fields while none has been constructed. */
@@ -80,13 +80,14 @@ export interface Frame {
   returned: Value[];
 }
 
-export interface SourceFile {
+export interface LoweredFile {
   path: string;
   grammar: Grammar;
   statements: Expression[];
 }
 
-export class Bindings {
+/** The names of one scope, and what they hold. */
+export class Environment {
   readonly names = new Map<string, Value>();
   /** The modules and classes whose names were all imported. */
   readonly wildcards: Value[] = [];
@@ -94,18 +95,18 @@ export class Bindings {
   owner?: ObjectValue;
 
   constructor(
-    readonly file: SourceFile,
+    readonly file: LoweredFile,
     readonly frame: Frame,
-    readonly parent?: Bindings,
+    readonly parent?: Environment,
   ) {}
 
-  child(frame = this.frame): Bindings {
-    return new Bindings(this.file, frame, this);
+  child(frame = this.frame): Environment {
+    return new Environment(this.file, frame, this);
   }
 
   /** This scope and those around it, innermost first. */
-  *chain(): Generator<Bindings> {
-    for (let scope: Bindings | undefined = this; scope; scope = scope.parent) yield scope;
+  *chain(): Generator<Environment> {
+    for (let scope: Environment | undefined = this; scope; scope = scope.parent) yield scope;
   }
 }
 

@@ -1,5 +1,4 @@
 /** Cargo: Cargo.toml, what it inherits from its workspace, and Cargo.lock. */
-
 import { posix } from 'node:path';
 import { foldersAbove } from '../../text/paths.ts';
 import { beside, type Ecosystem, type ManifestFiles, type ManifestText } from '../manifest-files.ts';

@@ -2,7 +2,6 @@
  * Gradle, in Groovy or Kotlin: build scripts, their properties, version catalogs, platforms and gradle.lockfile. A script
  * is a program, so only the declarations that are written out plainly are read.
  */
-
 import { posix } from 'node:path';
 import { folderOf, foldersAbove } from '../../text/paths.ts';
 import { beside, type Ecosystem, type ManifestFiles, type ManifestText } from '../manifest-files.ts';

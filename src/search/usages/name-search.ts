@@ -1,7 +1,7 @@
 /** One usages search: finds the lines by text, and has the resolver in `code/` say what each of them refers to. */
 import { createHash } from 'node:crypto';
-import { accessorsOf, propertyOf } from '../../code/accessors.ts';
 import { isResolved } from '../../code/grammars.ts';
+import { accessorsOf, propertyOf } from '../../code/naming.ts';
 import type { References } from '../../code/references.ts';
 import { VERDICTS } from '../../code/verdict.ts';
 import { RESOLVE_TIME_MS } from '../../limits.ts';

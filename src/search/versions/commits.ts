@@ -1,5 +1,4 @@
 /** Lists the commits of a stored history, and tells which versions have each and which paths it touched. */
-
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import { isWithin } from '../../text/paths.ts';
 import type { SearchContext } from '../context.ts';

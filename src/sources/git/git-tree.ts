@@ -1,5 +1,4 @@
 /** A commit's tree, as a source: its files come from git's objects, with no checkout. */
-
 import { posix } from 'node:path';
 import type { Stamp } from '../../store/shard-format.ts';
 import { isWithin } from '../../text/paths.ts';

@@ -1,9 +1,10 @@
 /** The imports and exports of TypeScript and JavaScript, as ES modules and as CommonJS, and a Vue file's template. */
 import { fileName } from '../../../text/paths.ts';
 import type { FactBuilder } from '../../facts/fact-builder.ts';
-import type { Expression, LexicalScope } from '../../facts/facts.ts';
-import type { SyntaxNode } from '../../syntax.ts';
-import { child, children, field, hasToken, type LanguageRules } from '../language.ts';
+import { type Expression, isReference, type LexicalScope } from '../../facts/facts.ts';
+import { pascalCase } from '../../naming.ts';
+import { child, children, field, hasToken, type SyntaxNode } from '../../syntax-nodes.ts';
+import type { Rules } from '../language.ts';
 
 const exportsOf = (b: FactBuilder): LexicalScope => b.file.exports[0];
 
@@ -31,13 +32,13 @@ export function readCommonJsExport(left: SyntaxNode, right: SyntaxNode | undefin
   return true;
 }
 
-export const importRules: LanguageRules['rules'] = {
+export const importRules: Rules = {
   program(node, b) {
     b.file.exports.push(b.newScope('module'));
     // A Vue file is itself a component, named after the file.
     const component = /^(.+)\.vue$/.exec(fileName(b.file.path))?.[1];
     if (component) {
-      const declaration = b.declare('variable', pascalCase(component), { scope: b.newScope('module') });
+      const declaration = b.declare('variable', pascalCase(component, '-'), { scope: b.newScope('module') });
       exportsOf(b).names.set('default', [declaration]);
     }
     b.readEach(children(node));
@@ -78,8 +79,6 @@ export const importRules: LanguageRules['rules'] = {
   },
 };
 
-const pascalCase = (name: string): string => name.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
-
 /** How far before a name its template expression is looked for. */
 const EXPRESSION_CHARS = 200;
 const IN_EXPRESSION = /(?:\{\{[^}"'`]*|\s(?:[:@]|v-)[\w:.-]+="[^"'`]*)$/;
@@ -98,9 +97,8 @@ export function readVueTemplate(text: string, b: FactBuilder): void {
     if (!isTag && (chain === undefined || isKey || bound.has(first) || !IN_EXPRESSION.test(before))) continue;
     const expression = members.reduce(
       (object, name) => b.member(object, name),
-      localName(isTag ? pascalCase(spelling) : first, b),
+      localName(isTag ? pascalCase(spelling, '-') : first, b),
     );
-    if (expression.kind === 'name' || expression.kind === 'member')
-      b.occurrences.record(range, { kind: 'reference', expression });
+    if (isReference(expression)) b.occurrences.record(range, { kind: 'reference', expression });
   }
 }

@@ -1,5 +1,4 @@
 /** Where an import of TypeScript or JavaScript leads: by a relative path, by tsconfig.json or package.json, or by a package's name. */
-
 import { isBuiltin } from 'node:module';
 import { parse } from 'jsonc-parser';
 import * as z from 'zod';
@@ -12,12 +11,12 @@ const ENDINGS = ['', '.ts', '.tsx', '.d.ts', '.js', '.jsx', '.mts', '.mjs', '.ct
 const CONFIG_NAMES = ['tsconfig.json', 'tsconfig.app.json', 'tsconfig.base.json', 'jsconfig.json'];
 
 const optional = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined);
-const Config = z.object({
+const TsConfig = z.object({
   compilerOptions: optional(
     z.object({ baseUrl: optional(z.string()), paths: optional(z.record(z.string(), z.array(z.string()))) }),
   ),
 });
-const Manifest = z.object({
+const PackageJson = z.object({
   name: optional(z.string()),
   source: optional(z.string()),
   main: optional(z.string()),
@@ -66,7 +65,7 @@ const sourceOf = (path: string): string => path.replace(/^(\.\/)?(dist|lib|build
 function subpathImports(finder: FileFinder, manifests: readonly CodeFile[], specifier: string): string[] {
   const [manifest] = manifests.toSorted((a, b) => b.path.length - a.path.length);
   if (!manifest || !specifier.startsWith('#')) return [];
-  return mapPaths(readJson(finder, manifest, Manifest)?.imports ?? {}, specifier)
+  return mapPaths(readJson(finder, manifest, PackageJson)?.imports ?? {}, specifier)
     .filter((path) => path.startsWith('./'))
     .flatMap((path) => [sourceOf(path), path])
     .map((path) => joinPath(folderOf(manifest.path), path));
@@ -78,7 +77,7 @@ function configuredPaths(finder: FileFinder, from: FileFacts, specifier: string)
   return configs
     .sort((a, b) => folderOf(b.path).length - folderOf(a.path).length)
     .flatMap((config) => {
-      const { baseUrl, paths = {} } = readJson(finder, config, Config)?.compilerOptions ?? {};
+      const { baseUrl, paths = {} } = readJson(finder, config, TsConfig)?.compilerOptions ?? {};
       return [...mapPaths(paths, specifier), ...(baseUrl ? [specifier] : [])].map((path) =>
         joinPath(folderOf(config.path), baseUrl ?? '', path),
       );
@@ -105,10 +104,10 @@ function findModule(finder: FileFinder, from: FileFacts, specifier: string): Cod
   const [, name, inside = ''] = /^((?:@[^/]+\/)?[^/]*)\/?(.*)/s.exec(specifier) ?? [];
   const [manifest] = nearest(
     from,
-    finder.named('package.json').filter((file) => readJson(finder, file, Manifest)?.name === name),
+    finder.named('package.json').filter((file) => readJson(finder, file, PackageJson)?.name === name),
   );
   if (!manifest) return manifests.some(({ id }) => finder.index.text(id).includes(`"${name}"`)) ? undefined : [];
-  const { source, main } = readJson(finder, manifest, Manifest) ?? {};
+  const { source, main } = readJson(finder, manifest, PackageJson) ?? {};
   const entries = inside ? [inside] : [source ?? 'src', main ?? ''];
   const sources = entries.flatMap((entry) => [sourceOf(entry), entry, `src/${entry}`]);
   return first(

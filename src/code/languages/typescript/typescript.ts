@@ -1,5 +1,5 @@
 /** TypeScript and JavaScript: a file is a module, and most types are inferred from values. */
-import type { FactBuilder } from '../../facts/fact-builder.ts';
+import type { FactBuilder, Rule } from '../../facts/fact-builder.ts';
 import {
   builtin,
   CALL_SIGNATURE,
@@ -11,18 +11,17 @@ import {
   UNKNOWN,
 } from '../../facts/facts.ts';
 import { docType } from '../../facts/written-types.ts';
-import type { SyntaxNode } from '../../syntax.ts';
+import { child, children, field, hasToken, type SyntaxNode } from '../../syntax-nodes.ts';
 import {
-  child,
-  children,
-  field,
-  forEach,
-  hasToken,
   type LanguageRules,
-  type Rule,
+  type Rules,
   readAs,
   readBlock,
+  readConditional,
+  readEither,
+  readIndexed,
   readInner,
+  readReturn,
 } from '../language.ts';
 import { importRules, moduleNamed, readCommonJsExport, readVueTemplate } from './imports.ts';
 import { findModuleFiles } from './module-paths.ts';
@@ -206,24 +205,22 @@ function readCall(node: SyntaxNode, b: FactBuilder): Expression {
   return isAwaited ? { kind: 'awaited', of: call } : call;
 }
 
-const rules: LanguageRules['rules'] = {
+const rules: Rules = {
   ...importRules,
-  ...forEach('class class_declaration abstract_class_declaration interface_declaration', readClass),
-  ...forEach('function_declaration generator_function_declaration function_signature', (node, b) =>
+  'class class_declaration abstract_class_declaration interface_declaration': readClass,
+  'function_declaration generator_function_declaration function_signature': (node, b) =>
     readFunction(node, b, field(node, 'name')),
-  ),
-  ...forEach('arrow_function function_expression generator_function function_type construct_signature', (node, b) =>
+  'arrow_function function_expression generator_function function_type construct_signature': (node, b) =>
     readFunction(node, b, undefined),
-  ),
   call_signature(node, b) {
     b.declare('function', CALL_SIGNATURE);
     readFunction(node, b, undefined);
   },
-  ...forEach('method_definition method_signature abstract_method_signature', readMethod),
-  ...forEach('public_field_definition property_signature', (node, b) => {
+  'method_definition method_signature abstract_method_signature': readMethod,
+  'public_field_definition property_signature': (node, b) => {
     b.readEach(children(node, 'decorator'));
     readNamedValue(field(node, 'name'), field(node, 'type'), field(node, 'value'), b);
-  }),
+  },
   type_alias_declaration(node, b) {
     const [name, value] = [field(node, 'name'), field(node, 'value')];
     const header = () => readTypeParameters(node, b);
@@ -243,7 +240,7 @@ const rules: LanguageRules['rules'] = {
           b.variable(field(each, 'name') ?? each, undefined, b.read(field(each, 'value')));
       },
     }),
-  ...forEach('internal_module module', (node, b) => {
+  'internal_module module': (node, b) => {
     const name = child(node, 'identifier');
     b.type({
       name: name && b.scope.names.has(name.text) ? undefined : name,
@@ -254,7 +251,7 @@ const rules: LanguageRules['rules'] = {
         b.readEach(children(field(node, 'body')));
       },
     });
-  }),
+  },
   variable_declarator(node, b) {
     const [name, type, value] = [field(node, 'name'), field(node, 'type'), field(node, 'value')];
     if (name?.type !== 'identifier') {
@@ -285,8 +282,8 @@ const rules: LanguageRules['rules'] = {
       destructure(field(node, 'parameter'), UNKNOWN, b);
       b.read(field(node, 'body'));
     }),
-  ...forEach('statement_block for_statement switch_body', readBlock),
-  return_statement: (node, b) => b.returns(child(node) ? b.read(child(node)) : NULL),
+  'statement_block for_statement switch_body': readBlock,
+  return_statement: readReturn,
   jsx_attribute(node, b) {
     b.label(child(node));
     b.readEach(children(node).slice(1));
@@ -295,7 +292,7 @@ const rules: LanguageRules['rules'] = {
   identifier: (node, b) =>
     GLOBALS.test(node.text) && !b.occurrences.within(node) ? builtin(b.text(node)) : b.name(node),
   type_identifier: (node, b) => b.name(node, 'type'),
-  ...forEach('this this_type', (_, b) => b.self()),
+  'this this_type': (_, b) => b.self(),
   super: (_, b) => b.super(),
   member_expression: (node, b) => b.member(b.read(field(node, 'object')), field(node, 'property')),
   nested_type_identifier: (node, b) => b.member(b.read(field(node, 'module')), field(node, 'name'), 'type'),
@@ -308,14 +305,14 @@ const rules: LanguageRules['rules'] = {
   },
   object: (node, b) => readObject(node, b),
   array: (node, b) => builtin('Array', either(b.readEach(children(node)))),
-  subscript_expression: (node, b) => ({ kind: 'indexed', of: b.readEach(children(node))[0] }),
+  subscript_expression: readIndexed,
   await_expression: (node, b) => ({ kind: 'awaited', of: b.read(child(node)) }),
   as_expression(node, b) {
     const [value, type] = b.readEach(children(node));
     return type ? instance(type) : value;
   },
   type_assertion: (node, b) => instance(b.readEach(children(node))[0]),
-  ternary_expression: (node, b) => either(b.readEach(children(node)).slice(1)),
+  ternary_expression: readConditional,
   binary_expression(node, b) {
     const operands = b.readEach(children(node));
     const operator = field(node, 'operator')?.type;
@@ -325,22 +322,20 @@ const rules: LanguageRules['rules'] = {
         ? either(operands)
         : builtin('string');
   },
-  ...forEach(
-    'parenthesized_expression non_null_expression satisfies_expression type_annotation parenthesized_type readonly_type literal_type constraint type_arguments type_query',
+  'parenthesized_expression non_null_expression satisfies_expression type_annotation parenthesized_type readonly_type literal_type constraint type_arguments type_query':
     readInner,
-  ),
   generic_type(node, b) {
     const name = field(node, 'name');
     const [base, args] = [b.read(name), b.readEach(children(field(node, 'type_arguments')))];
     return { kind: 'generic', base, args: ITERATORS.test(name?.text ?? '') ? args.slice(0, 1) : args };
   },
   array_type: (node, b) => builtin('Array', b.read(child(node))),
-  union_type: (node, b) => either(b.readEach(children(node))),
+  union_type: readEither,
   intersection_type: (node, b) => b.type({ header: () => b.readEach(children(node)), body() {} }),
   object_type: (node, b) => b.type({ form: 'interface', body: () => void b.readEach(children(node)) }),
   predefined_type: (node, b) => (node.text === 'void' ? NULL : builtin(b.text(node))),
-  ...forEach('string template_string regex number true false', readAs(builtin('string'))),
-  ...forEach('null undefined', () => NULL),
+  'string template_string regex number true false': readAs(builtin('string')),
+  'null undefined': () => NULL,
 };
 
 export const typescript: LanguageRules = {

@@ -1,4 +1,5 @@
 /** What the frameworks share whose routes are annotations on classes and methods. */
+import type { Grammar } from '../../grammars.ts';
 import { type CallExpression, declaredMethods, type FunctionExpression, lastName } from '../expression.ts';
 import { type Handler, type Program, RuleCall } from '../framework.ts';
 import { readKeys } from '../keyed-lines.ts';
@@ -6,7 +7,7 @@ import { closest } from '../project-code.ts';
 import { UNKNOWN_PART } from '../route-pattern.ts';
 import type { ClassValue } from '../values.ts';
 
-export interface AnnotatedMethod {
+interface AnnotatedMethod {
   code: FunctionExpression;
   annotations: RuleCall[];
   /** The override that is nearest to the class, which may have no annotations of its own. */
@@ -28,7 +29,7 @@ export const hasAnnotation = ({ annotations }: { annotations: CallExpression[] }
 export const annotationLike = (annotations: readonly RuleCall[], name: RegExp): RuleCall | undefined =>
   annotations.find((annotation) => name.test(annotation.name));
 
-export function classesIn(program: Program, ...grammars: string[]): ClassValue[] {
+export function classesIn(program: Program, ...grammars: Grammar[]): ClassValue[] {
   return program.classes.filter(({ scope }) => grammars.includes(scope.file.grammar));
 }
 
@@ -70,8 +71,8 @@ export function applicationSettings({ code }: Program): (path: string) => Map<st
       files.filter((file) => path.startsWith(moduleOf(file))),
       path,
     );
-    const module = nearest === undefined ? undefined : moduleOf(nearest);
-    if (module === undefined) return new Map();
+    if (nearest === undefined) return new Map();
+    const module = moduleOf(nearest);
     const settings = byModule.get(module) ?? new Map<string, string>();
     for (const file of byModule.has(module) ? [] : files.filter((each) => moduleOf(each) === module)) {
       // The documents after the first are for profiles.

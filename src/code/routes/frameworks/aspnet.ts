@@ -51,11 +51,7 @@ async function readControllers(program: Program): Promise<void> {
       const bare = marks.flatMap(({ verbs, template }) => (template === undefined && verbs) || []);
       const routes = marks.filter(({ template }) => template !== undefined);
       if (routes.every(({ verbs }) => verbs) && (bare.length > 0 || routes.length === 0)) {
-        routes.push({
-          call: marks.find(({ template }) => template === undefined)?.call,
-          verbs: undefined,
-          template: undefined,
-        });
+        routes.push({ call: marks.find(({ template }) => template === undefined)?.call });
       }
       for (const { call, verbs, template } of routes) {
         const isAbsolute = /^~?\//.test(template ?? '');

@@ -2,7 +2,7 @@
 import type { Framework } from '../framework.ts';
 import { ANY_METHOD, httpMethod } from '../route-pattern.ts';
 import { newRouter } from '../values.ts';
-import { handle } from './net-http.ts';
+import { addHandler } from './net-http.ts';
 
 export const chi: Framework = {
   name: 'chi',
@@ -33,7 +33,7 @@ export const chi: Framework = {
     }
     if (method) call.addRoute(router, [method], await call.text(0), await call.handler(1));
     else if (call.name === 'Mount') await call.mount(router, await call.text(0), await call.value(1));
-    else if (/^Handle(Func)?$/.test(call.name)) await handle(router, call);
+    else if (/^Handle(Func)?$/.test(call.name)) await addHandler(router, call);
     else if (/^Method(Func)?$/.test(call.name)) {
       call.addRoute(router, (await call.methods(0)) ?? [ANY_METHOD], await call.text(1), await call.handler(2));
     }

@@ -1,7 +1,7 @@
 /** Django's URL patterns, and the views, view sets and routers of Django REST framework. */
-import { annotationNamed, declaredMethods, type Expression, lastName } from '../expression.ts';
+import { declaredMethods, type Expression, lastName } from '../expression.ts';
 import { type Framework, type Handler, handlerFor, type Program, RuleCall } from '../framework.ts';
-import { ANY_METHOD, HTTP_METHODS, joinRoute, routeFromRegex } from '../route-pattern.ts';
+import { ANY_METHOD, HTTP_METHODS, joinRoute, routeFromRegex, UNKNOWN_PART } from '../route-pattern.ts';
 import { type ClassValue, flatItems, newRouter, type Router, textIn, UNKNOWN, type Value } from '../values.ts';
 
 /** For each action of a view set: its method, whether it is on one object, and the library classes that have it. */
@@ -16,18 +16,14 @@ const ACTIONS = [
 const PAGE_VIEW = /^django\..*(Template|List|Detail|Redirect|Form|Create|Update|Delete)View$/;
 const FORM_VIEW = /^django\..*(Form|Create|Update|Delete)View$/;
 
-async function attribute(program: Program, view: ClassValue, name: string): Promise<Value> {
-  return program.force(await program.member(view, name));
-}
-
 /** The method of this name, or else the class, which has it from a library. */
 async function actionHandler(program: Program, view: ClassValue, name: string): Promise<Handler | undefined> {
-  const own = await attribute(program, view, name);
+  const own = await program.forceMember(view, name);
   return handlerFor(own.kind === 'function' ? own : view);
 }
 
 async function allowedMethods(program: Program, view: ClassValue): Promise<string[]> {
-  const names = await attribute(program, view, 'http_method_names');
+  const names = await program.forceMember(view, 'http_method_names');
   return names.kind === 'list' ? flatItems(names).map((name) => textIn(name).toUpperCase()) : HTTP_METHODS;
 }
 
@@ -45,7 +41,7 @@ async function addClassView(
     const name = method.toLowerCase();
     const mapped = actions?.kind === 'list' ? actions.items.find(({ key }) => key === name) : undefined;
     const generic = ACTIONS.find((each) => each.method === method && inherits(/APIView$/) && inherits(each.bases));
-    const isOwn = (await attribute(program, view, name)).kind === 'function';
+    const isOwn = (await program.forceMember(view, name)).kind === 'function';
     const isPage = (method === 'GET' && inherits(PAGE_VIEW)) || (method === 'POST' && inherits(FORM_VIEW));
     if (actions ? !mapped : !isOwn && !generic && !isPage) continue;
     const action = mapped ? textIn(mapped.value) : isOwn ? name : (generic?.action ?? name);
@@ -54,12 +50,13 @@ async function addClassView(
   if (program.routes.length === before) call.addRoute(router, [ANY_METHOD], '', handlerFor(view));
 }
 
-async function functionMethods(program: Program, view: Value): Promise<string[]> {
-  for (const code of view.kind === 'function' ? view.code.annotations : []) {
-    const call = view.kind === 'function' ? new RuleCall(program, code, view.scope) : undefined;
-    if (/^(api_view|require_http_methods)$/.test(lastName(code) ?? ''))
-      return (await call?.methods(0, 'http_method_names')) ?? ['GET'];
-    const only = /^require_(GET|POST)$/.exec(lastName(code) ?? '')?.[1];
+async function functionMethods(program: Program, view: Value | undefined): Promise<string[]> {
+  if (view?.kind !== 'function') return [ANY_METHOD];
+  for (const code of view.code.annotations) {
+    const call = new RuleCall(program, code, view.scope);
+    if (/^(api_view|require_http_methods)$/.test(call.name))
+      return (await call.methods(0, 'http_method_names')) ?? ['GET'];
+    const only = /^require_(GET|POST)$/.exec(call.name)?.[1];
     if (only) return [only];
   }
   return [ANY_METHOD];
@@ -78,12 +75,12 @@ async function readPattern(call: RuleCall): Promise<Value> {
   const { program, scope } = call;
   const written = (await call.text('route', 0)) ?? '';
   const router = newRouter(django.name, false, call.name.endsWith('.path') ? written : routeFromRegex(written));
-  const asView = asViewCall((call.code.args.find(({ key }) => key === 'view') ?? call.positional[1])?.value);
-  const view = asView ? await program.force(await program.evaluate(asView.of, scope)) : await call.value('view', 1);
+  const asView = asViewCall(call.expression('view', 1));
+  const view = asView ? await program.forceExpression(asView.of, scope) : await call.value('view', 1);
   if (view?.kind === 'class')
     await addClassView(router, call, view, asView?.actions && (await program.evaluate(asView.actions, scope)));
   else if (view?.kind === 'list' || view?.kind === 'router') await call.mount(router, '', view);
-  else call.addRoute(router, await functionMethods(program, view ?? UNKNOWN), '', await call.handler('view', 1));
+  else call.addRoute(router, await functionMethods(program, view), '', await call.handler('view', 1));
   return router;
 }
 
@@ -94,16 +91,19 @@ async function readInclude(call: RuleCall): Promise<Value> {
   if (target.kind === 'list' && flatItems(target)[1]?.kind === 'text')
     target = await program.force(target.items[0].value);
   if (target.kind === 'text') target = program.code.resolveImport(target.text, call.scope.file);
-  if (target.kind === 'module') target = await program.force(await program.member(target, 'urlpatterns'));
+  if (target.kind === 'module') target = await program.forceMember(target, 'urlpatterns');
   return target.kind === 'list' || target.kind === 'router' ? target : { kind: 'list', items: [] };
 }
 
 async function registerViewSet(router: Router, call: RuleCall): Promise<void> {
   const { program } = call;
   const [prefix, view] = [routeFromRegex((await call.text('prefix', 0)) ?? ''), await call.value('viewset', 1)];
-  if (view?.kind !== 'class') return void call.addRoute(router, [ANY_METHOD], '{?}');
+  if (view?.kind !== 'class') return void call.addRoute(router, [ANY_METHOD], UNKNOWN_PART);
   const { classes, libraryBases } = await program.lineage(view);
-  const lookups = [await attribute(program, view, 'lookup_url_kwarg'), await attribute(program, view, 'lookup_field')];
+  const lookups = [
+    await program.forceMember(view, 'lookup_url_kwarg'),
+    await program.forceMember(view, 'lookup_field'),
+  ];
   const key = `{${lookups.flatMap((each) => (each.kind === 'text' ? [each.text] : []))[0] ?? 'pk'}}`;
   const allowed = await allowedMethods(program, view);
   const add = async (methods: string[], isDetail: boolean, tail: string, action: string): Promise<void> => {
@@ -116,13 +116,13 @@ async function registerViewSet(router: Router, call: RuleCall): Promise<void> {
     );
   };
   for (const { action, method, isDetail, bases } of ACTIONS) {
-    const isOwn = (await attribute(program, view, action)).kind === 'function';
+    const isOwn = (await program.forceMember(view, action)).kind === 'function';
     if (isOwn || libraryBases.some((base) => bases.test(base))) await add([method], isDetail, '', action);
   }
   for (const type of classes) {
     const methods = declaredMethods(type.code);
     for (const { name = '', annotations } of methods) {
-      const code = annotationNamed({ annotations }, 'action');
+      const code = annotations.find((each) => lastName(each) === 'action');
       if (!code) continue;
       const action = new RuleCall(program, code, type.scope);
       const [isDetail, tail] = [
@@ -176,7 +176,7 @@ export const django: Framework = {
     }
     const all = [...program.modules.keys()].map((file): Value => ({ kind: 'module', grammar: 'python', file }));
     for (const module of roots.length > 0 ? roots : all) {
-      for (const item of flatItems(await program.force(await program.member(module, 'urlpatterns')))) {
+      for (const item of flatItems(await program.forceMember(module, 'urlpatterns'))) {
         const router = await program.force(item);
         if (router.kind === 'router') router.isRoot = true;
       }

@@ -1,17 +1,16 @@
 /** Fastify, with plugins that are registered under a prefix or loaded from a folder. */
-
 import { posix } from 'node:path';
 import { folderOf } from '../../../text/paths.ts';
 import { type Framework, handlerFor, type RuleCall } from '../framework.ts';
-import { ANY_METHOD, httpMethod, joinRoute } from '../route-pattern.ts';
-import { itemNamed, newRouter, originOf, type Router, textIn, type Value } from '../values.ts';
+import { ANY_METHOD, httpMethod, joinRoute, UNKNOWN_PART } from '../route-pattern.ts';
+import { itemNamed, newRouter, originOf, type Router, textIn, UNKNOWN, type Value } from '../values.ts';
 
 const VERBS = ['get', 'post', 'put', 'patch', 'delete', 'all', 'route', 'register'];
 
 async function runPlugin(call: RuleCall, plugin: Value, group: Router): Promise<void> {
   const { program } = call;
-  const target = plugin.kind === 'module' ? await program.force(await program.member(plugin, 'default')) : plugin;
-  await call.runWith(target, group, [group, (await call.value(1)) ?? { kind: 'unknown' }]);
+  const target = plugin.kind === 'module' ? await program.forceMember(plugin, 'default') : plugin;
+  await call.runWith(target, group, [group, (await call.value(1)) ?? UNKNOWN]);
 }
 
 /** Each file of the folder is a plugin whose prefix is its subfolder, and an index file stands for its whole folder. */
@@ -20,7 +19,7 @@ async function autoload(router: Router, call: RuleCall): Promise<void> {
   const written = (await call.text('dir')) ?? '';
   const folder = written.startsWith('/')
     ? written.slice(1)
-    : posix.join(folderOf(call.scope.file.path), written.replace('{?}', '.'));
+    : posix.join(folderOf(call.scope.file.path), written.replace(UNKNOWN_PART, '.'));
   const prefix = itemNamed(await call.value('options'), 'prefix');
   const files = code.files.paths.filter(
     (path) => path.startsWith(`${folder}/`) && /(?<!\.(test|spec|d)|autohooks)\.[cm]?[jt]s$/.test(path),

@@ -8,7 +8,7 @@ async function addClassRoutes(router: Router, call: RuleCall, path: string | und
   if (view?.kind !== 'class') return false;
   const allowed = (await call.methods('methods')) ?? HTTP_METHODS;
   for (const method of allowed) {
-    const found = await call.program.force(await call.program.member(view, method.toLowerCase()));
+    const found = await call.program.forceMember(view, method.toLowerCase());
     if (found.kind === 'function') call.addRoute(router, [method], path, handlerFor(found));
   }
   return true;
@@ -16,10 +16,10 @@ async function addClassRoutes(router: Router, call: RuleCall, path: string | und
 
 /** The class in `View.as_view(…)`, or the function that a rule names. */
 async function viewOf(call: RuleCall): Promise<Value | undefined> {
-  const given = (call.code.args.find(({ key }) => key === 'view_func') ?? call.positional[2])?.value;
-  const isClass = given?.kind === 'call' && given.callee.kind === 'member' && given.callee.name === 'as_view';
-  const expression = isClass && given.callee.kind === 'member' ? given.callee.of : given;
-  return expression && call.program.force(await call.program.evaluate(expression, call.scope));
+  const given = call.expression('view_func', 2);
+  const callee = given?.kind === 'call' ? given.callee : undefined;
+  const expression = callee?.kind === 'member' && callee.name === 'as_view' ? callee.of : given;
+  return expression && call.program.forceExpression(expression, call.scope);
 }
 
 export const flask: Framework = {

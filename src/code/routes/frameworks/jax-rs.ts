@@ -59,7 +59,7 @@ async function readResources(program: Program): Promise<void> {
       } else if (verb) {
         (path ?? verb).addRoute(router, [verb.name], await path?.text('value', 0), handler).isClient = isRestClient;
       } else if (path && code.result) {
-        const located = await program.force(await program.evaluate(code.result, path.scope));
+        const located = await program.forceExpression(code.result, path.scope);
         const targets = [...classes].filter(
           ([each, { bases }]) => each === located || bases.some((base) => base === located),
         );

@@ -3,17 +3,16 @@ import type { Framework, RuleCall } from '../framework.ts';
 import { ANY_METHOD, joinRoute } from '../route-pattern.ts';
 import { newRouter, type Router, type Value } from '../values.ts';
 
-/** A handler that is itself a router sees the whole path, unless `StripPrefix` stands between. */
-export async function handle(router: Router, call: RuleCall, at = 0): Promise<Value> {
-  const pattern = at === 0 ? ((await call.text(0)) ?? '') : '';
+/**
+ * A handler that is itself a router sees the whole path, unless `StripPrefix` stands between. Without `hasPattern`, the
+ * path is that of the group, as in gorilla's `PathPrefix("/a").Handler(h)`.
+ */
+export async function addHandler(router: Router, call: RuleCall, hasPattern = true): Promise<Value> {
+  const pattern = hasPattern ? ((await call.text(0)) ?? '') : '';
   const [, method = router.notes.methods ?? ANY_METHOD, path] =
     /^(?:([A-Z]+)\s+)?(.*?)(?:\{\$\})?$/s.exec(pattern) ?? [];
-  const isHandler = !call.name.endsWith('Func');
-  if (
-    isHandler &&
-    (await call.mount(router.mounts[0] && at < 0 ? router.mounts[0].parent : router, '', await call.value(-1)))
-  )
-    return router;
+  const parent = hasPattern ? router : (router.mounts[0]?.parent ?? router);
+  if (!call.name.endsWith('Func') && (await call.mount(parent, '', await call.value(-1)))) return router;
   call.addRoute(router, method.split(' '), path, await call.handler(-1));
   return call.group(router, '', { route: String(call.program.routes.length - 1) });
 }
@@ -25,14 +24,14 @@ export const netHttp: Framework = {
   types: { root: /^net\/http\.ServeMux$/, group: /gorilla\/mux\.Router$/ },
   async onLibraryCall(call) {
     if (/^net\/http\.NewServeMux$|gorilla\/mux\.NewRouter$/.test(call.name)) return newRouter(netHttp.name, true);
-    if (/^net\/http\.Handle(Func)?$/.test(call.name)) return handle(newRouter(netHttp.name, true), call);
+    if (/^net\/http\.Handle(Func)?$/.test(call.name)) return addHandler(newRouter(netHttp.name, true), call);
     if (call.name !== 'net/http.StripPrefix') return undefined;
     const stripping = newRouter(netHttp.name, true);
     return (await call.mount(stripping, await call.text(0), await call.value(1))) ? stripping : undefined;
   },
   async onRouterCall(router, call) {
-    if (/^Handle(Func)?$/.test(call.name)) return handle(router, call);
-    if (/^Handler(Func)?$/.test(call.name)) return handle(router, call, -1);
+    if (/^Handle(Func)?$/.test(call.name)) return addHandler(router, call);
+    if (/^Handler(Func)?$/.test(call.name)) return addHandler(router, call, false);
     if (/^Path(Prefix)?$/.test(call.name)) return call.group(router, joinRoute((await call.text(0)) ?? ''));
     if (call.name !== 'Methods') return router;
     const methods: string[] = [];

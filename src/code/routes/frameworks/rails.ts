@@ -1,4 +1,5 @@
 /** Rails: namespaces, scopes, resources with their nesting, concerns, and route files that `draw` loads. */
+import { pascalCase } from '../../naming.ts';
 import type { Framework, Handler, RuleCall } from '../framework.ts';
 import { ANY_METHOD, httpMethod, joinRoute } from '../route-pattern.ts';
 import { itemNamed, newRouter, type Router, textIn, textValue, UNKNOWN, type Value } from '../values.ts';
@@ -29,8 +30,10 @@ const withOptionalSlashes = (path: string): string => path.replace(/\/\(\/?/g, '
 
 function handler({ module }: Notes, controller: string | undefined, action: string): Handler | undefined {
   if (!controller) return undefined;
-  const camelCase = (step: string): string => step.replace(/(?:^|_)(.)/g, (_, letter) => letter.toUpperCase());
-  const owner = `${modulePath(module, controller).split('/').map(camelCase).join('::')}Controller`;
+  const owner = `${modulePath(module, controller)
+    .split('/')
+    .map((step) => pascalCase(step))
+    .join('::')}Controller`;
   return { name: action.replaceAll('-', '_'), owner, isMethod: true };
 }
 

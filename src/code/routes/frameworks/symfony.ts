@@ -1,5 +1,4 @@
 /** Symfony: `Route` as an attribute or in a comment, and the routes and prefixes of its YAML files. */
-
 import { posix } from 'node:path';
 import { folderOf } from '../../../text/paths.ts';
 import type { Framework, Program } from '../framework.ts';

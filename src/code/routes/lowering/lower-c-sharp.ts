@@ -1,5 +1,5 @@
 /** Lowers C#. */
-import type { SyntaxNode } from '../../syntax.ts';
+import { child, children, field, fieldText, hasModifier, type SyntaxNode } from '../../syntax-nodes.ts';
 import { block, type CallExpression, declare, member, NOTHING, named, type Parameter, text } from '../expression.ts';
 import {
   asAssignment,
@@ -11,13 +11,10 @@ import {
   asReturn,
   asScope,
   asString,
-  children,
+  declareClass,
   dotted,
-  field,
-  fieldText,
   type Lowerer,
   type LoweringRules,
-  lineOf,
 } from './lowerer.ts';
 
 function attributes(node: SyntaxNode, lowerer: Lowerer): CallExpression[] {
@@ -25,7 +22,7 @@ function attributes(node: SyntaxNode, lowerer: Lowerer): CallExpression[] {
     .flatMap((list) => children(list, 'attribute'))
     .map((attribute) => {
       const name = dotted(fieldText(attribute, 'name').replace(/Attribute$/, ''));
-      return lowerer.call(name, children(attribute, 'attribute_argument_list')[0], attribute);
+      return lowerer.call(name, child(attribute, 'attribute_argument_list'), attribute);
     });
 }
 
@@ -34,9 +31,6 @@ function parameters(node: SyntaxNode): Parameter[] {
   if (list?.type === 'implicit_parameter') return [{ name: list.text }];
   return children(list).map((each) => ({ name: fieldText(each, 'name'), type: dotted(fieldText(each, 'type')) }));
 }
-
-const hasModifier = (node: SyntaxNode | undefined, word: string): boolean =>
-  children(node, 'modifier').some(({ text }) => text === word);
 
 export const C_SHARP: LoweringRules = {
   routingWords: /\bMap[A-Z]\w*[(<]|WebApplication|RouteBuilder|RouteGroupBuilder/,
@@ -85,7 +79,7 @@ export const C_SHARP: LoweringRules = {
     lambda_expression: (node, lowerer) => lowerer.function(node, { parameters: parameters(node) }),
     'method_declaration local_function_statement': (node, lowerer) => {
       const all = parameters(node);
-      const isExtension = hasModifier(children(field(node, 'parameters'))[0], 'this');
+      const isExtension = hasModifier(child(field(node, 'parameters')), 'this');
       return lowerer.declaration(node, {
         parameters: isExtension ? all.slice(1) : all,
         receiver: isExtension ? all[0] : undefined,
@@ -95,11 +89,8 @@ export const C_SHARP: LoweringRules = {
     },
     'class_declaration interface_declaration record_declaration struct_declaration': (node, lowerer) => {
       const name = field(node, 'name') ?? node;
-      return declare(name.text, {
-        kind: 'class',
-        name: name.text,
-        line: lineOf(name),
-        bases: children(children(node, 'base_list')[0]).map((base) => dotted(base.text) ?? named('')),
+      return declareClass(name, {
+        bases: children(child(node, 'base_list')).map((base) => dotted(base.text) ?? named('')),
         annotations: attributes(node, lowerer),
         body: lowerer.members(field(node, 'body')),
         isAbstract: hasModifier(node, 'abstract') || node.type === 'interface_declaration',

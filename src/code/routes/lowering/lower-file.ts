@@ -10,7 +10,7 @@ import { PHP } from './lower-php.ts';
 import { PYTHON } from './lower-python.ts';
 import { RUBY } from './lower-ruby.ts';
 import { TYPESCRIPT } from './lower-typescript.ts';
-import { children, Lowerer, type LoweringRules } from './lowerer.ts';
+import { Lowerer, type LoweringRules, statementsIn } from './lowerer.ts';
 
 const RULES: Record<Grammar, LoweringRules> = {
   'c-sharp': C_SHARP,
@@ -34,7 +34,7 @@ export function lowerFile(grammar: Grammar, text: string, pacer: Pacer): Promise
   return cache.take(grammar, RULES[grammar].prepare?.(text) ?? text, pacer, async (root) => {
     const lowerer = new Lowerer(RULES[grammar]);
     const statements: Expression[] = [];
-    for (const node of children(root)) {
+    for (const node of statementsIn(root)) {
       if (pacer.due && !(await pacer.proceed())) return undefined;
       statements.push(lowerer.lower(node));
     }

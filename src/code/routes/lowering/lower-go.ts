@@ -1,5 +1,5 @@
 /** Lowers Go. A struct is a class with typed fields, and a method is a function named `Type.Method`. */
-import type { SyntaxNode } from '../../syntax.ts';
+import { child, children, field, fieldText, type SyntaxNode } from '../../syntax-nodes.ts';
 import { block, declare, type Expression, lastName, NOTHING, type Parameter } from '../expression.ts';
 import {
   asAssignment,
@@ -11,13 +11,10 @@ import {
   asReturn,
   asScope,
   asString,
-  children,
+  declareClass,
   dotted,
-  field,
-  fieldText,
   type Lowerer,
   type LoweringRules,
-  lineOf,
 } from './lowerer.ts';
 
 /** Parameters or fields, of which several may share a type. An embedded field is named after its type. */
@@ -89,12 +86,8 @@ export const GO: LoweringRules = {
       return names.length === 2 ? { kind: 'loop', names, over: lowerer.field(range, 'right'), body } : body;
     },
     type_spec(node) {
-      const name = fieldText(node, 'name');
-      const fields = typedNames(children(field(node, 'type'), 'field_declaration_list')[0]);
-      return declare(name, {
-        kind: 'class',
-        name,
-        line: lineOf(node),
+      const fields = typedNames(child(field(node, 'type'), 'field_declaration_list'));
+      return declareClass(field(node, 'name') ?? node, {
         bases: fields.flatMap(({ name, type }) => (type && lastName(type) === name ? [type] : [])),
         annotations: [],
         body: fields.map(({ name, type }) => declare(name, NOTHING, type)),

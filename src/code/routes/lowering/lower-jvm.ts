@@ -1,5 +1,5 @@
 /** Lowers Java and Kotlin, in which annotations declare the routes, so that methods need no bodies. */
-import type { SyntaxNode } from '../../syntax.ts';
+import { child, children, field, fieldText, hasToken, lineOf, type SyntaxNode } from '../../syntax-nodes.ts';
 import { block, type CallExpression, declare, type Expression, lastName, member, NOTHING } from '../expression.ts';
 import {
   asFirstChild,
@@ -9,13 +9,10 @@ import {
   asName,
   asNothing,
   asString,
-  children,
+  declareClass,
   dotted,
-  field,
-  fieldText,
   type Lowerer,
   type LoweringRules,
-  lineOf,
 } from './lowerer.ts';
 
 /** A class is found by its own name, so only the import of a class's member binds anything. */
@@ -27,7 +24,7 @@ function lowerImport(node: SyntaxNode): Expression {
 }
 
 function javaAnnotations(node: SyntaxNode, lowerer: Lowerer): CallExpression[] {
-  return children(children(node, 'modifiers')[0], 'annotation', 'marker_annotation').map((annotation) =>
+  return children(child(node, 'modifiers'), 'annotation', 'marker_annotation').map((annotation) =>
     lowerer.call(dotted(fieldText(annotation, 'name')), field(annotation, 'arguments'), annotation),
   );
 }
@@ -63,26 +60,22 @@ export const JAVA: LoweringRules = {
     ) => {
       const name = field(node, 'name') ?? node;
       const bases = children(node, 'superclass', 'super_interfaces', 'extends_interfaces')
-        .flatMap((clause) => children(children(clause, 'type_list')[0] ?? clause))
+        .flatMap((clause) => children(child(clause, 'type_list') ?? clause))
         .flatMap((base) => dotted(base.text) ?? []);
-      const hasModifier = children(node, 'modifiers')[0]?.children.some(({ type }) => type === 'abstract');
-      return declare(name.text, {
-        kind: 'class',
-        name: name.text,
-        line: lineOf(name),
+      return declareClass(name, {
         bases,
         annotations: javaAnnotations(node, lowerer),
         body: lowerer.members(field(node, 'body')),
-        isAbstract: hasModifier || /^(interface|annotation)/.test(node.type),
+        isAbstract: hasToken(child(node, 'modifiers'), 'abstract') || /^(interface|annotation)/.test(node.type),
       });
     },
   },
 };
 
 function kotlinAnnotations(node: SyntaxNode, lowerer: Lowerer): CallExpression[] {
-  return children(children(node, 'modifiers')[0], 'annotation').map((annotation) => {
+  return children(child(node, 'modifiers'), 'annotation').map((annotation) => {
     const inner = children(annotation).at(-1);
-    return lowerer.call(dotted(inner?.text), children(inner, 'value_arguments')[0], annotation);
+    return lowerer.call(dotted(inner?.text), child(inner, 'value_arguments'), annotation);
   });
 }
 
@@ -104,13 +97,13 @@ export const KOTLIN: LoweringRules = {
     'package_header anonymous_initializer secondary_constructor': asNothing,
     import_header: lowerImport,
     navigation_expression: (node, lowerer) =>
-      member(asFirstChild(node, lowerer), children(children(node).at(-1))[0]?.text ?? ''),
+      member(asFirstChild(node, lowerer), child(children(node).at(-1))?.text ?? ''),
     call_expression: (node, lowerer) =>
       lastName(asFirstChild(node, lowerer)) === 'arrayOf'
-        ? { kind: 'list', entries: lowerer.entries(children(children(node)[1], 'value_arguments')[0]) }
+        ? { kind: 'list', entries: lowerer.entries(child(children(node)[1], 'value_arguments')) }
         : NOTHING,
     property_declaration: (node, lowerer) =>
-      declare(children(children(node, 'variable_declaration')[0])[0]?.text ?? '', lowerer.lower(children(node).at(-1))),
+      declare(child(child(node, 'variable_declaration'))?.text ?? '', lowerer.lower(children(node).at(-1))),
     function_declaration(node, lowerer) {
       const [name = node] = children(node, 'simple_identifier');
       const result = dotted(children(node, 'user_type').at(-1)?.text);
@@ -119,15 +112,12 @@ export const KOTLIN: LoweringRules = {
     },
     'class_declaration object_declaration': (node, lowerer) => {
       const [name = node] = children(node, 'type_identifier');
-      const modifiers = children(children(node, 'modifiers')[0], 'inheritance_modifier').map(({ text }) => text);
-      return declare(name.text, {
-        kind: 'class',
-        name: name.text,
-        line: lineOf(name),
+      const modifiers = children(child(node, 'modifiers'), 'inheritance_modifier').map(({ text }) => text);
+      return declareClass(name, {
         bases: children(node, 'delegation_specifier').flatMap((base) => dotted(base.text) ?? []),
         annotations: kotlinAnnotations(node, lowerer),
-        body: lowerer.members(children(node, 'class_body')[0]),
-        isAbstract: modifiers.includes('abstract') || node.children.some(({ type }) => type === 'interface'),
+        body: lowerer.members(child(node, 'class_body')),
+        isAbstract: modifiers.includes('abstract') || hasToken(node, 'interface'),
       });
     },
   },

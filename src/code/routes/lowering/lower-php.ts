@@ -1,5 +1,5 @@
 /** Lowers PHP. A class goes by its last name, `A::class` is that name as text, and `require` is a call. */
-import type { SyntaxNode } from '../../syntax.ts';
+import { child, children, field, fieldText, lineOf, type SyntaxNode } from '../../syntax-nodes.ts';
 import {
   type CallExpression,
   declare,
@@ -20,13 +20,11 @@ import {
   asNothing,
   asReturn,
   asString,
-  children,
-  field,
-  fieldText,
+  declareClass,
   type Lowerer,
   type LoweringRule,
   type LoweringRules,
-  lineOf,
+  unquoted,
 } from './lowerer.ts';
 
 const shortName = (name: string): string => name.slice(name.lastIndexOf('\\') + 1);
@@ -69,7 +67,7 @@ export const PHP: LoweringRules = {
   entry(node, lowerer) {
     const parts = children(node);
     if (node.type !== 'argument' && node.type !== 'array_element_initializer') return undefined;
-    const key = parts.length > 1 ? parts[0].text.replace(/^['"]|['"]$/g, '') : undefined;
+    const key = parts.length > 1 ? unquoted(parts[0].text) : undefined;
     return { key, value: lowerer.lower(parts.at(-1)) };
   },
   nodes: {
@@ -107,11 +105,8 @@ export const PHP: LoweringRules = {
     class_declaration(node, lowerer): Expression {
       const name = field(node, 'name');
       if (!name) return NOTHING;
-      return declare(name.text, {
-        kind: 'class',
-        name: name.text,
-        line: lineOf(name),
-        bases: lowerer.all(children(node, 'base_clause')[0]),
+      return declareClass(name, {
+        bases: lowerer.all(child(node, 'base_clause')),
         annotations: annotations(node, lowerer),
         body: lowerer.members(field(node, 'body')),
         isAbstract: children(node, 'abstract_modifier').length > 0,

@@ -1,5 +1,5 @@
 /** Lowers Python. */
-import type { SyntaxNode } from '../../syntax.ts';
+import { child, children, field, fieldText, hasToken, lineOf, type SyntaxNode } from '../../syntax-nodes.ts';
 import { block, declare, type Expression, member, NOTHING, named, type Parameter } from '../expression.ts';
 import {
   asAssignment,
@@ -11,13 +11,11 @@ import {
   asReturn,
   asString,
   asText,
-  children,
+  declareClass,
   dotted,
-  field,
-  fieldText,
   type Lowerer,
   type LoweringRules,
-  lineOf,
+  unquoted,
 } from './lowerer.ts';
 
 function parameters(node: SyntaxNode, lowerer: Lowerer): Parameter[] {
@@ -33,7 +31,7 @@ function parameters(node: SyntaxNode, lowerer: Lowerer): Parameter[] {
 function lowerImport(node: SyntaxNode): Expression {
   const module = field(node, 'module_name');
   const from: Expression = { kind: 'import', from: module?.text ?? '' };
-  if (children(node, 'wildcard_import').length > 0) return { kind: 'import all', from };
+  if (child(node, 'wildcard_import')) return { kind: 'import all', from };
   return block(
     node.childrenForFieldName('name').map((each) => {
       const [name, alias] = [(field(each, 'name') ?? each).text, field(each, 'alias')?.text];
@@ -51,7 +49,7 @@ export const PYTHON: LoweringRules = {
   entry(node, lowerer) {
     if (node.type.endsWith('_splat')) return { value: asFirstChild(node, lowerer), isSpread: true };
     if (node.type !== 'keyword_argument' && node.type !== 'pair') return undefined;
-    return { key: children(node)[0].text.replace(/^['"]|['"]$/g, ''), value: lowerer.field(node, 'value') };
+    return { key: unquoted(children(node)[0].text), value: lowerer.field(node, 'value') };
   },
   nodes: {
     identifier: asName,
@@ -59,7 +57,7 @@ export const PYTHON: LoweringRules = {
     'true false': asText,
     concatenated_string: (node, lowerer) => ({ kind: 'join', parts: lowerer.all(node) }),
     binary_operator(node, lowerer) {
-      if (node.child(1)?.type !== '%') return asJoin('+')(node, lowerer);
+      if (!hasToken(node, '%')) return asJoin('+')(node, lowerer);
       const right = lowerer.field(node, 'right');
       const args = right.kind === 'list' ? right.entries : [{ value: right }];
       return { kind: 'call', callee: member(lowerer.field(node, 'left'), 'format'), args, line: lineOf(node) };
@@ -87,12 +85,8 @@ export const PYTHON: LoweringRules = {
     },
     function_definition: (node, lowerer) => lowerer.declaration(node, { parameters: parameters(node, lowerer) }),
     class_definition(node, lowerer) {
-      const name = fieldText(node, 'name');
       const bases = children(field(node, 'superclasses'), 'identifier', 'attribute', 'subscript');
-      return declare(name, {
-        kind: 'class',
-        name,
-        line: lineOf(node),
+      return declareClass(field(node, 'name') ?? node, {
         bases: bases.map((base) => dotted(base.text) ?? NOTHING),
         annotations: [],
         body: lowerer.members(field(node, 'body')),

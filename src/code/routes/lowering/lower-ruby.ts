@@ -1,4 +1,5 @@
 /** Lowers Ruby. A symbol is text, and a block is the argument with the key `&`. */
+import { children, field, fieldText } from '../../syntax-nodes.ts';
 import { type Expression, member, named, text } from '../expression.ts';
 import {
   asAssignment,
@@ -8,9 +9,6 @@ import {
   asName,
   asString,
   asText,
-  children,
-  field,
-  fieldText,
   type LoweringRule,
   type LoweringRules,
 } from './lowerer.ts';

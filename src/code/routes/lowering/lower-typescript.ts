@@ -1,5 +1,5 @@
 /** Lowers TypeScript and JavaScript. An export is a name of the module, and the default one is named `default`. */
-import type { SyntaxNode } from '../../syntax.ts';
+import { child, children, field, fieldText, hasToken, lineOf, type SyntaxNode } from '../../syntax-nodes.ts';
 import {
   block,
   type CallExpression,
@@ -23,16 +23,12 @@ import {
   asScope,
   asString,
   asText,
-  children,
   dotted,
-  field,
-  fieldText,
   type Lowerer,
   type LoweringRules,
-  lineOf,
+  unquoted,
 } from './lowerer.ts';
 
-const unquoted = (name: string): string => name.replace(/^['"]|['"]$/g, '');
 const importFrom = (source: string): Expression => ({ kind: 'import', from: unquoted(source) });
 
 function parameters(node: SyntaxNode, lowerer: Lowerer): Parameter[] {
@@ -66,10 +62,10 @@ function lowerImport(node: SyntaxNode): Expression {
   if (required) return declare(children(required)[0].text, importFrom(fieldText(required, 'source')));
   const from = importFrom(fieldText(node, 'source'));
   return block(
-    children(children(node, 'import_clause')[0]).flatMap((part) => {
+    children(child(node, 'import_clause')).flatMap((part) => {
       if (part.type === 'named_imports') return specifiers(part, from);
       if (part.type === 'identifier') return declare(part.text, member(from, 'default'));
-      return declare(children(part)[0]?.text ?? '', from);
+      return declare(child(part)?.text ?? '', from);
     }),
   );
 }
@@ -77,15 +73,14 @@ function lowerImport(node: SyntaxNode): Expression {
 function lowerExport(node: SyntaxNode, lowerer: Lowerer): Expression {
   const from = field(node, 'source') && importFrom(fieldText(node, 'source'));
   const [clause] = children(node, 'export_clause');
-  const [namespace] = children(children(node, 'namespace_export')[0]);
+  const [namespace] = children(child(node, 'namespace_export'));
   if (clause) return block(specifiers(clause, from));
   if (from) return namespace ? declare(namespace.text, from) : { kind: 'import all', from };
   if (!field(node, 'declaration')) return declare('default', lowerer.lower(children(node).at(-1)));
   const declared = lowerer.field(node, 'declaration');
   if (declared.kind !== 'assign') return declared;
   if (declared.value.kind === 'class') declared.value.annotations.push(...decorators(node, lowerer));
-  const isDefault = node.children.some(({ type }) => type === 'default');
-  return isDefault ? block([declared, declare('default', declared.target)]) : declared;
+  return hasToken(node, 'default') ? block([declared, declare('default', declared.target)]) : declared;
 }
 
 const decorators = (node: SyntaxNode, lowerer: Lowerer): CallExpression[] =>
@@ -103,7 +98,7 @@ function lowerClass(node: SyntaxNode, lowerer: Lowerer): Expression {
       annotations = [];
     } else body.push(declare(fieldText(part, 'name'), lowerer.field(part, 'value'), dotted(fieldText(part, 'type'))));
   }
-  const [base] = children(children(node, 'class_heritage')[0], 'extends_clause');
+  const [base] = children(child(node, 'class_heritage'), 'extends_clause');
   const lowered: Expression = {
     kind: 'class',
     name,
@@ -161,7 +156,7 @@ export const TYPESCRIPT: LoweringRules = {
       const [callee, args] = [field(node, 'function'), field(node, 'arguments')];
       const isImport = callee?.type === 'import' || (callee?.type === 'identifier' && callee.text === 'require');
       if (!isImport) return lowerer.call(lowerer.lower(callee), args, args ?? node);
-      const source = lowerer.lower(children(args)[0]);
+      const source = lowerer.lower(child(args));
       return source.kind === 'text' ? importFrom(source.text) : NOTHING;
     },
     for_in_statement(node, lowerer) {

@@ -1,8 +1,19 @@
 /** Walks a syntax tree with one grammar's table of rules, and has the pieces that those rules share. */
-import type { SyntaxNode } from '../../syntax.ts';
+import {
+  byNodeType,
+  child,
+  children,
+  field,
+  fieldText,
+  hasToken,
+  lineOf,
+  type MaybeNode,
+  type SyntaxNode,
+} from '../../syntax-nodes.ts';
 import {
   block,
   type CallExpression,
+  type ClassExpression,
   declare,
   type Entry,
   type Expression,
@@ -14,7 +25,6 @@ import {
 } from '../expression.ts';
 
 export type LoweringRule = (node: SyntaxNode, lowerer: Lowerer) => Expression;
-type MaybeNode = SyntaxNode | null | undefined;
 
 export interface LoweringRules {
   /** By the type of node; a key may list several. Any other node is a block of its children. */
@@ -33,15 +43,16 @@ const SHORT_FUNCTION_CHARS = 400;
 const STRING_PIECE = /(content|fragment|escape_sequence)$/;
 const STRING_PUNCTUATION = /^(string_(start|end)|interpolation_(start|quote))$/;
 
-export const field = (node: MaybeNode, name: string): SyntaxNode | undefined =>
-  node?.childForFieldName(name) ?? undefined;
-export const fieldText = (node: MaybeNode, name: string): string => field(node, name)?.text ?? '';
-export const lineOf = (node: SyntaxNode): number => node.startPosition.row + 1;
+export const unquoted = (name: string): string => name.replace(/^['"]|['"]$/g, '');
 
-/** The named children of these types, or all but comments. */
-export function children(node: MaybeNode, ...types: string[]): SyntaxNode[] {
-  const all = node?.namedChildren ?? [];
-  return all.filter(({ type }) => (types.length > 0 ? types.includes(type) : !type.endsWith('comment')));
+/** A stretch with a syntax error counts as one, since the statements inside it may be whole. */
+export function statementsIn(node: MaybeNode): SyntaxNode[] {
+  return (node?.namedChildren ?? []).filter((each) => !each.isExtra || each.isError);
+}
+
+/** A class that is bound to its own name. */
+export function declareClass(name: SyntaxNode, parts: Omit<ClassExpression, 'kind' | 'name' | 'line'>): Expression {
+  return declare(name.text, { kind: 'class', name: name.text, line: lineOf(name), ...parts });
 }
 
 /** A type or a qualified name, without its type arguments and pointer marks. */
@@ -53,7 +64,7 @@ export function dotted(name: string | undefined): Expression | undefined {
 export const asName: LoweringRule = (node) => named(node.text);
 export const asNothing: LoweringRule = () => NOTHING;
 export const asText: LoweringRule = (node) => text(node.text);
-export const asFirstChild: LoweringRule = (node, lowerer) => lowerer.lower(children(node)[0]);
+export const asFirstChild: LoweringRule = (node, lowerer) => lowerer.lower(child(node));
 export const asList: LoweringRule = (node, lowerer) => ({ kind: 'list', entries: lowerer.entries(node) });
 export const asScope: LoweringRule = (node, lowerer) => ({ kind: 'block', body: lowerer.all(node), hasScope: true });
 export const asReturn: LoweringRule = (node, lowerer) => ({ kind: 'return', value: asFirstChild(node, lowerer) });
@@ -74,25 +85,23 @@ export function asMember(of: string, name: string): LoweringRule {
 export function asJoin(operator: string): LoweringRule {
   return (node, lowerer) => {
     const parts = lowerer.all(node);
-    return node.child(1)?.type === operator ? { kind: 'join', parts } : block(parts);
+    return hasToken(node, operator) ? { kind: 'join', parts } : block(parts);
   };
 }
 
 export const asAssignment: LoweringRule = (node, lowerer) => {
   const [target, right] = [lowerer.field(node, 'left'), lowerer.field(node, 'right')];
-  const appends = ['+=', '.='].includes(node.child(1)?.type ?? '');
+  const appends = hasToken(node, '+=') || hasToken(node, '.=');
   const value: Expression = appends ? { kind: 'join', parts: [target, right] } : right;
   return { kind: 'assign', target, value, type: dotted(field(node, 'type')?.text) };
 };
 
 export class Lowerer {
-  private readonly byType = new Map<string, LoweringRule>();
+  private readonly byType: Map<string, LoweringRule>;
   private depth = 0;
 
   constructor(private readonly rules: LoweringRules) {
-    for (const [types, rule] of Object.entries(rules.nodes)) {
-      for (const type of types.split(' ')) this.byType.set(type, rule);
-    }
+    this.byType = byNodeType(rules.nodes);
   }
 
   lower(node: MaybeNode): Expression {
@@ -110,7 +119,7 @@ export class Lowerer {
   }
 
   all(node: MaybeNode): Expression[] {
-    return children(node).map((child) => this.lower(child));
+    return statementsIn(node).map((each) => this.lower(each));
   }
 
   /** The members of a class, with declarations of several names taken apart. */
@@ -120,7 +129,7 @@ export class Lowerer {
   }
 
   entries(node: MaybeNode): Entry[] {
-    return children(node).flatMap((child) => this.rules.entry?.(child, this) ?? { value: this.lower(child) });
+    return children(node).flatMap((each) => this.rules.entry?.(each, this) ?? { value: this.lower(each) });
   }
 
   /** `at` is the node whose line the call is given. In a chain, that is the method's name. */
@@ -134,12 +143,12 @@ export class Lowerer {
     return value.kind === 'call' ? value : this.call(value, undefined, node);
   }
 
-  function(node: SyntaxNode, parts: Partial<FunctionExpression>, body = field(node, 'body')): FunctionExpression {
+  function(node: SyntaxNode, parts: Partial<FunctionExpression>): FunctionExpression {
     const { routingWords } = this.rules;
     const name = field(node, 'name');
     const mayRoute = routingWords?.test(node.text) ?? false;
     const isKept = mayRoute || (routingWords && node.endIndex - node.startIndex < SHORT_FUNCTION_CHARS);
-    const lowered = isKept ? this.lower(body) : undefined;
+    const lowered = isKept ? this.field(node, 'body') : undefined;
     return {
       kind: 'function',
       name: name?.text,
