@@ -1,7 +1,7 @@
 /** Opens a set's index in this process, for what the server's replies do not show. */
 import { Pacer } from '../../src/pacer.ts';
 import { FileReader, type SearchContext, View } from '../../src/search/context.ts';
-import { filledRange, type PassageRef } from '../../src/search/retrieve/candidate.ts';
+import { filledRange, type PassageRef, readPassage } from '../../src/search/retrieve/candidate.ts';
 import { resolveScope, type Scope } from '../../src/search/scope.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
@@ -23,6 +23,6 @@ export async function openEngine(index: string): Promise<Engine> {
 
 export function locate({ context }: Engine, passage: PassageRef): Located {
   const { page } = context.files.details(passage.file);
-  const range = filledRange(passage);
+  const range = filledRange(readPassage(context.files, passage));
   return { path: context.files.info(passage.file).relativePath, ...(page ? fileRangeOf(page, range) : range) };
 }

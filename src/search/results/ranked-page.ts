@@ -6,7 +6,6 @@ import { Trait } from '../../text/file-traits.ts';
 import type { LineRange } from '../../text/lines.ts';
 import { sectionsAround } from '../../text/section.ts';
 import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
-import type { TermFinder } from '../query/terms.ts';
 import { type Ranking, rank } from '../rank.ts';
 import { type Explanation, explain } from '../rerank/rerank.ts';
 import { type Candidate, filledRange, type PassageRef, readPassage } from '../retrieve/candidate.ts';
@@ -70,7 +69,10 @@ export async function rankPassages(
     const [best] = candidates;
     whole = best && wholeSpan(context.files, best, finders[best.kind]);
     const isShown = (other: Candidate): boolean =>
-      whole !== undefined && other !== best && other.file === best.file && holds(whole, filledRange(other));
+      whole !== undefined &&
+      other !== best &&
+      other.file === best.file &&
+      holds(whole, filledRange(readPassage(context.files, other)));
     return withoutCopies(
       context,
       candidates.filter((other) => !isShown(other)),
@@ -177,13 +179,13 @@ async function describeHit(
   const { files } = context;
   const passage = readPassage(files, hit);
   const finder = ranking.finders[hit.kind];
-  const range = filledRange(hit);
+  const range = filledRange(passage);
   const lines = chooseLines(passage, finder, place);
   const best = lines[0]?.number ?? range.first;
   // A line outside every section, such as an import, borrows the title of the next one in the passage.
   const isTitled = sectionsAround(passage.outline, best).length > 0;
   const titleLine = isTitled ? best : (passage.named.find(({ line }) => line > best)?.line ?? best);
-  const copies = await findCopies(context, hit, finder, ranking.postings);
+  const copies = await findCopies(context, hit, passage.text.trim(), ranking.postings);
   return {
     file: files.info(hit.file),
     ...range,
@@ -191,7 +193,9 @@ async function describeHit(
     explanation: explain(hit),
     titleLine,
     lines,
-    copies: copies.slice(0, COPIES_LISTED).map((copy) => ({ file: files.info(copy.file), ...filledRange(copy) })),
+    copies: copies
+      .slice(0, COPIES_LISTED)
+      .map((copy) => ({ file: files.info(copy.file), ...filledRange(readPassage(files, copy)) })),
     copyCount: copies.length,
   };
 }
@@ -226,16 +230,16 @@ async function withoutCopies(
 async function findCopies(
   { pacer }: SearchContext,
   hit: Candidate,
-  finder: TermFinder,
-  { shards, postings }: QueryPostings,
+  text: string,
+  found: QueryPostings,
 ): Promise<PassageRef[]> {
-  const text = readText(hit);
-  const terms = [...new Set(finder.find(text).matches.map(({ term }) => term))];
-  const [rarest] = terms.sort((a, b) => finder.terms[b].share - finder.terms[a].share);
+  const { shards, postings } = found;
+  const rarest = rarestTermIn(hit, found);
+  if (rarest === undefined) return [];
   const [tokens, bytes] = [hit.shard.column('passageLengths')[hit.passage], sizeOf(hit)];
   const copies = new Map<number, PassageRef>();
-  const found = (): PassageRef[] => [...copies.values()].sort((a, b) => a.file - b.file);
-  for (const { shard, firstFile, runs } of rarest === undefined ? [] : shards) {
+  const inOrder = (): PassageRef[] => [...copies.values()].sort((a, b) => a.file - b.file);
+  for (const { shard, firstFile, runs } of shards) {
     const lengths = shard.column('passageLengths');
     for (const { field, start, end } of runs[rarest]) {
       for (let at = start; field === Field.body && at < end; at++) {
@@ -245,12 +249,25 @@ async function findCopies(
         const other = { file: firstFile + slot, shard, slot, passage };
         const isNew = other.file !== hit.file && !copies.has(other.file);
         if (!isNew || Math.abs(sizeOf(other) - bytes) > SLACK_BYTES) continue;
-        if (pacer.due && !(await pacer.proceed())) return found();
+        if (pacer.due && !(await pacer.proceed())) return inOrder();
         if (readText(other) === text) copies.set(other.file, other);
       }
     }
   }
-  return found();
+  return inOrder();
+}
+
+/** Of the query's terms in a passage's text, the one with the fewest postings in its shard. */
+function rarestTermIn({ shard, passage }: PassageRef, { shards, postings }: QueryPostings): number | undefined {
+  const { runs = [] } = shards.find((other) => other.shard === shard) ?? {};
+  let rarest: { term: number; length: number } | undefined;
+  for (const [term, ofTerm] of runs.entries()) {
+    for (const { field, start, end } of ofTerm) {
+      if (field !== Field.body || (rarest && rarest.length <= end - start)) continue;
+      if (postings.passages.subarray(start, end).includes(passage)) rarest = { term, length: end - start };
+    }
+  }
+  return rarest?.term;
 }
 
 function readText({ shard, passage }: PassageRef): string {

@@ -15,7 +15,7 @@ import { chooseLines, matchingHeading } from './excerpt.ts';
  */
 export function wholeSpan(files: FileReader, hit: PassageRef, finder: TermFinder): LineRange | undefined {
   const content = readPassage(files, hit);
-  const passage = filledRange(hit);
+  const passage = filledRange(content);
   const [best] = chooseLines(content, finder, 0);
   const answering = best && sectionsAround(content.outline, best.number).at(-1);
   const heading = matchingHeading(content.named, finder);

@@ -1,6 +1,7 @@
 /** A passage that may be a hit, the pool that keeps the best of them, and the reading of a passage's text. */
 import type { Shard } from '../../store/shard.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import type { LineRange } from '../../text/lines.ts';
 import type { Section } from '../../text/section.ts';
 import type { FileReader } from '../context.ts';
 import type { Prior, Signal } from '../weights.ts';
@@ -91,12 +92,11 @@ export function readPassage(files: FileReader, { shard, slot, passage, file }: P
 }
 
 /** Its first and last lines that are not blank. */
-export function filledRange({ shard, slot, passage }: PassageRef): { first: number; last: number } {
-  const start = shard.passageRange(slot, passage).first;
-  const lines = shard.passageText(passage).split('\n');
+export function filledRange({ text, first }: PassageContent): LineRange {
+  const lines = text.split('\n');
   const isFilled = (line: string): boolean => line.trim() !== '';
   return {
-    first: start + Math.max(0, lines.findIndex(isFilled)),
-    last: start + Math.max(0, lines.findLastIndex(isFilled)),
+    first: first + Math.max(0, lines.findIndex(isFilled)),
+    last: first + Math.max(0, lines.findLastIndex(isFilled)),
   };
 }

@@ -47,7 +47,7 @@ export async function readPostings(
     const inScope = scope.files.subarray(firstFile, firstFile + shard.entry.files);
     const isPartial = inScope.includes(0);
     const layout = loadLayout(shard);
-    tallyFiles(shard, inScope, whole);
+    whole.add(isPartial ? tallyFiles(shard, layout.kinds, inScope) : layout.tally);
     const runs = terms.map(({ keys }, term) => {
       const found: PostingRun[] = [];
       for (const key of keys) {
@@ -79,15 +79,17 @@ export function restrictedTo(found: QueryPostings, isWanted: (term: Term) => boo
   return { ...found, shards };
 }
 
-function tallyFiles(shard: Shard, inScope: Uint8Array, { files, passages, tokens }: Tally): void {
-  const { kinds, fileLengths } = loadLayout(shard);
-  const starts = shard.column('filePassages');
-  for (let slot = 0; slot < inScope.length; slot++) {
-    if (!inScope[slot]) continue;
+function tallyFiles(shard: Shard, kinds: Uint8Array, inScope?: Uint8Array): Tally {
+  const tally = new Tally();
+  const { files, passages, tokens } = tally;
+  const [starts, fileLengths] = [shard.column('filePassages'), shard.column('fileLengths')];
+  for (let slot = 0; slot < kinds.length; slot++) {
+    if (inScope?.[slot] === 0) continue;
     files[kinds[slot]]++;
     passages[kinds[slot]] += starts[slot + 1] - starts[slot];
     tokens[kinds[slot]] += fileLengths[slot];
   }
+  return tally;
 }
 
 function dropOutOfScope(postings: PostingList, start: number, { slots }: ShardLayout, inScope: Uint8Array): void {
@@ -124,6 +126,8 @@ export interface ShardLayout {
   /** For each file, the number of its kind, and its length in tokens. */
   kinds: Uint8Array;
   fileLengths: Uint32Array;
+  /** Of all its files. */
+  tally: Tally;
 }
 
 const layouts = new WeakMap<Shard, ShardLayout>();
@@ -138,7 +142,7 @@ export function loadLayout(shard: Shard): ShardLayout {
     slots.fill(slot, starts[slot], starts[slot + 1]);
     kinds[slot] = traits[slot] & Trait.docs ? 1 : 0;
   }
-  const layout = { slots, kinds, fileLengths: shard.column('fileLengths') };
+  const layout = { slots, kinds, fileLengths: shard.column('fileLengths'), tally: tallyFiles(shard, kinds) };
   layouts.set(shard, layout);
   return layout;
 }
@@ -149,6 +153,14 @@ class Tally {
   readonly passages = [0, 0];
   readonly tokens = [0, 0];
   isFound = false;
+
+  add(other: Tally): void {
+    for (const kind of KINDS.keys()) {
+      this.files[kind] += other.files[kind];
+      this.passages[kind] += other.passages[kind];
+      this.tokens[kind] += other.tokens[kind];
+    }
+  }
 }
 
 /**
