@@ -2,11 +2,12 @@
  * What `history: "all"` costs beside git, and whether it agrees with git. It exits with 1 if a target is missed.
  * Usage: tsx bench/past.ts CHECKOUT [time | check]. The checkout must be clean, and have all its objects.
  */
+
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { locateIndex } from '../src/store/location.ts';
-import { readManifest } from '../src/store/manifest.ts';
+import { readManifest } from '../src/store/manifest-file.ts';
 import { checkPast } from './past/agreement-with-git.ts';
 import { Subject } from './past/subject.ts';
 import { build, Server } from './support/program.ts';

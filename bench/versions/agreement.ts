@@ -4,7 +4,7 @@ import { isDocument, isSvg } from '../../src/gate/documents/formats.ts';
 import { createMasker } from '../../src/gate/secrets/mask.ts';
 import { decodeFile } from '../../src/gate/text-rules.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { readManifest } from '../../src/store/manifest.ts';
+import { readManifest } from '../../src/store/manifest-file.ts';
 import { printableText } from '../../src/text/printable.ts';
 import { Server } from '../support/program.ts';
 

@@ -2,10 +2,11 @@
  * `build --project` and `build --name`: a build of what is recorded already. Replies advise these, since they spell
  * out no root, and since rule flags alone would change every project.
  */
+
 import { existsSync } from 'node:fs';
 import { readConfig } from '../config/config-file.ts';
 import { Problem, UsageProblem } from '../problem.ts';
-import { readManifest } from '../store/manifest.ts';
+import { readManifest } from '../store/manifest-file.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { someOf } from '../text/phrases.ts';
 import { build, buildAndSummarise } from './build.ts';

@@ -1,9 +1,11 @@
 /** Decodes a file, or refuses it for its content. Masking cannot see a secret in garbled text, so none is served. */
+
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { looksLikeManifest } from '../store/location.ts';
 import { bomEncoding, decodeText, encodingNamed, guessEncoding, hasJisEscape } from '../text/decode.ts';
-import { type Format, fileTypeOf } from '../text/file-types.ts';
+import { UNESCAPED, withoutUnicodeEscapes } from '../text/escapes.ts';
+import { fileTypeOf } from '../text/file-types.ts';
 import type { FileRefusal } from './listing.ts';
 
 const BYTES_PER_STRAY_NUL = 32;
@@ -126,23 +128,4 @@ function hasOnlyStrayNuls(bytes: Buffer): boolean {
   }
   const isOneLine = !bytes.includes(0x0a) && bytes.length >= BYTES_PER_STRAY_NUL / 2;
   return (hasPlainLineEnd || isOneLine) && nuls <= Math.ceil(bytes.length / BYTES_PER_STRAY_NUL);
-}
-
-const IN_JSON = /[^"'\\\p{C}\p{Z}]|[ \u3000]/u;
-/** The characters whose `\uXXXX` is spelled out. What would be invisible, or syntax, stays an escape. */
-const UNESCAPED: Partial<Record<Format, RegExp>> = {
-  properties: /[^\0-\x7f\p{C}\p{Z}]|\u3000/u,
-  json: IN_JSON,
-  'json-like': IN_JSON,
-};
-
-/** Java's property files spell all but Latin-1 as `\uXXXX`, and many programs write JSON so. */
-function withoutUnicodeEscapes(text: string, unescaped: RegExp): string {
-  if (!text.includes('\\u')) return text;
-  return text.replace(/\\\\|\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u[\da-f]{4}/gi, (sequence) => {
-    if (!sequence.startsWith('\\u')) return sequence;
-    const units = sequence.split(/\\u/i).slice(1);
-    const character = String.fromCharCode(...units.map((unit) => Number.parseInt(unit, 16)));
-    return unescaped.test(character) ? character : sequence;
-  });
 }

@@ -1,16 +1,9 @@
 /** The published index as a build sees it: the records and the stored files that it can take over. */
+
 import { Pacer } from '../pacer.ts';
 import type { IndexLocation } from '../store/location.ts';
-import {
-  isCurrentFormat,
-  type Manifest,
-  type PastTreeRecord,
-  readManifestToUpdate,
-  type Skipped,
-  statManifest,
-  type TreeRecord,
-  UnusableManifest,
-} from '../store/manifest.ts';
+import type { Manifest, PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
+import { isCurrentFormat, readManifestToUpdate, statManifest, UnusableManifest } from '../store/manifest-file.ts';
 import { IndexDamage } from '../store/paged-file.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { Snapshot } from '../store/snapshot.ts';

@@ -1,6 +1,7 @@
 /** Finds the parts of a line that a query matches, by the rules of the search itself, so that a page can mark them. */
+
 import type { Tokenizer } from '../analysis/tokenizer.ts';
-import { escapeRegExp } from './grep/line-matcher.ts';
+import { escapeRegExp } from '../text/escapes.ts';
 import { RegexMatcher } from './grep/regex-matcher.ts';
 import { parseQuery } from './query/parse.ts';
 import { TermFinder } from './query/terms.ts';

@@ -1,6 +1,7 @@
 /** Follows an index as builds replace it, and gives each call one snapshot from start to end. */
+
 import type { IndexLocation } from './location.ts';
-import { readManifest, readSummaries, statManifest } from './manifest.ts';
+import { readManifest, readManifestHead, statManifest } from './manifest-file.ts';
 import { IndexDamage } from './paged-file.ts';
 import { Snapshot, type Tree } from './snapshot.ts';
 
@@ -28,7 +29,7 @@ export class IndexReader {
 
   /** What the tool list says of the projects. A large manifest takes too long to parse, so only its head is read. */
   summaries(): readonly Pick<Tree, 'name' | 'japaneseDocs'>[] | undefined {
-    return (this.snapshot ? undefined : readSummaries(this.location)) ?? this.current()?.projects;
+    return (this.snapshot ? undefined : readManifestHead(this.location)) ?? this.current()?.projects;
   }
 
   /** Runs `work` on the newest snapshot, and again on a newer one if a build removes a shard from under it. */

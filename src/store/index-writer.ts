@@ -1,4 +1,5 @@
 /** Changes an index on disk: locks it, publishes a new manifest, and removes the shards that are left unused. */
+
 import { randomUUID } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
@@ -9,7 +10,8 @@ import { CURRENT_TOKENIZER } from '../analysis/tokenizer.ts';
 import { errorCode, PathProblem, Problem } from '../problem.ts';
 import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation } from './location.ts';
 import { acquireLock } from './lock.ts';
-import { type Manifest, manifestText, oldestWriterFor, readManifestText } from './manifest.ts';
+import type { Manifest } from './manifest.ts';
+import { manifestText, oldestWriterFor, readManifestText } from './manifest-file.ts';
 import { SHARD_MAGIC, SHARD_NAME } from './shard-format.ts';
 import { Snapshot } from './snapshot.ts';
 

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { newManifest } from '../../src/store/index-writer.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { manifestText } from '../../src/store/manifest.ts';
+import { manifestText } from '../../src/store/manifest-file.ts';
 import { PagedFile, writePagedFile } from '../../src/store/paged-file.ts';
 import { Shard } from '../../src/store/shard.ts';
 import { ShardCopier } from '../../src/store/shard-copier.ts';

@@ -9,7 +9,7 @@ import { planTree, recordAfter } from '../../src/indexer/tree-plan.ts';
 import { Repository } from '../../src/sources/git/repository.ts';
 import { byPath } from '../../src/sources/source.ts';
 import { locateIndex } from '../../src/store/location.ts';
-import { readManifest } from '../../src/store/manifest.ts';
+import { readManifest } from '../../src/store/manifest-file.ts';
 import { MemoryTree, Snapshot } from '../../src/store/snapshot.ts';
 import { IndexAccess } from '../../src/tools/index-access.ts';
 import { ServedIndex } from '../../src/tools/served-index.ts';

@@ -1,10 +1,11 @@
 /** Starts a registered server as its client would, checks its answers and its index, and reports what it finds. */
+
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../../gate/analysis-revision.ts';
 import { Problem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
-import { readManifest } from '../../store/manifest.ts';
+import { readManifest } from '../../store/manifest-file.ts';
 import { clipEnd } from '../../text/clip.ts';
 import { describeProject } from '../../tools/render/content-lines.ts';
 import { wordRemark } from '../../tools/render/remark-words.ts';

@@ -53,10 +53,6 @@ export function linesAt(block: Buffer, offsets: readonly number[]): LineMatch[] 
   });
 }
 
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
 /**
  * Finds any of a few `spellings` with `pattern`, a regex of ours that needs no backtracking to speak of. Where a line
  * has several, it reports `preferred` if that is among them.

@@ -1,9 +1,10 @@
 /** Finds a text in all of its spellings, and names the ones that an exact search or a regex passes over. */
+import { escapeRegExp } from '../../text/escapes.ts';
 import type { SearchContext } from '../context.ts';
 import { spellingPattern } from '../query/spelling-pattern.ts';
 import type { Scope } from '../scope.ts';
 import type { Pattern } from './grep.ts';
-import { escapeRegExp, type LineMatcher, spellingsMatcher } from './line-matcher.ts';
+import { type LineMatcher, spellingsMatcher } from './line-matcher.ts';
 import { MATCHED, type Prefilter, START, stepRequiring } from './prefilter.ts';
 import { scan } from './scan.ts';
 

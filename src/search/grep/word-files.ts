@@ -1,7 +1,9 @@
 /** Finds which of a list of files have a word, without counting or reading out their lines. */
+
 import { floorIndex } from '../../store/shard-format.ts';
+import { escapeRegExp } from '../../text/escapes.ts';
 import type { FileInfo, SearchContext } from '../context.ts';
-import { escapeRegExp, spellingsMatcher } from './line-matcher.ts';
+import { spellingsMatcher } from './line-matcher.ts';
 import { scan } from './scan.ts';
 
 /** `ids` ascend. Case is ignored, and a word does not match as a part of a name with dots or hyphens. */

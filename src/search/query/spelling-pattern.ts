@@ -1,4 +1,5 @@
 /** Turns a text into a regex for all of its spellings, by the rules that the tokenizer folds them with. */
+
 import { classOf, HIRAGANA, KANJI, KATAKANA, LONG_VOWEL, SEPARATOR } from '../../analysis/character-classes.ts';
 import { FoldedRun, isJapanese } from '../../analysis/runs.ts';
 import {
@@ -12,7 +13,7 @@ import {
   Vowel,
   vowelOf,
 } from '../../analysis/spelling.ts';
-import { escapeRegExp } from '../grep/line-matcher.ts';
+import { escapeRegExp } from '../../text/escapes.ts';
 
 export interface SpellingPattern {
   /** No two of its paths match the same text, so it needs no backtracking to speak of. */

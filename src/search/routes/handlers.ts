@@ -1,4 +1,5 @@
 /** Finds the endpoints that fit a route or belong to a name, where their handlers are defined, and a folder's list. */
+
 import type { Endpoint } from '../../code/routes/endpoints.ts';
 import type { Operation } from '../../code/routes/openapi.ts';
 import {
@@ -11,10 +12,11 @@ import {
   UNKNOWN_PART,
 } from '../../code/routes/route-pattern.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import { escapeRegExp } from '../../text/escapes.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { definedName, sectionsAround } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
-import { escapeRegExp, spellingsMatcher } from '../grep/line-matcher.ts';
+import { spellingsMatcher } from '../grep/line-matcher.ts';
 import type { Place } from '../paths.ts';
 import type { Scope } from '../scope.ts';
 import { fileNumber, readEndpoints, readOperations } from './project-routes.ts';

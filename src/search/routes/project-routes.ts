@@ -1,12 +1,14 @@
 /** Gives the code that reads routes a project's served files, and keeps what it finds for as long as the index stands. */
+
 import { grammarFor } from '../../code/grammars.ts';
 import { type EndpointTable, findEndpoints } from '../../code/routes/endpoints.ts';
 import { findOperations, type Operation } from '../../code/routes/openapi.ts';
 import type { FileTypes, ProjectFiles } from '../../code/routes/project-code.ts';
 import type { Tree } from '../../store/snapshot.ts';
+import { escapeRegExp } from '../../text/escapes.ts';
 import { Trait } from '../../text/file-traits.ts';
 import type { SearchContext } from '../context.ts';
-import { escapeRegExp, spellingsMatcher } from '../grep/line-matcher.ts';
+import { spellingsMatcher } from '../grep/line-matcher.ts';
 import { scan } from '../grep/scan.ts';
 import { wholeProjects } from './project-scans.ts';
 

@@ -1,4 +1,5 @@
 /** Finds the lines that spell out a route, and those that call it through a client's method. */
+
 import {
   compareFits,
   fitRoute,
@@ -9,10 +10,11 @@ import {
   type RouteShape,
 } from '../../code/routes/route-pattern.ts';
 import { methodInCall, routeConstants, routesInProse, routesInStrings } from '../../code/routes/written-routes.ts';
+import { escapeRegExp } from '../../text/escapes.ts';
 import { Trait } from '../../text/file-traits.ts';
 import { definedName, sectionsAround } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
-import { escapeRegExp, spellingsMatcher } from '../grep/line-matcher.ts';
+import { spellingsMatcher } from '../grep/line-matcher.ts';
 import type { Scope } from '../scope.ts';
 import { scanLines } from './project-scans.ts';
 

@@ -1,5 +1,6 @@
 /** Turns the name in a usages query into patterns that find it in any naming style, but not inside a longer name. */
-import { escapeRegExp, type LineMatcher, spellingsMatcher } from '../grep/line-matcher.ts';
+import { escapeRegExp } from '../../text/escapes.ts';
+import { type LineMatcher, spellingsMatcher } from '../grep/line-matcher.ts';
 import { anySpelling } from '../grep/spellings.ts';
 
 /** What a usages search looks for. */
