@@ -9,7 +9,8 @@ import { decodeXML } from 'entities/decode';
 import glob from 'fast-glob';
 import { unzipSync } from 'fflate';
 import { DEFAULT_LIMITS } from '../src/gate/documents/extraction.ts';
-import { child, children, descendants, type Element, parseXml, prefixed } from '../src/gate/documents/office/xml.ts';
+import { child, children, descendants, type Element, prefixed } from '../src/gate/documents/office/xml.ts';
+import { parseXml } from '../src/gate/documents/office/xml-parser.ts';
 import { readWorkbook } from '../src/gate/documents/workbook/read-workbook.ts';
 
 const compact = (text: string) => text.replace(/\s/g, '');

@@ -3,7 +3,8 @@
 import { inflateRawSync, inflateSync } from 'node:zlib';
 import { decodeXML } from 'entities/decode';
 import { type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
-import { child, children, type Element, parseXml } from '../office/xml.ts';
+import { child, children, type Element } from '../office/xml.ts';
+import { parseXml } from '../office/xml-parser.ts';
 
 interface DiagramPage {
   name: string | undefined;

@@ -156,6 +156,7 @@ export class FillMarks {
 
 /** For each slot of a table's body, its fill if that deserves a mark. Every row has a slot for each heading. */
 export function findMeaningfulFills(headings: string[], body: Slot[][]): (Fill | undefined)[][] {
+  if (!body.some((row) => row.some(({ text, fill }) => fill && !text))) return body.map(() => []);
   const onTimeline = headings.map(isTime);
   const stretches = body.map(stretchesOf);
   const keyOf = ({ fill, start, end }: Stretch) => `${fill} ${start} ${end}`;

@@ -1,9 +1,10 @@
 /** Opens an Office file, which is a zip of XML parts, and follows the links between its parts. */
 
 import { posix } from 'node:path';
-import { unzipSync } from 'fflate';
 import { ENCRYPTED, type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
-import { type Element, parseXml, type Streaming } from './xml.ts';
+import type { Element } from './xml.ts';
+import { parseXml, type Streaming } from './xml-parser.ts';
+import { listZip, type ZipEntry } from './zip.ts';
 
 const OLE_SIGNATURE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
 const XML_PART = /\.(xml|rels|vml)$/i;
@@ -22,22 +23,15 @@ export interface Part {
   linked(id: string | undefined, type: string): Part | undefined;
 }
 
-type Parts = Map<string, Uint8Array>;
+type Parts = Map<string, ZipEntry>;
 
 /** Opens the zip of an Office file and returns its main part. */
 export function openOfficeFile(bytes: Uint8Array, limits: Limits): Part {
-  refuseOleContainer(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  let unpacked = 0;
-  const files = unzipSync(bytes, {
-    // fflate keeps no more of an entry than its declared size, so a false declaration gains nothing.
-    filter: ({ name, size, originalSize }) => {
-      if (!XML_PART.test(name) || CACHE_PART.test(name)) return false;
-      unpacked += Math.max(size, originalSize);
-      if (unpacked <= limits.unpackedBytes) return true;
-      throw unpacksTooLarge(limits);
-    },
-  });
-  const parts = new Map(Object.entries(files).map(([name, data]) => [partPath('/', name), data]));
+  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  refuseOleContainer(zip);
+  const entries = listZip(zip).filter(({ name }) => XML_PART.test(name) && !CACHE_PART.test(name));
+  if (entries.reduce((sum, { size }) => sum + size, 0) > limits.unpackedBytes) throw unpacksTooLarge(limits);
+  const parts = new Map(entries.map((entry) => [partPath('/', entry.name), entry]));
   const [main] = new ZippedPart(parts, '/').related('officeDocument');
   if (!main) throw new Error('The package has no main part.');
   return main;
@@ -74,14 +68,14 @@ class ZippedPart implements Part {
   }
 
   read(root: string, streaming?: Streaming): Element {
-    const bytes = this.#parts.get(this.#path);
+    const bytes = this.#parts.get(this.#path)?.unpack();
     const element = bytes && parseXml(bytes, streaming);
     if (element?.name !== root) throw new Error(`A part is missing, or its root is not ${root}.`);
     return element;
   }
 
   text(): string {
-    return new TextDecoder().decode(this.#parts.get(this.#path));
+    return new TextDecoder().decode(this.#parts.get(this.#path)?.unpack());
   }
 
   related(type: string): Part[] {
@@ -98,7 +92,7 @@ class ZippedPart implements Part {
   #relationships() {
     if (!this.#links) {
       const { dir, base } = posix.parse(this.#path);
-      const bytes = this.#parts.get(posix.join(dir, '_rels', `${base}.rels`));
+      const bytes = this.#parts.get(posix.join(dir, '_rels', `${base}.rels`))?.unpack();
       this.#links = new Map();
       for (const { attributes } of bytes ? parseXml(bytes).children : []) {
         const { Id, Type, Target, TargetMode } = attributes;

@@ -77,7 +77,7 @@ class BlockReader {
     }
   }
 
-  read(elements: Element[]): WordBlock[] {
+  read(elements: readonly Element[]): WordBlock[] {
     return unwrapped(elements).flatMap((element): WordBlock[] => {
       if (element.name === 'p') return this.#paragraph(element);
       // Another file, such as HTML or RTF, that Word merges in when it opens this one.
@@ -249,7 +249,7 @@ function inlineText(element: Element, font: string | undefined): string | undefi
 }
 
 /** Content controls and tracked insertions may wrap paragraphs, rows and cells alike. */
-function unwrapped(elements: Element[]): Element[] {
+function unwrapped(elements: readonly Element[]): Element[] {
   return elements.flatMap((element) => {
     if (element.name === 'sdt') markCheckBox(element);
     return WRAPPERS.includes(element.name) ? unwrapped(element.children) : element;
@@ -262,11 +262,14 @@ function contents(parent: Element, name: string): Element[] {
 
 function isHiddenShape(element: Element): boolean {
   const properties = child(element, 'docPr') ?? child(element, 'cNvPr');
-  return isTrue(properties?.attributes.hidden) || /visibility:\s*hidden/.test(element.attributes.style ?? '');
+  return isTrue(properties?.attributes.hidden) || /visibility:\s*hidden/.test(element.attribute('style') ?? '');
 }
 
 /** The text of each comment and reply, by id. `readText` reads paragraphs and tables. */
-function commentReader(document: Part, readText: (content: Element[]) => string): (id?: string) => string | undefined {
+function commentReader(
+  document: Part,
+  readText: (content: readonly Element[]) => string,
+): (id?: string) => string | undefined {
   const comments = children(document.related('comments').at(0)?.read('comments'), 'comment');
   const people = [...new Set(comments.map((comment) => prefixed(comment, 'author') ?? ''))];
   const unread = new Map(comments.map((comment) => [prefixed(comment, 'id'), comment]));

@@ -86,13 +86,14 @@ function fromTopLeft(shapes: DrawnShape[]): DrawnShape[] {
 
 /** What an element of the older VML drawings is, if it is not text. */
 export function legacyGraphicBlocks(element: Element): WordBlock[] {
-  const { name, attributes } = element;
+  const { name } = element;
   if (name === 'object') {
     return [
       { kind: 'left-out', leftOut: descendants(element, 'control').length > 0 ? 'form control' : 'embedded object' },
     ];
   }
   if (name === 'imagedata') return [{ kind: 'left-out', leftOut: 'picture' }];
-  const hasHead = [attributes.startarrow, attributes.endarrow].some((head) => head && head !== 'none');
-  return name === 'stroke' && hasHead ? [{ kind: 'left-out', leftOut: 'loose arrow' }] : [];
+  const hasHead = (end: string) => (element.attribute(end) || 'none') !== 'none';
+  const isArrow = name === 'stroke' && (hasHead('startarrow') || hasHead('endarrow'));
+  return isArrow ? [{ kind: 'left-out', leftOut: 'loose arrow' }] : [];
 }

@@ -6,7 +6,7 @@
 import { decodeHTML } from 'entities/decode';
 import { CHECKED, operand, type TextRun, UNCHECKED } from '../inline-text.ts';
 import { inFont } from '../office/office-text.ts';
-import { child, children, descendants, type Element, switchedOn } from '../office/xml.ts';
+import { child, children, descendants, type Element, MadeElement, switchedOn } from '../office/xml.ts';
 import { setting } from './styles.ts';
 
 interface Field {
@@ -98,7 +98,7 @@ export function markCheckBox(control: Element): void {
   const [run] = checkBox ? descendants(child(control, 'sdtContent'), 'r') : [];
   if (!run) return;
   const text = switchedOn(child(checkBox, 'checked')) ? CHECKED : UNCHECKED;
-  run.children = [...children(run, 'rPr'), { name: 't', attributes: {}, children: [], text }];
+  run.children = [...children(run, 'rPr'), new MadeElement('t', {}, [], text)];
 }
 
 /** What a legacy check box or drop-down shows. It is in the mark that begins the field, which has no result. */

@@ -36,18 +36,18 @@ const PLAIN: Style = { format: valueFormat('General', false), font: {}, look: ''
 /** Resolves cells against the workbook's shared strings and styles. */
 export class CellValues {
   readonly #strings: RichText[] = [];
-  readonly #styles: Style[];
+  readonly #styleOf: (cell: Element) => Style;
   readonly #date1904: boolean;
 
   constructor(workbook: Part, date1904: boolean) {
     this.#date1904 = date1904;
-    this.#styles = readStyles(workbook.related('styles').at(0)?.read('styleSheet'), readTheme(workbook), date1904);
+    this.#styleOf = styleReader(workbook.related('styles').at(0)?.read('styleSheet'), readTheme(workbook), date1904);
     const [strings] = workbook.related('sharedStrings');
     strings?.read('sst', { parent: 'sst', each: (item) => this.#strings.push(richText(item)) });
   }
 
   of(cell: Element): CellValue {
-    const { format, font, look, isCheckBox } = this.#styles[Number(cell.attributes.s ?? 0)] ?? PLAIN;
+    const { format, font, look, isCheckBox } = this.#styleOf(cell);
     const content = this.#contentOf(cell);
     const runIn = (text: string, { name, struck, script } = font): TextRun => ({
       text: inFont(text, name),
@@ -55,18 +55,18 @@ export class CellValues {
       script,
     });
     let text: string;
-    if (isCheckBox && cell.attributes.t === 'b') text = content === 'TRUE' ? CHECKED : UNCHECKED;
+    if (isCheckBox && cell.attribute('t') === 'b') text = content === 'TRUE' ? CHECKED : UNCHECKED;
     else if (typeof content === 'object') text = format(joinRuns(content.map((run) => runIn(run.text, run.font))));
     else text = font.struck ? joinRuns([runIn(format(content))]) : inFont(format(content), font.name);
     return { text: joinParagraphs(text), isNumber: typeof content === 'number', look };
   }
 
   fillOf(cell: Element): Fill | undefined {
-    return this.#styles[Number(cell.attributes.s ?? 0)]?.fill;
+    return this.#styleOf(cell).fill;
   }
 
   #contentOf(cell: Element): RichText | number {
-    const type = cell.attributes.t;
+    const type = cell.attribute('t');
     if (type === 'inlineStr') return richText(child(cell, 'is'));
     const value = child(cell, 'v')?.text ?? '';
     if (type === 'str') return unescaped(value);
@@ -105,25 +105,39 @@ export function unescaped(text: string): string {
   return text.replace(/_x([0-9A-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
-function readStyles(sheet: Element | undefined, theme: Theme, date1904: boolean): Style[] {
+/** Looks up a cell's style. Each is worked out when a cell first has it, since a workbook may carry thousands unused. */
+function styleReader(sheet: Element | undefined, theme: Theme, date1904: boolean): (cell: Element) => Style {
   const patterns = new Map(
     children(child(sheet, 'numFmts'), 'numFmt').map(({ attributes }) => [attributes.numFmtId, attributes.formatCode]),
   );
   const formats = new Map<string, ValueFormat>();
   const fonts = children(child(sheet, 'fonts'), 'font');
   const fills = children(child(sheet, 'fills'), 'fill');
-  const colours = fills.map((fill) => sheetFill(fill, theme, child(sheet, 'colors', 'indexedColors')));
-  return children(child(sheet, 'cellXfs'), 'xf').map((style) => {
+  const palette = child(sheet, 'colors', 'indexedColors');
+  const colours = fills.map((fill) => sheetFill(fill, theme, palette));
+  const read = (style: Element): Style => {
     const { numFmtId = '0', fontId = 0, fillId = 0 } = style.attributes;
     const format =
       formats.get(numFmtId) ?? valueFormat(patterns.get(numFmtId) ?? builtInPattern(Number(numFmtId)), date1904);
     formats.set(numFmtId, format);
-    const font = fonts[Number(fontId)];
-    const look = (isColoured(fills[Number(fillId)]) ? fillId : '') + (switchedOn(child(font, 'b')) ? 'bold' : '');
-    const fill = colours[Number(fillId)];
-    // This extension points to a cell control, and the check box is the only one.
-    return { format, font: fontOf(font), look, fill, isCheckBox: descendants(style, 'xfComplement').length > 0 };
-  });
+    const font: Element | undefined = fonts[Number(fontId)];
+    return {
+      format,
+      font: fontOf(font),
+      look: (isColoured(fills[Number(fillId)]) ? fillId : '') + (switchedOn(child(font, 'b')) ? 'bold' : ''),
+      fill: colours[Number(fillId)],
+      // This extension points to a cell control, and the check box is the only one.
+      isCheckBox: descendants(style, 'xfComplement').length > 0,
+    };
+  };
+  const stated = children(child(sheet, 'cellXfs'), 'xf');
+  const styles = new Array<Style | undefined>(stated.length);
+  return (cell) => {
+    const index = Number(cell.attribute('s') ?? 0);
+    if (!stated[index]) return PLAIN;
+    styles[index] ??= read(stated[index]);
+    return styles[index];
+  };
 }
 
 /** The last is the window's background. */

@@ -12,17 +12,25 @@ export interface Area {
   right: number;
 }
 
+const AREA = /^[A-Z]{1,3}(\d+)(?::([A-Z]{1,3})(\d+))?$/;
+
 /** Reads `B5` or `B5:F9`. */
-export function parseArea(reference: string | undefined): Area | undefined {
-  const match = reference?.match(/^([A-Z]{1,3})(\d+)(?::([A-Z]{1,3})(\d+))?$/);
+export function parseArea(reference = ''): Area | undefined {
+  const match = AREA.exec(reference);
   if (!match) return undefined;
-  const [, left, top, right = left, bottom = top] = match;
-  return { top: Number(top), left: columnNumber(left), bottom: Number(bottom), right: columnNumber(right) };
+  const [, top, right = reference, bottom = top] = match;
+  return { top: Number(top), left: columnNumber(reference), bottom: Number(bottom), right: columnNumber(right) };
 }
 
-function columnNumber(letters: string): number {
+export function columnOf(reference = ''): number | undefined {
+  return AREA.test(reference) ? columnNumber(reference) : undefined;
+}
+
+/** From the letters that a reference starts with. */
+function columnNumber(reference: string): number {
   let number = 0;
-  for (let index = 0; index < letters.length; index++) number = number * 26 + letters.charCodeAt(index) - 64;
+  for (let at = 0; at < reference.length && reference[at] >= 'A'; at++)
+    number = number * 26 + reference.charCodeAt(at) - 64;
   return number;
 }
 

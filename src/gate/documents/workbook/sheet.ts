@@ -12,7 +12,7 @@ import {
   readComments,
   readFloating,
 } from './floating.ts';
-import { type Area, type Grid, parseArea, readGrid } from './sheet-grid.ts';
+import { type Area, columnOf, type Grid, parseArea, readGrid } from './sheet-grid.ts';
 
 export interface SheetCell extends CellValue {
   column: number;
@@ -62,10 +62,9 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
   const root = part.read('worksheet', {
     parent: 'sheetData',
     each: (row) => {
-      const { r, ht, hidden } = row.attributes;
-      number = Number(r ?? number + 1);
-      if (isTrue(hidden)) heights.set(number, 0);
-      else if (ht) heights.set(number, Number(ht));
+      number = Number(row.attribute('r') ?? number + 1);
+      const height = isTrue(row.attribute('hidden')) ? '0' : row.attribute('ht');
+      if (height) heights.set(number, Number(height));
       const { cells, filled } = readCells(row, values, (column) =>
         pictures.push({ kind: 'left-out', row: number, column, leftOut: 'picture' }),
       );
@@ -96,7 +95,7 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
 }
 
 function areasOf(elements: Element[]): Area[] {
-  return elements.flatMap(({ attributes }) => parseArea(attributes.ref) ?? []);
+  return elements.flatMap((element) => parseArea(element.attribute('ref')) ?? []);
 }
 
 function readCells(row: Element, values: CellValues, onPicture: (column: number) => void) {
@@ -104,23 +103,34 @@ function readCells(row: Element, values: CellValues, onPicture: (column: number)
   const filled: FilledRange[] = [];
   const all = children(row, 'c');
   let column = 0;
+  let known = -1;
   for (let at = 0; at < all.length; at++) {
     const cell = all[at];
     const isEmpty = cell.children.length === 0;
     const fill = values.fillOf(cell);
-    // Many sheets are full of empty cells with borders. The address of one is needed only if the next cell lacks its own.
-    if (isEmpty && !fill && all[at + 1]?.attributes.r) continue;
-    column = parseArea(cell.attributes.r)?.left ?? column + 1;
+    // Many sheets are full of empty cells with borders.
+    if (isEmpty && !fill) continue;
+    column = columnAt(all, at, known, column);
+    known = at;
     const last = filled.at(-1);
     if (last && last.fill === fill && last.right === column - 1) last.right = column;
     else if (fill) filled.push({ left: column, right: column, fill });
     if (isEmpty) continue;
     const { text, isNumber, look } = values.of(cell);
     // A picture in a cell is value metadata, with this error in its place for older programs.
-    if (text === '#VALUE!' && cell.attributes.vm) onPicture(column);
+    if (text === '#VALUE!' && cell.attribute('vm')) onPicture(column);
     else if (text) cells.push({ text, isNumber, look, column });
   }
   return { cells, filled };
+}
+
+/** A cell without an address follows the one before it. The cell `known` is in `knownColumn`. */
+function columnAt(cells: Element[], at: number, known: number, knownColumn: number): number {
+  for (let before = at; before > known; before--) {
+    const column = columnOf(cells[before].attribute('r'));
+    if (column) return column + at - before;
+  }
+  return knownColumn + at - known;
 }
 
 function withCheckBoxes(rows: SheetRow[], checkBoxes: CheckBox[]): SheetRow[] {

@@ -3,10 +3,11 @@
  * what is hidden, how a value is shown and how a sheet is laid out.
  */
 
-import { unzipSync } from 'fflate';
 import { CORRUPT, ENCRYPTED, MEBIBYTE, Unreadable } from '../../extraction.ts';
 import { isCompoundFile, type Part } from '../../office/office-file.ts';
-import { type Element, parseXml } from '../../office/xml.ts';
+import type { Element } from '../../office/xml.ts';
+import { parseXml } from '../../office/xml-parser.ts';
+import { listZip } from '../../office/zip.ts';
 import { openCompoundFile } from './compound-file.ts';
 import { element, type Link, linkTo, part, referenceAt } from './parts.ts';
 import { type BiffRecord, Fields, RECORD, recordAt, substream } from './records.ts';
@@ -132,9 +133,6 @@ function themeOf({ data }: BiffRecord): Element | undefined {
   const zip = data.subarray(16);
   // A larger one, with pictures, goes on in other records, and the palette then stands in for it.
   if (!zip.includes('PK\x05\x06')) return undefined;
-  let found = 0;
-  const files = unzipSync(zip, {
-    filter: ({ name, originalSize }) => /\/theme\d+\.xml$/.test(name) && originalSize < MEBIBYTE && found++ === 0,
-  });
-  return Object.values(files).map((xml) => parseXml(xml))[0];
+  const theme = listZip(zip).find(({ name, size }) => /\/theme\d+\.xml$/.test(name) && size < MEBIBYTE);
+  return theme && parseXml(theme.unpack());
 }

@@ -1,18 +1,24 @@
 /** Makes the elements and parts that a workbook would have as `.xlsx`. */
 
 import type { Part } from '../../office/office-file.ts';
-import type { Element, Streaming } from '../../office/xml.ts';
+import { type Element, MadeElement } from '../../office/xml.ts';
+import type { Streaming } from '../../office/xml-parser.ts';
 import { type Area, cellAddress } from '../sheet-grid.ts';
 
 type Attributes = Record<string, string | number | boolean | undefined>;
 type Content = Element | false | undefined;
 
 /** Attributes that are undefined, and children that are false or undefined, are left off. */
-export function element(name: string, given: Attributes = {}, content: Content[] | string = []): Element {
+export function element(name: string, given: Attributes = {}, content: Content[] | string = []): MadeElement {
   const attributes: Element['attributes'] = {};
   for (const key in given) if (given[key] !== undefined) attributes[key] = String(given[key]);
-  if (typeof content === 'string') return { name, attributes, children: [], text: content };
-  return { name, attributes, children: content.filter((child) => !!child), text: '' };
+  if (typeof content === 'string') return new MadeElement(name, attributes, [], content);
+  return new MadeElement(
+    name,
+    attributes,
+    content.filter((child) => !!child),
+    '',
+  );
 }
 
 /** A link's target is made when it is followed, so that only one sheet is held at a time. */

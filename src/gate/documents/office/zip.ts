@@ -1,0 +1,73 @@
+/** Lists the entries of a zip, and unpacks one only when it is asked for. */
+
+import { constants, inflateRawSync } from 'node:zlib';
+
+export interface ZipEntry {
+  name: string;
+  /** The most that `unpack` gives, so that a false declaration gains nothing. */
+  size: number;
+  unpack(): Buffer;
+}
+
+const END_OF_DIRECTORY = Buffer.from('PK\x05\x06', 'latin1');
+const END_BYTES = 22;
+const ZIP64_LOCATOR = { signature: 0x07064b50, bytes: 20 };
+const ZIP64_FIELD = 1;
+const IN_ZIP64_FIELD = 0xffff_ffff;
+const [STORED, DEFLATED] = [0, 8];
+const MAX_DEFLATE_RATIO = 1032;
+
+/** Throws if the zip is damaged. The offsets are those of the format's central directory. */
+export function listZip(zip: Buffer): ZipEntry[] {
+  const entries: ZipEntry[] = [];
+  for (let { at, count } = findDirectory(zip); count > 0; count--) {
+    const method = zip.readUInt16LE(at + 10);
+    const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
+    const extraEnd = nameEnd + zip.readUInt16LE(at + 30);
+    const stated = [zip.readUInt32LE(at + 24), zip.readUInt32LE(at + 20), zip.readUInt32LE(at + 42)];
+    const [size, packedSize, header] = stated.includes(IN_ZIP64_FIELD)
+      ? widened(stated, zip.subarray(nameEnd, extraEnd))
+      : stated;
+    const start = header + 30 + zip.readUInt16LE(header + 26) + zip.readUInt16LE(header + 28);
+    if (start + packedSize > zip.length || (method === DEFLATED && size > packedSize * MAX_DEFLATE_RATIO)) {
+      throw new Error('An entry has an impossible size.');
+    }
+    entries.push({
+      name: zip.toString('utf8', at + 46, nameEnd),
+      size: Math.max(size, packedSize),
+      unpack: () => unpack(zip.subarray(start, start + packedSize), method, size),
+    });
+    at = extraEnd + zip.readUInt16LE(at + 32);
+  }
+  return entries;
+}
+
+function findDirectory(zip: Buffer): { at: number; count: number } {
+  const end = zip.lastIndexOf(END_OF_DIRECTORY, -END_BYTES);
+  if (end < 0) throw new Error('The zip has no directory.');
+  const locator = end - ZIP64_LOCATOR.bytes;
+  if (locator < 0 || zip.readUInt32LE(locator) !== ZIP64_LOCATOR.signature) {
+    return { at: zip.readUInt32LE(end + 16), count: zip.readUInt16LE(end + 8) };
+  }
+  const end64 = readUInt64(zip, locator + 8);
+  return { at: readUInt64(zip, end64 + 48), count: readUInt64(zip, end64 + 32) };
+}
+
+/** Some writers use Zip64 for small files too. Its extra field has the numbers that the entry leaves out, in order. */
+function widened(stated: number[], extra: Buffer): number[] {
+  let field = 0;
+  while (extra.readUInt16LE(field) !== ZIP64_FIELD) field += 4 + extra.readUInt16LE(field + 2);
+  let taken = 0;
+  return stated.map((number) => (number === IN_ZIP64_FIELD ? readUInt64(extra, field + 4 + 8 * taken++) : number));
+}
+
+function readUInt64(bytes: Buffer, at: number): number {
+  return Number(bytes.readBigUInt64LE(at));
+}
+
+function unpack(packed: Buffer, method: number, size: number): Buffer {
+  if (method === STORED) return packed;
+  if (method !== DEFLATED) throw new Error('An entry is packed in an unknown way.');
+  // With room to spare in the first chunk, nothing is copied.
+  return inflateRawSync(packed, { maxOutputLength: Math.max(size, 1), chunkSize: size + constants.Z_MIN_CHUNK });
+}
