@@ -1,4 +1,5 @@
 /** The entry to the resolver: says of each line that has a name whether it means what a usages query asked about. */
+import { tally } from '../collections.ts';
 import type { Pacer } from '../pacer.ts';
 import {
   type CodeFile,
@@ -23,7 +24,7 @@ import { bestVerdict, type Verdict } from './verdict.ts';
 import { Workspace } from './workspace.ts';
 
 /** With more targets than this in a language, a line is matched only to the one that it names. */
-const MOST_TARGETS_COMPARED = 8;
+const MAX_TARGETS_COMPARED = 8;
 
 export class References {
   targets: Target[] = [];
@@ -96,10 +97,8 @@ export class References {
     const paths = targets.map(({ owner, declarations: [first] }) =>
       owner ? [...placeOf(owner), owner.name, first?.name ?? this.query.name] : [...placeOf(first), first.name],
     );
-    const counts = new Map<string, number>();
     const endings = paths.map((path) => [2, 3, 4].map((length) => path.slice(-length).join('.')));
-    for (const ending of endings.flatMap((each) => [...new Set(each)]))
-      counts.set(ending, (counts.get(ending) ?? 0) + 1);
+    const counts = new Map(tally(endings.flatMap((each) => [...new Set(each)])));
     return endings.map((each) => each.find((ending) => counts.get(ending) === 1) ?? each[0]);
   }
 
@@ -144,7 +143,7 @@ export class References {
     if (named && mention.kind === 'reference') {
       return [mention.isSupertype ? 'implementation' : await this.judgeInherited(referent.receiver, named), named];
     }
-    let verdict: Verdict = targets.length > MOST_TARGETS_COMPARED ? 'unsure' : 'other';
+    let verdict: Verdict = targets.length > MAX_TARGETS_COMPARED ? 'unsure' : 'other';
     for (const target of verdict === 'other' ? targets : []) {
       const [declaration] = referent.declarations;
       const found = declaration

@@ -1,4 +1,5 @@
 /** Finds what a usages query names: the declarations of `name`, or of `Owner.name`. */
+import { groupBy } from '../collections.ts';
 import { fileName, folderOf } from '../text/paths.ts';
 import { type CodeFile, type Declaration, enclosingType, writtenName } from './facts/facts.ts';
 import { languageAt } from './languages/languages.ts';
@@ -68,17 +69,12 @@ export class TargetFinder {
       const plainText = withoutStyle(text);
       return [...wanted].some((each) => plainText.includes(each));
     };
-    const byFamily = new Map<string, Declaration[]>();
+    const found: Declaration[][] = [];
     for (const file of files) {
       const facts = await workspace.attempt(() => workspace.load(file, mayDeclare));
-      for (const declaration of facts?.declarations.filter((each) => wanted.has(withoutStyle(each.name))) ?? []) {
-        const { family } = languageAt(declaration.scope);
-        byFamily
-          .set(family, byFamily.get(family) ?? [])
-          .get(family)
-          ?.push(declaration);
-      }
+      found.push(facts?.declarations.filter((each) => wanted.has(withoutStyle(each.name))) ?? []);
     }
+    const byFamily = groupBy(found.flat(), ({ scope }) => languageAt(scope).family);
     const targets: Target[] = [];
     for (const declarations of byFamily.values()) {
       const named = declarations.filter((each) => withoutStyle(each.name) === withoutStyle(name));

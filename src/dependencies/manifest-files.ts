@@ -23,7 +23,7 @@ export interface BrokenManifest {
 }
 
 /** After this many texts that were not found, a finder stops looking, so that no file takes quadratic time. */
-const MOST_MISSES = 20;
+const MAX_MISSES = 20;
 
 export class ManifestText {
   constructor(
@@ -37,7 +37,7 @@ export class ManifestText {
   }
 
   /** Gives the lines of offsets, which must come in ascending order. */
-  lineCounter(): (offset: number) => SourceLine {
+  private lineCounter(): (offset: number) => SourceLine {
     let line = 1;
     let lineEnd = this.text.indexOf('\n');
     return (offset) => {
@@ -52,7 +52,7 @@ export class ManifestText {
     let offset = Math.max(this.text.indexOf(after), 0) + after.length;
     let misses = 0;
     return (wanted) => {
-      const found = misses < MOST_MISSES ? this.text.indexOf(wanted, offset) : -1;
+      const found = misses < MAX_MISSES ? this.text.indexOf(wanted, offset) : -1;
       if (found < 0) misses++;
       else offset = found + wanted.length;
       return lineAt(offset - 1);
@@ -86,8 +86,8 @@ export class ManifestFiles {
   private readonly served: Set<string>;
 
   constructor(
-    readonly treeName: string,
-    readonly paths: readonly string[],
+    private readonly treeName: string,
+    private readonly paths: readonly string[],
     private readonly readText: (path: string) => string,
     private readonly known: ParsedManifests,
   ) {

@@ -23,18 +23,15 @@ export function isManifest(path: string): boolean {
   return MANIFEST.test(`/${path}`) && !COPIED.test(path);
 }
 
-const manifestsByTree = new WeakMap<Tree, Map<string, number>>();
+const placesByTree = new WeakMap<Tree, Map<string, number>>();
 
 /** A tree's manifests and lock files, each with its place in the tree's list of files. */
 export function listManifests(tree: Tree): Map<string, number> {
-  let manifests = manifestsByTree.get(tree);
+  let manifests = placesByTree.get(tree);
   if (!manifests) {
     manifests = new Map();
-    for (let at = 0; at < tree.files.length; at++) {
-      const path = tree.files[at];
-      if (isManifest(path)) manifests.set(path, at);
-    }
-    manifestsByTree.set(tree, manifests);
+    for (const [at, path] of tree.files.entries()) if (isManifest(path)) manifests.set(path, at);
+    placesByTree.set(tree, manifests);
   }
   return manifests;
 }

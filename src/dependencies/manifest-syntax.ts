@@ -4,7 +4,7 @@ import { parse as parseTomlText, TomlError } from 'smol-toml';
 import { MalformedManifest, type ManifestText } from './manifest-files.ts';
 import type { SourceLine } from './model.ts';
 
-export type JsonTable = Record<string, unknown>;
+type JsonTable = Record<string, unknown>;
 
 // A manifest may hold a value of any type anywhere. One of the wrong type counts as absent.
 

@@ -51,6 +51,16 @@ export interface DeclaredPackage {
   isPrivate?: boolean;
 }
 
+/** The packages of those parsed manifests that give a name. */
+export function declaredPackages(
+  registry: Registry,
+  manifests: readonly [string, Partial<Pick<DeclaredPackage, 'name' | 'version' | 'isPrivate'>>][],
+): DeclaredPackage[] {
+  return manifests.flatMap(([manifest, { name, version, isPrivate }]) =>
+    name ? { registry, name, version, manifest, isPrivate } : [],
+  );
+}
+
 export function release(version: string): Pin {
   return { kind: 'release', version };
 }
@@ -71,6 +81,11 @@ export function isCommitId(ref: string): boolean {
 export function gitPin(ref: string | undefined, written: string): Pin {
   const isFixed = ref !== undefined && (isCommitId(ref) || /^([\w@/.-]*[-@/_])?v?\d+\.\d+\.\d+[\w.+-]*$/.test(ref));
   return isFixed ? { kind: 'git', ref } : unresolved(written);
+}
+
+/** For a manifest that has a key for a tag, and another for any ref. */
+export function repositoryPin(repository: string, tag: string | undefined, ref: string | undefined): Pin {
+  return tag ? { kind: 'git', ref: tag } : gitPin(ref, repository);
 }
 
 /** The same for all the spellings that a registry takes for one package. */

@@ -12,7 +12,7 @@ export interface LabelledUse {
 }
 
 /** What a path names. `asked` is a version that it gives and no manifest does. */
-export interface NamedUse extends LabelledUse {
+interface NamedUse extends LabelledUse {
   asked?: string;
   /** The rest of the path, which is empty or starts with `/`. */
   inside: string;

@@ -15,9 +15,9 @@ export type RefMatch =
   | { kind: 'commit'; id: string }
   | { kind: 'none'; nearest: string[] };
 
-export type FixedPin = Extract<Pin, { kind: 'release' | 'git' }>;
+type FixedPin = Extract<Pin, { kind: 'release' | 'git' }>;
 
-const MOST_NEAREST = 4;
+const MAX_NEAREST = 4;
 const PSEUDO_VERSION = /[-.]\d{14}-([0-9a-f]{12})(\+incompatible)?$/;
 
 export function findRef(declared: DeclaredPackage, pin: FixedPin, refs: readonly NamedRef[]): RefMatch {
@@ -77,6 +77,6 @@ function nearestTags(version: string, prefixes: readonly string[], refs: readonl
     )
     .sort((a, b) => compare(a.tagged, b.tagged));
   const earlier = tags.filter(({ tagged }) => compare(tagged, version) < 0).length;
-  const start = Math.max(0, Math.min(earlier - MOST_NEAREST / 2, tags.length - MOST_NEAREST));
-  return tags.slice(start, start + MOST_NEAREST).map(({ name }) => name);
+  const start = Math.max(0, Math.min(earlier - MAX_NEAREST / 2, tags.length - MAX_NEAREST));
+  return tags.slice(start, start + MAX_NEAREST).map(({ name }) => name);
 }

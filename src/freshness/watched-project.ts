@@ -163,18 +163,7 @@ export class WatchedProject {
     await this.probe();
     if (++this.sweeps % SWEEP.perListing > 0 && !(before instanceof Error)) return this.tree?.sweep();
     await this.list();
-    const served = (found: typeof before): unknown =>
-      found instanceof Error
-        ? found
-        : [
-            found?.files,
-            found?.facts,
-            found?.skipped
-              .filter(isUnread)
-              .map(({ path }) => path)
-              .sort(),
-          ];
-    if (!isDeepStrictEqual(served(this.listing), served(before))) this.notice();
+    if (!isDeepStrictEqual(servedPart(this.listing), servedPart(before))) this.notice();
   }
 
   /** Every watch is made anew with each listing, so that a replaced folder cannot leave one dead. */
@@ -193,6 +182,13 @@ export class WatchedProject {
     oldTree?.close();
     this.listing = listing;
   }
+}
+
+/** What replies can tell of. */
+function servedPart(listing: Listing | Error | undefined): unknown {
+  if (!listing || listing instanceof Error) return listing;
+  const unread = listing.skipped.filter(isUnread).map(({ path }) => path);
+  return [listing.files, listing.facts, unread.sort()];
 }
 
 /** The files that say what is checked out, tracked and ignored in a tree and its submodules, and cause no event in it. */

@@ -3,6 +3,7 @@
  * for as long as the server is connected to it.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from '../collections.ts';
 import { PathProblem } from '../problem.ts';
 import type { SourceState, WatchReport } from '../tools/project-states.ts';
 import { TIMEOUT_MS } from './disk.ts';
@@ -22,8 +23,6 @@ const STUCK_MS = 10_000;
 /** A plain exit would wait for threads that may be stuck on a disk. */
 const end = (): boolean => process.kill(process.pid, 'SIGKILL');
 const updater = new Updater(JSON.parse(process.argv[2]), wake);
-const sum = (projects: WatchedProject[], count: (project: WatchedProject) => number): number =>
-  projects.reduce((all, project) => all + count(project), 0);
 const busyMs = (): number => performance.eventLoopUtilization().active;
 let timer: { id: NodeJS.Timeout; at: number; busyBefore: number } | undefined;
 let probeAt = 0;
@@ -44,10 +43,10 @@ function tick(): void {
   const projects = [...updater.projects.values()];
   if (hasSlept) for (const project of projects) project.notice();
   if (hasSlept || now >= probeAt) {
-    probeAt = now + Math.max(PROBE.leastMs, PROBE.msPerFile * sum(projects, ({ probed }) => probed.size));
+    probeAt = now + Math.max(PROBE.leastMs, PROBE.msPerFile * sum(projects.map(({ probed }) => probed.size)));
     for (const project of projects) void project.probe();
   }
-  const allFiles = (): number => sum(projects, ({ fileCount }) => fileCount);
+  const allFiles = (): number => sum(projects.map(({ fileCount }) => fileCount));
   let started = 0;
   for (const project of projects) if (started < CHECKS.perTick && project.tick(allFiles)) started++;
   if (started === CHECKS.perTick) wake(CHECKS.pauseMs);
@@ -62,7 +61,7 @@ async function answer({ visible, waitMs, isIndexMissing }: StateQuestion): Promi
   const projects = (): WatchedProject[] => [...updater.projects.values()].filter(({ spec }) => isVisible(spec.name));
   for (const project of projects()) if (isIndexMissing && project.behindSince === undefined) project.notice();
   const answering = projects().filter(({ hungMs }) => hungMs < TIMEOUT_MS);
-  if (sum(answering, ({ probed }) => probed.size) <= PROBE.mostPerCall) {
+  if (sum(answering.map(({ probed }) => probed.size)) <= PROBE.mostPerCall) {
     await Promise.race([Promise.all(answering.map((project) => project.probe())), sleep(TIMEOUT_MS + 50)]);
   }
   // The index may still have a project that the rules have dropped.

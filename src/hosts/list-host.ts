@@ -47,7 +47,7 @@ async function readPages(host: Host, options: ListOptions, found: Map<number, Re
   for (let url: URL | undefined = new URL(kind.firstPage(host)); url; ) {
     if (seen.has(url.href) || seen.size === MAX_PAGES) throw new Problem('its list of repositories never ends.');
     seen.add(url.href);
-    const page: Answer = await readPage(url, host, options);
+    const page: HostResponse = await readPage(url, host, options);
     try {
       for (const repository of kind.read(JSON.parse(page.body), host)) found.set(repository.id, repository);
     } catch (error) {
@@ -59,7 +59,7 @@ async function readPages(host: Host, options: ListOptions, found: Map<number, Re
   return seen.size;
 }
 
-function nextPage({ url, headers }: Answer): URL | undefined {
+function nextPage({ url, headers }: HostResponse): URL | undefined {
   const link = /<([^>]*)>[^<]*\brel="?next\b/.exec(headers.get('link') ?? '')?.[1];
   if (link !== undefined) return onSameHost(link, url, 'its next page is');
   // GitLab may give the number alone.
@@ -78,14 +78,14 @@ function onSameHost(address: string, from: URL, what: string): URL {
   );
 }
 
-interface Answer {
+interface HostResponse {
   url: URL;
   status: number;
   headers: Headers;
   body: string;
 }
 
-async function readPage(first: URL, host: Host, { token, signal, patienceMs }: ListOptions): Promise<Answer> {
+async function readPage(first: URL, host: Host, { token, signal, patienceMs }: ListOptions): Promise<HostResponse> {
   const headers = { 'user-agent': 'project-index', ...HOST_KINDS[host.kind].headers(token) };
   let [url, redirects, retries] = [first, 0, 0];
   for (;;) {
@@ -100,7 +100,7 @@ async function readPage(first: URL, host: Host, { token, signal, patienceMs }: L
   }
 }
 
-async function request(url: URL, headers: Record<string, string>, stop: AbortSignal): Promise<Answer> {
+async function request(url: URL, headers: Record<string, string>, stop: AbortSignal): Promise<HostResponse> {
   stop.throwIfAborted();
   const ended = new AbortController();
   const end = (): void => ended.abort();
@@ -122,7 +122,7 @@ async function request(url: URL, headers: Record<string, string>, stop: AbortSig
 }
 
 /** How long the host wants to be left alone, if that is why it refused. GitLab's headers lack the `x-`. */
-function backOffMs({ status, headers, body }: Answer): number | undefined {
+function backOffMs({ status, headers, body }: HostResponse): number | undefined {
   const limit = (name: string): string | null => headers.get(`x-ratelimit-${name}`) ?? headers.get(`ratelimit-${name}`);
   const retryAfter = headers.get('retry-after');
   const isUsedUp = limit('remaining') === '0';

@@ -2,11 +2,13 @@
  * Searches the lines that commits added and removed. Git's patches only say which files are worth reading: a line
  * matches by its served text alone, and nothing in the answer depends on what else a patch holds.
  */
+import { tally } from '../collections.ts';
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import { isDocument } from '../gate/documents/formats.ts';
 import type { ServedFile } from '../gate/gate.ts';
 import { createPatchTest } from '../gate/patch-test.ts';
 import { DEFAULT_FILE_BYTES } from '../limits.ts';
+import { isGlob } from '../search/paths.ts';
 import {
   compilePattern,
   type Edit,
@@ -22,7 +24,7 @@ import { type ChangeView, shortId } from './change-view.ts';
 import { findFirstRelease } from './commit-patch.ts';
 import { PastProblem } from './past-refusal.ts';
 
-export interface ChangeSearchRequest {
+interface ChangeSearchRequest {
   pattern: Pattern;
   /** Each is a file, a folder or a glob within the project. */
   inside: string;
@@ -74,12 +76,12 @@ export interface ChangeSearchAnswer {
   stopped?: { after?: string; offset: number };
 }
 
-interface Candidate extends ChangeSides {
+interface CandidateChange extends ChangeSides {
   path: string;
   hunks?: Edit[];
 }
 
-const MOST_ORIGINS = 10;
+const MAX_ORIGINS = 10;
 
 export async function searchChanges(view: ChangeView, request: ChangeSearchRequest): Promise<ChangeSearchAnswer> {
   const { inside, exclude, offset, limit, filesOnly, traits } = request;
@@ -90,13 +92,13 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
   const maxBytes = past.rules.maxFileBytes ?? DEFAULT_FILE_BYTES;
   const patches = view.patches.readPatches(commits, fixedStart(inside), maxBytes, createPatchTest(required));
 
-  const found: { commit: string; change: Candidate; count: number; lines: ChangedLine[] }[] = [];
+  const found: { commit: string; change: CandidateChange; count: number; lines: ChangedLine[] }[] = [];
   const [documents, missing] = [new Set<string>(), new Set<string>()];
   let passed = 0;
   let searched = { after: request.after, passed, hits: 0 };
   const isWhole = await view.finishes(request.stopAt, async (signal) => {
     for await (const { commit, files } of patches) {
-      const candidates: Candidate[] = [];
+      const candidates: CandidateChange[] = [];
       for (const file of files) {
         const all = regularSides(file);
         const sides = view.admit(commit, all);
@@ -139,17 +141,10 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
     hits: kept.flatMap(({ commit, change: { path }, count, lines }) => {
       const facts = described.get(commit);
       if (!facts) return [];
-      return {
-        id: facts.id,
-        date: facts.date,
-        subject: facts.subject,
-        isInServed: isInServed(commit),
-        path,
-        count,
-        lines,
-      };
+      const { id, date, subject } = facts;
+      return { id, date, subject, isInServed: isInServed(commit), path, count, lines };
     }),
-    origins: (described.size > MOST_ORIGINS ? [] : [...described]).map(([commit, { id, author }]) => ({
+    origins: (described.size > MAX_ORIGINS ? [] : [...described]).map(([commit, { id, author }]) => ({
       id,
       author,
       release: findFirstRelease(view, commit)?.name,
@@ -174,7 +169,7 @@ async function listCommits({ ancestry, past }: ChangeView, after: string | undef
 
 function pathTest(place: string): (path: string) => boolean {
   if (place === '') return () => true;
-  const fitsGlob = /[*?[{]/.test(place) ? globMatcher(place) : () => false;
+  const fitsGlob = isGlob(place) ? globMatcher(place) : () => false;
   return (path) => isWithin(path, [place]) || fitsGlob(path);
 }
 
@@ -222,8 +217,7 @@ function findMatches(
 
 /** A line that both sides of a hunk have differs only in what is not served: a masked value, or its line end. */
 function placesNotIn(own: readonly string[], others: readonly string[]): number[] {
-  const counts = new Map<string, number>();
-  for (const line of others) counts.set(line, (counts.get(line) ?? 0) + 1);
+  const counts = new Map(tally(others));
   return [...own.keys()].filter((at) => {
     const left = counts.get(own[at]) ?? 0;
     counts.set(own[at], left - 1);

@@ -5,6 +5,7 @@ import type { TreeFilter } from '../gate/admit-commit-tree.ts';
 import { admitListedCommits } from '../gate/admit-commits.ts';
 import { Gate, type ServedFile } from '../gate/gate.ts';
 import { Ancestry } from '../sources/git/ancestry.ts';
+import type { CommitStep } from '../sources/git/changes.ts';
 import { inGitScope } from '../sources/git/git-scope.ts';
 import { PatchReader } from '../sources/git/patches.ts';
 import type { SourceFile } from '../sources/source.ts';
@@ -24,11 +25,13 @@ export interface CommitFacts {
 }
 
 /** A changed file, with the admitted files of its sides. */
-export interface ListedChange<Change> {
+interface ListedChange<Change> {
   change: Change;
   before?: SourceFile;
   after?: SourceFile;
 }
+
+type ServedSides = { before?: ServedFile; after?: ServedFile };
 
 const SHORT_ID_CHARS = 9;
 const CACHED_CHARS = 12_000_000;
@@ -73,15 +76,19 @@ export class ChangeView {
   async finishes(stopAt: number, work: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(new PastProblem({ kind: 'out of time' })), stopAt - Date.now());
-    const signal = AbortSignal.any([this.past.signal, stop.signal]);
+    // Node has `AbortSignal.any` only from 20.3.
+    const cancel = (): void => stop.abort(this.past.signal.reason);
+    this.past.signal.addEventListener('abort', cancel);
     try {
-      await inGitScope(signal, () => work(signal));
+      this.past.signal.throwIfAborted();
+      await inGitScope(stop.signal, () => work(stop.signal));
       return true;
     } catch (error) {
       if (this.past.signal.aborted || !(stop.signal.aborted || isOutOfTime(error))) throw error;
       return false;
     } finally {
       clearTimeout(timer);
+      this.past.signal.removeEventListener('abort', cancel);
     }
   }
 
@@ -92,13 +99,17 @@ export class ChangeView {
 
   /** Whether a path may be told of in this commit, whichever one the view is focused on. */
   async mayName(commit: string, path: string): Promise<boolean> {
-    const step = { commit, parent: this.ancestry.parentsOf(commit)[0] };
-    return admitSides(await this.filterAt(commit), step, { after: path }) !== undefined;
+    return admitSides(await this.filterAt(commit), this.stepTo(commit), { after: path }) !== undefined;
   }
 
-  /** What may be told of a change. A merge is judged against its first parent. */
+  /** A merge is compared with its first parent. */
+  stepTo(commit: string): CommitStep {
+    return { commit, parent: this.ancestry.parentsOf(commit)[0] };
+  }
+
+  /** What may be told of a change. */
   admit(commit: string, sides: ChangeSides): ChangeSides | undefined {
-    return admitSides(this.filter, { commit, parent: this.ancestry.parentsOf(commit)[0] }, sides);
+    return admitSides(this.filter, this.stepTo(commit), sides);
   }
 
   /** Finds the files of admitted changes. One with a side that the rules refuse, as for its size, is left out. */
@@ -108,7 +119,7 @@ export class ChangeView {
       const { files = [] } = at && paths.length > 0 ? await this.past.list({ name: at, commit: at }, paths) : {};
       return new Map(files.map((file) => [file.path, file]));
     };
-    const [parent] = this.ancestry.parentsOf(commit);
+    const { parent } = this.stepTo(commit);
     const [olds, news] = await Promise.all([listSide(parent, 'before'), listSide(commit, 'after')]);
     return changes
       .map((change) => ({ change, before: olds.get(change.before ?? ''), after: news.get(change.after ?? '') }))
@@ -116,10 +127,16 @@ export class ChangeView {
   }
 
   /** Undefined if the gate refuses a side, since the other would pass for a file that was added or removed. */
-  async read(listed: ListedChange<unknown>): Promise<{ before?: ServedFile; after?: ServedFile } | undefined> {
+  async read(listed: ListedChange<unknown>): Promise<ServedSides | undefined> {
     const before = listed.before && (await this.pass(listed.before));
     const after = listed.after && (await this.pass(listed.after));
     return (listed.before && !before) || (listed.after && !after) ? undefined : { before, after };
+  }
+
+  /** `list` and then `read`, for one change. */
+  async readSides(commit: string, sides: ChangeSides): Promise<ServedSides | undefined> {
+    const [listed] = await this.list(commit, [sides]);
+    return listed && this.read(listed);
   }
 
   /** By full id. A commit with no change that may be told of has no entry. */

@@ -5,10 +5,10 @@ import { MAX_PATCH_BYTES, MAX_PATCH_FILES } from '../limits.ts';
 import { globMatcher } from '../search/unindexed.ts';
 import type { Ref } from '../sources/git/repository.ts';
 import { isWithin } from '../text/paths.ts';
-import { type ChangeView, type CommitFacts, shortId } from './change-view.ts';
+import type { ChangeView, CommitFacts } from './change-view.ts';
 import { PastProblem } from './past-refusal.ts';
 
-export interface CommitRequest {
+interface CommitRequest {
   id: string;
   /** A file, a folder or a glob, or empty. */
   inside: string;
@@ -70,14 +70,14 @@ export async function readCommit(view: ChangeView, { id, inside, stopAt }: Commi
     release: release?.name,
     isInServed: hasIt(past.project.commit ?? ''),
     merges: named.flatMap((merge) => {
-      const { date, subject } = described.get(merge) ?? {};
-      return date === undefined || subject === undefined ? [] : { id: shortId(merge), date, subject };
+      const facts = described.get(merge);
+      return facts ? { id: facts.id, date: facts.date, subject: facts.subject } : [];
     }),
   };
 }
 
 async function readAdmitted(view: ChangeView, commit: string, findsRenames: boolean): Promise<ChangeSides[]> {
-  const changes = await view.patches.readChanges({ commit, parent: view.ancestry.parentsOf(commit)[0] }, findsRenames);
+  const changes = await view.patches.readChanges(view.stepTo(commit), findsRenames);
   return changes.flatMap((change) => view.admit(commit, regularSides(change)) ?? []);
 }
 

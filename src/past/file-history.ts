@@ -2,16 +2,16 @@
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import { Problem } from '../problem.ts';
 import { type Edit, findEdits } from '../search/unindexed.ts';
-import { splitLines } from '../text/lines.ts';
-import { type ChangeView, type CommitFacts, shortId } from './change-view.ts';
+import { type LineRange, splitLines } from '../text/lines.ts';
+import type { ChangeView, CommitFacts } from './change-view.ts';
 
-export interface FileHistoryRequest {
+interface FileHistoryRequest {
   /** The commit that the file's tree was indexed at. */
   tip: string;
   path: string;
   stopAt: number;
-  /** For the history of some lines: the served text, and those lines in it, counted from 1. */
-  lines?: { text: string; first: number; last: number };
+  /** For the history of some lines: the served text, and those lines in it. */
+  lines?: LineRange & { text: string };
 }
 
 /** Some lines before and after a change. Each of `lines` opens with ` `, `-` or `+`. */
@@ -37,14 +37,14 @@ export interface FileHistory {
   cut?: 'time' | 'shallow' | 'missing objects';
 }
 
-interface Step {
+interface FileStep {
   commit: string;
   sides: ChangeSides;
   diffs: LinesDiff[];
 }
 
 /** From `start` up to `end`, counted from 0. */
-interface LineRange {
+interface LineSlice {
   start: number;
   end: number;
 }
@@ -56,7 +56,7 @@ export async function readFileHistory(view: ChangeView, request: FileHistoryRequ
   await view.focusOn(tip);
   const history: FileHistory = { entries: [] };
   let source = followFile(view, tip, path);
-  const verdict = lines && (await view.past.readFiles(tip, [path])).get(path);
+  const verdict = lines && (await view.past.readFile(tip, path));
   history.hasOtherLines = verdict?.kind === 'refused';
   if (lines && !history.hasOtherLines) {
     history.isNew = !verdict;
@@ -70,7 +70,7 @@ export async function readFileHistory(view: ChangeView, request: FileHistoryRequ
       : traceInServedText(view, source, committed, older);
   }
 
-  const steps: Step[] = [];
+  const steps: FileStep[] = [];
   try {
     const isWhole = await view.finishes(stopAt, async () => {
       for await (const step of source) {
@@ -87,13 +87,13 @@ export async function readFileHistory(view: ChangeView, request: FileHistoryRequ
   history.entries = steps.flatMap(({ commit, sides, diffs }) => {
     const facts = described.get(commit);
     return facts
-      ? { id: shortId(commit), date: facts.date, author: facts.author, subject: facts.subject, ...sides, diffs }
+      ? { id: facts.id, date: facts.date, author: facts.author, subject: facts.subject, ...sides, diffs }
       : [];
   });
   return history;
 }
 
-async function* followFile(view: ChangeView, tip: string, path: string): AsyncGenerator<Step> {
+async function* followFile(view: ChangeView, tip: string, path: string): AsyncGenerator<FileStep> {
   for await (const { commit, files } of view.patches.follow(tip, path)) {
     const all = regularSides(files[0]);
     const sides = view.admit(commit, all);
@@ -108,8 +108,8 @@ async function* traceLines(
   view: ChangeView,
   { tip, path }: FileHistoryRequest,
   text: string,
-  range: LineRange,
-): AsyncGenerator<Step> {
+  range: LineSlice,
+): AsyncGenerator<FileStep> {
   let latest = path;
   for await (const { commit, file } of view.patches.traceLines(tip, path, range.start + 1, range.end)) {
     const sides = view.admit(
@@ -118,7 +118,7 @@ async function* traceLines(
     );
     if (sides?.after === undefined) {
       // The lines come from a withheld path. Git names no commit that only renamed them, and here that one added them.
-      let oldest: Step[] = [];
+      let oldest: FileStep[] = [];
       for await (const step of followFile(view, tip, path)) oldest = step.sides.before === undefined ? [step] : [];
       yield* traceInServedText(view, oldest, text, range);
       return;
@@ -127,8 +127,7 @@ async function* traceLines(
       yield { commit, sides, diffs: [] };
       continue;
     }
-    const [listed] = await view.list(commit, [sides]);
-    const texts = listed && (await view.read(listed));
+    const texts = await view.readSides(commit, sides);
     const [old, now] = [splitLines(texts?.before?.text), splitLines(texts?.after?.text)];
     const diffs: LinesDiff[] = [];
     for (const hunk of texts ? file.hunks : []) {
@@ -144,14 +143,13 @@ async function* traceLines(
 /** For a file whose lines git cannot count, such as one in UTF-16: its versions are compared one by one. */
 async function* traceInServedText(
   view: ChangeView,
-  versions: AsyncIterable<Step> | Iterable<Step>,
+  versions: AsyncIterable<FileStep> | Iterable<FileStep>,
   newestText: string,
-  newestRange: LineRange,
-): AsyncGenerator<Step> {
+  newestRange: LineSlice,
+): AsyncGenerator<FileStep> {
   let [text, range] = [newestText, newestRange];
   for await (const { commit, sides } of versions) {
-    const [listed] = await view.list(commit, [sides]);
-    const texts = listed && (await view.read(listed));
+    const texts = await view.readSides(commit, sides);
     if (!texts?.after) continue;
     // The two differ where the commits are on different branches.
     const inCommit = await stepBack(texts.after.text, text, range);
@@ -168,21 +166,21 @@ async function* traceInServedText(
 async function stepBack(
   before: string,
   after: string,
-  { start, end }: LineRange,
-): Promise<{ older: LineRange; diff?: LinesDiff }> {
+  { start, end }: LineSlice,
+): Promise<{ older: LineSlice; diff?: LinesDiff }> {
   const older = { start, end };
   for (const { oldStart, oldEnd, newStart, newEnd } of await findEdits({ text: before }, { text: after })) {
     if (newEnd <= start) older.start = start + oldEnd - newEnd;
     else if (newStart <= start) older.start = oldStart;
     if (newStart < end) older.end = oldEnd + Math.max(0, end - newEnd);
   }
-  const spans = { oldStart: older.start, oldEnd: older.end, newStart: start, newEnd: end };
-  return { older, diff: await diffRanges(splitLines(before), splitLines(after), spans) };
+  const hunk = { oldStart: older.start, oldEnd: older.end, newStart: start, newEnd: end };
+  return { older, diff: await diffRanges(splitLines(before), splitLines(after), hunk) };
 }
 
 /** Undefined if the lines are the same, as they are where only a masked value has changed. */
-async function diffRanges(before: string[], after: string[], spans: Edit): Promise<LinesDiff | undefined> {
-  const [old, now] = [before.slice(spans.oldStart, spans.oldEnd), after.slice(spans.newStart, spans.newEnd)];
+async function diffRanges(before: string[], after: string[], hunk: Edit): Promise<LinesDiff | undefined> {
+  const [old, now] = [before.slice(hunk.oldStart, hunk.oldEnd), after.slice(hunk.newStart, hunk.newEnd)];
   const [oldText, newText] = [old, now].map((lines) => lines.map((line) => `${line}\n`).join(''));
   if (oldText === newText) return undefined;
   const marked = (mark: string, lines: string[]): string[] => lines.map((line) => mark + line);
@@ -193,7 +191,7 @@ async function diffRanges(before: string[], after: string[], spans: Edit): Promi
     parts.push(marked('+', now.slice(newStart, newEnd)));
     next = oldEnd;
   }
-  const oldStart = Math.min(spans.oldStart, before.length);
+  const oldStart = Math.min(hunk.oldStart, before.length);
   const lines = [...parts.flat(), ...marked(' ', old.slice(next))];
-  return { ...spans, oldStart, oldEnd: oldStart + old.length, lines };
+  return { ...hunk, oldStart, oldEnd: oldStart + old.length, lines };
 }

@@ -2,7 +2,7 @@
 import type { Ref } from '../sources/git/repository.ts';
 import type { ProjectPast } from './project-past.ts';
 
-export interface RefList {
+interface RefList {
   /** Of every tag and branch. */
   names: string[];
   tags: Ref[];

@@ -10,12 +10,12 @@ import {
   readEntries,
 } from '../sources/installed/package-places.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { findOversize, parseReach } from './mount-versions.ts';
+import { boundsOf, findOversize, hasEnding } from './mount-bounds.ts';
 import { type Oversize, PastProblem } from './past-refusal.ts';
 import { type Mounted, mountListing } from './shard-cache.ts';
 
 /** It all comes from the index, and none from a client. */
-export interface InstallingProject extends PackageUser {
+interface InstallingProject extends PackageUser {
   name: string;
   root: string;
 }
@@ -62,11 +62,11 @@ export async function mountPackage(request: PackageRequest, signal: AbortSignal)
   const found = InstalledPackages.open(project)?.find(wanted, asked);
   if (!found?.source) return found?.state;
   const { contents, isExcluded } = found.source;
-  const reaches = insides.map(parseReach).map(({ place, ending }) => ({ start: asFolder(place), ending }));
+  const bounds = insides.map(boundsOf).map(({ place, ending }) => ({ start: asFolder(place), ending }));
   const mayHold = (folder: string): boolean =>
-    reaches.some(({ start }) => start.startsWith(asFolder(folder)) || asFolder(folder).startsWith(start));
+    bounds.some(({ start }) => start.startsWith(asFolder(folder)) || asFolder(folder).startsWith(start));
   const isNamed = (path: string): boolean =>
-    reaches.some(({ start, ending }) => asFolder(path).startsWith(start) && `${path}/`.includes(`${ending}/`));
+    bounds.some(({ start, ending }) => asFolder(path).startsWith(start) && hasEnding(path, ending));
   const admitted = await admitPackage(contents, project, owners, (path) => !isNamed(path) || isExcluded(path), mayHold);
   if (admitted.kind !== 'listed') return admitted;
   const { listing, rules } = admitted;

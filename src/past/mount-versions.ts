@@ -1,16 +1,18 @@
 /** Mounts the versions that a path names, with only the files that the call needs: one, a folder, or those that differ. */
 import { LRUCache } from 'lru-cache';
 import type { Listing } from '../gate/listing.ts';
-import { MAX_MOUNTED_BYTES, MAX_MOUNTED_FILES } from '../limits.ts';
+import { MAX_MOUNTED_FILES } from '../limits.ts';
+import { isGlob } from '../search/paths.ts';
 import { listTree } from '../sources/git/git-tree.ts';
 import { type Ref, refMatcher } from '../sources/git/repository.ts';
 import type { SourceFile } from '../sources/source.ts';
 import { sameStamp } from '../store/shard-format.ts';
 import { NOT_MOUNTED, pastTreeName } from '../store/tree-facts.ts';
 import { isWithin } from '../text/paths.ts';
-import { type Oversize, PastProblem } from './past-refusal.ts';
+import { boundsOf, findOversize, hasEnding } from './mount-bounds.ts';
+import { PastProblem } from './past-refusal.ts';
 import type { ProjectPast } from './project-past.ts';
-import { estimateText, type Mounted, mountListing } from './shard-cache.ts';
+import { type Mounted, mountListing } from './shard-cache.ts';
 
 /** What follows `project@`, such as `v1.2/lib/*.ex`. `bare` is the same without a range of lines at its end. */
 export interface VersionPath {
@@ -28,7 +30,7 @@ interface StoredSide {
 
 export type ComparedSide = StoredSide | { kind: 'named'; path: string };
 
-export interface ComparisonRequest {
+interface ComparisonRequest {
   from: ComparedSide;
   to: ComparedSide;
   /** Three dots: the first side is the last commit that both have. */
@@ -36,8 +38,8 @@ export interface ComparisonRequest {
 }
 
 const MAX_VERSIONS_PER_GLOB = 10;
-const SHORT_ID_CHARS = 12;
-const GLOB_CHARACTER = /[*?[{]/;
+/** Of a commit id that names a version. */
+const LABEL_CHARS = 12;
 
 /** Their keys have the project's `state`. */
 const listings = new LRUCache<string, Listing>({
@@ -53,7 +55,7 @@ export async function mountVersions(
   const wanted = new Map<string, { ref: Ref; insides: string[] }>();
   for (const { path, bare } of paths) {
     const [first] = bare.split('/', 1);
-    const refs = GLOB_CHARACTER.test(first) ? matchRefs(past, first) : [await past.resolveStart(bare)];
+    const refs = isGlob(first) ? matchRefs(past, first) : [await past.resolveStart(bare)];
     for (const { label = first, ...ref } of refs) {
       const insides = [path, bare].map((each) => each.slice(label.length)).filter(isInside);
       if (!stored.includes(ref.name))
@@ -81,7 +83,7 @@ export async function mountComparison(
   const from = request.fromCommonAncestor ? await findAncestor(past, named, to) : named;
   const sides = [from, to];
   const inside = to.inside.replace(/^\/+|\/+$/g, '');
-  const { place } = parseReach(inside);
+  const { place } = boundsOf(inside);
   const paths = place === '' ? undefined : [place];
   const listed = await Promise.all(
     sides.map(({ label: name, commit, kind }) => (kind === 'named' ? past.list({ name, commit }, paths) : undefined)),
@@ -99,27 +101,27 @@ export async function mountComparison(
     return [[{ name: side.label, commit: side.commit }, withoutUnchanged(listing, files[1 - at])]];
   });
   assertMountable(past, versions, `${from.label}..${to.label}`);
-  // Side by side, so that both have reached about the same file if the time runs out.
+  // ResolvedSide by side, so that both have reached about the same file if the time runs out.
   const mounted = await Promise.all(versions.map(([ref, listing]) => mount(past, ref, listing)));
   return { mounted, path: `${from.label}..${to.label}/${inside}` };
 }
 
-type Side = StoredSide | { kind: 'named'; label: string; commit: string; inside: string };
+type ResolvedSide = StoredSide | { kind: 'named'; label: string; commit: string; inside: string };
 
-async function resolveSide(past: ProjectPast, side: ComparedSide, mayHavePath: boolean): Promise<Side> {
+async function resolveSide(past: ProjectPast, side: ComparedSide, mayHavePath: boolean): Promise<ResolvedSide> {
   if (side.kind === 'stored') return side;
   const { name, commit, label } = await past.resolveStart(side.path, mayHavePath ? undefined : [side.path]);
   return { kind: 'named', label: name, commit, inside: side.path.slice(label.length) };
 }
 
-async function findAncestor(past: ProjectPast, from: Side, to: Side): Promise<Side> {
+async function findAncestor(past: ProjectPast, from: ResolvedSide, to: ResolvedSide): Promise<ResolvedSide> {
   const { repository, project } = past;
   const commits = [from, to].flatMap((side) => side.commit ?? project.commit ?? []);
   const ancestor = await repository.commonAncestor(commits);
   if (!ancestor) throw new PastProblem({ kind: 'no common ancestor', isShallow: await repository.isShallow() });
   if (ancestor === from.commit) return from;
   // Two stored versions may have an ancestor that is out of reach, so it is looked up like any other id.
-  return { kind: 'named', label: ancestor.slice(0, SHORT_ID_CHARS), commit: await past.resolve(ancestor), inside: '' };
+  return { kind: 'named', label: ancestor.slice(0, LABEL_CHARS), commit: await past.resolve(ancestor), inside: '' };
 }
 
 /** One unchanged file stays, so that a path under which nothing has changed is still found. */
@@ -154,23 +156,14 @@ async function listNamed(past: ProjectPast, ref: Ref, insides: readonly string[]
   const key = JSON.stringify([await past.state(), ref, insides]);
   const known = listings.get(key);
   if (known) return known;
-  const reaches = insides.map(parseReach);
-  const places = reaches.map(({ place }) => place);
+  const bounds = insides.map(boundsOf);
+  const places = bounds.map(({ place }) => place);
   let listing = await past.list(ref, places.includes('') ? undefined : [...new Set(places)]);
   if (listing.files.length === 0 && process.platform === 'win32') listing = await listIgnoringCase(past, ref, places);
-  const files = listing.files.filter(({ path }) => reaches.some(({ ending }) => `${path}/`.includes(`${ending}/`)));
+  const files = listing.files.filter(({ path }) => bounds.some(({ ending }) => hasEnding(path, ending)));
   const named = { ...listing, files };
   listings.set(key, named);
   return named;
-}
-
-/** The file or folder that all the matches of a path or a glob are in, and how one of their steps must end. */
-export function parseReach(inside: string): { place: string; ending: string } {
-  const steps = inside.split('/').filter((step) => step !== '' && step !== '.');
-  const firstGlob = steps.findIndex((step) => GLOB_CHARACTER.test(step));
-  // A glob that ends as `*.md` does can match only a file, or a folder, with that ending.
-  const ending = firstGlob < 0 ? '' : (/\*([^*?[\]{},]+)$/.exec(steps[steps.length - 1])?.[1] ?? '');
-  return { place: steps.slice(0, firstGlob < 0 ? undefined : firstGlob).join('/'), ending };
 }
 
 async function listIgnoringCase(past: ProjectPast, ref: Ref, places: readonly string[]): Promise<Listing> {
@@ -183,25 +176,6 @@ function assertMountable({ project }: ProjectPast, versions: readonly [Ref, List
   const files = versions.flatMap(([, listing]) => listing.files);
   const oversize = findOversize(files, pastTreeName(project.name, label ?? versions[0]?.[0].name));
   if (oversize) throw new PastProblem({ kind: 'too large to mount', ...oversize });
-}
-
-/** Undefined if one call may mount these files of a tree. */
-export function findOversize(files: SourceFile[], tree: string): Oversize | undefined {
-  const bytes = estimateText({ files });
-  // One file is within the project's own limit on size.
-  if (files.length <= 1 || (files.length <= MAX_MOUNTED_FILES && bytes <= MAX_MOUNTED_BYTES)) return undefined;
-  return { files: files.length, bytes, folders: largestFolders(files).map((folder) => `${tree}/${folder}`) };
-}
-
-/** The folders at the first depth where these files part, with the most files first. */
-function largestFolders(files: readonly SourceFile[], above = ''): string[] {
-  const counts = new Map<string, number>();
-  for (const { path } of files) {
-    const folder = path.slice(0, path.indexOf('/', above.length) + 1);
-    if (folder !== '') counts.set(folder, (counts.get(folder) ?? 0) + 1);
-  }
-  const largest = [...counts].sort(([, a], [, b]) => b - a);
-  return largest[0]?.[1] === files.length ? largestFolders(files, largest[0][0]) : largest.map(([folder]) => folder);
 }
 
 function mount({ project, rules, signal }: ProjectPast, ref: Ref, listing: Listing): Promise<Mounted> {

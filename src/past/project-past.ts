@@ -35,8 +35,8 @@ export interface PastProject extends Pick<TreeRecord, 'name' | 'root' | 'realRoo
   formerNames?: FoundNames & { digest?: string };
 }
 
-/** A look at a repository. Requests share it for as long as nothing that it rests on has changed. */
-interface Look {
+/** What was read of a repository. Requests share it for as long as nothing that it rests on has changed. */
+interface Inspection {
   /** The `PastProject`, as JSON. */
   project: string;
   stamp: RepositoryStamp;
@@ -49,22 +49,22 @@ interface Filters {
   byName: TreeFilter;
   whole: TreeFilter;
   /** Whether the default branch lacks a commit. */
-  isAside(commit: string): boolean;
-  /** What such commits withhold besides. */
-  aside: LRUCache<string, LaterName>;
+  isOffMainline(commit: string): boolean;
+  /** What each such commit withholds besides. */
+  offMainline: LRUCache<string, LaterName>;
 }
 
 /** What is kept of a project between requests. */
-interface Remembered {
-  look?: Look;
+interface ProjectCache {
+  inspection?: Inspection;
   changes: KnownChanges;
   filters?: { state: string; byName?: TreeFilter; work: SharedWork<Filters>; made?: Filters };
 }
 
 const NEWEST_REFS = 8;
-const MAX_ASIDE_COMMITS = 32;
+const MAX_OFF_MAINLINE_COMMITS = 32;
 
-const remembered = new LRUCache<string, Remembered>({ max: 8 });
+const caches = new LRUCache<string, ProjectCache>({ max: 8 });
 
 export class ProjectPast {
   /** The project's, less `files`, which means nothing outside a working tree. */
@@ -74,16 +74,16 @@ export class ProjectPast {
   private constructor(
     readonly project: PastProject,
     readonly repository: Repository,
-    private readonly look: Look,
+    private readonly inspection: Inspection,
     /** It is aborted at the request's deadline, and when its call is cancelled. */
     readonly signal: AbortSignal,
-    private readonly memory: Remembered,
+    private readonly cache: ProjectCache,
   ) {
     this.rules = { ...project.rules, files: undefined };
   }
 
   get reach(): Reach {
-    return this.look.reach;
+    return this.inspection.reach;
   }
 
   /** Runs `work` on the repository as it is at this moment. Git's own messages go to the log, since they may hold paths. */
@@ -91,18 +91,18 @@ export class ProjectPast {
     const { name, realRoot, rules, gitSettings = [] } = project;
     if (rules.history !== 'all' || !findRepository(realRoot)) throw new PastProblem({ kind: 'out of reach' });
     const repository = new Repository(realRoot, gitSettings, { listsMissing: true });
-    const memory = remembered.get(`${name} ${realRoot}`) ?? { changes: new KnownChanges() };
-    remembered.set(`${name} ${realRoot}`, memory);
-    let look: Look | undefined;
+    const cache = caches.get(`${name} ${realRoot}`) ?? { changes: new KnownChanges() };
+    caches.set(`${name} ${realRoot}`, cache);
+    let inspection: Inspection | undefined;
     try {
-      look = await lookAt(project, repository, memory);
-      return await work(new ProjectPast(project, repository, look, signal, memory));
+      inspection = await inspect(project, repository, cache);
+      return await work(new ProjectPast(project, repository, inspection, signal, cache));
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof TooMuchOutput) throw new PastProblem({ kind: 'too much output' });
       if (!(error instanceof Problem)) throw error;
       log(`${name}: ${errorMessage(error)}`);
-      if (!look) throw new PastProblem({ kind: 'out of reach' });
+      if (!inspection) throw new PastProblem({ kind: 'out of reach' });
       throw new PastProblem({ kind: 'missing objects', isPartial: await repository.git.isPartial() });
     }
   }
@@ -128,18 +128,18 @@ export class ProjectPast {
 
   /** It differs once the rules, a ref or an ignore rule has changed, so whatever is cached has it in its key. */
   async state(): Promise<string> {
-    const { look } = this;
-    look.state ??= createHash('sha256')
-      .update(look.project + look.reach.shallowEnds)
+    const { inspection } = this;
+    inspection.state ??= createHash('sha256')
+      .update(inspection.project + inspection.reach.shallowEnds)
       .update(await (await this.withheld()).digest())
       .digest('hex');
-    return look.state;
+    return inspection.state;
   }
 
   withheld(): Promise<WithheldPaths> {
     const { rules, ref, commit, paths, versions } = this.project;
     const present = { rules, ref: ref && commit, paths, versions: [...this.reach.tips, ...versions] };
-    this.opened ??= WithheldPaths.open(this.repository, present, this.memory.changes);
+    this.opened ??= WithheldPaths.open(this.repository, present, this.cache.changes);
     return this.opened;
   }
 
@@ -150,12 +150,13 @@ export class ProjectPast {
 
   /** As `filter`, with what these commits withhold besides if the default branch lacks them. */
   async filterFor(commits: readonly string[]): Promise<TreeFilter> {
-    const { byName, whole, isAside, aside } = await this.filters();
+    const { byName, whole, isOffMainline, offMainline } = await this.filters();
     let filter = whole;
-    for (const commit of commits.filter(isAside)) {
+    for (const commit of commits.filter(isOffMainline)) {
       // As for a stored version, it is also compared with the default branch, in case that history was rewritten.
-      const own = aside.get(commit) ?? (await (await this.withheld()).searchFormerNames([commit], byName)).laterName;
-      aside.set(commit, own);
+      const own =
+        offMainline.get(commit) ?? (await (await this.withheld()).searchFormerNames([commit], byName)).laterName;
+      offMainline.set(commit, own);
       filter = filter.alsoWithholding(own);
     }
     return filter;
@@ -166,26 +167,20 @@ export class ProjectPast {
     return admitCommitTree(this.repository, ref, await this.filterFor([ref.commit]), await this.state(), paths);
   }
 
-  /** What the gate says of each of these files of a commit. One that is withheld, or is not there, has no entry. */
-  async readFiles(commit: string, paths: readonly string[]): Promise<Map<string, Verdict>> {
-    const { files } = await this.list({ name: commit, commit }, paths);
-    const verdicts = new Map<string, Verdict>();
+  /** What the gate says of a file of a commit. Undefined if it is withheld, or is not there. */
+  async readFile(commit: string, path: string): Promise<Verdict | undefined> {
+    const { files } = await this.list({ name: commit, commit }, [path]);
+    const file = files.find((each) => each.path === path);
+    if (!file) return undefined;
     const gate = new Gate();
-    try {
-      for (const file of files.filter(({ path }) => paths.includes(path))) {
-        verdicts.set(file.path, await gate.pass({ kind: 'file', file }, this.rules));
-      }
-    } finally {
-      gate.close();
-    }
-    return verdicts;
+    return gate.pass({ kind: 'file', file }, this.rules).finally(() => gate.close());
   }
 
   private async filters(): Promise<Filters> {
-    const { memory, reach, repository } = this;
+    const { cache, reach, repository } = this;
     const state = await this.state();
-    if (memory.filters?.state !== state) memory.filters = { state, work: new SharedWork() };
-    const { filters } = memory;
+    if (cache.filters?.state !== state) cache.filters = { state, work: new SharedWork() };
+    const { filters } = cache;
     if (filters.made) return filters.made;
     const withheld = await this.withheld();
     filters.made = await filters.work.result(this.signal, async () => {
@@ -194,35 +189,35 @@ export class ProjectPast {
       const { byName } = filters;
       const { formerNames } = this.project;
       const known = formerNames?.digest === (await withheld.digest()) ? formerNames.list : undefined;
-      const [{ laterName }, isAside] = await Promise.all([
+      const [{ laterName }, isOffMainline] = await Promise.all([
         reach
           .findRoots(repository)
           .then((roots) => withheld.searchFormerNames(roots, byName, { known, earlier: formerNames })),
-        mainline ? reach.findAside(repository, mainline) : () => false,
+        mainline ? reach.findOffMainline(repository, mainline) : () => false,
       ]);
       return {
         byName,
         whole: byName.alsoWithholding(laterName),
-        isAside,
-        aside: new LRUCache<string, LaterName>({ max: MAX_ASIDE_COMMITS }),
+        isOffMainline,
+        offMainline: new LRUCache<string, LaterName>({ max: MAX_OFF_MAINLINE_COMMITS }),
       };
     });
     return filters.made;
   }
 }
 
-/** Asking git for the refs and the ignore rules takes a dozen commands, so the last look is used while it holds. */
-async function lookAt(project: PastProject, repository: Repository, memory: Remembered): Promise<Look> {
-  const { look, filters } = memory;
+/** Asking git for the refs and the ignore rules takes a dozen commands, so the last inspection is used while it holds. */
+async function inspect(project: PastProject, repository: Repository, cache: ProjectCache): Promise<Inspection> {
+  const { inspection, filters } = cache;
   const described = JSON.stringify(project);
-  const hasSameIgnores = look?.state === filters?.state && filters?.made?.whole.matchesDisk();
-  if (hasSameIgnores && look?.project === described && look.stamp.stillHolds()) return look;
+  const hasSameIgnores = inspection?.state === filters?.state && filters?.made?.whole.matchesDisk();
+  if (hasSameIgnores && inspection?.project === described && inspection.stamp.stillHolds()) return inspection;
   const stamp = await RepositoryStamp.take(repository);
   const reach = await Reach.read(
     repository,
     { commit: project.commit, name: project.ref ?? project.branch },
-    look?.reach,
+    inspection?.reach,
   );
-  memory.look = { project: described, stamp, reach };
-  return memory.look;
+  cache.inspection = { project: described, stamp, reach };
+  return cache.inspection;
 }

@@ -86,11 +86,6 @@ export async function mountListing(spec: TreeSpec, listing: Listing, signal: Abo
   return { record: { ...record, skipped, isMounted: true }, shards, filesLeft: left.length };
 }
 
-/** About the bytes of text that these files have. Most of a large document is pictures. */
-export function estimateText({ files }: Pick<Listing, 'files'>): number {
-  return files.reduce((sum, { path, stamp: [size] }) => sum + (isDocument(path) ? Math.min(size, MIB / 4) : size), 0);
-}
-
 function planBatches(spec: TreeSpec, listing: Listing): { plan: TreePlan; batches: Batch[] } {
   const plan = planTree(spec, { kind: 'files', listing });
   const rules = digestOf(JSON.stringify([spec.past?.parent ?? spec.name, spec.root, spec.rules]));

@@ -3,10 +3,11 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import { Gate } from '../gate/gate.ts';
 import { isWithin } from '../text/paths.ts';
+import { shortId } from './change-view.ts';
 import { isOutOfTime } from './past-refusal.ts';
 import type { ProjectPast } from './project-past.ts';
 
-/** The commits are those of trees that are served. */
+/** `tip` and `without` are the commits of served trees, and never come from a client. */
 interface CommitsRequest {
   tip: string;
   /** Its commits are left out. */
@@ -24,7 +25,6 @@ export interface VersionCommits {
 
 const MAX_COMMITS_READ = 20_000;
 const MAX_COMMITS_LISTED = 2000;
-const SHORT_ID_CHARS = 9;
 
 export async function listVersionCommits(
   past: ProjectPast,
@@ -46,7 +46,7 @@ export async function listVersionCommits(
       const verdict = await gate.pass({ kind: 'commit', commit }, past.rules);
       if (verdict.kind !== 'served') continue;
       const subject = verdict.file.outline[0].name.slice(commit.date.length + 1);
-      commits.push({ id: commit.id.slice(0, SHORT_ID_CHARS), date: commit.date, subject, paths: [] });
+      commits.push({ id: shortId(commit.id), date: commit.date, subject, paths: [] });
     }
     return {
       commits,

@@ -2,11 +2,12 @@
  * A source, which is a working tree, a commit's tree or a package, gives names, a stamp for each, and bytes. It decides nothing:
  * the gate does. Names are listed on the main thread and bytes are read in the workers, so an address is plain data.
  */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stamp } from '../store/shard-format.ts';
 import { BlobReader } from './git/blob-reader.ts';
 import { Git, type GitSettings } from './git/git.ts';
 import { type JarAddress, JarReader } from './installed/source-jar.ts';
-import { type DiskAddress, type FileRead, readDiskFile, waitForClockTick } from './working-tree.ts';
+import { type DiskAddress, type FileRead, readDiskFile } from './working-tree.ts';
 
 interface BlobAddress {
   kind: 'blob';
@@ -49,9 +50,21 @@ export class SourceReader {
   }
 }
 
-/** Waits until any later change to these files is sure to change their stamps. */
-export function waitUntilReadable(files: readonly { address: { kind: string }; stamp: Stamp }[]): Promise<void> {
-  return waitForClockTick(files.filter(({ address }) => address.kind === 'disk').map(({ stamp }) => stamp));
+const FINE_TICK_MS = 20;
+/** FAT, and some shares, keep times in whole or even seconds. */
+const COARSE_TICK_MS = 2000;
+
+/**
+ * Waits until any later change to these files is sure to change their stamps. An edit in the same tick of the file
+ * system's clock as the last one leaves the stamp as it was, so a file is read only after that tick has passed.
+ */
+export async function waitUntilReadable(files: readonly { address: { kind: string }; stamp: Stamp }[]): Promise<void> {
+  const stamps = files.filter(({ address }) => address.kind === 'disk').map(({ stamp }) => stamp);
+  const now = Date.now();
+  const isCoarseAndRecent = ([, modified, changed]: Stamp): boolean =>
+    modified % 1000 === 0 &&
+    Math.abs(now - (changed % 1000 === 0 ? Math.max(modified, changed) : modified)) < COARSE_TICK_MS;
+  if (stamps.length > 0) await sleep(stamps.some(isCoarseAndRecent) ? COARSE_TICK_MS : FINE_TICK_MS);
 }
 
 export function byPath(a: { path: string }, b: { path: string }): number {

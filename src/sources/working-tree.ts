@@ -13,7 +13,6 @@ import {
   realpathSync,
 } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import fastGlob from 'fast-glob';
 import { errorCode, Problem } from '../problem.ts';
 import { type Stamp, stampOf } from '../store/shard-format.ts';
@@ -46,10 +45,6 @@ export interface FolderFilter {
 
 /** Non-blocking, in case a FIFO has taken the file's place. Windows has neither flag. */
 const OPEN_FLAGS = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
-
-const FINE_TICK_MS = 20;
-/** FAT, and some shares, keep times in whole or even seconds. */
-const COARSE_TICK_MS = 2000;
 
 /** The root with its links resolved. Throws a `Problem` if it cannot be read. */
 export function openRoot(root: string): string {
@@ -123,18 +118,6 @@ export function readDiskFile(address: DiskAddress, maxBytes: number): FileRead {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
-}
-
-/**
- * An edit in the same tick of the file system's clock as the last one leaves the stamp as it was. Reading only after
- * that tick has passed means that we either see such an edit, or it gets a new stamp.
- */
-export async function waitForClockTick(stamps: readonly Stamp[]): Promise<void> {
-  const now = Date.now();
-  const isCoarseAndRecent = ([, modified, changed]: Stamp): boolean =>
-    modified % 1000 === 0 &&
-    Math.abs(now - (changed % 1000 === 0 ? Math.max(modified, changed) : modified)) < COARSE_TICK_MS;
-  if (stamps.length > 0) await sleep(stamps.some(isCoarseAndRecent) ? COARSE_TICK_MS : FINE_TICK_MS);
 }
 
 /**

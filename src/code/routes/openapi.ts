@@ -1,8 +1,9 @@
 /** Reads the operations of a project's OpenAPI 2 and 3 files. */
 import { posix } from 'node:path';
+import { groupBy } from '../../collections.ts';
 import type { Pacer } from '../../pacer.ts';
 import { folderOf } from '../../text/paths.ts';
-import { type KeyedLine, readKeys } from './keyed-lines.ts';
+import { readKeys } from './keyed-lines.ts';
 import type { ProjectFiles } from './project-code.ts';
 import { httpMethod, joinRoute, type RouteShape, routeShape } from './route-pattern.ts';
 
@@ -27,7 +28,9 @@ export async function findOperations(files: ProjectFiles, pacer: Pacer): Promise
     const keys = readKeys(path, files.read(path), 4);
     const server = keys.find(({ keys }) => ['basePath', 'servers - url'].includes(keys.join(' ')))?.value ?? '';
     const base = server.replace(/^([^/]*\/\/[^/]*|\{\w+\})/, '');
-    for (const [route, item] of groupBySecondKey(keys.filter(({ keys }) => keys[0] === 'paths'))) {
+    const inItems = keys.filter(({ keys }) => keys[0] === 'paths' && keys.length > 2);
+    for (const [route, lines] of groupBy(inItems, ({ keys }) => keys[1])) {
+      const item = lines.map((each) => ({ ...each, keys: each.keys.slice(2) }));
       const target = item.find(({ keys }) => keys[0] === '$ref')?.value;
       const source = (target && followReference(files, path, target)) || { path, item };
       for (const { keys, line } of route.startsWith('/') ? source.item : []) {
@@ -40,15 +43,6 @@ export async function findOperations(files: ProjectFiles, pacer: Pacer): Promise
     }
   }
   return operations;
-}
-
-function groupBySecondKey(lines: readonly KeyedLine[]): Map<string, KeyedLine[]> {
-  const groups = new Map<string, KeyedLine[]>();
-  for (const { keys, ...rest } of lines.filter(({ keys }) => keys.length > 2)) {
-    const inner = { keys: keys.slice(2), ...rest };
-    groups.get(keys[1])?.push(inner) ?? groups.set(keys[1], [inner]);
-  }
-  return groups;
 }
 
 /** A path item that stands in another served file. */

@@ -1,7 +1,7 @@
 /** A project's code as the interpreter needs it: parsing files within a budget, and finding the file behind a name. */
-import { posix } from 'node:path';
+import { groupBy } from '../../collections.ts';
 import type { Pacer } from '../../pacer.ts';
-import { folderOf, foldersAbove } from '../../text/paths.ts';
+import { fileName, folderOf, foldersAbove } from '../../text/paths.ts';
 import { joinPath } from '../file-finder.ts';
 import { codeIn, type Grammar, grammarFor } from '../grammars.ts';
 import { lowerFile } from './lowering/lower-file.ts';
@@ -25,7 +25,7 @@ export interface ProjectFiles {
 const MAX_PROJECT_CHARS = 8_000_000;
 const SCRIPT_ENDINGS = ['', '.ts', '.js', '.tsx', '.jsx', '.mts', '.mjs', '.cts', '.cjs'];
 
-const stemOf = (path: string): string => posix.basename(path).replace(/\.\w+$/, '');
+const stemOf = (path: string): string => fileName(path).replace(/\.\w+$/, '');
 
 /** The path that shares the most folders with `from`, and the shortest of those. */
 export function closest(paths: readonly string[], from: string): string | undefined {
@@ -39,8 +39,8 @@ export class ProjectCode {
   readonly unread = new Set<string>();
   private readonly parsed = new Map<string, LoweredFile | undefined>();
   private readonly served: Set<string>;
-  private readonly byStem = new Map<string, string[]>();
-  private readonly byFolder = new Map<string, string[]>();
+  private readonly byStem: Map<string, string[]>;
+  private readonly byFolder: Map<string, string[]>;
   private readonly searches = new Map<string, string[]>();
   private goModules?: { name: string; folder: string }[];
   private chars = 0;
@@ -50,13 +50,11 @@ export class ProjectCode {
     readonly pacer: Pacer,
   ) {
     this.served = new Set(files.paths);
-    const add = (map: Map<string, string[]>, key: string, path: string) =>
-      map.get(key)?.push(path) ?? map.set(key, [path]);
-    for (const path of files.paths.filter(grammarFor)) {
-      const stem = stemOf(path);
-      add(this.byStem, /^(index|__init__)$/.test(stem) ? posix.basename(folderOf(path)) : stem, path);
-      add(this.byFolder, folderOf(path), path);
-    }
+    const code = files.paths.filter(grammarFor);
+    this.byStem = groupBy(code, (path) =>
+      /^(index|__init__)$/.test(stemOf(path)) ? fileName(folderOf(path)) : stemOf(path),
+    );
+    this.byFolder = groupBy(code, folderOf);
   }
 
   has(path: string): boolean {
@@ -100,7 +98,7 @@ export class ProjectCode {
     if (dots > 0) return this.pythonModuleAt(joinPath(folderOf(importer), '../'.repeat(dots - 1) + tail));
     // A module is imported from a folder that is not itself a package.
     const isRoot = (folder: string): boolean => folder === '' || !this.has(`${folder}/__init__.py`);
-    const elsewhere = (this.byStem.get(posix.basename(tail)) ?? []).flatMap((path) => {
+    const elsewhere = (this.byStem.get(fileName(tail)) ?? []).flatMap((path) => {
       const base = path.replace(/(\/__init__)?\.py$/, '');
       return tail.includes('/') && base.endsWith(`/${tail}`) ? [base.slice(0, -tail.length - 1)] : [];
     });
@@ -121,8 +119,7 @@ export class ProjectCode {
     else if (from.includes('/')) {
       // An alias such as `@/routes` is matched by the end of a path, since the settings that define it are many.
       const endings = choices(from.replace(/^[@~#$][\w-]*\//, ''));
-      const alike =
-        this.byStem.get(stemOf(from.replace(/\/index(\.\w+)?$/, ''))) ?? this.byStem.get(posix.basename(from));
+      const alike = this.byStem.get(stemOf(from.replace(/\/index(\.\w+)?$/, ''))) ?? this.byStem.get(fileName(from));
       file = closest(
         alike?.filter((path) => endings.some((ending) => `/${path}`.endsWith(`/${ending}`))) ?? [],
         importer,
@@ -133,7 +130,7 @@ export class ProjectCode {
 
   private findGoPackage(from: string): { folder: string } | undefined {
     this.goModules ??= this.files.paths
-      .filter((path) => posix.basename(path) === 'go.mod')
+      .filter((path) => fileName(path) === 'go.mod')
       .map((path) => ({
         name: /^module\s+"?([^\s"]+)/m.exec(this.files.read(path))?.[1] ?? '',
         folder: folderOf(path),
@@ -178,7 +175,7 @@ export class ProjectCode {
     }
     if (paths.length < 2) return paths[0];
     const text = this.files.read(user.path).replaceAll('\\', '.');
-    const imported = paths.filter((path) => text.includes(`${posix.basename(folderOf(path))}.${name}`));
+    const imported = paths.filter((path) => text.includes(`${fileName(folderOf(path))}.${name}`));
     return closest(imported.length > 0 ? imported : paths, user.path);
   }
 }

@@ -2,16 +2,23 @@
 import { folderOf } from '../../text/paths.ts';
 import { beside, type Ecosystem, MalformedManifest, type ManifestText } from '../manifest-files.ts';
 import { parseIndented } from '../manifest-syntax.ts';
-import { type Dependency, gitPin, local, type Pin, release, unresolved, withIndirect } from '../model.ts';
+import {
+  type Dependency,
+  declaredPackages,
+  gitPin,
+  local,
+  type Pin,
+  release,
+  repositoryPin,
+  unresolved,
+  withIndirect,
+} from '../model.ts';
 
 const MANIFEST = /(^|\/)Gemfile$|\.gemspec$/;
 const DECLARATION = /^[ \t]*(?:gem|\w+\.add_(\w*)dependency)[ (]+["']([\w.-]+)["']((?:,\s*\n|.)*)/gm;
 
 export const bundler: Ecosystem = {
-  findPackages: (files) =>
-    files
-      .parseAll(/\.gemspec$/, parseRuby)
-      .flatMap(([manifest, { name, version }]) => (name ? [{ registry: 'rubygems', name, version, manifest }] : [])),
+  findPackages: (files) => declaredPackages('rubygems', files.parseAll(/\.gemspec$/, parseRuby)),
   readModules: (files) =>
     files.parseAll(MANIFEST, parseRuby).map(([manifest, { name, required }]) => {
       const isGemfile = manifest.endsWith('Gemfile');
@@ -48,7 +55,7 @@ function pinFor(rest: string): Pin {
   const option = (name: string): string | undefined => new RegExp(`\\b${name}(?::| *=>) *["']([^"']*)`).exec(rest)?.[1];
   const [path, repository, tag] = [option('path'), option('git') ?? option('github'), option('tag')];
   if (path) return local(path);
-  if (repository) return tag ? { kind: 'git', ref: tag } : gitPin(option('ref'), repository);
+  if (repository) return repositoryPin(repository, tag, option('ref'));
   const range = [...rest.matchAll(/[,[]\s*["']([~<>=!\d][^"']*)/g)].map(([, requirement]) => requirement).join(', ');
   const version = /^(?:= *)?(\d[\w.]*)$/.exec(range)?.[1];
   return version ? release(version) : unresolved(range);

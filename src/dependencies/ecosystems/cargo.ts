@@ -1,9 +1,19 @@
 /** Cargo: Cargo.toml, what it inherits from its workspace, and Cargo.lock. */
 import { posix } from 'node:path';
+import { groupBy } from '../../collections.ts';
 import { foldersAbove } from '../../text/paths.ts';
 import { beside, type Ecosystem, type ManifestFiles, type ManifestText } from '../manifest-files.ts';
 import { asList, asTable, asText, entriesIn, parseToml, tomlKeyFinder } from '../manifest-syntax.ts';
-import { type Dependency, gitPin, local, type Pin, release, unresolved, withIndirect } from '../model.ts';
+import {
+  type Dependency,
+  gitPin,
+  local,
+  type Pin,
+  release,
+  repositoryPin,
+  unresolved,
+  withIndirect,
+} from '../model.ts';
 
 const MANIFEST = /(^|\/)Cargo\.toml$/;
 const SCOPES = { dependencies: undefined, 'build-dependencies': 'build', 'dev-dependencies': 'dev' };
@@ -38,15 +48,9 @@ export const cargo: Ecosystem = {
           fitting.length === 1 && fitting[0].dependency.pin.kind !== 'local' ? fitting[0].dependency : written;
         return { ...written, pin, stated, scope: own.scope };
       });
-      const locked = lock && lockPath === beside(manifest, 'Cargo.lock') ? [...lock.values()].flat() : [];
-      return {
-        registry: 'cargo',
-        manifest,
-        dependencies: withIndirect(
-          direct,
-          locked.map(({ dependency }) => dependency),
-        ),
-      };
+      const crates = lock && lockPath === beside(manifest, 'Cargo.lock') ? [...lock.values()].flat() : [];
+      const locked = crates.map(({ dependency }) => dependency);
+      return { registry: 'cargo', manifest, dependencies: withIndirect(direct, locked) };
     }),
 };
 
@@ -71,14 +75,8 @@ function parseCargoToml(file: ManifestText) {
     entriesIn(table).map(([key, given]) => {
       const name = asText(asTable(given).package) ?? key;
       const alias = name === key ? undefined : key;
-      const dependency: Dependency = {
-        name,
-        alias,
-        pin: pinFor(given),
-        scope,
-        isDirect: true,
-        stated: lineOfKey(...path, key),
-      };
+      const stated = lineOfKey(...path, key);
+      const dependency: Dependency = { name, alias, pin: pinFor(given), scope, isDirect: true, stated };
       return { key, isInherited: asTable(given).workspace === true, dependency };
     });
   const required = Object.entries(SCOPES).flatMap(([section, scope]) => [
@@ -106,25 +104,26 @@ function parseCargoToml(file: ManifestText) {
 function pinFor(given: unknown): Pin {
   const { version, path, git, rev, tag } = asTable(given);
   if (typeof path === 'string') return local(path);
-  if (typeof git === 'string') return typeof tag === 'string' ? { kind: 'git', ref: tag } : gitPin(asText(rev), git);
+  if (typeof git === 'string') return repositoryPin(git, asText(tag), asText(rev));
   const range = asText(given) ?? asText(version) ?? '';
   const exact = /^= *(\d+\.\d+\.\d+[\w.+-]*)$/.exec(range)?.[1];
   return exact ? release(exact) : unresolved(range);
 }
 
 function parseCargoLock(file: ManifestText): Map<string, LockedCrate[]> {
-  const crates = new Map<string, LockedCrate[]>();
   const find = file.finder();
-  for (const entry of asList(parseToml(file).package).map(asTable)) {
-    const [name = '', version = '', source] = [entry.name, entry.version, entry.source].map(asText);
-    const pin = !source
-      ? local(version)
-      : source.startsWith('git+')
-        ? gitPin(source.split('#').at(1), source)
-        : release(version);
-    const dependency = { name, pin, isDirect: false, stated: find(`\nname = "${name}"`) };
-    const needs = asList(entry.dependencies).flatMap((need) => asText(need) ?? []);
-    crates.set(name, [...(crates.get(name) ?? []), { dependency, version, needs }]);
-  }
-  return crates;
+  const crates = asList(parseToml(file).package)
+    .map(asTable)
+    .map((entry) => {
+      const [name = '', version = '', source] = [entry.name, entry.version, entry.source].map(asText);
+      const pin = !source
+        ? local(version)
+        : source.startsWith('git+')
+          ? gitPin(source.split('#').at(1), source)
+          : release(version);
+      const dependency = { name, pin, isDirect: false, stated: find(`\nname = "${name}"`) };
+      const needs = asList(entry.dependencies).flatMap((need) => asText(need) ?? []);
+      return { dependency, version, needs };
+    });
+  return groupBy(crates, ({ dependency }) => dependency.name);
 }

@@ -1,16 +1,22 @@
 /** Composer: composer.json and composer.lock. */
 import { beside, type Ecosystem, type ManifestText } from '../manifest-files.ts';
 import { asList, asTable, asText, entriesIn, parseJson } from '../manifest-syntax.ts';
-import { type Dependency, gitPin, local, type Pin, release, unresolved, withIndirect } from '../model.ts';
+import {
+  type Dependency,
+  declaredPackages,
+  gitPin,
+  local,
+  type Pin,
+  release,
+  unresolved,
+  withIndirect,
+} from '../model.ts';
 
 const MANIFEST = /(^|\/)composer\.json$/;
 const SCOPES = { require: undefined, 'require-dev': 'dev' };
 
 export const composer: Ecosystem = {
-  findPackages: (files) =>
-    files
-      .parseAll(MANIFEST, parseComposerJson)
-      .flatMap(([manifest, { name, version }]) => (name ? [{ registry: 'composer', name, version, manifest }] : [])),
+  findPackages: (files) => declaredPackages('composer', files.parseAll(MANIFEST, parseComposerJson)),
   readModules: (files) =>
     files.parseAll(MANIFEST, parseComposerJson).map(([manifest, { required }]) => {
       const lock = files.parse(beside(manifest, 'composer.lock'), parseComposerLock);

@@ -1,12 +1,11 @@
 /** Go: go.mod, which states the version in force of every module that a build needs. */
 import { type Ecosystem, MalformedManifest, type ManifestText } from '../manifest-files.ts';
-import { type Dependency, local, release, type SourceLine } from '../model.ts';
+import { type Dependency, declaredPackages, local, release, type SourceLine } from '../model.ts';
 
 const MANIFEST = /(^|\/)go\.mod$/;
 
 export const go: Ecosystem = {
-  findPackages: (files) =>
-    files.parseAll(MANIFEST, parseGoMod).map(([manifest, { name }]) => ({ registry: 'go', name, manifest })),
+  findPackages: (files) => declaredPackages('go', files.parseAll(MANIFEST, parseGoMod)),
   readModules: (files) =>
     files
       .parseAll(MANIFEST, parseGoMod)

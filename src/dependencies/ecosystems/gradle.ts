@@ -110,12 +110,10 @@ function parseScript(script: ManifestText) {
     // Tasks have a `group` too, which is a plain word.
     if (name !== 'group' || /[.$]/.test(groups[4] ?? '')) assign(name, { text: groups[4] ?? '', stated });
   }
-  for (const {
-    groups: [map, entries = ''],
-    stated,
-  } of file.matches(/\b(\w+)[ \t]*=[ \t]*\[([^[\]]*)\]/g)) {
-    const lines = entries.split('\n').entries();
-    for (const [at, line] of lines) {
+  // A map, as in `versions = [spring: '6.1.0']`.
+  for (const { groups, stated } of file.matches(/\b(\w+)[ \t]*=[ \t]*\[([^[\]]*)\]/g)) {
+    const [map, entries = ''] = groups;
+    for (const [at, line] of entries.split('\n').entries()) {
       for (const [, key, text] of line.matchAll(/\b(\w+)["']?\s*:\s*["']([^"']*)["']/g)) {
         assign(`${map}.${key}`, { text, stated: file.at(stated.line + at) });
       }

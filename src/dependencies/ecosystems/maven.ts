@@ -20,7 +20,7 @@ import { type Dependency, type Pin, release, unresolved } from '../model.ts';
 const MANIFEST = /(^|\/)pom\.xml$/;
 const PROPERTY = /\$\{([^${}]+)\}/;
 /** It ends parents and BOMs that go round in a circle. */
-const MOST_LEVELS = 30;
+const MAX_LEVELS = 30;
 
 export const maven: Ecosystem = {
   findPackages(files) {
@@ -74,7 +74,7 @@ interface EffectivePom {
 type StatedPin = Pick<Dependency, 'pin' | 'stated' | 'scope'>;
 
 /** The versions that `<dependencyManagement>` gives. */
-export interface ManagedVersions {
+interface ManagedVersions {
   /** By `group:artifact:type:classifier`. */
   entries: Map<string, StatedPin>;
   /** The first parent or BOM that is not in the index, and might give more. */
@@ -145,7 +145,7 @@ export class PomResolver {
     let missingParent: string | undefined;
     for (let child = pom; !missingParent && textAt(child.xml, 'parent') !== undefined; ) {
       const { name, version } = coordinates(elementsAt(child.xml, 'parent')[0]);
-      const parent = chain.length < MOST_LEVELS ? this.findParent(child, name, version) : undefined;
+      const parent = chain.length < MAX_LEVELS ? this.findParent(child, name, version) : undefined;
       if (parent) chain.push(parent);
       else missingParent = `${name}:${version}`;
       child = parent ?? child;

@@ -1,16 +1,23 @@
 /** Mix: mix.exs and mix.lock. The first is Elixir, so only the dependencies that are written out plainly are read. */
 import { beside, type Ecosystem, MalformedManifest, type ManifestText } from '../manifest-files.ts';
-import { type Dependency, gitPin, local, type Pin, release, unresolved, withIndirect } from '../model.ts';
+import {
+  type Dependency,
+  declaredPackages,
+  gitPin,
+  local,
+  type Pin,
+  release,
+  repositoryPin,
+  unresolved,
+  withIndirect,
+} from '../model.ts';
 
 const MANIFEST = /(^|\/)mix\.exs$/;
 /** A tuple of a name, and then a requirement or the option that names a source. */
 const DECLARATION = /\{\s*:(\w+),\s*((?:"[~<>=\d]|@\w|(?:git|github|path|in_umbrella|only|override):)[^{}]*)\}/g;
 
 export const mix: Ecosystem = {
-  findPackages: (files) =>
-    files
-      .parseAll(MANIFEST, parseMixExs)
-      .flatMap(([manifest, { name, version }]) => (name ? [{ registry: 'hex', name, version, manifest }] : [])),
+  findPackages: (files) => declaredPackages('hex', files.parseAll(MANIFEST, parseMixExs)),
   readModules: (files) =>
     files.parseAll(MANIFEST, parseMixExs).map(([manifest, { lockfile, required }]) => {
       const lock = files.parse(beside(manifest, lockfile ?? 'mix.lock'), parseMixLock);
@@ -48,7 +55,7 @@ function pinFor(rest: string): Pin {
   const option = (name: string): string | undefined => new RegExp(`\\b${name}: *"([^"]*)`).exec(rest)?.[1];
   const [path, repository, tag] = [option('path'), option('git') ?? option('github'), option('tag')];
   if (path || rest.includes('in_umbrella:')) return local(path ?? 'umbrella');
-  if (repository) return tag ? { kind: 'git', ref: tag } : gitPin(option('ref'), repository);
+  if (repository) return repositoryPin(repository, tag, option('ref'));
   const range = /^"([^"]*)|^(@\w+)/.exec(rest)?.slice(1).find(Boolean) ?? '';
   const version = /^(?:== *)?(\d+\.\d+\.\d+\S*)$/.exec(range)?.[1];
   return version ? release(version) : unresolved(range);

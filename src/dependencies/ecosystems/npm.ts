@@ -1,4 +1,5 @@
 /** npm, pnpm and Yarn: package.json, its workspaces, and the lock file of each. */
+import { posix } from 'node:path';
 import { foldersAbove } from '../../text/paths.ts';
 import {
   beside,
@@ -9,7 +10,16 @@ import {
   type ManifestText,
 } from '../manifest-files.ts';
 import { asList, asTable, asText, entriesIn, type IndentedLine, parseIndented, parseJson } from '../manifest-syntax.ts';
-import { type Dependency, gitPin, local, type Pin, release, unresolved, withIndirect } from '../model.ts';
+import {
+  type Dependency,
+  declaredPackages,
+  gitPin,
+  local,
+  type Pin,
+  release,
+  unresolved,
+  withIndirect,
+} from '../model.ts';
 
 const MANIFEST = /(^|\/)package\.json$/;
 /** The first section that has a name decides its scope. */
@@ -44,12 +54,7 @@ const LOCKS = [
 ];
 
 export const npm: Ecosystem = {
-  findPackages: (files) =>
-    files
-      .parseAll(MANIFEST, parsePackageJson)
-      .flatMap(([manifest, { name, version, isPrivate }]) =>
-        name ? [{ registry: 'npm', name, version, manifest, isPrivate }] : [],
-      ),
+  findPackages: (files) => declaredPackages('npm', files.parseAll(MANIFEST, parsePackageJson)),
   readModules(files) {
     const manifests = files.parseAll(MANIFEST, parsePackageJson);
     const ownNames = new Set(manifests.map(([, { name }]) => name));
@@ -89,7 +94,7 @@ function parsePackageJson(file: ManifestText) {
 /** The module's own lock file, or that of the workspace that it is part of. */
 function findLock(files: ManifestFiles, manifest: string): { lock: NpmLock; folder: string } | undefined {
   for (const above of foldersAbove(manifest)) {
-    const root = above ? `${above}/package.json` : 'package.json';
+    const root = posix.join(above, 'package.json');
     const { manager, workspaces = [] } = files.parse(root, parsePackageJson) ?? {};
     const present = LOCKS.filter(({ name }) => files.has(beside(root, name)));
     const chosen = present.find((each) => each.manager === manager) ?? present.at(0);

@@ -99,19 +99,12 @@ function readProject(files: ManifestFiles, manifest: string): Module {
       return text === undefined ? [] : [expand({ text, stated: node.stated })];
     });
   const direct = new Map<string, Dependency>();
-  for (const {
-    name: type,
-    attributes: { Include: name },
-    stated,
-  } of items) {
+  for (const { name: type, attributes, stated } of items) {
+    const name = attributes.Include;
     if (!name) continue;
     if (type === 'ProjectReference') {
-      direct.set(name, {
-        name: posix.parse(name.replaceAll('\\', '/')).name,
-        pin: local(name),
-        isDirect: true,
-        stated,
-      });
+      const project = posix.parse(name.replaceAll('\\', '/')).name;
+      direct.set(name, { name: project, pin: local(name), isDirect: true, stated });
     }
     if (type !== 'PackageReference' && type !== 'GlobalPackageReference') continue;
     const isThis = (other = ''): boolean => other.toLowerCase() === name.toLowerCase();

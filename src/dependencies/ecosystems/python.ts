@@ -1,14 +1,17 @@
 /** pip, Poetry and uv: pyproject.toml, requirements files, setup.py, setup.cfg, poetry.lock and uv.lock. */
+import { groupBy } from '../../collections.ts';
 import { beside, type Ecosystem, folderBelow, type ManifestFiles, ManifestText } from '../manifest-files.ts';
 import { asList, asTable, asText, entriesIn, parseToml, tomlKeyFinder } from '../manifest-syntax.ts';
 import {
   type Dependency,
+  declaredPackages,
   gitPin,
   local,
   type Module,
   type Pin,
   packageKey,
   release,
+  repositoryPin,
   type SourceLine,
   unresolved,
   withIndirect,
@@ -31,10 +34,7 @@ interface PythonLock {
 }
 
 export const python: Ecosystem = {
-  findPackages: (files) =>
-    files
-      .parseAll(PROJECT, parseProject)
-      .flatMap(([manifest, { name, version }]) => (name ? [{ registry: 'pypi', name, version, manifest }] : [])),
+  findPackages: (files) => declaredPackages('pypi', files.parseAll(PROJECT, parseProject)),
   readModules: (files) => [
     ...files.parseAll(PROJECT, parseProject).map(([manifest, { required }]) => lockProject(files, manifest, required)),
     ...files
@@ -147,7 +147,7 @@ function parsePyproject(file: ManifestText): PythonProject {
 /** Poetry and uv name a repository or a folder with the same keys. */
 function sourcePin(source: unknown): Pin | undefined {
   const { git, rev, tag, path, workspace } = asTable(source);
-  if (typeof git === 'string') return typeof tag === 'string' ? { kind: 'git', ref: tag } : gitPin(asText(rev), git);
+  if (typeof git === 'string') return repositoryPin(git, asText(tag), asText(rev));
   return path || workspace ? local(asText(path) ?? 'workspace') : undefined;
 }
 
@@ -177,7 +177,8 @@ function parseSetupCfg(file: ManifestText): PythonProject {
 
 /** poetry.lock and uv.lock differ only in how they write a package's source. */
 function parseLock(file: ManifestText): PythonLock {
-  const lock: PythonLock = { packages: new Map(), members: new Set() };
+  const packages: Dependency[] = [];
+  const members = new Set<string>();
   const find = file.finder();
   for (const entry of asList(parseToml(file).package).map(asTable)) {
     const [name = '', version = ''] = [entry.name, entry.version].map(asText);
@@ -186,13 +187,9 @@ function parseLock(file: ManifestText): PythonLock {
       source.editable ?? source.virtual ?? source.directory ?? (source.type === 'directory' ? source.url : undefined),
     );
     const commit = asText(source.resolved_reference) ?? asText(source.git)?.split('#').at(1);
-    if (folder) lock.members.add(folder);
+    if (folder) members.add(folder);
     const pin = folder ? local(folder) : commit ? gitPin(commit, version) : release(version);
-    const key = packageKey('pypi', name);
-    lock.packages.set(key, [
-      ...(lock.packages.get(key) ?? []),
-      { name, pin, isDirect: false, stated: find(`\nname = "${name}"`) },
-    ]);
+    packages.push({ name, pin, isDirect: false, stated: find(`\nname = "${name}"`) });
   }
-  return lock;
+  return { packages: groupBy(packages, ({ name }) => packageKey('pypi', name)), members };
 }

@@ -11,16 +11,17 @@ import {
   type RouteShape,
   UNKNOWN_PART,
 } from '../../code/routes/route-pattern.ts';
+import { sum } from '../../collections.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import { escapeRegExp } from '../../text/escapes.ts';
 import { Trait } from '../../text/file-traits.ts';
+import { folderOf } from '../../text/paths.ts';
 import { definedName, sectionsAround } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
 import { spellingsMatcher } from '../grep/line-matcher.ts';
-import type { Place } from '../paths.ts';
-import type { Scope } from '../scope.ts';
+import { type Place, wholeProject } from '../paths.ts';
+import { filterScope, scanLines, wholeProjects } from '../usages/scans.ts';
 import { fileNumber, readEndpoints, readOperations } from './project-routes.ts';
-import { scanLines, wholeProjects } from './project-scans.ts';
 import { anchorsIn, type FileLine } from './route-lines.ts';
 
 /** An endpoint as replies show it. Its path has the project's name in front. */
@@ -55,21 +56,24 @@ export interface Fitting<Item> {
   fit: RouteFit;
 }
 
-export function listed(project: Tree, { method, route, path, line, handler, isTest }: Endpoint): ListedRoute {
+export function listedEndpoint(project: Tree, { method, route, path, line, handler, isTest }: Endpoint): ListedRoute {
   const name = handler?.isMethod ? `${handler.owner}.${handler.name}` : handler?.name;
   return { method, route, path: `${project.name}/${path}`, line, handler: name, isTest };
+}
+
+export function listedOperation(project: Tree, { method, route, path, line }: Operation): ListedRoute {
+  return { method, route, path: `${project.name}/${path}`, line };
 }
 
 /** Without a place, those of every project that the caller may see. */
 export async function listRoutes(context: SearchContext, place?: Place): Promise<RouteList> {
   if (place) return listInside(context, place);
   const lists: RouteList[] = [];
-  for (const project of context.view.projects)
-    lists.push(await listInside(context, { project, start: 0, end: Infinity }));
+  for (const project of context.view.projects) lists.push(await listInside(context, wholeProject(project)));
   return {
     routes: lists.flatMap(({ routes }) => routes),
     isFromSpecification: lists.some(({ isFromSpecification }) => isFromSpecification),
-    partlyKnown: lists.reduce((sum, { partlyKnown }) => sum + partlyKnown, 0),
+    partlyKnown: sum(lists.map(({ partlyKnown }) => partlyKnown)),
     unresolved: lists.flatMap(({ unresolved }) => unresolved),
     withoutHandler: lists.flatMap(({ withoutHandler }) => withoutHandler),
     unread: lists.flatMap(({ unread }) => unread),
@@ -77,10 +81,7 @@ export async function listRoutes(context: SearchContext, place?: Place): Promise
   };
 }
 
-async function listInside(
-  context: SearchContext,
-  { project, start, end }: Pick<Place, 'project' | 'start' | 'end'>,
-): Promise<RouteList> {
+async function listInside(context: SearchContext, { project, start, end }: Place): Promise<RouteList> {
   const isInside = (path: string): boolean => start <= fileNumber(project, path) && fileNumber(project, path) < end;
   const { endpoints, unresolved, unread, isCut } = await readEndpoints(context, project);
   const served = endpoints.filter(({ isClient }) => !isClient);
@@ -93,14 +94,8 @@ async function listInside(
   );
   const isFromSpecification = inside.length === 0 && operations.length > 0;
   const routes = isFromSpecification
-    ? operations.map(({ method, route, path, line, id }) => ({
-        method,
-        route,
-        path: `${project.name}/${path}`,
-        line,
-        handler: id?.name,
-      }))
-    : inside.map((endpoint) => listed(project, endpoint));
+    ? operations.map((operation) => ({ ...listedOperation(project, operation), handler: operation.id?.name }))
+    : inside.map((endpoint) => listedEndpoint(project, endpoint));
   const unhandled = new Set<string>();
   for (const { method, route, shape } of isFromSpecification ? [] : operations) {
     if (context.pacer.due && !(await context.pacer.proceed())) break;
@@ -146,8 +141,7 @@ export async function projectsToRead(
   for (const anchor of anchorsIn(query.shape).reverse())
     likeliest = await projectsMentioning(context, likeliest, [anchor]);
   const found = await findEndpointsFor(context, likeliest, query);
-  const hasHandler = found.some(({ item, fit }) => !item.isClient && !item.isTest && fit.filled === 0);
-  return hasHandler ? likeliest : projectsMentioning(context, projects, query.shape);
+  return found.some(isExactHandler) ? likeliest : projectsMentioning(context, projects, query.shape);
 }
 
 function fitting<Item extends Endpoint | Operation>(
@@ -185,6 +179,11 @@ export async function findOperationsFor(
   return found.sort((a, b) => compareFits(a.fit, b.fit));
 }
 
+/** Whether it is a real handler, and each parameter of its route met a parameter. */
+export function isExactHandler({ item, fit }: Fitting<Endpoint>): boolean {
+  return !item.isClient && !item.isTest && fit.filled === 0;
+}
+
 /** Those that fit as well as the first. */
 export function bestFitting<Found extends { fit: RouteFit }>(found: readonly Found[]): Found[] {
   return found.filter(
@@ -192,7 +191,7 @@ export function bestFitting<Found extends { fit: RouteFit }>(found: readonly Fou
   );
 }
 
-const plain = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
+const lettersAndDigits = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** Where a handler is defined: as the code showed, or else the one definition that fits its name and its owner. */
 export async function findDefinition(
@@ -204,12 +203,11 @@ export async function findDefinition(
   if (!handler) return undefined;
   const { name, owner = '', isMethod } = handler;
   const matcher = spellingsMatcher([name], new RegExp(`\\b${escapeRegExp(name)}\\b`));
-  const scope: Scope = wholeProjects(context, [project]);
-  const isOwnersFile = (each: string): boolean => plain(each.replace(/\.\w+$/, '')).endsWith(plain(owner));
+  const isOwnersFile = (each: string): boolean =>
+    lettersAndDigits(each.replace(/\.\w+$/, '')).endsWith(lettersAndDigits(owner));
   const family = (each: string): string => each.replace(/.*\./, '').replace(/^[cm]?[jt]sx?$/, 'js');
-  for (const [at, each] of project.files.entries()) {
-    if (family(each) !== family(path) || (isMethod && !isOwnersFile(each))) scope.files[project.firstFile + at] = 0;
-  }
+  const mayDefine = (each: string): boolean => family(each) === family(path) && (!isMethod || isOwnersFile(each));
+  const scope = filterScope(wholeProjects(context, [project]), mayDefine);
   const definitions = [...(await scanLines(context, scope, matcher)).keys()].flatMap((file) => {
     if (context.files.traits(file) & (Trait.test | Trait.vendored) || !context.files.sectionNames(file).includes(name))
       return [];
@@ -220,13 +218,10 @@ export async function findDefinition(
         const trail = sectionsAround(outline, line).flatMap((section) => section.name.split('.'));
         const { relativePath } = context.files.info(file);
         const isOwned = owner !== '' && (trail.includes(owner) || isOwnersFile(relativePath));
-        return { file, line, isOwned, isBeside: relativePath.replace(/[^/]*$/, '') === path.replace(/[^/]*$/, '') };
+        return { file, line, isOwned, isBeside: folderOf(relativePath) === folderOf(path) };
       });
   });
   const owned = definitions.filter(({ isOwned }) => isOwned);
-  const choices = [owned.length > 0 ? owned : definitions].flatMap((all) => [
-    all,
-    all.filter(({ isBeside }) => isBeside),
-  ]);
-  return choices.find(({ length }) => length === 1)?.[0];
+  const likeliest = owned.length > 0 ? owned : definitions;
+  return [likeliest, likeliest.filter(({ isBeside }) => isBeside)].find(({ length }) => length === 1)?.[0];
 }

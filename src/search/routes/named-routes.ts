@@ -4,10 +4,18 @@ import type { Operation } from '../../code/routes/openapi.ts';
 import type { Tree } from '../../store/snapshot.ts';
 import type { SearchContext } from '../context.ts';
 import type { NamePattern } from '../usages/name-pattern.ts';
-import { bestFitting, findEndpointsFor, type ListedRoute, listed, projectsMentioning } from './handlers.ts';
+import {
+  bestFitting,
+  findEndpointsFor,
+  isExactHandler,
+  type ListedRoute,
+  listedEndpoint,
+  listedOperation,
+  projectsMentioning,
+} from './handlers.ts';
 import { readEndpoints, readOperations } from './project-routes.ts';
 
-const MOST_FOLLOWED = 3;
+const MAX_FOLLOWED = 3;
 
 export async function findNamedRoutes(
   context: SearchContext,
@@ -23,17 +31,16 @@ export async function findNamedRoutes(
       const { handler, isTest, isClient, path } = endpoint;
       const isOwned = !name.owner || !handler?.isMethod || name.owner.pattern.test(`${handler.owner} ${path}`);
       if (isTest || !isNamed(handler?.name) || !isOwned) continue;
-      if (isClient) called.push({ project, asked: endpoint, fallback: listed(project, endpoint) });
-      else routes.push(listed(project, endpoint));
+      if (isClient) called.push({ project, asked: endpoint, fallback: listedEndpoint(project, endpoint) });
+      else routes.push(listedEndpoint(project, endpoint));
     }
   }
   for (const project of routes.length > 0 ? [] : specifying) {
     for (const operation of (await readOperations(context, project)).filter(({ id }) => isNamed(id?.name))) {
-      const { method, route, path, line } = operation;
-      called.push({ project, asked: operation, fallback: { method, route, path: `${project.name}/${path}`, line } });
+      called.push({ project, asked: operation, fallback: listedOperation(project, operation) });
     }
   }
-  for (const { project, asked, fallback } of called.slice(0, MOST_FOLLOWED)) {
+  for (const { project, asked, fallback } of called.slice(0, MAX_FOLLOWED)) {
     // A specification usually stands beside its handlers, and then no other project need be parsed.
     let handlers = await findHandlers(context, [project], asked);
     if (handlers.length === 0) {
@@ -55,8 +62,8 @@ async function findHandlers(
   asked: Endpoint | Operation,
 ): Promise<ListedRoute[]> {
   const all = await findEndpointsFor(context, projects, asked);
-  const fitting = all.filter(({ item, fit }) => !item.isClient && !item.isTest && fit.filled === 0);
+  const fitting = all.filter(isExactHandler);
   return bestFitting(fitting).flatMap(({ project, item, fit }) =>
-    fit.missing === fitting[0].fit.missing ? [listed(project, item)] : [],
+    fit.missing === fitting[0].fit.missing ? [listedEndpoint(project, item)] : [],
   );
 }

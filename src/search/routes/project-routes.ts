@@ -10,19 +10,17 @@ import { Trait } from '../../text/file-traits.ts';
 import type { SearchContext } from '../context.ts';
 import { spellingsMatcher } from '../grep/line-matcher.ts';
 import { scan } from '../grep/scan.ts';
-import { wholeProjects } from './project-scans.ts';
+import { lookUp } from '../paths.ts';
+import { filterScope, wholeProjects } from '../usages/scans.ts';
 
 /** Each is worked out from one project alone, so it is the same for every caller who may see that project. */
 const endpointTables = new WeakMap<Tree, EndpointTable>();
 const operationLists = new WeakMap<Tree, Operation[]>();
 const searches = new WeakMap<Tree, Map<string, string[]>>();
-const fileNumbers = new WeakMap<Tree, Map<string, number>>();
 
 /** The number of a file that the project is known to have. */
 export function fileNumber(project: Tree, path: string): number {
-  const numbers = fileNumbers.get(project) ?? new Map(project.files.map((each, at) => [each, at]));
-  fileNumbers.set(project, numbers);
-  return project.firstFile + (numbers.get(path) ?? 0);
+  return lookUp(project, path)?.start ?? project.firstFile;
 }
 
 async function findFiles(
@@ -32,12 +30,10 @@ async function findFiles(
   texts: readonly string[],
   pattern: RegExp,
 ): Promise<string[]> {
-  const scope = wholeProjects(context, [project]);
-  for (const [at, path] of project.files.entries()) {
+  const scope = filterScope(wholeProjects(context, [project]), (path, file) => {
     const isWanted = types instanceof RegExp ? types.test(path) : types.some((type) => type === grammarFor(path));
-    const file = project.firstFile + at;
-    if (!isWanted || path.endsWith('.min.js') || context.files.traits(file) & Trait.vendored) scope.files[file] = 0;
-  }
+    return isWanted && !path.endsWith('.min.js') && !(context.files.traits(file) & Trait.vendored);
+  });
   const matcher = spellingsMatcher(texts, pattern);
   // Looking for the bytes costs far less than decoding a block.
   const matchesIn = (block: Buffer) => (texts.some((text) => block.includes(text)) ? matcher.matchesIn(block) : []);

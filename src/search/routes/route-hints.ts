@@ -6,8 +6,8 @@ import type { SearchContext } from '../context.ts';
 import { scan } from '../grep/scan.ts';
 import type { Scope } from '../scope.ts';
 import { type NamePattern, parseName } from '../usages/name-pattern.ts';
+import { wholeProjects } from '../usages/scans.ts';
 import type { ListedRoute } from './handlers.ts';
-import { wholeProjects } from './project-scans.ts';
 
 /** The projects in which a name stands beside the declaration of a route, and those in which it is an `operationId`. */
 interface RouteHints {
@@ -15,7 +15,7 @@ interface RouteHints {
   specifying: Set<Tree>;
 }
 
-const MOST_LINES = 300;
+const MAX_LINES = 300;
 /** Annotations stand this far above a method's name at most. */
 const LINES_ABOVE = 12;
 const ANNOTATION =
@@ -38,7 +38,7 @@ async function findRouteHints(context: SearchContext, scope: Scope, name: NamePa
   const places: { file: number; line: number }[] = [];
   const note = (file: number, line: number): boolean => {
     if (!(files.traits(file) & (Trait.test | Trait.docs | Trait.vendored))) places.push({ file, line });
-    return places.length < MOST_LINES;
+    return places.length < MAX_LINES;
   };
   await scan(context, scope, name.matcher, note);
   // A front end's specification is usually in another project.

@@ -16,7 +16,7 @@ import { definedName, sectionsAround } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
 import { spellingsMatcher } from '../grep/line-matcher.ts';
 import type { Scope } from '../scope.ts';
-import { scanLines } from './project-scans.ts';
+import { isCode, scanLines } from '../usages/scans.ts';
 
 export interface FileLine {
   file: number;
@@ -56,9 +56,9 @@ export async function findWrittenRoutes(
   const found: WrittenRoute[] = [];
   for (const [file, numbers] of await scanLines(context, scope, spellingsMatcher(anchors, pattern))) {
     if (context.pacer.due && !(await context.pacer.proceed())) break;
-    const isCode = !(context.files.traits(file) & (Trait.docs | Trait.data));
+    const isInCode = isCode(context.files.traits(file));
     const lines = context.files.lines(file);
-    const constants = isCode ? routeConstants(lines) : new Map<string, string>();
+    const constants = isInCode ? routeConstants(lines) : new Map<string, string>();
     // A line may have the route's start only through a constant.
     const names = [...constants].filter(([, value]) => pattern.test(value)).map(([name]) => name);
     const uses = new RegExp(`\\b(${names.join('|')})(\\}|\\s*[+.] ?["'\`$ ])`);
@@ -66,10 +66,9 @@ export async function findWrittenRoutes(
     for (const line of new Set([...numbers, ...more].sort((a, b) => a - b))) {
       if (context.pacer.due && !(await context.pacer.proceed())) break;
       const text = lines[line - 1];
-      if (isCode && IMPORT.test(text)) continue;
+      if (isInCode && IMPORT.test(text)) continue;
       const following = lines.slice(line, line + OPTION_LINES);
-      const inCode = isCode && !COMMENT.test(text);
-      const strings = inCode ? routesInStrings(joinContinued(text, following), constants) : [];
+      const strings = isInCode && !COMMENT.test(text) ? routesInStrings(joinContinued(text, following), constants) : [];
       const fits = (strings.length > 0 ? strings : routesInProse(text)).flatMap(
         (shape) => fitRoute(query.shape, shape) ?? [],
       );
@@ -103,8 +102,8 @@ export function generatedMethodAt({ files }: SearchContext, { file, line }: File
   return section && definedName(section)?.replace(new RegExp(`${CLIENT_SUFFIX}$`, 'i'), '');
 }
 
-/** Matches the ways in which languages spell an operation's name. */
-export function operationSpellings(name: string): string[] {
+/** The ways in which languages spell an operation's name, in lower case. */
+function operationSpellings(name: string): string[] {
   const words =
     name.toLowerCase() === name
       ? name.split(/[^a-z\d]+/)
@@ -127,7 +126,7 @@ export async function findClientCalls(
   );
   const found = await scanLines(context, scope, spellingsMatcher(spellings, pattern));
   return [...found].flatMap(([file, lines]) => {
-    if (context.files.traits(file) & (Trait.docs | Trait.data)) return [];
+    if (!isCode(context.files.traits(file))) return [];
     const defining = new Set(
       context.files
         .details(file)

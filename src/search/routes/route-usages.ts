@@ -3,13 +3,14 @@ import { type Endpoint, isTestOrMock } from '../../code/routes/endpoints.ts';
 import { parseRouteQuery, type RouteQuery } from '../../code/routes/route-pattern.ts';
 import { MAX_PASSAGE_LINES } from '../../limits.ts';
 import type { Tree } from '../../store/snapshot.ts';
-import { Trait } from '../../text/file-traits.ts';
+import type { LineRange } from '../../text/lines.ts';
 import { sectionsAround } from '../../text/section.ts';
 import type { PageRequest, SearchContext } from '../context.ts';
 import { type FileCount, type FileMatches, LineCounts, type MatchPage, matchingLines } from '../grep/grep.ts';
 import type { LineMatcher } from '../grep/line-matcher.ts';
 import type { Scope } from '../scope.ts';
 import { parseName } from '../usages/name-pattern.ts';
+import { isCode, isSecondary, scanLines } from '../usages/scans.ts';
 import {
   bestFitting,
   type Fitting,
@@ -17,20 +18,23 @@ import {
   findEndpointsFor,
   findOperationsFor,
   type ListedRoute,
-  listed,
+  listedEndpoint,
   projectsMentioning,
   projectsToRead,
 } from './handlers.ts';
 import { fileNumber, readEndpoints } from './project-routes.ts';
-import { scanLines } from './project-scans.ts';
-import { type FileLine, findClientCalls, findWrittenRoutes, generatedMethodAt } from './route-lines.ts';
+import {
+  type FileLine,
+  findClientCalls,
+  findWrittenRoutes,
+  generatedMethodAt,
+  type WrittenRoute,
+} from './route-lines.ts';
 
 /** What a handler's hit, or an operation's, is titled with. */
 export type RouteTitle = Pick<ListedRoute, 'method' | 'route' | 'handler'>;
 
-export interface RouteHit extends FileMatches {
-  first: number;
-  last: number;
+export interface RouteHit extends FileMatches, LineRange {
   title?: RouteTitle;
 }
 
@@ -52,14 +56,14 @@ interface RouteMatches {
 }
 
 /** Handlers past these are shown only where they are declared. */
-const MOST_DEFINITIONS = 8;
+const MAX_DEFINITIONS = 8;
 
 async function handlerLines(context: SearchContext, handlers: readonly Fitting<Endpoint>[]): Promise<RouteLine[]> {
   const lines: RouteLine[] = [];
-  const best = new Set(bestFitting(handlers).slice(0, MOST_DEFINITIONS));
+  const best = new Set(bestFitting(handlers).slice(0, MAX_DEFINITIONS));
   for (const each of handlers) {
     const { project, item } = each;
-    const { method, route, handler } = listed(project, item);
+    const { method, route, handler } = listedEndpoint(project, item);
     const title = { method, route, handler };
     const declared = { file: fileNumber(project, item.path), line: item.line, title };
     const definition =
@@ -121,9 +125,7 @@ async function findMatches(context: SearchContext, scope: Scope, query: RouteQue
   // A line that declares some other route is no caller, though its string may fit.
   const declarations = await declarationLines(context, inScope);
   const isCaller = ({ file, line }: FileLine): boolean => !declarations.has(`${file}:${line}`);
-  const isCode = ({ file }: FileLine): boolean => !(files.traits(file) & (Trait.docs | Trait.data));
-  const isClose = ({ fit }: (typeof written)[number]): boolean =>
-    fit.filled === 0 || fit.sharedLiterals > 1 || fit.missing === 0;
+  const isClose = ({ fit }: WrittenRoute): boolean => fit.filled === 0 || fit.sharedLiterals > 1 || fit.missing === 0;
   const mentions = [...texts, ...written.filter((each) => isCaller(each) && isClose(each))];
   const rest = [
     ...specified,
@@ -131,24 +133,24 @@ async function findMatches(context: SearchContext, scope: Scope, query: RouteQue
     ...bestFitting(calls).filter(isCaller),
     ...clientCalls,
     ...calls.filter((each) => isCaller(each) && isClose(each)),
-    ...mentions.filter(isCode),
+    ...mentions.filter(({ file }) => isCode(files.traits(file))),
     ...mentions,
     ...(await handlerLines(
       context,
       endpoints.filter(({ item }) => item.isTest),
     )),
   ];
-  const isSecondary = ({ file }: FileLine): boolean => {
+  const isPrimary = ({ file }: FileLine): boolean => {
     const { traits, relativePath } = files.info(file);
-    return isTestOrMock(relativePath, traits) || (traits & (Trait.generated | Trait.vendored)) !== 0;
+    return !isSecondary({ traits }) && !isTestOrMock(relativePath, traits);
   };
   const seen = new Set<string>();
-  const fresh = (lines: readonly RouteLine[]): RouteLine[] =>
+  const takeUnseen = (lines: readonly RouteLine[]): RouteLine[] =>
     lines.filter(({ file, line }) => scope.files[file] && seen.size < seen.add(`${file}:${line}`).size);
-  const shownHandlers = fresh(handlers);
-  const primary = [...shownHandlers, ...fresh(rest.filter((each) => !isSecondary(each)))];
+  const shownHandlers = takeUnseen(handlers);
+  const primary = [...shownHandlers, ...takeUnseen(rest.filter(isPrimary))];
   return {
-    lines: [...primary, ...fresh(rest)],
+    lines: [...primary, ...takeUnseen(rest)],
     primary: primary.length,
     lacksHandler: shownHandlers.length === 0 && !context.pacer.timedOut,
     matcher,

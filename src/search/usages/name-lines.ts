@@ -1,13 +1,15 @@
 /** Finds by text the lines that have a name, the files that have its owner, and the files that are named after it. */
 import { NumberList } from '../../analysis/number-collections.ts';
 import { VERDICTS } from '../../code/verdict.ts';
-import { Trait } from '../../text/file-traits.ts';
+import { fileName } from '../../text/paths.ts';
 import type { SearchContext } from '../context.ts';
 import { scan } from '../grep/scan.ts';
 import type { Scope } from '../scope.ts';
 import type { NamePattern } from './name-pattern.ts';
+import { filterScope, listFiles } from './scans.ts';
 
-export interface FileUses {
+/** The lines of one file that have the name. */
+export interface NameLines {
   file: number;
   traits: number;
   lines: Uint32Array;
@@ -19,12 +21,7 @@ export interface FileUses {
 
 export const UNSURE = VERDICTS.indexOf('unsure');
 
-/** Tests, generated and vendored files use a name often, and are seldom the ones that were asked for. */
-export function isSecondary({ traits }: Pick<FileUses, 'traits'>): boolean {
-  return (traits & (Trait.test | Trait.generated | Trait.vendored)) !== 0;
-}
-
-export async function findLines(context: SearchContext, scope: Scope, name: NamePattern): Promise<FileUses[]> {
+export async function findLines(context: SearchContext, scope: Scope, name: NamePattern): Promise<NameLines[]> {
   const [lines, spelledAlike] = [new NumberList(), new NumberList()];
   const starts: { file: number; start: number }[] = [];
   await scan(context, scope, name.matcher, (file, line, spelling) => {
@@ -47,23 +44,6 @@ export async function findLines(context: SearchContext, scope: Scope, name: Name
   }));
 }
 
-/** The part of a scope whose paths pass a test. */
-export function filterScope(scope: Scope, test: (path: string, file: number) => boolean): Scope {
-  const files = new Uint8Array(scope.files.length);
-  for (const { files: paths, firstFile } of scope.projects) {
-    paths.forEach((path, at) => {
-      if (scope.files[firstFile + at] && test(path, firstFile + at)) files[firstFile + at] = 1;
-    });
-  }
-  return { ...scope, files };
-}
-
-export function listFiles({ files }: Scope): number[] {
-  const listed: number[] = [];
-  for (let file = files.indexOf(1); file >= 0; file = files.indexOf(1, file + 1)) listed.push(file);
-  return listed;
-}
-
 /** The files that mention an owner. A module is often named only by its path, so that counts too. */
 export async function narrowToOwner(context: SearchContext, scope: Scope, { owner }: NamePattern): Promise<Scope> {
   if (!owner) return scope;
@@ -83,11 +63,11 @@ export function addDefiningFiles(
   { files }: SearchContext,
   scope: Scope,
   name: NamePattern,
-  found: FileUses[],
-): FileUses[] {
+  found: NameLines[],
+): NameLines[] {
   const isNamed = (path: string): boolean => {
     if (!SELF_DEFINING.test(path)) return false;
-    const stem = path.slice(path.lastIndexOf('/') + 1, path.lastIndexOf('.'));
+    const stem = fileName(path).replace(SELF_DEFINING, '');
     return name.pattern.exec(stem)?.[0] === stem;
   };
   const byFile = new Map(found.map((uses) => [uses.file, uses]));
@@ -108,7 +88,7 @@ export function addDefiningFiles(
   return [...byFile.values()].sort((a, b) => a.file - b.file);
 }
 
-export function countLines(found: readonly FileUses[], test: (verdict: number) => boolean = () => true): number {
+export function countLines(found: readonly NameLines[], test: (verdict: number) => boolean = () => true): number {
   return found.reduce(
     (sum, { verdicts }) => verdicts.reduce((count, verdict) => count + Number(test(verdict)), sum),
     0,

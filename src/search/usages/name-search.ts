@@ -1,26 +1,18 @@
 /** One usages search: finds the lines by text, and has the resolver in `code/` say what each of them refers to. */
 import { createHash } from 'node:crypto';
+import type { CodeFile } from '../../code/facts/facts.ts';
 import { isResolved } from '../../code/grammars.ts';
 import { accessorsOf, propertyOf } from '../../code/naming.ts';
 import type { References } from '../../code/references.ts';
 import { VERDICTS } from '../../code/verdict.ts';
 import { RESOLVE_TIME_MS } from '../../limits.ts';
 import type { Tree } from '../../store/snapshot.ts';
-import { Trait } from '../../text/file-traits.ts';
 import { definedName } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
-import {
-  addDefiningFiles,
-  type FileUses,
-  filterScope,
-  findLines,
-  isSecondary,
-  listFiles,
-  narrowToOwner,
-  UNSURE,
-} from './name-lines.ts';
+import { addDefiningFiles, findLines, type NameLines, narrowToOwner, UNSURE } from './name-lines.ts';
 import { type NamePattern, parseName, withNames } from './name-pattern.ts';
+import { filterScope, isCode, isSecondary, listFiles, wholeProjects } from './scans.ts';
 
 /** A definition of a name that has several, as a query for it alone, and the number of lines known to use it. */
 export interface Namesake {
@@ -34,7 +26,7 @@ const SEARCHES_KEPT = 8;
 
 export class NameSearch {
   name: NamePattern;
-  found: FileUses[] = [];
+  found: NameLines[] = [];
   /** Whether any of the lines is in a language that is resolved. */
   isParsed = false;
   private references?: References;
@@ -93,7 +85,7 @@ export class NameSearch {
   }
 
   /** Gives the lines of these files their verdicts. The files that name the owner come first, in case time runs out. */
-  async judge(files: readonly FileUses[], isFirstPage: boolean): Promise<void> {
+  async judge(files: readonly NameLines[], isFirstPage: boolean): Promise<void> {
     const { references, context, withOwner } = this;
     if (!references || !this.isParsed) return;
     const kept = this.keptVerdicts(isFirstPage);
@@ -157,20 +149,14 @@ export class NameSearch {
   private async findTargets(qualifiers: string[]): Promise<void> {
     const references = await this.loadResolver(qualifiers);
     const { context, scope, name } = this;
-    const search = async (sought: NamePattern, inScope: FileUses[]): Promise<void> => {
+    const search = async (sought: NamePattern, inScope: NameLines[]): Promise<void> => {
       const files = this.declaringFiles(sought, this.withOwner, inScope, true);
       for (const projects of [scope.projects, this.trees.filter((tree) => !scope.projects.includes(tree))]) {
-        const everything = {
-          ...scope,
-          projects,
-          files: new Uint8Array(scope.files.length).fill(1),
-          shards: [...context.view.snapshot.allShards.keys()],
-        };
-        const rest = await narrowToOwner(
-          context,
-          filterScope(everything, (path, file) => !scope.files[file] && isResolved(path)),
-          sought,
+        const others = filterScope(
+          wholeProjects(context, projects),
+          (path, id) => !scope.files[id] && isResolved(path),
         );
+        const rest = await narrowToOwner(context, others, sought);
         files.push(...this.declaringFiles(sought, rest, await findLines(context, rest, sought), false));
         const inOrder = files.toSorted((a, b) => Number(this.isSecondaryFile(a)) - Number(this.isSecondaryFile(b)));
         await references.findTargets(
@@ -195,7 +181,7 @@ export class NameSearch {
   private declaringFiles(
     { owner, pattern }: NamePattern,
     withOwner: Scope,
-    found: readonly FileUses[],
+    found: readonly NameLines[],
     isThorough: boolean,
   ): number[] {
     const { files } = this.context;
@@ -236,15 +222,15 @@ export class NameSearch {
 
   /** Whether an outline has the name as a function or a type. SQL's outlines have tables and columns. */
   private isDefinedAsCode(): boolean {
-    const isSchema = ({ file }: FileUses): boolean => /\.(sql|ddl|proto|prisma|graphql)$/i.test(this.pathOf(file));
+    const isSchema = ({ file }: NameLines): boolean => /\.(sql|ddl|proto|prisma|graphql)$/i.test(this.pathOf(file));
     return this.found.some((uses) => !isSchema(uses) && this.outlinedLines(uses).length > 0);
   }
 
   /** The places in `lines` of those at which a code file's outline defines the name. */
-  private outlinedLines({ file, traits, lines }: FileUses): number[] {
+  private outlinedLines({ file, traits, lines }: NameLines): number[] {
     const { files } = this.context;
     const { pattern } = this.name;
-    if (traits & (Trait.docs | Trait.data) || !pattern.test(files.sectionNames(file))) return [];
+    if (!isCode(traits) || !pattern.test(files.sectionNames(file))) return [];
     const sections = files.details(file).outline.filter((section) => pattern.test(definedName(section) ?? ''));
     return sections.map(({ line }) => lines.indexOf(line)).filter((at) => at >= 0);
   }
@@ -278,7 +264,7 @@ export class NameSearch {
     return this.codeFile(file).path;
   }
 
-  private codeFile(id: number): { id: number; tree: string; path: string } {
+  private codeFile(id: number): CodeFile {
     const { name, files, firstFile } = this.context.view.snapshot.projectOf(id);
     return { id, tree: name, path: files[id - firstFile] };
   }

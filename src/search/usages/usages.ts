@@ -1,7 +1,7 @@
 /** Puts the lines of a usages search in order, the surest first, and cuts a page from them. */
 import { VERDICTS } from '../../code/verdict.ts';
 import { MAX_PASSAGE_LINES } from '../../limits.ts';
-import { Trait } from '../../text/file-traits.ts';
+import type { LineRange } from '../../text/lines.ts';
 import { definedName, type Section } from '../../text/section.ts';
 import type { PageRequest, SearchContext } from '../context.ts';
 import {
@@ -13,16 +13,15 @@ import {
   type Total,
 } from '../grep/grep.ts';
 import type { Scope } from '../scope.ts';
-import { countLines, type FileUses, isSecondary, UNSURE } from './name-lines.ts';
+import { countLines, type NameLines, UNSURE } from './name-lines.ts';
 import { NameSearch, type Namesake } from './name-search.ts';
+import { isCode, isSecondary } from './scans.ts';
 
 /** Whether lines are known to mean the name, may mean it, or are known not to. Absent if no code was parsed. */
 export type Certainty = 'sure' | 'unsure' | 'other';
 
 /** One definition or section, with its matching lines. */
-export interface Usage extends FileMatches {
-  first: number;
-  last: number;
+export interface Usage extends FileMatches, LineRange {
   certainty?: Certainty;
 }
 
@@ -42,14 +41,13 @@ export interface UsagesPage<Item> extends MatchPage<Item> {
   };
 }
 
-/** Some of a file's lines, by their places in `FileUses.lines`. */
-interface Part {
-  uses: FileUses;
+/** Some of a file's lines, by their places in `NameLines.lines`. */
+interface TierPart {
+  uses: NameLines;
   places: number[];
   verdict: number;
 }
 
-const NOT_CODE = Trait.docs | Trait.data;
 const isOther = (verdict: number): boolean => verdict > UNSURE;
 
 /**
@@ -113,10 +111,10 @@ export async function usageFiles(
     offset === 0,
   );
   await search.judge(found.filter(isSecondary), false);
-  const verdicts = new Map<FileUses, number>();
+  const verdicts = new Map<NameLines, number>();
   for (const parts of splitIntoTiers(search)) {
-    const isDefining = (part: Part): boolean => mayDefine(context, search, part);
-    const code = parts.filter(({ uses }) => !(uses.traits & NOT_CODE));
+    const isDefining = (part: TierPart): boolean => mayDefine(context, search, part);
+    const code = parts.filter(({ uses }) => isCode(uses.traits));
     for (const { uses, verdict } of [...code.filter(isDefining), ...code, ...parts]) {
       if (!verdicts.has(uses)) verdicts.set(uses, verdict);
     }
@@ -143,7 +141,7 @@ function certaintyOf({ isParsed }: NameSearch, verdict: number): Certainty | und
 
 function summarize(
   search: NameSearch,
-  judged: readonly FileUses[],
+  judged: readonly NameLines[],
   leavesOthers: boolean,
 ): UsagesPage<Usage>['resolution'] {
   if (!search.isParsed) return undefined;
@@ -156,9 +154,9 @@ function summarize(
 }
 
 /** The tiers in the order of the hits: by verdict in the primary files, then in the secondary, and last the others. */
-function* splitIntoTiers({ found }: NameSearch): Generator<Part[]> {
+function* splitIntoTiers({ found }: NameSearch): Generator<TierPart[]> {
   const [primary, secondary] = [found.filter((uses) => !isSecondary(uses)), found.filter(isSecondary)];
-  const tier = (files: readonly FileUses[], verdict: number): Part[] =>
+  const tier = (files: readonly NameLines[], verdict: number): TierPart[] =>
     files
       .filter(({ verdicts }) => verdicts.includes(verdict))
       .map((uses) => ({
@@ -173,18 +171,18 @@ function* splitIntoTiers({ found }: NameSearch): Generator<Part[]> {
     for (const verdict of verdicts.slice(UNSURE + 1)) yield tier(files, verdict);
 }
 
-function mayDefine({ files }: SearchContext, { name }: NameSearch, { uses }: Part): boolean {
-  return !(uses.traits & NOT_CODE) && name.pattern.test(files.sectionNames(uses.file));
+function mayDefine({ files }: SearchContext, { name }: NameSearch, { uses }: TierPart): boolean {
+  return isCode(uses.traits) && name.pattern.test(files.sectionNames(uses.file));
 }
 
 /**
  * Every group once, in the order of the hits. In a tier, what the outlines define comes first, then code, then the
  * rest; and in each, the query's own spelling. A file's outline is read only when the order reaches it.
  */
-function* orderGroups(context: SearchContext, search: NameSearch, mostLines: number): Generator<[Part, LineGroup]> {
+function* orderGroups(context: SearchContext, search: NameSearch, mostLines: number): Generator<[TierPart, LineGroup]> {
   const { name } = search;
-  const waiting = new Map<Part, LineGroup[]>();
-  function* take(parts: readonly Part[], test: (group: LineGroup, part: Part) => boolean) {
+  const waiting = new Map<TierPart, LineGroup[]>();
+  function* take(parts: readonly TierPart[], test: (group: LineGroup, part: TierPart) => boolean) {
     for (const part of parts) {
       const { uses, places } = part;
       const groups =
@@ -198,17 +196,17 @@ function* orderGroups(context: SearchContext, search: NameSearch, mostLines: num
         part,
         groups.filter((group) => !test(group, part)),
       );
-      for (const group of groups) if (test(group, part)) yield [part, group] satisfies [Part, LineGroup];
+      for (const group of groups) if (test(group, part)) yield [part, group] satisfies [TierPart, LineGroup];
     }
   }
-  const definedBy = ({ section, start, end }: LineGroup, { uses, places }: Part): string =>
+  const definedBy = ({ section, start, end }: LineGroup, { uses, places }: TierPart): string =>
     (section && places.slice(start, end).some((at) => uses.lines[at] === section.line) && definedName(section)) || '';
   for (const tier of splitIntoTiers(search)) {
     const defining = tier.filter((part) => mayDefine(context, search, part));
     yield* take(defining, (group, part) => definedBy(group, part) === name.spelling);
     yield* take(defining, (group, part) => name.pattern.test(definedBy(group, part)));
-    for (const isCode of [true, false]) {
-      const parts = tier.filter(({ uses }) => !(uses.traits & NOT_CODE) === isCode);
+    for (const wantsCode of [true, false]) {
+      const parts = tier.filter(({ uses }) => isCode(uses.traits) === wantsCode);
       const alike = parts.filter(({ uses }) => uses.spelledAlike.includes(1));
       yield* take(alike, ({ start, end }, { uses, places }) =>
         places.slice(start, end).some((at) => uses.spelledAlike[at]),
@@ -218,18 +216,16 @@ function* orderGroups(context: SearchContext, search: NameSearch, mostLines: num
   }
 }
 
-function countTotal(context: SearchContext, scope: Scope, found: readonly FileUses[]): Total {
+function countTotal(context: SearchContext, scope: Scope, found: readonly NameLines[]): Total {
   const counts = new LineCounts();
   for (const { file, lines } of found) counts.add(file, lines.length);
   return counts.total(context, scope, false);
 }
 
 /** Matching lines that are shown as one hit. */
-interface LineGroup {
+interface LineGroup extends LineRange {
   /** The innermost named section around the lines. */
   section?: Section;
-  first: number;
-  last: number;
   /** Its matching lines are those from index `start` up to `end` in the list that was grouped. */
   start: number;
   end: number;
@@ -255,13 +251,8 @@ function groupLines(outline: readonly Section[], lines: ArrayLike<number>, mostL
       group.last = Math.max(group.last, line);
     } else {
       const isShort = section && section.last - section.first < mostLines;
-      groups.push({
-        section,
-        first: isShort ? section.first : line,
-        last: isShort ? section.last : line,
-        start: at,
-        end: at + 1,
-      });
+      const { first, last } = isShort ? section : { first: line, last: line };
+      groups.push({ section, first, last, start: at, end: at + 1 });
     }
   }
   return groups;

@@ -47,7 +47,7 @@ const NO_TEXT: DiffSide = { lineCount: 0, read: () => Buffer.alloc(0) };
 const NEWLINE = 0x0a;
 const LINES_PER_PAUSE_CHECK = 4096;
 /** Larger diffs take turns, so that many calls at once need no more memory than one. */
-const MOST_LINES_OUT_OF_TURN = 50_000;
+const MAX_LINES_OUT_OF_TURN = 50_000;
 let lastTurn: Promise<unknown> = Promise.resolve();
 
 /** It runs to its end even past the time limit, since its steps are bounded. */
@@ -67,7 +67,7 @@ export async function diffLines(
       ...(await editsBetween(olds, news, pacer)),
     };
   };
-  if (old.lineCount + now.lineCount <= MOST_LINES_OUT_OF_TURN) return run();
+  if (old.lineCount + now.lineCount <= MAX_LINES_OUT_OF_TURN) return run();
   const diff = lastTurn.then(run);
   const forget = (): void => {};
   lastTurn = diff.then(forget, forget);
@@ -198,7 +198,7 @@ async function forEachPaced(count: number, pacer: Pacer, visit: (at: number) => 
  * every page of a diff comes from the same result.
  */
 const MAX_EDIT_LENGTH = 1500;
-/** DiffSide that repeats itself may be walked again for each edit, so the steps have a limit too. */
+/** A text that repeats itself may be walked again for each edit, so the steps have a limit too. */
 const MAX_EXTRA_STEPS = 50_000_000;
 const STEPS_PER_PAUSE_CHECK = 50_000;
 

@@ -5,6 +5,7 @@
 import { isPastTree } from '../../store/manifest.ts';
 import type { PastTree, Tree } from '../../store/snapshot.ts';
 import { INSTALLED, pastTreeName } from '../../store/tree-facts.ts';
+import { isWithin } from '../../text/paths.ts';
 
 export { isPastTree };
 
@@ -21,7 +22,7 @@ export interface ComparisonPath {
 }
 
 export function isHistory(project: Tree): boolean {
-  return isPastTree(project) && project.kind === 'history';
+  return project.kind === 'history';
 }
 
 export function parentNameOf(project: Tree): string {
@@ -43,27 +44,16 @@ export function projectBeforeAt({ projects }: VisibleTrees, path: string): Tree 
 export function splitPastTreePath(view: VisibleTrees, path: string): [tree: Tree, inside: string] | undefined {
   if (!path.includes('@')) return undefined;
   const names = [
-    ...view.pastTrees.map((pastTrees): [Tree, string, string] => [
-      pastTrees,
-      pastTrees.parent,
-      pastTrees.name.slice(pastTrees.parent.length + 1),
-    ]),
+    ...view.pastTrees.map((tree) => ({ tree, parent: tree.parent, label: tree.name.slice(tree.parent.length + 1) })),
     // A project that is served at a ref is that version.
-    ...view.projects.flatMap((project): [Tree, string, string][] =>
-      project.ref ? [[project, project.name, project.ref]] : [],
-    ),
+    ...view.projects.flatMap((tree) => (tree.ref ? { tree, parent: tree.name, label: tree.ref } : [])),
   ];
-  const spellings = [
-    ...names.map(([project, parent, label]) => ({ project, name: pastTreeName(parent, label) })),
-    ...names.map(([project, parent, label]) => ({
-      project,
-      name: pastTreeName(parent, label.replace(/(^|[/@])v(?=\d)/, '$1')),
-    })),
-  ];
-  const [longest] = spellings
-    .filter(({ name }) => `${path}/`.startsWith(`${name}/`))
+  const withoutV = names.map((each) => ({ ...each, label: each.label.replace(/(^|[/@])v(?=\d)/, '$1') }));
+  const [longest] = [...names, ...withoutV]
+    .map(({ tree, parent, label }) => ({ tree, name: pastTreeName(parent, label) }))
+    .filter(({ name }) => isWithin(path, [name]))
     .sort((a, b) => b.name.length - a.name.length);
-  return longest && [longest.project, path.slice(longest.name.length + 1)];
+  return longest && [longest.tree, path.slice(longest.name.length + 1)];
 }
 
 /** `rest` is what follows `project@deps/`. */

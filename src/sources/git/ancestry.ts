@@ -19,16 +19,14 @@ export class Ancestry {
   }
 
   static async read(repository: Repository, tips: readonly string[]): Promise<Ancestry> {
-    const [listing, isShallow] = await Promise.all([
-      repository.read(['rev-list', '--parents', '--date-order', '--stdin'], tips.map((tip) => `${tip}\n`).join('')),
+    const [lines, isShallow] = await Promise.all([
+      repository.readLines(['rev-list', '--parents', '--date-order', '--stdin'], tips),
       repository.isShallow(),
     ]);
-    const lines = listing.toString().split('\n').slice(0, -1);
     const rows = lines.map((line) => line.split(' '));
     const cutOff = new Set<string>();
     for (const [root] of isShallow ? rows.filter((row) => row.length === 1) : []) {
-      const object = await repository.read(['cat-file', 'commit', root]);
-      if (/^tree \w+\nparent /.test(object.toString('latin1'))) cutOff.add(root);
+      if (await repository.isShallowEnd(root)) cutOff.add(root);
     }
     return new Ancestry(rows, cutOff);
   }

@@ -146,7 +146,7 @@ export class ChangeReader {
     // Git keeps the parent that it is given for a commit, so one run can compare a commit with only one other.
     for (let left = committed; left.length > 0; left = left.filter((step) => !lists.has(step))) {
       const run = [...new Map(left.map((step) => [step.commit, step])).values()];
-      const input = run.map((step) => `${inputLine(step)}\n`).join('');
+      const input = run.map(inputLine);
       const output = await repository.read(['diff-tree', '--stdin', '--root', ...RAW, ...options], input);
       const byCommit = parseChanges(output);
       for (const step of run) lists.set(step, byCommit.get(step.commit) ?? []);
@@ -163,7 +163,8 @@ function keyOf(what: ListKind, step: CommitStep): string {
   return `${what} ${inputLine(step)}`;
 }
 
-function inputLine({ commit, parent }: CommitStep): string {
+/** A step as `diff-tree --stdin` takes it. */
+export function inputLine({ commit, parent }: CommitStep): string {
   return parent ? `${commit} ${parent}` : commit;
 }
 

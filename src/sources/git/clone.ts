@@ -60,10 +60,10 @@ async function update(url: string, clone: string, remote: RemoteOptions): Promis
   const depth = existsSync(join(clone, 'shallow')) ? '--unshallow' : '--update-shallow';
   const options = ['--progress', '--prune', '--force', '--no-tags', '--no-recurse-submodules', depth];
   try {
-    const limit = await watchingArrivals(clone, remote);
-    await contactRemote(['--git-dir', clone, 'fetch', ...options, '--', url, ...REFSPECS], limit);
+    const watched = await watchingArrivals(clone, remote);
+    await contactRemote(['--git-dir', clone, 'fetch', ...options, '--', url, ...REFSPECS], watched);
     const git = new Git(clone, gitSettingsAfter()[0]);
-    await git.run('symbolic-ref', 'HEAD', await findDefaultBranch(url, git, limit));
+    await git.run('symbolic-ref', 'HEAD', await findDefaultBranch(url, git, watched));
     return true;
   } catch (error) {
     if (error instanceof NoAccess) throw error;
@@ -72,11 +72,11 @@ async function update(url: string, clone: string, remote: RemoteOptions): Promis
 }
 
 /** A fetch learns only the commit of the remote's HEAD. A second connection is made if several branches are there. */
-async function findDefaultBranch(url: string, git: Git, limit: RemoteOptions): Promise<string> {
+async function findDefaultBranch(url: string, git: Git, remote: RemoteOptions): Promise<string> {
   const listing = await git.ask('for-each-ref', '--format=%(refname)', '--points-at', REMOTE_HEAD, 'refs/heads');
   const branches = listing ? listing.split('\n') : [];
   if (branches.length < 2) return branches[0] ?? REMOTE_HEAD;
-  const head = await contactRemote(['--git-dir', git.folder, 'ls-remote', '--symref', '--', url, 'HEAD'], limit);
+  const head = await contactRemote(['--git-dir', git.folder, 'ls-remote', '--symref', '--', url, 'HEAD'], remote);
   return branches.find((branch) => head.includes(`ref: ${branch}\tHEAD\n`)) ?? REMOTE_HEAD;
 }
 
@@ -99,6 +99,7 @@ async function deleteLeftovers(clone: string): Promise<void> {
   }
 }
 
+/** The options, with a test of whether objects are still arriving while git is silent. */
 async function watchingArrivals(clone: string, remote: RemoteOptions): Promise<RemoteOptions> {
   const look = (): Promise<string> => readStamps(join(clone, 'objects'), /^$/).catch(() => '');
   let last = await look();

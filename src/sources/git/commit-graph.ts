@@ -58,10 +58,9 @@ export class CommitGraph {
     seen: readonly string[] = [],
   ): Promise<this> {
     const bases = [...(base ? [base] : []), ...seen];
-    const range = [...tips, ...bases.map((commit) => `^${commit}`)].map((commit) => `${commit}\n`).join('');
+    const range = [...tips, ...bases.map((commit) => `^${commit}`)];
     const options = ['--parents', '--topo-order', '--reverse', ...(seen.length > 0 ? ['--ignore-missing'] : [])];
-    const listing = await repository.read(['rev-list', ...options, '--stdin'], range);
-    for (const line of listing.toString().split('\n').slice(0, -1)) {
+    for (const line of await repository.readLines(['rev-list', ...options, '--stdin'], range)) {
       const [id, ...parents] = line.split(' ');
       if (!this.has(id)) this.add({ id, parents });
     }
@@ -88,7 +87,7 @@ export class CommitGraph {
   /** Whether `commit` is `ancestor` or comes after it. */
   descends(commit: string, ancestor: string): boolean {
     const flags = this.descendants.get(ancestor) ?? this.findDescendants(ancestor);
-    return commit === ancestor || this.isFlagged(flags, commit);
+    return commit === ancestor || flags[this.places.get(commit) ?? -1] === 1;
   }
 
   private findDescendants(ancestor: string): Uint8Array {
@@ -100,10 +99,5 @@ export class CommitGraph {
     }
     this.descendants.set(ancestor, flags);
     return flags;
-  }
-
-  private isFlagged(flags: Uint8Array, commit: string): boolean {
-    const at = this.places.get(commit);
-    return at !== undefined && flags[at] === 1;
   }
 }

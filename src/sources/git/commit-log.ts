@@ -18,7 +18,7 @@ export interface LoggedCommit {
   parents: string[];
 }
 
-export interface Log {
+interface Log {
   /** Newest first. */
   commits: ListedCommit[];
   /** Set if a shallow clone ends within the commits that were asked for: how many come before the first such end. */
@@ -27,18 +27,11 @@ export interface Log {
 
 /** The last commits of some revisions: ids, or with a `^` before them, ids whose commits are left out. */
 export async function listLog(repository: Repository, revisions: readonly string[], count: number): Promise<Log> {
-  const listing = await repository.read([
-    'rev-list',
-    `--max-count=${count}`,
-    '--timestamp',
-    '--parents',
-    ...revisions,
-    '--',
-  ]);
+  const options = [`--max-count=${count}`, '--timestamp', '--parents'];
   const log: Log = { commits: [] };
-  for (const line of listing.toString().split('\n').slice(0, -1)) {
+  for (const line of await repository.readLines(['rev-list', ...options, ...revisions, '--'])) {
     const [time, id, ...parents] = line.split(' ');
-    if (parents.length === 0 && (await isShallowEnd(repository, id))) log.shallowAfter ??= log.commits.length;
+    if (parents.length === 0 && (await repository.isShallowEnd(id))) log.shallowAfter ??= log.commits.length;
     else log.commits.push({ id, time: Number(time), parents });
   }
   return log;
@@ -48,19 +41,14 @@ export async function listLog(repository: Repository, revisions: readonly string
 export async function readCommits(repository: Repository, ids: readonly string[]): Promise<LoggedCommit[]> {
   if (ids.length === 0) return [];
   const options = ['--no-walk', '--encoding=UTF-8', '--format=%x00%H %aI %P%x00%an%x00%B%x00', '--stdin'];
-  const output = await repository.read(['rev-list', ...options], ids.map((id) => `${id}\n`).join(''));
+  const output = await repository.read(['rev-list', ...options], ids);
   const fields = output.toString('latin1').split('\0');
   const commits: LoggedCommit[] = [];
   for (let at = 1; at + 2 < fields.length; at += 4) {
     const [id, date, ...parents] = fields[at].trim().split(' ');
-    if (parents.length === 0 && (await isShallowEnd(repository, id))) continue;
+    if (parents.length === 0 && (await repository.isShallowEnd(id))) continue;
     const [author, message] = [fields[at + 1], fields[at + 2]].map((field) => Buffer.from(field, 'latin1'));
     commits.push({ id, date: date.slice(0, 10), author, message, parents });
   }
   return commits;
-}
-
-/** Git shows the oldest commit of a shallow clone with no parent, as if it had added every file. */
-async function isShallowEnd(repository: Repository, id: string): Promise<boolean> {
-  return /^tree \w+\nparent /.test((await repository.read(['cat-file', 'commit', id])).toString('latin1'));
 }

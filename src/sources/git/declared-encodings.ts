@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
 import { NAMES_IGNORE_CASE } from '../letter-case.ts';
 
-interface Declaration {
+interface EncodingRule {
   /** The folder of its `.gitattributes`: empty, or ending with `/`. */
   base: string;
   pattern: string;
@@ -29,7 +29,7 @@ const ICONV_NAMES: [name: RegExp, label: string][] = [
 
 /** What git's `working-tree-encoding` attribute says of each file. Paths start at the top of the checkout. */
 export class DeclaredEncodings {
-  private readonly declarations: Declaration[] = [];
+  private readonly declarations: EncodingRule[] = [];
   private readonly macros = new Map<string, string[]>();
   private readonly nestedRepositories: string[] = [];
 

@@ -3,37 +3,42 @@
  * gate's test of whether it is worth reading the files.
  */
 import { Problem } from '../../problem.ts';
-import type { CommitStep, FileChange } from './changes.ts';
+import { type CommitStep, type FileChange, inputLine } from './changes.ts';
 import type { Repository } from './repository.ts';
 
 /** The old lines from `oldStart` up to `oldEnd` became the new ones. They count from 0. */
-export interface LineSpans {
+interface Hunk {
   oldStart: number;
   oldEnd: number;
   newStart: number;
   newEnd: number;
 }
 
-export interface PatchedFile extends FileChange {
+interface PatchedFile extends FileChange {
   /** Empty if the patch was ruled out. Absent if git has not compared the file's lines, or counts them otherwise. */
-  hunks?: LineSpans[];
+  hunks?: Hunk[];
   /** The repository lacks its content. */
   isMissing?: boolean;
 }
 
-export interface CommitPatch {
+interface CommitPatch {
   commit: string;
   files: PatchedFile[];
 }
 
 /** A commit that changed some lines. A merge has no `file`. */
-export interface LineChange {
+interface LineChange {
   commit: string;
-  file?: { from?: string; path: string; hunks: LineSpans[] };
+  file?: { from?: string; path: string; hunks: Hunk[] };
 }
 
 /** Whether the added and removed lines of a patch, given a character for each byte, need a closer look. */
 export type PatchTest = (patch: string) => boolean;
+
+interface PatchOptions {
+  maxBytes: number;
+  test: PatchTest;
+}
 
 const LITERAL = ['--literal-pathspecs', '-c', 'core.quotePath=false'];
 const NO_PROGRAMS = ['--no-ext-diff', '--no-textconv'];
@@ -61,9 +66,9 @@ export class PatchReader {
   }
 
   /** What one commit changed. Renames are not found where the repository lacks the content to compare. */
-  async readChanges({ commit, parent }: CommitStep, findsRenames: boolean): Promise<FileChange[]> {
+  async readChanges(step: CommitStep, findsRenames: boolean): Promise<FileChange[]> {
     const read = async (options: string[]): Promise<FileChange[]> => {
-      for await (const { files } of this.diff([parent ? `${commit} ${parent}` : commit], options, [])) return files;
+      for await (const { files } of this.diff([inputLine(step)], options, [])) return files;
       return [];
     };
     if (!findsRenames) return read([]);
@@ -94,11 +99,10 @@ export class PatchReader {
 
   /** The changes to a file up to `tip`, as `git log --follow` finds them. */
   async *follow(tip: string, path: string): AsyncGenerator<CommitPatch> {
-    const [listing, { spelling }] = await Promise.all([
-      this.repository.read(['rev-list', '--no-merges', tip, '--']),
+    const [commits, { spelling }] = await Promise.all([
+      this.repository.readLines(['rev-list', '--no-merges', tip, '--']),
       this.findFile(tip, path),
     ]);
-    const commits = listing.toString().split('\n').slice(0, -1);
     for await (const patch of this.diff(commits, ['-M', '--follow'], [spelling])) {
       if (patch.files.length > 0) yield patch;
     }
@@ -142,7 +146,7 @@ export class PatchReader {
       const ids = listed.files
         .flatMap(({ before, after }) => [before.blob, after.blob])
         .filter((id) => /[^0]/.test(id));
-      const sizes = await this.repository.read(['cat-file', '--batch-check'], ids.map((id) => `${id}\n`).join(''));
+      const sizes = await this.repository.read(['cat-file', '--batch-check'], ids);
       const missing = new Set(sizes.toString().match(/^\w+(?= missing$)/gm));
       const intact: string[] = [];
       for (const file of listed.files) {
@@ -169,7 +173,7 @@ export class PatchReader {
     const args = [...LITERAL, ...limit, ...RAW, ...options, '--', ...(places.length > 0 ? places : whole)];
     const input = steps.map((step) => `${END}\n${step}\n`).join('');
     let files: FileChange[] = [];
-    let hunksByBlobs = new Map<string, LineSpans[]>();
+    let hunksByBlobs = new Map<string, Hunk[]>();
     let done = -1;
     for await (const section of this.sections(args, `${input}${END}\n`)) {
       if (section.startsWith(END)) {
@@ -248,11 +252,6 @@ export class PatchReader {
   }
 }
 
-interface PatchOptions {
-  maxBytes: number;
-  test: PatchTest;
-}
-
 function spellingsOf(path: string): string[] {
   return [...new Set([path, path.normalize('NFD')])];
 }
@@ -263,7 +262,7 @@ function unquote(printed: string): string {
   return name.startsWith('"') ? name.slice(1, -1).replace(/\\(.)/g, (_, c) => ('"\\'.includes(c) ? c : '\x01')) : name;
 }
 
-function parseHunks(section: string, indexOf: (line: number, count: number) => number): LineSpans[] {
+function parseHunks(section: string, indexOf: (line: number, count: number) => number): Hunk[] {
   return [...section.matchAll(HUNK_HEADING)].map((heading) => {
     const [oldLine, oldCount, newLine, newCount] = heading.slice(1).map((digits) => Number(digits ?? 1));
     const [oldStart, newStart] = [indexOf(oldLine, oldCount), indexOf(newLine, newCount)];

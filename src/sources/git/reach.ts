@@ -2,6 +2,7 @@
  * Which commits a server may read, and what a client's REF means. A REF is only ever looked up in lists that git has
  * printed, so none of it reaches git, and a commit that is out of reach is as unknown as one that never existed.
  */
+import { splitLines } from '../../text/lines.ts';
 import type { Ref, Repository } from './repository.ts';
 
 /** The commit that the project is served at, and the branch or `ref` that it was on. */
@@ -10,7 +11,7 @@ export interface Served {
   name?: string;
 }
 
-export type Resolution =
+type Resolution =
   | { kind: 'commit'; commit: string; name?: string }
   | { kind: 'unknown' }
   | { kind: 'ambiguous' }
@@ -39,26 +40,13 @@ export class Reach {
 
   /** It lists only refs, and so is quick. What `earlier` has learned is kept if the refs name the same commits. */
   static async read(repository: Repository, served: Served, earlier?: Reach): Promise<Reach> {
-    const format = '--format=%(refname) %(objecttype) %(objectname) %(*objecttype) %(*objectname) %(symref)';
-    const order = ['--sort=-version:refname', '--sort=-creatordate'];
-    const [listing, remote] = await Promise.all([
-      repository.read(['for-each-ref', ...order, format, 'refs/tags', 'refs/heads', 'refs/remotes']),
-      findMainRemote(repository),
-    ]);
+    const [all, remote] = await Promise.all([repository.listRefs(), findMainRemote(repository)]);
     const branches = [...(repository.isBare ? ['refs/heads/'] : []), ...(remote ? [`refs/remotes/${remote}/`] : [])];
-    const rows = listing
-      .toString()
-      .normalize('NFC')
-      .split('\n')
-      .map((line) => line.split(' '));
     const refs: (Ref & { isTag: boolean })[] = [];
     for (const namespace of [TAGS, ...branches]) {
-      for (const [full, type, id, taggedType, taggedId, target] of rows) {
+      for (const { name: full, commit, isSymbolic } of all) {
         // A symbolic ref may stand for a branch that is out of reach.
-        if (!full.startsWith(namespace) || target !== '') continue;
-        const peeled = taggedType === 'tag' ? await repository.findCommit(id) : taggedType === 'commit' && taggedId;
-        const commit = type === 'commit' ? id : peeled;
-        if (!commit) continue;
+        if (!full.startsWith(namespace) || isSymbolic) continue;
         const name = full.slice(namespace.length);
         refs.push({ name, commit, isTag: namespace === TAGS });
         if (namespace.startsWith('refs/remotes/')) refs.push({ name: `${remote}/${name}`, commit, isTag: false });
@@ -84,19 +72,19 @@ export class Reach {
     if (another) return { kind: 'ambiguous' };
     if (!commit) return { kind: 'unknown' };
     if (!caret) return { kind: 'commit', commit };
-    const line = await repository.read(['rev-list', '--parents', '--max-count=1', commit, '--']);
-    const [, parent] = line.toString().trim().split(' ');
+    const [line] = await repository.readLines(['rev-list', '--parents', '--max-count=1', commit, '--']);
+    const [, parent] = line.split(' ');
     return parent ? { kind: 'commit', commit: parent } : { kind: 'no parent' };
   }
 
   /** The commits that have no parent. `walked` is a tip whose own are known already. */
   async findRoots(repository: Repository, walked?: { tip: string; roots: string[] }): Promise<string[]> {
     const others = await this.listCommits(repository, '--max-parents=0', ...(walked ? [`^${walked.tip}`] : []));
-    return [...new Set([...(walked?.roots ?? []), ...others.toString().split('\n').slice(0, -1)])].sort();
+    return [...new Set([...(walked?.roots ?? []), ...splitLines(others.toString())])].sort();
   }
 
   /** Gives a test of whether a commit in reach is one that `mainline` lacks. */
-  async findAside(repository: Repository, mainline: string): Promise<(commit: string) => boolean> {
+  async findOffMainline(repository: Repository, mainline: string): Promise<(commit: string) => boolean> {
     const ids = await this.listCommits(repository, `^${mainline}`);
     return (commit) => ids.includes(commit);
   }
@@ -112,12 +100,12 @@ export class Reach {
   }
 
   private listCommits(repository: Repository, ...options: string[]): Promise<Buffer> {
-    return repository.read(['rev-list', ...options, '--stdin'], this.tips.map((tip) => `${tip}\n`).join(''));
+    return repository.read(['rev-list', ...options, '--stdin'], this.tips);
   }
 }
 
 /** `origin`, or else the only one. */
 async function findMainRemote({ git }: Repository): Promise<string | undefined> {
-  const remotes = (await git.run('remote')).split('\n').slice(0, -1);
+  const remotes = splitLines(await git.run('remote'));
   return remotes.length === 1 ? remotes[0] : 'origin';
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { refProblem } from '../../config/user-input.ts';
 import { errorMessage, Problem } from '../../problem.ts';
+import { splitLines } from '../../text/lines.ts';
 import { BlobReader } from './blob-reader.ts';
 import { Git, type GitSettings, TooMuchOutput } from './git.ts';
 import { findRepository, isBareRepository, isLinkedWorktree } from './git-files.ts';
@@ -18,6 +19,9 @@ export interface Ref {
   name: string;
   commit: string;
 }
+
+/** A ref by the name that a user gives it, which is what follows its `namespace`. */
+type ShortRef = Ref & { namespace: string };
 
 export interface TreeEntry {
   mode: string;
@@ -56,7 +60,7 @@ export function refMatcher(glob: string): (name: string) => boolean {
 /** The refs and trees of a repository, as seen from a project's root, which may be a folder inside it. */
 export class Repository {
   readonly git: Git;
-  private refs?: Promise<(Ref & { namespace: string })[]>;
+  private refs?: Promise<ShortRef[]>;
   private readonly trees = new Map<string, Promise<TreeEntry[]>>();
 
   constructor(
@@ -90,7 +94,7 @@ export class Repository {
     if (problem) throw new RefProblem(`the ref ${JSON.stringify(ref)} ${problem}.`);
     const commit = (await this.findCommit(ref)) ?? (await this.findCommit(ORIGIN + ref));
     if (commit) return commit;
-    if ((await this.allRefs()).length === 0)
+    if ((await this.shortRefs()).length === 0)
       throw new NotInRepository('the repository is empty: it has no commit yet.');
     const cause =
       ref === 'HEAD'
@@ -104,16 +108,31 @@ export class Repository {
     const target = await this.git.ask('symbolic-ref', '--quiet', 'HEAD');
     if (target?.startsWith('refs/heads/')) return target.slice('refs/heads/'.length);
     // A fetch learns the commit of the remote's HEAD, but not its name.
-    const branches = (await this.allRefs()).filter((ref) => ref.namespace === 'refs/heads/' && ref.commit === commit);
+    const branches = (await this.shortRefs()).filter((ref) => ref.namespace === 'refs/heads/' && ref.commit === commit);
     return branches.length === 1 ? branches[0].name : 'HEAD';
   }
 
   /** The tags and branches that a glob matches, newest first. */
   async matching(glob: string): Promise<Ref[]> {
     const matches = refMatcher(glob);
-    const refs = (await this.allRefs()).filter(({ name }) => matches(name));
+    const refs = (await this.shortRefs()).filter(({ name }) => matches(name));
     if (refs.length > 0) return refs.map(({ name, commit }) => ({ name, commit }));
     throw new NotInRepository(`versions "${glob}" matches no tag or branch. ${await this.adviceOnRefs()}`);
+  }
+
+  /** The tags and the local and remote branches that lead to a commit, by their full names in NFC, newest first. */
+  async listRefs(): Promise<(Ref & { isSymbolic: boolean })[]> {
+    const format = '--format=%(refname) %(objecttype) %(objectname) %(*objecttype) %(*objectname) %(symref)';
+    const order = ['--sort=-version:refname', '--sort=-creatordate'];
+    const listing = await this.git.run('for-each-ref', ...order, format, 'refs/tags', 'refs/heads', 'refs/remotes');
+    const refs = [];
+    for (const line of splitLines(listing.normalize('NFC'))) {
+      const [name, type, id, taggedType, taggedId, target] = line.split(' ');
+      const peeled = taggedType === 'tag' ? await this.findCommit(id) : taggedType === 'commit' && taggedId;
+      const commit = type === 'commit' ? id : peeled;
+      if (commit) refs.push({ name, commit, isSymbolic: target !== '' });
+    }
+    return refs;
   }
 
   /** Every branch that may be the default one, locally and as last fetched. What is checked out plays no part. */
@@ -193,12 +212,21 @@ export class Repository {
     return (await this.git.ask('rev-parse', '--is-shallow-repository')) === 'true';
   }
 
+  /** For a commit that git shows with no parent: whether a shallow clone only lacks them. It then seems to add every file. */
+  async isShallowEnd(commit: string): Promise<boolean> {
+    return /^tree \w+\nparent /.test((await this.read(['cat-file', 'commit', commit])).toString('latin1'));
+  }
+
   /** Runs a command that reads objects. */
-  read(args: string[], input?: string): Promise<Buffer> {
-    return this.git.bytes(args, input).catch(async (error: unknown) => {
+  read(args: string[], inputLines: readonly string[] = []): Promise<Buffer> {
+    return this.git.bytes(args, inputLines.map((line) => `${line}\n`).join('')).catch(async (error: unknown) => {
       if (error instanceof TooMuchOutput || !(error instanceof Problem)) throw error;
       throw await this.missingObjects(errorMessage(error));
     });
+  }
+
+  async readLines(args: string[], inputLines?: readonly string[]): Promise<string[]> {
+    return splitLines((await this.read(args, inputLines)).toString());
   }
 
   /** The content of these blobs, by id. */
@@ -240,37 +268,31 @@ export class Repository {
       this.read(['rev-list', '--objects', '--no-walk', '--missing=print', commit, '--']),
     ]);
     const present = objects.toString().match(/^\w+/gm) ?? [];
-    const sizes = await this.read(['cat-file', '--batch-check=%(objectname) %(objectsize)'], `${present.join('\n')}\n`);
+    const sizes = await this.read(['cat-file', '--batch-check=%(objectname) %(objectsize)'], present);
     const sizeOf = new Map([...sizes.toString().matchAll(/^(\w+) (\d+)$/gm)].map(([, id, size]) => [id, size]));
     return names.toString().replace(/(?<=^|\0)\d+ \w+ (\w+)/g, (row, id: string) => `${row} ${sizeOf.get(id) ?? '-'}`);
   }
 
-  private allRefs(): Promise<(Ref & { namespace: string })[]> {
-    this.refs ??= this.readRefs();
+  private shortRefs(): Promise<ShortRef[]> {
+    this.refs ??= this.readShortRefs();
     return this.refs;
   }
 
-  private async readRefs(): Promise<(Ref & { namespace: string })[]> {
-    const format = '--format=%(refname) %(objecttype) %(objectname) %(*objecttype) %(*objectname)';
-    const order = ['--sort=-version:refname', '--sort=-creatordate'];
-    const listing = await this.git.run('for-each-ref', ...order, format, 'refs/tags', 'refs/heads', 'refs/remotes');
-    const refs: (Ref & { namespace: string })[] = [];
-    for (const line of listing.split('\n')) {
-      const [full, type, id, taggedType, taggedId] = line.split(' ');
-      const commit =
-        taggedType === 'tag' ? await this.findCommit(id) : type === 'commit' ? id : taggedType === 'commit' && taggedId;
-      if (!commit || full.endsWith('/HEAD')) continue;
-      for (const namespace of NAMESPACES.filter((namespace) => full.startsWith(namespace))) {
-        refs.push({ name: full.slice(namespace.length).normalize('NFC'), commit, namespace });
-      }
-    }
+  private async readShortRefs(): Promise<ShortRef[]> {
+    const refs = (await this.listRefs())
+      .filter(({ name }) => !name.endsWith('/HEAD'))
+      .flatMap(({ name, commit }) =>
+        NAMESPACES.flatMap((namespace) =>
+          name.startsWith(namespace) ? { name: name.slice(namespace.length), commit, namespace } : [],
+        ),
+      );
     const byPriority = refs.toSorted((a, b) => NAMESPACES.indexOf(b.namespace) - NAMESPACES.indexOf(a.namespace));
     const owners = new Map(byPriority.map((ref) => [ref.name, ref]));
     return refs.filter((ref) => owners.get(ref.name) === ref);
   }
 
   private async adviceOnRefs(): Promise<string> {
-    const names = (await this.allRefs()).slice(0, 8).map(({ name }) => name);
+    const names = (await this.shortRefs()).slice(0, 8).map(({ name }) => name);
     const shallow = (await this.isShallow()) ? ' The clone is shallow: "git fetch --unshallow --tags" gets more.' : '';
     return `${names.length > 0 ? `The newest are ${names.join(', ')}.` : 'It has no tag or branch.'}${shallow}`;
   }

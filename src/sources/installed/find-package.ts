@@ -1,6 +1,6 @@
 /** Chooses the installed copy of a package. A name is checked here, before any finder makes a path of it. */
 import { findInNodeModules } from './node-modules.ts';
-import type { NamedPackage, PackageCopy, PackagePlaces, Sighting } from './package-places.ts';
+import type { NamedPackage, PackageCandidate, PackageCopy, PackagePlaces } from './package-places.ts';
 import { findCachedByCargo, findCachedByGo, findSourceJars } from './user-caches.ts';
 import {
   findVendoredByBundler,
@@ -14,11 +14,11 @@ import { findInEnvironments } from './virtual-environments.ts';
 export type Absence = 'not installed' | 'linked' | 'another package' | 'bad name' | 'not supported';
 
 /** `cached` are the other versions in a cache, where the one in force is not known. */
-export type PackageSearch = { kind: 'found'; copy: PackageCopy; cached: string[] } | { kind: Absence };
+type PackageSearch = { kind: 'found'; copy: PackageCopy; cached: string[] } | { kind: Absence };
 
 interface Layout {
   name: RegExp;
-  finders: ((wanted: NamedPackage, places: PackagePlaces) => Iterable<Sighting>)[];
+  finders: ((wanted: NamedPackage, places: PackagePlaces) => Iterable<PackageCandidate>)[];
 }
 
 /** One step of a path. With no dot at either end, it is neither `..` nor, on Windows, another spelling of a name. */
@@ -48,14 +48,14 @@ export function findPackage(wanted: NamedPackage, places: PackagePlaces, asked?:
   if (names.some((name) => name.length > MAX_NAME_CHARS || !layout.name.test(name))) return { kind: 'bad name' };
   const version = asked ?? wanted.version;
   const cached: PackageCopy[] = [];
-  let nearest: Sighting | undefined;
+  let nearest: PackageCandidate | undefined;
   for (const find of layout.finders) {
-    for (const sighting of find(wanted, places)) {
-      const isCopy = sighting.kind === 'copy';
-      if (isCopy && isSameVersion(wanted.registry, sighting.version, version))
-        return { kind: 'found', copy: sighting, cached: [] };
-      if (isCopy && sighting.place === 'cache') cached.push(sighting);
-      else nearest ??= sighting;
+    for (const candidate of find(wanted, places)) {
+      const isCopy = candidate.kind === 'copy';
+      if (isCopy && isSameVersion(wanted.registry, candidate.version, version))
+        return { kind: 'found', copy: candidate, cached: [] };
+      if (isCopy && candidate.place === 'cache') cached.push(candidate);
+      else nearest ??= candidate;
       if (nearest && version === undefined) break;
     }
   }

@@ -1,15 +1,15 @@
 /** Finds an npm package in `node_modules`, as npm, pnpm and Yarn lay that out. */
 import { join } from 'node:path';
+import { valueAt } from '../../json.ts';
 import {
   asVersion,
-  field,
   followLinks,
   isUnlinked,
   type NamedPackage,
+  type PackageCandidate,
   type PackagePlaces,
   pathWithin,
   readJsonMetadata,
-  type Sighting,
 } from './package-places.ts';
 
 /** The folders in which pnpm and Yarn keep the packages that their links lead to. */
@@ -18,18 +18,18 @@ const STORES = ['.pnpm', '.store'];
 const PACKAGE_FOLDER = /(^|\/node_modules\/)(@[^/]+\/)?[^/.@][^/]*$|^\.store\/[^/]+\/package$/;
 
 /** First the copy that Node would load, and then those that are there for other packages. */
-export function* findInNodeModules(wanted: NamedPackage, places: PackagePlaces): Generator<Sighting> {
+export function* findInNodeModules(wanted: NamedPackage, places: PackagePlaces): Generator<PackageCandidate> {
   const key = wanted.alias ?? wanted.name;
   const tops = places.foldersFrom(wanted).map((folder) => join(folder, 'node_modules'));
-  function* inspect(path: string): Generator<Sighting> {
+  function* inspect(path: string): Generator<PackageCandidate> {
     const folder = followLinks(path);
     if (folder === undefined) return;
     if (!tops.some((top) => PACKAGE_FOLDER.test(pathWithin(top, folder) ?? ''))) return yield { kind: 'linked' };
     const json = readJsonMetadata(folder, 'package.json');
     if (json === undefined) return;
     // The rules that apply were chosen by the name, so a folder that holds another package must not pass for it.
-    if (field(json, 'name') !== wanted.name) return yield { kind: 'another package' };
-    const version = asVersion(field(json, 'version'));
+    if (valueAt(json, 'name') !== wanted.name) return yield { kind: 'another package' };
+    const version = asVersion(valueAt(json, 'version'));
     yield { kind: 'copy', version, place: 'node_modules', contents: { kind: 'folder', folder, link: path } };
   }
   for (const top of tops) yield* inspect(join(top, key));
@@ -46,7 +46,7 @@ function listNested(top: string, places: PackagePlaces): Map<string, string[]> {
   const add = (name: string, path: string): unknown => found.get(name)?.push(path) ?? found.set(name, [path]);
   const stored = STORES.flatMap((store) => places.subfolders(join(top, store)).map((name) => join(top, store, name)));
   for (const folder of stored.map((entry) => join(entry, 'package')).filter(isUnlinked)) {
-    add(String(field(readJsonMetadata(folder, 'package.json'), 'name')), folder);
+    add(String(valueAt(readJsonMetadata(folder, 'package.json'), 'name')), folder);
   }
   const queue = [top, ...stored.map((entry) => join(entry, 'node_modules'))];
   for (const folder of queue) {

@@ -4,6 +4,7 @@
  */
 import { type Dirent, readdirSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { tryParseJson } from '../../json.ts';
 import { findCheckout } from '../git/git-files.ts';
 import { readDiskFile } from '../working-tree.ts';
 
@@ -37,7 +38,7 @@ export interface PackageCopy {
 }
 
 /** What stands where a package would be. */
-export type Sighting = PackageCopy | { kind: 'linked' } | { kind: 'another package' };
+export type PackageCandidate = PackageCopy | { kind: 'linked' } | { kind: 'another package' };
 
 const MAX_METADATA_BYTES = 16 * 1024 * 1024;
 
@@ -109,15 +110,7 @@ export function readMetadata(folder: string, path: string): string {
 
 /** Undefined if the file is missing or broken. */
 export function readJsonMetadata(folder: string, path: string): unknown {
-  try {
-    return JSON.parse(readMetadata(folder, path));
-  } catch {
-    return undefined;
-  }
-}
-
-export function field(json: unknown, key: string): unknown {
-  return typeof json === 'object' && json !== null ? Reflect.get(json, key) : undefined;
+  return tryParseJson(readMetadata(folder, path));
 }
 
 export function asVersion(value: unknown): string | undefined {

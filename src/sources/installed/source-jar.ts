@@ -16,7 +16,7 @@ export interface JarAddress {
   bytes: number;
 }
 
-export interface JarEntry {
+interface JarEntry {
   path: string;
   checksum: number;
   address: JarAddress;

@@ -6,14 +6,14 @@ import {
   followLinks,
   isUnlinked,
   type NamedPackage,
+  type PackageCandidate,
   type PackageContents,
   type PackagePlaces,
   readMetadata,
-  type Sighting,
 } from './package-places.ts';
 
 /** Where the caches are for this process, whether or not they exist. */
-export function locateCaches(): Record<'go' | 'cargo' | 'maven' | 'gradle', string> {
+function locateCaches(): Record<'go' | 'cargo' | 'maven' | 'gradle', string> {
   const { GOMODCACHE, GOPATH, CARGO_HOME, GRADLE_USER_HOME } = process.env;
   const home = homedir();
   const settings = readMetadata(followLinks(join(home, '.m2')) ?? home, 'settings.xml').replace(/<!--.*?-->/gs, '');
@@ -32,13 +32,13 @@ function openCache(tool: keyof ReturnType<typeof locateCaches>, places: PackageP
   return folder === undefined ? [] : [folder];
 }
 
-function cached(written: string, contents: PackageContents): Sighting[] {
+function cached(written: string, contents: PackageContents): PackageCandidate[] {
   const version = asVersion(written);
   return version === undefined ? [] : [{ kind: 'copy', version, place: 'cache', contents }];
 }
 
 /** Go writes a capital letter as `!` and the small one, for disks that ignore case. */
-export function findCachedByGo({ name }: NamedPackage, places: PackagePlaces): Sighting[] {
+export function findCachedByGo({ name }: NamedPackage, places: PackagePlaces): PackageCandidate[] {
   const escaped = name.replace(/[A-Z]/g, (letter) => `!${letter.toLowerCase()}`);
   return openCache('go', places).flatMap((cache) => {
     const above = join(cache, dirname(escaped));
@@ -50,7 +50,7 @@ export function findCachedByGo({ name }: NamedPackage, places: PackagePlaces): S
   });
 }
 
-export function findCachedByCargo({ name }: NamedPackage, places: PackagePlaces): Sighting[] {
+export function findCachedByCargo({ name }: NamedPackage, places: PackagePlaces): PackageCandidate[] {
   return openCache('cargo', places)
     .flatMap((cache) => places.subfolders(cache).map((registry) => join(cache, registry)))
     .flatMap((registry) =>
@@ -63,7 +63,7 @@ export function findCachedByCargo({ name }: NamedPackage, places: PackagePlaces)
 }
 
 /** Either tool's cache will do, since both hold the same published file. Gradle adds a folder named by its hash. */
-export function findSourceJars({ name }: NamedPackage, places: PackagePlaces): Sighting[] {
+export function findSourceJars({ name }: NamedPackage, places: PackagePlaces): PackageCandidate[] {
   const [group, artifact] = name.split(':');
   return [
     ...openCache('maven', places).map((cache) => join(cache, ...group.split('.'), artifact)),

@@ -1,42 +1,44 @@
 /** Finds a package in a project's `vendor` folder, as Composer, Go, Cargo and Bundler fill that. */
 import { join } from 'node:path';
+import { valueAt } from '../../json.ts';
 import {
   asVersion,
-  field,
   followLinks,
   isUnlinked,
   type NamedPackage,
+  type PackageCandidate,
   type PackagePlaces,
   readJsonMetadata,
   readMetadata,
-  type Sighting,
 } from './package-places.ts';
 
 function vendorFolders(wanted: NamedPackage, places: PackagePlaces): string[] {
   return places.foldersFrom(wanted).map((folder) => join(folder, 'vendor'));
 }
 
-function inspect(folder: string, version: unknown, nested?: string[]): Sighting[] {
+function inspect(folder: string, version: unknown, nested?: string[]): PackageCandidate[] {
   if (!isUnlinked(folder)) return followLinks(folder) === undefined ? [] : [{ kind: 'linked' }];
   return [{ kind: 'copy', version: asVersion(version), place: 'vendor', contents: { kind: 'folder', folder, nested } }];
 }
 
-export function findVendoredByComposer(wanted: NamedPackage, places: PackagePlaces): Sighting[] {
+export function findVendoredByComposer(wanted: NamedPackage, places: PackagePlaces): PackageCandidate[] {
   const name = wanted.name.toLowerCase();
   return vendorFolders(wanted, places).flatMap((vendor) => {
     const json = places.once(`composer ${vendor}`, () => readJsonMetadata(vendor, 'composer/installed.json'));
     // Composer 1 writes the list alone.
-    const packages = field(json, 'packages') ?? json;
-    const entry: unknown = Array.isArray(packages) ? packages.find((each) => field(each, 'name') === name) : undefined;
+    const packages = valueAt(json, 'packages') ?? json;
+    const entry: unknown = Array.isArray(packages)
+      ? packages.find((each) => valueAt(each, 'name') === name)
+      : undefined;
     // Other tools keep their packages in `vendor` too, so a folder counts only if Composer put it there.
-    return entry === undefined ? [] : inspect(join(vendor, name), field(entry, 'version'));
+    return entry === undefined ? [] : inspect(join(vendor, name), valueAt(entry, 'version'));
   });
 }
 
 /** A module is there under the path that is required, even if another replaces it. */
-export function findVendoredByGo(wanted: NamedPackage, places: PackagePlaces): Sighting[] {
+export function findVendoredByGo(wanted: NamedPackage, places: PackagePlaces): PackageCandidate[] {
   const path = wanted.alias ?? wanted.name;
-  return vendorFolders(wanted, places).flatMap((vendor): Sighting[] => {
+  return vendorFolders(wanted, places).flatMap((vendor): PackageCandidate[] => {
     const modules = places.once(`go ${vendor}`, () => [
       ...readMetadata(vendor, 'modules.txt').matchAll(/^# (\S+) (v\S+)(?: => (\S+)(?: (\S+))?)?/gm),
     ]);
@@ -49,7 +51,7 @@ export function findVendoredByGo(wanted: NamedPackage, places: PackagePlaces): S
 }
 
 /** A crate's folder has its version in its name only where there are several. */
-export function findVendoredByCargo(wanted: NamedPackage, places: PackagePlaces): Sighting[] {
+export function findVendoredByCargo(wanted: NamedPackage, places: PackagePlaces): PackageCandidate[] {
   return vendorFolders(wanted, places).flatMap((vendor) =>
     places
       .subfolders(vendor)
@@ -62,7 +64,7 @@ export function findVendoredByCargo(wanted: NamedPackage, places: PackagePlaces)
   );
 }
 
-export function findVendoredByBundler(wanted: NamedPackage, places: PackagePlaces): Sighting[] {
+export function findVendoredByBundler(wanted: NamedPackage, places: PackagePlaces): PackageCandidate[] {
   return vendorFolders(wanted, places)
     .map((vendor) => join(vendor, 'bundle', 'ruby'))
     .flatMap((ruby) => places.subfolders(ruby).map((version) => join(ruby, version, 'gems')))

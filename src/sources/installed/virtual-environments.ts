@@ -2,16 +2,16 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { valueAt } from '../../json.ts';
 import {
   asVersion,
-  field,
   followLinks,
   isUnlinked,
   type NamedPackage,
+  type PackageCandidate,
   type PackagePlaces,
   readJsonMetadata,
   readMetadata,
-  type Sighting,
 } from './package-places.ts';
 
 const USUAL_NAMES = ['venv', '.venv'];
@@ -20,15 +20,15 @@ const NOT_SOURCE = /\.dist-info\/(RECORD|INSTALLER|REQUESTED|[^/]*\.json)$|(^|\/
 
 const normalized = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '_');
 
-export function* findInEnvironments(wanted: NamedPackage, places: PackagePlaces): Generator<Sighting> {
+export function* findInEnvironments(wanted: NamedPackage, places: PackagePlaces): Generator<PackageCandidate> {
   for (const above of places.foldersFrom(wanted)) {
     for (const folder of places.once(`site-packages ${above}`, () => findSitePackages(above, places))) {
       for (const notes of places.subfolders(folder)) {
         const [, name, version] = /^(.+)-([^-]+)\.dist-info$/.exec(notes) ?? [];
         if (name === undefined || normalized(name) !== normalized(wanted.name)) continue;
-        const origin = field(readJsonMetadata(folder, `${notes}/direct_url.json`), 'dir_info');
+        const origin = valueAt(readJsonMetadata(folder, `${notes}/direct_url.json`), 'dir_info');
         const contents = { kind: 'record', folder, list: `${notes}/RECORD` } as const;
-        yield field(origin, 'editable') === true
+        yield valueAt(origin, 'editable') === true
           ? { kind: 'linked' }
           : { kind: 'copy', version: asVersion(version), place: 'virtual environment', contents };
       }
