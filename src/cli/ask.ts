@@ -2,11 +2,11 @@
 import { leaveHungDisksBehind } from '../freshness/disk.ts';
 import { explainingSearchTool, readTool, searchTool, type Tool } from '../tools/tools.ts';
 import { openIndex } from './open-index.ts';
-import type { IndexOptions } from './options.ts';
+import type { ReadOptions } from './options.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 
 /** The other options are the tool's arguments, under the same names. */
-type AskOptions = IndexOptions & { name?: string; json?: boolean; mode?: string };
+type AskOptions = ReadOptions & { json?: boolean; mode?: string };
 
 async function ask(tool: Tool, given: object, options: AskOptions): Promise<void> {
   const { index, config, project, name, json, ...args } = options;

@@ -9,7 +9,7 @@ import { logView } from '../web/server/log-view.ts';
 import { projectNamedIn, QUESTIONS, type Questions } from '../web/server/questions.ts';
 import { WebPage } from '../web/server/web-page.ts';
 import { openIndex } from './open-index.ts';
-import type { IndexOptions } from './options.ts';
+import type { IndexOptions, ReadOptions } from './options.ts';
 import { servedFiles, servedProjects } from './served-report.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 
@@ -17,7 +17,7 @@ const HOST = '127.0.0.1';
 /** The same port each time keeps bookmarks, and the browser's choice of language. */
 const USUAL_PORT = 7341;
 
-type BrowseOptions = IndexOptions & { name?: string; port?: string; open: boolean; log?: string };
+type BrowseOptions = ReadOptions & { port?: string; open: boolean; log?: string };
 
 export async function browse({ port, open: opens, log: logFile, ...given }: BrowseOptions): Promise<void> {
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) <= 65535)) {
@@ -37,7 +37,8 @@ export async function browse({ port, open: opens, log: logFile, ...given }: Brow
   const server = createServer((request, response) => void endpoint.handle(request, response));
   server.on('connection', (socket) => endpoint.connections.add(socket));
   const listenOn = (number: number): Promise<number> => bind(server, { host: HOST, port: number });
-  const origin = `http://${HOST}:${await (port === undefined ? listenOn(USUAL_PORT).catch(() => listenOn(0)) : listenOn(Number(port)))}`;
+  const bound = await (port === undefined ? listenOn(USUAL_PORT).catch(() => listenOn(0)) : listenOn(Number(port)));
+  const origin = `http://${HOST}:${bound}`;
   report([origin + endpoint.secretPath]);
   log('Whoever has this address can read the index from this machine. Press Ctrl+C to stop.');
   if (!opens) return;

@@ -21,7 +21,7 @@ const WAKE_CHECK_MS = 250;
 /** Less than the 10 s that container engines allow. To exit in the midst of a build is safe, if untidy. */
 const STOP_LIMIT_MS = 5000;
 
-interface Job {
+interface RepeatedBuild {
   location: IndexLocation;
   config?: string;
   /** Reads the config anew. */
@@ -36,7 +36,7 @@ interface RoundReport {
   failures: string[];
 }
 
-export async function buildEvery(interval: string, job: Job): Promise<void> {
+export async function buildEvery(interval: string, job: RepeatedBuild): Promise<void> {
   const intervalMs = parseInterval(interval);
   // A mistake that is there from the start ends the command, while someone is still looking.
   await job.request();
@@ -68,7 +68,7 @@ class Builder {
   private withoutFiles = new Set<string>();
 
   constructor(
-    private readonly job: Job,
+    private readonly job: RepeatedBuild,
     private readonly stop: AbortSignal,
   ) {
     this.fetcher = new HostFetcher(hostedClonesOf(job.location), {

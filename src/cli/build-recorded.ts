@@ -9,12 +9,12 @@ import { Problem, UsageProblem } from '../problem.ts';
 import { readManifest } from '../store/manifest-file.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { someOf } from '../text/phrases.ts';
-import { build, buildAndSummarise } from './build.ts';
-import { hasRuleFlags, locationOf, ruleFlagsOf } from './options.ts';
+import { type BuildFlags, build, buildAndSummarize } from './build.ts';
+import { hasRuleFlags, locationOf, type ReadOptions, ruleFlagsOf } from './options.ts';
 import { extendedConfig, saveConfig, savedConfigPath, withSetupLock } from './setup/saved-config.ts';
 import { SERVER_NAME } from './setup/setup-options.ts';
 
-type Options = Parameters<typeof build>[1] & { name?: string };
+type Options = BuildFlags & ReadOptions;
 
 export async function buildRecorded(folders: string[], { name, project = [], ...options }: Options): Promise<void> {
   if (folders.length > 0 || options.each || options.replace || options.config !== undefined) {
@@ -41,7 +41,7 @@ export async function buildRecorded(folders: string[], { name, project = [], ...
 async function buildAndSave(file: string, names: string[], options: Options, confirmLock: () => void): Promise<void> {
   const folders = asFolders(names, readConfig(file).projects);
   const config = extendedConfig(file, { kind: 'folders', folders, flags: ruleFlagsOf(options), replace: false });
-  const built = await buildAndSummarise(
+  const built = await buildAndSummarize(
     { location: locationOf({ config: file }), wanted: { kind: 'config', config } },
     [],
   );

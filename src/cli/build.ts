@@ -1,36 +1,34 @@
 /** The `build` command, and the build and summary that `setup` shares with it. */
-import { dirname } from 'node:path';
+
+import { SingleBar } from 'cli-progress';
 import { type BuildReport, buildIndex } from '../indexer/build-index.ts';
 import { NOT_LISTED, planBuild } from '../indexer/build-plan.ts';
 import { chooseRepositories, type FoundRepository } from '../indexer/found-repositories.ts';
 import { previewBuild } from '../indexer/preview.ts';
 import { log, report } from '../log.ts';
 import { UsageProblem } from '../problem.ts';
-import type { PastTreeRecord, TreeRecord } from '../store/manifest.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
-import { counted, someOf } from '../text/phrases.ts';
+import { counted } from '../text/phrases.ts';
 import { policyFor } from './build-policy.ts';
 import { findRepositories, warnOfRepositoriesIn } from './each.ts';
 import { recordOrigin } from './index-origin.ts';
 import {
   clonesFolder,
-  dataFolder,
   type IndexOptions,
+  isKeptBySetup,
   locationOf,
   type RuleOptions,
   readRequest,
   withDefaultConfig,
 } from './options.ts';
-import { progressBar } from './progress.ts';
-import { exposure, pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
+import { builtProjectSummary, exposure, rulesInForce } from './project-summary.ts';
 import { type BuildRequest, buildWhileCurrent } from './run-build.ts';
 import { CLI_PATH, commandLine } from './shell.ts';
 
-export async function build(
-  folders: string[],
-  given: IndexOptions & RuleOptions & { dryRun?: boolean; each?: string[]; every?: string },
-): Promise<void> {
+export type BuildFlags = IndexOptions & RuleOptions & { dryRun?: boolean; each?: string[]; every?: string };
+
+export async function build(folders: string[], given: BuildFlags): Promise<void> {
   const found = findRepositories(given.each);
   const options = withDefaultConfig(given, folders.length + found.length > 0);
   const location = locationOf(options);
@@ -47,10 +45,10 @@ export async function build(
   }
   if (options.dryRun) return dryRun(await request(), found);
   let built: BuildReport | undefined;
-  while (!built) built = await buildAndSummarise(await request(), found);
+  while (!built) built = await buildAndSummarize(await request(), found);
   await noteOrigin();
   // Setup has registered its own index, and the line below would replace that with a server that does not watch.
-  if (dirname(dirname(location.manifest)) === dataFolder()) return;
+  if (isKeptBySetup(location.manifest)) return;
   const server = ['node', CLI_PATH, 'serve', '--index', location.manifest];
   report([
     '',
@@ -63,28 +61,40 @@ export async function build(
  * Builds, prints the summary, and sets the exit status. Undefined if the config has changed meanwhile, and the caller
  * must read it again and build anew.
  */
-export async function buildAndSummarise(
+export async function buildAndSummarize(
   request: BuildRequest,
   found: readonly FoundRepository[],
 ): Promise<BuildReport | undefined> {
   const started = performance.now();
-  const bar = progressBar();
+  // It goes to stderr, and is drawn only if that is a terminal.
+  const bar = new SingleBar({
+    format: 'indexing [{bar}] {value}/{total} files',
+    clearOnComplete: true,
+    barsize: 30,
+    linewrap: true,
+  });
+  let isStarted = false;
+  const onProgress = (done: number, total: number): void => {
+    if (isStarted) bar.update(done);
+    else if (total > 0) bar.start(total, done);
+    isStarted = total > 0;
+  };
   const built = await buildWhileCurrent(request, async (options, hosts) => {
-    const { warnings, failures, ...rest } = await buildIndex({ ...options, onProgress: bar.update });
+    const { warnings, failures, ...rest } = await buildIndex({ ...options, onProgress });
     return {
       ...rest,
       hosts: hosts?.summaries ?? [],
       warnings: [...(hosts?.warnings ?? []), ...warnings],
       failures: [...(hosts?.failures ?? []), ...failures],
     };
-  }).finally(bar.stop);
+  }).finally(() => bar.stop());
   if (!built) {
     log('The config has changed meanwhile, so the build starts again.');
     return undefined;
   }
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   report([
-    ...built.manifest.projects.flatMap((project) => summaryOf(project, built.manifest.hiddenProjects)),
+    ...built.manifest.projects.flatMap((project) => builtProjectSummary(project, built.manifest.hiddenProjects)),
     ...built.hosts,
     ...built.removals,
     `Wrote ${request.location.manifest} in ${seconds} s; read ${counted(built.filesRead, 'new or changed file')}.`,
@@ -104,23 +114,6 @@ function logLeftOut(found: readonly FoundRepository[], projects: readonly Projec
   for (const { root, reason } of chooseRepositories(found, projects).leftOut) {
     log(`${root} is left out, since ${reason}. To index it too, name it as a folder.`);
   }
-}
-
-function summaryOf(project: TreeRecord, pastTrees: readonly PastTreeRecord[]): string[] {
-  const skipped = [...skippedByReason(project)].map(
-    ([reason, entries]) =>
-      `  skipped  ${entries.length} ${reason}: ${someOf(
-        entries.map(({ path }) => path),
-        3,
-      )}`,
-  );
-  const stale = project.stale === undefined ? '' : ', stale';
-  return [
-    ...projectHeading(project),
-    `  indexed  ${counted(project.files.length, 'file')}${stale}`,
-    ...skipped,
-    ...pastTrees.filter(({ parent }) => parent === project.name).flatMap(pastTreeSummary),
-  ];
 }
 
 async function dryRun(request: BuildRequest, found: readonly FoundRepository[]): Promise<void> {
@@ -152,10 +145,8 @@ async function dryRun(request: BuildRequest, found: readonly FoundRepository[]):
       `${url}/${owner} was not listed. A dry run makes no connection: its repositories are as of the last build, if any.`,
   );
   report([...lines, ...plan.removals, ...unlisted, 'Nothing was written.']);
-  logLeftOut(
-    found,
-    plan.projects.map(({ record }) => record),
-  );
+  const records = plan.projects.map(({ record }) => record);
+  logLeftOut(found, records);
   for (const { record, files } of plan.projects)
     warnOfRepositoriesIn(
       record,

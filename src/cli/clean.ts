@@ -86,9 +86,8 @@ async function deleteIndex(location: IndexLocation): Promise<number> {
       rmSync(shard);
     }
     await writer.sweep(undefined, undefined);
-    // A watching server that was killed leaves its lock, an empty folder.
-    const watchLock = join(location.shards, 'watch-lock');
-    removeIfEmpty(watchLock);
+    // A watching server of the first release that was killed left its lock, an empty folder.
+    removeIfEmpty(join(location.shards, 'watch-lock'));
     rmSync(join(location.shards, '.gitignore'));
     return bytes;
   } finally {

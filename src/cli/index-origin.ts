@@ -54,7 +54,7 @@ export function readOrigin(location: IndexLocation): Origin {
 }
 
 /** One run of `build` or `setup`. */
-interface Run {
+interface CommandRun {
   found: readonly FoundRepository[];
   options: RuleOptions;
   /** The index has started afresh, so earlier folders are forgotten. */
@@ -64,7 +64,7 @@ interface Run {
   config?: string;
 }
 
-export async function recordOrigin(location: IndexLocation, run: Run): Promise<void> {
+export async function recordOrigin(location: IndexLocation, run: CommandRun): Promise<void> {
   const { found, options, afresh, setup, here, config } = run;
   const folders = [...new Set(found.map(({ under }) => under))];
   if (folders.length === 0 && !config && !(afresh && readOrigin(location).each.length > 0)) return;

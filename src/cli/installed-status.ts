@@ -16,15 +16,20 @@ const NAMES_SHOWN = 5;
 export async function installedStatus(call: Call, project: Tree, flags: readonly string[]): Promise<string[]> {
   if (!project.rules.installed) return [];
   const list = pastTreeName(project.name, INSTALLED);
-  const line = await orCause(async () => {
+  try {
     const { content } = await listInstalled(call, { project, rest: '' });
     const names = content.packages.flatMap(({ path, state }) =>
       state.kind === 'installed' ? path.slice(list.length + 1) : [],
     );
     const which = names.length > 0 ? `: ${someOf(names, NAMES_SHOWN)}` : '';
-    return `${counted(names.length, 'package')} readable${which}; "${ownCommand(['status', list, ...flags])}" lists them`;
-  });
-  return [printableLine(`  packages ${line}`)];
+    const command = ownCommand(['status', list, ...flags]);
+    return [`  packages ${counted(names.length, 'package')} readable${which}; "${command}" lists them`].map(
+      printableLine,
+    );
+  } catch (error) {
+    if (error instanceof Problem) return [printableLine(`  packages none. ${error.message}`)];
+    throw error;
+  }
 }
 
 /** What `status PATH` says, as text and for `--json`. */
@@ -49,13 +54,4 @@ export async function packageStatus(call: Call, given: string): Promise<PathStat
   ].map(printableLine);
   const skipped = record.skipped.map(({ path, reason }) => ({ path, reason }));
   return { lines, data: { path: mounts.path, served: record.files.length > 0, files: record.files.length, skipped } };
-}
-
-async function orCause(describe: () => Promise<string>): Promise<string> {
-  try {
-    return await describe();
-  } catch (error) {
-    if (error instanceof Problem) return `none. ${error.message}`;
-    throw error;
-  }
 }

@@ -5,7 +5,7 @@ import { IndexReader } from '../store/index-reader.ts';
 import { IndexAccess } from '../tools/index-access.ts';
 import type { Upkeep } from '../tools/render/advice.ts';
 import { ServedIndex } from '../tools/served-index.ts';
-import { DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, locationOf, readGivenConfig } from './options.ts';
+import { DEFAULT_CONFIG_NAME, type IndexOptions, isKeptBySetup, locationOf, readGivenConfig } from './options.ts';
 import { commandLine } from './shell.ts';
 
 /** An index that someone else builds. Replies say where it has fallen behind the disk. */
@@ -22,7 +22,7 @@ export function upkeepOf(options: IndexOptions, isWatched = false): Upkeep {
   if (options.config === undefined) return { kind: 'index', index };
   const config = resolve(options.config);
   const isIndexBeside = index === locationOf({ config }).manifest;
-  const isSaved = dirname(dirname(config)) === dataFolder() && basename(config) === DEFAULT_CONFIG_NAME;
+  const isSaved = isKeptBySetup(config) && basename(config) === DEFAULT_CONFIG_NAME;
   if (isSaved && isIndexBeside) return { kind: 'setup', name: basename(dirname(config)) };
   return { kind: 'config', config, index: isIndexBeside ? undefined : index, isWatched };
 }

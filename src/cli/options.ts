@@ -8,6 +8,7 @@ import type { ProjectRequest, RuleFlags } from '../indexer/project-request.ts';
 import { UsageProblem } from '../problem.ts';
 import { DEFAULT_INDEX_NAME, type IndexLocation, locateIndex } from '../store/location.ts';
 import { MAX_HISTORY } from '../store/rules.ts';
+import { flagWords } from './shell.ts';
 
 export const DEFAULT_CONFIG_NAME = 'project-index.config.json';
 
@@ -15,6 +16,11 @@ export interface IndexOptions {
   index?: string;
   config?: string;
   project?: string[];
+}
+
+/** Of the commands that read an index, which may be the one that `setup` made under `name`. */
+export interface ReadOptions extends IndexOptions {
+  name?: string;
 }
 
 export interface RuleOptions {
@@ -48,6 +54,9 @@ export const clonesFolder = (): string => join(cacheFolder(), 'clones');
 /** Holds the configs and indexes that `setup` makes. */
 export const dataFolder = (): string => userFolders().data;
 
+/** Whether a config or an index is one that `setup` keeps. The path must be absolute. */
+export const isKeptBySetup = (file: string): boolean => dirname(dirname(file)) === dataFolder();
+
 /** Takes the config in the current folder, if there is one. `serve` does not, since its client chooses that folder. */
 export function withDefaultConfig<Options extends IndexOptions>(options: Options, hasFolders = false): Options {
   const applies = options.config === undefined && !hasFolders && existsSync(DEFAULT_CONFIG_NAME);
@@ -56,6 +65,11 @@ export function withDefaultConfig<Options extends IndexOptions>(options: Options
 
 export function locationOf({ index, config }: IndexOptions): IndexLocation {
   return locateIndex(index ?? join(dirname(config ?? '.'), DEFAULT_INDEX_NAME));
+}
+
+/** The flags that choose this index, from this folder. */
+export function indexFlags({ config, index }: IndexOptions): string[] {
+  return flagWords({ config: config !== DEFAULT_CONFIG_NAME && config, index });
 }
 
 export async function readGivenConfig({ config }: IndexOptions): Promise<Config | undefined> {
@@ -95,11 +109,7 @@ export function ruleFlagsOf({
 /** The flags that give these rules to a new project. */
 export function ruleWords(options: RuleOptions): string[] {
   const { include, exclude, untracked, ignore, ref, versions, history, installed } = options;
-  const withValues = Object.entries({ include, exclude, ref, versions, history }).flatMap(([flag, values]) =>
-    [values || []].flat().flatMap((value) => [`--${flag}`, value]),
-  );
-  const switches = Object.entries({ untracked, 'no-ignore': ignore === false, installed });
-  return [...withValues, ...switches.flatMap(([flag, isSet]) => (isSet ? [`--${flag}`] : []))];
+  return flagWords({ include, exclude, ref, versions, history, untracked, 'no-ignore': ignore === false, installed });
 }
 
 export async function readRequest(

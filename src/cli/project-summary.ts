@@ -1,4 +1,6 @@
 /** The lines in which `build` and `status` describe a tree: its rules, its size and what it skips. */
+
+import { groupBy } from '../collections.ts';
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
 import { isBareRepository } from '../sources/git/git-files.ts';
 import type { PastTreeRecord, Skipped, TreeRecord } from '../store/manifest.ts';
@@ -39,9 +41,24 @@ export function listRules({ rules, admitted }: Ruled): [setting: string, value: 
 }
 
 export function skippedByReason({ skipped }: TreeRecord): Map<string, Skipped[]> {
-  const groups = new Map<string, Skipped[]>();
-  for (const entry of skipped) if (!groups.get(entry.reason)?.push(entry)) groups.set(entry.reason, [entry]);
-  return groups;
+  return groupBy(skipped, ({ reason }) => reason);
+}
+
+/** A line for each reason, or for each of these, with a few of its files. */
+function skippedLines(tree: TreeRecord, reasons?: readonly string[]): string[] {
+  return [...skippedByReason(tree)].flatMap(([reason, entries]) => {
+    const paths = entries.map(({ path }) => path);
+    return reasons?.includes(reason) === false ? [] : `skipped  ${paths.length} ${reason}: ${someOf(paths, 3)}`;
+  });
+}
+
+export function builtProjectSummary(project: TreeRecord, pastTrees: readonly PastTreeRecord[]): string[] {
+  return [
+    ...projectHeading(project),
+    `  indexed  ${counted(project.files.length, 'file')}${project.stale === undefined ? '' : ', stale'}`,
+    ...skippedLines(project).map((line) => `  ${line}`),
+    ...pastTrees.filter(({ parent }) => parent === project.name).flatMap(pastTreeSummary),
+  ];
 }
 
 export function projectHeading(project: TreeRecord): string[] {
@@ -78,14 +95,6 @@ export function pastTreeSummary(tree: PastTreeRecord): string[] {
     const shallow = tree.log?.isShallow ? ', as far back as the shallow clone goes' : '';
     return [`  history  ${name}: ${counted(files.length, 'commit')}${shallow}${state}`];
   }
-  const skipped = [...skippedByReason(tree)]
-    .filter(([reason]) => ONLY_IN_VERSIONS.includes(reason))
-    .map(
-      ([reason, entries]) =>
-        `    skipped  ${entries.length} ${reason}: ${someOf(
-          entries.map(({ path }) => path),
-          3,
-        )}`,
-    );
+  const skipped = skippedLines(tree, ONLY_IN_VERSIONS).map((line) => `    ${line}`);
   return [`  version  ${name} (${commit?.slice(0, 7)}): ${counted(files.length, 'file')}${state}`, ...skipped];
 }

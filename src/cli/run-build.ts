@@ -1,6 +1,6 @@
 /** What every build of the command line does around its plan: it contacts the hosts, and follows the config. */
 
-import { dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Config, hasChanged } from '../config/config-file.ts';
 import type { FetchedProjects, HostFetcher } from '../hosts/host-fetcher.ts';
@@ -11,14 +11,14 @@ import { Problem } from '../problem.ts';
 import { HostedClones } from '../sources/git/hosted-clones.ts';
 import type { IndexLocation } from '../store/location.ts';
 import { policyFor } from './build-policy.ts';
-import { clonesFolder, dataFolder } from './options.ts';
+import { clonesFolder, isKeptBySetup } from './options.ts';
 
 const CONFIG_CHECK_MS = 100;
 
 export type BuildRequest = Pick<BuildOptions, 'location' | 'wanted' | 'optionalRoots'>;
 
 /** What `build --every` keeps from one round to the next. */
-export interface Rounds {
+interface Rounds {
   fetcher: HostFetcher;
   stop: AbortSignal;
 }
@@ -107,7 +107,7 @@ async function fetchHosts(
 
 /** `setup` writes each project that it has built back into its config, with all of its rules. */
 function refuseInSavedConfig({ hosts, defaults, source }: Config): void {
-  if (!(hosts || defaults) || !source || dirname(dirname(resolve(source.file))) !== dataFolder()) return;
+  if (!(hosts || defaults) || !source || !isKeptBySetup(resolve(source.file))) return;
   throw new Problem(
     `Setup keeps ${source.file}, so hosts and defaults cannot go in it. Put them in a config of your own, and give that with --config.`,
   );

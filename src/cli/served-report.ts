@@ -7,30 +7,29 @@ import { pastTreesOf, wholeProject } from '../search/paths.ts';
 import type { Tree } from '../store/snapshot.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import type { Call } from '../tools/index-access.ts';
+import { listProjects } from '../tools/read-tool.ts';
 import { projectSummary } from '../web/server/read-view.ts';
 import type { Listed, ServedFiles, ServedProject } from '../web/views.ts';
 import { policyFor } from './build-policy.ts';
-import { type IndexOptions, locationOf, readRequest } from './options.ts';
+import { type IndexOptions, indexFlags, locationOf, readRequest } from './options.ts';
 import { listRules, skippedByReason } from './project-summary.ts';
 import { ownCommand } from './shell.ts';
-import { indexFlags } from './status.ts';
 import { maskedIn } from './status-json.ts';
 
 const MOST_LISTED = 5000;
 
 const listed = <Item>(all: Item[]): Listed<Item> => ({ count: all.length, items: all.slice(0, MOST_LISTED) });
 
-export async function servedProjects({ searcher, states }: Call): Promise<ServedProject[]> {
-  const found = await states.checkProjects(searcher.projects);
-  return searcher.projects.map((project, at) => ({
-    ...projectSummary({ project, state: found[at], pastTrees: pastTreesOf(searcher, project) }),
+export async function servedProjects(call: Call): Promise<ServedProject[]> {
+  return (await listProjects(call)).map(({ project, ...facts }) => ({
+    ...projectSummary({ project, ...facts }),
     root: project.root,
     rules: listRules(project),
     exposesPast: project.rules.history === 'all',
     exposesPackages: project.rules.installed ?? false,
     predatesMasks: predatesMasks(project),
     skippedCount: project.skipped.length,
-    maskedCount: maskedIn(searcher, wholeProject(project)).length,
+    maskedCount: maskedIn(call.searcher, wholeProject(project)).length,
   }));
 }
 

@@ -17,6 +17,13 @@ export function ownCommand(args: readonly string[]): string {
   return commandLine([...(isOnPath() ? ['project-index'] : ['node', CLI_PATH]), ...args]);
 }
 
+/** Each name as a flag: with its value, once for each of a list, alone if it is true, and not at all if it is unset. */
+export function flagWords(flags: Record<string, string | readonly string[] | boolean | undefined>): string[] {
+  return Object.entries(flags).flatMap(([name, given]) =>
+    given === true ? `--${name}` : [given || []].flat().flatMap((value) => [`--${name}`, value]),
+  );
+}
+
 function isOnPath(): boolean {
   // npx and `npm run` add such folders for one command only.
   const folders = (process.env.PATH ?? '').split(delimiter).filter((folder) => !folder.includes('node_modules'));

@@ -7,7 +7,7 @@ import type { Tree } from '../store/snapshot.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
 import { Trait } from '../text/file-traits.ts';
 
-export interface MaskedValue {
+interface MaskedValue {
   path: string;
   line: number;
   rule: string;

@@ -21,7 +21,7 @@ import { searchFolder } from './each.ts';
 import { type EachFolder, readOrigin } from './index-origin.ts';
 import { installedStatus, type PathStatus, packageStatus } from './installed-status.ts';
 import { openIndex } from './open-index.ts';
-import { DEFAULT_CONFIG_NAME, type IndexOptions, readRequest, ruleWords } from './options.ts';
+import { indexFlags, type ReadOptions, readRequest, ruleWords } from './options.ts';
 import { pastTreeSummary, projectHeading, rulesInForce, skippedByReason } from './project-summary.ts';
 import { withDefaultIndex } from './setup/saved-index.ts';
 import { ownCommand } from './shell.ts';
@@ -31,10 +31,7 @@ import { maskedIn, projectJson } from './status-json.ts';
 const BULK_REASONS = ['untracked', 'ignored', 'excluded', 'not included', 'binary'];
 const BULK_SHOWN = 20;
 
-export async function status(
-  path: string | undefined,
-  given: IndexOptions & { name?: string; json?: boolean },
-): Promise<void> {
+export async function status(path: string | undefined, given: ReadOptions & { json?: boolean }): Promise<void> {
   const options = withDefaultIndex(given);
   const flags = indexFlags(options);
   const build = ownCommand(['build', ...flags]);
@@ -94,12 +91,6 @@ export async function status(
 
 function reportJson(data: object): void {
   process.stdout.write(`${JSON.stringify(data)}\n`);
-}
-
-/** The flags that choose this index, from this folder. */
-export function indexFlags({ config, index }: IndexOptions): string[] {
-  const configFlag = config === undefined || config === DEFAULT_CONFIG_NAME ? [] : ['--config', config];
-  return [...configFlag, ...(index === undefined ? [] : ['--index', index])];
 }
 
 function projectStatus(searcher: Searcher, project: Tree, build: string): string[] {
@@ -184,18 +175,11 @@ function pathStatus(searcher: Searcher, given: string, build: string): PathStatu
     if (entry) return notServed(`${project.name}/${path}`, entry, explainSkip(entry));
   }
   if (readings.length === 0) {
-    throw new Problem(
-      `That path is in no project. Start it with one of: ${someOf(
-        searcher.projects.map(({ name }) => name),
-        8,
-      )}.`,
-    );
+    const names = searcher.projects.map(({ name }) => name);
+    throw new Problem(`That path is in no project. Start it with one of: ${someOf(names, 8)}.`);
   }
-  return notServed(
-    `${readings[0][0].name}/${readings[0][1]}`,
-    { reason: 'not found' },
-    'the last build found no such file',
-  );
+  const [[project, path]] = readings;
+  return notServed(`${project.name}/${path}`, { reason: 'not found' }, 'the last build found no such file');
 }
 
 function notServed(path: string, { reason, detail }: { reason: string; detail?: string }, words: string): PathStatus {

@@ -26,7 +26,7 @@ export type Config = Omit<z.infer<typeof configSchema>, 'projects' | 'hosts'> & 
 };
 
 /** A project's settings, with the defaults in them. */
-export type ProjectSettings = Omit<ProjectSpec, 'name' | 'root'>;
+type ProjectSettings = Omit<ProjectSpec, 'name' | 'root'>;
 
 /** Its `url` has no `/` at the end. */
 export interface Host extends HostSettings {

@@ -9,10 +9,16 @@ import { encodingNamed } from '../text/decode.ts';
 import { hasControls } from '../text/printable.ts';
 import { nameProblem, refProblem, signInUrlProblem, urlProblem } from './user-input.ts';
 
-function checked(problemOf: (value: string) => string | undefined): z.ZodString {
+/** A URL may hold a secret, so it is not repeated. */
+const unnamedUrl = (): string => 'the URL';
+
+function checked(
+  problemOf: (value: string) => string | undefined,
+  nameOf: (value: string) => string = JSON.stringify,
+): z.ZodString {
   return z.string().superRefine((value, context) => {
     const problem = problemOf(value);
-    if (problem) context.addIssue(`${JSON.stringify(value)} ${problem}`);
+    if (problem) context.addIssue(`${nameOf(value)} ${problem}`);
   });
 }
 
@@ -31,11 +37,10 @@ function hostNameProblem(name: string): string | undefined {
   return isName ? undefined : 'is not a host name. Write one such as index.example.com, with no scheme, port or *';
 }
 
-const root = z.string().superRefine((value, context) => {
-  const problem = isGitUrl(value) ? urlProblem(value) : rootProblem(value);
-  // A URL may hold a secret, so it is not repeated.
-  if (problem) context.addIssue(`${isGitUrl(value) ? 'the URL' : JSON.stringify(value)} ${problem}`);
-});
+const root = checked(
+  (value) => (isGitUrl(value) ? urlProblem(value) : rootProblem(value)),
+  (value) => (isGitUrl(value) ? unnamedUrl() : JSON.stringify(value)),
+);
 const globs = z.array(checked(globProblem)).optional();
 const encoding = checked(encodingProblem);
 const size = z.int().min(1).max(MAX_FILE_BYTES).optional();
@@ -119,13 +124,9 @@ function ownerProblem(owner: string): string | undefined {
 const host = z
   .strictObject({
     kind: z.enum(['github', 'gitlab', 'gitea']).describe('github is also GitHub Enterprise.'),
-    url: z
-      .string()
-      .superRefine((value, context) => {
-        const problem = hostUrlProblem(value);
-        if (problem) context.addIssue(`the URL ${problem}`);
-      })
-      .describe("The site's address, such as https://github.com or https://git.example.com."),
+    url: checked(hostUrlProblem, unnamedUrl).describe(
+      "The site's address, such as https://github.com or https://git.example.com.",
+    ),
     owner: checked(ownerProblem).describe("The organisation, or the GitLab group's full path. Subgroups are included."),
     tokenEnv: tokenVariable.optional().describe('The environment variable that holds a token for this host.'),
     prefix: checked((prefix) => nameProblem(`${prefix}x`))
@@ -149,10 +150,10 @@ const token = z.strictObject({
   projects: z.array(checked(nameProblem)).min(1, 'lists no project').describe('The only projects that it may see.'),
 });
 
-const signInUrl = z.string().superRefine((value, context) => {
-  const problem = signInUrlProblem(value) ?? (/[?#]/.test(value) ? 'has a ? or a #. Leave that part out' : undefined);
-  if (problem) context.addIssue(`the URL ${problem}`);
-});
+const signInUrl = checked(
+  (url) => signInUrlProblem(url) ?? (/[?#]/.test(url) ? 'has a ? or a #. Leave that part out' : undefined),
+  unnamedUrl,
+);
 
 function projectPatternProblem(pattern: string): string | undefined {
   return pattern.startsWith('!') ? 'is negated. List what the group may see' : nameProblem(pattern);

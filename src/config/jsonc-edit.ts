@@ -10,6 +10,13 @@ import { Problem } from '../problem.ts';
 /** Spaces and comments, up to the end of a line. */
 const REST_OF_LINE = /^(?:[ \t]|\/\*(?:(?!\*\/)[\s\S])*\*\/)*(?:\/\/.*)?(?=\r?\n)/;
 
+/** An undefined value removes the key. */
+export type SettingEdit = [path: string[], value: unknown];
+
+export function setValues(text: string, edits: readonly SettingEdit[]): string {
+  return edits.reduce((edited, [path, value]) => setValue(edited, path, value), text);
+}
+
 /** Gives the key at `path` this value, or removes it if the value is undefined. Only what differs is rewritten. */
 export function setValue(text: string, path: string[], value: unknown): string {
   if (parseTree(text)) return setAt(text, path, value);

@@ -55,10 +55,15 @@ export function signInUrlProblem(given: string): string | undefined {
   if (!/^https?:\/\/[!#-[\]-~]+$/i.test(given) || !URL.canParse(given)) {
     return 'is not a whole one in ASCII, such as https://login.example.com';
   }
-  const { protocol, hostname, username, password } = new URL(given);
+  const { username, password } = new URL(given);
   if (username || password) return 'has a user name or a password in it';
-  const isLoopback = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
-  return protocol === 'https:' || isLoopback ? undefined : 'must start with https://, except on loopback';
+  return isSafeForSecrets(given) ? undefined : 'must start with https://, except on loopback';
+}
+
+/** Whether what is sent to a URL is encrypted, or stays on this machine. */
+export function isSafeForSecrets(url: string): boolean {
+  const { protocol, hostname } = new URL(url);
+  return protocol === 'https:' || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
 }
 
 /** A root as people write it, on any platform: with backslashes, a trailing slash, or `~`. A URL stays as it is. */

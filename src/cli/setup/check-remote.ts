@@ -1,5 +1,6 @@
 /** Checks a shared server as a client would reach it: its health, who is let in, its tools and an answer. */
-import { isLoopback } from '../../mcp/http/address.ts';
+
+import { isSafeForSecrets } from '../../config/user-input.ts';
 import { MAIN_TOKEN_VARIABLE } from '../../mcp/http/tokens.ts';
 import { Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
@@ -17,7 +18,7 @@ interface RemoteCheck {
   projects?: string[];
 }
 
-interface Caller {
+interface CheckedFor {
   client: Client;
   name: string;
   /** The arguments of `setup` that choose this registration. */
@@ -26,21 +27,23 @@ interface Caller {
 
 const TELL_ADMINISTRATOR = "Tell the server's administrator.";
 
-export async function checkRemote(remote: Remote, caller: Caller): Promise<RemoteCheck> {
+export async function checkRemote(remote: Remote, checkedFor: CheckedFor): Promise<RemoteCheck> {
   const { url, tokenEnv, headers = {} } = remote;
   if (!URL.canParse(url) || [url, ...Object.values(headers)].some((text) => /\$\{|\{\w+:/.test(text))) {
     const text = 'It was not checked: its entry has values that only the client can fill in.';
-    return { findings: [warning(text, `Ask in ${caller.client.title}.`)] };
+    return { findings: [warning(text, `Ask in ${checkedFor.client.title}.`)] };
   }
   const token = tokenEnv && process.env[tokenEnv]?.trim();
   if (tokenEnv && !token) {
-    return { findings: [failure(`${tokenEnv} is empty or not set.`, howToSetToken(tokenEnv, caller))] };
+    return { findings: [failure(`${tokenEnv} is empty or not set.`, howToSetToken(tokenEnv, checkedFor))] };
   }
   const probe = new RemoteProbe(url, { ...headers, ...(token && { authorization: `Bearer ${token}` }) });
-  const findings = plainTextWarning(url);
+  const findings = isSafeForSecrets(url)
+    ? []
+    : [warning('Tokens and replies cross the network unencrypted.', 'Ask for an https:// address.')];
   try {
     findings.push(await checkHealth(probe));
-    findings.push(await checkStartup(probe, caller.client, caller.name));
+    findings.push(await checkStartup(probe, checkedFor.client, checkedFor.name));
     const listed = await probe.projectNames();
     // Versions and histories are listed too.
     const projects = listed.filter((name) => !listed.some((parent) => name.startsWith(`${parent}@`)));
@@ -50,14 +53,8 @@ export async function checkRemote(remote: Remote, caller: Caller): Promise<Remot
     return { findings, projects };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
-    return { findings: [...findings, explain(error, remote, caller)] };
+    return { findings: [...findings, explain(error, remote, checkedFor)] };
   }
-}
-
-function plainTextWarning(url: string): Finding[] {
-  const { protocol, hostname } = new URL(url);
-  const isSafe = protocol === 'https:' || hostname === 'localhost' || isLoopback(hostname.replace(/^\[|\]$/g, ''));
-  return isSafe ? [] : [warning('Tokens and replies cross the network unencrypted.', 'Ask for an https:// address.')];
 }
 
 async function checkHealth(probe: RemoteProbe): Promise<Finding> {
@@ -68,7 +65,7 @@ async function checkHealth(probe: RemoteProbe): Promise<Finding> {
   return ok(`reachable, with no report at /healthz (status ${status})`);
 }
 
-function explain(error: Problem, remote: Remote, caller: Caller): Finding {
+function explain(error: Problem, remote: Remote, checkedFor: CheckedFor): Finding {
   if (error instanceof Unreachable) {
     const forCertificate = "Name your organisation's root certificate in NODE_EXTRA_CA_CERTS, and tell the client too.";
     const nextStep = /CERT|SIGNATURE|ISSUER/.test(error.message)
@@ -77,7 +74,7 @@ function explain(error: Problem, remote: Remote, caller: Caller): Finding {
     return failure(error.message, nextStep);
   }
   const { status, headers } = error instanceof HttpRefusal ? error.reply : { status: 200, headers: new Headers() };
-  if (status === 401) return explainChallenge(headers.get('www-authenticate') ?? '', remote, caller);
+  if (status === 401) return explainChallenge(headers.get('www-authenticate') ?? '', remote, checkedFor);
   const location = headers.get('location');
   if (location) {
     const text = `It redirects to ${clipEnd(location.replace(/[?#].*/s, ''), 200)}, which was not followed.`;
@@ -87,8 +84,8 @@ function explain(error: Problem, remote: Remote, caller: Caller): Finding {
   return failure(error.message, isWrongPath ? 'Check the address: it usually ends in /mcp.' : TELL_ADMINISTRATOR);
 }
 
-function explainChallenge(challenge: string, { url, tokenEnv, headers = {} }: Remote, caller: Caller): Finding {
-  const { client, name, setup } = caller;
+function explainChallenge(challenge: string, { url, tokenEnv, headers = {} }: Remote, checkedFor: CheckedFor): Finding {
+  const { client, name, setup } = checkedFor;
   const hasSignIn = /\bresource_metadata=/i.test(challenge);
   const setupAgain = (...flags: string[]): string => ownCommand([...setup, '--url', url, ...flags]);
   if (tokenEnv || Object.keys(headers).some((header) => /^authorization$/i.test(header))) {
@@ -97,7 +94,7 @@ function explainChallenge(challenge: string, { url, tokenEnv, headers = {} }: Re
   }
   if (!hasSignIn) {
     const command = setupAgain('--token-env', MAIN_TOKEN_VARIABLE);
-    return failure('It needs a token.', `${howToSetToken(MAIN_TOKEN_VARIABLE, caller)} Then run: ${command}`);
+    return failure('It needs a token.', `${howToSetToken(MAIN_TOKEN_VARIABLE, checkedFor)} Then run: ${command}`);
   }
   const howToSignIn = client.howToSignIn?.(name) ?? `sign in from the list of MCP servers in ${client.title}`;
   return warning(
@@ -106,6 +103,6 @@ function explainChallenge(challenge: string, { url, tokenEnv, headers = {} }: Re
   );
 }
 
-function howToSetToken(variable: string, { client }: Caller): string {
+function howToSetToken(variable: string, { client }: CheckedFor): string {
   return `Set ${variable} to your token, here and wherever ${client.title} starts.`;
 }

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { PREDATES_MASKS, predatesMasks } from '../../gate/analysis-revision.ts';
-import { Problem } from '../../problem.ts';
+import { catchProblem, Problem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
 import { readManifest } from '../../store/manifest-file.ts';
 import { clipEnd } from '../../text/clip.ts';
@@ -158,10 +158,6 @@ function howToRebuild(launch: Launch): string {
 }
 
 function isIndexReadable(launch: Launch): boolean {
-  try {
-    return fileFlags(launch).length > 0 && readManifest(locationOf(serverFiles(launch))) !== undefined;
-  } catch (error) {
-    if (error instanceof Problem) return false;
-    throw error;
-  }
+  const read = (): boolean => readManifest(locationOf(serverFiles(launch))) !== undefined;
+  return fileFlags(launch).length > 0 && catchProblem(read, () => false);
 }

@@ -2,11 +2,12 @@
 import { existsSync } from 'node:fs';
 import { log } from '../../log.ts';
 import { Problem } from '../../problem.ts';
-import { commandLine, ownCommand } from '../shell.ts';
+import { commandLine, flagWords, ownCommand } from '../shell.ts';
 import { checkRemote } from './check-remote.ts';
 import { checkServer } from './check-server.ts';
 import { CLIENTS } from './clients/all-clients.ts';
 import type { Client, ClientScope, Registration } from './clients/client.ts';
+import { serverOf } from './clients/client.ts';
 import { attempt, type Finding, failure, reportFindings, warning } from './findings.ts';
 import { isServeCommand, serveFlagsOf, serverFiles, withThisProgram, wordsOf } from './launch.ts';
 import { checkPermissions } from './permissions.ts';
@@ -65,8 +66,8 @@ async function findRegistrations(client: Client, name: string): Promise<[ClientS
 
 async function check(id: ClientId, name: string, scope: ClientScope, registration: Registration): Promise<void> {
   const client = CLIENTS[id];
-  const { launch, remote, file } = registration;
-  const [server, here] = [launch ?? remote, scope === 'here'];
+  const { launch, file } = registration;
+  const [server, here] = [serverOf(registration), scope === 'here'];
   const findings = await checkAnswers(id, name, scope, registration);
   const again = server ? setupAgainWords(id, { name, here }, server) : setupWords(id, { name, here });
   const permissions = attempt(() => checkPermissions(client, name, registration, again));
@@ -93,7 +94,7 @@ async function checkAnswers(id: ClientId, name: string, scope: ClientScope, foun
 /** How to get a command that starts, and serves the same projects under the same rules. */
 function howToRegisterAgain(id: ClientId, name: string, scope: ClientScope, { launch, file }: Registration): string {
   const { config } = launch ? serverFiles(launch) : {};
-  const limits = (launch ? serveFlagsOf(launch).projects : []).flatMap((project) => ['--project', project]);
+  const limits = flagWords({ project: launch && serveFlagsOf(launch).projects });
   const setup = (...args: string[]): string =>
     ownCommand([...setupWords(id, { name, here: scope === 'here' }), ...args, ...limits]);
   if (config && existsSync(config)) return `Register it again: ${setup(...configFlags(name, config))}`;

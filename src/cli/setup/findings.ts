@@ -1,6 +1,6 @@
 /** What `setup` and `doctor` find, and how they report it. */
 import { report } from '../../log.ts';
-import { Problem } from '../../problem.ts';
+import { catchProblem } from '../../problem.ts';
 
 /** The result of one check. */
 export interface Finding {
@@ -17,12 +17,7 @@ export const hasFailed = (findings: readonly Finding[]): boolean =>
 
 /** Runs a step whose failure must not stop the next one. */
 export function attempt(step: () => Finding[]): Finding[] {
-  try {
-    return step();
-  } catch (error) {
-    if (error instanceof Problem) return [failure(error.message)];
-    throw error;
-  }
+  return catchProblem(step, ({ message }) => [failure(message)]);
 }
 
 /** Prints findings, if there are any, and sets the exit status. */

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as z from 'zod';
 import { DEFAULT_INDEX_NAME } from '../../store/location.ts';
-import { CLI_PATH } from '../shell.ts';
+import { CLI_PATH, flagWords } from '../shell.ts';
 
 /** How a client starts a server. */
 export interface Launch {
@@ -26,13 +26,7 @@ const VALUE_FLAGS = { config: { type }, index: { type }, log: { type }, project:
 
 /** Absolute throughout: a client starts the server in any folder, and often without the shell's PATH. */
 export function launchOf({ config, index, projects, log }: ServeFlags): Launch {
-  const flag = (name: string, value?: string): string[] => (value === undefined ? [] : [name, value]);
-  const words = [
-    ...flag('--config', config),
-    ...flag('--index', index),
-    ...projects.flatMap((name) => flag('--project', name)),
-    ...flag('--log', log),
-  ];
+  const words = flagWords({ config, index, project: projects, log });
   return { command: process.execPath, args: [CLI_PATH, 'serve', '--watch', ...words] };
 }
 
@@ -100,7 +94,7 @@ export function withThisProgram(launch: Launch): Launch {
 
 /** The flags that name the server's config and index, from any folder. */
 export function fileFlags(launch: Launch): string[] {
-  return Object.entries(serverFiles(launch)).flatMap(([flag, file]) => (file ? [`--${flag}`, file] : []));
+  return flagWords(serverFiles(launch));
 }
 
 export function wordsOf({ command, args }: Launch): string[] {

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
 import { version } from '../../../package.json';
-import { valueAt } from '../../json.ts';
+import { tryParseJson, valueAt } from '../../json.ts';
 import { errorCode, Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
 import type { Launch } from './launch.ts';
@@ -116,9 +116,7 @@ function namesIn(list: unknown): string[] {
 }
 
 function parseMessage(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    throw new Problem(`It printed "${clipEnd(line, 200)}" on stdout, where only JSON-RPC belongs (as "npm run" does).`);
-  }
+  const message = tryParseJson(line);
+  if (message !== undefined) return message;
+  throw new Problem(`It printed "${clipEnd(line, 200)}" on stdout, where only JSON-RPC belongs (as "npm run" does).`);
 }

@@ -3,9 +3,9 @@ import { log, report } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { commandLine, ownCommand } from '../shell.ts';
 import { CLIENTS } from './clients/all-clients.ts';
-import { type Client, type ClientScope, CommandMissing, type Registration, runCommand } from './clients/client.ts';
+import { CommandMissing, type Registration, runCommand, scopeOf, serverOf } from './clients/client.ts';
 import { attempt, type Finding } from './findings.ts';
-import { instruct, instructAdvice } from './instruct/instruct.ts';
+import { instruct, instructAdvice, type NamedServer } from './instruct/instruct.ts';
 import type { MappedProject } from './instruct/project-map.ts';
 import { checkPermissions, trustTools } from './permissions.ts';
 import { describeServer, type Server } from './remote.ts';
@@ -13,17 +13,14 @@ import { setupAgainWords } from './saved-config.ts';
 import type { ClientId, SetupOptions } from './setup-options.ts';
 
 /** One server, as one client is to have it. */
-export interface Target {
+export interface Target extends NamedServer {
   id: ClientId;
-  client: Client;
-  name: string;
-  scope: ClientScope;
   server: Server;
   snippet: { text: string; into: string };
 }
 
 export function targetOf(id: ClientId, { name, here, trust }: SetupOptions, server: Server): Target {
-  const [client, scope] = [CLIENTS[id], here ? 'here' : 'user'] as const;
+  const [client, scope] = [CLIENTS[id], scopeOf({ here })];
   const snippet = client.snippet(name, server, scope, trust);
   if (!snippet) throw new UsageProblem(`${client.title} has no settings for one repository. Leave --here out.`);
   return { id, client, name, scope, server, snippet };
@@ -47,7 +44,7 @@ export function show({ client, name, scope, server, snippet }: Target, options: 
 export async function register(target: Target): Promise<{ lines: string[]; registered?: Registration }> {
   const { client, name, scope, server, snippet } = target;
   const existing = await client.find(name, scope);
-  const formerServer = existing?.launch ?? existing?.remote;
+  const formerServer = serverOf(existing);
   const former = formerServer && describeServer(formerServer);
   if (existing && former === describeServer(server)) {
     const added = client.complete?.(existing);
@@ -84,14 +81,14 @@ async function addByCommand({ client, name, scope }: Target, add: string[], exis
   if (remove) await runCommand(remove);
   await runCommand(add).catch(async (error) => {
     // Without the old entry, the next setup would not know of its --project limit.
-    const former = existing?.launch ?? existing?.remote;
+    const former = serverOf(existing);
     const restore = remove && former && client.addCommand?.(name, former, scope);
     if (restore) await runCommand(restore).catch(() => log(`To put the old entry back: ${commandLine(restore)}`));
     throw error;
   });
 }
 
-/** What makes the agent use a registered server: leave to call its tools, and word of its projects. */
+/** Sees to what makes an agent use a registered server: permission to call its tools, and instructions that name its projects. */
 export function introduce(
   target: Target,
   options: SetupOptions,

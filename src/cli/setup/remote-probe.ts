@@ -1,6 +1,6 @@
 /** Asks questions of a server by its URL. It contacts that address alone: it follows no redirect, and signs in nowhere. */
 
-import { valueAt } from '../../json.ts';
+import { tryParseJson, valueAt } from '../../json.ts';
 import { errorCode, errorMessage, Problem } from '../../problem.ts';
 import { clipEnd } from '../../text/clip.ts';
 import { Probe, resultOf } from './probe.ts';
@@ -8,7 +8,7 @@ import { Probe, resultOf } from './probe.ts';
 const REPLY_TIME_MS = 15_000;
 const MAX_REPLY_BYTES = 8 << 20;
 
-export interface HttpReply {
+interface HttpReply {
   status: number;
   headers: Headers;
   body: string;
@@ -17,7 +17,7 @@ export interface HttpReply {
 /** A reply to an MCP request with a status other than 200. */
 export class HttpRefusal extends Problem {
   constructor(readonly reply: HttpReply) {
-    const cause = valueAt(parseJson(reply.body), 'error', 'message');
+    const cause = valueAt(tryParseJson(reply.body), 'error', 'message');
     super(`It answered with status ${reply.status}${typeof cause === 'string' ? `: ${clipEnd(cause, 200)}` : '.'}`);
   }
 }
@@ -35,7 +35,7 @@ export class RemoteProbe extends Probe {
   /** `/healthz` lies beside the endpoint, also under a proxy's prefix. It gets no token. */
   async health(): Promise<{ status: number; indexLoaded: unknown }> {
     const { status, body } = await exchange(new URL('healthz', this.url), {});
-    return { status, indexLoaded: valueAt(parseJson(body), 'indexLoaded') };
+    return { status, indexLoaded: valueAt(tryParseJson(body), 'indexLoaded') };
   }
 
   /** The server keeps no sessions, so it has nothing to be told. */
@@ -49,7 +49,7 @@ export class RemoteProbe extends Probe {
     });
     if (reply.status !== 200) throw new HttpRefusal(reply);
     const events = reply.body.match(/(?<=^data:).*/gm) ?? [];
-    const message = [reply.body, ...events].map(parseJson).find((each) => valueAt(each, 'id') === 1);
+    const message = [reply.body, ...events].map(tryParseJson).find((each) => valueAt(each, 'id') === 1);
     if (!message) throw new Problem('What answers there is not an MCP server.');
     return resultOf(method, message);
   }
@@ -74,13 +74,5 @@ async function exchange(url: URL, request: RequestInit): Promise<HttpReply> {
       ? `no answer in ${REPLY_TIME_MS / 1000} s`
       : cause || 'its address or a header is invalid';
     throw new Unreachable(`${url.host} cannot be reached (${why}).`);
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
   }
 }

@@ -1,7 +1,7 @@
 /** A server that a client reaches by URL: as the flags of `setup` give it, and as a client's settings hold it. */
 import * as z from 'zod';
 import { UsageProblem } from '../../problem.ts';
-import { commandLine } from '../shell.ts';
+import { commandLine, flagWords } from '../shell.ts';
 import { type Launch, wordsOf } from './launch.ts';
 
 export interface Remote {
@@ -71,8 +71,7 @@ export function remoteIn(entry: unknown): Remote | undefined {
 
 /** The flags that make `setup` register it. */
 export function remoteWords({ url, tokenEnv, clientId }: Remote): string[] {
-  const flags = Object.entries({ url: withoutSecrets(url), 'token-env': tokenEnv, 'client-id': clientId });
-  return flags.flatMap(([flag, value]) => (value ? [`--${flag}`, value] : []));
+  return flagWords({ url: withoutSecrets(url), 'token-env': tokenEnv, 'client-id': clientId });
 }
 
 /** A server's command or its address, on one line. Two servers that read alike are the same. */

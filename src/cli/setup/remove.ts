@@ -8,7 +8,7 @@ import { Problem, UsageProblem } from '../../problem.ts';
 import { locationOf } from '../options.ts';
 import { ownCommand } from '../shell.ts';
 import { CLIENTS } from './clients/all-clients.ts';
-import { type Registration, runCommand } from './clients/client.ts';
+import { type Registration, runCommand, scopeOf } from './clients/client.ts';
 import { editSettings } from './clients/client-settings.ts';
 import { attempt, type Finding, ok, reportFindings } from './findings.ts';
 import { uninstruct } from './instruct/instruct.ts';
@@ -29,7 +29,7 @@ export async function remove(id: ClientId, folders: string[], options: SetupOpti
 }
 
 async function preview(id: ClientId, options: SetupOptions): Promise<void> {
-  const registration = await CLIENTS[id].find(options.name, options.here ? 'here' : 'user');
+  const registration = await CLIENTS[id].find(options.name, scopeOf(options));
   if (!registration) throw await notFound(id, options);
   report([
     `This would remove "${options.name}" from ${registration.file}, with what --trust and --instruct have added:`,
@@ -38,8 +38,7 @@ async function preview(id: ClientId, options: SetupOptions): Promise<void> {
 }
 
 async function removeRegistration(id: ClientId, options: SetupOptions): Promise<void> {
-  const [client, { name, here }] = [CLIENTS[id], options];
-  const scope = here ? 'here' : 'user';
+  const [client, { name }, scope] = [CLIENTS[id], options, scopeOf(options)];
   const registration = await client.find(name, scope);
   if (!registration) {
     // The user may have removed the entry in the client, or never have pasted it.
@@ -81,7 +80,7 @@ async function undoAdditions(id: ClientId, { name, here }: SetupOptions): Promis
   const revoke = (): string[] => (isInUse ? [] : (client.permissions?.revoke?.(name) ?? []));
   return [
     ...attempt(() => revoke().map((file) => ok(`took the tools' permissions out of ${file}`))),
-    ...uninstruct({ id, client, name, scope: here ? 'here' : 'user' }),
+    ...uninstruct({ id, client, name, scope: scopeOf({ here }) }),
   ];
 }
 

@@ -5,7 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { writeFileSync as writeAtomically } from 'atomically';
 import { type Config, readConfig, readConfigSource } from '../../config/config-file.ts';
-import { setValue } from '../../config/jsonc-edit.ts';
+import type { SettingEdit } from '../../config/jsonc-edit.ts';
+import { setValues } from '../../config/jsonc-edit.ts';
 import { type FolderRequest, requestedProjects } from '../../indexer/project-request.ts';
 import { log } from '../../log.ts';
 import { errorCode, Problem } from '../../problem.ts';
@@ -14,7 +15,6 @@ import { noRules, type ProjectSpec } from '../../store/rules.ts';
 import { decodeText } from '../../text/decode.ts';
 import { DEFAULT_CONFIG_NAME, dataFolder } from '../options.ts';
 import { CLI_PATH } from '../shell.ts';
-import type { SettingEdit } from './clients/client-settings.ts';
 import { serverFiles } from './launch.ts';
 import { isRemote, remoteWords, type Server } from './remote.ts';
 import { DEFAULT_SERVER_NAME, setupWords } from './setup-options.ts';
@@ -55,14 +55,9 @@ export function saveConfig(file: string, projects: readonly ProjectSpec[], afres
   const before = isNew ? [] : readConfig(file).projects;
   const bytes = isNew ? Buffer.from(`${JSON.stringify({ $schema: SCHEMA_URL }, null, 2)}\n`) : readFileSync(file);
   const original = decodeText(bytes);
-  const text = projects
-    .flatMap((project) =>
-      differences(
-        before.find(({ name }) => name === project.name),
-        project,
-      ),
-    )
-    .reduce((text, [path, value]) => setValue(text, path, value), original);
+  const earlier = new Map(before.map((project) => [project.name, project]));
+  const edits = projects.flatMap((project) => differences(earlier.get(project.name), project));
+  const text = setValues(original, edits);
   const bom = bytes.toString().startsWith('\uFEFF') ? '\uFEFF' : '';
   if (text !== original) inDataFolder(() => writeAtomically(file, bom + text, { mode: 0o600 }));
 }

@@ -5,7 +5,7 @@ import { log } from '../../log.ts';
 import { Problem, UsageProblem } from '../../problem.ts';
 import { DEFAULT_INDEX_NAME, locateIndex } from '../../store/location.ts';
 import { readOrigin } from '../index-origin.ts';
-import { DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, withDefaultConfig } from '../options.ts';
+import { DEFAULT_CONFIG_NAME, dataFolder, type IndexOptions, type ReadOptions, withDefaultConfig } from '../options.ts';
 import { DEFAULT_SERVER_NAME, SERVER_NAME } from './setup-options.ts';
 
 /** `index.json` goes with the config that setup saves, and `index-HASH.json` with a config of the user's own. */
@@ -20,8 +20,8 @@ export function isOwnName(name: string): boolean {
   return name === DEFAULT_SERVER_NAME || listSavedNames().includes(name);
 }
 
-/** For `search`, `read` and `status`: with no index in the options or the current folder, the one that `setup` made. */
-export function withDefaultIndex({ name, ...given }: IndexOptions & { name?: string }): IndexOptions {
+/** With no index in the options or the current folder, the one that `setup` made. */
+export function withDefaultIndex({ name, ...given }: ReadOptions): IndexOptions {
   if (name !== undefined && (given.index ?? given.config) !== undefined) {
     throw new UsageProblem('--name chooses an index that setup made, so --index and --config cannot go with it.');
   }

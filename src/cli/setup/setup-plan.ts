@@ -10,6 +10,7 @@ import { someOf } from '../../text/phrases.ts';
 import { hasRuleFlags, readRequest } from '../options.ts';
 import { ownCommand } from '../shell.ts';
 import type { Registration } from './clients/client.ts';
+import { serverOf } from './clients/client.ts';
 import { type ServeFlags, serveFlagsOf, serverFiles } from './launch.ts';
 import { describeServer } from './remote.ts';
 import { configFlags, extendedConfig, findSavedConfig, savedConfigPath } from './saved-config.ts';
@@ -35,7 +36,7 @@ export async function planSetup(request: SetupRequest, existing?: Registration):
   const source = await chooseConfig(request);
   const earlier = existing?.launch && { ...serveFlagsOf(existing.launch), ...serverFiles(existing.launch) };
   if (existing && !options.replace && earlier?.config !== source.file) {
-    const server = existing.launch ?? existing.remote;
+    const server = serverOf(existing);
     const what = server ? describeServer(server) : 'a server with no command';
     // Given with folders, --replace would also drop the projects and exclusions that other clients rely on.
     const hasSaved = source.save && existsSync(source.file) && request.folders.length + request.found.length > 0;

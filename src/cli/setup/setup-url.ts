@@ -5,6 +5,7 @@ import { hasRuleFlags } from '../options.ts';
 import { checkRemote } from './check-remote.ts';
 import { switchedOff } from './check-server.ts';
 import type { Registration } from './clients/client.ts';
+import { serverOf } from './clients/client.ts';
 import { hasFailed, reportFindings } from './findings.ts';
 import { introduce, register, show, targetOf } from './register.ts';
 import { describeServer, type Remote, remoteOf } from './remote.ts';
@@ -52,12 +53,12 @@ export async function setupUrl(id: ClientId, folders: string[], options: SetupOp
   });
 }
 
-/** A second setup keeps the way in that it does not mention. Another server gives way only to --replace. */
+/** A second setup keeps the token variable or client id that it does not mention. Another server gives way only to --replace. */
 function withEarlier(given: Remote, { name, replace }: SetupOptions, existing?: Registration): Remote {
   if (!existing || replace) return given;
-  const { launch, remote, file } = existing;
+  const { remote, file } = existing;
   if (remote?.url === given.url) return given.tokenEnv || given.clientId ? given : remote;
-  const former = launch ?? remote;
+  const former = serverOf(existing);
   throw new Problem(
     `"${name}" is already registered in ${file}, and not with ${given.url}${former ? `:\n  ${describeServer(former)}` : '.'}\n` +
       'Add --replace to replace it, or choose another --name to have both.',

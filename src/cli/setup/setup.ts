@@ -5,14 +5,14 @@ import { UsageProblem } from '../../problem.ts';
 import { locateIndex } from '../../store/location.ts';
 import type { Manifest, TreeRecord } from '../../store/manifest.ts';
 import { someOf } from '../../text/phrases.ts';
-import { buildAndSummarise } from '../build.ts';
+import { buildAndSummarize } from '../build.ts';
 import { findRepositories } from '../each.ts';
 import { recordOrigin } from '../index-origin.ts';
 import { withDefaultConfig } from '../options.ts';
-import { CLI_PATH, ownCommand } from '../shell.ts';
+import { CLI_PATH, flagWords, ownCommand } from '../shell.ts';
 import { checkServer } from './check-server.ts';
 import { CLIENTS } from './clients/all-clients.ts';
-import { type Registration, workingRoot } from './clients/client.ts';
+import { type Registration, scopeOf, workingRoot } from './clients/client.ts';
 import { reportFindings } from './findings.ts';
 import { mapProjects } from './instruct/project-map.ts';
 import { launchOf } from './launch.ts';
@@ -36,9 +36,9 @@ export async function setup(id: ClientId, folders: string[], options: SetupOptio
 
 /** A setup that names nothing to serve is about the server that the client has, which may be a shared one. */
 async function registeredUrl(id: ClientId, folders: string[], options: SetupOptions): Promise<string | undefined> {
-  const { name, here, replace } = options;
+  const { name, replace } = options;
   if (choosesProjects(folders, options) || replace || !isOwnName(name)) return undefined;
-  return (await CLIENTS[id].find(name, here ? 'here' : 'user'))?.remote?.url;
+  return (await CLIENTS[id].find(name, scopeOf(options)))?.remote?.url;
 }
 
 async function setupLocal(id: ClientId, folders: string[], given: SetupOptions): Promise<void> {
@@ -82,7 +82,7 @@ async function buildAndSave(
   const location = locateIndex(flags.index);
   makeFolderFor(options.name);
   const optionalRoots = found.map(({ root }) => root);
-  const built = await buildAndSummarise({ location, wanted: { kind: 'config', config }, optionalRoots }, found);
+  const built = await buildAndSummarize({ location, wanted: { kind: 'config', config }, optionalRoots }, found);
   if (!built) return buildAndSave(request, findExisting, confirmLock);
   const { projects } = built.manifest;
   confirmLock();
@@ -117,6 +117,6 @@ function historyAdvice({ flags, save }: SetupPlan, projects: TreeRecord[]): stri
   if (!save) return ['', off, `${toAllow}, set "history": "all" for each in ${flags.config}, and run setup again.`];
   // A server with no config of its own shares that of the default name.
   const owner = basename(dirname(flags.config));
-  const only = names.length === projects.length ? [] : names.flatMap((name) => ['--project', name]);
-  return ['', off, `${toAllow}:`, `  ${ownCommand(['build', '--name', owner, ...only, '--history', 'all'])}`];
+  const buildFlags = flagWords({ name: owner, project: names.length < projects.length && names, history: 'all' });
+  return ['', off, `${toAllow}:`, `  ${ownCommand(['build', ...buildFlags])}`];
 }

@@ -1,5 +1,8 @@
 /** The address of each view, moving between views, and where the window is scrolled to afterwards. */
 
+import type { LineRange } from '../../text/lines.ts';
+import type { FileSpan } from '../views.ts';
+
 const PARTS = [
   'q',
   'mode',
@@ -18,11 +21,6 @@ const PARTS = [
 
 /** With `q` it is a search, which `path` narrows. All of it is in the query string, so a proxy may move the page. */
 export type Address = { [Part in (typeof PARTS)[number]]?: string };
-
-export interface LineRange {
-  first: number;
-  last: number;
-}
 
 interface Visit {
   address: Address;
@@ -110,6 +108,6 @@ export function isWithin(line: number, range?: LineRange): boolean {
   return range !== undefined && range.first <= line && line <= range.last;
 }
 
-export function spanHref({ path, ...range }: LineRange & { path: string }): string {
+export function spanHref({ path, ...range }: FileSpan): string {
   return hrefOf({ path, lines: range.last < range.first ? undefined : linesText(range) });
 }

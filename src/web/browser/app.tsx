@@ -10,8 +10,8 @@ import { GraphPage } from './project/dependencies.tsx';
 import { HomePage } from './project/projects.tsx';
 import { SearchBox } from './search/search-box.tsx';
 import { SearchPage } from './search/search-page.tsx';
-import { session, settings } from './server.ts';
-import { SignIn } from './sign-in.tsx';
+import { hasLog, isOwner, session } from './server.ts';
+import { SignInPage } from './sign-in.tsx';
 import { switchLanguage, words } from './words.ts';
 
 const THEME_KEY = 'project-index.theme';
@@ -28,13 +28,13 @@ function switchTheme(): void {
 export function App({ redraw }: { redraw(): void }): VNode {
   const { address } = visit;
   const [tree, setTree] = useState<string>();
-  const isOwner = settings.command === 'browse';
+
   const sections: [view: string | undefined, label: string][] = [
     [undefined, words.projects],
     ['graph', words.dependencies],
   ];
   if (isOwner) sections.push(['served', words.served]);
-  if (settings.command === 'browse' && settings.hasLog) sections.push(['log', words.log]);
+  if (hasLog) sections.push(['log', words.log]);
   const isIn = (view?: string): boolean => !address.q && address.view === view && (view !== undefined || !address.path);
   return (
     <>
@@ -82,12 +82,12 @@ export function App({ redraw }: { redraw(): void }): VNode {
           </button>
         </div>
       </header>
-      {session.lacks ? <SignIn /> : viewOf(address, isOwner, setTree)}
+      {session.lacks ? <SignInPage /> : viewOf(address, setTree)}
     </>
   );
 }
 
-function viewOf(address: Address, isOwner: boolean, onTree: (tree?: string) => void): VNode {
+function viewOf(address: Address, onTree: (tree?: string) => void): VNode {
   const { q, view, path } = address;
   if (q) return <SearchPage address={address} />;
   if (view === 'graph') return <GraphPage />;

@@ -32,8 +32,10 @@ function colourLines(lines: readonly string[], language: string): string[] {
 async function colour({ path, texts }: ColourRequest): Promise<string[][] | undefined> {
   const language = languageOf(path);
   if (!language) return undefined;
-  for (const name of [language, ...(LANGUAGES[language][2] ?? [])]) {
-    if (!hljs.getLanguage(name)) hljs.registerLanguage(name, (await LANGUAGES[name][1]()).default);
+  const [, , embedded = []] = LANGUAGES[language];
+  for (const name of [language, ...embedded]) {
+    const [, load] = LANGUAGES[name];
+    if (!hljs.getLanguage(name)) hljs.registerLanguage(name, (await load()).default);
   }
   return texts.map((lines) => colourLines(lines, language));
 }

@@ -2,8 +2,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Note, NoteLink } from '../views.ts';
-import { hrefOf, placeScroll, visit } from './address.ts';
-import { type Answer, settings } from './server.ts';
+import { type Address, hrefOf, placeScroll, visit } from './address.ts';
+import { type Answer, isOwner } from './server.ts';
 import { language, words } from './words.ts';
 
 /** Strokes on a grid of 16. */
@@ -32,9 +32,10 @@ export function Icon({ name }: { name: keyof typeof ICONS }): VNode {
 }
 
 export const isWorkbook = (path: string): boolean => /\.xl[st][xm]?$/i.test(path);
+/** Whether it names a file or folder of a commit's patch. */
+export const isInPatch = (path: string): boolean => /^[^/]*@history\/\w+\/./.test(path);
 export const baseName = (path: string): string => /([^/]*)\/?$/.exec(path)?.[1] ?? path;
 export const projectOf = (path: string): string => path.split(/[/@]/)[0];
-export const withoutTree = (path: string): string => path.slice(path.indexOf('/') + 1);
 
 export function PathIcon({ path }: { path: string }): VNode {
   return <Icon name={path.endsWith('/') ? 'folder' : isWorkbook(path) ? 'sheet' : 'file'} />;
@@ -105,7 +106,7 @@ export function Waiting({ answer }: { answer: Omit<Answer<unknown>, 'value'> }):
   if (failure) {
     return (
       <Notice tone="error">
-        <strong>{words.gone}</strong> {settings.command === 'browse' && words.goneBrowse}{' '}
+        <strong>{words.gone}</strong> {isOwner && words.goneBrowse}{' '}
         <button type="button" onClick={retry}>
           {words.retry}
         </button>
@@ -216,13 +217,47 @@ export function Table({ head, children }: { head: string[]; children: ComponentC
   );
 }
 
-/** The items that follow one another with the same key. */
-export function runsOf<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const runs: Item[][] = [];
-  for (const item of items) {
-    const run = runs.at(-1);
-    if (run && keyOf(run[0]) === keyOf(item)) run.push(item);
-    else runs.push([item]);
-  }
-  return runs;
+/** A card that can be folded. Its content is drawn only while it is open. */
+export function Fold({
+  head,
+  startsOpen,
+  children,
+}: {
+  head: ComponentChildren;
+  startsOpen: boolean;
+  children: ComponentChildren;
+}): VNode {
+  const [isOpen, setOpen] = useState(startsOpen);
+  return (
+    <details class="card fold" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary class="card-head" data-step>
+        <Icon name="chevron" />
+        {head}
+      </summary>
+      {isOpen && children}
+    </details>
+  );
+}
+
+export function Pager({ address, next }: { address: Address; next?: number }): VNode | null {
+  const plain = address.view === 'history' ? address : { ...address, lines: undefined };
+  return address.from || next ? (
+    <nav class="pager">
+      {address.from && (
+        <a class="button" href={hrefOf({ ...plain, from: undefined })}>
+          {words.firstPart}
+        </a>
+      )}
+      {next && (
+        <a class="button" href={hrefOf({ ...plain, from: `${next}` })} data-step>
+          {words.nextPart}
+        </a>
+      )}
+    </nav>
+  ) : null;
+}
+
+/** Says how many entries a list leaves out, if any. */
+export function AndMore({ count, class: style = 'muted' }: { count: number; class?: string }): VNode | null {
+  return count > 0 ? <p class={style}>{words.andMore(count)}</p> : null;
 }

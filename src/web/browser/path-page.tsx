@@ -5,22 +5,21 @@ import type { ProjectAbilities, ReadView } from '../views.ts';
 import { type Address, hrefOf } from './address.ts';
 import { FileTree } from './file/file-tree.tsx';
 import { FileView, formOf } from './file/file-view.tsx';
-import { baseName, Icon, Notes, useView, Waiting } from './parts.tsx';
+import { baseName, Icon, isInPatch, Notes, Pager, useView, Waiting } from './parts.tsx';
 import { Commits, Comparison, LineHistory, Patch } from './past/commits.tsx';
 import { DiffCard } from './past/diff.tsx';
 import { Versions } from './past/versions.tsx';
 import { Dependencies } from './project/dependencies.tsx';
 import { Folder, Overview, Paths, ProjectCards } from './project/projects.tsx';
 import { Routes } from './project/routes.tsx';
-import { settings, useAnswer } from './server.ts';
+import { isOwner, useAnswer } from './server.ts';
 import { words } from './words.ts';
 
 const SECTIONS = ['history', 'routes', 'dependencies'];
-const PATCH = /^[^/]*@history\/\w+\/./;
 
 /** The arguments of `read_file` for an address. A file is read whole, so selecting other lines asks nothing. */
 function argumentsOf({ path = '', view = '', lines, from }: Address): object {
-  const isOfLines = lines && (view === 'history' || PATCH.test(path));
+  const isOfLines = lines && (view === 'history' || isInPatch(path));
   return {
     path: isOfLines ? `${path}:${lines}` : path,
     section: SECTIONS.includes(view) ? `:${view}` : undefined,
@@ -46,7 +45,7 @@ export function PathPage({ address: wanted, onTree }: { address: Address; onTree
   useView(baseName(wanted.path ?? ''), !answer.isLoading && !isMarkdown);
   if (!view || !content || answer.failure) {
     return (
-      <main id="main" class="page" tabindex={-1}>
+      <main class="page" tabindex={-1}>
         {answer.failure && <h1 class="steps">{wanted.path}</h1>}
         <Waiting answer={answer} />
       </main>
@@ -60,7 +59,6 @@ export function PathPage({ address: wanted, onTree }: { address: Address; onTree
       <div class={tree ? 'with-tree' : undefined}>
         {tree && <FileTree key={tree} tree={tree} current={view.path} />}
         <main
-          id="main"
           class={tree || tab === 'commits' || tab === 'versions' ? 'page is-wide' : 'page'}
           tabindex={-1}
           aria-busy={answer.isLoading}
@@ -142,7 +140,7 @@ function ProjectTabs({
     ['routes', { path: tree, view: 'routes' }],
     ['dependencies', { path: tree, view: 'dependencies' }],
     ['packages', project.hasPackages && { path: `${name}@deps` }],
-    ['served', settings.command === 'browse' && { path: name, view: 'served' }],
+    ['served', isOwner && { path: name, view: 'served' }],
   ];
   return (
     <nav class="tabs" aria-label={name}>
@@ -194,22 +192,4 @@ function Steps({ view: { path, tree = '', content, project } }: { view: ReadView
       )}
     </div>
   );
-}
-
-export function Pager({ address, next }: { address: Address; next?: number }): VNode | null {
-  const plain = address.view === 'history' ? address : { ...address, lines: undefined };
-  return address.from || next ? (
-    <nav class="pager">
-      {address.from && (
-        <a class="button" href={hrefOf({ ...plain, from: undefined })}>
-          {words.firstPart}
-        </a>
-      )}
-      {next && (
-        <a class="button" href={hrefOf({ ...plain, from: `${next}` })} data-step>
-          {words.nextPart}
-        </a>
-      )}
-    </nav>
-  ) : null;
 }

@@ -5,6 +5,10 @@ import { visit } from './address.ts';
 
 export const settings: PageSettings = JSON.parse(decodeURIComponent(document.body.dataset.settings ?? ''));
 
+/** Only `browse` shows what is withheld, and the log. */
+export const isOwner = settings.command === 'browse';
+export const hasLog = settings.command === 'browse' && settings.hasLog;
+
 const TOKEN_KEY = 'project-index.token';
 const ANSWERS_KEPT = 40;
 /** What a proxy says for a server that does not answer. */

@@ -1,6 +1,6 @@
 /** The page's own words, in English and Japanese, and the choice between them. */
 
-export type Language = 'en' | 'ja';
+type Language = 'en' | 'ja';
 
 const LANGUAGE_KEY = 'project-index.language';
 
@@ -11,7 +11,7 @@ const counting = (noun: string, unit: string): Pair<(count: number) => string> =
 ];
 
 type Pair<Words> = [en: Words, ja: Words];
-const naming = (en: (name: string) => string, ja: (name: string) => string): Pair<typeof en> => [en, ja];
+const withText = (en: (name: string) => string, ja: (name: string) => string): Pair<typeof en> => [en, ja];
 
 const PAIRS = {
   // Everywhere
@@ -42,10 +42,7 @@ const PAIRS = {
   passageCount: counting('passage', '件'),
   projectCount: counting('project', 'プロジェクト'),
   routeCount: counting('route', 'ルート'),
-  andMore: naming(
-    (count) => `and ${count} more`,
-    (count) => `ほか ${count} 件`,
-  ),
+  andMore: [(count: number) => `and ${number(count)} more`, (count: number) => `ほか ${number(count)} 件`],
 
   // Signing in
   signIn: ['Sign in', 'サインイン'],
@@ -58,7 +55,7 @@ const PAIRS = {
     'This server needs a token. Its owner can give you one.',
     'このサーバーにはトークンが必要です。管理者から受け取ってください。',
   ],
-  needsSignIn: naming(
+  needsSignIn: withText(
     (host) => `This server needs you to sign in at ${host}.`,
     (host) => `このサーバーを使うには ${host} でのサインインが必要です。`,
   ),
@@ -67,7 +64,7 @@ const PAIRS = {
   useToken: ['Use a token instead', 'トークンを使う'],
   remember: ['Remember it in this browser', 'このブラウザーに保存する'],
   refused: ['It was not accepted, or it has expired.', '受け付けられなかったか、有効期限が切れています。'],
-  signInFailed: naming(
+  signInFailed: withText(
     (cause) => `Signing in failed: ${cause}`,
     (cause) => `サインインできませんでした: ${cause}`,
   ),
@@ -115,11 +112,11 @@ const PAIRS = {
     (lines: string, files: string) => `${lines} in ${files}`,
     (lines: string, files: string) => `${files}に ${lines}`,
   ],
-  atLeast: naming(
+  atLeast: withText(
     (count) => `At least ${count}`,
     (count) => `${count}以上`,
   ),
-  best: naming(
+  best: withText(
     (count) => `The best ${count}`,
     (count) => `上位 ${count}`,
   ),
@@ -143,7 +140,7 @@ const PAIRS = {
   copyPlace: ['Copy path', 'パスをコピー'],
   copied: ['Copied', 'コピーしました'],
   emptyFile: ['This file is empty.', 'このファイルは空です。'],
-  pastTheEnd: naming(
+  pastTheEnd: withText(
     (lines) => `The file ends before line ${lines}.`,
     (lines) => `${lines} 行目はファイルの末尾より後です。`,
   ),
@@ -152,14 +149,14 @@ const PAIRS = {
     '文書から抽出したテキストです。行番号はこのテキストのものです。',
   ],
   picture: ['picture', '画像'],
-  usesOf: naming(
+  usesOf: withText(
     (name) => `Definition and uses of ${name}`,
     (name) => `${name} の定義と参照`,
   ),
   openAsSearch: ['Open as a search', '検索結果として開く'],
   modules: ['Modules', 'モジュール'],
   entryPoints: ['Entry points', 'エントリーポイント'],
-  indexed: naming(
+  indexed: withText(
     (age) => `indexed ${age}`,
     (age) => `${age}に索引を作成`,
   ),
@@ -194,7 +191,7 @@ const PAIRS = {
   compareFrom: ['From', '比較元'],
   compareTo: ['To', '比較先'],
   asServed: ['As served now', '現在の内容'],
-  sincePrevious: naming(
+  sincePrevious: withText(
     (name) => `Changes since ${name}`,
     (name) => `${name} からの変更`,
   ),
@@ -202,7 +199,7 @@ const PAIRS = {
     (count: string, side: string) => `${count} only in ${side}`,
     (count: string, side: string) => `${side} だけにある ${count}`,
   ],
-  changedFiles: naming(
+  changedFiles: withText(
     (count) => `${count} changed`,
     (count) => `${count}を変更`,
   ),
@@ -282,21 +279,21 @@ type Words = { [Key in keyof typeof PAIRS]: (typeof PAIRS)[Key][0] };
 export let language: Language;
 export let words: Words;
 
-function speak(chosen: Language): void {
+function setLanguage(chosen: Language): void {
   language = chosen;
   words = Object.fromEntries(Object.entries(PAIRS).map(([key, [en, ja]]) => [key, chosen === 'ja' ? ja : en])) as Words;
   document.documentElement.lang = chosen;
 }
 
 export function switchLanguage(): void {
-  speak(language === 'ja' ? 'en' : 'ja');
+  setLanguage(language === 'ja' ? 'en' : 'ja');
   localStorage.setItem(LANGUAGE_KEY, language);
 }
 
 const preferred = [localStorage.getItem(LANGUAGE_KEY) ?? '', ...navigator.languages].find((tag) =>
   /^(en|ja)\b/.test(tag),
 );
-speak(preferred?.startsWith('ja') ? 'ja' : 'en');
+setLanguage(preferred?.startsWith('ja') ? 'ja' : 'en');
 
 const AGE_UNITS = [
   ['day', 86_400_000],

@@ -1,22 +1,20 @@
 /** Every client that `setup` and `doctor` know. To add one, add its id to CLIENT_IDS and its row here. */
 import { join } from 'node:path';
 import { valueAt } from '../../../json.ts';
-import type { Launch } from '../launch.ts';
 import type { ClientId } from '../setup-options.ts';
 import { claude } from './claude.ts';
 import type { Client } from './client.ts';
+import { appData, inHome, sharedSkills, xdgConfig } from './client.ts';
 import { howToOffer, listIncludes, readSettings } from './client-settings.ts';
 import { codex } from './codex.ts';
-import { appData, inHome, sharedSkills, xdgConfig } from './folders.ts';
 import { gemini } from './gemini.ts';
-import { jsonClient } from './json-client.ts';
+import { httpEntry, jsonClient, plainVariable, stdioEntry } from './json-client.ts';
 import { opencode } from './opencode.ts';
 
 const inCopilot = (file: string): string => join(process.env.COPILOT_HOME || inHome('.copilot'), file);
 const inDevin = (file: string): string =>
   join(process.platform === 'win32' ? appData() : inHome('.config'), 'devin', file);
-const withType = (launch: Launch): object => ({ type: 'stdio', ...launch });
-const plainVariable = (name: string): string => `\${${name}}`;
+
 const envVariable = (name: string): string => `\${env:${name}}`;
 
 function vscodeFolder(): string {
@@ -37,7 +35,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     title: 'Copilot CLI',
     userFiles: () => [inCopilot('mcp-config.json')],
     repositoryFiles: ['.mcp.json', '.github/mcp.json'],
-    entry: (launch) => ({ ...withType(launch), tools: ['*'] }),
+    entry: (launch) => ({ ...stdioEntry(launch), tools: ['*'] }),
     urlEntry: (url) => ({ type: 'http', url, tools: ['*'] }),
     variable: plainVariable,
     clientIdFields: (oauthClientId) => ({ oauthClientId }),
@@ -65,7 +63,7 @@ export const CLIENTS: Record<ClientId, Client> = {
     title: 'Cursor',
     userFiles: () => [inHome('.cursor', 'mcp.json')],
     repositoryFiles: ['.cursor/mcp.json'],
-    entry: withType,
+    entry: stdioEntry,
     variable: envVariable,
     skillsFolder: sharedSkills,
   }),
@@ -74,8 +72,8 @@ export const CLIENTS: Record<ClientId, Client> = {
     userFiles: () => [join(vscodeFolder(), 'User', 'mcp.json')],
     repositoryFiles: ['.vscode/mcp.json'],
     key: 'servers',
-    entry: withType,
-    urlEntry: (url) => ({ type: 'http', url }),
+    entry: stdioEntry,
+    urlEntry: httpEntry,
     variable: envVariable,
     skillsFolder: sharedSkills,
   }),

@@ -10,7 +10,7 @@ import { Problem } from '../../../problem.ts';
 import { findGitFolders } from '../../../sources/git/git-files.ts';
 import { wordsOf } from '../launch.ts';
 import { isRemote, type Server } from '../remote.ts';
-import { type Client, type ClientScope, type Registration, TOOL_NAMES, workingRoot } from './client.ts';
+import { type Client, type ClientScope, inHome, type Registration, TOOL_NAMES, workingRoot } from './client.ts';
 import {
   editSettings,
   jsonSnippet,
@@ -19,13 +19,13 @@ import {
   readRegistration,
   readSettings,
 } from './client-settings.ts';
-import { entryOf } from './json-client.ts';
+import { entryOf, httpEntry, plainVariable, stdioEntry } from './json-client.ts';
 
 const stateFile = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json');
-const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude');
+const userFolder = (): string => process.env.CLAUDE_CONFIG_DIR || inHome('.claude');
 const sharedFile = (): string => join(workingRoot(), '.mcp.json');
 const userSettings = (): string => join(userFolder(), 'settings.json');
-const variable = (name: string): string => `\${${name}}`;
+
 const scopeFlags = (scope: ClientScope): string[] => ['--scope', scope === 'here' ? 'local' : 'user'];
 
 /** Claude Code files a worktree's servers under the main checkout. */
@@ -105,12 +105,8 @@ function allow(name: string): string | undefined {
   const file = userSettings();
   const missing = unallowedTools(name, [file]);
   if (missing.length === 0) return undefined;
-  editSettings(file, [
-    [
-      ['permissions', 'allow'],
-      [...rulesIn(file, 'allow'), ...missing],
-    ],
-  ]);
+  const rules = [...rulesIn(file, 'allow'), ...missing];
+  editSettings(file, [[['permissions', 'allow'], rules]]);
   return file;
 }
 
@@ -134,15 +130,15 @@ function complete({ entry, file, jsonPath = [] }: Registration): string | undefi
 function addWords(name: string, server: Server): string[] {
   if (!isRemote(server)) return [name, '--', ...wordsOf(server)];
   const { url, tokenEnv, clientId } = server;
-  const header = tokenEnv ? ['--header', `Authorization: Bearer ${variable(tokenEnv)}`] : [];
+  const header = tokenEnv ? ['--header', `Authorization: Bearer ${plainVariable(tokenEnv)}`] : [];
   return ['--transport', 'http', name, url, ...header, ...(clientId ? ['--client-id', clientId] : [])];
 }
 
 const ENTRY_FORMS: Parameters<typeof entryOf>[0] = {
   title: 'Claude Code',
-  entry: (launch) => ({ type: 'stdio', ...launch }),
-  urlEntry: (url) => ({ type: 'http', url }),
-  variable,
+  entry: stdioEntry,
+  urlEntry: httpEntry,
+  variable: plainVariable,
   clientIdFields: (clientId) => ({ oauth: { clientId } }),
 };
 

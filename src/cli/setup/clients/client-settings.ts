@@ -1,7 +1,8 @@
 /** Reads and edits the settings files of clients, which are JSON, often with comments. */
 import { isUtf8 } from 'node:buffer';
 import { type ParseError, parse } from 'jsonc-parser';
-import { setValue } from '../../../config/jsonc-edit.ts';
+import type { SettingEdit } from '../../../config/jsonc-edit.ts';
+import { setValues } from '../../../config/jsonc-edit.ts';
 import { valueAt } from '../../../json.ts';
 import { Problem } from '../../../problem.ts';
 import { decodeText } from '../../../text/decode.ts';
@@ -40,15 +41,12 @@ export function howToOffer({ entry, file }: Registration, offered: string, hidde
   return excluded && `Remove ${excluded} from "${hidden}" in its entry in ${file}.`;
 }
 
-/** An undefined value removes the key. */
-export type SettingEdit = [path: string[], value: unknown];
-
 /**
  * Changes one entry in a client's JSON settings, and keeps the rest of the text. The clients' own commands do not:
  * Copilot CLI's drops comments, and it and Gemini CLI's replace a symbolic link with a copy.
  */
 export function editSettings(file: string, settings: SettingEdit[]): void {
-  editText(file, (original) => settings.reduce((text, [path, value]) => setValue(text, path, value), original));
+  editText(file, (text) => setValues(text, settings));
 }
 
 /** Changes the text of a settings file, and keeps its BOM. */

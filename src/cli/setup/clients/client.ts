@@ -1,5 +1,7 @@
-/** What `setup` and `doctor` need of an MCP client, and how a client's own commands are run. */
+/** What `setup` and `doctor` need of an MCP client, the folders that clients share, and how their commands are run. */
 import { once } from 'node:events';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import spawn from 'cross-spawn';
 import { errorCode, errorMessage, Problem } from '../../../problem.ts';
 import { findCheckout } from '../../../sources/git/git-files.ts';
@@ -11,6 +13,8 @@ export const TOOL_NAMES = ['search_files', 'read_file'];
 
 /** For every folder of this user, or for the current repository. */
 export type ClientScope = 'user' | 'here';
+
+export const scopeOf = ({ here }: { here?: boolean }): ClientScope => (here ? 'here' : 'user');
 
 export interface Registration {
   /** Absent if the client reaches the server by URL. */
@@ -29,6 +33,8 @@ export interface Registration {
   /** It came with the current repository, so anybody may have written it. */
   isFromRepository?: boolean;
 }
+
+export const serverOf = (found?: Registration): Server | undefined => found?.launch ?? found?.remote;
 
 /** How a client decides whether to call a tool. */
 interface Permissions {
@@ -79,6 +85,11 @@ export interface Client {
   /** What else a user must know once the server is registered. */
   note?: string;
 }
+
+export const inHome = (...steps: string[]): string => join(homedir(), ...steps);
+export const xdgConfig = (): string => process.env.XDG_CONFIG_HOME || inHome('.config');
+export const appData = (): string => process.env.APPDATA || inHome('AppData', 'Roaming');
+export const sharedSkills = (): string => inHome('.agents', 'skills');
 
 /** The top of the repository that the user is in; outside any, the current folder. */
 export function workingRoot(): string {

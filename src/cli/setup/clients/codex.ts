@@ -1,6 +1,6 @@
 /** Codex, whose own commands read and change its settings. */
 import { existsSync, readFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import { valueAt } from '../../../json.ts';
@@ -13,15 +13,16 @@ import {
   type Client,
   type ClientScope,
   CommandMissing,
+  inHome,
   type Registration,
   runCommand,
+  sharedSkills,
   TOOL_NAMES,
   workingRoot,
 } from './client.ts';
 import { editText, howToOffer } from './client-settings.ts';
-import { sharedSkills } from './folders.ts';
 
-const codexHome = (): string => process.env.CODEX_HOME || join(homedir(), '.codex');
+const codexHome = (): string => process.env.CODEX_HOME || inHome('.codex');
 
 function codexFile(scope: ClientScope): string {
   return join(scope === 'here' ? join(workingRoot(), '.codex') : codexHome(), 'config.toml');

@@ -1,12 +1,12 @@
-/** Gemini CLI. */
+/** Gemini CLI, which has switches and approvals outside a server's entry. */
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import type { SettingEdit } from '../../../config/jsonc-edit.ts';
 import { valueAt } from '../../../json.ts';
 import { Problem } from '../../../problem.ts';
-import { type Registration, TOOL_NAMES } from './client.ts';
-import { editSettings, howToOffer, listIncludes, readSettings, type SettingEdit } from './client-settings.ts';
-import { sharedSkills } from './folders.ts';
-import { jsonClient } from './json-client.ts';
+import { type Registration, sharedSkills, TOOL_NAMES } from './client.ts';
+import { editSettings, howToOffer, listIncludes, readSettings } from './client-settings.ts';
+import { jsonClient, plainVariable } from './json-client.ts';
 
 const inGemini = (file: string): string => join(process.env.GEMINI_CLI_HOME || homedir(), '.gemini', file);
 
@@ -44,7 +44,7 @@ export const gemini = jsonClient({
   userFiles: () => [inGemini('settings.json')],
   repositoryFiles: ['.gemini/settings.json'],
   urlEntry: (httpUrl) => ({ httpUrl }),
-  variable: (name) => `\${${name}}`,
+  variable: plainVariable,
   clientIdFields: (clientId) => ({ oauth: { enabled: true, clientId } }),
   trustFields,
   isWritten: true,

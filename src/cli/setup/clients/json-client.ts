@@ -1,14 +1,15 @@
 /** A client that keeps its servers in a JSON object, by name. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SettingEdit } from '../../../config/jsonc-edit.ts';
 import { valueAt } from '../../../json.ts';
 import { UsageProblem } from '../../../problem.ts';
 import { isServeCommand, type Launch } from '../launch.ts';
 import { isRemote, type Server } from '../remote.ts';
 import { type Client, type ClientScope, type Registration, workingRoot } from './client.ts';
-import { editSettings, jsonSnippet, readRegistration, type SettingEdit } from './client-settings.ts';
+import { editSettings, jsonSnippet, readRegistration } from './client-settings.ts';
 
-export interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {
+interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {
   /** The files that it reads. Those of a repository are given from its top. */
   userFiles(): string[];
   repositoryFiles: string[];
@@ -16,7 +17,7 @@ export interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {
   key?: string;
   /** A server's entry. Default: its `command` and `args`. */
   entry?(launch: Launch): object;
-  /** The entry of a server that is reached by URL, without its way in. Default: its `url`. */
+  /** The entry of a server that is reached by URL, without its token or client id. Default: its `url`. */
   urlEntry?(url: string): object;
   /** How a header refers to an environment variable. Absent if it cannot. */
   variable?(name: string): string;
@@ -29,6 +30,11 @@ export interface JsonClient extends Omit<Client, 'find' | 'snippet' | 'write'> {
   /** If it has switched the server off in some place other than the entry, how to switch it on. */
   howToEnable?(name: string): string | undefined;
 }
+
+/** The forms that several clients share. */
+export const stdioEntry = (launch: Launch): object => ({ type: 'stdio', ...launch });
+export const httpEntry = (url: string): object => ({ type: 'http', url });
+export const plainVariable = (name: string): string => `\${${name}}`;
 
 export function jsonClient(row: JsonClient): Client {
   const { key = 'mcpServers' } = row;

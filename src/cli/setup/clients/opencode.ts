@@ -1,11 +1,11 @@
-/** opencode. */
+/** opencode, whose permissions are a table of wildcards. */
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SettingEdit } from '../../../config/jsonc-edit.ts';
 import { valueAt } from '../../../json.ts';
 import { wordsOf } from '../launch.ts';
-import { TOOL_NAMES, workingRoot } from './client.ts';
-import { editSettings, matchesWildcard, readSettings, type SettingEdit } from './client-settings.ts';
-import { inHome, sharedSkills, xdgConfig } from './folders.ts';
+import { inHome, sharedSkills, TOOL_NAMES, workingRoot, xdgConfig } from './client.ts';
+import { editSettings, matchesWildcard, readSettings } from './client-settings.ts';
 import { jsonClient } from './json-client.ts';
 
 const inOpencode = (file: string): string => join(xdgConfig(), 'opencode', file);
@@ -13,7 +13,7 @@ const userFiles = (): string[] => ['opencode.jsonc', 'opencode.json'].map(inOpen
 const repositoryFiles = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json'];
 const toolsOf = (name: string): string[] => TOOL_NAMES.map((tool) => `${name}_${tool}`);
 
-interface Rule {
+interface PermissionRule {
   pattern: string;
   action: unknown;
   file: string;
@@ -22,9 +22,9 @@ interface Rule {
 }
 
 /** For each tool, the rule that keeps it from running unasked. The last one that matches is in force. */
-function restrictions(name: string): Rule[] {
+function restrictions(name: string): PermissionRule[] {
   const files = [...userFiles().reverse(), ...repositoryFiles.map((file) => join(workingRoot(), file))];
-  const rules = files.flatMap((file): Rule[] => {
+  const rules = files.flatMap((file): PermissionRule[] => {
     const [tools, permission] = ['tools', 'permission'].map((key) => valueAt(readSettings(file), key) ?? {});
     if (typeof permission === 'string') return [{ pattern: '*', action: permission, file, isGeneral: false }];
     const switches = Object.entries(tools).map(([pattern, isOn]) => [pattern, isOn ? 'allow' : 'deny']);

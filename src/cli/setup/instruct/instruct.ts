@@ -6,37 +6,37 @@ import { InstructionsFile } from './marked-block.ts';
 import { blockLines, type MappedProject } from './project-map.ts';
 import { installSkill, removeSkill, usesSkill } from './skill.ts';
 
-/** One registration, as far as its instructions go. */
-interface Subject {
+/** What tells one registration from the others. */
+export interface NamedServer {
   id: string;
   client: Client;
   name: string;
   scope: ClientScope;
 }
 
-const userOf = ({ id, name, scope }: Subject): string =>
+const userOf = ({ id, name, scope }: NamedServer): string =>
   `${id} ${name}${scope === 'here' ? ` in ${workingRoot()}` : ''}`;
 
 /** The user's file is read in every folder, so it must not name the projects of a server that is for one repository. */
-function filesOf({ client, scope }: Subject): string[] {
+function filesOf({ client, scope }: NamedServer): string[] {
   const files = scope === 'user' ? (client.instructionFiles?.() ?? []) : [];
   return files.filter((file, at) => files.findIndex((each) => resolveLinks(each) === resolveLinks(file)) === at);
 }
 
-const hasSkill = (subject: Subject): boolean => usesSkill(subject.client.skillsFolder(), userOf(subject));
+const hasSkill = (server: NamedServer): boolean => usesSkill(server.client.skillsFolder(), userOf(server));
 
 /** Unless `isAsked`, it only renews what an earlier run has put in place. */
-export function instruct(subject: Subject, projects: MappedProject[] | undefined, isAsked = false): Finding[] {
-  const isWanted = isAsked || hasSkill(subject);
-  const skill = isWanted ? attempt(() => [installSkill(subject.client.skillsFolder(), userOf(subject))]) : [];
-  const block = attempt(() => writeBlock(subject, projects, isAsked));
+export function instruct(server: NamedServer, projects: MappedProject[] | undefined, isAsked = false): Finding[] {
+  const isWanted = isAsked || hasSkill(server);
+  const skill = isWanted ? attempt(() => [installSkill(server.client.skillsFolder(), userOf(server))]) : [];
+  const block = attempt(() => writeBlock(server, projects, isAsked));
   // A file that cannot be read is no fault of a setup that was never asked to write in it.
   return isWanted || !hasFailed(block) ? [...skill, ...block] : [];
 }
 
-function writeBlock(subject: Subject, projects: MappedProject[] | undefined, isAsked: boolean): Finding[] {
-  const { id, client, name, scope } = subject;
-  const [inForce, ...others] = filesOf(subject).map((file) => new InstructionsFile(file, name));
+function writeBlock(server: NamedServer, projects: MappedProject[] | undefined, isAsked: boolean): Finding[] {
+  const { id, client, name, scope } = server;
+  const [inForce, ...others] = filesOf(server).map((file) => new InstructionsFile(file, name));
   if (!isAsked && ![inForce, ...others].some((file) => file?.block?.clients.includes(id))) return [];
   if (!inForce) {
     const [cause, place] =
@@ -69,17 +69,17 @@ function leave(instructions: InstructionsFile, id: string): Finding[] {
   ];
 }
 
-export function uninstruct(subject: Subject): Finding[] {
-  const { id, client, name } = subject;
+export function uninstruct(server: NamedServer): Finding[] {
+  const { id, client, name } = server;
   return [
-    ...filesOf(subject).flatMap((file) => attempt(() => leave(new InstructionsFile(file, name), id))),
-    ...attempt(() => removeSkill(client.skillsFolder(), userOf(subject))),
+    ...filesOf(server).flatMap((file) => attempt(() => leave(new InstructionsFile(file, name), id))),
+    ...attempt(() => removeSkill(client.skillsFolder(), userOf(server))),
   ];
 }
 
 /** Nothing, once the user has asked for it. */
-export function instructAdvice(subject: Subject, command: string): string[] {
-  if (hasSkill(subject)) return [];
+export function instructAdvice(server: NamedServer, command: string): string[] {
+  if (hasSkill(server)) return [];
   return [
     '',
     'An agent uses the server more when it is told of it. To install the skill and name the projects:',

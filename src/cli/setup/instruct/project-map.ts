@@ -2,6 +2,8 @@
  * Words the block that tells an agent of the projects. A model obeys that file, so no text from a repository goes into
  * it, not even a README's first sentence: only plain names, and facts in our own words.
  */
+
+import { tally } from '../../../collections.ts';
 import type { Manifest } from '../../../store/manifest.ts';
 import { type Format, fileTypeOf } from '../../../text/file-types.ts';
 
@@ -16,7 +18,7 @@ const MAX_NAMED = 60;
 const PLAIN_NAME = /^[\p{L}\p{N}_.][\p{L}\p{M}\p{N}_.+・-]{0,39}$/u;
 /** A format that has fewer of a project's files is not worth the tokens. */
 const MIN_SHARE = 0.1;
-const UNTELLING: Format[] = ['other', 'text', 'maybe-visual-basic'];
+const VAGUE_FORMATS: Format[] = ['other', 'text', 'maybe-visual-basic'];
 
 export function mapProjects({ projects, japaneseDocs }: Manifest, only: readonly string[]): MappedProject[] {
   return projects
@@ -32,16 +34,13 @@ export function mapProjects({ projects, japaneseDocs }: Manifest, only: readonly
 }
 
 function mainFormats(files: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const path of files) {
+  const formats = files.flatMap((path) => {
     const { format, kind } = fileTypeOf(path);
-    if (!['code', 'prose', 'document'].includes(kind) || UNTELLING.includes(format)) continue;
-    const label = format === 'javascript' && /\.[cm]?tsx?$/.test(path) ? 'typescript' : format;
-    counts.set(label, (counts.get(label) ?? 0) + 1);
-  }
-  const total = [...counts.values()].reduce((sum, count) => sum + count, 0);
-  const main = [...counts].filter(([, count]) => count >= total * MIN_SHARE).sort(([, a], [, b]) => b - a);
-  return main.slice(0, 3).map(([label]) => label);
+    if (!['code', 'prose', 'document'].includes(kind) || VAGUE_FORMATS.includes(format)) return [];
+    return format === 'javascript' && /\.[cm]?tsx?$/.test(path) ? 'typescript' : format;
+  });
+  const main = tally(formats).filter(([, count]) => count >= formats.length * MIN_SHARE);
+  return main.slice(0, 3).map(([format]) => format);
 }
 
 /** `projects` is absent for a server that shows them only after a sign-in. */

@@ -4,8 +4,9 @@
  */
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { FileContent } from '../../views.ts';
-import { type Address, go, hrefOf, isWithin, type LineRange, linesText, parseLines } from '../address.ts';
+import type { LineRange } from '../../../text/lines.ts';
+import type { FileContent, OutlineEntry } from '../../views.ts';
+import { type Address, go, hrefOf, isWithin, linesText, parseLines } from '../address.ts';
 import { useNearness } from '../parts.tsx';
 import { useColours } from './colours.ts';
 import { Painted } from './painted.tsx';
@@ -71,10 +72,7 @@ function qualifiedName(element: HTMLElement, { outline, lines, first }: FileCont
   return owner ? `${owner}.${name}` : name;
 }
 
-export function nameWithOwner(
-  { name, depth, line }: FileContent['outline'][number],
-  outline: FileContent['outline'],
-): string {
+export function nameWithOwner({ name, depth, line }: OutlineEntry, outline: OutlineEntry[]): string {
   const owner = outline.findLast(
     (entry) => entry.depth === depth - 1 && entry.first <= line && line <= entry.last,
   )?.name;

@@ -1,9 +1,11 @@
 /** A document's extracted text, laid out again: a workbook's sheets and any document's tables as tables. */
 import type { ComponentChild, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { runsOf } from '../../../collections.ts';
+import type { LineRange } from '../../../text/lines.ts';
 import type { FileContent, Mark } from '../../views.ts';
-import { type Address, hrefOf, isWithin, type LineRange, parseLines } from '../address.ts';
-import { runsOf, useNearness } from '../parts.tsx';
+import { type Address, hrefOf, isWithin, parseLines } from '../address.ts';
+import { useNearness } from '../parts.tsx';
 import { words } from '../words.ts';
 import { LineNumber } from './code.tsx';
 import { withMarks } from './painted.tsx';
@@ -45,6 +47,20 @@ export function Cell({ line, start, end, marks = [] }: CellText & { marks?: read
       );
   }
   return <span class="cell-text">{[...pieces, withMarks(line, at, end, marks)]}</span>;
+}
+
+/** `gutter` is the class of the empty cell above the lines' numbers. */
+export function HeaderRow({ cells, gutter }: { cells: CellText[]; gutter: string }): VNode {
+  return (
+    <tr>
+      <td class={gutter} />
+      {cells.map((cell) => (
+        <th key={cell.start}>
+          <Cell {...cell} />
+        </th>
+      ))}
+    </tr>
+  );
 }
 
 interface Row extends ReturnType<typeof splitRow> {

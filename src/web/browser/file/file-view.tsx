@@ -1,8 +1,9 @@
 /** One file: its toolbar, its text in the form that suits it, and beside it its outline or a name's uses. */
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import type { LineRange } from '../../../text/lines.ts';
 import type { FileContent, HostLink, ReadView } from '../../views.ts';
-import { type Address, go, hrefOf, type LineRange, linesText, parseLines } from '../address.ts';
+import { type Address, go, hrefOf, linesText, parseLines } from '../address.ts';
 import { baseName, Icon, Notice, Waiting } from '../parts.tsx';
 import { Failure } from '../server.ts';
 import { words } from '../words.ts';

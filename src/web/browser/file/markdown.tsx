@@ -5,8 +5,9 @@
 import MarkdownIt from 'markdown-it';
 import { type ComponentChild, h, type VNode } from 'preact';
 import { useLayoutEffect, useMemo } from 'preact/hooks';
+import type { LineRange } from '../../../text/lines.ts';
 import type { FileContent } from '../../views.ts';
-import { hrefOf, type LineRange, placeScroll } from '../address.ts';
+import { hrefOf, placeScroll } from '../address.ts';
 import { words } from '../words.ts';
 import { useColours } from './colours.ts';
 import { Painted } from './painted.tsx';

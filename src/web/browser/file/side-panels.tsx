@@ -3,11 +3,11 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { FileContent, Hit } from '../../views.ts';
 import { type Address, hrefOf, linesText, parseLines } from '../address.ts';
-import { Icon, Notes, useFilter, Waiting } from '../parts.tsx';
+import { AndMore, Icon, Notes, useFilter, Waiting } from '../parts.tsx';
 import { Hits } from '../search/hits.tsx';
 import { usePages } from '../search/pages.tsx';
 import { summaryOf } from '../search/search-page.tsx';
-import { number, words } from '../words.ts';
+import { words } from '../words.ts';
 import { nameWithOwner } from './code.tsx';
 
 const MOST_ENTRIES = 1000;
@@ -59,7 +59,7 @@ export function Outline({ file, address }: { file: FileContent; address: Address
           </li>
         ))}
       </ul>
-      {entries.length > MOST_ENTRIES && <p class="muted">{words.andMore(number(entries.length - MOST_ENTRIES))}</p>}
+      <AndMore count={entries.length - MOST_ENTRIES} />
     </details>
   );
 }

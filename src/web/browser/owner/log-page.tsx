@@ -2,21 +2,19 @@
 import type { VNode } from 'preact';
 import type { LoggedCall } from '../../views.ts';
 import { hrefOf, linesText, spanHref } from '../address.ts';
-import { Notice, PathText, Table, useFilter, useView, Waiting } from '../parts.tsx';
-import { Pager } from '../path-page.tsx';
-import { settings, useAnswer } from '../server.ts';
-import { language, number, words } from '../words.ts';
+import { Notice, Pager, PathText, Table, useFilter, useView, Waiting } from '../parts.tsx';
+import { hasLog, useAnswer } from '../server.ts';
+import { language, words } from '../words.ts';
 
 const SPANS_SHOWN = 4;
 
 export function LogPage({ from }: { from?: string }): VNode {
-  const hasLog = settings.command === 'browse' && settings.hasLog;
   const answer = useAnswer('log', hasLog ? { before: from && Number(from) } : undefined);
   const [filterBox, admits] = useFilter();
   const calls = answer.value?.calls;
   useView(words.log, !answer.isLoading);
   return (
-    <main id="main" class="page" tabindex={-1}>
+    <main class="page" tabindex={-1}>
       <div class="bar">
         <h1 class="grows">{words.log}</h1>
         {hasLog && filterBox}
@@ -76,7 +74,7 @@ function Call({ call }: { call: LoggedCall }): VNode {
         {spans.slice(0, SPANS_SHOWN)}
         {spans.length > SPANS_SHOWN && (
           <details>
-            <summary class="muted">{words.andMore(number(spans.length - SPANS_SHOWN))}</summary>
+            <summary class="muted">{words.andMore(spans.length - SPANS_SHOWN)}</summary>
             {spans.slice(SPANS_SHOWN)}
           </details>
         )}

@@ -2,10 +2,9 @@
 import { Fragment, type VNode } from 'preact';
 import type { Listed, ServedFiles, ServedProject } from '../../views.ts';
 import { hrefOf } from '../address.ts';
-import { Notice, PathIcon, PathText, Table, useFilter, useView, Waiting } from '../parts.tsx';
-import { Fold } from '../past/diff.tsx';
+import { AndMore, Fold, Notice, PathIcon, PathText, Table, useFilter, useView, Waiting } from '../parts.tsx';
 import { State } from '../project/projects.tsx';
-import { settings, useAnswer } from '../server.ts';
+import { hasLog, useAnswer } from '../server.ts';
 import { ageOf, language, number, words } from '../words.ts';
 import { JAPANESE_REASONS, JAPANESE_RULES } from './japanese.ts';
 
@@ -16,7 +15,7 @@ export function ServedPage({ name }: { name?: string }): VNode {
   const project = answer.value?.find((each) => each.name === name);
   useView(words.served, !answer.isLoading);
   return (
-    <main id="main" class="page" tabindex={-1}>
+    <main class="page" tabindex={-1}>
       <h1>
         {project ? (
           <>
@@ -68,7 +67,7 @@ function AllProjects({ projects }: { projects: ServedProject[] }): VNode {
           </tr>
         ))}
       </Table>
-      {settings.command === 'browse' && settings.hasLog ? (
+      {hasLog ? (
         <a class="button" href={hrefOf({ view: 'log' })}>
           {words.log}
         </a>
@@ -197,9 +196,7 @@ function Withheld({ skipped, masked }: ServedFiles): VNode {
           />
         );
       })}
-      {masked.count > masked.items.length && (
-        <p class="muted">{words.andMore(number(masked.count - masked.items.length))}</p>
-      )}
+      <AndMore count={masked.count - masked.items.length} />
     </>
   );
 }
@@ -233,7 +230,7 @@ function Group({
           </a>
         ))}
       </div>
-      {list.count > list.items.length && <p class="blank">{words.andMore(number(list.count - list.items.length))}</p>}
+      <AndMore count={list.count - list.items.length} class="blank" />
     </Fold>
   );
 }

@@ -2,10 +2,10 @@
 import type { VNode } from 'preact';
 import type { Commit, ComparisonContent, Content, ReadView } from '../../views.ts';
 import { go, hrefOf } from '../address.ts';
-import { Form, Notes, PathText, projectOf, Waiting } from '../parts.tsx';
+import { AndMore, Fold, Form, Notes, PathText, projectOf, Waiting } from '../parts.tsx';
 import { useAnswer } from '../server.ts';
-import { number, words } from '../words.ts';
-import { Counts, DiffBody, DiffCard, Fold, Hunks } from './diff.tsx';
+import { words } from '../words.ts';
+import { Counts, DiffBody, DiffCard, Hunks } from './diff.tsx';
 
 type Props<Kind extends Content['kind']> = Extract<Content, { kind: Kind }> & { view: ReadView };
 
@@ -142,7 +142,7 @@ export function Comparison({ view: { path }, comparison, total, changes, sides }
       {sides.map(({ side, total, commits }) => (
         <Fold key={side} head={words.onlyIn(words.commitCount(total), side)} startsOpen={total <= MOST_OPENED}>
           <CommitList path={path} commits={commits} />
-          {total > commits.length && <p class="blank">{words.andMore(number(total - commits.length))}</p>}
+          <AndMore count={total - commits.length} class="blank" />
         </Fold>
       ))}
       {changes.map((change) => (
@@ -176,7 +176,7 @@ function ChangeHead({
           </code>
         ))}
         {definitions.length > MOST_DEFINITIONS && (
-          <span class="definition">{words.andMore(number(definitions.length - MOST_DEFINITIONS))}</span>
+          <span class="definition">{words.andMore(definitions.length - MOST_DEFINITIONS)}</span>
         )}
       </span>
       {change !== 'changed' && <span class={`badge badge-${change}`}>{words[change]}</span>}

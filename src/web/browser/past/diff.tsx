@@ -1,10 +1,9 @@
 /** A diff, side by side. In a workbook's, the rows are cells, and the cells that changed stand out. */
 import { type ComponentChildren, Fragment, type VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { DiffRow, FileDiff, Hunk } from '../../views.ts';
 import { useColours } from '../file/colours.ts';
 import { Painted } from '../file/painted.tsx';
-import { Icon, isWorkbook, PathText, useNearness } from '../parts.tsx';
+import { Fold, isWorkbook, PathText, useNearness } from '../parts.tsx';
 import { number, words } from '../words.ts';
 import { changedPart, classOf, SIDES, type Side, sidesOf } from './diff-rows.ts';
 import { SheetRows } from './sheet-diff.tsx';
@@ -16,28 +15,6 @@ export function Counts({ added, removed }: { added?: number; removed?: number })
     <span class="counts">
       <ins>+{number(added)}</ins> <del>−{number(removed)}</del>
     </span>
-  );
-}
-
-/** A card that can be folded. Its content is drawn only while it is open. */
-export function Fold({
-  head,
-  startsOpen,
-  children,
-}: {
-  head: ComponentChildren;
-  startsOpen: boolean;
-  children: ComponentChildren;
-}): VNode {
-  const [isOpen, setOpen] = useState(startsOpen);
-  return (
-    <details class="card fold" open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary class="card-head" data-step>
-        <Icon name="chevron" />
-        {head}
-      </summary>
-      {isOpen && children}
-    </details>
   );
 }
 

@@ -2,7 +2,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { DiffRow } from '../../views.ts';
-import { Cell, splitRow } from '../file/document.tsx';
+import { Cell, HeaderRow, splitRow } from '../file/document.tsx';
 import { changedPart, classOf, type Side, sidesOf } from './diff-rows.ts';
 
 export function SheetRows({
@@ -38,16 +38,7 @@ export function SheetRows({
       {sides.map((side) => (
         <div key={side} class="scrolls" onScroll={follow}>
           <table class="cells">
-            {header && (
-              <tr>
-                <td class="gutter" />
-                {heads.map((cell) => (
-                  <th key={cell.start}>
-                    <Cell {...cell} />
-                  </th>
-                ))}
-              </tr>
-            )}
+            {header && <HeaderRow cells={heads} gutter="gutter" />}
             {rows.map((row, at) => (
               <Row key={at} row={row} side={side} width={width} />
             ))}

@@ -1,9 +1,9 @@
 /** A project's tags and branches, each to be read or compared. */
 import type { VNode } from 'preact';
 import { go, hrefOf } from '../address.ts';
-import { Form, Notes, Table, useFilter, Waiting } from '../parts.tsx';
+import { AndMore, Form, Notes, Table, useFilter, Waiting } from '../parts.tsx';
 import { useAnswer } from '../server.ts';
-import { number, words } from '../words.ts';
+import { words } from '../words.ts';
 
 const MOST_SHOWN = 500;
 
@@ -68,7 +68,7 @@ export function Versions({ project }: { project: string }): VNode {
               </tr>
             ))}
           </Table>
-          {rows.length > MOST_SHOWN && <p class="muted">{words.andMore(number(rows.length - MOST_SHOWN))}</p>}
+          <AndMore count={rows.length - MOST_SHOWN} />
         </>
       )}
     </div>

@@ -1,9 +1,10 @@
 /** Which projects depend on which, as a picture; and one project's dependencies, as tables. */
 import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { runsOf } from '../../../collections.ts';
 import type { DependenciesContent, Dependency, Edge } from '../../views.ts';
 import { hrefOf } from '../address.ts';
-import { Notes, Notice, PathText, PlaceLink, runsOf, Table, useFilter, useView, Waiting } from '../parts.tsx';
+import { Notes, Notice, PathText, PlaceLink, Table, useFilter, useView, Waiting } from '../parts.tsx';
 import { useAnswer } from '../server.ts';
 import { words } from '../words.ts';
 import { BOX_HEIGHT, type Box, layOut } from './graph-layout.ts';
@@ -16,7 +17,7 @@ export function GraphPage(): VNode {
   const unlinked = projects.filter((name) => !edges.some(({ from, to }) => from === name || to === name));
   useView(words.dependencies, !answer.isLoading);
   return (
-    <main id="main" class="page" tabindex={-1}>
+    <main class="page" tabindex={-1}>
       <h1>{words.dependencies}</h1>
       <p class="muted">{words.graphHint}</p>
       <Waiting answer={answer} />

@@ -1,4 +1,6 @@
 /** Lays projects out in columns, each to the left of those that it depends on. */
+
+import { sum } from '../../../collections.ts';
 import type { Edge } from '../../views.ts';
 
 export const BOX_HEIGHT = 36;
@@ -26,7 +28,6 @@ interface Layout {
 
 const widthOf = (name = ''): number => 32 + [...name].reduce((sum, letter) => sum + (letter > '\u2e7f' ? 14 : 7.6), 0);
 const heightOf = ({ name }: Box): number => (name ? BOX_HEIGHT : LANE_HEIGHT) + GAP.row;
-const sum = (numbers: number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 /** How long a chain of users leads to each project. An edge that would close a cycle does not count. */
 function findDepths(edges: readonly Edge[]): Map<string, number> {

@@ -16,7 +16,7 @@ export function HomePage(): VNode {
   const content = answer.value?.content;
   useView('', !answer.isLoading);
   return (
-    <main id="main" class="page" tabindex={-1}>
+    <main class="page" tabindex={-1}>
       <Waiting answer={answer} />
       {answer.value && <Notes notes={answer.value.notes} />}
       {content?.kind === 'projects' && <ProjectCards projects={content.projects} />}

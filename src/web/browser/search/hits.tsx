@@ -1,19 +1,18 @@
 /** The hits of a search, in a card for each file. */
 import { Fragment, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { runsOf } from '../../../collections.ts';
 import type { Certainty, Hit, HitLine, SearchView } from '../../views.ts';
 import { hrefOf, isWithin, linesText, spanHref } from '../address.ts';
 import { useColours } from '../file/colours.ts';
-import { Cell, splitRow } from '../file/document.tsx';
+import { Cell, HeaderRow, splitRow } from '../file/document.tsx';
 import { Painted } from '../file/painted.tsx';
-import { isWorkbook, PathIcon, PathText, runsOf } from '../parts.tsx';
-import { number, words } from '../words.ts';
-
-const CHANGE = /^[^/]*@history\/\w+\/./;
+import { isInPatch, isWorkbook, PathIcon, PathText } from '../parts.tsx';
+import { words } from '../words.ts';
 
 const hrefOfLine = (path: string, { number }: HitLine): string => hrefOf({ path, lines: `${number}` });
 
-function Doubt({ certainty, before }: { certainty?: Certainty; before?: Certainty }): VNode | null {
+function CertaintyHeading({ certainty, before }: { certainty?: Certainty; before?: Certainty }): VNode | null {
   return certainty && certainty !== 'sure' && certainty !== before ? <h2 class="divider">{words[certainty]}</h2> : null;
 }
 
@@ -28,7 +27,7 @@ function Cards({ hits }: { hits: readonly Hit[] }): VNode {
     <>
       {cards.map((own, at) => (
         <Fragment key={`${at} ${own[0].path}`}>
-          <Doubt certainty={own[0].certainty} before={cards[at - 1]?.[0].certainty} />
+          <CertaintyHeading certainty={own[0].certainty} before={cards[at - 1]?.[0].certainty} />
           <article class="card result">
             <a class="card-head" href={spanHref(own[0])} data-step>
               <PathIcon path={own[0].path} />
@@ -47,7 +46,7 @@ function Cards({ hits }: { hits: readonly Hit[] }): VNode {
 function HitLines({ hit }: { hit: Hit }): VNode {
   const { path, title, header, table, copies, isDefinition } = hit;
   const isInTable = ({ number }: HitLine): boolean => !table || isWithin(number, table);
-  const isChange = CHANGE.test(path);
+  const isChange = isInPatch(path);
   const lines = isChange ? hit.lines : withoutIndentation(hit.lines);
   const colours = useColours(path, hit, () => lines.map(({ text }) => [text]));
   return (
@@ -96,7 +95,7 @@ function HitLines({ hit }: { hit: Hit }): VNode {
               {place.path}
             </a>
           ))}
-          {copies.more > 0 && words.andMore(number(copies.more))}
+          {copies.more > 0 && words.andMore(copies.more)}
         </p>
       )}
     </section>
@@ -112,16 +111,7 @@ function Rows({ path, header, lines }: Pick<Hit, 'path' | 'header' | 'lines'>): 
   return (
     <div class="scrolls">
       <table class="cells">
-        {header && (
-          <tr>
-            <td class="number" />
-            {heads.map((cell) => (
-              <th key={cell.start}>
-                <Cell {...cell} />
-              </th>
-            ))}
-          </tr>
-        )}
+        {header && <HeaderRow cells={heads} gutter="number" />}
         {rows.map(({ line, cells }, row) => (
           <tr key={row}>
             <td class="number">
@@ -163,7 +153,7 @@ export function FoundFiles({ files }: Pick<SearchView, 'files'>): VNode {
     <>
       {runsOf(files, ({ certainty }) => certainty).map((run) => (
         <Fragment key={run[0].path}>
-          <Doubt certainty={run[0].certainty} />
+          <CertaintyHeading certainty={run[0].certainty} />
           <div class="card list">
             {run.map(({ path, count }) => (
               <a key={path} href={hrefOf({ path })} data-step>

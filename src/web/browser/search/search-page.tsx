@@ -1,5 +1,6 @@
 /** A search's results, with its filters and totals beside them. */
 import type { VNode } from 'preact';
+import { tally } from '../../../collections.ts';
 import type { SearchView } from '../../views.ts';
 import { type Address, go, hrefOf } from '../address.ts';
 import { Form, Notes, projectOf, useView, Waiting } from '../parts.tsx';
@@ -21,7 +22,7 @@ export function SearchPage({ address }: { address: Address }): VNode {
   useView(query, !answer.isLoading);
   return (
     <div class="search-page">
-      <main id="main" tabindex={-1} aria-busy={answer.isLoading}>
+      <main tabindex={-1} aria-busy={answer.isLoading}>
         <div class="bar">
           <nav class="segments" aria-label={words.mode}>
             {MODES.map((each) => (
@@ -149,10 +150,8 @@ function Totals({
   address: Address;
 }): VNode | null {
   const paths = [...new Set([...hits, ...files].map(({ path }) => path))];
-  const shown = new Map<string, number>();
-  for (const [tree] of paths.map((path) => path.split('/'))) shown.set(tree, (shown.get(tree) ?? 0) + 1);
-  const groups =
-    total?.groups ?? [...shown].map(([name, files]) => ({ name, files })).sort((a, b) => b.files - a.files);
+  const shown = tally(paths.map((path) => path.split('/')[0]));
+  const groups = total?.groups ?? shown.map(([name, files]) => ({ name, files }));
   if (groups.length === 0 || (!total && address.path?.includes('@'))) return null;
   const glob = /(?:^|\/\*\*\/)([^/]*[*?][^/]*)$/.exec(address.path ?? '')?.[1];
   const hrefOfGroup = (name: string): string | undefined => {
