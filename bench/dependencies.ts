@@ -5,44 +5,27 @@
  *
  * With folders, it builds the index first. It needs npm, and Maven and Cargo for their manifests. None goes online.
  */
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sum } from '../src/collections.ts';
 import { askMaven, type Expected, expectedVersions } from './dependencies/yardsticks.ts';
-import { build, Server } from './support/program.ts';
+import { manifestOf } from './speed/corpora.ts';
+import { build, openServer } from './support/program.ts';
+import { timed } from './support/statistics.ts';
 
 const [index, ...folders] = process.argv.slice(2);
 if (folders.length > 0) build(index, ...folders);
-const { projects }: { projects: { name: string; root: string; files: string[] }[] } = JSON.parse(
-  readFileSync(index, 'utf8'),
-);
+const { projects } = manifestOf(index);
 const MANIFEST = /(^|\/)(package\.json|pom\.xml|go\.mod|composer\.json|Cargo\.toml|pyproject\.toml|Gemfile|mix\.exs)$/;
 const SAMPLE = /(^|\/)(vendor|tests?|fixtures?|examples?)\//;
 const manifestsIn = (files: string[]): string[] => files.filter((path) => MANIFEST.test(path) && !SAMPLE.test(path));
 
-async function open(): Promise<Server> {
-  const server = new Server('--index', index);
-  await server.open();
-  return server;
-}
-
-async function time(server: Server, name: 'read_file' | 'search_files', args: object): Promise<number> {
-  const start = performance.now();
-  await server.call(name, args);
-  return Math.round(performance.now() - start);
-}
-
-async function readList(server: Server, path: string, start_line = 1): Promise<string> {
-  const page = await server.call('read_file', { path, section: ':dependencies', start_line });
-  const next = /\[more: start_line=(\d+)/.exec(page)?.[1];
-  return next ? `${page}\n${await readList(server, path, Number(next))}` : page;
-}
-
 // The times come first, while nothing else of ours is running. Each project gets a server that has read nothing.
 const times = new Map<string, number[]>();
 for (const { name } of projects) {
-  const server = await open();
-  const list = { path: name, section: ':dependencies' };
-  times.set(name, [await time(server, 'read_file', list), await time(server, 'read_file', list)]);
+  const server = await openServer(index);
+  const time = async (): Promise<number> =>
+    Math.round((await timed(() => server.call('read_file', { path: name, section: ':dependencies' }))).ms);
+  times.set(name, [await time(), await time()]);
   await server.close();
 }
 
@@ -53,13 +36,13 @@ const byMaven = askMaven(
       .map((path) => join(root, path)),
   ),
 );
-const server = await open();
+const server = await openServer(index);
 const rows: (Record<'expected' | 'stated' | 'wrong', number> & Record<string, unknown>)[] = [];
 for (const { name, root, files } of projects) {
   const row = { project: name, expected: 0, stated: 0, wrong: 0, unchecked: 0 };
   for (const path of manifestsIn(files)) {
     const expected: Expected = byMaven.get(join(root, path)) ?? expectedVersions(root, join(root, path)) ?? [];
-    const [list] = (await readList(server, `${name}/${path}`)).split('\nUsed by:');
+    const [list] = ((await server.readAll(`${name}/${path}`, ':dependencies')) ?? '').split('Used by:\n');
     const stated = [...list.matchAll(/^ {2}(\S+) ([^\s(]+)(?: \((.*?)\))? {2}/gm)].filter(
       ([, , , notes = '']) => !/unresolved|local|git|parent|import/.test(notes),
     );
@@ -84,6 +67,6 @@ for (const { name, root, files } of projects) {
 await server.close();
 console.table(rows);
 const [expected, stated, wrong] = (['expected', 'stated', 'wrong'] as const).map((key) =>
-  rows.reduce((sum, row) => sum + row[key], 0),
+  sum(rows.map((row) => row[key])),
 );
 console.log(`${stated} of ${expected} versions stated (${((100 * stated) / expected).toFixed(1)}%), ${wrong} wrong`);

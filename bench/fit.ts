@@ -1,16 +1,16 @@
 /** `npm run bench:fit -- DIR... [--indexes DIR]`: fits the weights, and judges them on each family left out in turn. */
+
+import { groupBy } from '../src/collections.ts';
 import { type Example, examplesOf, FIRST_PRIOR, PARAMETERS } from './quality/examples.ts';
 import { fit, IS_FITTED, type Model, order, SHIPPED } from './quality/model.ts';
 import { ndcg, setsOfCommandLine } from './quality/sets.ts';
+import { heading, row } from './speed/table.ts';
 import { mean } from './support/statistics.ts';
-
-const printRow = (...cells: string[]): void => console.log(`| ${cells.join(' | ')} |`);
 
 /** Within each set, and then over the sets. */
 function scoreOf(examples: readonly Example[], model: Model): number {
   const scoreOne = (example: Example): number => ndcg(order(example, model), example.relevant);
-  const sets = [...new Set(examples.map(({ set }) => set))];
-  return mean(sets.map((name) => mean(examples.filter(({ set }) => set === name).map(scoreOne))));
+  return mean([...groupBy(examples, ({ set }) => set).values()].map((own) => mean(own.map(scoreOne))));
 }
 
 const examples: Example[] = [];
@@ -26,7 +26,7 @@ const folds = [...new Set(examples.map(({ family }) => family))].map((family) =>
   };
 });
 
-printRow('Family', 'Left out of the fit', "Left out, a model's queries", 'Fitted on all', 'Shipped weights');
+heading('Family', 'Left out of the fit', "Left out, a model's queries", 'Fitted on all', 'Shipped weights');
 for (const { family, labelled, written, model } of folds) {
   const scores = [
     scoreOf(labelled, model),
@@ -34,15 +34,15 @@ for (const { family, labelled, written, model } of folds) {
     scoreOf(labelled, whole),
     scoreOf(labelled, SHIPPED),
   ];
-  printRow(family, ...scores.map((score) => (Number.isNaN(score) ? '' : score.toFixed(3))));
+  row(family, ...scores.map((score) => (Number.isNaN(score) ? '' : score.toFixed(3))));
 }
 
-console.log('\nThe weights, and the change in the score of each family left out when one is switched off:\n');
-printRow('Weight', 'Fitted on all', 'Shipped', ...folds.map(({ family }) => family));
+console.log('\nThe weights, and the change in the score of each family left out when one is switched off:');
+heading('Weight', 'Fitted on all', 'Shipped', ...folds.map(({ family }) => family));
 const scores = folds.map(({ labelled, model }) => scoreOf(labelled, model));
 for (const [at, name] of PARAMETERS.entries()) {
   if (!IS_FITTED[at]) continue;
   const values = [whole, SHIPPED].map((model) => (at < FIRST_PRIOR ? model[at] : Math.exp(model[at])).toFixed(2));
   const changes = folds.map(({ labelled, model }, fold) => scoreOf(labelled, model.with(at, 0)) - scores[fold]);
-  printRow(name, ...values, ...changes.map((change) => (Math.abs(change) < 0.0005 ? '' : change.toFixed(3))));
+  row(name, ...values, ...changes.map((change) => (Math.abs(change) < 0.0005 ? '' : change.toFixed(3))));
 }

@@ -4,8 +4,7 @@
  * A work folder is kept, with its copy and its index, for the next run.
  */
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, cpSync, existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -16,7 +15,8 @@ import { IndexReader } from '../src/store/index-reader.ts';
 import { locateIndex } from '../src/store/location.ts';
 import type { Snapshot } from '../src/store/snapshot.ts';
 import { cpuSecondsBelow } from './support/cpu.ts';
-import { build, Server } from './support/program.ts';
+import { git, scratchFolder } from './support/files.ts';
+import { build, openServer, type Server } from './support/program.ts';
 import { median } from './support/statistics.ts';
 
 const EDITS = 10;
@@ -31,7 +31,7 @@ const { positionals, values } = parseArgs({
 });
 const [source] = positionals;
 if (!source) throw new Error('Usage: npx tsx bench/freshness.ts DIR');
-const scratch = values.work ?? mkdtempSync(join(tmpdir(), 'freshness-'));
+const scratch = values.work ?? scratchFolder();
 const [root, index] = [join(scratch, 'tree'), join(scratch, 'index.json')];
 const isChosen = (name: string): boolean => values.only?.split(',').includes(name) ?? true;
 
@@ -89,48 +89,42 @@ async function replace(server: Server, folder: string, files: readonly string[])
 }
 
 async function withServer(file: string, work: (server: Server) => Promise<void>): Promise<void> {
-  const server = new Server('--watch', '--index', file);
-  await server.open();
+  const server = await openServer(file, '--watch');
   await untilCurrent(server);
   await work(server).finally(() => server.close());
 }
 
-try {
-  if (!existsSync(root)) {
-    cpSync(source, root, { recursive: true });
-    const git = ['-C', root, '-c', 'user.name=bench', '-c', 'user.email=bench@example.com', '-c', 'gc.auto=0'];
-    for (const step of ['init -q', 'add -A', 'commit -q -m Copy']) execFileSync('git', [...git, ...step.split(' ')]);
+if (!existsSync(root)) {
+  cpSync(source, root, { recursive: true });
+  for (const step of ['init -q', 'add -A', 'commit -q -m Copy']) git(root, step);
+}
+build(index, root);
+const snapshot = new IndexReader(locateIndex(index)).current();
+if (!snapshot) throw new Error('The build left no index.');
+const { files } = snapshot.projects[0];
+// The folder around the file in the middle of the list.
+const folder = files[files.length >> 1].replace(/[^/]*$/, '').replace(/^([^/]*\/[^/]*\/).*/, '$1');
+console.log(`${files.length} files`);
+if (isChosen('compare'))
+  console.log(`comparing six files: median ${median(await compareTimes(snapshot)).toFixed(2)} ms`);
+await withServer(index, async (server) => {
+  if (isChosen('edits')) console.log(`edit to hit: ${await editTimes(server, files, EDITS)}`);
+  if (isChosen('replaced')) {
+    console.log(`edit to hit, ${folder} replaced: ${await replace(server, folder, files)}`);
+    console.log(`edit to hit, root replaced: ${await replace(server, '', files)}`);
   }
-  build(index, root);
-  const snapshot = new IndexReader(locateIndex(index)).current();
-  if (!snapshot) throw new Error('The build left no index.');
-  const { files } = snapshot.projects[0];
-  // The folder around the file in the middle of the list.
-  const folder = files[files.length >> 1].replace(/[^/]*$/, '').replace(/^([^/]*\/[^/]*\/).*/, '$1');
-  console.log(`${files.length} files`);
-  if (isChosen('compare'))
-    console.log(`comparing six files: median ${median(await compareTimes(snapshot)).toFixed(2)} ms`);
-  await withServer(index, async (server) => {
-    if (isChosen('edits')) console.log(`edit to hit: ${await editTimes(server, files, EDITS)}`);
-    if (isChosen('replaced')) {
-      console.log(`edit to hit, ${folder} replaced: ${await replace(server, folder, files)}`);
-      console.log(`edit to hit, root replaced: ${await replace(server, '', files)}`);
-    }
-    if (isChosen('idle')) console.log(`idle: ${await sleep(2000).then(() => cpuShare(IDLE_SECONDS))}`);
+  if (isChosen('idle')) console.log(`idle: ${await sleep(2000).then(() => cpuShare(IDLE_SECONDS))}`);
+});
+if (isChosen('log')) {
+  const [plain, plainIndex] = [join(scratch, 'plain'), join(scratch, 'plain.json')];
+  cpSync(source, plain, { recursive: true });
+  build(plainIndex, plain);
+  await withServer(plainIndex, async () => {
+    const writer = setInterval(
+      () => appendFileSync(join(plain, 'run.log'), `${Date.now()} request served\n`),
+      LOG.everyMs,
+    );
+    console.log(`a busy log outside git: ${await cpuShare(LOG.seconds)}`);
+    clearInterval(writer);
   });
-  if (isChosen('log')) {
-    const [plain, plainIndex] = [join(scratch, 'plain'), join(scratch, 'plain.json')];
-    cpSync(source, plain, { recursive: true });
-    build(plainIndex, plain);
-    await withServer(plainIndex, async () => {
-      const writer = setInterval(
-        () => appendFileSync(join(plain, 'run.log'), `${Date.now()} request served\n`),
-        LOG.everyMs,
-      );
-      console.log(`a busy log outside git: ${await cpuShare(LOG.seconds)}`);
-      clearInterval(writer);
-    });
-  }
-} finally {
-  if (!values.work) rmSync(scratch, { recursive: true, force: true });
 }

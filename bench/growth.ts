@@ -3,13 +3,13 @@
  * Usage, on Linux: npx tsx bench/growth.ts [history | shapes | watcher] [--size N] [--work FOLDER]
  * A work folder is kept, with its input, for the next run.
  */
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { measureHistory } from './growth/history.ts';
 import { measureShapes } from './growth/shapes.ts';
 import { measureWatcher } from './growth/watcher.ts';
+import { scratchFolder } from './support/files.ts';
 
 const JOBS = {
   history: { measure: measureHistory, size: 50_000 },
@@ -21,15 +21,11 @@ const { positionals, values } = parseArgs({
   allowPositionals: true,
   options: { size: { type: 'string' }, work: { type: 'string' } },
 });
-const scratch = values.work ?? mkdtempSync(join(tmpdir(), 'growth-'));
-try {
-  for (const [name, job] of Object.entries(JOBS)) {
-    if (positionals.length > 0 && !positionals.includes(name)) continue;
-    const size = Number(values.size ?? job.size);
-    const folder = join(scratch, `${name}-${size}`);
-    mkdirSync(folder, { recursive: true });
-    await job.measure(folder, size);
-  }
-} finally {
-  if (!values.work) rmSync(scratch, { recursive: true, force: true });
+const scratch = values.work ?? scratchFolder();
+for (const [name, job] of Object.entries(JOBS)) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  const size = Number(values.size ?? job.size);
+  const folder = join(scratch, `${name}-${size}`);
+  mkdirSync(folder, { recursive: true });
+  await job.measure(folder, size);
 }

@@ -4,14 +4,16 @@
  *
  *   npx tsx bench/hosts.ts FOLDER [REPOSITORIES=200] [INTERVAL_SECONDS=30]
  */
-import { execFileSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Gitea, startGitea } from '../test/support/gitea.ts';
+import { cpuSecondsOf } from './support/cpu.ts';
+import { git } from './support/files.ts';
 import { CLI, Server } from './support/program.ts';
 
 const [given, count = '200', interval = '30'] = process.argv.slice(2);
@@ -22,31 +24,14 @@ const owner = `org${count}`;
 
 function commit(file: string, text: string): void {
   writeFileSync(join(seed, file), text);
-  execFileSync('git', ['-C', seed, 'add', '-A']);
-  execFileSync('git', [
-    '-C',
-    seed,
-    '-c',
-    'user.name=bench',
-    '-c',
-    'user.email=bench@example.com',
-    'commit',
-    '-qm',
-    file,
-  ]);
-}
-
-/** The CPU seconds of a process and of the children that it has waited for. Linux only. */
-function cpuSeconds(pid?: number): number {
-  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').replace(/.*\) /, '').split(' ');
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks) / 100, 0);
+  for (const step of ['add -A', `commit -qm ${file}`]) git(seed, step);
 }
 
 /** Each repository has the fixtures' files. */
 async function fill(gitea: Gitea): Promise<void> {
   if (!existsSync(seed)) {
     cpSync(new URL('../fixtures', import.meta.url), seed, { recursive: true });
-    execFileSync('git', ['init', '-q', '-b', 'main', seed]);
+    git(seed, 'init -q -b main');
     commit('NOTES.md', 'Start\n');
   }
   const exists = (path: string): Promise<boolean> => gitea.api('GET', path).then(Boolean, () => false);
@@ -76,12 +61,12 @@ async function measure(gitea: Gitea): Promise<void> {
     { env },
   );
   const lines = createInterface(builder.stderr)[Symbol.asyncIterator]();
-  let used = [0, cpuSeconds(gitea.pid)];
+  let used = [0, cpuSecondsOf(`${gitea.pid}`)];
   const nextRound = async (): Promise<void> => {
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
       console.log(line.value);
       if (!/ round \d+:/.test(line.value)) continue;
-      const now = [builder.pid, gitea.pid].map(cpuSeconds);
+      const now = [builder.pid, gitea.pid].map((pid) => cpuSecondsOf(`${pid}`));
       const [ours, its] = now.map((seconds, at) => (seconds - used[at]).toFixed(1));
       used = now;
       return console.log(`  CPU: builder and git ${ours} s, Gitea ${its} s; load ${loadavg()[0].toFixed(1)}`);

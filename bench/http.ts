@@ -5,14 +5,15 @@
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { Agent, createServer, type IncomingMessage, request } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { exportJWK, generateKeyPair, SignJWT } from 'jose';
-import { build, CLI, Server } from './support/program.ts';
+import { scratchFolder } from './support/files.ts';
+import { build, CLI, openServer, peakBytesOf } from './support/program.ts';
+import { median, percentile } from './support/statistics.ts';
 
 const CALLS = 1024;
 const WARM_UP_CALLS = 256;
@@ -52,7 +53,7 @@ async function run(search: Search, clients: number, calls: number): Promise<numb
     }
   }
   await Promise.all(Array.from({ length: clients }, client));
-  return times.sort((a, b) => a - b);
+  return times;
 }
 
 async function measure(label: string, search: Search, clientCounts: readonly number[]): Promise<void> {
@@ -61,7 +62,7 @@ async function measure(label: string, search: Search, clientCounts: readonly num
     const started = performance.now();
     const times = await run(search, clients, CALLS);
     const rate = (1000 * CALLS) / (performance.now() - started);
-    const [p50, p99] = [0.5, 0.99].map((share) => times[Math.floor(share * CALLS)].toFixed(0));
+    const [p50, p99] = [0.5, 0.99].map((share) => percentile(times, share).toFixed(0));
     console.log(`${label}, ${clients} at once: ${rate.toFixed(0)} searches/s, p50 ${p50} ms, p99 ${p99} ms`);
   }
 }
@@ -100,15 +101,14 @@ async function serving(args: string[], work: (url: string, pid?: number) => Prom
 }
 
 async function measureSearches(): Promise<void> {
-  const stdio = new Server('--index', index);
-  await stdio.open();
+  const stdio = await openServer(index);
   await measure('stdio', (query) => stdio.call('search_files', { query }), [1, 16]);
   await stdio.close();
   await serving([], async (url, pid) => {
     await measure(`HTTP ${MODERN}`, overHttp(url, MODERN), [1, 16, 256]);
     await measure('HTTP 2025-11-25', overHttp(url, '2025-11-25'), [16]);
-    const peak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-    console.log(`HTTP server's peak memory: ${(peak / 1024).toFixed(0)} MiB`);
+
+    console.log(`HTTP server's peak memory: ${(peakBytesOf(pid) / 2 ** 20).toFixed(0)} MiB`);
   });
 }
 
@@ -147,7 +147,7 @@ async function measureTokens(): Promise<void> {
         if (call >= 0) times.push(performance.now() - started);
       }
     }
-    const medians = rows.map(({ times }) => times.sort((a, b) => a - b)[CALLS / 2]);
+    const medians = rows.map(({ times }) => median(times));
     for (const [at, { label }] of rows.entries()) {
       console.log(
         `With ${label}: p50 ${medians[at].toFixed(2)} ms, ${(medians[at] - medians[0]).toFixed(2)} ms more than the first`,
@@ -158,12 +158,8 @@ async function measureTokens(): Promise<void> {
 
 const [root, part] = process.argv.slice(2);
 if (!root) throw new Error('Usage: npx tsx bench/http.ts DIR [--tokens]');
-const scratch = mkdtempSync(join(tmpdir(), 'http-'));
+const scratch = scratchFolder();
 const index = join(scratch, 'index.json');
-try {
-  build(index, root);
-  if (part !== '--tokens') await measureSearches();
-  await measureTokens();
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
+build(index, root);
+if (part !== '--tokens') await measureSearches();
+await measureTokens();

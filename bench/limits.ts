@@ -2,12 +2,13 @@
 // npx tsx bench/limits.ts [refusals] [growth] [masking] [outlines]
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createMasker } from '../src/gate/secrets/mask.ts';
 import { READERS } from '../src/outline/file-outline.ts';
 import * as hostile from '../test/limits/hostile.ts';
 import { inScratchFolder, put, rawServer, run, type Sandbox } from '../test/support/processes.ts';
+import { peakBytesOf } from './support/program.ts';
+import { timed } from './support/statistics.ts';
 
 const { MIB, request } = hostile;
 type Server = ReturnType<typeof rawServer>;
@@ -19,12 +20,10 @@ const smallRead = (id: number): string => request(id, 'read_file', { path: 'p/sm
 async function measure(box: Sandbox, load: Load): Promise<string> {
   const server = rawServer(box, [hostile.MEMORY_CAP]);
   await server.ask(smallRead(0));
-  const started = performance.now();
-  await load(server);
-  const ms = performance.now() - started;
-  const peakKib = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.child.pid}/status`, 'utf8'))?.[1]);
+  const { ms } = await timed(() => load(server));
+  const peak = peakBytesOf(server.child.pid);
   server.child.kill();
-  return `${ms.toFixed(0)} ms, ${(peakKib / 1024).toFixed(0)} MiB`;
+  return `${ms.toFixed(0)} ms, ${(peak / MIB).toFixed(0)} MiB`;
 }
 
 const send =
@@ -131,11 +130,7 @@ async function slowest(name: string, readers: [string, (text: string) => unknown
     const texts = [0.2, 2].map((mib) => `${piece.repeat((mib * MIB) / Buffer.byteLength(piece))}\n`);
     for (const [file, read] of readers) {
       const ms: number[] = [];
-      for (const text of texts) {
-        const started = performance.now();
-        await read(text);
-        ms.push(Math.round(performance.now() - started));
-      }
+      for (const text of texts) ms.push(Math.round((await timed(() => read(text))).ms));
       if (ms[1] > worst.ms[1]) worst = { ms, what: `${file}, ${JSON.stringify(piece)}` };
     }
   }

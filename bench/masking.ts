@@ -5,12 +5,13 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import glob from 'fast-glob';
 import { createMasker } from '../src/gate/secrets/mask.ts';
+import { DEFAULT_FILE_BYTES } from '../src/limits.ts';
 import { leaksOf, readForms, SETS } from '../test/secrets/forms.ts';
 import { CHOSEN_SHAPE_COUNT, madeUpSecrets } from '../test/secrets/made-up.ts';
 
 const SEEDS = 100;
 const FILLINGS = 5 * CHOSEN_SHAPE_COUNT;
-const MAX_FILE_BYTES = 2 * 1024 * 1024;
+
 // Told apart without the masker's own rule: a line of base64 between a BEGIN and an END line.
 const KEY_BLOCK =
   /-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:DEK-Info[^\n]*\n[^-]*|Proc-Type[^\n]*\n[^\n]*\n[^-]*)?-----END/g;
@@ -26,7 +27,7 @@ function readTexts(folder: string): [path: string, text: string][] {
     .sync('**', { cwd: folder, dot: true, ignore: ['**/.git/**'], absolute: true, followSymbolicLinks: false })
     .flatMap((path) => {
       const bytes = readFileSync(path);
-      if (bytes.length > MAX_FILE_BYTES || bytes.includes(0)) return [];
+      if (bytes.length > DEFAULT_FILE_BYTES || bytes.includes(0)) return [];
       return [[path, new TextDecoder().decode(bytes).replaceAll('\r\n', '\n')]];
     });
 }

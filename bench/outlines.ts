@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { buildOutline } from '../src/outline/file-outline.ts';
 import { compare, EXTENSIONS, parseFiles } from './outlines/compare.ts';
+import { heading, row } from './speed/table.ts';
 
 const TARGET = 0.995;
 
@@ -14,8 +15,7 @@ if (repositories.length === 0 || repositories.some(([language, folder]) => !(lan
   process.exit(2);
 }
 
-console.log('| Language | Repository | Files | Left out | Definitions | Right | Other sections |');
-console.log(`${'| --- '.repeat(7)}|`);
+heading('Language', 'Repository', 'Files', 'Left out', 'Definitions', 'Right', 'Other sections');
 for (const [language, folder] of repositories) {
   const counts = { files: 0, leftOut: 0, definitions: 0, wrong: 0, extra: 0 };
   for await (const { path, text, definitions } of parseFiles(language, folder)) {
@@ -30,6 +30,6 @@ for (const [language, folder] of repositories) {
   const right = 1 - counts.wrong / counts.definitions;
   const share = `${(100 * right).toFixed(2)}%`;
   const cells = [language, basename(folder), counts.files, counts.leftOut, counts.definitions, share, counts.extra];
-  console.log(`| ${cells.join(' | ')} |`);
+  row(...cells.map(String));
   if (!(right >= TARGET)) process.exitCode = 1;
 }

@@ -4,16 +4,16 @@
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Browser } from 'playwright-core';
 import { treeOf } from './speed/corpora.ts';
 import { GO } from './speed/queries.ts';
 import { heading, machine, row, time } from './speed/table.ts';
 import { launchChromium } from './support/chromium.ts';
+import { scratchFolder } from './support/files.ts';
 import { BARE_ENV, build, CLI } from './support/program.ts';
-import { median } from './support/statistics.ts';
+import { median, percentile } from './support/statistics.ts';
 
 const LONG_LINES = 20_000;
 const SCROLL = { frames: 600, pixels: 60 };
@@ -45,9 +45,6 @@ const TIME_FRAMES = `(async () => {
   }
   return times.slice(1).map((at, frame) => at - times[frame]);
 })()`;
-
-const percentile = (values: number[], share: number): number =>
-  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 
 async function measureBytes(browser: Browser, address: string): Promise<void> {
   heading('First view', 'Bytes received');
@@ -104,7 +101,7 @@ async function measureScrolling(browser: Browser, address: string): Promise<void
   await page.close();
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'project-index-bench-'));
+const folder = scratchFolder();
 const [own, index] = [join(folder, 'own'), join(folder, 'index.json')];
 const ownFile = (path: string): string => readFileSync(new URL(path, import.meta.url), 'utf8');
 const code = ownFile('../src/search/searcher.ts');
@@ -125,5 +122,4 @@ try {
 } finally {
   server.kill();
   await browser.close();
-  rmSync(folder, { recursive: true });
 }

@@ -2,16 +2,14 @@
  * What `history: "all"` costs beside git, and whether it agrees with git. It exits with 1 if a target is missed.
  * Usage: tsx bench/past.ts CHECKOUT [time | check]. The checkout must be clean, and have all its objects.
  */
-
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { locateIndex } from '../src/store/location.ts';
-import { readManifest } from '../src/store/manifest-file.ts';
 import { checkPast } from './past/agreement-with-git.ts';
 import { Subject } from './past/subject.ts';
-import { build, Server } from './support/program.ts';
-import { median } from './support/statistics.ts';
+import { manifestOf } from './speed/corpora.ts';
+import { scratchFolder } from './support/files.ts';
+import { build, openServer, type Server } from './support/program.ts';
+import { median, timed } from './support/statistics.ts';
 
 const SAMPLES = { commits: 30, lines: 10, strings: 4, searches: 20 };
 const READ_S = 0.3;
@@ -23,7 +21,7 @@ const VERSION_AGE = 200;
 const [checkout, only] = process.argv.slice(2);
 if (checkout === undefined) throw new Error('Usage: tsx bench/past.ts CHECKOUT [time | check]');
 const root = resolve(checkout);
-const folder = mkdtempSync(join(tmpdir(), 'project-index-bench-'));
+const folder = scratchFolder();
 
 /** In seconds. `beside` is what git, a build or a stored version takes. */
 interface Timing {
@@ -32,11 +30,7 @@ interface Timing {
   target: number;
 }
 
-async function timed(work: () => unknown): Promise<number> {
-  const started = performance.now();
-  await work();
-  return (performance.now() - started) / 1000;
-}
+const secondsOf = async (work: () => unknown): Promise<number> => (await timed(work)).ms / 1000;
 
 async function buildAndServe(
   name: string,
@@ -44,10 +38,9 @@ async function buildAndServe(
 ): Promise<{ seconds: number; server: Server; files: string[] }> {
   const [config, index] = [join(folder, `${name}.config.json`), join(folder, `${name}.json`)];
   writeFileSync(config, JSON.stringify({ projects: { p: { root, ...rules } } }));
-  const seconds = await timed(() => build(index, '--config', config));
-  const server = new Server('--index', index);
-  await server.open();
-  return { seconds, server, files: readManifest(locateIndex(index))?.projects[0].files ?? [] };
+  const seconds = await secondsOf(() => build(index, '--config', config));
+  const server = await openServer(index);
+  return { seconds, server, files: manifestOf(index).projects[0].files };
 }
 
 async function timeEach<Item>(items: readonly Item[], time: (item: Item) => Promise<Timing>): Promise<Timing[]> {
@@ -59,8 +52,8 @@ async function timeEach<Item>(items: readonly Item[], time: (item: Item) => Prom
 async function timeCalls(subject: Subject): Promise<Record<string, Timing[]>> {
   const { server } = subject;
   const besideGit = async (call: () => unknown, args: string[], target: (git: number) => number): Promise<Timing> => {
-    const beside = await timed(() => subject.bytes(...args));
-    return { own: await timed(call), beside, target: target(beside) };
+    const beside = await secondsOf(() => subject.bytes(...args));
+    return { own: await secondsOf(call), beside, target: target(beside) };
   };
   const twiceGit = (git: number): number => 2 * git + OVER_GIT_S;
   const read = (path: string, section?: string) => () => server.call('read_file', { path, section });
@@ -92,8 +85,8 @@ async function timeWholeVersion(subject: Subject): Promise<Record<string, Timing
   const [first, ...queries] = subjects.match(/^.*\w.*/gm) ?? [];
   const stored = await buildAndServe('version', { ref: commit });
   const inMounted = (query?: string) =>
-    timed(() => subject.server.call('search_files', { query, path: `p@${commit}` }));
-  const inStored = (query?: string) => timed(() => stored.server.call('search_files', { query, path: 'p' }));
+    secondsOf(() => subject.server.call('search_files', { query, path: `p@${commit}` }));
+  const inStored = (query?: string) => secondsOf(() => stored.server.call('search_files', { query, path: 'p' }));
   await inStored(first);
   const mounting = { own: await inMounted(first), beside: stored.seconds, target: 1.5 * stored.seconds };
   const pairs = await timeEach(queries, async (query) => {
@@ -123,23 +116,19 @@ function report(timings: Record<string, Timing[]>): boolean {
   return Object.values(timings).flat().every(isMet);
 }
 
-try {
-  const { seconds, server, files } = await buildAndServe('all', { history: 'all' });
-  const subject = new Subject(root, server, files);
-  if (/^\?/m.test(subject.git('rev-list', '--objects', '--missing=print', ...subject.reach)))
-    throw new Error("The repository lacks objects, at which git's own commands would stop. Use a full clone.");
-  const commits = subject.git('rev-list', '--count', ...subject.reach).trim();
-  const cold = await timed(() => server.call('read_file', { path: `p@HEAD/${files[0]}` }));
-  console.log(
-    `${commits} commits. The build: ${seconds.toFixed(1)} s. The first call that reads git: ${cold.toFixed(2)} s.`,
-  );
-  const results: boolean[] = [];
-  if (only !== 'check') results.push(report({ ...(await timeWholeVersion(subject)), ...(await timeCalls(subject)) }));
-  if (only !== 'time') results.push(await checkPast(subject));
-  const megabytes = server.peakBytes() / 1e6;
-  console.log(`The server's peak memory: ${megabytes.toFixed(0)} MB, of ${MAX_MEGABYTES}.`);
-  await server.close();
-  if (results.includes(false) || megabytes > MAX_MEGABYTES) process.exitCode = 1;
-} finally {
-  rmSync(folder, { recursive: true, force: true });
-}
+const { seconds, server, files } = await buildAndServe('all', { history: 'all' });
+const subject = new Subject(root, server, files);
+if (/^\?/m.test(subject.git('rev-list', '--objects', '--missing=print', ...subject.reach)))
+  throw new Error("The repository lacks objects, at which git's own commands would stop. Use a full clone.");
+const commits = subject.git('rev-list', '--count', ...subject.reach).trim();
+const cold = await secondsOf(() => server.call('read_file', { path: `p@HEAD/${files[0]}` }));
+console.log(
+  `${commits} commits. The build: ${seconds.toFixed(1)} s. The first call that reads git: ${cold.toFixed(2)} s.`,
+);
+const results: boolean[] = [];
+if (only !== 'check') results.push(report({ ...(await timeWholeVersion(subject)), ...(await timeCalls(subject)) }));
+if (only !== 'time') results.push(await checkPast(subject));
+const megabytes = server.peakBytes() / 1e6;
+console.log(`The server's peak memory: ${megabytes.toFixed(0)} MB, of ${MAX_MEGABYTES}.`);
+await server.close();
+if (results.includes(false) || megabytes > MAX_MEGABYTES) process.exitCode = 1;

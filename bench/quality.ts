@@ -1,8 +1,10 @@
 /** `npm run bench:quality -- DIR... [--indexes DIR]`: ranking and token figures. See docs/measurements.md. */
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
+import { groupBy } from '../src/collections.ts';
 import { openEngine } from './quality/engine.ts';
 import { plainBm25 } from './quality/plain-bm25.ts';
 import { hitsOf, type LabelledQuery, type LabelledSet, meets, ndcg, setsOfCommandLine } from './quality/sets.ts';
+import { heading, row } from './speed/table.ts';
 import { Server } from './support/program.ts';
 import { mean, median } from './support/statistics.ts';
 
@@ -24,7 +26,6 @@ const TOKEN_SAMPLE = 3;
 
 const tokensOf = (text: string): number => encode(text, { allowedSpecial: 'all' }).length;
 const percent = (flags: boolean[]): string => `${(100 * mean(flags.map(Number))).toFixed(1)}%`;
-const printRow = (...cells: (string | number)[]): void => console.log(`| ${cells.join(' | ')} |`);
 
 async function measure(set: LabelledSet): Promise<{ answers: Answer[]; toolList: number; overview: number }> {
   const server = new Server('--index', set.index);
@@ -57,13 +58,11 @@ async function measure(set: LabelledSet): Promise<{ answers: Answer[]; toolList:
 
 /** Within each set, and then over the sets. */
 function average(answers: readonly Answer[], key: 'ndcg' | 'baseline'): string {
-  const sets = [...new Set(answers.map(({ set }) => set))];
-  return mean(sets.map((one) => mean(answers.filter(({ set }) => set === one).map((answer) => answer[key])))).toFixed(
-    3,
-  );
+  const sets = [...groupBy(answers, ({ set }) => set).values()];
+  return mean(sets.map((own) => mean(own.map((answer) => answer[key])))).toFixed(3);
 }
 
-function cellsOf(answers: readonly Answer[]): (string | number)[] {
+function cellsOf(answers: readonly Answer[]): string[] {
   return [
     answers.length,
     average(answers, 'ndcg'),
@@ -71,7 +70,7 @@ function cellsOf(answers: readonly Answer[]): (string | number)[] {
     percent(answers.map(({ isFirst }) => isFirst)),
     percent(answers.filter(({ isFirst }) => isFirst).map(({ saysAbsent }) => saysAbsent)),
     median(answers.flatMap(({ tokens }) => tokens)),
-  ];
+  ].map(String);
 }
 
 const sets = setsOfCommandLine();
@@ -81,22 +80,21 @@ const answers = results.flatMap((result) => result.answers);
 const labelled = answers.filter(({ wording }) => !wording);
 const COLUMNS = ['Queries', 'NDCG@10', 'Plain BM25', 'Answer first', '[absent] though first', 'Median tokens'];
 
-printRow('Set', ...COLUMNS);
-const rowOf = ({ set }: Answer): string => (/^(code|whole|repo)-/.test(set.family) ? set.family : set.name);
-for (const row of new Set(labelled.map(rowOf))) printRow(row, ...cellsOf(labelled.filter((one) => rowOf(one) === row)));
+heading('Set', ...COLUMNS);
+const labelOf = ({ set }: Answer): string => (/^(code|whole|repo)-/.test(set.family) ? set.family : set.name);
+for (const [label, own] of groupBy(labelled, labelOf)) row(label, ...cellsOf(own));
 const losses = sets.filter((one) => {
   const own = labelled.filter(({ set }) => set === one);
   return average(own, 'ndcg') < average(own, 'baseline');
 });
-console.log(`\nSets on which plain BM25 wins: ${losses.map(({ name }) => name).join(', ') || 'none'}\n`);
+console.log(`\nSets on which plain BM25 wins: ${losses.map(({ name }) => name).join(', ') || 'none'}`);
 
-printRow('Family', 'Wording', ...COLUMNS, 'The same questions as labelled');
+heading('Family', 'Wording', ...COLUMNS, 'The same questions as labelled');
 for (const family of new Set(sets.map((set) => set.family))) {
   const reworded = answers.filter(({ set, wording }) => set.family === family && wording);
-  for (const wording of new Set(reworded.map((answer) => answer.wording))) {
-    const own = reworded.filter((answer) => answer.wording === wording);
+  for (const [wording, own] of groupBy(reworded, (answer) => answer.wording)) {
     const originals = labelled.filter(({ question }) => own.some((answer) => answer.question === question));
-    printRow(family, String(wording), ...cellsOf(own), average(originals, 'ndcg'));
+    row(family, String(wording), ...cellsOf(own), average(originals, 'ndcg'));
   }
 }
 console.log(`\nThe tool list with its instructions: ${Math.max(...results.map(({ toolList }) => toolList))} tokens`);

@@ -1,15 +1,17 @@
 /**
  * `npm run bench:references -- go|java|typescript DIR`: how well usages agree with a compiler on one repository. It
- * needs Go, a JDK or npm. `--labelled FILE` takes questions from a file instead, in any language. `--verbose` lists the lines on which they differ.
+ * needs Go, a JDK or npm. `--labelled FILE` takes questions from a file instead, in any language. `--verbose` lists the
+ * lines on which they differ.
  */
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { sum } from '../src/collections.ts';
 import { pickQuestions, type Question } from './references/questions.ts';
-import { build, Server } from './support/program.ts';
+import { readJsonLines, scratchFolder } from './support/files.ts';
+import { build, openServer, type Server } from './support/program.ts';
 import { median } from './support/statistics.ts';
 
 const program = (name: string): string => fileURLToPath(new URL(`references/${name}`, import.meta.url));
@@ -96,41 +98,33 @@ function compileQuestions(scratch: string): Question[] {
 
 /** Each line is JSON, with a `query`, and `right` and `neutral` as lists of `path:line`. */
 function readQuestions(file: string): Question[] {
-  return readFileSync(file, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line))
-    .map(({ query, right, neutral }) => ({ query, right: new Set(right), neutral: new Set(neutral) }));
+  return readJsonLines<{ query: string; right: string[]; neutral: string[] }>(file).map(
+    ({ query, right, neutral }) => ({ query, right: new Set(right), neutral: new Set(neutral) }),
+  );
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'project-index-references-'));
-try {
-  const questions = options.labelled ? readQuestions(options.labelled) : compileQuestions(scratch);
-  const index = join(scratch, 'index.json');
-  build(index, root);
-  const server = new Server('--index', index);
-  await server.open();
-  const results: Awaited<ReturnType<typeof ask>>[] = [];
-  for (const question of questions) results.push(await ask(server, question));
-  await server.close();
+const scratch = scratchFolder();
+const questions = options.labelled ? readQuestions(options.labelled) : compileQuestions(scratch);
+const index = join(scratch, 'index.json');
+build(index, root);
+const server = await openServer(index);
+const results: Awaited<ReturnType<typeof ask>>[] = [];
+for (const question of questions) results.push(await ask(server, question));
+await server.close();
 
-  const sum = (numbers: number[]): number => numbers.reduce((all, number) => all + number, 0);
-  console.log(`Questions: ${results.length}`);
-  [
-    'Uses that are on the page',
-    'Lines of the page that are uses',
-    'Uses that are sure',
-    'Sure lines that are uses',
-  ].forEach((name, at) => {
-    console.log(`${name}: ${((100 * sum(results.map(({ figures }) => figures[at]))) / results.length).toFixed(1)}%`);
-  });
-  console.log(
-    `Uses that are counted as another's: ${sum(results.map(({ lost }) => lost))} of ${sum(results.map(({ uses }) => uses))}`,
-  );
-  console.log(`Searches that met a limit: ${results.filter(({ isPartial }) => isPartial).length}`);
-  console.log(
-    `First search: ${results[0]?.ms.toFixed(0)} ms; median: ${median(results.map(({ ms }) => ms)).toFixed(0)} ms`,
-  );
-} finally {
-  rmSync(scratch, { recursive: true });
-}
+console.log(`Questions: ${results.length}`);
+[
+  'Uses that are on the page',
+  'Lines of the page that are uses',
+  'Uses that are sure',
+  'Sure lines that are uses',
+].forEach((name, at) => {
+  console.log(`${name}: ${((100 * sum(results.map(({ figures }) => figures[at]))) / results.length).toFixed(1)}%`);
+});
+console.log(
+  `Uses that are counted as another's: ${sum(results.map(({ lost }) => lost))} of ${sum(results.map(({ uses }) => uses))}`,
+);
+console.log(`Searches that met a limit: ${results.filter(({ isPartial }) => isPartial).length}`);
+console.log(
+  `First search: ${results[0]?.ms.toFixed(0)} ms; median: ${median(results.map(({ ms }) => ms)).toFixed(0)} ms`,
+);

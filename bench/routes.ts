@@ -4,14 +4,14 @@
  * `--every N` asks `usages` for only every Nth endpoint.
  */
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { parse } from 'yaml';
 import { heading, row } from './speed/table.ts';
-import { build, Server } from './support/program.ts';
-import { median } from './support/statistics.ts';
+import { scratchFolder } from './support/files.ts';
+import { build, openServer } from './support/program.ts';
+import { median, percentile, timed } from './support/statistics.ts';
 
 interface Application {
   repository: string;
@@ -68,22 +68,16 @@ function comparable(endpoint: string): string {
     .toLowerCase();
 }
 
-async function timed(work: () => Promise<string>): Promise<{ text: string; ms: number }> {
-  const start = performance.now();
-  return { text: await work(), ms: performance.now() - start };
-}
-
 async function measure(name: string, root: string, index: string, showsDifferences: boolean) {
   const application = APPLICATIONS[name];
   const { covers = new RegExp(`^${application.base ?? ''}`) } = application;
   const isCovered = (endpoint: string): boolean => covers.test(endpoint.split(' ')[1]) || endpoint.includes('{?}');
   const expected = [...new Set(readReference(root, application))].filter(isCovered);
   build(index, `${name}=${root}`);
-  const server = new Server('--index', index);
-  await server.open();
+  const server = await openServer(index);
   const read = (start_line: number) => server.call('read_file', { path: name, section: ':routes', start_line });
   const first = await timed(() => read(1));
-  let page = first.text;
+  let page = first.result;
   for (let tries = 0; tries < 10 && page.includes('s limit'); tries++) page = await read(1);
   const lines = page.split('\n');
   for (let next = /start_line=(\d+)/.exec(page); next; next = /start_line=(\d+)/.exec(page)) {
@@ -103,7 +97,7 @@ async function measure(name: string, root: string, index: string, showsDifferenc
   const times: number[] = [];
   const notFirst: string[] = [];
   for (const query of expected.filter((_, at) => at % Number(values.every) === 0)) {
-    const { text, ms } = await timed(() => server.call('search_files', { query, mode: 'usages' }));
+    const { result: text, ms } = await timed(() => server.call('search_files', { query, mode: 'usages' }));
     const [, path, methods = '', route] = /^(\S+):\d+-\d+ {2}([A-Z|]+) (\S+)/.exec(text) ?? [];
     const isFirst =
       !/\.(json|ya?ml)$/.test(path) && methods.split('|').some((method) => isSame(`${method} ${route}`, query));
@@ -118,7 +112,7 @@ async function measure(name: string, root: string, index: string, showsDifferenc
   }
   const share = (part: number, whole: number): string => `${part} (${((100 * part) / (whole || 1)).toFixed(1)}%)`;
   const count = expected.length;
-  const slowest = times.toSorted((a, b) => a - b)[Math.floor(0.95 * (times.length - 1))];
+  const slowest = percentile(times, 0.95);
   const milliseconds = [first.ms, median(times), slowest].map((ms) => `${Math.round(ms)} ms`);
   row(
     name,
@@ -136,27 +130,23 @@ const { values, positionals } = parseArgs({
 });
 const [folder, ...names] = positionals;
 if (!folder) throw new Error('Give the folder for the checkouts: npm run bench:routes -- FOLDER [NAME…]');
-const scratch = mkdtempSync(join(tmpdir(), 'project-index-routes-'));
-try {
-  heading(
-    'Application',
-    'Endpoints',
-    'Listed',
-    'Lines not in the reference',
-    'Handler first',
-    'First call',
-    'Median usages',
-    '95th percentile',
-  );
-  for (const name of names.length > 0 ? names : Object.keys(APPLICATIONS)) {
-    const { repository, commit } = APPLICATIONS[name];
-    const root = join(folder, name);
-    if (!existsSync(root)) {
-      execFileSync('git', ['clone', '--quiet', `https://github.com/${repository}`, root]);
-      execFileSync('git', ['-C', root, 'checkout', '--quiet', commit]);
-    }
-    await measure(name, root, join(scratch, `${name}.json`), values.list ?? false);
+const scratch = scratchFolder();
+heading(
+  'Application',
+  'Endpoints',
+  'Listed',
+  'Lines not in the reference',
+  'Handler first',
+  'First call',
+  'Median usages',
+  '95th percentile',
+);
+for (const name of names.length > 0 ? names : Object.keys(APPLICATIONS)) {
+  const { repository, commit } = APPLICATIONS[name];
+  const root = join(folder, name);
+  if (!existsSync(root)) {
+    execFileSync('git', ['clone', '--quiet', `https://github.com/${repository}`, root]);
+    execFileSync('git', ['-C', root, 'checkout', '--quiet', commit]);
   }
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
+  await measure(name, root, join(scratch, `${name}.json`), values.list ?? false);
 }

@@ -1,6 +1,5 @@
 /** `npm run bench:scale -- [--copies N] [--projects N] [--linux DIR] [--prepare]`. docs/measurements.md has the method. */
-import { appendFileSync, existsSync, mkdtempSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, existsSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { locateIndex } from '../src/store/location.ts';
@@ -9,6 +8,7 @@ import { CORPORA, indexBytes, manifestOf, treeOf } from './speed/corpora.ts';
 import { LINUX } from './speed/queries.ts';
 import { heading, machine, row, size, time, times } from './speed/table.ts';
 import { runSession, timeBuild, timeCommand, timeRipgrep, timeSession, timeStarts, warm } from './speed/timings.ts';
+import { scratchFolder } from './support/files.ts';
 
 const EDITED = 'kernel/fork.c';
 const STARTS = 3;
@@ -105,11 +105,6 @@ const copies = Array.from({ length: Number(flags.copies) }, (_, copy) =>
 // So that writing the copies out is not counted against the build.
 timeCommand('sync');
 if (!flags.prepare) {
-  const scratch = mkdtempSync(join(tmpdir(), 'project-index-scale-'));
-  try {
-    console.log(machine());
-    await compare(copies, scratch);
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+  console.log(machine());
+  await compare(copies, scratchFolder());
 }

@@ -1,13 +1,12 @@
 /** `npm run bench:scan -- [--go DIR]`: exact, usages and regex searches with their totals, beside `rg -c`. */
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { treeOf } from './speed/corpora.ts';
 import { GO } from './speed/queries.ts';
 import { heading, machine, row, time, times } from './speed/table.ts';
 import { timeCommand, warm } from './speed/timings.ts';
-import { build, Server } from './support/program.ts';
+import { scratchFolder } from './support/files.ts';
+import { build, openServer } from './support/program.ts';
 import { median } from './support/statistics.ts';
 
 const ROUNDS = 3;
@@ -43,13 +42,12 @@ interface Timing {
 
 const { values } = parseArgs({ options: { go: { type: 'string' }, index: { type: 'string' } } });
 const root = treeOf('go', values.go);
-const scratch = mkdtempSync(join(tmpdir(), 'project-index-scan-'));
+const scratch = scratchFolder();
 const index = values.index ?? join(scratch, 'go.json');
 
 /** A new server, asked each query once, in turns with ripgrep. */
 async function timeRound(mode: string, queries: readonly string[], flags: string): Promise<Timing[]> {
-  const server = new Server('--index', index);
-  await server.open();
+  const server = await openServer(index);
   const timings: Timing[] = [];
   for (const query of queries) {
     const started = performance.now();
@@ -69,22 +67,18 @@ function compare(what: string, timings: readonly Timing[]): void {
   row(what, ...(whole.length > 0 ? [time(ours), time(theirs), times(theirs / ours)] : ['', '', '']), leftOut);
 }
 
-try {
-  console.log(machine());
-  if (!values.index) build(index, '--no-ignore', root);
-  warm(root);
-  heading('Search', 'Ours', 'ripgrep', 'Times as fast', 'Left out: we stopped early');
-  for (const { mode, queries, flags } of SEARCHES) {
-    const rounds: Timing[][] = [];
-    while (rounds.length < ROUNDS) rounds.push(await timeRound(mode, queries, flags));
-    compare(`Median ${mode} search`, rounds.flat());
-    for (const [at, query] of mode === 'regex' ? queries.entries() : []) {
-      compare(
-        `\`${query}\``,
-        rounds.map((round) => round[at]),
-      );
-    }
+console.log(machine());
+if (!values.index) build(index, '--no-ignore', root);
+warm(root);
+heading('Search', 'Ours', 'ripgrep', 'Times as fast', 'Left out: we stopped early');
+for (const { mode, queries, flags } of SEARCHES) {
+  const rounds: Timing[][] = [];
+  while (rounds.length < ROUNDS) rounds.push(await timeRound(mode, queries, flags));
+  compare(`Median ${mode} search`, rounds.flat());
+  for (const [at, query] of mode === 'regex' ? queries.entries() : []) {
+    compare(
+      `\`${query}\``,
+      rounds.map((round) => round[at]),
+    );
   }
-} finally {
-  rmSync(scratch, { recursive: true });
 }

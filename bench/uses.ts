@@ -2,10 +2,10 @@
  * `npx tsx bench/uses.ts INDEX [--files N] [--list]`: what `[uses: …]` adds to the read of a definition, in time and in
  * tokens. It reads one definition from each of N files, spread over the index. `--list` prints each remark.
  */
-import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
-import { Server } from './support/program.ts';
+import { manifestOf } from './speed/corpora.ts';
+import { openServer } from './support/program.ts';
 import { median } from './support/statistics.ts';
 
 const CODE = /\.(go|java|kt|cs|php|py|tsx?|js|vue|rb|rs|exs?)$/;
@@ -16,14 +16,13 @@ const { values: flags, positionals } = parseArgs({
   options: { files: { type: 'string', default: '200' }, list: { type: 'boolean' } },
 });
 const [index] = positionals;
-const { projects }: { projects: { name: string; files: string[] }[] } = JSON.parse(readFileSync(index, 'utf8'));
+const { projects } = manifestOf(index);
 const paths = projects.flatMap(({ name, files }) =>
   files.filter((file) => CODE.test(file)).map((file) => `${name}/${file}`),
 );
 const step = Math.ceil(paths.length / Number(flags.files));
 
-const server = new Server('--index', index);
-await server.open();
+const server = await openServer(index);
 const times: number[] = [];
 const tokens: number[] = [];
 for (const path of paths.filter((_, at) => at % step === 0)) {

@@ -2,11 +2,12 @@
  * What versions and history cost, and whether they agree with git.
  * Usage: tsx bench/versions.ts CHECKOUT GLOB [time | check]. The checkout needs its tags, and 5,000 commits.
  */
-import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { locateIndex } from '../src/store/location.ts';
-import { build, Server } from './support/program.ts';
+import { removeIndex } from './support/cpu.ts';
+import { scratchFolder } from './support/files.ts';
+import { build, openServer } from './support/program.ts';
 import { median } from './support/statistics.ts';
 import { checkAgainstGit } from './versions/agreement.ts';
 
@@ -17,7 +18,7 @@ const QUERIES = 60;
 const [checkout, glob, only] = process.argv.slice(2);
 if (glob === undefined) throw new Error('Usage: tsx bench/versions.ts CHECKOUT GLOB [time | check]');
 const root = resolve(checkout);
-const folder = mkdtempSync(join(tmpdir(), 'project-index-bench-'));
+const folder = scratchFolder();
 const SETTINGS = {
   plain: {},
   versions: { versions: [glob] },
@@ -30,8 +31,7 @@ const indexOf = (setting: Setting): string => join(folder, `${setting}.json`);
 function timedBuild(setting: Setting, afresh: boolean): number {
   const config = join(folder, `${setting}.config.json`);
   writeFileSync(config, JSON.stringify({ projects: { p: { root, ...SETTINGS[setting] } }, maxReplyBytes: 1_000_000 }));
-  if (afresh)
-    for (const path of Object.values(locateIndex(indexOf(setting)))) rmSync(path, { recursive: true, force: true });
+  if (afresh) removeIndex(indexOf(setting));
   const started = performance.now();
   build(indexOf(setting), '--config', config);
   return (performance.now() - started) / 1000;
@@ -56,8 +56,7 @@ function timeBuilds(): void {
 
 /** The queries are the subjects of the last commits, so they suit any repository. */
 async function timeSearches(): Promise<void> {
-  const servers = (['plain', 'both'] as const).map((setting) => new Server('--index', indexOf(setting)));
-  for (const server of servers) await server.open();
+  const servers = [await openServer(indexOf('plain')), await openServer(indexOf('both'))];
   const commits = await servers[1].call('read_file', { path: 'p@history', end_line: QUERIES });
   const queries = [...commits.matchAll(/^\w+ {2}\S+ {2}(.*\w.*)/gm)].map(([, subject]) => subject);
   const times: number[][] = [[], []];
@@ -81,12 +80,8 @@ async function timeSearches(): Promise<void> {
   for (const server of servers) await server.close();
 }
 
-try {
-  if (only !== 'check') {
-    timeBuilds();
-    await timeSearches();
-  } else timedBuild('both', true);
-  if (only !== 'time') await checkAgainstGit(root, indexOf('both'));
-} finally {
-  rmSync(folder, { recursive: true, force: true });
-}
+if (only !== 'check') {
+  timeBuilds();
+  await timeSearches();
+} else timedBuild('both', true);
+if (only !== 'time') await checkAgainstGit(root, indexOf('both'));

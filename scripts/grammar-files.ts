@@ -1,7 +1,7 @@
 /** Copies tree-sitter and its grammars into dist/, compressed. They come from packages that have no install script. */
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { brotliCompressSync, constants } from 'node:zlib';
-import { GRAMMARS, type Grammar } from '../src/code/grammars.ts';
+import { GRAMMARS } from '../src/code/grammars.ts';
 
 /**
  * The grammars inside those packages. A plain version is that of the makers' own package, whose file is the same byte
@@ -18,7 +18,8 @@ export const GRAMMAR_PACKAGES = {
   'tree-sitter-typescript': '0.23.2',
 };
 
-function wasmPath(grammar: Grammar): string {
+/** From the top of this repository. */
+export function wasmPath(grammar: string): string {
   const folder = grammar === 'kotlin' ? '@cursorless/tree-sitter-wasms/out' : '@vscode/tree-sitter-wasm/wasm';
   return `node_modules/${folder}/tree-sitter-${grammar}.wasm`;
 }

@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { cpuOfBuild, removeIndex } from '../support/cpu.ts';
+import { git } from '../support/files.ts';
 import { median } from '../support/statistics.ts';
 
 const FILES = 2000;
@@ -29,16 +30,11 @@ function commitAt(at: number): string {
 
 export function measureHistory(folder: string, commits: number): void {
   const [root, index] = [join(folder, 'p'), join(folder, 'index.json')];
-  const git = (command: string, input?: string): Buffer =>
-    execFileSync(
-      'git',
-      ['-C', root, '-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...command.split(' ')],
-      { input },
-    );
+
   if (!existsSync(root)) {
     execFileSync('git', ['init', '-q', '-b', 'main', root]);
-    git('fast-import --quiet', Array.from({ length: commits }, (_, at) => commitAt(at)).join(''));
-    git('reset -q --hard');
+    git(root, 'fast-import --quiet', Array.from({ length: commits }, (_, at) => commitAt(at)).join(''));
+    git(root, 'reset -q --hard');
   }
   for (const history of [`${commits}`, 'all']) {
     removeIndex(index);
@@ -46,7 +42,7 @@ export function measureHistory(folder: string, commits: number): void {
     const first = build();
     const later = Array.from({ length: RUNS }, () => {
       for (const path of [fileAt(1), 'private/p0.txt']) appendFileSync(join(root, path), `// ${Date.now()}\n`);
-      git('commit -q -a -m Edit');
+      git(root, 'commit -q -a -m Edit');
       return build();
     });
     const next = median(later);

@@ -3,6 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fastGlob from 'fast-glob';
+import { groupBy } from '../../src/collections.ts';
 import type { Section } from '../../src/text/section.ts';
 import { type Definition, loadGrammar } from './syntax-definitions.ts';
 
@@ -20,7 +21,7 @@ export const EXTENSIONS: Record<string, Record<string, string>> = {
 /** A file whose lines are longer than this on average is minified, whatever its name. */
 const MINIFIED_LINE = 200;
 
-export interface ParsedFile {
+interface ParsedFile {
   path: string;
   text: string;
   /** Undefined if the file is minified, or the grammar finds an error in it. */
@@ -49,9 +50,7 @@ const ownName = (name: string): string =>
 
 /** The definitions that have no section with their name and lines, and the sections that name no definition. */
 export function compare(definitions: Definition[], outline: Section[]): { wrong: Definition[]; extra: Section[] } {
-  const named = new Map<string, Section[]>();
-  for (const section of outline)
-    named.set(ownName(section.name), [...(named.get(ownName(section.name)) ?? []), section]);
+  const named = groupBy(outline, ({ name }) => ownName(name));
   const used = new Set<Section>();
   const wrong = definitions.filter(({ name, first, last }, at) => {
     const sections = named.get(ownName(name)) ?? [];

@@ -1,13 +1,12 @@
 /** Lists a file's definitions from its tree-sitter syntax tree. docs/outlines.md says what counts as one. */
 
-import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
 import { Language, type Node, Parser } from 'web-tree-sitter';
+import { wasmPath } from '../../scripts/grammar-files.ts';
+import type { LineRange } from '../../src/text/lines.ts';
 
-/** Lines are 1-based and inclusive. */
-export interface Definition {
+export interface Definition extends LineRange {
   name: string;
-  first: number;
-  last: number;
 }
 
 interface Grammar {
@@ -197,9 +196,9 @@ function firstRow(statement: Node, root: Node, lines: string[]): number {
 /** Makes a function that lists the definitions of a text, or gives undefined if the grammar finds an error in it. */
 export async function loadGrammar(name: string): Promise<(text: string) => Definition[] | undefined> {
   await Parser.init();
-  const folder = name === 'kotlin' ? '@cursorless/tree-sitter-wasms/out' : '@vscode/tree-sitter-wasm/wasm';
+
   const parser = new Parser();
-  parser.setLanguage(await Language.load(createRequire(import.meta.url).resolve(`${folder}/tree-sitter-${name}.wasm`)));
+  parser.setLanguage(await Language.load(fileURLToPath(new URL(`../../${wasmPath(name)}`, import.meta.url))));
   const grammar = GRAMMARS[name];
   const [defines, holds] = [grammar.defines, grammar.holds].map((types) => new Set(types.split(/\s+/)));
 

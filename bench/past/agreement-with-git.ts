@@ -1,52 +1,42 @@
 /** Compares what is read at call time with git, within the whitelist and the masks. */
 import { applyPatch, parsePatch } from 'diff';
 import { isDocument, isSvg } from '../../src/gate/documents/formats.ts';
-import { createMasker } from '../../src/gate/secrets/mask.ts';
-import { decodeFile } from '../../src/gate/text-rules.ts';
-import { printableText } from '../../src/text/printable.ts';
+import { Agreement, servedText } from '../support/agreement.ts';
 import type { Change, Subject } from './subject.ts';
 
 const SAMPLES = { commits: 30, files: 12, strings: 4 };
 const PAGE = 50;
-const mask = createMasker([]);
 
 const shortIds = (text = ''): string[] =>
   [...text.matchAll(/^([0-9a-f]{9})(?:[0-9a-f]*$| {2}\d{4}-)/gm)].map(([, id]) => id);
 
 /** Prints each disagreement, and the counts. Returns whether all agree. */
 export async function checkPast(subject: Subject): Promise<boolean> {
-  const counts = new Map<string, { agreed: number; all: number }>();
-  const note = (what: string, agrees: boolean, which: string): void => {
-    const { agreed = 0, all = 0 } = counts.get(what) ?? {};
-    counts.set(what, { agreed: agreed + Number(agrees), all: all + 1 });
-    if (!agrees) console.log(`differs, of the ${what}: ${which}`);
-  };
+  const agreement = new Agreement();
   for (const change of subject.sampleChanges(SAMPLES.commits)) {
     const { commit, path } = change;
-    note(
+    agreement.note(
       'texts',
-      (await subject.read(`p@${commit}/${path}`)) === (await maskedText(subject, change)),
+      (await subject.server.readAll(`p@${commit}/${path}`)) === (await maskedText(subject, change)),
       `${commit} ${path}`,
     );
-    note('patches', await patchAgrees(subject, commit), commit);
+    agreement.note('patches', await patchAgrees(subject, commit), commit);
   }
   for (const { path, first, last } of subject.sampleLines(SAMPLES.files)) {
     const agrees = async (given: string, ...options: string[]): Promise<boolean> =>
-      `${shortIds(await subject.read(`p/${given}`, ':history'))}` ===
+      `${shortIds(await subject.server.readAll(`p/${given}`, ':history'))}` ===
       `${shortIds(subject.git('log', '--format=%H', '-s', ...options))}`;
-    note('file histories', await agrees(path, '--follow', '--', path), path);
+    agreement.note('file histories', await agrees(path, '--follow', '--', path), path);
     const lines = `${path}:${first}-${last}`;
-    note('line histories', await agrees(lines, `-L${first},${last}:${path}`), lines);
+    agreement.note('line histories', await agrees(lines, `-L${first},${last}:${path}`), lines);
   }
   for (const text of subject.sampleStrings(SAMPLES.strings))
-    note('searches of changes', await searchAgrees(subject, text), text);
-  for (const [what, { agreed, all }] of counts) console.log(`${agreed} of ${all} ${what} agree with git.`);
-  return [...counts.values()].every(({ agreed, all }) => agreed === all);
+    agreement.note('searches of changes', await searchAgrees(subject, text), text);
+  return agreement.report();
 }
 
-async function maskedText(subject: Subject, { commit, path }: Change): Promise<string | undefined> {
-  const file = decodeFile(path, subject.bytes('show', `${commit}:${path}`));
-  return file.kind === 'text' ? (await mask(path, printableText(file.text))).text : undefined;
+function maskedText(subject: Subject, { commit, path }: Change): Promise<string | undefined> {
+  return servedText(path, subject.bytes('show', `${commit}:${path}`));
 }
 
 /** Each file's hunks turn git's old text into its new one, and no served file whose text changed is left out. */
@@ -55,12 +45,14 @@ async function patchAgrees(subject: Subject, commit: string): Promise<boolean> {
   for (const line of listing.split('\n').slice(0, -1).slice(0, PAGE)) {
     const [status, from, to = from] = line.split('\t');
     const sideAt = async (at: string, path: string): Promise<string | undefined> =>
-      (await subject.read(`p@${at}/${path}`)) === undefined ? undefined : maskedText(subject, { commit: at, path });
+      (await subject.server.readAll(`p@${at}/${path}`)) === undefined
+        ? undefined
+        : maskedText(subject, { commit: at, path });
     if (isDocument(to) || isSvg(to)) continue;
     const before = status === 'A' ? '' : await sideAt(`${commit}^`, from);
     const after = status === 'D' ? '' : await sideAt(commit, to);
     if (before === undefined || after === undefined || before === after) continue;
-    const [patch] = /^--- [\s\S]*/m.exec((await subject.read(`p@history/${commit}/${to}`)) ?? '') ?? [''];
+    const [patch] = /^--- [\s\S]*/m.exec((await subject.server.readAll(`p@history/${commit}/${to}`)) ?? '') ?? [''];
     if (!parsePatch(patch).some((file) => applyPatch(before, file) === after)) return false;
   }
   return true;
@@ -90,7 +82,7 @@ async function searchAgrees(subject: Subject, query: string): Promise<boolean> {
     const [commit, ...paths] = entry.split('\n').filter(Boolean);
     for (const file of paths) {
       if (found.delete(`${commit.slice(0, 9)}/${file}`)) continue;
-      const patch = await subject.read(`p@history/${commit}/${file}`);
+      const patch = await subject.server.readAll(`p@history/${commit}/${file}`);
       agrees &&= !new RegExp(`^[-+].*${query}`, 'm').test(patch ?? '');
     }
   }

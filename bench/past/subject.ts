@@ -2,17 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { isDocument, isSvg } from '../../src/gate/documents/formats.ts';
+import type { FileSpan } from '../../src/tools/reply/remark.ts';
 import type { Server } from '../support/program.ts';
 
 export interface Change {
   commit: string;
   path: string;
-}
-
-export interface FileLines {
-  path: string;
-  first: number;
-  last: number;
 }
 
 const SEED = 1;
@@ -49,21 +44,6 @@ export class Subject {
     return this.bytes(...args).toString();
   }
 
-  /** All the lines of a reply, over its pages. Undefined if it is refused. */
-  async read(path: string, section?: string): Promise<string | undefined> {
-    let text = '';
-    for (let start_line = 1, total = 1; start_line <= total; ) {
-      const args = { path, section, ...(start_line > 1 && { start_line }) };
-      const { content, isError } = await this.server.request('tools/call', { name: 'read_file', arguments: args });
-      if (isError) return undefined;
-      const [heading, ...lines] = content[0].text.split('\n');
-      const [, first, last, all] = (/:(\d+)-(\d+) of (\d+)/.exec(heading) ?? []).map(Number);
-      for (const line of lines.slice(0, last - first + 1)) text += `${line}\n`;
-      [start_line, total] = [last + 1, all];
-    }
-    return text;
-  }
-
   /** Commits with one parent, each with a text file that it changed and that is served today. */
   sampleChanges(count: number): Change[] {
     const served = new Set(this.served.filter((path) => !isDocument(path) && !isSvg(path)));
@@ -79,7 +59,7 @@ export class Subject {
   }
 
   /** Lines in the middle of files that change, as often as they do. */
-  sampleLines(count: number): FileLines[] {
+  sampleLines(count: number): FileSpan[] {
     return [...new Set(this.sampleChanges(count).map(({ path }) => path))].flatMap((path) => {
       const first = this.git('show', `HEAD:${path}`).split('\n').length >> 1;
       return first > LINES ? { path, first, last: first + LINES - 1 } : [];

@@ -1,4 +1,6 @@
 /** The ranking's weights as one array: scoring with them, and fitting them. */
+
+import { tally } from '../../src/collections.ts';
 import { MOST_REPEATS } from '../../src/search/retrieve/candidate.ts';
 import { KINDS } from '../../src/search/retrieve/query-postings.ts';
 import { PRIORS, SIGNAL_WEIGHTS } from '../../src/search/weights.ts';
@@ -87,8 +89,7 @@ function weightsOf(examples: readonly Example[]): number[] {
   const groups = examples.map(
     ({ family, isModelWritten, category }) => `${family} ${isModelWritten} ${category === 'code'}`,
   );
-  const sizes = new Map<string, number>();
-  for (const group of groups) sizes.set(group, (sizes.get(group) ?? 0) + 1);
+  const sizes = new Map(tally(groups));
   // Each question has several model-written queries.
   const weights = groups.map((group, at) => (examples[at].isModelWritten ? 0.3 : 1) / Math.sqrt(sizes.get(group) ?? 1));
   const total = weights.reduce((sum, weight) => sum + weight, 0);

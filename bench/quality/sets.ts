@@ -1,8 +1,8 @@
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { MAX_PASSAGE_LINES } from '../../src/limits.ts';
+import { readJsonLines, scratchFolder } from '../support/files.ts';
 import { build } from '../support/program.ts';
 
 export interface Label {
@@ -28,7 +28,7 @@ export interface LabelledSet {
   wordings: Map<string, Reworded[]>;
 }
 
-export interface Reworded extends LabelledQuery {
+interface Reworded extends LabelledQuery {
   original: LabelledQuery;
 }
 
@@ -39,17 +39,12 @@ export interface Located {
   last: number;
 }
 
-export function readQueries<Row = LabelledQuery>(file: string): Row[] {
-  return readFileSync(file, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
-}
+export const readQueries = readJsonLines<LabelledQuery>;
 
 /** A question with no `id` goes by its line number. */
 function readWordings(file: string, queries: readonly LabelledQuery[]): LabelledSet['wordings'] {
   const wordings: LabelledSet['wordings'] = new Map();
-  for (const { id, ...texts } of existsSync(file) ? readQueries<Record<string, string>>(file) : []) {
+  for (const { id, ...texts } of existsSync(file) ? readJsonLines<Record<string, string>>(file) : []) {
     const original = queries.find((query, at) => (query.id ?? String(at + 1)) === id);
     if (!original) throw new Error(`${file}: no question has the id ${id}.`);
     for (const [name, query] of Object.entries(texts)) {
@@ -63,8 +58,7 @@ function readWordings(file: string, queries: readonly LabelledQuery[]): Labelled
 export function setsOfCommandLine(): LabelledSet[] {
   const { values, positionals } = parseArgs({ allowPositionals: true, options: { indexes: { type: 'string' } } });
   const locate = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
-  const indexes = values.indexes ? locate(values.indexes) : mkdtempSync(join(tmpdir(), 'project-index-quality-'));
-  if (!values.indexes) process.on('exit', () => rmSync(indexes, { recursive: true }));
+  const indexes = values.indexes ? locate(values.indexes) : scratchFolder();
   const sets = positionals.map(locate).flatMap((folder) =>
     readdirSync(folder)
       .filter((name) => existsSync(join(folder, name, 'queries.jsonl')))

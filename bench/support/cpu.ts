@@ -1,5 +1,6 @@
 /** CPU time, which unlike the clock's holds on a busy machine. Linux only. */
 import { readFileSync, rmSync } from 'node:fs';
+import { sum } from '../../src/collections.ts';
 import { locateIndex } from '../../src/store/location.ts';
 import { build } from './program.ts';
 
@@ -11,16 +12,18 @@ function secondsOf(pid: number | string): [own: number, children: number] {
   return [(ticks[0] + ticks[1]) / TICKS_PER_SECOND, (ticks[2] + ticks[3]) / TICKS_PER_SECOND];
 }
 
+/** Of a process, with the children that it has waited for. */
+export function cpuSecondsOf(pid: number | string): number {
+  return sum(secondsOf(pid));
+}
+
 export function childrenOf(pid: number | string): string[] {
   return readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
 }
 
 /** Of all processes below this one, with those that they have waited for. */
 export function cpuSecondsBelow(pid: number | string): number {
-  return childrenOf(pid).reduce(
-    (sum, child) => sum + secondsOf(child)[0] + secondsOf(child)[1] + cpuSecondsBelow(child),
-    0,
-  );
+  return sum(childrenOf(pid).map((child) => cpuSecondsOf(child) + cpuSecondsBelow(child)));
 }
 
 /** The seconds of the processes that `work` runs to their end. */

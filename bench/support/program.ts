@@ -13,6 +13,11 @@ export function build(index: string, ...args: string[]): string {
   return execFileSync(process.execPath, [CLI, 'build', '--index', index, ...args], { encoding: 'utf8', stdio: 'pipe' });
 }
 
+/** The most memory that a running process has had. Linux only, like `Server.openFiles`. */
+export function peakBytesOf(pid?: number | string): number {
+  return 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
+}
+
 interface Result {
   content: { text: string }[];
   isError?: boolean;
@@ -53,9 +58,23 @@ export class Server {
     return content[0].text;
   }
 
-  /** Linux only, like `openFiles`. */
+  /** All the lines of a read, over its pages, without its remarks. Undefined if it is refused. */
+  async readAll(path: string, section?: string): Promise<string | undefined> {
+    let text = '';
+    for (let start_line = 1, total = 1; start_line <= total; ) {
+      const args = { path, section, ...(start_line > 1 && { start_line }) };
+      const { content, isError } = await this.request('tools/call', { name: 'read_file', arguments: args });
+      if (isError) return undefined;
+      const [heading, ...lines] = content[0].text.split('\n');
+      const [, first, last, all] = (/:(\d+)-(\d+) of (\d+)/.exec(heading) ?? []).map(Number);
+      for (const line of lines.slice(0, last - first + 1)) text += `${line}\n`;
+      [start_line, total] = [last + 1, all];
+    }
+    return text;
+  }
+
   peakBytes(): number {
-    return 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${this.child.pid}/status`, 'utf8'))?.[1]);
+    return peakBytesOf(this.child.pid);
   }
 
   openFiles(): number {
@@ -66,4 +85,10 @@ export class Server {
     this.child.stdin.end();
     await once(this.child, 'exit');
   }
+}
+
+export async function openServer(index: string, ...args: string[]): Promise<Server> {
+  const server = new Server('--index', index, ...args);
+  await server.open();
+  return server;
 }
