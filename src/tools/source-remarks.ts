@@ -16,7 +16,7 @@ import type { Call } from './index-access.ts';
 import type { ProjectState, SourceState } from './project-states.ts';
 import type { SourceRemark } from './reply/remark.ts';
 import type { Reply } from './reply/reply.ts';
-import { CHANGES_PATH, fileAt } from './tree-paths.ts';
+import { fileAt } from './tree-paths.ts';
 
 /** `path` is the call's argument. A refusal has no reply, and shows no paths. */
 export async function checkSources(
@@ -55,8 +55,7 @@ async function checkReached(
 ): Promise<ProjectState[]> {
   const bare = splitRange(tidyPath(path)).path;
   const [[owner] = []] = bare.includes('/') ? splitProjectPath(searcher, bare) : [];
-  const named =
-    searcher.locate(path)?.project ?? owner ?? (CHANGES_PATH.test(bare) ? projectBeforeAt(searcher, bare) : undefined);
+  const named = searcher.locate(path)?.project ?? owner ?? projectBeforeAt(searcher, bare);
   const sides = searcher.locateComparison(bare);
   if (sides) return states.checkProjects([...new Set([sides.from, sides.to])]);
   const listed = namesListedIn(bare).map((name) => searcher.locate(name)?.project);

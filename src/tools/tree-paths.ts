@@ -8,7 +8,6 @@ import { HISTORY, INSTALLED } from '../store/tree-facts.ts';
 export const CHANGES = 'changes';
 /** After an `@`, these mean neither a ref nor a project. */
 export const RESERVED_LABELS = [HISTORY, CHANGES, INSTALLED];
-export const CHANGES_PATH = /^[^/]*@changes\b/;
 
 /** With the tree's name in front, as replies show it. */
 export function fullPath({ project, path }: Pick<Place, 'project' | 'path'>): string {

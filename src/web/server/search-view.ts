@@ -7,13 +7,14 @@ import { fileLineOf } from '../../text/page.ts';
 import { definedName, type Section } from '../../text/section.ts';
 import { routeTitle } from '../../tools/render/route-words.ts';
 import type { FoundPassage, MatchGroup, SearchReply } from '../../tools/reply/reply.ts';
-import { CHANGES_PATH, fileAt } from '../../tools/tree-paths.ts';
+import { fileAt } from '../../tools/tree-paths.ts';
 import type { Hit, HitLine, SearchView } from '../views.ts';
 import { remarkNotes } from './remark-notes.ts';
 
 /** A longer line is shortened around its match. */
 const LINE_BYTES = 600;
 const TITLE_SEPARATOR = ' › ';
+const CHANGES_PATH = /^[^/]*@changes\b/;
 
 export async function searchView(reply: SearchReply, searcher: Searcher): Promise<SearchView> {
   const { findings, args, page, total, hasMore } = reply;
