@@ -6,18 +6,18 @@ import type { Ref, Repository } from '../sources/git/repository.ts';
 import { byPath, type SourceFile } from '../sources/source.ts';
 import type { Skipped } from '../store/manifest.ts';
 import type { Rules } from '../store/rules.ts';
-import { isUnread } from '../store/tree-facts.ts';
-import { isWithin } from '../text/paths.ts';
+import { isUnread, MISSING_OBJECT } from '../store/tree-facts.ts';
+import { isWithin, parentPrefix } from '../text/paths.ts';
 import { printableLine } from '../text/printable.ts';
-import { type FileRefusal, type Listing, SAME_NAME } from './listing.ts';
+import { type FileRefusal, type Listing, NOT_UTF8_NAME, SAME_NAME } from './listing.ts';
 import type { LaterName } from './move-tracer.ts';
-import { hasEmptyOrDotStep, PathRules } from './path-rules.ts';
+import { hasBracketGlobs, hasEmptyOrDotStep, PathRules } from './path-rules.ts';
 
 const REFUSED_MODES: Record<string, FileRefusal> = { '120000': { reason: 'link' }, '160000': { reason: 'submodule' } };
-const MISSING: FileRefusal = { reason: 'missing object' };
+const MISSING: FileRefusal = { reason: MISSING_OBJECT };
 
 /** What the repository's later history says against a path. */
-interface Hindsight {
+interface LaterHistory {
   ignoreRule(path: string): string | undefined;
   laterName: LaterName;
   matchesDisk(): boolean;
@@ -68,36 +68,36 @@ export class TreeFilter {
   /** `paths` are those that it will be asked about, which decide how brackets in a glob are read. */
   constructor(
     readonly settings: Rules,
-    private readonly hindsight: Hindsight,
+    private readonly later: LaterHistory,
     private readonly paths: readonly string[],
   ) {
     this.rules = new PathRules(settings, paths);
   }
 
   get hasBrackets(): boolean {
-    return [...this.settings.include, ...this.settings.allow].some((glob) => glob.includes('['));
+    return hasBracketGlobs(this.settings);
   }
 
   /** Whether the `.gitignore` files on disk that its answers rest on are as they were. It runs no git. */
   matchesDisk(): boolean {
-    return this.hindsight.matchesDisk();
+    return this.later.matchesDisk();
   }
 
   /** The rule by which the project ignores a path today, if there is one. */
   ignoreRule(path: string): string | undefined {
-    return this.hindsight.ignoreRule(path);
+    return this.later.ignoreRule(path);
   }
 
   /** A filter that also withholds the former names that another search has found. */
   alsoWithholding(more: LaterName): TreeFilter {
-    const { hindsight } = this;
-    const laterName: LaterName = (path, commit) => hindsight.laterName(path, commit) ?? more(path, commit);
-    return new TreeFilter(this.settings, { ...hindsight, laterName }, this.paths);
+    const { later } = this;
+    const laterName: LaterName = (path, commit) => later.laterName(path, commit) ?? more(path, commit);
+    return new TreeFilter(this.settings, { ...later, laterName }, this.paths);
   }
 
   /** A filter that also knows these paths. Only brackets make that matter, so as a rule it is this one, with its cache. */
   including(paths: readonly string[]): TreeFilter {
-    return this.hasBrackets ? new TreeFilter(this.settings, this.hindsight, [...this.paths, ...paths]) : this;
+    return this.hasBrackets ? new TreeFilter(this.settings, this.later, [...this.paths, ...paths]) : this;
   }
 
   /** Why a file of a commit is not served, as an entry for it or for a folder above it. `mode` is git's. */
@@ -106,25 +106,25 @@ export class TreeFilter {
     const byName = this.known.get(path);
     // A reply may name a file that is refused only for its format, so every rule that keeps a file private comes first.
     if (byName && !isUnread(byName)) return byName;
-    const name = this.hindsight.laterName(path, commit);
+    const name = this.later.laterName(path, commit);
     if (name !== undefined) return { path, reason: 'moved', detail: printableLine(name) };
     const kind: FileRefusal | undefined = REFUSED_MODES[mode];
     return byName ?? (kind && { path: kind.reason === 'submodule' ? `${path}/` : path, ...kind });
   }
 
   private judgeName(path: string): Skipped | undefined {
-    const above = this.judgeFolder(path.slice(0, path.lastIndexOf('/') + 1));
+    const above = this.judgeFolder(parentPrefix(path));
     if (above) return above;
     const refusal = stepRefusal(path) ?? this.rules.entryRefusal(path) ?? this.rules.fileRefusal(path);
     if (refusal && !isUnread(refusal)) return { path: printableLine(path), ...refusal };
-    const rule = this.hindsight.ignoreRule(path);
+    const rule = this.later.ignoreRule(path);
     return rule === undefined ? refusal && { path, ...refusal } : { path, reason: 'no longer tracked', detail: rule };
   }
 
   private judgeFolder(prefix: string): Skipped | undefined {
     if (prefix === '' || this.known.has(prefix)) return this.known.get(prefix);
     const folder = prefix.slice(0, -1);
-    const above = this.judgeFolder(folder.slice(0, folder.lastIndexOf('/') + 1));
+    const above = this.judgeFolder(parentPrefix(folder));
     const refusal = stepRefusal(folder) ?? this.rules.entryRefusal(folder) ?? this.rules.folderRefusal(folder);
     const skip = above ?? (refusal && { path: printableLine(prefix), ...refusal });
     this.known.set(prefix, skip);
@@ -134,6 +134,6 @@ export class TreeFilter {
 
 /** Names that a tree can hold and a disk cannot, or that lost their bytes in decoding. */
 function stepRefusal(path: string): FileRefusal | undefined {
-  if (path.includes('\uFFFD')) return { reason: 'bad name', detail: 'it is not UTF-8' };
+  if (path.includes('\uFFFD')) return NOT_UTF8_NAME;
   return hasEmptyOrDotStep(path) ? { reason: 'bad name' } : undefined;
 }

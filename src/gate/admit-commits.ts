@@ -1,10 +1,12 @@
 /** Decides which commits of a history are served, and which of their files are named. */
+
 import { isUtf8 } from 'node:buffer';
 import { type ListedCommit, type LoggedCommit, listLog, readCommits } from '../sources/git/commit-log.ts';
 import type { Repository } from '../sources/git/repository.ts';
 import type { Skipped, TreeRecord } from '../store/manifest.ts';
 import { admitSides, type ChangeSides } from './admit-changes.ts';
 import type { TreeFilter } from './admit-commit-tree.ts';
+import { isRegularFile } from './listing.ts';
 import { decodeFile } from './text-rules.ts';
 import type { WithheldPaths } from './withheld-paths.ts';
 
@@ -24,7 +26,7 @@ declare const isAdmitted: unique symbol;
 export type AdmittedCommit = CommitRecord & { readonly [isAdmitted]: true };
 
 /** The commits of some lists of revisions, before the gate has seen them. */
-export interface CommitLog {
+interface ListedCommits {
   /** Newest first. */
   commits: ListedCommit[];
   /** Where the clone's history ends too early: how many commits of the first list of revisions come before that. */
@@ -32,7 +34,7 @@ export interface CommitLog {
   isShallow: boolean;
 }
 
-interface CommitListing {
+interface AdmittedCommits {
   /** In the order given. A commit with no file that may be named is left out. */
   commits: AdmittedCommit[];
   /** The files that would have been named, had they not been `unserved`. */
@@ -46,7 +48,7 @@ export async function listCommits(
   repository: Repository,
   revisions: readonly (readonly string[])[],
   count: number,
-): Promise<CommitLog> {
+): Promise<ListedCommits> {
   const logs = await Promise.all(revisions.map((each) => listLog(repository, each, count)));
   return {
     commits: logs.map(({ commits }) => commits).reduce(mergeByTime, []),
@@ -61,7 +63,7 @@ export async function admitCommits(
   log: readonly ListedCommit[],
   wholeFilter: TreeFilter,
   unserved: ReadonlyMap<string, Skipped> = new Map(),
-): Promise<CommitListing> {
+): Promise<AdmittedCommits> {
   // A merge is judged against its first parent.
   const changes = await withheld.changes.changes(log.map(({ id, parents }) => ({ commit: id, parent: parents[0] })));
   const filter = wholeFilter.including(changes.flat().map(({ path }) => path));
@@ -74,9 +76,8 @@ export async function admitCommits(
       // A change tells of the file as it was before, and as it is after.
       if (filter.judge(path, parents[0] ?? id) ?? filter.judge(path, id)) continue;
       const reason = unserved.get(path)?.reason;
-      const isRegularFile = before.mode.startsWith('100') || after.mode.startsWith('100');
       if (reason) skipped.set(path, { path, reason });
-      else if (isRegularFile) files.push([status === 'T' ? 'M' : status, path]);
+      else if (isRegularFile(before) || isRegularFile(after)) files.push([status === 'T' ? 'M' : status, path]);
     }
     if (files.length > 0) named.set(id, files);
   }

@@ -34,8 +34,7 @@ export interface PackageOwner {
   formerNames: [path: string, privateName: string][];
 }
 
-export type PackageListing =
-  { kind: 'listed'; listing: Listing; rules: Rules } | { kind: 'jar too large' | 'jar corrupt' };
+type PackageListing = { kind: 'listed'; listing: Listing; rules: Rules } | { kind: 'jar too large' | 'jar corrupt' };
 
 /** Where a project keeps the files that a jar or a wheel has at its top. */
 const SOURCE_ROOTS: Record<PackageContents['kind'], string[]> = {
@@ -168,7 +167,7 @@ function listPossibleSources(path: string): string[] {
 }
 
 /** A name that a package has. Nothing is done with it on the disk until `locate` is called, once it has been judged. */
-interface Candidate {
+interface PackageEntry {
   path: string;
   locate(): Pick<SourceFile, 'stamp' | 'address'> | undefined;
 }
@@ -177,7 +176,7 @@ async function listContents(
   contents: PackageContents,
   { maxDocumentBytes = DEFAULT_DOCUMENT_BYTES }: Rules,
   mayHold: (folder: string) => boolean,
-): Promise<Candidate[] | Exclude<PackageListing['kind'], 'listed'>> {
+): Promise<PackageEntry[] | Exclude<PackageListing['kind'], 'listed'>> {
   const { folder } = contents;
   if (contents.kind === 'folder') return (await walkPackage(contents, mayHold)).map((path) => onDisk(folder, path));
   if (contents.kind === 'record') {
@@ -198,9 +197,9 @@ async function listContents(
   }));
 }
 
-function onDisk(folder: string, path: string, isThere = (): boolean => true): Candidate {
+function onDisk(folder: string, path: string, isThere = (): boolean => true): PackageEntry {
   const address = { kind: 'disk', folder, path } as const;
-  const locate = (): ReturnType<Candidate['locate']> => {
+  const locate = (): ReturnType<PackageEntry['locate']> => {
     try {
       return isThere() ? { address, stamp: readStamp(address) } : undefined;
     } catch {

@@ -10,7 +10,7 @@ interface HostRules {
   private?: boolean;
 }
 
-export type RepositoryRefusal = 'excluded' | 'not included' | 'private' | 'archived' | 'fork';
+type RepositoryRefusal = 'excluded' | 'not included' | 'private' | 'archived' | 'fork';
 
 export class RepositoryRules {
   private readonly include: Glob[];

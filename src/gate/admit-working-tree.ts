@@ -1,6 +1,6 @@
 /** Decides which files of a folder on disk are admitted: by the rules on paths, and by what git tracks or ignores. */
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { resolveLinks } from '../config/user-input.ts';
 import { Pacer } from '../pacer.ts';
 import { errorCode, Problem } from '../problem.ts';
@@ -27,7 +27,7 @@ import { SHARD_NAME } from '../store/shard-format.ts';
 import { isUnread } from '../store/tree-facts.ts';
 import { printableLine } from '../text/printable.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import { type FileRefusal, type Listing, SAME_NAME } from './listing.ts';
+import { type FileRefusal, type Listing, NOT_UTF8_NAME, SAME_NAME } from './listing.ts';
 import { PathRules } from './path-rules.ts';
 
 /** `before` is the project's record in the last build. The index at `location` may lie inside it, and is never listed. */
@@ -83,7 +83,7 @@ async function admitFiles(
       if (refusal) filter.skip(path, refusal);
       else files.set(path, { path, stamp, address, encoding: rules.encodingOf(path, filter.declaredEncodingOf(path)) });
     } catch (error) {
-      if (path.includes('\uFFFD')) filter.skip(path, { reason: 'bad name', detail: 'it is not UTF-8' });
+      if (path.includes('\uFFFD')) filter.skip(path, NOT_UTF8_NAME);
       else filter.skip(path, { reason: 'unreadable', detail: errorCode(error) });
     }
   }
@@ -105,14 +105,14 @@ class WalkFilter implements FolderFilter {
     ownPaths: readonly string[],
     private readonly userAttributesFile: string,
   ) {
-    this.ownPaths = new Set(ownPaths.map((path) => this.keyOf(path)));
+    this.ownPaths = new Set(ownPaths.map((path) => prefixWithin(root, path).slice(0, -1)));
     const top = findCheckout(root)?.top ?? root;
     this.rootPrefix = prefixWithin(top, root);
     for (const { folder, base } of foldersAbove(top, root)) this.readAttributes(folder, base, base === '');
   }
 
   onFailure(folder: string, error: unknown): void {
-    this.skip(this.prefixOf(folder), { reason: 'unreadable', detail: errorCode(error) });
+    this.skip(prefixWithin(this.root, folder), { reason: 'unreadable', detail: errorCode(error) });
   }
 
   skip(path: string, refusal: FileRefusal): void {
@@ -124,7 +124,7 @@ class WalkFilter implements FolderFilter {
   }
 
   async admit(folder: string, entries: FolderEntry[]): Promise<FolderEntry[]> {
-    const prefix = this.prefixOf(folder);
+    const prefix = prefixWithin(this.root, folder);
     const names = entries.map(({ name }) => name);
     if (prefix !== '' && names.includes('.git') && isLinkedWorktree(folder)) {
       this.skip(prefix, { reason: 'never indexed', detail: 'a nested worktree' });
@@ -171,15 +171,6 @@ class WalkFilter implements FolderFilter {
     // are read exactly and can first rule the file out.
     const byName = this.rules.fileRefusal(path);
     return byName && isUnread(byName) ? undefined : byName;
-  }
-
-  /** Empty for the root, and otherwise ending with `/`. */
-  private prefixOf(folder: string): string {
-    return this.keyOf(folder).replace(/.$/, '$&/');
-  }
-
-  private keyOf(absolute: string): string {
-    return relative(this.root, absolute).replaceAll(sep, '/').normalize('NFC');
   }
 }
 

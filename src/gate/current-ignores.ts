@@ -3,12 +3,16 @@
  * mistake. Today's rules are those of each default branch, read from git's objects. The checked-out branch and the
  * project's `ref` can add rules of their own, but cannot undo those.
  */
+
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { findRepository } from '../sources/git/git-files.ts';
 import type { DefaultBranch, Repository } from '../sources/git/repository.ts';
 import { foldersAbove, readRulesBytes } from '../sources/git/rule-files.ts';
+import { parentPrefix } from '../text/paths.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
+import { isRegularFile } from './listing.ts';
+import { memoized } from './memoize.ts';
 
 /** The commits that stand for today. */
 export interface Tips {
@@ -49,11 +53,11 @@ export class CurrentIgnores {
   /** `outer` are the rules that are in no `.gitignore`. */
   static async read(repository: Repository, tips: Tips, outer: IgnoreRules): Promise<CurrentIgnores> {
     const { folder } = repository;
-    const treeAt = memoized((commit) => readTree(repository, commit));
+    const treeAt = memoized((commit: string) => readTree(repository, commit));
     const defaults = new Set(tips.defaults.map(({ commit }) => commit));
     const ownDefaults = new Set(tips.defaults.filter(({ isOwn }) => isOwn).map(({ commit }) => commit));
 
-    const trackedSince = memoized(async (commit) => {
+    const trackedSince = memoized(async (commit: string) => {
       const added = new Set<string>();
       for (const tip of ownDefaults) {
         const fork = tip === commit ? undefined : await repository.commonAncestor([commit, tip]);
@@ -78,11 +82,7 @@ export class CurrentIgnores {
       };
     };
     const onDisk = new Map<string, Buffer>();
-    const readOnDisk = (prefix: string): Buffer => {
-      const content = onDisk.get(prefix) ?? readGitignoreOnDisk(folder, prefix);
-      onDisk.set(prefix, content);
-      return content;
-    };
+    const readOnDisk = memoized((prefix: string) => readGitignoreOnDisk(folder, prefix), onDisk);
     const readWorkingView = async (): Promise<IgnoreView> => {
       const paths = new Set((await repository.read(['ls-files', '-z'])).toString().normalize('NFC').split('\0'));
       const tracked = tips.head ? [paths, await trackedSince(tips.head)] : [paths];
@@ -113,7 +113,7 @@ export class CurrentIgnores {
     for (const { tracked, ruleAgainst, listGitignores } of this.views) {
       const gitignores = (await listGitignores()).filter(([, content]) => content.length > 0);
       const rules = JSON.stringify(gitignores.map(([prefix, content]) => [prefix, content.toString('base64')]).sort());
-      const matches = matchers.get(rules) ?? memoized((path) => path !== '' && ruleAgainst(path) !== undefined);
+      const matches = matchers.get(rules) ?? memoized((path: string) => path !== '' && ruleAgainst(path) !== undefined);
       matchers.set(rules, matches);
       const spared = new Set(tracked.flatMap((paths) => [...paths].filter(matches)));
       described.add(JSON.stringify([rules, [...spared].sort()]));
@@ -137,7 +137,7 @@ export async function readGitignoresOnDisk(repository: Repository): Promise<Giti
   // Git does not enter the folders that are ignored. The `!` has it list a `.gitignore` that ignores itself.
   const rules = ['--exclude-per-directory=.gitignore', '--exclude=node_modules', '--exclude=!.gitignore'];
   const listing = await repository.read(['ls-files', '-z', '--cached', '--others', ...rules, '--', '*.gitignore']);
-  const inside = listing.toString().split('\0').slice(0, -1).map(parentOf);
+  const inside = listing.toString().split('\0').slice(0, -1).map(parentPrefix);
   return [...waysUp(repository), ...inside].map((prefix) => [prefix, readGitignoreOnDisk(repository.folder, prefix)]);
 }
 
@@ -150,10 +150,10 @@ function readGitignoreOnDisk(root: string, prefix: string): Buffer {
 /** `read` gives the content of a folder's `.gitignore`. */
 function createMatcher(root: string, outer: IgnoreRules, read: (prefix: string) => Buffer): IgnoreView['ruleAgainst'] {
   const rulesIn: (prefix: string) => IgnoreRules = memoized((prefix) => {
-    const inherited = prefix === '' ? outer.withFoldersAbove(root, read) : rulesIn(parentOf(prefix));
+    const inherited = prefix === '' ? outer.withFoldersAbove(root, read) : rulesIn(parentPrefix(prefix));
     return inherited.withGitignore(prefix, read(prefix));
   });
-  return (path) => rulesIn(parentOf(path)).ruleAgainst(path);
+  return (path) => rulesIn(parentPrefix(path)).ruleAgainst(path);
 }
 
 /** It asks for no sizes, so it works in a partial clone, which lacks the blobs. */
@@ -164,7 +164,7 @@ async function readTree(repository: Repository, commit: string): Promise<TreeNam
   for (const [, mode, id, spelled] of listing.toString().matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
     const path = spelled.normalize('NFC');
     tree.paths.add(path);
-    if (`/${path}`.endsWith('/.gitignore') && mode.startsWith('100')) tree.gitignores.set(parentOf(path), id);
+    if (`/${path}`.endsWith('/.gitignore') && isRegularFile({ mode })) tree.gitignores.set(parentPrefix(path), id);
   }
   return tree;
 }
@@ -184,18 +184,4 @@ async function readGitignores(repository: Repository, commit: string, ids: strin
 /** The way from the root to each folder above it in the repository, such as `../`. */
 function waysUp({ folder }: Repository): string[] {
   return foldersAbove(findRepository(folder)?.top ?? folder, folder).map(({ up }) => up);
-}
-
-/** The folder that holds a file or a folder. A folder's path ends with `/`. */
-function parentOf(path: string): string {
-  return path.slice(0, path.slice(0, -1).lastIndexOf('/') + 1);
-}
-
-function memoized<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    const value = known.get(key) ?? compute(key);
-    known.set(key, value);
-    return value;
-  };
 }

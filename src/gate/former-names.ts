@@ -44,11 +44,12 @@ export interface MoveSearch {
 }
 
 /** The commits that a search covers. */
-interface Span {
+interface SearchedCommits {
   base?: string;
   graph: CommitGraph;
   /** The steps that are no commits, and so hold only for now. */
   staged: CommitStep[];
+  /** Direct comparisons of the default branch with old commits that no chain of commits joins to it. */
   leaps: Required<CommitStep>[];
 }
 
@@ -61,22 +62,21 @@ export async function findFormerNames(
   const { base, graph } = await readGraph(repository, search);
   if (known) return { laterName: new MoveTracer(reader, graph, isPrivate, known).laterName, list: [...known] };
 
-  // In a shallow clone, or after history was rewritten, no chain of commits leads from an old commit to the default
-  // branch. A leap compares the two directly.
+  // Leaps are needed in a shallow clone, or after history was rewritten.
   const leaps = oldest.flatMap((commit) =>
     !mainline || graph.descends(mainline, commit) || graph.descends(commit, mainline)
       ? []
       : { commit: mainline, parent: commit },
   );
-  const span = { base, graph, leaps, staged: head ? [{ commit: STAGED, parent: head }] : [] };
-  return (await resume(repository, reader, search, span)) ?? searchAll(reader, search, span);
+  const searched = { base, graph, leaps, staged: head ? [{ commit: STAGED, parent: head }] : [] };
+  return (await resume(repository, reader, search, searched)) ?? searchAll(reader, search, searched);
 }
 
 /** The commits since the last one that the oldest and the default branch all have. */
 async function readGraph(
   repository: Repository,
   { oldest, tips, mainline = oldest[0], listed = [] }: MoveSearch,
-): Promise<Pick<Span, 'base' | 'graph'>> {
+): Promise<Pick<SearchedCommits, 'base' | 'graph'>> {
   // Asking git for that commit walks the whole history once more, and a single oldest one nearly always is it.
   if (oldest.length === 1) {
     const graph = await CommitGraph.complete(repository, tips, oldest[0], listed);
@@ -86,11 +86,11 @@ async function readGraph(
   return { base, graph: await CommitGraph.read(repository, tips, base) };
 }
 
-async function searchAll(reader: ChangeReader, search: MoveSearch, span: Span): Promise<FormerNames> {
-  const tracer = new MoveTracer(reader, span.graph, search.isPrivate);
-  await tracer.trace(await readSteps(reader, span.graph.commits.map(stepOf)));
+async function searchAll(reader: ChangeReader, search: MoveSearch, searched: SearchedCommits): Promise<FormerNames> {
+  const tracer = new MoveTracer(reader, searched.graph, search.isPrivate);
+  await tracer.trace(await readSteps(reader, searched.graph.commits.map(stepOf)));
   const blobs = packBlobs(tracer);
-  const leaps = await readLeaps(reader, span);
+  const leaps = await readLeaps(reader, searched);
   await tracer.trace(leaps);
   const copies = deletedBy(leaps).flatMap(({ file, blob }) => {
     const copy = tracer.privateBlobs.get(blob);
@@ -101,8 +101,8 @@ async function searchAll(reader: ChangeReader, search: MoveSearch, span: Span): 
     leapt: [...tracer.leapt].sort(),
     copies: Object.fromEntries(copies.map(({ file, name }) => [file, name])),
   };
-  const checkpoint = makeCheckpoint(search, span, { ...blobs, ...findings });
-  const isStagedMove = await tracer.trace(await readSteps(reader, span.staged));
+  const checkpoint = makeCheckpoint(search, searched, { ...blobs, ...findings });
+  const isStagedMove = await tracer.trace(await readSteps(reader, searched.staged));
   return { laterName: tracer.laterName, list: tracer.list, checkpoint: isStagedMove ? undefined : checkpoint };
 }
 
@@ -114,10 +114,10 @@ async function resume(
   repository: Repository,
   reader: ChangeReader,
   search: MoveSearch,
-  span: Span,
+  searched: SearchedCommits,
 ): Promise<FormerNames | undefined> {
   const { list = [], checkpoint: last } = search.earlier ?? {};
-  const { base, graph } = span;
+  const { base, graph } = searched;
   if (!last || last.basis !== search.basis || !last.witnesses.every((commit) => graph.has(commit))) return undefined;
   // It did not read what its base has, so today's base must have all of that.
   if (last.base && last.base !== base && !(base && (await repository.isAncestor(last.base, base)))) return undefined;
@@ -134,20 +134,20 @@ async function resume(
   const tracer = new MoveTracer(reader, graph, search.isPrivate, settled);
   await tracer.trace(await readSteps(reader, commits.map(stepOf)));
   const blobs = packBlobs(tracer, last);
-  const leaps = await readLeaps(reader, span);
+  const leaps = await readLeaps(reader, searched);
   const copies = new Set<string>();
   for (const { file, blob } of deletedBy(leaps).filter(({ file }) => file in last.copies)) {
     tracer.privateBlobs.set(blob, { name: last.copies[file], commit: '' });
     copies.add(blob);
   }
   await tracer.trace(leaps);
-  await tracer.trace(await readSteps(reader, span.staged));
+  await tracer.trace(await readSteps(reader, searched.staged));
   if (tracer.list.length !== list.length || !isDeepStrictEqual(tracer.leapt, leapt)) return undefined;
   // A file may be copied on one side of the checkpoint, and deleted on the other.
   const deleted = tracer.deletedBlobs.filter((blob) => !tracer.privateBlobs.has(blob));
   const copied = [...tracer.privateBlobs.keys()].filter((blob) => !copies.has(blob));
-  if (hasAny(last.privateBlobs, deleted) || hasAny(last.deletedBlobs, copied)) return undefined;
-  const checkpoint = makeCheckpoint(search, span, { ...last, ...blobs });
+  if (hasAnyBlob(last.privateBlobs, deleted) || hasAnyBlob(last.deletedBlobs, copied)) return undefined;
+  const checkpoint = makeCheckpoint(search, searched, { ...last, ...blobs });
   return { laterName: tracer.laterName, list: tracer.list, checkpoint, differsIn: overtaken.map(({ id }) => id) };
 }
 
@@ -162,7 +162,7 @@ function deletedBy(leaps: readonly ReadStep[]): { file: string; blob: string }[]
 
 function makeCheckpoint(
   { basis, tips, mainline }: MoveSearch,
-  { base }: Span,
+  { base }: SearchedCommits,
   findings: Omit<SearchCheckpoint, 'basis' | 'tips'>,
 ): SearchCheckpoint | undefined {
   return basis === undefined ? undefined : { ...findings, basis, base, mainline, tips: [...new Set(tips)] };
@@ -194,7 +194,7 @@ function withBlobs(packed: string | undefined, blobs: readonly string[]): string
   return Buffer.from([...all].join(''), 'hex').toString('base64');
 }
 
-function hasAny(packed: string, blobs: readonly string[]): boolean {
+function hasAnyBlob(packed: string, blobs: readonly string[]): boolean {
   const all = blobsIn(packed);
   return blobs.some((blob) => all.has(blob.slice(0, BLOB_DIGITS)));
 }
@@ -212,7 +212,7 @@ async function readSteps(reader: ChangeReader, steps: readonly CommitStep[]): Pr
  * If a branch has moved a file out of a private folder, a leap from it to the default branch seems to move the file in.
  * Such changes are dropped from the leap.
  */
-async function readLeaps(reader: ChangeReader, { graph, leaps }: Span): Promise<ReadStep[]> {
+async function readLeaps(reader: ChangeReader, { graph, leaps }: SearchedCommits): Promise<ReadStep[]> {
   const steps = await readSteps(reader, leaps);
   for (const [at, { parent }] of leaps.entries()) {
     const leap = steps[at];

@@ -7,7 +7,8 @@
  *   disk, and `admit-commit-tree.ts` for a commit's files. `listing.ts` has the result, and every reason for a refusal.
  * - `withheld-paths.ts`, `current-ignores.ts`, `former-names.ts` and `move-tracer.ts`: what the past withholds besides.
  * - `admit-package.ts`: which files of an installed package are served, and under whose rules.
- * - `admit-commits.ts`: which commits are served, and which of their files are named.
+ * - `admit-repository.ts`: which of a host's repositories become projects.
+ * - `admit-commits.ts` and `admit-changes.ts`: which commits are served, and which of their files are named.
  * - `admit-stored.ts`: which stored text may stay when its source cannot be read.
  * - `analysis-revision.ts`: when a change to any of this has files that are already indexed read again.
  *
@@ -15,10 +16,12 @@
  * - `text-rules.ts` decodes a file, or `documents/` extracts its text. `secrets/` then masks it.
  * - `markup/` reads an SVG's labels. It also shows masking a page without its tags, and then reads the masked page.
  * - `commit-message.ts` also takes patches and e-mail addresses out of a commit's message.
+ * - `patch-test.ts` foresees all this from git's patch, so that a search of changes reads only files that may match.
  *
  * A refused file's name is kept in the manifest. A reply may give it only if `isUnread`, in the store, says that the
  * reason is one of format or size. `test/architecture.test.ts` checks that there is no way round the gate.
  */
+
 import { buildOutline } from '../outline/file-outline.ts';
 import { type SourceFile, SourceReader } from '../sources/source.ts';
 import type { Rules } from '../store/rules.ts';
@@ -33,6 +36,7 @@ import { DocumentExtractor } from './documents/extractor.ts';
 import { carriesDiagram, isDocument, isSvg } from './documents/formats.ts';
 import type { FileRefusal } from './listing.ts';
 import { loadMarkupReader } from './markup/markup-reader.ts';
+import { memoized } from './memoize.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
 import { createMasker } from './secrets/mask.ts';
 import { decodeFile, UNDECODED_WORD } from './text-rules.ts';
@@ -53,7 +57,7 @@ interface StoredInput {
   extracted: boolean;
 }
 
-export type GateInput = FileInput | { kind: 'commit'; commit: AdmittedCommit } | StoredInput;
+type GateInput = FileInput | { kind: 'commit'; commit: AdmittedCommit } | StoredInput;
 
 interface ServedContent extends FileDetails {
   /** Printable and masked. */
@@ -86,8 +90,8 @@ const MAX_NAME_CHARS = 120;
 
 // These are costly to make, so all the gates of a thread share them.
 const extractor = new DocumentExtractor();
-const maskers = new Map<string, ReturnType<typeof createMasker>>();
-const compiledRules = new WeakMap<Rules, PathRules>();
+const maskerFor = memoized((patternsJson: string) => createMasker(JSON.parse(patternsJson)));
+const compile = memoized((rules: Rules) => new PathRules(rules), new WeakMap());
 
 /** It takes one input at a time, and must be closed, since it may keep a git process open between files. */
 export class Gate {
@@ -197,9 +201,7 @@ async function passStored({ path, text, details, extracted }: StoredInput, rules
 
 /** Masking comes first, so that the outline never sees a secret. `sections` are those that came with extracted text. */
 async function maskAndOutline(path: string, unmasked: string, rules: Rules, sections?: Section[]): Promise<ServedText> {
-  const key = JSON.stringify(rules.mask);
-  const mask = maskers.get(key) ?? createMasker(rules.mask);
-  maskers.set(key, mask);
+  const mask = maskerFor(JSON.stringify(rules.mask));
   const markup = sections ? undefined : await loadMarkupReader(path, unmasked);
   const { text, masked } = await mask(path, unmasked, markup?.views);
   const { reading, page, outline: pageOutline } = markup?.read(text) ?? {};
@@ -212,12 +214,6 @@ async function maskAndOutline(path: string, unmasked: string, rules: Rules, sect
     return { ...section, name: printableLine(name) };
   });
   return { text, reading, page, masked, outline, extracted: sections !== undefined };
-}
-
-function compile(rules: Rules): PathRules {
-  const compiled = compiledRules.get(rules) ?? new PathRules(rules);
-  compiledRules.set(rules, compiled);
-  return compiled;
 }
 
 function served(content: ServedText, hasStrayBytes = false, bytes: Buffer = Buffer.from(content.text)): Verdict {

@@ -11,7 +11,7 @@ import { findGitFolders, findRepository } from '../sources/git/git-files.ts';
 import { foldersAbove, linesOfBytes, prefixWithin, readRulesBytes } from '../sources/git/rule-files.ts';
 import { NAMES_IGNORE_CASE } from '../sources/letter-case.ts';
 
-interface Context {
+interface Checkout {
   /** The top of the checkout, and the way from it down to the root: empty, or ending with `/`. */
   top: string;
   rootPrefix: string;
@@ -33,7 +33,7 @@ interface Matchers {
 export class IgnoreRules {
   private constructor(
     private readonly matchers: Matchers,
-    private readonly context: Context,
+    private readonly checkout: Checkout,
     /** The content of each file that these rules come from. */
     readonly sources: readonly Buffer[],
   ) {}
@@ -43,9 +43,9 @@ export class IgnoreRules {
     const top = findRepository(root)?.top ?? root;
     const ignoresCase = await new Git(root, gitSettings.at(-1)).ask('config', '--bool', 'core.ignoreCase');
     const ignorecase = NAMES_IGNORE_CASE || ignoresCase === 'true';
-    const context = { top, rootPrefix: prefixWithin(top, root), gitSettings, ignorecase };
-    const none = { bytes: newMatcher(context), text: newMatcher(context), areAlike: true };
-    return new IgnoreRules(none, context, []).withRepository(top, '', '');
+    const checkout = { top, rootPrefix: prefixWithin(top, root), gitSettings, ignorecase };
+    const none = { bytes: newMatcher(checkout), text: newMatcher(checkout), areAlike: true };
+    return new IgnoreRules(none, checkout, []).withRepository(top, '', '');
   }
 
   /** All the rules that reach a root on disk from outside it. */
@@ -56,7 +56,7 @@ export class IgnoreRules {
 
   /** Adds the `.gitignore` of each folder above the root. `read` is given the way there, such as `../`. */
   withFoldersAbove(root: string, read: (up: string) => Buffer): IgnoreRules {
-    return foldersAbove(this.context.top, root).reduce<IgnoreRules>(
+    return foldersAbove(this.checkout.top, root).reduce<IgnoreRules>(
       (rules, { base, up }) => rules.with(read(up), base, `${up}.gitignore`),
       this,
     );
@@ -64,7 +64,7 @@ export class IgnoreRules {
 
   /** The rules inside a folder on disk, which is `prefix` within the root and has the entries `names`. */
   async inside(folder: string, prefix: string, names: readonly string[]): Promise<IgnoreRules> {
-    const base = this.context.rootPrefix + prefix;
+    const base = this.checkout.rootPrefix + prefix;
     const rules = prefix !== '' && names.includes('.git') ? await this.withRepository(folder, base, prefix) : this;
     return names.includes('.gitignore')
       ? rules.withGitignore(prefix, readRulesBytes(join(folder, '.gitignore')))
@@ -73,13 +73,13 @@ export class IgnoreRules {
 
   /** The rules inside the folder `prefix`, given the content of its `.gitignore`. */
   withGitignore(prefix: string, content: Buffer): IgnoreRules {
-    return this.with(content, this.context.rootPrefix + prefix, `${prefix}.gitignore`);
+    return this.with(content, this.checkout.rootPrefix + prefix, `${prefix}.gitignore`);
   }
 
   /** The rule that ignores a path, in words. A folder's path ends with `/`. */
   ruleAgainst(path: string): string | undefined {
     const { bytes, text, areAlike } = this.matchers;
-    const whole = this.context.rootPrefix + path;
+    const whole = this.checkout.rootPrefix + path;
     const rule = ruleIn(text, whole);
     if (rule !== undefined) return rule;
     const spelled = spellBytes(Buffer.from(whole));
@@ -88,7 +88,7 @@ export class IgnoreRules {
 
   private async withRepository(top: string, base: string, prefix: string): Promise<IgnoreRules> {
     const files = await Promise.all(
-      this.context.gitSettings.map((settings) => new Git(top, settings).userIgnoreFile()),
+      this.checkout.gitSettings.map((settings) => new Git(top, settings).userIgnoreFile()),
     );
     return [...new Set(files)]
       .reduce<IgnoreRules>((rules, file) => rules.with(readRulesBytes(file), base, "the user's git ignore file"), this)
@@ -118,15 +118,15 @@ export class IgnoreRules {
     const [asBytes, asText] = [toRules(byteLines, spellBytes(Buffer.from(base))), toRules(textLines, base)];
     const { bytes, text, areAlike } = this.matchers;
     const matchers = {
-      bytes: newMatcher(this.context).add(bytes).add(asBytes),
-      text: newMatcher(this.context).add(text).add(asText),
+      bytes: newMatcher(this.checkout).add(bytes).add(asBytes),
+      text: newMatcher(this.checkout).add(text).add(asText),
       areAlike: areAlike && JSON.stringify(asBytes) === JSON.stringify(asText),
     };
-    return new IgnoreRules(matchers, this.context, [...this.sources, content]);
+    return new IgnoreRules(matchers, this.checkout, [...this.sources, content]);
   }
 }
 
-function newMatcher({ ignorecase }: Context): Ignore {
+function newMatcher({ ignorecase }: Checkout): Ignore {
   return ignore({ ignorecase, allowRelativePaths: true });
 }
 

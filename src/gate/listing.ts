@@ -69,6 +69,13 @@ export const SAME_NAME: FileRefusal = {
   detail: 'another file has the same name in another Unicode form',
 };
 
+export const NOT_UTF8_NAME: FileRefusal = { reason: 'bad name', detail: 'it is not UTF-8' };
+
+/** By git's mode, which also tells of links, submodules and absent files. */
+export function isRegularFile({ mode }: { mode: string }): boolean {
+  return mode.startsWith('100');
+}
+
 export function explainSkip({ reason, detail }: { reason: string; detail?: string }): string {
   const advice = Object.entries(SKIP_ADVICE).find(([known]) => known === reason)?.[1];
   return `${reason}${detail ? `: ${detail}` : ''}${advice ? ` (${advice})` : ''}`;

@@ -1,8 +1,11 @@
 /** Follows files through the changes of commits, from a private name back to the names that they had before. */
+
+import { groupBy } from '../collections.ts';
 import { Pacer } from '../pacer.ts';
 import type { ChangeReader, CommitStep, FileChange } from '../sources/git/changes.ts';
 import type { CommitGraph } from '../sources/git/commit-graph.ts';
 import { currentGitScope } from '../sources/git/git-scope.ts';
+import { fileName } from '../text/paths.ts';
 
 /** The private name that the file at `path` in `commit` was later given, if there is one. */
 export type LaterName = (path: string, commit: string) => string | undefined;
@@ -152,29 +155,20 @@ async function findMoves(reader: ChangeReader, steps: readonly ReadStep[]): Prom
       from === undefined || !written.has(path) || EMPTY_BLOB.test(before.blob) ? [] : { from, to: [path] },
     );
     const added = step.changes.filter(({ status, after }) => status === 'A' && !EMPTY_BLOB.test(after.blob));
-    const byBlob = groupPaths(added, ({ after }) => after.blob);
+    const byBlob = groupBy(added, ({ after }) => after.blob);
     for (const { status, path, before } of step.changes)
-      if (status !== 'A') for (const to of byBlob.get(before.blob) ?? []) moves.push({ from: path, to: [to] });
+      if (status !== 'A') for (const to of byBlob.get(before.blob) ?? []) moves.push({ from: path, to: [to.path] });
 
     // An edit can change all the bytes of a short file or a document, so one that keeps its name counts as moved.
     // Where the repository lacks the content to compare, any deleted file may have become any added one.
-    const keyOf = ({ path }: FileChange): string => (renames ? path.slice(path.lastIndexOf('/') + 1) : '');
+    const keyOf = (path: string): string => (renames ? fileName(path) : '');
     const paired = new Set(moves.flatMap(({ from, to }) => [from, ...to]));
-    const candidates = groupPaths(
-      added.filter(({ path }) => !paired.has(path)),
-      keyOf,
-    );
-    for (const change of step.changes.filter(({ status, path }) => status === 'D' && !paired.has(path))) {
-      const to = candidates.get(keyOf(change));
-      if (to) moves.push({ from: change.path, to });
+    const unpaired = added.map(({ path }) => path).filter((path) => !paired.has(path));
+    const candidates = groupBy(unpaired, keyOf);
+    for (const { status, path } of step.changes) {
+      const to = status === 'D' && !paired.has(path) && candidates.get(keyOf(path));
+      if (to) moves.push({ from: path, to });
     }
     step.moves = moves;
   }
-}
-
-function groupPaths(changes: readonly FileChange[], keyOf: (change: FileChange) => string): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const change of changes)
-    if (!groups.get(keyOf(change))?.push(change.path)) groups.set(keyOf(change), [change.path]);
-  return groups;
 }

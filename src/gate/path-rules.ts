@@ -1,7 +1,9 @@
 /** The rules that need only a path and a size: the user's globs, and the names and formats that are not served. */
+
 import { DEFAULT_DOCUMENT_BYTES, DEFAULT_FILE_BYTES } from '../limits.ts';
 import type { Rules } from '../store/rules.ts';
 import { fileTypeOf } from '../text/file-types.ts';
+import { fileName } from '../text/paths.ts';
 import { hasControls } from '../text/printable.ts';
 import { isDocument, oldFormatAdvice } from './documents/formats.ts';
 import { Glob, tidyGlob } from './globs.ts';
@@ -28,6 +30,11 @@ const BACKUP_SUFFIX = /(\.(bak|backup|old|orig|save)|~)$/;
 
 export function sizeLimitOf(path: string, { maxDocumentBytes, maxFileBytes }: Rules): number {
   return isDocument(path) ? (maxDocumentBytes ?? DEFAULT_DOCUMENT_BYTES) : (maxFileBytes ?? DEFAULT_FILE_BYTES);
+}
+
+/** Whether what the rules admit depends on which names exist, as it does with brackets. See `Glob.narrow`. */
+export function hasBracketGlobs({ include, allow }: Rules): boolean {
+  return [...include, ...allow].some((glob) => glob.includes('['));
 }
 
 /** A project's rules, compiled. They look at no disk, and so hold even for a root that cannot be read. */
@@ -65,7 +72,7 @@ export class PathRules {
 
   /** The rules for files and folders alike. The folders above it are taken to have passed. */
   entryRefusal(path: string): FileRefusal | undefined {
-    const name = path.slice(path.lastIndexOf('/') + 1);
+    const name = fileName(path);
     if (hasControls(name) || name.includes('\\')) {
       return { reason: 'bad name', detail: 'it has a control character or a backslash' };
     }
@@ -88,11 +95,11 @@ export class PathRules {
       return { reason: 'not included' };
     }
     if (hasSensitiveName(path) && !this.allow.some((glob) => glob.covers(path))) return { reason: 'sensitive name' };
-    const name = path.slice(path.lastIndexOf('/') + 1);
+    const name = fileName(path);
     if (isOfficeLock(name)) return { reason: 'never indexed' };
     const advice = oldFormatAdvice(path);
     if (advice) return { reason: 'old-format', detail: advice };
-    return fileTypeOf(name).kind === 'binary' && !isDocument(name) ? { reason: 'binary' } : undefined;
+    return fileTypeOf(name).kind === 'binary' ? { reason: 'binary' } : undefined;
   }
 
   sizeRefusal(path: string, size: number): FileRefusal | undefined {
@@ -132,7 +139,7 @@ export function isNeverEntered(name: string): boolean {
 
 function hasSensitiveName(path: string): boolean {
   const lower = path.toLowerCase();
-  const name = lower.slice(lower.lastIndexOf('/') + 1).replace(BACKUP_SUFFIX, '');
+  const name = fileName(lower).replace(BACKUP_SUFFIX, '');
   return (
     SENSITIVE_FOLDERS.test(lower) || (SENSITIVE_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name))
   );

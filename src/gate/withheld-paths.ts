@@ -2,6 +2,7 @@
  * Decides which paths the past withholds: those that the project's rules refuse, those that it ignores today and has
  * stopped tracking, and the former names of both. It needs a repository and the rules, and nothing of an index.
  */
+
 import { createHash } from 'node:crypto';
 import { errorCode, errorMessage, Problem } from '../problem.ts';
 import { ChangeReader, type KnownChanges, STAGED } from '../sources/git/changes.ts';
@@ -12,8 +13,9 @@ import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { CurrentIgnores, readGitignoresOnDisk, type Tips } from './current-ignores.ts';
 import { type FormerNames, findFormerNames, type MoveSearch } from './former-names.ts';
 import { IgnoreRules } from './ignore-rules.ts';
+import { memoized } from './memoize.ts';
 import type { LaterName } from './move-tracer.ts';
-import { PathRules } from './path-rules.ts';
+import { hasBracketGlobs, PathRules } from './path-rules.ts';
 
 /** The project as it is today. */
 interface Present {
@@ -83,8 +85,8 @@ export class WithheldPaths {
   }
 
   /**
-   * The search of `filterSince` alone, with the ignore rules of a filter that has been made already.
-   * `known` is its very answer. With `earlier`, which may be empty, it goes on from that checkpoint and makes a new one.
+   * Only the search that `filterSince` makes, with the ignore rules of an existing filter. `known` is an answer that
+   * still holds. With `earlier`, which may be empty, it goes on from that checkpoint and makes a new one.
    */
   async searchFormerNames(
     oldest: readonly string[],
@@ -95,14 +97,8 @@ export class WithheldPaths {
     const pathRules = new PathRules(this.present.rules, this.present.paths);
     const answers = privateUnder.get(ignores) ?? new Map<string, boolean>();
     privateUnder.set(ignores, answers);
-    const isPrivate = (path: string): boolean => {
-      const answer =
-        answers.get(path) ??
-        (PRIVATE_REASONS.includes(pathRules.storedRefusal(path)?.reason ?? '') ||
-          ignores.ignoreRule(path) !== undefined);
-      answers.set(path, answer);
-      return answer;
-    };
+    const isRefused = (path: string): boolean => PRIVATE_REASONS.includes(pathRules.storedRefusal(path)?.reason ?? '');
+    const isPrivate = memoized((path: string) => isRefused(path) || ignores.ignoreRule(path) !== undefined, answers);
     const { mainline } = this;
     const search = { oldest, tips: [...this.allTips(), ...oldest], mainline, head: tips.head, isPrivate, known };
     const basis = earlier && !known ? await this.readBasis().catch(unreadableRules) : undefined;
@@ -113,10 +109,9 @@ export class WithheldPaths {
   private async readBasis(): Promise<string> {
     const { rules, paths = [] } = this.present;
     const { include, exclude, allow } = rules;
-    const hasBrackets = [...include, ...allow].some((glob) => glob.includes('['));
     return digestOf([
       [ANALYSIS_REVISION, include, exclude, allow],
-      hasBrackets ? [...new Set(paths.filter((path) => path.includes('[')))].sort() : [],
+      hasBracketGlobs(rules) ? [...new Set(paths.filter((path) => path.includes('[')))].sort() : [],
       this.outer.sources.map((content) => content.toString('base64')),
       await (await this.readIgnores()).describe(),
       await this.repository.readGrafts(),

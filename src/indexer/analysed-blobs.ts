@@ -58,7 +58,7 @@ export class AnalysedBlobs {
     return { ...version, files, record: { ...version.record, skipped } };
   }
 
-  /** A later tree's verdict replaces an earlier one's, so that the next version draws on as few shards as it can. */
+  /** A later tree's copy of a blob replaces an earlier one's, so that the next version draws on as few shards as it can. */
   private add(tree: TreeRecord, locate: (path: string, index: number) => FromShard | undefined): void {
     for (const [index, path] of tree.files.entries()) {
       const file = locate(path, index);

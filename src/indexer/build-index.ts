@@ -134,12 +134,8 @@ async function buildTrees(plan: BuildPlan, options: BuildOptions, pool: WorkerPo
 
   const pastTrees = records().filter(isPastTree);
   const leftOut = outcomes.filter(({ kind }) => kind === 'left out');
-  const maxReplyBytes =
-    wanted.kind === 'config'
-      ? wanted.config.maxReplyBytes
-      : wanted.replace
-        ? undefined
-        : previous.manifest?.maxReplyBytes;
+  const settings = wanted.kind === 'config' ? wanted.config : wanted.replace ? undefined : previous.manifest;
+  const maxReplyBytes = settings?.maxReplyBytes;
   const all = [...outcomes, ...past.failures];
   return {
     manifest: newManifest({ maxReplyBytes, projects, hiddenProjects: pastTrees, shards }, location.shards),

@@ -13,7 +13,7 @@ import { PastSource, type VersionPlans } from './past-source.ts';
 import { PreviousIndex } from './previous-index.ts';
 import { describeRemovals, overlapWarnings, type ProjectRequest, requestedProjects } from './project-request.ts';
 import { SizeLimit } from './shard-plan.ts';
-import { isWhole, planTree, type TreePlan } from './tree-plan.ts';
+import { isFullyStored, planTree, type TreePlan } from './tree-plan.ts';
 
 export interface PlanOptions extends SourceOptions {
   wanted: ProjectRequest;
@@ -116,8 +116,10 @@ function isAsOnHost(
   const past = previous.pastTreesOf(spec);
   return (
     before.realRoot === new HostedClones(clones.folder, location).pathOf(spec.root) &&
-    isWhole(before, spec.rules, previous) &&
-    past.every((tree) => tree.stale === before.stale && isWhole(tree, { ...spec.rules, files: undefined }, previous)) &&
+    isFullyStored(before, spec.rules, previous) &&
+    past.every(
+      (tree) => tree.stale === before.stale && isFullyStored(tree, { ...spec.rules, files: undefined }, previous),
+    ) &&
     Boolean(spec.rules.history) === past.some(({ kind }) => kind === 'history')
   );
 }

@@ -1,5 +1,7 @@
 /** Lists the commits of a project and of its versions under their short ids, and finds which of them each one has. */
+
 import { isDeepStrictEqual } from 'node:util';
+import { tally } from '../collections.ts';
 import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import type { FoundNames } from '../gate/former-names.ts';
 import type { WithheldPaths } from '../gate/withheld-paths.ts';
@@ -8,17 +10,11 @@ import { NotInRepository } from '../sources/git/repository.ts';
 import { byPath } from '../sources/source.ts';
 import type { PastTreeRecord, Skipped } from '../store/manifest.ts';
 import { historyLimit, type Rules } from '../store/rules.ts';
-import type { HistoryLog, NamedCommit, StoredCommit } from './tree-plan.ts';
+import type { ListedHistory, NamedCommit, StoredCommit } from './tree-plan.ts';
 
 const SHORT_ID_CHARS = 9;
 
 type Parents = ReadonlyMap<string, string[]>;
-
-interface ListedHistory {
-  commits: NamedCommit[];
-  skipped: Skipped[];
-  log: HistoryLog;
-}
 
 export class CommitHistory {
   /** The project's commit, and then its versions'. */
@@ -39,16 +35,13 @@ export class CommitHistory {
   }
 
   /**
-   * With `reach`, the commits that a server may read, it finds the former names in all of that. `before`
-   * is the last listing, and `isStored` says whether the index has all its commits as these rules give them.
+   * `reach` is the commits that a server may read, all of which are then searched for former names. `before` is the
+   * last listing, and `isStored` says whether the index has all its commits as these rules give them.
    */
   async list(reach?: Reach, before?: PastTreeRecord, isStored = false): Promise<ListedHistory> {
     const { withheld, rules, tips } = this;
-    const {
-      commits: all,
-      shallowAfter,
-      isShallow,
-    } = await listCommits(withheld.repository, this.revisions, historyLimit(rules));
+    const listed = await listCommits(withheld.repository, this.revisions, historyLimit(rules));
+    const { commits: all, shallowAfter, isShallow } = listed;
     if (shallowAfter !== undefined && rules.history !== 'all') {
       throw new NotInRepository(
         `this shallow clone lacks the history that is asked for. Run "git fetch --unshallow" there, or use --history ${shallowAfter}, or --history all for as much as it has.`,
@@ -74,8 +67,7 @@ export class CommitHistory {
     const listing = await admitCommits(withheld, unread, byName.alsoWithholding(former.laterName), this.unserved);
     const admitted = new Map(listing.commits.map((commit) => [commit.id, commit]));
 
-    const shortIds = new Map<string, number>();
-    for (const { id } of all) shortIds.set(shortId(id), (shortIds.get(shortId(id)) ?? 0) + 1);
+    const shortIds = new Map(tally(all.map(({ id }) => shortId(id))));
     const named: (NamedCommit & { id: string })[] = [];
     for (const { id } of all) {
       const commit = admitted.get(id) ?? kept?.read.get(id);

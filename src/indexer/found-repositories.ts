@@ -93,17 +93,17 @@ export async function fitOptionalProjects(
   recordOf: (project: ProjectSpec) => TreeRecord | undefined,
 ): Promise<{ projects: ProjectSpec[]; warnings: string[] }> {
   const optional = projects.filter(({ root }) => optionalRoots.includes(root));
-  const lacking = new Map<ProjectSpec, MissingRefs>();
-  for (const project of optional) lacking.set(project, await findNewMissingRefs(project, recordOf(project)));
-  const lacks = [...lacking.values()];
+  const missingIn = new Map<ProjectSpec, MissingRefs>();
+  for (const project of optional) missingIn.set(project, await findNewMissingRefs(project, recordOf(project)));
+  const allMissing = [...missingIn.values()];
   const warnings: string[] = [];
   const fitted = projects.flatMap((project) => {
-    const { ref, globs = [] } = lacking.get(project) ?? {};
-    if (ref && lacks.some((lack) => !lack.ref)) {
+    const { ref, globs = [] } = missingIn.get(project) ?? {};
+    if (ref && allMissing.some((missing) => !missing.ref)) {
       warnings.push(`${project.name} is left out, since it has no ${ref}`);
       return [];
     }
-    const dropped = globs.filter((glob) => lacks.some((lack) => !lack.globs.includes(glob)));
+    const dropped = globs.filter((glob) => allMissing.some((missing) => !missing.globs.includes(glob)));
     if (dropped.length === 0) return [project];
     warnings.push(...dropped.map((glob) => `${project.name}: versions "${glob}" matches nothing, and is not recorded`));
     const versions = project.rules.versions?.filter((glob) => !dropped.includes(glob));

@@ -1,7 +1,9 @@
 /** What became of each tree in a build, the policy by which a caller judges that, and the words for what went wrong. */
+
 import { explainSkip } from '../gate/listing.ts';
 import { PathProblem, Problem } from '../problem.ts';
 import { isPastTree, type TreeRecord } from '../store/manifest.ts';
+import { someOf } from '../text/phrases.ts';
 import type { TreePlan } from './tree-plan.ts';
 
 export type TreeOutcome = { record: TreeRecord } & (
@@ -89,10 +91,8 @@ export function encodingWarnings(projects: readonly TreeRecord[], withStrayBytes
   const skipped = projects.flatMap(({ name, skipped }) =>
     skipped.filter(({ reason }) => reason === 'encoding').map(({ path }) => `${name}/${path}`),
   );
-  const warning = (what: string, paths: readonly string[]): string[] => {
-    const more = paths.length > 3 ? ` and ${paths.length - 3} more` : '';
-    return paths.length > 0 ? [`${what} ${paths.slice(0, 3).join(', ')}${more}: name the encoding in the config`] : [];
-  };
+  const warning = (what: string, paths: readonly string[]): string[] =>
+    paths.length > 0 ? [`${what} ${someOf(paths, 3)}: name the encoding in the config`] : [];
   return [
     ...warning('the text would be garbled, and so is not served, in', skipped),
     ...warning('some characters could not be decoded in', withStrayBytes),

@@ -1,12 +1,12 @@
 /** Cuts a file into passages, the runs of lines that are ranked as one, along the borders of its sections. */
+
 import { MAX_PASSAGE_LINES } from '../limits.ts';
+import type { LineRange } from '../text/lines.ts';
 import { fileRangeOf, type Page } from '../text/page.ts';
 import type { Section } from '../text/section.ts';
 
-/** A range of lines that is ranked as one. Lines are 1-based and inclusive; `start` and `end` index the text. */
-export interface Passage {
-  first: number;
-  last: number;
+/** Lines that are ranked as one. `start` and `end` index the text. */
+export interface Passage extends LineRange {
   start: number;
   end: number;
   /** The sections that are named in it. */
@@ -51,6 +51,7 @@ export function cutPassages(text: string, outline: readonly Section[], linesApar
   });
 }
 
+/** Where each line of a text starts, and how large a run of lines is. */
 export class Lines {
   private readonly starts = [0];
 

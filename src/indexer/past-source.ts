@@ -11,7 +11,7 @@ import { HISTORY, pastTreeName } from '../store/tree-facts.ts';
 import { CommitHistory } from './commit-history.ts';
 import type { TreeFailure } from './outcomes.ts';
 import type { PreviousIndex } from './previous-index.ts';
-import { isSameRules, isWhole, planTree, type SourceAnswer, type TreePlan } from './tree-plan.ts';
+import { isFullyStored, isSameRules, planTree, type SourceAnswer, type TreePlan } from './tree-plan.ts';
 
 const VERSIONS_PER_GLOB = 10;
 
@@ -116,7 +116,7 @@ export class PastSource {
     const history = new CommitHistory(withheld, this.rules, tip, versionCommits, unservedFiles([project, ...versions]));
     if (before && this.isUnchanged(before, tip, digest) && history.stillHolds(before)) return { kind: 'unchanged' };
     const facts = { realRoot, admitted: 'tracked' as const, commit: tip, ref, withheld: digest };
-    const isStored = before && before.stale === undefined && isWhole(before, this.rules, this.previous);
+    const isStored = before && before.stale === undefined && isFullyStored(before, this.rules, this.previous);
     return { kind: 'commits', facts, ...(await history.list(await this.readReach(), before, isStored)) };
   }
 
@@ -164,7 +164,7 @@ export class PastSource {
       before.commit === commit &&
       before.withheld === withheld &&
       before.stale === undefined &&
-      isWhole(before, this.rules, this.previous)
+      isFullyStored(before, this.rules, this.previous)
     );
   }
 

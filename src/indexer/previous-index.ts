@@ -40,19 +40,17 @@ export class PreviousIndex {
     }
   }
 
-  /** Those of an older format are given analysis revision 0, so that every file is indexed again and no old shard stays. */
   get projects(): TreeRecord[] {
-    const { manifest } = this;
-    if (!manifest) return [];
-    return isCurrentFormat(manifest)
-      ? manifest.projects
-      : manifest.projects.map((project) => ({ ...project, analysis: 0 }));
+    return this.outdatedIfOldFormat(this.manifest?.projects);
   }
 
   get pastTrees(): PastTreeRecord[] {
-    const { manifest } = this;
-    if (!manifest || isCurrentFormat(manifest)) return manifest?.hiddenProjects ?? [];
-    return manifest.hiddenProjects.map((project) => ({ ...project, analysis: 0 }));
+    return this.outdatedIfOldFormat(this.manifest?.hiddenProjects);
+  }
+
+  /** With analysis revision 0, every file is indexed again, and so no shard of an older format stays. */
+  private outdatedIfOldFormat<Tree extends TreeRecord>(trees: Tree[] = []): Tree[] {
+    return this.manifest && isCurrentFormat(this.manifest) ? trees : trees.map((tree) => ({ ...tree, analysis: 0 }));
   }
 
   /** A project of the same name with another root is another project. */

@@ -1,9 +1,11 @@
 /** Turns a config, or folders and flags, into the projects to index, and says what that takes from the last index. */
+
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import type { Config } from '../config/config-file.ts';
 import { defaultName, identifyRoot, nameProblem, refProblem, resolveRoot, urlProblem } from '../config/user-input.ts';
 import { globProblem, tidyGlob } from '../gate/globs.ts';
+import { memoized } from '../gate/memoize.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';
@@ -65,9 +67,7 @@ function withFolders({ folders, found = [], flags }: FolderRequest, recorded: re
     recorded.map(({ name, root, description, rules, host }) => [name, { name, root, description, rules, host }]),
   );
   const named = new Set<string>();
-  const identities = new Map<string, string>();
-  const identityOf = (root: string): string =>
-    identities.get(root) ?? identities.set(root, identifyRoot(root)).get(root) ?? root;
+  const identityOf = memoized(identifyRoot);
   const put = (name: string, root: string, mayMove: boolean): void => {
     const problem = nameProblem(name);
     if (problem) throw new UsageProblem(`The project name "${name}" ${problem}. Give another as NAME=${root}.`);

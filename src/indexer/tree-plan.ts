@@ -28,12 +28,12 @@ export interface TreeSpec extends ProjectSpec {
   past?: Pick<PastTreeRecord, 'parent' | 'kind'>;
 }
 
-export type HistoryLog = NonNullable<TreeRecord['log']>;
-
-/** What a source has: files, or for a history its commits, sorted by the short ids that name them. */
-export type ListedTree =
-  | { kind: 'files'; listing: Listing; startedAt?: string }
-  | { kind: 'commits'; commits: NamedCommit[]; skipped: Skipped[]; facts: Listing['facts']; log: HistoryLog };
+export interface ListedHistory {
+  /** Sorted by the short ids that name them. */
+  commits: NamedCommit[];
+  skipped: Skipped[];
+  log: NonNullable<TreeRecord['log']>;
+}
 
 export interface NamedCommit {
   path: string;
@@ -47,7 +47,8 @@ export interface StoredCommit {
 
 /** What came of asking a tree's source. */
 export type SourceAnswer =
-  | ListedTree
+  | { kind: 'files'; listing: Listing; startedAt?: string }
+  | ({ kind: 'commits'; facts: Listing['facts'] } & ListedHistory)
   /** The source is known to have just what the index has. */
   | { kind: 'unchanged' }
   /** The source could not be read, or was not asked. */
@@ -61,12 +62,11 @@ export function planTree(
   previous?: PreviousIndex,
 ): TreePlan {
   const cause = answer.kind === 'unlisted' ? answer.cause : undefined;
-  const log = answer.kind === 'commits' ? answer.log : undefined;
   let plan: TreePlan;
   if (answer.kind === 'files') plan = planFiles(spec, answer.listing, before, previous, answer.startedAt);
   else if (answer.kind === 'commits') plan = planCommits(spec, answer, before, previous);
   else plan = before ? keepLastText(spec, before, previous, cause) : withoutText(spec, cause);
-  return { ...plan, record: { ...plan.record, ...(log && { log }), host: spec.host, ...spec.past } };
+  return { ...plan, record: { ...plan.record, host: spec.host, ...spec.past } };
 }
 
 /** The tree's record, once its files have been read and `refusals` are known. */
@@ -108,11 +108,7 @@ function planFiles(
     else {
       const bytes = sourceBytesOf(source.stamp);
       const earlier = stored && sourceBytesOf(stored.from.stamp) === bytes ? stored.from : undefined;
-      files.push({
-        ...file,
-        from: { kind: 'source', ...source, earlier },
-        bytes,
-      });
+      files.push({ ...file, from: { kind: 'source', ...source, earlier }, bytes });
     }
   }
   return { record: listedRecord(spec, facts, skipped, builtAt), files, isNew: !before, isListed: true, warnings };
@@ -121,7 +117,7 @@ function planFiles(
 /** A commit is carried over if it names the same files as in the last build. */
 function planCommits(
   spec: ProjectSpec,
-  { commits, skipped, facts }: Extract<ListedTree, { kind: 'commits' }>,
+  { commits, skipped, facts, log }: Extract<SourceAnswer, { kind: 'commits' }>,
   before?: TreeRecord,
   previous?: PreviousIndex,
 ): TreePlan {
@@ -139,7 +135,8 @@ function planCommits(
     const isStored = stored && sameStamp(stored.from.stamp, stampToStore(from));
     return { tree: name, path, isCommit: true, rules, ...(isStored ? stored : { from, bytes: commit.message.length }) };
   });
-  return { record: listedRecord(spec, facts, skipped), files, isNew: !before, isListed: true, warnings: [] };
+  const record = { ...listedRecord(spec, facts, skipped), log };
+  return { record, files, isNew: !before, isListed: true, warnings: [] };
 }
 
 function listedRecord(
@@ -172,7 +169,7 @@ export function isTextReusable(before: TreeRecord, rules: Rules): boolean {
 }
 
 /** Whether the index has every file of a tree as these rules give it, and none is due for another try. */
-export function isWhole(before: TreeRecord, rules: Rules, previous: PreviousIndex): boolean {
+export function isFullyStored(before: TreeRecord, rules: Rules, previous: PreviousIndex): boolean {
   return (
     isTextReusable(before, rules) &&
     isSameRules(before.rules, rules) &&
@@ -201,10 +198,7 @@ function keepLastText(spec: ProjectSpec, before: TreeRecord, previous?: Previous
     const stored = previous?.file(name, path);
     const refusal = isAllKept ? undefined : refusalOf(path, stored ? sourceBytesOf(stored.from.stamp) : 0);
     if (refusal || !stored) skipped.push({ path, ...(refusal ?? SHARD_DAMAGED) });
-    else {
-      const from = { ...stored.from, maskAgain };
-      files.push({ tree: name, path, rules, from, bytes: stored.bytes });
-    }
+    else files.push({ tree: name, path, rules, from: { ...stored.from, maskAgain }, bytes: stored.bytes });
   }
   const rereadAll = !isTextReusable(before, rules) || undefined;
   const remoteRefs = isAllKept && files.length === before.files.length ? before.remoteRefs : undefined;

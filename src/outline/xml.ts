@@ -1,5 +1,6 @@
 /** Outlines XML by the elements that carry a name, whatever the vocabulary. */
 
+import { lineFinder } from '../text/lines.ts';
 import type { Section } from '../text/section.ts';
 import { MAX_EXAMINED, tidyName } from './section-names.ts';
 
@@ -48,12 +49,7 @@ interface XmlElement extends Omit<Section, 'kind' | 'name'> {
 function readElements(text: string): XmlElement[] {
   const roots: XmlElement[] = [];
   const open: XmlElement[] = [];
-  let line = 1;
-  let newline = text.indexOf('\n');
-  const lineAt = (position: number): number => {
-    for (; newline !== -1 && newline < position; newline = text.indexOf('\n', newline + 1)) line++;
-    return line;
-  };
+  const lineAt = lineFinder(text);
   let lastTagLine = 0;
   /** How many open elements lie below MAX_DEPTH. They are only counted. */
   let tooDeep = 0;

@@ -1,6 +1,8 @@
 /** Suggests names and paths that resemble one that was not found. */
+
 import { foldWord } from '../analysis/character-classes.ts';
 import { Tokenizer, TokenKind } from '../analysis/tokenizer.ts';
+import { fileName } from '../text/paths.ts';
 import type { View } from './context.ts';
 import { splitProjectPath, splitRange, tidyPath } from './paths.ts';
 
@@ -50,7 +52,7 @@ function shortlist(wanted: string, names: readonly string[]): readonly string[] 
 export async function nearNames(wanted: string, names: readonly string[], most: number): Promise<string[]> {
   const { default: MiniSearch } = await import('minisearch');
   const index = new MiniSearch<{ id: string; leaf: string }>({ fields: ['id', 'leaf'], tokenize: splitWords });
-  index.addAll([...new Set(shortlist(wanted, names))].map((id) => ({ id, leaf: id.slice(id.lastIndexOf('/') + 1) })));
+  index.addAll([...new Set(shortlist(wanted, names))].map((id) => ({ id, leaf: fileName(id) })));
   const found = index.search(wanted, {
     fuzzy: (word) => word.length > 2 && 0.3,
     maxFuzzy: 3,

@@ -2,7 +2,9 @@
  * Finds the file, folder or project that a client's path names. The path is only ever a key to look up in the index,
  * and never reaches the file system.
  */
+
 import { posix, win32 } from 'node:path';
+import { groupBy } from '../collections.ts';
 import type { Tree } from '../store/snapshot.ts';
 import type { View } from './context.ts';
 import { commitNamed, isHistory, splitPastTreePath, type VisibleTrees } from './versions/version-paths.ts';
@@ -175,10 +177,6 @@ export function namesListedIn(path: string): string[] {
 /** A folder's own entries, each with the files that it stands for. A subfolder's path ends with `/`. */
 export function folderEntries({ project, path, start, end }: Place): Map<string, string[]> {
   const prefixLength = path === '' ? 0 : path.length + 1;
-  const entries = new Map<string, string[]>();
-  for (const file of project.files.slice(start - project.firstFile, end - project.firstFile)) {
-    const entry = file.slice(0, file.indexOf('/', prefixLength) + 1 || undefined);
-    if (!entries.get(entry)?.push(file)) entries.set(entry, [file]);
-  }
-  return entries;
+  const files = project.files.slice(start - project.firstFile, end - project.firstFile);
+  return groupBy(files, (file) => file.slice(0, file.indexOf('/', prefixLength) + 1 || undefined));
 }

@@ -9,12 +9,12 @@ import {
   isHistory,
   isTop,
   namesListedIn,
+  splitPastTreePath,
   splitProjectPath,
   splitRange,
   tidyPath,
   versionsInGlob,
 } from './paths.ts';
-import { splitPastTreePath } from './versions/version-paths.ts';
 
 export type ContentKind = 'docs' | 'code';
 
@@ -126,7 +126,7 @@ export async function markFiles(context: SearchContext, given: string): Promise<
   const { view } = context;
   const files = new Uint8Array(view.snapshot.fileCount);
   const path = tidyPath(given);
-  const mark = ({ firstFile, files: { length } }: Tree): unknown => files.fill(1, firstFile, firstFile + length);
+  const mark = (tree: Tree): unknown => files.fill(1, ...rangeOf(tree));
   const place = isTop(path) ? undefined : findPlace(view, given);
   if (isTop(path)) view.projects.forEach(mark);
   else if (place) files.fill(1, place.start, place.end);

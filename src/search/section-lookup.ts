@@ -17,7 +17,7 @@ export interface FoundSection extends NestedSection {
   file: FileInfo;
 }
 
-/** The first tests of `testsFor` all take the name as it is spelled, so among several files none of them wins. */
+/** So many of the first tests take the name just as it is spelled. Across files, they count as equally strict. */
 const EXACT_TESTS = 3;
 const HEADING_NUMBER = /^(第\s*\S{1,4}\s*[章節条項部編]|\d+([.-]\d+)*[.)]?(?=\s)|\d+(\.\d+)*\.)\s*/;
 
@@ -45,7 +45,8 @@ function anchorOf(name: string): string {
 }
 
 /** From the strictest way to match a name to the loosest. */
-function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
+function testsFor(given: string): ((nested: NestedSection) => boolean)[] {
+  const wanted = given.normalize('NFC').trim();
   const [plain, steps] = [loosen(wanted), dottedName(wanted)];
   const clipped = wanted.endsWith('…') ? wanted.slice(0, -1) : undefined;
   const anySpelling = new RegExp(`^${spellingPattern(plain).source}$`);
@@ -69,7 +70,7 @@ function testsFor(wanted: string): ((nested: NestedSection) => boolean)[] {
 
 export async function findSections(details: FileDetails, name: string): Promise<SectionMatches> {
   const nested = namedSections(details);
-  for (const test of testsFor(name.normalize('NFC').trim())) {
+  for (const test of testsFor(name)) {
     const matches = nested.filter(test).sort((a, b) => a.trail.length - b.trail.length);
     if (matches.length > 0) return { matches, near: [] };
   }
@@ -84,7 +85,7 @@ export async function findSectionsIn(
   ids: Iterable<number>,
   name: string,
 ): Promise<FoundSection[]> {
-  const tests = testsFor(name.normalize('NFC').trim());
+  const tests = testsFor(name);
   // However the name is written, a section that it matches has its last word.
   const word =
     loosen(name.replace(/…$/, ''))

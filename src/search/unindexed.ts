@@ -41,7 +41,7 @@ function leadsToMatch(steps: LiteralSteps, has: (literal: string) => boolean): b
   return reached.has(MATCHED);
 }
 
-interface ServedText {
+interface DiffSide {
   text: string;
   /** For a document, whose diff goes by its sections. */
   extracted?: boolean;
@@ -51,8 +51,8 @@ interface ServedText {
 /** A side is undefined where there is no file. */
 export function diffServed(
   path: string,
-  before: ServedText | undefined,
-  after: ServedText | undefined,
+  before: DiffSide | undefined,
+  after: DiffSide | undefined,
   pacer: Pacer,
 ): Promise<LineDiff> {
   const [old, now] = [before, after].map(
@@ -66,7 +66,7 @@ export function diffServed(
   return diffSides(path, old, now, pacer);
 }
 
-export async function findEdits(before?: ServedText, after?: ServedText, path = ''): Promise<Edit[]> {
+export async function findEdits(before?: DiffSide, after?: DiffSide, path = ''): Promise<Edit[]> {
   const { edits } = await diffServed(path, before, after, new Pacer());
   return Array.from({ length: edits.length }, (_, at) => edits.at(at));
 }

@@ -73,8 +73,8 @@ async function resolveUses({ files, pacer }: SearchContext, file: FileInfo, rang
 }
 
 /**
- * Where no resolver reads the language: what the file defines once, at a level around the lines, and they name bare. A
- * function's name that the definition also has without a call may be a parameter or a variable.
+ * For a language with no resolver. It takes the unqualified names in the lines that the file defines just once, in a
+ * scope around them. A function's name that also appears without a call is left out, since it may be a variable.
  */
 function outlinedUses({ files }: SearchContext, file: FileInfo, { first, last }: LineRange): UsedDeclaration[] {
   const { outline } = files.details(file.id);

@@ -1,5 +1,7 @@
 /** The schema of the manifest, `index.json`, which lists every tree, path and shard. */
+
 import * as z from 'zod';
+import { sum } from '../collections.ts';
 import { FORMAT_NAME, FORMAT_VERSION } from './location.ts';
 import { FILES_MODES, type Rules } from './rules.ts';
 import { SHARD_NAME } from './shard-format.ts';
@@ -84,8 +86,7 @@ const project = z.object({
   attributes: z.string().optional(),
   /** Present if it is read from git's objects: a digest of all that decides which paths the past withholds. */
   withheld: z.string().optional(),
-  /** The whitelist: NFC, sorted by code unit. */
-  // By hand, since a server checks tens of thousands of them before its handshake.
+  /** The whitelist: NFC, sorted by code unit. It is checked by hand, since zod is slow on tens of thousands. */
   files: z.custom<string[]>((files) => Array.isArray(files) && files.every((file) => typeof file === 'string')),
   skipped: z.array(skipped),
   /** Set if `skipped` was listed under these very rules, so that a reply may name its unread files. */
@@ -164,8 +165,7 @@ export const manifestSchema = z
   })
   .refine(
     ({ projects, hiddenProjects, shards }) =>
-      [...projects, ...hiddenProjects].reduce((sum, { files }) => sum + files.length, 0) ===
-      shards.reduce((sum, { files }) => sum + files, 0),
+      sum([...projects, ...hiddenProjects].map(({ files }) => files.length)) === sum(shards.map(({ files }) => files)),
     'its paths do not agree with its shards',
   );
 

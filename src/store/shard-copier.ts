@@ -6,6 +6,7 @@ import type { Shard } from './shard.ts';
 import type { Stamp } from './shard-format.ts';
 import type { ShardWriter } from './shard-writer.ts';
 
+/** A term that the new shard has not met yet. */
 const UNNUMBERED = -1;
 
 export class ShardCopier {

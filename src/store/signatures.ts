@@ -15,7 +15,7 @@ function rowOf(trigram: number): number {
 }
 
 /** The rows that a block holding these bytes must have set. */
-export function rowsOf(bytes: Uint8Array): number[] {
+export function requiredRows(bytes: Uint8Array): number[] {
   const rows = new Set<number>();
   for (let at = 2; at < bytes.length; at++) rows.add(rowOf((bytes[at - 2] << 16) | (bytes[at - 1] << 8) | bytes[at]));
   return [...rows];

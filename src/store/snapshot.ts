@@ -1,5 +1,7 @@
 /** One state of an index as a call sees it: its trees, stored or in memory, with their files numbered in one series. */
+
 import { CURRENT_TOKENIZER, type Tokenizer, tokenizerNamed } from '../analysis/tokenizer.ts';
+import { sum } from '../collections.ts';
 import { Problem } from '../problem.ts';
 import { Trait } from '../text/file-traits.ts';
 import { isPastTree, type Manifest, type PastTreeRecord, type TreeRecord } from './manifest.ts';
@@ -43,7 +45,7 @@ export class MemoryTree {
   constructor({ record, shards }: TreeData) {
     this.record = record;
     this.shards = shards.map(Shard.inMemory);
-    this.bytes = shards.reduce((sum, { bytes }) => sum + bytes.length, 0);
+    this.bytes = sum(shards.map(({ bytes }) => bytes.length));
   }
 }
 

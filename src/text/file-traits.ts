@@ -77,15 +77,15 @@ const FEWEST_WORDS = 30;
 /** The sample is long and the share is low, since markup and code fill much of a Japanese manual. */
 const KANA = { sampleChars: 16_000, leastShare: 0.02 };
 
-interface Content {
+interface FileContent {
   text: string;
   extracted: boolean;
   reading?: string;
   page?: Page;
 }
 
-/** `isPublished` is for a package's file. What a tool wrote, unless it is minified or a map, is all the source that it has. */
-export function detectTraits(path: string, content: Content, isPublished = false): number {
+/** `isPublished` marks an installed package's file. A package may ship only a build's output, which then counts as source. */
+export function detectTraits(path: string, content: FileContent, isPublished = false): number {
   const { extracted, reading, text } = content;
   let traits = extracted ? Trait.extracted : 0;
   for (const [trait, pattern] of PATH_TRAITS) if (pattern.test(path)) traits |= trait;
@@ -97,7 +97,7 @@ export function detectTraits(path: string, content: Content, isPublished = false
   return isPublished && !GENERATED_NAME.test(path) ? traits & ~(Trait.generated | Trait.declarations) : traits;
 }
 
-function isDocs({ format, kind }: FileType, { text, extracted, page }: Content): boolean {
+function isDocs({ format, kind }: FileType, { text, extracted, page }: FileContent): boolean {
   if (format === 'html') return page !== undefined;
   // An icon has one line at most.
   if (format === 'svg') return extracted && text.indexOf('\n') < text.length - 1;

@@ -1,4 +1,5 @@
 /** The one table that says what a path is. Outlines, traits, masks, markup and documents all go by it. */
+import { fileName } from './paths.ts';
 
 export type FileKind =
   /** Source code, in which a literal has quotes. */
@@ -132,7 +133,7 @@ let latest = { name: '', type: UNKNOWN };
 
 /** With the file's `text`, a name that has no extension goes by its `#!` line. */
 export function fileTypeOf(path: string, text = ''): FileType {
-  const name = path.slice(path.lastIndexOf('/') + 1).toLowerCase();
+  const name = fileName(path).toLowerCase();
   if (!name.includes('.') && text.startsWith('#!')) return EXACT.get(`!${INTERPRETER.exec(text)?.[1]}`) ?? UNKNOWN;
   const original = name.replace(COPY_SUFFIX, '');
   if (latest.name !== original) latest = { name: original, type: typeOfName(original) };

@@ -15,3 +15,12 @@ export interface LineRange {
   first: number;
   last: number;
 }
+
+/** Gives the line of each offset that it is asked about. The offsets must not go back. `line` is the text's first. */
+export function lineFinder(text: string, line = 1): (offset: number) => number {
+  let end = text.indexOf('\n');
+  return (offset) => {
+    for (; end >= 0 && end < offset; end = text.indexOf('\n', end + 1)) line++;
+    return line;
+  };
+}

@@ -1,4 +1,5 @@
 /** How the text of an HTML page, as a reader sees it, stands to the lines of its file. */
+import type { LineRange } from './lines.ts';
 import { type NestedSection, nest, type Section } from './section.ts';
 
 export interface Page {
@@ -22,10 +23,7 @@ export function fileLineOf({ origins }: Pick<Page, 'origins'>, line: number, col
 }
 
 /** The lines of the file that have these lines of the text. */
-export function fileRangeOf(
-  page: Pick<Page, 'origins'>,
-  { first, last }: Pick<Section, 'first' | 'last'>,
-): { first: number; last: number } {
+export function fileRangeOf(page: Pick<Page, 'origins'>, { first, last }: LineRange): LineRange {
   return { first: fileLineOf(page, first), last: fileLineOf(page, last, Number.POSITIVE_INFINITY) };
 }
 

@@ -3,7 +3,7 @@ import { CELL_SEPARATOR } from '../documents/text-builder.ts';
 import { type PageLine, type PageWriter, STRIKE } from './page-writer.ts';
 
 /** A cell that goes on into the rows below. */
-interface Span extends Pick<PageLine, 'text' | 'pieces'> {
+interface RowSpan extends Pick<PageLine, 'text' | 'pieces'> {
   lastRow: number;
 }
 
@@ -18,7 +18,7 @@ export class PageTable {
   #hasFrame = false;
   /** Whether the cell before was one. No border follows it. */
   #wasFrame = false;
-  readonly #spans: (Span | undefined)[] = [];
+  readonly #spans: (RowSpan | undefined)[] = [];
   #row = 0;
   #column = 0;
   /** How many lines were written before the row. */

@@ -14,7 +14,7 @@ export interface ParsedPage {
 }
 
 /** What holds within an element. */
-interface Context extends Style {
+interface ElementContext extends Style {
   isSkipped?: boolean;
   isScript?: boolean;
   /** A page about templates shows their syntax in these. */
@@ -67,8 +67,8 @@ class PageHandler implements Partial<Handler> {
   readonly parser: Parser = new Parser(this, { recognizeSelfClosing: true, recognizeCDATA: true });
   isPartial = false;
   isTooLarge = false;
-  readonly #outer: Context[] = [];
-  #context: Context = {};
+  readonly #outer: ElementContext[] = [];
+  #context: ElementContext = {};
   #isInCdata = false;
 
   constructor(
@@ -156,7 +156,7 @@ class PageHandler implements Partial<Handler> {
     this.parser.pause();
   }
 
-  #set(changes: Context): void {
+  #set(changes: ElementContext): void {
     this.#context = { ...this.#context, ...changes };
   }
 

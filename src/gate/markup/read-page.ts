@@ -1,9 +1,11 @@
 /** Reads an HTML file as a page: its text, its sections, and what masking must see of it. */
+
 import { MAX_SECTIONS } from '../../limits.ts';
 import { nestHeadings } from '../../outline/prose/heading-levels.ts';
+import { lineFinder } from '../../text/lines.ts';
 import { fileLineOf, type Page } from '../../text/page.ts';
 import { outermost, type Section } from '../../text/section.ts';
-import type { View } from '../secrets/rule-helpers.ts';
+import type { TextView } from '../secrets/rule-helpers.ts';
 import { headingMark, LAST_HEADING_LEVEL, type PageLine } from './page-writer.ts';
 import { type ParsedPage, parsePage } from './parse-page.ts';
 import { type Piece, tracedView } from './traced-text.ts';
@@ -23,7 +25,7 @@ const HEADER_RULE = '--- | ---\n';
 export class PageReader {
   #last?: { markup: string; parsed?: ParsedPage };
 
-  views(markup: string): View[] {
+  views(markup: string): TextView[] {
     const parsed = this.#parse(markup);
     const whole = parsed?.isPartial ? parsePage(markup, true) : undefined;
     return [parsed, whole].flatMap((each) => (each ? viewOf(each.lines) : []));
@@ -47,7 +49,7 @@ export class PageReader {
   }
 }
 
-function viewOf(lines: readonly PageLine[]): View {
+function viewOf(lines: readonly PageLine[]): TextView {
   const texts = lines.map(({ text, tableEnd }) => `${text}\n${tableEnd ? HEADER_RULE : ''}`);
   return tracedView(texts.join(''), () => {
     let end = 0;
@@ -92,17 +94,15 @@ function outlineOf(lines: readonly PageLine[], texts: string[]): Section[] {
 }
 
 function locate(lines: readonly PageLine[], markup: string): { origins: Page['origins']; lineCount: number } {
-  let [line, lineEnd] = [1, markup.indexOf('\n')];
-  const lineAt = (offset: number): number => {
-    for (; lineEnd >= 0 && lineEnd < offset; lineEnd = markup.indexOf('\n', lineEnd + 1)) line++;
-    return line;
-  };
+  const lineAt = lineFinder(markup);
+  let line = 1;
   const origins = lines.map(({ pieces }) => {
     const origin: number[] = [];
     for (const { at, start, isRepeated } of pieces) {
       if (isRepeated) continue;
-      if (origin.length === 0) origin.push(lineAt(start));
-      else if (lineAt(start) > origin[origin.length - 1]) origin.push(at, line);
+      line = lineAt(start);
+      if (origin.length === 0) origin.push(line);
+      else if (line > origin[origin.length - 1]) origin.push(at, line);
     }
     return origin.length > 0 ? origin : [line];
   });

@@ -48,6 +48,7 @@ const MAY_HAVE_LABEL = /[<:](?:text|title|desc|symbol|foreignObject|flowPara)\b/
 const GROUP = /^(node|edge|cluster|graph)\b/;
 const MAX_DEPTH = 2000;
 const DEFAULT_FONT_SIZE = 16;
+const UNPLACED = { x: Number.NaN, y: Number.NaN, end: Number.NaN, size: 1 };
 /** The gaps, in font sizes, up to which two labels on a line are one word, and one phrase. */
 const GAPS = { word: 0.15, phrase: 0.7 };
 /** draw.io ends its pictures with this link, for viewers that cannot draw HTML. */
@@ -152,16 +153,8 @@ class SvgHandler implements Partial<Handler> {
     const { label, size } = element;
     if (name === 'text' || name === 'flowPara' || name === 'title' || name === 'desc') {
       const frame = `${parent.start} ${attributes.transform}`;
-      element.label = {
-        runs: [],
-        frame,
-        x,
-        y,
-        end: x + width,
-        size,
-        isTip: name === 'title' || name === 'desc',
-        group,
-      };
+      const isTip = name === 'title' || name === 'desc';
+      element.label = { runs: [], frame, x, y, end: x + width, size, isTip, group };
       if (group && name === 'title') group.id ??= element.label;
       this.labels.push(element.label);
     } else if (name === 'tspan' && label) {
@@ -183,13 +176,7 @@ class SvgHandler implements Partial<Handler> {
     const text = htmlText(html, element.struck ?? false);
     // The rows of an HTML table each have a line.
     for (const line of text.includes(CELL_SEPARATOR) ? text.split(PARAGRAPH_BREAK) : [text]) {
-      this.labels.push({
-        runs: [{ text: joinParagraphs(line) }],
-        x: Number.NaN,
-        y: Number.NaN,
-        end: Number.NaN,
-        size: 1,
-      });
+      this.labels.push({ ...UNPLACED, runs: [{ text: joinParagraphs(line) }] });
     }
   }
 

@@ -1,11 +1,12 @@
 /** Text that is made from markup, and knows where in the markup each piece of it came from. */
 import { floorIndex } from '../../store/shard-format.ts';
-import type { SecretSpan, View } from '../secrets/rule-helpers.ts';
+import type { SecretSpan, TextView } from '../secrets/rule-helpers.ts';
 
+export const ANY_REFERENCE = /&#?\w{2,31};/;
 /** A tag that only styles or links the words within it. */
 export const INLINE_TAG = /<\/?(?:a|b|code|em|font|i|kbd|mark|samp|small|span|strong|tt|u|wbr)(?:\s[^<>\n]*)?\/?>/i;
 
-/** If it is as long as its source, the two match character by character. Otherwise it stands for the whole of it. */
+/** A stretch of the text and its source in the markup. Only if they are equally long do they match character by character. */
 export interface Piece {
   /** Where it is in the text. */
   at: number;
@@ -16,7 +17,7 @@ export interface Piece {
 }
 
 /** `pieces` gives them in the order of the text. It is asked only if the text has a secret. */
-export function tracedView(text: string, pieces: () => readonly Piece[]): View {
+export function tracedView(text: string, pieces: () => readonly Piece[]): TextView {
   return {
     text,
     toSource(spans) {
@@ -38,7 +39,7 @@ export function tracedView(text: string, pieces: () => readonly Piece[]): View {
 }
 
 /** The text with each match of a global `pattern` rewritten. None if that changes nothing. */
-export function rewrittenViews(text: string, pattern: RegExp, rewrite: (found: string) => string): View[] {
+export function rewrittenViews(text: string, pattern: RegExp, rewrite: (found: string) => string): TextView[] {
   const pieces: Piece[] = [];
   let [done, shortened] = [0, 0];
   const copyUpTo = (end: number) => pieces.push({ at: done - shortened, length: end - done, start: done, end });

@@ -183,7 +183,7 @@ export function findAssignedValue(text: string, name: SecretName, syntax: ValueS
     const range = readQuoted(text, at) ?? readWithoutQuotes(text, at, name, form, syntax);
     if (!range) continue;
     const [start, end] = range;
-    const firstLine = text.slice(start, end).trim().split('\n', 1)[0] ?? '';
+    const firstLine = text.slice(start, end).trim().split('\n', 1)[0];
     if (form.rule === 'sentence' && DESCRIBES.test(text.slice(end, end + 6)) && !isRandom(firstLine)) continue;
     if (isSecret(firstLine, name.text, name.strength)) return { start, end, rule: `${name.strength}-${form.rule}` };
   }

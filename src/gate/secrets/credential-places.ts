@@ -28,7 +28,7 @@ export interface SecretCandidate {
   distance: number;
 }
 
-type Place = (candidate: SecretCandidate, cue: Cue, text: string) => boolean;
+type PlaceTest = (candidate: SecretCandidate, cue: Cue, text: string) => boolean;
 
 const PASSWORD_WORDS = wordSet('password passwords passwd passphrase pass pwd pw');
 /** `masked` is what an earlier pass has left of a password. */
@@ -47,11 +47,10 @@ const ADDRESS =
 const USER_LITERAL = /^["']([A-Za-z][\w.@\\=,+-]*)["']$/;
 
 /** An argument that a password follows is its user. */
-const isBeforePassword = (after: string) =>
-  after[1] === ',' && hasWord(after.slice(2).split(',')[0] ?? '', SECRET_WORDS);
+const isBeforePassword = (after: string) => after[1] === ',' && hasWord(after.slice(2).split(',')[0], SECRET_WORDS);
 
 /** `new Sequelize('shop', 'shop_user', '…')`, `bcrypt.hash('…', 10)`, `"…".toCharArray()` */
-const isArgument: Place = ({ start, after, isQuoted }, _cue, text) => {
+const isArgument: PlaceTest = ({ start, after, isQuoted }, _cue, text) => {
   if (!isQuoted) return false;
   if (after.startsWith('.toCharArray', 1) || (after.startsWith('.equals', 1) && hasWord(after, PASSWORD_WORDS)))
     return true;
@@ -75,7 +74,7 @@ const SPEAKS_OF_LOGIN =
   /\b(?:log(?:ged)?|sign) ?[io]n|cred(?:s|ential)|account|passw|pwd|\bpw\b|auth\b|basic|btoa| -u |ログ[イオ]ン|アカウント|認証|パスワード|接続(?!先)/i;
 
 /** `admin / … でログイン`, `echo deploy:… | chpasswd`, `smbclient -U backup%…` */
-const followsUser: Place = ({ start, value, before, after }, _cue, text) => {
+const followsUser: PlaceTest = ({ start, value, before, after }, _cue, text) => {
   const [pair, user = '', sign = ''] = AFTER_USER_AND_SIGN.exec(before) ?? [];
   if (!pair) return false;
   const lead = before.slice(0, -pair.length);
@@ -103,7 +102,7 @@ const BEFORE_POSITIONAL_PASSWORD =
   /(?:(?:^|net |add_?)user \S+|\buser \S+ using|(?:change_password|htpasswd -\w*b\w* \S+) \S+|net use .*(?:\\\\\S+|\/user:\S+)|(?:enable|username \S+ .*) ?secret(?: 0)?|\.(?:un)?protect) ["']?$/i;
 const PIPED_TO_LOGIN = /^["']? ?\|.*(?:passw|sudo -S|login |kinit)/;
 
-const isCommandArgument: Place = ({ before, after }) =>
+const isCommandArgument: PlaceTest = ({ before, after }) =>
   BEFORE_COMMAND_PASSWORD.test(before) || BEFORE_POSITIONAL_PASSWORD.test(before) || PIPED_TO_LOGIN.test(after);
 
 /** Only signs and particles stand between a password's word and its value. */
@@ -120,7 +119,7 @@ function isPasswordWord(cue: Cue, text: string): boolean {
 }
 
 /** `rootpw …`, `パスワードに … を入力`, `The password for ops is …` */
-const isSaidToBePassword: Place = ({ start, before, after }, cue, text) => {
+const isSaidToBePassword: PlaceTest = ({ start, before, after }, cue, text) => {
   if (start < cue.end || start - cue.start > before.length || !isPasswordWord(cue, text)) return false;
   const word = text.slice(cue.start, cue.end);
   const gap = text.slice(cue.end, start);
@@ -131,7 +130,7 @@ const isSaidToBePassword: Place = ({ start, before, after }, cue, text) => {
 };
 
 /** `page.fill('#password', '…')`, `password = decode("…")`, the children of `passwords:` */
-const followsPasswordWord: Place = ({ start, before, after, name, separator, isNamed, isQuoted }, cue, text) => {
+const followsPasswordWord: PlaceTest = ({ start, before, after, name, separator, isNamed, isQuoted }, cue, text) => {
   if (cue.kind !== 'password' || start < cue.end) return false;
   const isOnLine = start - cue.start <= before.length;
   if (isNamed) {
@@ -151,7 +150,7 @@ const followsPasswordWord: Place = ({ start, before, after, name, separator, isN
 const KEY_WORDS = wordSet('salt pepper community');
 
 /** `SALT = "…"`, `key: …` under `jwt:`, `USERS = { admin: "…" }` */
-const isUnderTellingName: Place = ({ start, name, isNamed, isQuoted }, cue, text) => {
+const isUnderTellingName: PlaceTest = ({ start, name, isNamed, isQuoted }, cue, text) => {
   if (endsWithWord(name, KEY_WORDS)) return isNamed || isQuoted || name === 'community';
   if (name === 'key') return isNamed && text.slice(cue.start, cue.end).toLowerCase() === 'jwt';
   return (
@@ -163,6 +162,6 @@ const SURE_PLACES = [isArgument, followsUser, isCommandArgument, isSaidToBePassw
 const LIKELY_PLACES = [followsPasswordWord, isUnderTellingName];
 
 export function isInCredentialPlace(candidate: SecretCandidate, cue: Cue, text: string): boolean {
-  const isIn = (place: Place) => place(candidate, cue, text);
+  const isIn = (place: PlaceTest) => place(candidate, cue, text);
   return SURE_PLACES.some(isIn) || (isChosen(candidate.value) && LIKELY_PLACES.some(isIn));
 }

@@ -1,6 +1,6 @@
 /** Finds cues: words such as `password` or `login`, near which a secret may stand. Each has a kind, for its strength. */
 
-import { anyOf, matchAt, startsWithAny, wordSet } from './rule-helpers.ts';
+import { anyOf, isAscii, matchAt, startsWithAny, wordSet } from './rule-helpers.ts';
 import { isDescriptive, NAME_WORDS, PUBLIC_KEY, type SecretName } from './secret-names.ts';
 
 /**
@@ -82,7 +82,7 @@ function cueAt(text: string, start: number, isCode: boolean): Cue | undefined {
 /** Every cue in the text, in order, given where its words and `PAIR_SEPARATORS` start, and the secrets' names. */
 export function findCues(
   text: string,
-  starts: { words: number[]; pairs: number[]; scripts: boolean },
+  starts: { words: number[]; pairs: number[]; hasOtherScripts: boolean },
   names: readonly SecretName[],
   isCode: boolean,
 ): Cue[] {
@@ -95,9 +95,9 @@ export function findCues(
     if (matchAt(PAIR, text, start)) cues.push({ start, end: PAIR.lastIndex, kind: 'pair' });
   }
   for (const { start, end, strength, text: name } of names) {
-    if (name > '~') cues.push({ start, end, kind: strength === 'password' ? 'password' : 'key' });
+    if (!isAscii(name)) cues.push({ start, end, kind: strength === 'password' ? 'password' : 'key' });
   }
-  for (let found = starts.scripts && matchAt(OTHER_SCRIPT, text, 0); found; found = OTHER_SCRIPT.exec(text)) {
+  for (let found = starts.hasOtherScripts && matchAt(OTHER_SCRIPT, text, 0); found; found = OTHER_SCRIPT.exec(text)) {
     cues.push({
       start: found.index,
       end: OTHER_SCRIPT.lastIndex,

@@ -53,7 +53,7 @@ const TOKEN_CHARACTERS = new RegExp(`[\\w.+/=-]{1,${2 * LONGEST_SECRETLINT_TOKEN
 /** Finds the tokens that give themselves away by their shape, given where each of `TOKEN_PREFIXES` may start. */
 export async function findVendorTokens(text: string, starts: readonly number[]): Promise<SecretSpan[]> {
   const spans: SecretSpan[] = [];
-  const pieces: Piece[] = [];
+  const pieces: LintedPiece[] = [];
   let matched = 0;
   let linted = 0;
   for (const at of starts) {
@@ -75,13 +75,13 @@ export async function findVendorTokens(text: string, starts: readonly number[]):
   return found.filter(({ start, end }) => !isFiller(text.slice(start, end)));
 }
 
-interface Piece {
+interface LintedPiece {
   at: number;
   text: string;
 }
 
 /** Lints the pieces as one line, since most of secretlint's cost is for each call. */
-async function lintPieces(pieces: Piece[]): Promise<SecretSpan[]> {
+async function lintPieces(pieces: LintedPiece[]): Promise<SecretSpan[]> {
   const { lint } = await import('./secretlint.ts');
   const found = (await lint(pieces.map(({ text }) => text).join(','))).sort((a, b) => b.start - a.start);
   const spans: SecretSpan[] = [];

@@ -1,16 +1,17 @@
 /** Runs every rule over a text, and replaces what they find. */
 
+import { lineFinder } from '../../text/lines.ts';
 import { CUE_WORDS, PAIR_SEPARATORS } from './cues.ts';
 import { findPrivateKeys, findVendorTokens, KEY_OPENINGS, TOKEN_PREFIXES } from './keys-and-tokens.ts';
 import { findNamedSecrets } from './named-secrets.ts';
 import { projectPatternFinder } from './project-patterns.ts';
-import { lineEnd, MASK, type SecretSpan, type View } from './rule-helpers.ts';
+import { MASK, type SecretSpan, type TextView } from './rule-helpers.ts';
 import { NAME_WORDS } from './secret-names.ts';
 import { COMMAND_WORDS, findCommandSecrets, findUrlSecrets } from './urls-and-commands.ts';
 import { wordScanner } from './word-scanner.ts';
 
 /** Where a value was masked and by which rule, but never the value. */
-export interface Masked {
+interface Masked {
   line: number;
   rule: string;
 }
@@ -18,7 +19,7 @@ export interface Masked {
 type Masker = (
   path: string,
   text: string,
-  viewsOf?: (text: string) => View[],
+  viewsOf?: (text: string) => TextView[],
 ) => Promise<{ text: string; masked: Masked[] }>;
 
 // A mask can change how its neighbours read, so masking repeats until it settles. The cap keeps the cost linear.
@@ -41,7 +42,7 @@ const scan = wordScanner([
 export function createMasker(projectPatterns: readonly string[]): Masker {
   const findProjectSecrets = projectPatternFinder(projectPatterns);
   const find = async (path: string, text: string): Promise<SecretSpan[]> => {
-    const [keys = [], tokens = [], urls = [], commands = [], names = [], cues = [], pairs = []] = scan(text);
+    const [keys, tokens, urls, commands, names, cues, pairs] = scan(text);
     return findPrivateKeys(text, keys).concat(
       await findVendorTokens(text, tokens),
       findUrlSecrets(text, urls),
@@ -61,7 +62,11 @@ export function createMasker(projectPatterns: readonly string[]): Masker {
       }
       const spans = merge(found).flatMap((span) => unmaskedParts(text, span));
       if (spans.length === 0) break;
-      for (const place of locate(text, spans)) masked.set(`${place.line} ${place.rule}`, place);
+      const lineAt = lineFinder(text);
+      for (const { start, rule } of spans) {
+        const line = lineAt(start);
+        masked.set(`${line} ${rule}`, { line, rule });
+      }
       text = replace(text, spans);
     }
     return { text, masked: [...masked.values()].sort((a, b) => a.line - b.line) };
@@ -90,15 +95,6 @@ function unmaskedParts(text: string, { start, end, rule }: SecretSpan): SecretSp
     end: start + part.index + part[0].length,
     rule,
   }));
-}
-
-function locate(text: string, spans: SecretSpan[]): Masked[] {
-  let line = 1;
-  let end = lineEnd(text, 0);
-  return spans.map(({ start, rule }) => {
-    for (; end < start; line++) end = lineEnd(text, end + 1);
-    return { line, rule };
-  });
 }
 
 function replace(text: string, spans: SecretSpan[]): string {

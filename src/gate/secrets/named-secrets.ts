@@ -51,10 +51,10 @@ export function findNamedSecrets(path: string, text: string, starts: Starts): Se
     return wordSyntax !== 'code' || !NO_LITERAL_FOLLOWS.test(text);
   };
   const nameStarts = starts.names.filter(mayMatter);
-  const scripts = OTHER_SCRIPTS.test(text);
-  const all = findSecretNames(text, nameStarts, scripts);
+  const hasOtherScripts = OTHER_SCRIPTS.test(text);
+  const all = findSecretNames(text, nameStarts, hasOtherScripts);
   const words = nameStarts.concat(starts.cues.filter(mayMatter));
-  const cues = findCues(text, { words, pairs: starts.pairs, scripts }, all, wordSyntax === 'code');
+  const cues = findCues(text, { words, pairs: starts.pairs, hasOtherScripts }, all, wordSyntax === 'code');
   // A bare `key` in code far more often belongs to a map or to test data than to a credential.
   const names = all.filter((name) => name.strength !== 'key' || syntax !== 'code' || QUALIFIED_KEY.test(name.text));
   if (syntax === 'settings' && (format === 'messages' || MESSAGES.test(path)))
@@ -132,7 +132,7 @@ function addValues(entries: string, offset: number, spans: SecretSpan[]): void {
     const isBelowKey = indent.length > (keyDepth ?? Infinity);
     const range = isBelowKey ? [index + indent.length, index + line.length] : key && indices?.[3];
     if (!range) continue;
-    const [from = 0, to = 0] = range;
+    const [from, to] = range;
     const head = entries.slice(from, Math.min(to, from + JUDGED_LENGTH));
     // A PEM block keeps its first and last lines, and a file's line whose value is a reference holds no secret.
     if (head.startsWith('-----') || isPlaceholder(key && isBelowKey ? value.slice(0, JUDGED_LENGTH) || head : head))

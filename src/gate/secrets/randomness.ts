@@ -56,7 +56,7 @@ function countOddPairs(text: string): number {
     if (first === LOWER && second === UPPER) {
       let end = at + 1;
       while (end < at + 4 && classAt(text, end + 1) === LOWER && COMMON_PAIRS[pairIndex(text, end)]) end++;
-      odd += ODDNESS_OF_CAPITAL[end - at - 1] ?? 0;
+      odd += ODDNESS_OF_CAPITAL[end - at - 1];
     } else if (first & second & DIGIT || (first | second) & SEPARATOR) continue;
     else if (!(first & LETTER && second & LETTER && COMMON_PAIRS[pairIndex(text, at)])) odd++;
     else if (second === UPPER && hasLower) odd += 0.5;

@@ -3,7 +3,6 @@
  * name.
  */
 
-// The stretch of text that a rule finds, and the helpers with which rules move about a text.
 export const MASK = '[MASKED]';
 
 /** A stretch of text to hide, and the rule that found it. */
@@ -14,7 +13,7 @@ export interface SecretSpan {
 }
 
 /** A text in another form, such as a page without its tags. A secret that is found there is masked in the text itself. */
-export interface View {
+export interface TextView {
   /** Whether it is read as prose, although the file is code. */
   isProse?: boolean;
   text: string;

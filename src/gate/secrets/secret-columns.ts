@@ -85,12 +85,7 @@ function readRow(
 ) {
   const cells = all.filter((cell) => cell.text !== '');
   // A lone cell in another column may be the title of the next table, whose headings are plain words.
-  if (
-    cells.length === 1 &&
-    !isDigits(cells[0]?.text.charAt(0) ?? '') &&
-    !headings.has(cells[0]?.column ?? 0) &&
-    all.length === 1
-  ) {
+  if (all.length === 1 && cells.length === 1 && !isDigits(cells[0].text[0]) && !headings.has(cells[0].column)) {
     for (const heading of headings.values()) heading.takesWords = false;
   }
   const labels = findLabels(cells, names);
@@ -116,9 +111,9 @@ function readRow(
     const name = labels.get(cell);
     if (!name) continue;
     // Beside a Japanese label, even a plain Latin word is a value and not the next heading.
-    const takesWords = !isSurelyHeading || (!isFirstRow && isJapanese(name));
+    const takesWords = !isSurelyHeading || (!isFirstRow && isJapaneseName(name));
     // In a row of results, `pass` is a verdict.
-    const label = name.text === 'pass' && index > 0 && index < 2 ? { ...name, strength: 'possible' as const } : name;
+    const label = name.text === 'pass' && index === 1 ? { ...name, strength: 'possible' as const } : name;
     // In a form, check boxes may stand between a label and its value, or hold the value in brackets.
     let next = index + 1;
     for (; CHECK_BOX.test(cells[next]?.text ?? ''); next++) {
@@ -159,7 +154,7 @@ function isInListOfFields(cells: Cell[], above: Cell[], labels: Map<Cell, Secret
 
 /** Excel writes semicolons where the decimal mark is a comma. */
 function csvSeparator(text: string): string {
-  const [firstLine = ''] = text.slice(0, 2000).split('\n', 1);
+  const [firstLine] = text.slice(0, 2000).split('\n', 1);
   const count = (separator: string) => firstLine.split(separator).length;
   return [';', '\t'].find((separator) => count(separator) > count(',')) ?? ',';
 }
@@ -181,7 +176,7 @@ function findLabels(cells: Cell[], names: SecretName[]): Map<Cell, SecretName> {
       const before = cell.text.slice(0, Math.max(0, name.start - cell.start));
       const after = cell.text.slice(name.end - cell.start);
       // `password1` and `Top$ecretPassword` are values.
-      const isWords = (isJapanese(name) || WORDS_BEFORE_LABEL.test(before)) && !NUMBERED_WORD.test(name.text);
+      const isWords = (isJapaneseName(name) || WORDS_BEFORE_LABEL.test(before)) && !NUMBERED_WORD.test(name.text);
       if (isWords && REMARK_AFTER_LABEL.test(after)) labels.set(cell, name);
       else if (isWords && WORDS_AFTER_LABEL.test(after) && !labels.has(cell)) {
         labels.set(cell, { ...name, strength: 'possible' });
@@ -202,11 +197,11 @@ function valueIn(cell: string, name: SecretName, takesWords: boolean): string | 
   const head = value.slice(0, JUDGED_LENGTH).normalize('NFKC');
   if (DATE_OR_RANGE.test(head) || isExpression(head) || !isSecret(head, name.text, name.strength)) return undefined;
   // Beside a Latin label, a capitalised word is the next heading.
-  const word = isJapanese(name) ? ANY_WORD : UNCAPITALISED_WORD;
+  const word = isJapaneseName(name) ? ANY_WORD : UNCAPITALISED_WORD;
   return isPasswordLike(head, '') || (takesWords && word.test(head) && !isNamedAfterSecret(head)) ? value : undefined;
 }
 
-const isJapanese = (name: SecretName) => !isAscii(name.text);
+const isJapaneseName = (name: SecretName) => !isAscii(name.text);
 
 const CELL_BAR = /(?:^| )\|(?!\|)/;
 const CELL_TAB = /\S\t/;
@@ -214,7 +209,7 @@ const CELL_TAB = /\S\t/;
 function splitRow(line: string, offset: number, separator: string | undefined): Cell[] {
   // Jira and Confluence double the bars of a heading row.
   const bars = line.startsWith('||') ? '||' : CELL_BAR.test(line) && '|';
-  const pattern = CELLS[separator ?? (bars ? bars : CELL_TAB.test(line) ? '\t' : '')];
+  const pattern = CELLS[separator ?? (bars || (CELL_TAB.test(line) ? '\t' : ''))];
   if (!pattern) return [];
   const cells: Cell[] = [];
   let column = 0;

@@ -34,7 +34,7 @@ const SHELL_VARIABLE = /^\$\$?(?:[A-Z_][A-Z_\d]*|[A-Za-z_]+\d?|\d)(?:$|->|\[|\.[
 const FORMAT_OR_SYMBOL = /^(?:%[-+#.\d]*[a-z]\W*|\\[nrt])+$|^:[a-z_]+$/;
 const INSTRUCTION = /^(?:your|enter|insert|replace|put)(?:[-_ ][a-z]+)+(?:[-_ ]123)?$|^your[a-z]+$|[-_ ]here$/i;
 const DUMMY =
-  /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+){0,1}$|^[a-z]+@(?:example\.[a-z]+|domain)$/i;
+  /^(?:dummy|example|sample|placeholder|redacted|todo|tbd|fixme|fake)(?:[-_ ]?[a-z]+)?$|^[a-z]+@(?:example\.[a-z]+|domain)$/i;
 const REFERENCE_OR_BLANKS =
   /^(?:op|vault|secret|ssm):\/\/|^(?:arn:|secretsmanager:|ENC\()|^[\W_]{0,3}$|^[*.•●○×xX#?_=-]+$|\.\.\.$|…$|<your|<%=/;
 const PLACEHOLDERS = [
@@ -91,7 +91,7 @@ export function isPlaceholder(value: string): boolean {
     return false;
   if (PLACEHOLDERS.some((pattern) => pattern.test(value))) return true;
   const literal = value.replace(INTERPOLATION, '').replaceAll(MASK, '');
-  return literal === value ? false : !isMixed(literal);
+  return literal !== value && !isMixed(literal);
 }
 
 const LETTER = /[a-z]/i;
@@ -110,9 +110,7 @@ const POINTER_OR_OPENING = /^[*&!][A-Za-z_-]+$|^[[{(]+(?:$|["'.]|[a-z_]+:?$)/;
 
 /** Whether an unquoted value is code that fetches the secret: a call, a member or a variable named after it. */
 export function isExpression(value: string): boolean {
-  if (CALL_OR_INDEX.test(value)) return true;
-  if (MEMBER.test(value)) return true;
-  return POINTER_OR_OPENING.test(value);
+  return CALL_OR_INDEX.test(value) || MEMBER.test(value) || POINTER_OR_OPENING.test(value);
 }
 
 const UNCLOSED_BRACKET = /^\w+[([<][^"']*[^"'()[\]>,]$/;
@@ -120,8 +118,7 @@ const DOTTED_WORDS = /^(?!(?:var|local|data|env|self|this|config|settings)\.)[\w
 
 /** Whether what reads as an expression is, in a settings file, more likely a password with punctuation in it. */
 export function isPunctuatedWord(value: string): boolean {
-  if (UNCLOSED_BRACKET.test(value)) return true;
-  return DOTTED_WORDS.test(value) && !SECRET_WORD.test(value);
+  return UNCLOSED_BRACKET.test(value) || (DOTTED_WORDS.test(value) && !SECRET_WORD.test(value));
 }
 
 const VARIABLE = /^[@$]?[A-Za-z_]+$/;

@@ -50,8 +50,8 @@ export function wordScanner(lists: readonly (readonly string[])[]): (text: strin
           expected: pack((code) => code & ~FOLD),
         };
         for (const hash of hashWindows(codes, from)) {
-          fourths[hash] = (fourths[hash] ?? 0) | (fourth === undefined ? -1 : 1 << fourth);
-          entries[hash] = [...(entries[hash] ?? []), entry];
+          fourths[hash] |= fourth === undefined ? -1 : 1 << fourth;
+          entries[hash] = [...entries[hash], entry];
         }
       }
     }
@@ -84,7 +84,7 @@ function scanChunk(fourths: Int32Array, input: DataView, length: number): number
   let count = 0;
   for (let at = 0; at < length; at += 2) {
     const four = input.getInt32(at, true);
-    if (((fourths[hashOf(four)] ?? 0) >>> (four >>> 24)) & 1) hits[count++] = at;
+    if ((fourths[hashOf(four)] >>> (four >>> 24)) & 1) hits[count++] = at;
   }
   return count;
 }
@@ -92,14 +92,14 @@ function scanChunk(fourths: Int32Array, input: DataView, length: number): number
 /** Adds to `found` the words that the first `count` of `hits` are in, keeping each list sorted and free of repeats. */
 function collectWords(entries: Entry[][], text: string, offset: number, count: number, found: number[][]): void {
   for (let hit = 0; hit < count; hit++) {
-    const at = hits[hit] ?? 0;
+    const at = hits[hit];
     const four = view.getInt32(at, true);
-    for (const entry of entries[hashOf(four)] ?? NO_ENTRIES) {
+    for (const entry of entries[hashOf(four)]) {
       const start = offset + at - entry.from;
       if ((four & entry.known) !== entry.expected || !hasWordAt(text, start, entry.codes)) continue;
-      const starts = found[entry.list] ?? [];
+      const starts = found[entry.list];
       let place = starts.length;
-      while (place > 0 && (starts[place - 1] ?? 0) > start) place--;
+      while (place > 0 && starts[place - 1] > start) place--;
       if (place > 0 && starts[place - 1] === start) continue;
       if (place === starts.length) starts.push(start);
       else starts.splice(place, 0, start);

@@ -6,16 +6,16 @@ import {
   BLOCK_HEADER,
   CLASS,
   IN_OBJECT,
-  type LanguageRules,
   MEMBER,
   MODULE,
+  type OutlineRules,
   rules,
   TOP,
   WRAPPER,
 } from './language-rules.ts';
 import * as syntax from './lexical-syntax.ts';
 
-const C_FAMILY: Omit<LanguageRules, 'format' | 'syntax'> = {
+const C_FAMILY: Omit<OutlineRules, 'format' | 'syntax'> = {
   attribute: /^(?:(?:[A-Z_]+ |export )?template\s*<|\[(?=\[))/,
   continues: /^(?::|,|->|__(?:acquires|releases|must_hold)\b|(?:noexcept|const|try)$)/,
   rules: rules(
@@ -46,7 +46,7 @@ const C_FAMILY: Omit<LanguageRules, 'format' | 'syntax'> = {
   ),
 };
 
-export const COMPILED_LANGUAGES: LanguageRules[] = [
+export const COMPILED_LANGUAGES: OutlineRules[] = [
   {
     format: 'go',
     syntax: syntax.GO_SYNTAX,

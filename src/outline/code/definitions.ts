@@ -3,7 +3,7 @@
 import type { Section } from '../../text/section.ts';
 import { MAX_EXAMINED, MAX_NAME_LENGTH, tidyName } from '../section-names.ts';
 import { BracketMatcher, type Extent, Extents, isCloser } from './extents.ts';
-import type { LanguageRules, LineRule, RuleScope } from './language-rules.ts';
+import type { LineRule, OutlineRules, RuleScope } from './language-rules.ts';
 import { SourceLines } from './source-lines.ts';
 
 const MAX_NESTING = 12;
@@ -22,7 +22,6 @@ function nameFrom(match: (string | undefined)[]): string {
 /** Walks the statements of a file and of its classes and modules. Other bodies are skipped, so locals are left out. */
 class DefinitionReader {
   private readonly sections: Section[] = [];
-  private readonly language: LanguageRules;
   private readonly lines: SourceLines;
   private readonly extents: Extents;
   /** The index of the line being read. */
@@ -36,8 +35,10 @@ class DefinitionReader {
   /** The definition just before that line, which another clause or overload may extend. */
   private previous: Section | undefined;
 
-  constructor(text: string, language: LanguageRules) {
-    this.language = language;
+  constructor(
+    text: string,
+    private readonly language: OutlineRules,
+  ) {
     this.lines = new SourceLines(text, language.syntax);
     this.extents = new Extents(this.lines, language);
   }
@@ -223,6 +224,6 @@ class DefinitionReader {
   }
 }
 
-export function definitionsOutline(text: string, language: LanguageRules): Section[] {
+export function definitionsOutline(text: string, language: OutlineRules): Section[] {
   return new DefinitionReader(text, language).read();
 }

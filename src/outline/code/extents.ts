@@ -1,6 +1,6 @@
 /** Finds where a statement ends, and where a bracket closes. */
 
-import type { LanguageRules } from './language-rules.ts';
+import type { OutlineRules } from './language-rules.ts';
 import type { SourceLines } from './source-lines.ts';
 import { sqlStatementEnd } from './sql.ts';
 
@@ -26,14 +26,13 @@ export const isCloser = (character: string): boolean => character === '}' || cha
  * and which a misread string cannot upset. Brackets are counted only in other blocks, and in headers.
  */
 export class Extents {
-  private readonly lines: SourceLines;
-  private readonly language: LanguageRules;
   private stepsLeft: number;
   private failedCounts = 0;
 
-  constructor(lines: SourceLines, language: LanguageRules) {
-    this.lines = lines;
-    this.language = language;
+  constructor(
+    private readonly lines: SourceLines,
+    private readonly language: OutlineRules,
+  ) {
     this.stepsLeft = MAX_PASSES * lines.count;
   }
 
@@ -184,13 +183,11 @@ export class Extents {
 
 /** Follows one pair of brackets through one line after another, ignoring what is quoted or in parentheses. */
 export class BracketMatcher {
-  private readonly opener: string;
   private readonly closer: string;
   private depth = 1;
   private parentheses = 0;
 
-  constructor(opener: string) {
-    this.opener = opener;
+  constructor(private readonly opener: string) {
     this.closer = ')]>'['([<'.indexOf(opener)];
   }
 

@@ -1,16 +1,6 @@
 /** The line rules for JavaScript and TypeScript, where a definition is often a value: a function, or an object of them. */
 
-import {
-  AT_SIGN,
-  CLASS,
-  IN_OBJECT,
-  type LanguageRules,
-  MEMBER,
-  MODULE,
-  rules,
-  TOP,
-  WRAPPER,
-} from './language-rules.ts';
+import { AT_SIGN, CLASS, IN_OBJECT, MEMBER, MODULE, type OutlineRules, rules, TOP, WRAPPER } from './language-rules.ts';
 
 /** Parts that several patterns share, and that stand in them by these names. */
 const PARTS = {
@@ -27,7 +17,7 @@ const expand = (pattern: RegExp): RegExp =>
 
 const OBJECT = { opens: 'object' } as const;
 
-export const JAVASCRIPT: Omit<LanguageRules, 'format' | 'syntax'> = {
+export const JAVASCRIPT: Omit<OutlineRules, 'format' | 'syntax'> = {
   attribute: AT_SIGN,
   continues: /^[>|&?:.=]/,
   lists: /^((?:export )?(?:const|let|var))\s/,

@@ -26,7 +26,7 @@ export interface LineRule {
   role?: 'wrapper' | 'prefix' | 'annotation';
 }
 
-export interface LanguageRules {
+export interface OutlineRules {
   format: Format;
   syntax: LexicalSyntax;
   /** The first that fits a line wins. */

@@ -21,7 +21,7 @@ export interface LexicalSyntax {
   lineComments: string[];
   /** The quotes of one-line strings. */
   quotes: string;
-  spans: MultilineToken[];
+  multiline: MultilineToken[];
   /** Lines that start with `#` are for a preprocessor. */
   directives?: boolean;
   regexLiterals?: boolean;
@@ -29,12 +29,12 @@ export interface LexicalSyntax {
 
 const blockComment = (mark: string, close: string): MultilineToken => ({ mark, close, isComment: true });
 const heredoc = (mark: string, open: RegExp): MultilineToken => ({ mark, open, close: '$1', isHeredoc: true });
-const slashes = (quotes: string, ...spans: MultilineToken[]): LexicalSyntax => ({
+const slashes = (quotes: string, ...multiline: MultilineToken[]): LexicalSyntax => ({
   lineComments: ['//'],
   quotes,
-  spans: [blockComment('/*', '*/'), ...spans],
+  multiline: [blockComment('/*', '*/'), ...multiline],
 });
-const hashes = (...spans: MultilineToken[]): LexicalSyntax => ({ lineComments: ['#'], quotes: `"'`, spans });
+const hashes = (...multiline: MultilineToken[]): LexicalSyntax => ({ lineComments: ['#'], quotes: `"'`, multiline });
 
 const TRIPLE_QUOTES: MultilineToken[] = ['"""', "'''"].map((mark) => ({ mark, close: mark, escapes: true }));
 const RAW_TRIPLE_QUOTE: MultilineToken = { mark: '"""', close: '"""' };
@@ -59,7 +59,7 @@ export const GO_SYNTAX = slashes('"', { mark: '`', close: '`' });
 export const JVM_SYNTAX = slashes('"', RAW_TRIPLE_QUOTE);
 export const SWIFT_SYNTAX: LexicalSyntax = { ...JVM_SYNTAX, directives: true };
 export const PROTOBUF_SYNTAX = slashes(`"'`);
-export const ZIG_SYNTAX: LexicalSyntax = { lineComments: ['//', '\\\\'], quotes: '"', spans: [] };
+export const ZIG_SYNTAX: LexicalSyntax = { lineComments: ['//', '\\\\'], quotes: '"', multiline: [] };
 export const RUST_SYNTAX = slashes(
   '',
   { mark: 'r#', open: /r(#{1,8})"/y, close: '"$1' },
@@ -72,8 +72,8 @@ export const SCRIPT_SYNTAX: LexicalSyntax = {
 };
 export const VUE_SYNTAX: LexicalSyntax = {
   ...SCRIPT_SYNTAX,
-  spans: [
-    ...SCRIPT_SYNTAX.spans,
+  multiline: [
+    ...SCRIPT_SYNTAX.multiline,
     blockComment('<!--', '-->'),
     { mark: '<', open: /(?<![^\n])<(template|style)(?![^\n]{0,400}<\/\1>\n)/y, close: '\n</$1>' },
   ],
@@ -106,7 +106,7 @@ export const POWERSHELL_SYNTAX = hashes(blockComment('<#', '#>'), {
 export const LUA_SYNTAX: LexicalSyntax = {
   lineComments: ['--'],
   quotes: `"'`,
-  spans: [
+  multiline: [
     { ...blockComment('--[', ']$1]'), open: /--\[(={0,8})\[/y },
     { mark: '[', open: /\[(={0,8})\[/y, close: ']$1]' },
   ],
@@ -114,11 +114,15 @@ export const LUA_SYNTAX: LexicalSyntax = {
 export const HASKELL_SYNTAX: LexicalSyntax = {
   lineComments: ['--'],
   quotes: '"',
-  spans: [blockComment('{-', '-}')],
+  multiline: [blockComment('{-', '-}')],
   directives: true,
 };
-export const VB_SYNTAX: LexicalSyntax = { lineComments: ["'"], quotes: '"', spans: [], directives: true };
-export const GRAPHQL_SYNTAX: LexicalSyntax = { lineComments: ['#'], quotes: '"', spans: [blockComment('"""', '"""')] };
+export const VB_SYNTAX: LexicalSyntax = { lineComments: ["'"], quotes: '"', multiline: [], directives: true };
+export const GRAPHQL_SYNTAX: LexicalSyntax = {
+  lineComments: ['#'],
+  quotes: '"',
+  multiline: [blockComment('"""', '"""')],
+};
 export const HCL_SYNTAX: LexicalSyntax = {
   ...slashes('"', heredoc('<<', /<<-?([A-Za-z_]\w{0,60})(?=\n)/y)),
   lineComments: ['//', '#'],
@@ -126,7 +130,7 @@ export const HCL_SYNTAX: LexicalSyntax = {
 export const SQL_SYNTAX: LexicalSyntax = {
   lineComments: ['--'],
   quotes: `"'`,
-  spans: [
+  multiline: [
     blockComment('/*', '*/'),
     { mark: '$', open: /\$([A-Za-z_]{0,30})\$(?<!DELIMITER ..|END ?..)/iy, close: '$$1$' },
   ],

@@ -1,10 +1,10 @@
 /** The line rules that find definitions in languages that describe data, interfaces and infrastructure. */
 
-import { CLASS, IN_OBJECT, type LanguageRules, MEMBER, rules, TOP } from './language-rules.ts';
+import { CLASS, IN_OBJECT, MEMBER, type OutlineRules, rules, TOP } from './language-rules.ts';
 import * as syntax from './lexical-syntax.ts';
 import { SQL } from './sql.ts';
 
-export const SCHEMA_LANGUAGES: LanguageRules[] = [
+export const SCHEMA_LANGUAGES: OutlineRules[] = [
   SQL,
   {
     format: 'graphql',

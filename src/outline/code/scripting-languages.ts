@@ -1,10 +1,10 @@
 /** The line rules that find definitions in scripting languages. */
 
 import { JAVASCRIPT } from './javascript.ts';
-import { AT_SIGN, CLASS, type LanguageRules, MEMBER, MODULE, rules, TOP, WRAPPER } from './language-rules.ts';
+import { AT_SIGN, CLASS, MEMBER, MODULE, type OutlineRules, rules, TOP, WRAPPER } from './language-rules.ts';
 import * as syntax from './lexical-syntax.ts';
 
-export const SCRIPTING_LANGUAGES: LanguageRules[] = [
+export const SCRIPTING_LANGUAGES: OutlineRules[] = [
   { ...JAVASCRIPT, format: 'javascript', syntax: syntax.SCRIPT_SYNTAX },
   { ...JAVASCRIPT, format: 'vue', syntax: syntax.VUE_SYNTAX },
   {

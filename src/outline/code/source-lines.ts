@@ -35,22 +35,21 @@ const sharedMarkStarts = new Uint8Array(128);
  */
 export class SourceLines {
   count = 0;
-  readonly text: string;
-  private readonly syntax: LexicalSyntax;
   private readonly marks: string[];
   private readonly markStarts = sharedMarkStarts.fill(0);
   /** Three numbers a line: indent, start and end. */
   private table = sharedTable;
   /** Each search for a closing text that fails reads to the end of the file, so only a few may. */
   private failuresLeft = 8;
-  /** The end and kind of the last span found. */
-  private spanEnd = 0;
-  private spanIsComment = false;
+  /** The end and kind of the last multi-line token found. */
+  private multilineEnd = 0;
+  private multilineIsComment = false;
 
-  constructor(text: string, syntax: LexicalSyntax) {
-    this.text = text;
-    this.syntax = syntax;
-    this.marks = [...syntax.lineComments, ...syntax.spans.map(({ mark }) => mark)];
+  constructor(
+    private readonly text: string,
+    private readonly syntax: LexicalSyntax,
+  ) {
+    this.marks = [...syntax.lineComments, ...syntax.multiline.map(({ mark }) => mark)];
     for (const mark of this.marks) this.markStarts[mark.charCodeAt(0)] = 1;
     this.read();
   }
@@ -114,7 +113,7 @@ export class SourceLines {
       if (bracket === 1) openers++;
       else if (bracket === -1 && openers > 0) openers--;
       else if (bracket === -1) closers++;
-      if (unit < 128 && this.markStarts[unit] === 1 && this.opensSpan(position)) position = this.spanEnd;
+      if (unit < 128 && this.markStarts[unit] === 1 && this.opensMultiline(position)) position = this.multilineEnd;
       else
         position = unit === SPACE || (unit > SLASH && unit !== BACKSLASH) ? position + 1 : this.tokenEnd(position, end);
     }
@@ -139,9 +138,9 @@ export class SourceLines {
       lineEnd = unit === NEWLINE ? start : text.indexOf('\n', start);
       if (lineEnd === -1) lineEnd = text.length;
 
-      if (start < this.spanEnd) {
-        indent = this.spanIsComment ? COMMENT : CONTINUED;
-        start = Math.min(this.spanEnd, lineEnd);
+      if (start < this.multilineEnd) {
+        indent = this.multilineIsComment ? COMMENT : CONTINUED;
+        start = Math.min(this.multilineEnd, lineEnd);
       } else if (start === lineEnd) indent = BLANK;
       else if (inDirective) indent = CONTINUED;
       else if (unit === HASH && this.syntax.directives) indent = DIRECTIVE;
@@ -179,7 +178,7 @@ export class SourceLines {
     this.table[offset + 2] = end;
   }
 
-  /** Where a line's code ends. Notes any span that runs on past the line. */
+  /** Where a line's code ends. Notes any comment or string that runs on past the line. */
   private codeEnd(start: number, lineEnd: number): number {
     const { text, syntax } = this;
     let end = start;
@@ -190,9 +189,9 @@ export class SourceLines {
         continue;
       }
       if (unit < 128 && this.markStarts[unit] === 1) {
-        if (this.opensSpan(position)) {
-          position = this.spanEnd;
-          if (!this.spanIsComment) end = Math.min(position, lineEnd);
+        if (this.opensMultiline(position)) {
+          position = this.multilineEnd;
+          if (!this.multilineIsComment) end = Math.min(position, lineEnd);
           continue;
         }
         // `$#` and `${#list}` are not comments.
@@ -226,45 +225,49 @@ export class SourceLines {
     return lineEnd;
   }
 
-  private opensSpan(position: number): boolean {
-    for (const span of this.syntax.spans) {
-      if (this.failuresLeft === 0 || span.mark[0] !== this.text[position] || !this.text.startsWith(span.mark, position))
+  private opensMultiline(position: number): boolean {
+    for (const token of this.syntax.multiline) {
+      if (
+        this.failuresLeft === 0 ||
+        token.mark[0] !== this.text[position] ||
+        !this.text.startsWith(token.mark, position)
+      )
         continue;
-      let opening = span.mark;
-      let close = span.close;
-      if (span.open) {
-        span.open.lastIndex = position;
-        const match = span.open.exec(this.text);
+      let opening = token.mark;
+      let close = token.close;
+      if (token.open) {
+        token.open.lastIndex = position;
+        const match = token.open.exec(this.text);
         if (!match) continue;
         opening = match[0];
         close = close.replace('$1', match[1]);
       }
-      const end = this.closeEnd(span, close, position + opening.length);
+      const end = this.closeEnd(token, close, position + opening.length);
       if (end === -1) {
         this.failuresLeft--;
         return false;
       }
-      this.spanEnd = end;
-      this.spanIsComment = span.isComment === true;
+      this.multilineEnd = end;
+      this.multilineIsComment = token.isComment === true;
       return true;
     }
     return false;
   }
 
-  private closeEnd(span: MultilineToken, close: string, from: number): number {
+  private closeEnd(token: MultilineToken, close: string, from: number): number {
     const { text } = this;
-    if (span.isHeredoc) {
+    if (token.isHeredoc) {
       const terminator = new RegExp(`\\n[ \\t]*${close}\\b`, 'g');
       terminator.lastIndex = from;
       return terminator.test(text) ? terminator.lastIndex : -1;
     }
     for (let found = text.indexOf(close, from); found !== -1; found = text.indexOf(close, found + 1)) {
-      if (span.doubles && text[found + 1] === close) {
+      if (token.doubles && text[found + 1] === close) {
         found++;
         continue;
       }
       let backslashes = 0;
-      while (span.escapes && text.charCodeAt(found - backslashes - 1) === BACKSLASH) backslashes++;
+      while (token.escapes && text.charCodeAt(found - backslashes - 1) === BACKSLASH) backslashes++;
       if (backslashes % 2 === 0) return found + close.length;
     }
     return -1;

@@ -1,6 +1,6 @@
 /** The line rules for SQL and its procedural dialects, and where their statements end. */
 
-import { type LanguageRules, MEMBER, rules } from './language-rules.ts';
+import { MEMBER, type OutlineRules, rules } from './language-rules.ts';
 import { SQL_SYNTAX } from './lexical-syntax.ts';
 import type { SourceLines } from './source-lines.ts';
 
@@ -10,7 +10,7 @@ const PART = String.raw`(?:["\x60[]([^"\x60\]]+)["\x60\]]|#{0,2}(NAME))`;
 const QUALIFIED_NAME = String.raw`(?:concurrently\s+)?(?:if not exists\s+)?(?!on\b)(?:${PART}\.)*${PART}`;
 const named = (head: RegExp): RegExp => new RegExp(String.raw`${head.source}\s+${QUALIFIED_NAME}`, 'i');
 
-export const SQL: LanguageRules = {
+export const SQL: OutlineRules = {
   format: 'sql',
   syntax: SQL_SYNTAX,
   blocks: 'sql',

@@ -56,8 +56,3 @@ export function nestHeadings(headings: LeveledHeading[], lines: string[]): Secti
 export function repeatedCharacter(line: string): string | undefined {
   return line !== '' && line === line[0].repeat(line.length) ? line[0] : undefined;
 }
-
-/** Numbers styles of heading in the order that they first appear. */
-export function assignLevel(style: string, seen: string[]): number {
-  return seen.indexOf(style) + 1 || seen.push(style);
-}

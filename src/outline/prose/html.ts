@@ -1,17 +1,17 @@
-/** Outlines HTML by its headings and its title. */
+/** Outlines the HTML in a template or in Markdown by its headings. The gate parses a page of prose, and outlines that itself. */
 
-import MarkdownIt from 'markdown-it';
+import { decodeHTMLStrict } from 'entities/decode';
+import { lineFinder } from '../../text/lines.ts';
 import type { Section } from '../../text/section.ts';
 import { clippedLines, type LeveledHeading, nestHeadings } from './heading-levels.ts';
 
 const MAX_HEADING_MARKUP = 2000;
-const { unescapeAll } = new MarkdownIt('zero').utils;
 
 function plainText(markup: string): string {
   return markup
     .replace(/<br\b[^<>]*>/gi, ' ')
     .replace(/<a\b[^<>]*>\s*(?:#|§|🔗)\s*<\/a>|<[^<>]*>/gi, '')
-    .replace(/&#?\w+;/g, (entity) => unescapeAll(entity))
+    .replace(/&#?\w+;/g, (entity) => decodeHTMLStrict(entity))
     .replace(/[¶\u200b]/g, '');
 }
 
@@ -19,7 +19,7 @@ function plainText(markup: string): string {
 export function htmlHeadings(html: string, line: number): LeveledHeading[] {
   const headings: LeveledHeading[] = [];
   const opening = /<!--|<(script|style|textarea|svg|title|h[1-6])(?=[\s>])[^<>]*>/gi;
-  let newline = html.indexOf('\n');
+  const lineAt = lineFinder(html, line);
   for (let match = opening.exec(html); match; match = opening.exec(html)) {
     if (match[0].endsWith('/>')) continue;
     const tag = match[1]?.toLowerCase();
@@ -32,8 +32,8 @@ export function htmlHeadings(html: string, line: number): LeveledHeading[] {
     const end = closing.exec(html)?.index ?? html.length;
     opening.lastIndex = end;
     if (!isHeading) continue;
-    for (; newline !== -1 && newline < match.index; newline = html.indexOf('\n', newline + 1)) line++;
-    headings.push({ level, line, name: plainText(html.slice(start, Math.min(end, start + MAX_HEADING_MARKUP))) });
+    const name = plainText(html.slice(start, Math.min(end, start + MAX_HEADING_MARKUP)));
+    headings.push({ level, line: lineAt(match.index), name });
   }
   return headings;
 }

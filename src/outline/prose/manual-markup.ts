@@ -1,7 +1,7 @@
 /** Outlines the markup languages of manuals: reStructuredText, AsciiDoc, roff and POD. */
 
 import type { Section } from '../../text/section.ts';
-import { assignLevel, clippedLines, type LeveledHeading, nestHeadings, repeatedCharacter } from './heading-levels.ts';
+import { clippedLines, type LeveledHeading, nestHeadings, repeatedCharacter } from './heading-levels.ts';
 
 const DIRECTIVE = /^\s*\.\. (?:\w+:)?([\w-]+):: *(.*)/;
 const SYMBOL_DIRECTIVE =
@@ -79,8 +79,10 @@ export function restructuredTextOutline(text: string): Section[] {
     const underline = adornment(lines[titleIndex + 1]);
     if (!underline || (overline && overline !== underline) || adornment(title) || title === '') continue;
     if (lines[titleIndex + 1].length < Math.min(3, title.length)) continue;
+    // Styles take their levels from the order in which they first appear.
+    const style = (overline ?? '') + underline;
     headings.push({
-      level: assignLevel((overline ?? '') + underline, styles),
+      level: styles.indexOf(style) + 1 || styles.push(style),
       name: plainRstTitle(title),
       first: firstWithLabels(lines, index),
       line: titleIndex + 1,

@@ -1,7 +1,7 @@
 /** Outlines plain text, where only numbering, bullets and underlines tell a heading from a sentence. */
 
 import type { Section } from '../../text/section.ts';
-import { assignLevel, clippedLines, type LeveledHeading, nestHeadings, repeatedCharacter } from './heading-levels.ts';
+import { clippedLines, type LeveledHeading, nestHeadings, repeatedCharacter } from './heading-levels.ts';
 
 const MAX_TITLE_LENGTH = 70;
 const RULE_CHARACTERS = '=-~*#^_+＝－─━―＊';
@@ -17,7 +17,7 @@ const QUESTION = /^(?:Q ?\d{1,4}(?:-\d+)?[ .:)]|Q[.:]|【Q\d*】|(?:質問|問) 
 const MARKED = /^(?:([■□◆◇●▼]{1,3}) *[\p{L}\d【「]|(【)[^【】]+】$|(#{1,4}) \p{L})/u;
 const SENTENCE = /[。、,;]$|。.|[^.]\.$|\.{4}|…{2}|・{4}|\S {3,}\S.* {3}/;
 
-interface Candidate {
+interface PossibleHeading {
   /** Headings of one style share a level. */
   style: string;
   /** Styles that lists use too. */
@@ -30,7 +30,7 @@ function ruleCharacter(line = ''): string | undefined {
   return rule.length >= 3 && RULE_CHARACTERS.includes(rule[0]) ? repeatedCharacter(rule) : undefined;
 }
 
-function readCandidate(line = ''): Candidate | undefined {
+function readPossibleHeading(line = ''): PossibleHeading | undefined {
   const title = line.trim();
   if (line.search(/\S/) > 3 || !/^[第\d０-９QＱ質問CA■□◆◇●▼【#]/.test(title)) return undefined;
   const folded = title.normalize('NFKC');
@@ -53,7 +53,8 @@ function readCandidate(line = ''): Candidate | undefined {
 /** A list item has a neighbour like itself, or is a plain number that does not start a paragraph. */
 function isListItem(lines: string[], index: number, style: string): boolean {
   if (style.startsWith('#') && lines[index - 1]) return true;
-  if (style !== 'number1') return [index - 1, index + 1].some((near) => readCandidate(lines[near])?.style === style);
+  if (style !== 'number1')
+    return [index - 1, index + 1].some((near) => readPossibleHeading(lines[near])?.style === style);
   if (lines[index - 1] && !ruleCharacter(lines[index - 1])) return true;
   const isNumbered = (near: number): boolean => /^\s*[\d０-９]+[.．)）](?![\d０-９])/.test(lines[near] ?? '');
   const wraps = /^\s*[a-z]/.test(lines[index + 1] ?? '');
@@ -79,7 +80,7 @@ export function plainTextOutline(text: string): Section[] {
     if (line === '' || ruleCharacter(line)) return;
     const overline = index - 1 === underlineIndex ? undefined : ruleCharacter(lines[index - 1]);
     const underline = ruleCharacter(lines[index + 1]);
-    const candidate = readCandidate(line);
+    const candidate = readPossibleHeading(line);
     const name = candidate?.name ?? line.trim();
     const startsBlock = !lines[index - 1] || index - 1 === underlineIndex;
     const standsAlone = overline !== undefined || (startsBlock && !/\t| {3}\S.* {3}/.test(line));
@@ -102,7 +103,7 @@ export function plainTextOutline(text: string): Section[] {
 
   const styles: string[] = [];
   for (const { style } of found) addStyle(style, styles);
-  const level = (style: string): number => (style === 'question' ? styles.length + 1 : assignLevel(style, styles));
+  const level = (style: string): number => (style === 'question' ? styles.length + 1 : styles.indexOf(style) + 1);
   return nestHeadings(
     found.map((heading) => ({ ...heading, level: level(heading.style) })),
     lines,

@@ -2,7 +2,9 @@
  * A lazy DFA over re2js's program. A state is a set of the program's instructions, made when the text first leads to
  * it. From then on a character costs one look-up in `table`.
  */
+
 import type { RE2JS } from 're2js';
+import { doubled } from '../../analysis/number-collections.ts';
 
 /** re2js's compiled program, which it exposes but does not export the types of. Its version is pinned for that. */
 export interface Program {
@@ -135,11 +137,7 @@ export class Dfa {
     if (this.states.length === MAX_STATES) throw new DfaTooLarge();
     const offset = ROW * (this.states.push(state) - 1);
     this.stateByKey.set(key, offset);
-    if (offset === this.table.length) {
-      const larger = new Int32Array(2 * offset);
-      larger.set(this.table);
-      this.table = larger;
-    }
+    if (offset === this.table.length) this.table = doubled(this.table);
     return offset;
   }
 

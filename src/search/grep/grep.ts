@@ -1,6 +1,8 @@
 /** Exact and regex search: pages of matching lines or files, and their totals. */
+
 import { EXCERPT_LINE_BYTES, MAX_TOTAL_LINES } from '../../limits.ts';
 import { bytesOf } from '../../text/clip.ts';
+import type { LineRange } from '../../text/lines.ts';
 import type { FileInfo, PageRequest, SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
 import { exactMatcher, type LineMatcher } from './line-matcher.ts';
@@ -17,7 +19,7 @@ export interface MatchingLine {
   /** Roughly where in the line the match is. */
   focus: number;
   /** The stretch around this line that holds no other match, on any page. Context is taken only from there. */
-  alone: { first: number; last: number };
+  alone: LineRange;
 }
 
 /** One page of a search that matches lines. */

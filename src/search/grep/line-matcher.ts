@@ -1,4 +1,5 @@
 /** What a scan needs from a pattern, and the matchers for an exact text and for a few spellings of one. */
+import { lineFinder } from '../../text/lines.ts';
 import { type Prefilter, prefilterForAny } from './prefilter.ts';
 
 const NEWLINE = 0x0a;
@@ -44,13 +45,8 @@ export function exactMatcher(query: string): LineMatcher {
 export function linesAt(block: Buffer, offsets: readonly number[]): LineMatch[] {
   if (offsets.length === 0) return [];
   // A string's search is native code, and so is quick from the first call on.
-  const bytes = block.toString('latin1', 0, offsets[offsets.length - 1]);
-  let line = 0;
-  let lineEnd = bytes.indexOf('\n');
-  return offsets.map((offset) => {
-    for (; lineEnd >= 0 && lineEnd < offset; lineEnd = bytes.indexOf('\n', lineEnd + 1)) line++;
-    return { line };
-  });
+  const lineAt = lineFinder(block.toString('latin1', 0, offsets[offsets.length - 1]), 0);
+  return offsets.map((offset) => ({ line: lineAt(offset) }));
 }
 
 /**
@@ -66,10 +62,9 @@ export function spellingsMatcher(spellings: readonly string[], pattern: RegExp, 
     matchesIn(block) {
       const text = block.toString();
       const matches: LineMatch[] = [];
-      let line = 0;
-      let lineEnd = text.indexOf('\n');
+      const lineAt = lineFinder(text, 0);
       for (let found = everywhere.exec(text); found; found = everywhere.exec(text)) {
-        for (; lineEnd < found.index; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
+        const line = lineAt(found.index);
         const last = matches.at(-1);
         if (last?.line !== line) matches.push({ line, spelling: found[0] });
         else if (found[0] === preferred) last.spelling = preferred;

@@ -1,6 +1,6 @@
 /** Rules out the blocks in which a pattern cannot match, by their trigram signatures, before any text is read. */
 import type { Shard } from '../../store/shard.ts';
-import { rowBytes, rowsOf } from '../../store/signatures.ts';
+import { requiredRows, rowBytes } from '../../store/signatures.ts';
 
 /**
  * What a block must hold for a pattern to match in it, as a graph. A match follows steps from node 0 to a step that
@@ -21,7 +21,7 @@ export const MATCHED = -1;
 const MOST_ROWS = 12;
 
 export function stepRequiring(literals: readonly string[], next: number[]): PrefilterStep {
-  const rows = [...new Set(literals.flatMap((literal) => rowsOf(Buffer.from(literal))))];
+  const rows = [...new Set(literals.flatMap((literal) => requiredRows(Buffer.from(literal))))];
   const stride = Math.max(1, rows.length / MOST_ROWS);
   return { rows: Array.from(rows.slice(0, MOST_ROWS), (_, at) => rows[Math.floor(at * stride)]), next };
 }

@@ -15,7 +15,7 @@ const MOST_FILTERED_LETTERS = 12;
 const MOST_REGEX_LITERALS = 4;
 const MOST_WORDS = 20;
 /** A look that only adds to an answer stops after this long. */
-const GLANCE_MS = 300;
+const EXTRA_LOOK_MS = 300;
 /** In other text, only case and width could differ. */
 const HAS_SPELLINGS = /[\u2010-\u2225\u3001-\u9fff\ud840-\ud8bf\uf900-\uffef]|\d~/;
 
@@ -43,8 +43,8 @@ function prefilterFor(text: string, lists: readonly string[][]): Prefilter {
 }
 
 /** A scope's shards, one at a time and for a short while, so that a look through them never takes a call to its limit. */
-function* glance<T>(scope: Scope, sought: readonly T[]): Generator<[Scope, T]> {
-  const deadline = performance.now() + GLANCE_MS;
+function* shardsWithinTime<T>(scope: Scope, sought: readonly T[]): Generator<[Scope, T]> {
+  const deadline = performance.now() + EXTRA_LOOK_MS;
   for (const shard of scope.shards) {
     for (const one of sought) if (performance.now() < deadline) yield [{ ...scope, shards: [shard] }, one];
   }
@@ -58,7 +58,7 @@ export async function writtenWords(
 ): Promise<Set<string>> {
   const found = new Set<string>();
   const sought = [...new Set(words)].slice(0, MOST_WORDS).map((word) => ({ word, ...anySpelling(word) }));
-  for (const [part, { word, matcher }] of glance(scope, sought)) {
+  for (const [part, { word, matcher }] of shardsWithinTime(scope, sought)) {
     if (!found.has(word)) await scan(context, part, matcher, () => !found.add(word));
   }
   return found;
@@ -91,7 +91,8 @@ export async function otherSpellings(
   else {
     const before = `(?!${own.map(escapeRegExp).join('|')})`;
     const matchers = own.slice(0, MOST_REGEX_LITERALS).map((one) => anySpelling(one, { before }).matcher);
-    for (const [part, matcher] of glance(scope, matchers)) if (wantsMore()) await scan(context, part, matcher, visit);
+    for (const [part, matcher] of shardsWithinTime(scope, matchers))
+      if (wantsMore()) await scan(context, part, matcher, visit);
   }
   return [...spellings];
 }

@@ -1,9 +1,9 @@
 /** Decodes character references, such as `&#37197;` and `&uuml;`, in markup that is no page. Lines stay in place. */
 import { decodeHTMLStrict } from 'entities/decode';
-import type { View } from '../secrets/rule-helpers.ts';
-import { INLINE_TAG, rewrittenViews } from './traced-text.ts';
+import type { TextView } from '../secrets/rule-helpers.ts';
+import { ANY_REFERENCE, INLINE_TAG, rewrittenViews } from './traced-text.ts';
 
-const REFERENCE = /&#?\w{2,31};/g;
+const REFERENCE = new RegExp(ANY_REFERENCE, 'g');
 const REFERENCE_OR_TAG = new RegExp(`${REFERENCE.source}|${INLINE_TAG.source}`, 'gi');
 const ONLY_INLINE_TAG = new RegExp(`^${INLINE_TAG.source}$`, 'i');
 /** A line that closes no element, a tag, or a reference. */
@@ -25,14 +25,14 @@ export function withWordsDecoded(text: string, isMarkdown: boolean): string | un
 }
 
 /** For masking, every reference is decoded, and the tags that stand within a line of text are taken out. */
-export function decodedViews(text: string): View[] {
+export function decodedViews(text: string): TextView[] {
   return rewrittenViews(text, REFERENCE_OR_TAG, (found) =>
     found.startsWith('<') ? '' : decodeHTMLStrict(found).replace('\xa0', ' '),
   );
 }
 
 /** For masking a component or a server page: what it shows on the lines that close an element, without its code. */
-export function shownViews(text: string): View[] {
+export function shownViews(text: string): TextView[] {
   const views = rewrittenViews(text, NOT_SHOWN, (found) =>
     found.startsWith('&') ? decodeHTMLStrict(found).replace('\xa0', ' ') : ONLY_INLINE_TAG.test(found) ? '' : ' ',
   );
