@@ -23,6 +23,7 @@
  */
 
 import { buildOutline } from '../outline/file-outline.ts';
+import { clipName } from '../outline/section-names.ts';
 import { type SourceFile, SourceReader } from '../sources/source.ts';
 import type { Rules } from '../store/rules.ts';
 import type { FileDetails } from '../store/shard-format.ts';
@@ -86,7 +87,6 @@ export type Verdict =
 type Refused = Extract<Verdict, { kind: 'refused' }>;
 
 const LFS_POINTER = /^version https:\/\/(git-lfs|hawser)\.github\.com\/spec\/v1\r?\n/;
-const MAX_NAME_CHARS = 120;
 
 // These are costly to make, so all the gates of a thread share them.
 const extractor = new DocumentExtractor();
@@ -184,7 +184,7 @@ async function passCommit(
   const { text: maskedText, masked } = await maskAndOutline(id, whole, rules, []);
   // Addresses go only after masking, which needs to see all of `user:password@host`. Paths are never masked.
   const text = `${withoutAddresses(maskedText)}\n${files.map(([status, path]) => `${status} ${path}\n`).join('')}`;
-  const name = `${date} ${text.slice(0, text.indexOf('\n'))}`.slice(0, MAX_NAME_CHARS);
+  const name = clipName(`${date} ${text.slice(0, text.indexOf('\n'))}`);
   const heading: Section = { kind: 'heading', name, first: 1, line: 1, last: text.split('\n').length - 1 };
   return served({ text, outline: [heading], masked, extracted: true, commit: { date, files } });
 }
@@ -209,7 +209,7 @@ async function maskAndOutline(path: string, unmasked: string, rules: Rules, sect
   const lines = sections && masked.length > 0 ? text.split('\n') : [];
   const outline = (sections ?? pageOutline ?? buildOutline(path, text)).map((section) => {
     const line: string | undefined = lines[section.line - 1];
-    const name = line === undefined || line.includes(section.name) ? section.name : line.slice(0, MAX_NAME_CHARS);
+    const name = line === undefined || line.includes(section.name) ? section.name : clipName(line);
     // A reader may have turned an escape such as \u001b into the character.
     return { ...section, name: printableLine(name) };
   });

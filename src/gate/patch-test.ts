@@ -3,14 +3,16 @@
  * served. It must never say no wrongly. Otherwise a search for `MASKED|guess` would find a masked line only where the
  * guess is right, and so spell out the secret.
  */
+
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import type { PatchTest } from '../sources/git/patches.ts';
 import { decodeText } from '../text/decode.ts';
+import { escapeRegExp, everySpelling } from '../text/escapes.ts';
 import { MASK } from './secrets/rule-helpers.ts';
 
 /** The texts that a line must have for a search to match it. */
-export interface RequiredText {
+interface RequiredText {
   literals: readonly string[];
   /** Whether a match is possible in a text, given which of the literals it has. */
   isMet(has: (literal: string) => boolean): boolean;
@@ -23,16 +25,17 @@ const LEGACY_ENCODINGS = ['shift_jis', 'euc-jp', 'gb18030', 'big5', 'euc-kr', 'k
   .concat([2, 3, 4, 5, 6, 7, 8, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`));
 /** What stands in served text for a control character, or for a byte that could not be decoded. */
 const STAND_INS = /[\u2400-\u241f\uFFFD]/;
+/** The markup of an SVG's label or of a draw.io diagram. Such a file is served as text that its own lines need not have. */
+const DRAWING = /<\/?(?:text|tspan|flowPara|foreignObject|diagram|mxCell)\b|;mxfile|<(?:title|desc)>[^<]*&/;
 const NOT_ASCII = /[^\0-\x7f]/gu;
 
 export function createPatchTest({ literals, isMet, mayIgnoreCase }: RequiredText): PatchTest {
   const fold = (text: string): string => (mayIgnoreCase ? text.replace(/[A-Z]+/g, (run) => run.toLowerCase()) : text);
+  const finderOf = (part: string): RegExp => new RegExp(escapeRegExp(part), mayIgnoreCase ? 'i' : '');
   const finders = new Map(literals.map((literal) => [literal, unalteredParts(literal, fold).map(finderOf)]));
-  function finderOf(part: string): RegExp {
-    return new RegExp(part.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), mayIgnoreCase ? 'i' : '');
-  }
-  const isMetIn = (text: string): boolean =>
+  const isMetAsWritten = (text: string): boolean =>
     isMet((literal) => finders.get(literal)?.every((finder) => finder.test(text)) ?? true);
+  const isMetIn = (text: string): boolean => everySpelling(text).some(isMetAsWritten) || DRAWING.test(text);
   const characters = literals.join('').match(NOT_ASCII) ?? [];
   if (characters.length === 0) return isMetIn;
 
@@ -41,13 +44,12 @@ export function createPatchTest({ literals, isMet, mayIgnoreCase }: RequiredText
     const bytes = Buffer.from(patch, 'latin1');
     const text = bytes.toString();
     if (isMetIn(text)) return true;
-    if (patch.includes('\\u') && isMetIn(withoutEscapes(text))) return true;
     if (patch.includes('\x1b') && isMetIn(decodeText(bytes, 'iso-2022-jp'))) return true;
     if (text.length === patch.length && isUtf8(bytes)) return false;
     // A line in a legacy encoding can be valid UTF-8 by chance, but not with several long sequences.
     if (isUtf8(bytes) && /(?:[\xe0-\xef][\x80-\xbf]{2}){3}/.test(patch)) return false;
     encodings ??= LEGACY_ENCODINGS.filter((encoding) => characters.some((one) => canWrite(encoding, one)));
-    return encodings.some((encoding) => isMetIn(withoutEscapes(decodeText(bytes, encoding))));
+    return encodings.some((encoding) => isMetIn(decodeText(bytes, encoding)));
   };
 }
 
@@ -61,14 +63,6 @@ function unalteredParts(literal: string, fold: (text: string) => string): string
   }
   const marked = literal.replace(/[\s\S]/g, (character, at: number) => (isAltered[at] ? '\uFFFD' : character));
   return marked.split(STAND_INS).filter((part) => part !== '');
-}
-
-/** As in Java's property files. */
-function withoutEscapes(text: string): string {
-  return text.replace(/\\\\|\\u([\da-f]{4})/gi, (sequence, digits?: string) => {
-    const character = String.fromCharCode(Number.parseInt(digits ?? '0', 16));
-    return character > '\x7f' ? character : sequence;
-  });
 }
 
 function canWrite(encoding: string, character: string): boolean {

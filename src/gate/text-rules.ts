@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { looksLikeManifest } from '../store/location.ts';
 import { bomEncoding, decodeText, encodingNamed, guessEncoding, hasJisEscape } from '../text/decode.ts';
-import { UNESCAPED, withoutUnicodeEscapes } from '../text/escapes.ts';
+import { withoutUnicodeEscapes } from '../text/escapes.ts';
 import { fileTypeOf } from '../text/file-types.ts';
 import type { FileRefusal } from './listing.ts';
 
@@ -47,8 +47,7 @@ export function decodeFile(path: string, bytes: Buffer, label?: string): Decodin
   }
   // Another index's manifest lists that index's files, which may be private.
   if (looksLikeManifest(text)) return { kind: 'refused', refusal: { reason: 'never indexed', detail: 'an index' } };
-  const unescaped = UNESCAPED[fileTypeOf(path).format];
-  const spelled = unescaped ? withoutUnicodeEscapes(text, unescaped) : text;
+  const spelled = withoutUnicodeEscapes(text, fileTypeOf(path).format);
   const isVerbatim = encoding === 'utf-8' && !bom && !hasStrayBytes && spelled === text;
   return { kind: 'text', text: spelled, hasStrayBytes, isVerbatim };
 }

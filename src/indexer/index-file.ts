@@ -9,7 +9,7 @@ import { detectTraits, Trait } from '../text/file-traits.ts';
 import { fileTypeOf } from '../text/file-types.ts';
 import { fileLineOf } from '../text/page.ts';
 import { definedName, type Section } from '../text/section.ts';
-import { cutPassages, Lines, type Passage } from './passages.ts';
+import { cutPassages, LineTable as Lines, type Passage } from './passages.ts';
 
 /** A reader of Markdown does not see the targets of links, and so does not ask for them. */
 const LINK_TARGET = /(?<=\])\([^()\s]*\)/g;

@@ -29,7 +29,7 @@ const WHOLE_PARENT_LINES = 40;
  * rest. If the text is that of a `page`, the lines of its markup count too, since a hit names those.
  */
 export function cutPassages(text: string, outline: readonly Section[], linesApart = 0, page?: Page): Passage[] {
-  const lines = new Lines(text, page);
+  const lines = new LineTable(text, page);
   const sections = outline.filter(({ kind }) => kind !== 'table');
   const parts = mergeShort(boundaries(sections, lines.count), lines);
   if (linesApart > 0) parts.push(lines.count - linesApart + 1);
@@ -52,7 +52,7 @@ export function cutPassages(text: string, outline: readonly Section[], linesApar
 }
 
 /** Where each line of a text starts, and how large a run of lines is. */
-export class Lines {
+export class LineTable {
   private readonly starts = [0];
 
   constructor(
@@ -110,7 +110,7 @@ function boundaries(sections: readonly Section[], lineCount: number): Boundary[]
 }
 
 /** The boundaries that start a passage. */
-function mergeShort(found: readonly Boundary[], lines: Lines): number[] {
+function mergeShort(found: readonly Boundary[], lines: LineTable): number[] {
   const starts: number[] = [];
   found.forEach(({ line, heading }, index) => {
     const start = starts[starts.length - 1];
@@ -126,7 +126,7 @@ function mergeShort(found: readonly Boundary[], lines: Lines): number[] {
 }
 
 /** Splits the lines from `first` up to `end` into even pieces, each after a blank line if one is near. */
-function split(first: number, end: number, lines: Lines): number[] {
+function split(first: number, end: number, lines: LineTable): number[] {
   const starts = [first];
   for (let start = first; end - start > 1 && lines.relativeSize(start, end, LONGEST) > 1; starts.push(start)) {
     const whole = lines.relativeSize(start, end, LONGEST);
@@ -141,7 +141,7 @@ function split(first: number, end: number, lines: Lines): number[] {
   return starts;
 }
 
-function afterBlankNear(line: number, reach: number, latest: number, lines: Lines): number {
+function afterBlankNear(line: number, reach: number, latest: number, lines: LineTable): number {
   for (let distance = 0; distance <= reach; distance++) {
     if (lines.isBlank(line - distance - 1)) return line - distance;
     if (line + distance <= latest && lines.isBlank(line + distance - 1)) return line + distance;
