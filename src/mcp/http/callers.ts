@@ -8,7 +8,7 @@ import { OwnTimePacer, type Scheduler } from './scheduler.ts';
 import type { SignIn } from './sign-in.ts';
 import type { Tokens } from './tokens.ts';
 
-export interface Caller {
+interface Caller {
   /** Requests with one id share one turn, and one part of the server's room. */
   id: string;
   /** How the call log names the caller. */

@@ -4,7 +4,7 @@ import { Problem } from '../../problem.ts';
 
 export const MAIN_TOKEN_VARIABLE = 'PROJECT_INDEX_TOKEN';
 
-export interface Grant {
+interface Grant {
   /** The environment variable that holds the token. It stands for the token in messages and logs. */
   env: string;
   /** Default: all. */
