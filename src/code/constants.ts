@@ -1,4 +1,5 @@
 /** Tells from its text whether a variable is a constant, and what value is written for it. */
+import { escapeRegExp } from '../text/escapes.ts';
 
 export const CONSTANT_NAME = /^_?[A-Z][A-Z0-9_]+$/;
 
@@ -27,7 +28,7 @@ export function readConstant(
   name: string,
   isEnumMember = false,
 ): { value?: string } | undefined {
-  const word = `(?<![\\w$])${name.replace(/[^\p{L}\w]/gu, '\\$&')}(?![\\w$])`;
+  const word = `(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`;
   const all = `${lines.slice(line - 1, line - 1 + LINES_READ).join('\n')}\n`;
   const text = all.slice(0, CHARS_READ);
   const isEndOfFile = line - 1 + LINES_READ >= lines.length && text === all;

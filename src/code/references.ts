@@ -20,7 +20,7 @@ import { type Likelihood, Relations } from './resolve/relations.ts';
 import { Resolver } from './resolve/resolver.ts';
 import { accepts, identify, lastName, type Value } from './resolve/values.ts';
 import { type CodeQuery, familyOf, placeOf, type Target, TargetFinder } from './targets.ts';
-import { bestVerdict, type Verdict } from './verdict.ts';
+import { bestVerdict, type LineVerdict } from './verdict.ts';
 import { Workspace } from './workspace.ts';
 
 /** With more targets than this in a language, a line is matched only to the one that it names. */
@@ -67,11 +67,11 @@ export class References {
    * A verdict for each line that may mean a target. Any other line that `pattern` finds means something else. The
    * result is undefined if the file is out of reach.
    */
-  async judge(file: CodeFile, pattern: RegExp): Promise<Map<number, Verdict> | undefined> {
+  async judge(file: CodeFile, pattern: RegExp): Promise<Map<number, LineVerdict> | undefined> {
     const language = languageOf(file.path);
     const targets = this.targetsIn(language);
     const sought = this.narrow(pattern, targets, language);
-    const verdicts = new Map<number, Verdict>();
+    const verdicts = new Map<number, LineVerdict>();
     const text = this.index.text(file.id);
     if (sought !== pattern && !sought.test(text)) return verdicts;
     this.workspace.seek(sought);
@@ -125,7 +125,7 @@ export class References {
     mention: Mention,
     targets: readonly Target[],
     hasOwner: boolean,
-  ): Promise<[Verdict, Target?]> {
+  ): Promise<[LineVerdict, Target?]> {
     if (mention.kind === 'comment') return ['comment'];
     if (targets.length === 0 || mention.kind === 'unread') return ['unsure'];
     const mayBeData = this.query.qualifiers.length === 0 || targets.some(isField);
@@ -143,7 +143,7 @@ export class References {
     if (named && mention.kind === 'reference') {
       return [mention.isSupertype ? 'implementation' : await this.judgeInherited(referent.receiver, named), named];
     }
-    let verdict: Verdict = targets.length > MAX_TARGETS_COMPARED ? 'unsure' : 'other';
+    let verdict: LineVerdict = targets.length > MAX_TARGETS_COMPARED ? 'unsure' : 'other';
     for (const target of verdict === 'other' ? targets : []) {
       const [declaration] = referent.declarations;
       const found = declaration
@@ -155,7 +155,7 @@ export class References {
   }
 
   /** The owner may only inherit the member. A use of it on a sibling type is then not plainly the owner's. */
-  private async judgeInherited(receiver: Value | undefined, { owner, declarations }: Target): Promise<Verdict> {
+  private async judgeInherited(receiver: Value | undefined, { owner, declarations }: Target): Promise<LineVerdict> {
     const declaring = await this.relations.ownerOf(declarations[0]);
     if (!owner || !declaring || identify(declaring) === identify(owner) || receiver?.kind !== 'type') return 'use';
     if ((await this.relations.inherits(receiver.declaration, owner)) === 'yes') return 'use';
@@ -163,7 +163,7 @@ export class References {
   }
 
   /** For a name that leads to a declaration other than the target's. */
-  private async judgeDeclared(declaration: Declaration, { receiver }: Referent, target: Target): Promise<Verdict> {
+  private async judgeDeclared(declaration: Declaration, { receiver }: Referent, target: Target): Promise<LineVerdict> {
     const { owner, declarations } = target;
     const holder = enclosingType(declaration);
     const language = languageAt(declaration.scope);
@@ -204,7 +204,7 @@ export class References {
     expression: Reference,
     { receiver, value }: Referent,
     target: Target,
-  ): Promise<Verdict> {
+  ): Promise<LineVerdict> {
     const { owner, declarations } = target;
     const language = languageAt(expression.scope);
     const isOwnName = declarations.some(({ name, kind }) => name === expression.name && kind === 'function');
@@ -269,7 +269,7 @@ export class References {
   }
 
   /** No member of the receiver has the name, so an extension that fits the receiver is what is called. */
-  private async judgeExtension(receiver: Value | undefined, extension: Declaration): Promise<Verdict> {
+  private async judgeExtension(receiver: Value | undefined, extension: Declaration): Promise<LineVerdict> {
     const extended = await this.resolver.evaluate(extension.receiver);
     const nameOf = (each: Value): string | false =>
       each.kind === 'type' ? identify(each.declaration) : 'name' in each && lastName(each.name);

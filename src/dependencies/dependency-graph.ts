@@ -44,7 +44,7 @@ export interface PackageUse extends Dependency {
 }
 
 /** An indexed project that is a package. */
-export interface Provider {
+interface Provider {
   project: Tree;
   declared: DeclaredPackage;
 }

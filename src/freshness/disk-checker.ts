@@ -128,11 +128,8 @@ async function refDifference(disk: Disk, project: Tree, builtAt: string): Promis
   // Only git can read a tag object or a reftable, or work out `main~2`. The time of the last write stands in.
   const ifWritten = async (file: string): Promise<Difference | undefined> =>
     (await isWrittenSince(disk, file, builtAt)) ? { kind: 'ref', name, change: 'may have moved' } : undefined;
-  if (ref) {
-    const isCommit = name === given && !ref.mayBeTagObject;
-    if (isCommit) return { kind: 'ref', name, change: 'has moved' };
-    return ifWritten(ref.file);
-  }
+  if (ref)
+    return name === given && !ref.mayBeTagObject ? { kind: 'ref', name, change: 'has moved' } : ifWritten(ref.file);
   // A commit's id, alone or as `git describe` writes it, never moves.
   if (/(^|-g)[0-9a-f]{4,64}$/i.test(name)) return undefined;
   const reftable = reftableListFile(repository);

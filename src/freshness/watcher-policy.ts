@@ -1,4 +1,4 @@
-/** The decisions about a build that nobody attends, such as the watcher's: which outcomes stop it, and whether a plan is worth building at all. */
+/** For a build that nobody attends, such as the watcher's: which outcomes stop it, and whether it is worth running. */
 import { isDeepStrictEqual } from 'node:util';
 import type { BuildPlan, PlanOptions } from '../indexer/build-plan.ts';
 import { type BuildPolicy, emptyIndexProblem, isNewAndEmpty } from '../indexer/outcomes.ts';

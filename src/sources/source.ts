@@ -1,6 +1,7 @@
 /**
- * A source, which is a working tree, a commit's tree or a package, gives names, a stamp for each, and bytes. It decides nothing:
- * the gate does. Names are listed on the main thread and bytes are read in the workers, so an address is plain data.
+ * A source is a working tree, a commit's tree or a package. It gives names, a stamp for each, and bytes, and the gate
+ * decides what is served. Names are listed on the main thread and bytes are read in the workers, so an address is plain
+ * data.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Stamp } from '../store/shard-format.ts';

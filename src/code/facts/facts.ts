@@ -103,7 +103,9 @@ export interface LexicalScope {
 }
 
 /** One place where the searched name stands. */
-export type Mention = { line: number } & (
+export type Mention = MentionKind & { line: number };
+
+export type MentionKind =
   | { kind: 'declaration'; declaration: Declaration }
   | { kind: 'reference'; expression: Reference; isSupertype?: boolean }
   /** It may read as a call or a look-up, as a name that stands alone, or as a word of a sentence or a path. */
@@ -112,8 +114,7 @@ export type Mention = { line: number } & (
   | { kind: 'label' }
   /** It stands in syntax that no rule covers, or that is broken. */
   | { kind: 'unread' }
-  | { kind: 'comment' }
-);
+  | { kind: 'comment' };
 
 export interface FileFacts extends CodeFile {
   hasErrors: boolean;

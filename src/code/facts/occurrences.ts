@@ -1,10 +1,8 @@
 /** The places where the searched name stands in one text, and what each turns out to be. */
 import { floorIndex } from '../../store/shard-format.ts';
 import type { SyntaxNode } from '../syntax-nodes.ts';
-import type { Expression, Mention } from './facts.ts';
+import type { Expression, Mention, MentionKind } from './facts.ts';
 
-type Without<T, Keys extends string> = T extends unknown ? Omit<T, Keys> : never;
-type Finding = Without<Mention, 'line'>;
 type Range = Pick<SyntaxNode, 'startIndex' | 'endIndex'>;
 
 const STRING_NODE = /string|heredoc|nowdoc|^jsx_text$|^text$|^regex_pattern$/;
@@ -16,7 +14,7 @@ const REFLECTION = /(?:attr|Method|MethodByName|method_exists|spyOn|\bOn|\bmetho
 export class Occurrences {
   readonly all: { range: Range; spelling: string }[] = [];
   private readonly offsets: number[] = [];
-  private readonly findings = new Map<number, Finding>();
+  private readonly findings = new Map<number, MentionKind>();
   private readonly masks: Set<number>;
 
   constructor(
@@ -43,7 +41,7 @@ export class Occurrences {
   }
 
   /** The first finding for a place stands. */
-  record(range: Range, finding: Finding): void {
+  record(range: Range, finding: MentionKind): void {
     if (!this.within(range)) return;
     const { startIndex, endIndex } = range;
     for (let at = floorIndex(this.offsets, endIndex - 1); at >= 0 && this.offsets[at] >= startIndex; at--) {
@@ -73,7 +71,7 @@ export class Occurrences {
     }
   }
 
-  private classify(root: SyntaxNode, start: number, end: number): Finding {
+  private classify(root: SyntaxNode, start: number, end: number): MentionKind {
     const node = root.descendantForIndex(start, end);
     if (node?.type.includes('comment')) return { kind: 'comment' };
     // A keyword, such as the `get` of an accessor, names nothing. One that serves as a name is alone in its node.

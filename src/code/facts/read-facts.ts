@@ -25,15 +25,8 @@ export function readFacts(
     code,
     pacer,
     async (root) => {
-      const facts: FileFacts = {
-        id,
-        tree,
-        path,
-        hasErrors: root.hasError,
-        exports: [],
-        declarations: [],
-        mentions: [],
-      };
+      const hasErrors = root.hasError;
+      const facts: FileFacts = { id, tree, path, hasErrors, exports: [], declarations: [], mentions: [] };
       const builder = new FactBuilder(facts, language.rulesByType, occurrences);
       builder.read(root);
       if (code !== text) language.readMarkup?.(text, builder);

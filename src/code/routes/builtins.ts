@@ -27,9 +27,8 @@ export async function callBuiltin(call: RuleCall): Promise<Value | undefined> {
     return textValue(posix.join(...(await allTexts(call))));
   }
   if (/^(Object\.freeze|list|tuple)$/.test(call.name)) return call.value(0);
-  return call.name === 'Object.values'
-    ? listValue(flatItems(await call.value(0)).map((value) => ({ value })))
-    : undefined;
+  if (call.name !== 'Object.values') return undefined;
+  return listValue(flatItems(await call.value(0)).map((value) => ({ value })));
 }
 
 export const BUILTIN_METHODS = /^(forEach|each|map|push|append|extend|format|freeze)$/;

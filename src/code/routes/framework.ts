@@ -185,15 +185,8 @@ export class RuleCall {
 
   addRoute(router: Router, methods: string[], path: string | undefined, handler?: Handler): DeclaredRoute {
     const { file, frame } = this.scope;
-    const route = {
-      router,
-      methods,
-      path: path ?? '',
-      handler,
-      file: file.path,
-      line: this.code.line,
-      trial: frame.trial,
-    };
+    const { line } = this.code;
+    const route = { router, methods, path: path ?? '', handler, file: file.path, line, trial: frame.trial };
     this.program.routes.push(route);
     return route;
   }

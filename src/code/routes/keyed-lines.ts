@@ -1,7 +1,7 @@
 /** Lists the keys of a JSON, YAML or properties file with their lines, quickly enough for a specification of megabytes. */
 import { visit } from 'jsonc-parser';
 
-export interface KeyedLine {
+interface KeyedLine {
   /** The keys around it, then its own. An item of a list is `-`. */
   keys: string[];
   /** Empty unless it is a scalar on the same line. */

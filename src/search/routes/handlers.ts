@@ -1,5 +1,4 @@
 /** Finds the endpoints that fit a route or belong to a name, where their handlers are defined, and a folder's list. */
-
 import type { Endpoint } from '../../code/routes/endpoints.ts';
 import type { Operation } from '../../code/routes/openapi.ts';
 import {

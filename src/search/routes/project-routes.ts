@@ -1,5 +1,4 @@
 /** Gives the code that reads routes a project's served files, and keeps what it finds for as long as the index stands. */
-
 import { grammarFor } from '../../code/grammars.ts';
 import { type EndpointTable, findEndpoints } from '../../code/routes/endpoints.ts';
 import { findOperations, type Operation } from '../../code/routes/openapi.ts';

@@ -1,5 +1,4 @@
 /** Finds the lines that spell out a route, and those that call it through a client's method. */
-
 import {
   compareFits,
   fitRoute,
@@ -73,13 +72,9 @@ export async function findWrittenRoutes(
         (shape) => fitRoute(query.shape, shape) ?? [],
       );
       const [fit] = fits.sort(compareFits);
-      if (fit)
-        found.push({
-          file,
-          line,
-          fit,
-          isCall: strings.length > 0 && methodsFit(query.method, methodInCall(text, following)),
-        });
+      if (!fit) continue;
+      const isCall = strings.length > 0 && methodsFit(query.method, methodInCall(text, following));
+      found.push({ file, line, fit, isCall });
     }
   }
   return found.sort((a, b) => compareFits(a.fit, b.fit));

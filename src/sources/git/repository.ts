@@ -212,7 +212,7 @@ export class Repository {
     return (await this.git.ask('rev-parse', '--is-shallow-repository')) === 'true';
   }
 
-  /** For a commit that git shows with no parent: whether a shallow clone only lacks them. It then seems to add every file. */
+  /** Whether a commit that git shows with no parent has one that a shallow clone lacks. */
   async isShallowEnd(commit: string): Promise<boolean> {
     return /^tree \w+\nparent /.test((await this.read(['cat-file', 'commit', commit])).toString('latin1'));
   }

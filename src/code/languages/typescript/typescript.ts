@@ -1,4 +1,5 @@
 /** TypeScript and JavaScript: a file is a module, and most types are inferred from values. */
+import { escapeRegExp } from '../../../text/escapes.ts';
 import type { FactBuilder, Rule } from '../../facts/fact-builder.ts';
 import {
   builtin,
@@ -71,7 +72,7 @@ function readParameter(node: SyntaxNode, doc: string, b: FactBuilder): void {
   const name = pattern?.type === 'identifier' ? pattern : undefined;
   const type =
     b.readType(field(node, 'type')) ??
-    (name && docType(doc, `param\\s+\\{(.+?)\\}\\s+\\[?${name.text.replaceAll('$', '\\$')}\\b`, b));
+    (name && docType(doc, `param\\s+\\{(.+?)\\}\\s+\\[?${escapeRegExp(name.text)}\\b`, b));
   const value = b.read(field(node, 'value'));
   b.readEach(children(node, 'decorator'));
   if (pattern?.type === 'this') {
