@@ -1,10 +1,12 @@
 /** The entry to the resolver: says of each line that has a name whether it means what a usages query asked about. */
 import { tally } from '../collections.ts';
 import type { Pacer } from '../pacer.ts';
+import { escapeRegExp } from '../text/escapes.ts';
 import {
   type CodeFile,
   type Declaration,
   enclosingType,
+  type FileFacts,
   isReference,
   type Mention,
   type Reference,
@@ -25,6 +27,13 @@ import { Workspace } from './workspace.ts';
 
 /** With more targets than this in a language, a line is matched only to the one that it names. */
 const MAX_TARGETS_COMPARED = 8;
+
+/** A verdict for each line that may mean a target. Any other line that has the name means something else. */
+interface FileVerdicts {
+  byName: Map<number, LineVerdict>;
+  /** The lines that use an alias which the file gives it. They need not have the name. */
+  byAlias: Map<number, LineVerdict>;
+}
 
 export class References {
   targets: Target[] = [];
@@ -63,33 +72,55 @@ export class References {
     return this.targetsIn(languageOf(path)).length > 0;
   }
 
-  /**
-   * A verdict for each line that may mean a target. Any other line that `pattern` finds means something else. The
-   * result is undefined if the file is out of reach.
-   */
-  async judge(file: CodeFile, pattern: RegExp): Promise<Map<number, LineVerdict> | undefined> {
+  /** The result is undefined if the file is out of reach. */
+  async judge(file: CodeFile, pattern: RegExp): Promise<FileVerdicts | undefined> {
     const language = languageOf(file.path);
     const targets = this.targetsIn(language);
     const sought = this.narrow(pattern, targets, language);
-    const verdicts = new Map<number, LineVerdict>();
     const text = this.index.text(file.id);
-    if (sought !== pattern && !sought.test(text)) return verdicts;
-    this.workspace.seek(sought);
-    const facts = await this.workspace.attempt(() => this.workspace.load(file, 'mentions'));
+    if (sought !== pattern && !sought.test(text)) return { byName: new Map(), byAlias: new Map() };
     const owner = this.query.qualifiers.at(-1);
     const hasOwner = !owner || withoutStyle(text).includes(withoutStyle(owner));
+    const facts = await this.loadMentions(file, sought);
+    if (!facts) return undefined;
+    const byName = await this.judgeLines(facts.mentions, facts, targets, hasOwner);
+    const aliases = facts.renamings.filter(({ original }) => sought.test(original)).map(({ name }) => name);
+    if (aliases.length === 0) return { byName, byAlias: new Map() };
+
+    const anyAlias = new RegExp(`(?<!\\w)(?:${aliases.map(escapeRegExp).join('|')})(?!\\w)`);
+    const mentions = (await this.loadMentions(file, anyAlias))?.mentions ?? [];
+    const uses = mentions.filter(
+      (mention) =>
+        mention.kind === 'reference' && mention.expression.kind === 'name' && byName.get(mention.line) !== 'use',
+    );
+    const byAlias = [...(await this.judgeLines(uses, facts, targets, hasOwner))];
+    return { byName, byAlias: new Map(byAlias.filter(([, verdict]) => verdict !== 'other')) };
+  }
+
+  private loadMentions(file: CodeFile, pattern: RegExp): Promise<FileFacts | undefined> {
+    this.workspace.seek(pattern);
+    return this.workspace.attempt(() => this.workspace.load(file, 'mentions'));
+  }
+
+  private async judgeLines(
+    mentions: readonly Mention[],
+    { hasErrors }: FileFacts,
+    targets: readonly Target[],
+    hasOwner: boolean,
+  ): Promise<Map<number, LineVerdict>> {
+    const verdicts = new Map<number, LineVerdict>();
     const counted = new Set<number>();
-    for (const mention of facts?.mentions ?? []) {
+    for (const mention of mentions) {
       const [verdict = 'unsure', target] =
         (await this.workspace.attempt(() => this.judgeMention(mention, targets, hasOwner))) ?? [];
       // Broken syntax may have put a declaration in the wrong scope.
-      const trusted = verdict === 'other' && facts?.hasErrors ? 'unsure' : verdict;
+      const trusted = verdict === 'other' && hasErrors ? 'unsure' : verdict;
       verdicts.set(mention.line, bestVerdict(trusted, verdicts.get(mention.line)));
       if (verdict !== 'use' || !target || counted.has(mention.line)) continue;
       counted.add(mention.line);
       this.useCounts.set(target, (this.useCounts.get(target) ?? 0) + 1);
     }
-    return facts && verdicts;
+    return verdicts;
   }
 
   /** A query for each target that tells it from the others. */

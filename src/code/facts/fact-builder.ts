@@ -209,9 +209,10 @@ export class FactBuilder {
 
   /** Another name for `target`. Where that name is written apart, its line is a use of the target too. */
   alias(name: MaybeNode | string, target: Expression, scope = this.scope): void {
-    this.declare('alias', name, { type: target, scope });
-    if (name && typeof name !== 'string' && isReference(target))
-      this.occurrences.record(name, { kind: 'reference', expression: target });
+    const declared = this.declare('alias', name, { type: target, scope });
+    if (!name || typeof name === 'string' || !isReference(target)) return;
+    this.occurrences.record(name, { kind: 'reference', expression: target });
+    if (declared.name !== target.name) this.file.renamings.push({ original: target.name, name: declared.name });
   }
 
   parameter(name: MaybeNode | string, type?: Expression, count: 'one' | 'optional' | 'rest' = 'one'): Declaration {

@@ -123,6 +123,8 @@ export interface FileFacts extends CodeFile {
   /** Its types, their members and whatever else is declared outside any function. */
   declarations: Declaration[];
   mentions: Mention[];
+  /** Its aliases that are spelled differently from what they stand for, as in `import { original as name }`. */
+  renamings: { original: string; name: string }[];
 }
 
 export function enclosingScope(scope: LexicalScope, kind: LexicalScope['kind']): LexicalScope | undefined {

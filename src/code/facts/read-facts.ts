@@ -26,7 +26,16 @@ export function readFacts(
     pacer,
     async (root) => {
       const hasErrors = root.hasError;
-      const facts: FileFacts = { id, tree, path, hasErrors, exports: [], declarations: [], mentions: [] };
+      const facts: FileFacts = {
+        id,
+        tree,
+        path,
+        hasErrors,
+        exports: [],
+        declarations: [],
+        mentions: [],
+        renamings: [],
+      };
       const builder = new FactBuilder(facts, language.rulesByType, occurrences);
       builder.read(root);
       if (code !== text) language.readMarkup?.(text, builder);

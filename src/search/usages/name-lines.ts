@@ -1,6 +1,6 @@
 /** Finds by text the lines that have a name, the files that have its owner, and the files that are named after it. */
 import { NumberList } from '../../analysis/number-collections.ts';
-import { VERDICTS } from '../../code/verdict.ts';
+import { type LineVerdict, VERDICTS } from '../../code/verdict.ts';
 import { fileName } from '../../text/paths.ts';
 import type { SearchContext } from '../context.ts';
 import { scan } from '../grep/scan.ts';
@@ -42,6 +42,19 @@ export async function findLines(context: SearchContext, scope: Scope, name: Name
     spelledAlike: allAlike.subarray(start, starts[at + 1]?.start),
     verdicts: allVerdicts.subarray(start, starts[at + 1]?.start),
   }));
+}
+
+/** Adds lines that were not found by text. One that is there already keeps the better of its verdicts. */
+export function addJudgedLines(uses: NameLines, judged: ReadonlyMap<number, LineVerdict>): void {
+  if (judged.size === 0) return;
+  const places = new Map([...uses.lines].map((line, at) => [line, at]));
+  const lines = Uint32Array.from(new Set([...uses.lines, ...judged.keys()])).sort();
+  const { verdicts, spelledAlike } = uses;
+  const verdictOf = (line: number): number =>
+    Math.min(verdicts[places.get(line) ?? -1] ?? Infinity, VERDICTS.indexOf(judged.get(line) ?? 'comment'));
+  uses.lines = lines;
+  uses.verdicts = Uint8Array.from(lines, verdictOf);
+  uses.spelledAlike = lines.map((line) => spelledAlike[places.get(line) ?? -1] ?? 1);
 }
 
 /** The files that mention an owner. A module is often named only by its path, so that counts too. */

@@ -10,7 +10,7 @@ import type { Tree } from '../../store/snapshot.ts';
 import { definedName } from '../../text/section.ts';
 import type { SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
-import { addDefiningFiles, findLines, type NameLines, narrowToOwner, UNSURE } from './name-lines.ts';
+import { addDefiningFiles, addJudgedLines, findLines, type NameLines, narrowToOwner, UNSURE } from './name-lines.ts';
 import { type NamePattern, parseName, withNames } from './name-pattern.ts';
 import { filterScope, isCode, isSecondary, listFiles, wholeProjects } from './scans.ts';
 
@@ -105,10 +105,11 @@ export class NameSearch {
         if (isKept) uses.verdicts.set(earlier);
         uses.lines.forEach((line, at) => {
           if (!verdicts || uses.verdicts[at] !== UNSURE) return;
-          const verdict = VERDICTS.indexOf(verdicts.get(line) ?? 'other');
+          const verdict = VERDICTS.indexOf(verdicts.byName.get(line) ?? 'other');
           const mayBeOther = mayBeOthers && !(this.isGuess && uses.spelledAlike[at]);
           uses.verdicts[at] = mayBeOther ? verdict : Math.min(verdict, UNSURE);
         });
+        if (verdicts) addJudgedLines(uses, verdicts.byAlias);
         kept.verdicts.set(uses.file, uses.verdicts);
       }
     });
