@@ -10,8 +10,11 @@ const BREAKS = /[\t-\r\x85\u2028\u2029]+/g;
 // Controls, soft hyphens, zero-width spaces and lone surrogates would split a word unseen.
 const INVISIBLE = /[\p{Cc}\p{Cs}\xad\u200b\ufeff]/gu;
 
+/** Either of those, or half of a pair. Few texts have any, and this test is much quicker than the replacing. */
+const MAY_BE_UNPRINTABLE = /[^ -~\xa0-\xac\xae-\u200a\u200c-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\uffff]/;
+
 function printable(text: string): string {
-  return text.replace(BREAKS, ' ').replace(INVISIBLE, '');
+  return MAY_BE_UNPRINTABLE.test(text) ? text.replace(BREAKS, ' ').replace(INVISIBLE, '') : text;
 }
 
 export function oneLine(text: string): string {

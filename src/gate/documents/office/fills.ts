@@ -156,24 +156,15 @@ export class FillMarks {
 
 /** For each slot of a table's body, its fill if that deserves a mark. Every row has a slot for each heading. */
 export function findMeaningfulFills(headings: string[], body: Slot[][]): (Fill | undefined)[][] {
-  if (!body.some((row) => row.some(({ text, fill }) => fill && !text))) return body.map(() => []);
   const onTimeline = headings.map(isTime);
-  const stretches = body.map(stretchesOf);
-  const keyOf = ({ fill, start, end }: Stretch) => `${fill} ${start} ${end}`;
-  // A band is a fill that is only the background of a row's texts. The same fill and extent is a band in any other row too.
-  const bands = new Set<string>();
-  for (const [index, row] of body.entries()) {
-    const label = row.findIndex(({ text }) => text);
-    for (const stretch of stretches[index]) {
-      const { start, end } = stretch;
-      const texts = row.slice(start, end).filter(({ text }, at) => text && !onTimeline[start + at]).length;
-      const isBar = onTimeline[end - 1] && end < row.length;
-      if (!isBar && (texts > 1 || (start <= label && label < end))) bands.add(keyOf(stretch));
-    }
-  }
-
   // Outside a timeline, a colour that is used behind words is decoration, even in an empty cell.
-  const behindWords = new Set(body.flatMap((row) => row.flatMap(({ text, fill }) => (text.length > 1 && fill) || [])));
+  const behindWords = new Set<Fill | undefined>();
+  for (const row of body) for (const { text, fill } of row) if (text.length > 1) behindWords.add(fill);
+  const mayTell = ({ text, fill }: Slot, at: number) => fill && !text && (onTimeline[at] || !behindWords.has(fill));
+  if (!body.some((row) => row.some(mayTell))) return body.map(() => []);
+
+  const stretches = body.map(stretchesOf);
+  const bands = findBands(body, stretches, onTimeline);
   const candidates = body.map((row, index) => {
     const fills = new Array<Fill | undefined>(row.length).fill(undefined);
     const isLabelled = row.some(({ text }) => text);
@@ -182,7 +173,7 @@ export function findMeaningfulFills(headings: string[], body: Slot[][]): (Fill |
       if (bands.has(keyOf(stretch)) || end - start === row.length) continue;
       const isBare = row.slice(start, end).every(({ text }) => !text);
       for (let at = start; at < end; at++) {
-        if (!row[at].text && (onTimeline[at] || (isLabelled && isBare && !behindWords.has(fill)))) fills[at] = fill;
+        if (mayTell(row[at], at) && (onTimeline[at] || (isLabelled && isBare))) fills[at] = fill;
       }
     }
     // A mark between a password's label and its value would hide the value from masking.
@@ -196,6 +187,23 @@ export function findMeaningfulFills(headings: string[], body: Slot[][]): (Fill |
   );
   const telling = new Set(candidates.flatMap((fills) => fills.filter((fill, at) => fill !== backgrounds[at])));
   return candidates.map((fills) => fills.map((fill) => (telling.has(fill) ? fill : undefined)));
+}
+
+const keyOf = ({ fill, start, end }: Stretch) => `${fill} ${start} ${end}`;
+
+/** A band is a fill that is only the background of a row's texts. The same fill and extent is a band in any other row too. */
+function findBands(body: Slot[][], stretches: Stretch[][], onTimeline: boolean[]): Set<string> {
+  const bands = new Set<string>();
+  for (const [index, row] of body.entries()) {
+    const label = row.findIndex(({ text }) => text);
+    for (const stretch of stretches[index]) {
+      const { start, end } = stretch;
+      const texts = row.slice(start, end).filter(({ text }, at) => text && !onTimeline[start + at]).length;
+      const isBar = onTimeline[end - 1] && end < row.length;
+      if (!isBar && (texts > 1 || (start <= label && label < end))) bands.add(keyOf(stretch));
+    }
+  }
+  return bands;
 }
 
 /** The fill of most of a column in which every cell has one, since bars and bands may cross it. */

@@ -85,7 +85,7 @@ class ZippedPart implements Part {
   }
 
   linked(id: string | undefined, type: string): Part | undefined {
-    const link = this.#relationships().get(id ?? '');
+    const link = id === undefined ? undefined : this.#relationships().get(id);
     return link?.type === type ? new ZippedPart(this.#parts, link.path) : undefined;
   }
 

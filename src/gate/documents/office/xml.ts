@@ -57,6 +57,17 @@ export function prefixed(element: Element | undefined, name: string): string | u
   return undefined;
 }
 
+/** As `Number`, which is slow enough on a new string to show when it is asked for each cell of a sheet. */
+export function numberOf(text: string): number {
+  let number = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 0x30;
+    if (digit < 0 || digit > 9 || at > 8) return Number(text);
+    number = number * 10 + digit;
+  }
+  return number;
+}
+
 export function isTrue(value: string | undefined): boolean {
   return value === '1' || value === 'true' || value === 'on';
 }

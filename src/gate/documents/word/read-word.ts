@@ -262,7 +262,7 @@ function contents(parent: Element, name: string): Element[] {
 
 function isHiddenShape(element: Element): boolean {
   const properties = child(element, 'docPr') ?? child(element, 'cNvPr');
-  return isTrue(properties?.attributes.hidden) || /visibility:\s*hidden/.test(element.attribute('style') ?? '');
+  return isTrue(properties?.attribute('hidden')) || /visibility:\s*hidden/.test(element.attribute('style') ?? '');
 }
 
 /** The text of each comment and reply, by id. `readText` reads paragraphs and tables. */

@@ -29,8 +29,12 @@ export class Styles {
   /** Looks up a run's properties, such as `vanish`, given what `ofParagraph` returned for its paragraph. */
   ofRun(run: Element, paragraph: Element[]): (name: string) => Element | undefined {
     const sources = [run, ...this.#lineage(setting(run, 'rPr', 'rStyle')), ...paragraph];
-    const properties = sources.flatMap((source) => child(source, 'rPr')?.children ?? []);
-    return (name) => properties.find((property) => property.name === name);
+    const lists = sources.map((source) => child(source, 'rPr')).filter((list) => list !== undefined);
+    return (name) =>
+      child(
+        lists.find((list) => child(list, name)),
+        name,
+      );
   }
 
   #lineage(id: string | undefined): Element[] {

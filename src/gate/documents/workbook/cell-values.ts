@@ -5,7 +5,7 @@ import { CHECKED, joinParagraphs, joinRuns, scriptOf, type TextRun, UNCHECKED } 
 import { type Fill, readTheme, sheetFill, type Theme } from '../office/fills.ts';
 import type { Part } from '../office/office-file.ts';
 import { inFont } from '../office/office-text.ts';
-import { child, children, descendants, type Element, switchedOn } from '../office/xml.ts';
+import { child, children, descendants, type Element, numberOf, switchedOn } from '../office/xml.ts';
 import { builtInPattern, type ValueFormat, valueFormat } from './number-format.ts';
 
 export interface CellValue {
@@ -75,7 +75,7 @@ export class CellValues {
       const formula = child(cell, 'f')?.text;
       return formula ? `=${formula}` : '';
     }
-    if (type === 's') return this.#strings[Number(value)] ?? '';
+    if (type === 's') return this.#strings[numberOf(value)] ?? '';
     if (type === 'b') return value === '1' ? 'TRUE' : 'FALSE';
     if (type === 'd') return (this.#date1904 ? undefined : parseDate(value.replace('T', ' '))?.value) ?? value;
     return Number.isFinite(Number(value)) ? Number(value) : value;
@@ -102,6 +102,7 @@ function fontOf(font: Element | undefined): Font {
 
 /** Excel writes a character that XML cannot hold as `_x000D_`. */
 export function unescaped(text: string): string {
+  if (!text.includes('_x')) return text;
   return text.replace(/_x([0-9A-Fa-f]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
 }
 
@@ -116,7 +117,7 @@ function styleReader(sheet: Element | undefined, theme: Theme, date1904: boolean
   const palette = child(sheet, 'colors', 'indexedColors');
   const colours = fills.map((fill) => sheetFill(fill, theme, palette));
   const read = (style: Element): Style => {
-    const { numFmtId = '0', fontId = 0, fillId = 0 } = style.attributes;
+    const [numFmtId, fontId, fillId] = ['numFmtId', 'fontId', 'fillId'].map((name) => style.attribute(name) ?? '0');
     const format =
       formats.get(numFmtId) ?? valueFormat(patterns.get(numFmtId) ?? builtInPattern(Number(numFmtId)), date1904);
     formats.set(numFmtId, format);
@@ -133,7 +134,7 @@ function styleReader(sheet: Element | undefined, theme: Theme, date1904: boolean
   const stated = children(child(sheet, 'cellXfs'), 'xf');
   const styles = new Array<Style | undefined>(stated.length);
   return (cell) => {
-    const index = Number(cell.attribute('s') ?? 0);
+    const index = numberOf(cell.attribute('s') ?? '0');
     if (!stated[index]) return PLAIN;
     styles[index] ??= read(stated[index]);
     return styles[index];

@@ -2,7 +2,7 @@
 
 import { namesSecret } from '../../secrets/secret-names.ts';
 import { FillMarks, findMeaningfulFills, isTime, type Slot } from '../office/fills.ts';
-import type { Sheet, SheetCell, SheetRow } from './sheet.ts';
+import { byColumn, copyCell, makeCell, type Sheet, type SheetCell, type SheetRow } from './sheet.ts';
 import { columnsOf, hasLabels, MAX_HEADER_ROWS, type SheetTable } from './sheet-structure.ts';
 
 /** A heading, over the columns from `column` to `right`. */
@@ -96,22 +96,21 @@ function chartAt(sheet: Sheet, first: number, startingAt: Map<number, SheetTable
     ['', ...headings.map(({ text }) => text)],
     body.map((row) => fillSlots(sheet, row, headings)),
   );
-  const marked = body.map((row, index) => {
-    const added = headings.flatMap(({ column }, at) => {
+  if (!fills.some((row) => row.slice(1).some(Boolean))) return undefined;
+  const added = body.flatMap((row, index) => {
+    const marked = headings.flatMap(({ column }, at) => {
       const fill = fills[index][at + 1];
-      return fill ? markCell(column, marks.of(fill)) : [];
+      return fill ? makeCell(column, marks.of(fill)) : [];
     });
-    return added.length > 0 ? withCells(row, added) : row;
+    return marked.length > 0 ? withCells(row, marked) : [];
   });
-  const lastMarked = marked.findLast((row, index) => row !== body[index]);
-  if (!lastMarked) return undefined;
+  const lastMarked = added[added.length - 1];
 
   let end = header + 1;
   // It takes in the whole of any table that it reaches into.
   for (let last = table?.last ?? header; end <= last || rows[end]?.number <= lastMarked.number; end++) {
     last = Math.max(last, startingAt.get(end)?.last ?? last);
   }
-  const added = marked.filter((row, index) => row !== body[index]);
   const numbers = new Set(added.map(({ number }) => number));
   const unmarked = rows.slice(header + 1, end).filter(({ number }) => !numbers.has(number));
   const named = new Set(tiers.flatMap((tier) => tier.cells.map(({ column }) => column)));
@@ -144,7 +143,7 @@ function bodyUnder(
     } else if (grid.rows.isHidden(number)) continue;
     else if (fills.has(number)) {
       const merged = rows[next - 1].cells.filter(({ bottom = 0 }) => bottom >= number);
-      body.push({ number, gap: 0, cells: merged.map((cell) => ({ ...cell, isRepeated: true })) });
+      body.push({ number, cells: merged.map((cell) => copyCell(cell, { isRepeated: true })), gap: 0 });
     } else blanks++;
   }
   return body;
@@ -153,30 +152,30 @@ function bodyUnder(
 /** A heading reaches to the next one. A month over several columns is repeated for each if a bar ends within it. */
 function findChartHeadings({ fills, grid }: Sheet, tiers: SheetRow[], body: SheetRow[]): ChartHeading[] {
   const lowest = new Map(tiers.flatMap(({ cells }) => cells.map((cell) => [cell.column, cell])));
-  const cells = [...lowest.values()].sort((a, b) => a.column - b.column);
-  const edges = new Set(
-    body.flatMap(({ number }) => fills.get(number) ?? []).flatMap(({ left, right }) => [left, right + 1]),
-  );
+  const cells = [...lowest.values()].sort(byColumn);
+  const edges = new Set<number>();
+  for (const { number } of body) for (const { left, right } of fills.get(number) ?? []) edges.add(left).add(right + 1);
   return cells.flatMap((cell, at) => {
     const { column, text } = cell;
+    const over = (column: number, right: number) => Object.assign(copyCell(cell), { column, right });
     const step = at > 0 && isTime(text) && isTime(cells[at - 1].text) ? column - cells[at - 1].column : 1;
     const end = cells[at + 1]?.column ?? (cell.right ? cell.right + 1 : column + step);
-    const columns = Array.from({ length: end - column }, (_, offset) => column + offset);
-    if (!isTime(text) || !columns.slice(1).some((each) => edges.has(each))) return { ...cell, right: end - 1 };
-    return columns
-      .filter((each) => !grid.columns.isHidden(each))
-      .map((each) => ({ ...cell, column: each, right: each }));
+    const columns = isTime(text) ? Array.from({ length: end - column }, (_, offset) => column + offset) : [];
+    if (!columns.slice(1).some((each) => edges.has(each))) return over(column, end - 1);
+    return columns.filter((each) => !grid.columns.isHidden(each)).map((each) => over(each, each));
   });
 }
 
 /** The first slot is for a label to the left of the headings. */
 function fillSlots({ fills }: Sheet, { number, cells }: SheetRow, headings: ChartHeading[]): Slot[] {
   const ranges = fills.get(number) ?? [];
-  let [nextRange, nextCell] = [0, 0];
+  let nextRange = 0;
+  let nextCell = 0;
   const slotAt = (column: number, right: number): Slot => {
     while (ranges[nextRange]?.right < column) nextRange++;
     while ((cells[nextCell]?.right ?? cells[nextCell]?.column) < column) nextCell++;
-    const [range, cell] = [ranges[nextRange], cells[nextCell]];
+    const range = ranges[nextRange];
+    const cell = cells[nextCell];
     return { text: cell?.column <= right ? cell.text : '', fill: range?.left <= column ? range.fill : undefined };
   };
   const outside = cells.findLast(({ column }) => column < headings[0].column);
@@ -197,14 +196,10 @@ function withLegend({ fills, grid }: Sheet, row: SheetRow, marks: FillMarks): Sh
   if (patches.length === 0 || namesSecret(row.cells)) return row;
   return withCells(
     row,
-    patches.map(({ left, fill }) => markCell(left, marks.of(fill))),
+    patches.map(({ left, fill }) => makeCell(left, marks.of(fill))),
   );
 }
 
-function markCell(column: number, text: string): SheetCell {
-  return { column, text, isNumber: false, look: '' };
-}
-
 function withCells(row: SheetRow, cells: SheetCell[]): SheetRow {
-  return { ...row, cells: [...row.cells, ...cells].sort((a, b) => a.column - b.column) };
+  return { number: row.number, cells: [...row.cells, ...cells].sort(byColumn), gap: row.gap };
 }

@@ -3,7 +3,7 @@
 import { namesSecret } from '../../secrets/secret-names.ts';
 import { describeGroups } from '../office/office-tables.ts';
 import { CELL_SEPARATOR } from '../text-builder.ts';
-import type { SheetCell, SheetRow } from './sheet.ts';
+import { byColumn, copyCell, makeCell, type SheetCell, type SheetRow } from './sheet.ts';
 import { cellAddress } from './sheet-grid.ts';
 import { columnsOf } from './sheet-structure.ts';
 
@@ -79,7 +79,7 @@ export class TableLayout {
   #spanningToEnd(cells: SheetCell[]): SheetCell[] {
     const last = cells[cells.length - 1];
     const column = this.#columns.findLast((each) => each <= (last.right ?? last.column)) ?? last.column;
-    return column > last.column ? [...cells, { ...last, column }] : cells;
+    return column > last.column ? [...cells, copyCell(last, { column })] : cells;
   }
 
   /** A heading that says too little alone, such as `Min` under both `Width` and `Height`, takes the one above it too. */
@@ -98,7 +98,7 @@ export class TableLayout {
       const isAmbiguous = lowest.some((other) => other.column !== cell.column && other.text === cell.text);
       return isOnlyChild || isAmbiguous || cell.isNumber ? `${nameOf(parent)} ${cell.text}` : cell.text;
     };
-    return lowest.map((cell) => ({ ...cell, text: nameOf(cell) }));
+    return lowest.map((cell) => copyCell(cell, { text: nameOf(cell) }));
   }
 
   /** The cells under each heading, as far as the row has any. */
@@ -120,12 +120,13 @@ const CLOSING = /^[)）]$/;
 
 /** Joins neighbouring check boxes, each with a label that is in a cell, or a remark that is in brackets after it. */
 export function joinChoices(cells: SheetCell[]): SheetCell[] {
+  if (!cells.some(({ isCheckBox }) => isCheckBox)) return cells;
   const joined: SheetCell[] = [];
   for (let at = 0; at < cells.length; at++) {
     const cell = cells[at];
     const last = joined.at(-1);
     const closing = OPENING.test(cell.text) ? cells.findIndex(({ text }, end) => end > at && CLOSING.test(text)) : -1;
-    if (!last?.isCheckBox) joined.push({ ...cell });
+    if (!last?.isCheckBox) joined.push(copyCell(cell));
     else if (cell.isCheckBox) Object.assign(last, { text: `${last.text} ${cell.text}`, right: cell.column });
     else if (closing > 0 && !cells.slice(at, closing).some(({ isCheckBox }) => isCheckBox)) {
       const remark = cells.slice(at + 1, closing).map(({ text }) => text);
@@ -137,7 +138,7 @@ export function joinChoices(cells: SheetCell[]): SheetCell[] {
       cell.column <= (last.right ?? last.column) + 1
     )
       last.text += cell.text;
-    else joined.push({ ...cell });
+    else joined.push(copyCell(cell));
   }
   return joined;
 }
@@ -146,11 +147,11 @@ const isLabel = ({ look, text }: SheetCell) => look !== '' && /\p{L}/u.test(text
 
 /** In a form, a label whose value is blank must not seem to have the next label for its value. */
 export function withBlankValues(cells: SheetCell[]): SheetCell[] {
-  if (cells.every(isLabel)) return cells;
+  if (cells.every(isLabel) || !cells.some(isLabel)) return cells;
   return cells.flatMap((cell, at) => {
     const [next, column] = [cells[at + 1], (cell.right ?? Number.POSITIVE_INFINITY) + 1];
     const isBlank = next && isLabel(cell) && next.look === cell.look && next.column > column;
-    return isBlank ? [cell, { column, text: '', look: '', isNumber: false }] : cell;
+    return isBlank ? [cell, makeCell(column, '')] : cell;
   });
 }
 
@@ -164,5 +165,5 @@ export function withLabelsAbove(row: SheetRow, above: SheetRow | undefined): She
       ({ column, isCheckBox }) => isCheckBox && column > label.column && !(column >= labels[index + 1]?.column),
     ),
   );
-  return { ...row, cells: [...continued, ...row.cells].sort((a, b) => a.column - b.column) };
+  return { ...row, cells: [...continued, ...row.cells].sort(byColumn) };
 }

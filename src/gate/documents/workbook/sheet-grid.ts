@@ -22,7 +22,7 @@ export function parseArea(reference = ''): Area | undefined {
   return { top: Number(top), left: columnNumber(reference), bottom: Number(bottom), right: columnNumber(right) };
 }
 
-export function columnOf(reference = ''): number | undefined {
+export function parseColumn(reference = ''): number | undefined {
   return AREA.test(reference) ? columnNumber(reference) : undefined;
 }
 
@@ -96,9 +96,9 @@ export function readGrid(sheet: Element, heights: Map<number, number>): Grid {
   const height = Number(defaultRowHeight) || 15;
   const width = Number(defaultColWidth) || 9;
   const widths = new Float32Array(MAX_COLUMNS + 1).fill(width);
-  for (const { attributes } of children(sheet, 'cols').flatMap((group) => group.children)) {
-    const stated = isTrue(attributes.hidden) ? 0 : Number(attributes.width ?? width);
-    widths.fill(stated, Number(attributes.min), Number(attributes.max) + 1);
+  for (const range of children(sheet, 'cols').flatMap((group) => group.children)) {
+    const stated = isTrue(range.attribute('hidden')) ? 0 : Number(range.attribute('width') ?? width);
+    widths.fill(stated, Number(range.attribute('min')), Number(range.attribute('max')) + 1);
   }
   return {
     rows: new Axis((row) => heights.get(row) ?? height, MAX_ROWS),

@@ -116,7 +116,9 @@ function isPlainHeader(row: SheetRow, next: SheetRow, columns: Set<number>): boo
 }
 
 export function columnsOf(tiers: SheetRow[]): Set<number> {
-  return new Set(tiers.flatMap(({ cells }) => cells.map(({ column }) => column)));
+  const columns = new Set<number>();
+  for (const { cells } of tiers) for (const { column } of cells) columns.add(column);
+  return columns;
 }
 
 function linesUp(row: SheetRow, columns: Set<number>): boolean {

@@ -12,7 +12,7 @@ import {
   readComments,
   readFloating,
 } from './floating.ts';
-import { type Area, columnOf, type Grid, parseArea, readGrid } from './sheet-grid.ts';
+import { type Area, type Grid, parseArea, parseColumn, readGrid } from './sheet-grid.ts';
 
 export interface SheetCell extends CellValue {
   column: number;
@@ -25,6 +25,18 @@ export interface SheetCell extends CellValue {
   /** A check box or an option button that lies over the cell. */
   isCheckBox?: boolean;
 }
+
+/** All cells are made here and in `copyCell`, in one shape. With several, V8 compiles the code that lays them out many times. */
+export function makeCell(column: number, text: string, look = '', isNumber = false): SheetCell {
+  return { column, text, look, isNumber, right: undefined, bottom: undefined, isRepeated: false, isCheckBox: false };
+}
+
+export function copyCell(cell: SheetCell, changes: Partial<SheetCell> = {}): SheetCell {
+  const { column, text, look, isNumber, right, bottom, isRepeated, isCheckBox } = cell;
+  return Object.assign({ column, text, look, isNumber, right, bottom, isRepeated, isCheckBox }, changes);
+}
+
+export const byColumn = (a: SheetCell, b: SheetCell) => a.column - b.column;
 
 export interface SheetRow {
   number: number;
@@ -95,17 +107,18 @@ export function readSheet(part: Part, values: CellValues, people: string[]): She
 }
 
 function areasOf(elements: Element[]): Area[] {
-  return elements.flatMap((element) => parseArea(element.attribute('ref')) ?? []);
+  return elements.map((element) => parseArea(element.attribute('ref'))).filter((area) => area !== undefined);
 }
 
 function readCells(row: Element, values: CellValues, onPicture: (column: number) => void) {
   const cells: SheetCell[] = [];
   const filled: FilledRange[] = [];
-  const all = children(row, 'c');
+  const all = row.children;
   let column = 0;
   let known = -1;
   for (let at = 0; at < all.length; at++) {
     const cell = all[at];
+    if (cell.name !== 'c') continue;
     const isEmpty = cell.children.length === 0;
     const fill = values.fillOf(cell);
     // Many sheets are full of empty cells with borders.
@@ -119,15 +132,15 @@ function readCells(row: Element, values: CellValues, onPicture: (column: number)
     const { text, isNumber, look } = values.of(cell);
     // A picture in a cell is value metadata, with this error in its place for older programs.
     if (text === '#VALUE!' && cell.attribute('vm')) onPicture(column);
-    else if (text) cells.push({ text, isNumber, look, column });
+    else if (text) cells.push(makeCell(column, text, look, isNumber));
   }
   return { cells, filled };
 }
 
 /** A cell without an address follows the one before it. The cell `known` is in `knownColumn`. */
-function columnAt(cells: Element[], at: number, known: number, knownColumn: number): number {
+function columnAt(cells: readonly Element[], at: number, known: number, knownColumn: number): number {
   for (let before = at; before > known; before--) {
-    const column = columnOf(cells[before].attribute('r'));
+    const column = parseColumn(cells[before].attribute('r'));
     if (column) return column + at - before;
   }
   return knownColumn + at - known;
@@ -139,7 +152,7 @@ function withCheckBoxes(rows: SheetRow[], checkBoxes: CheckBox[]): SheetRow[] {
   // A box comes before the text of its cell, which is often its label.
   for (const { row: number, column, text } of checkBoxes.toReversed()) {
     const row = byNumber.get(number) ?? { number, cells: [], gap: 0 };
-    row.cells.unshift({ text, column, isNumber: false, look: '', isCheckBox: true });
+    row.cells.unshift(copyCell(makeCell(column, text), { isCheckBox: true }));
     byNumber.set(number, row);
   }
   return [...byNumber.values()].sort((a, b) => a.number - b.number);
@@ -154,10 +167,10 @@ function visibleRows(rows: SheetRow[], merges: Area[], grid: Grid): SheetRow[] {
   for (const { number, cells } of rows) {
     for (let area = waiting.at(-1); area && area.top <= number; area = waiting.at(-1)) {
       const { top, left, bottom, right } = area;
-      const shown = top === number && !grid.columns.allHidden(left, right);
+      const isShown = top === number && !grid.columns.allHidden(left, right);
       const first = cells.find(({ column, isCheckBox }) => column === left && !isCheckBox);
       // Programs write merges that overlap, and a cell is shown in only one.
-      const cell = shown && first?.right === undefined ? first : undefined;
+      const cell = isShown && first?.right === undefined ? first : undefined;
       if (cell) Object.assign(cell, { right, bottom });
       open.push({ area, cell });
       waiting.pop();
@@ -166,16 +179,15 @@ function visibleRows(rows: SheetRow[], merges: Area[], grid: Grid): SheetRow[] {
     if (grid.rows.isHidden(number)) continue;
     const isCovered = (column: number) =>
       grid.columns.isHidden(column) || open.some(({ area }) => area.left <= column && column <= area.right);
-    const unmerged = cells.filter(({ column, isCheckBox }) => isCheckBox || !isCovered(column));
+    const shown = cells.filter(({ column, isCheckBox }) => isCheckBox || !isCovered(column));
     const starting = open.filter(({ area, cell }) => cell && area.top === number);
-    if (unmerged.length + starting.length === 0) continue;
+    if (shown.length + starting.length === 0) continue;
     let gap = 0;
     for (let above = number - 1; above > lastOccupied && gap < 2; above--) if (!grid.rows.isHidden(above)) gap++;
     lastOccupied = starting.reduce((last, { area }) => Math.max(last, area.bottom), Math.max(lastOccupied, number));
-    const merged = open.flatMap(({ area, cell }) =>
-      cell && area.top < number ? { ...cell, isRepeated: true } : (cell ?? []),
-    );
-    visible.push({ number, gap, cells: [...unmerged, ...merged].sort((a, b) => a.column - b.column) });
+    for (const { area, cell } of open)
+      if (cell) shown.push(area.top < number ? copyCell(cell, { isRepeated: true }) : cell);
+    visible.push({ number, cells: shown.sort(byColumn), gap });
   }
   return visible;
 }

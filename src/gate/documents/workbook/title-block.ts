@@ -1,6 +1,6 @@
 /** Leaves out a title block, the rows of project, author and date, where a sheet repeats it from an earlier one. */
 
-import type { SheetCell, SheetRow } from './sheet.ts';
+import { byColumn, copyCell, type SheetCell, type SheetRow } from './sheet.ts';
 import type { SheetTable } from './sheet-structure.ts';
 
 /** A title block ends by this row of its sheet. */
@@ -46,7 +46,9 @@ export class TitleBlocks {
 /** The earlier sheet's cells in the same row. A block may be stretched over other columns to fit its sheet. */
 function counterpartOf({ number, cells }: SheetRow, earlier: SheetRow[]): SheetCell[] {
   const before = earlier.find((row) => row.number === number)?.cells ?? [];
-  return before.length === cells.length ? before.map((cell, at) => ({ ...cell, column: cells[at].column })) : before;
+  return before.length === cells.length
+    ? before.map((cell, at) => copyCell(cell, { column: cells[at].column }))
+    : before;
 }
 
 function isAmong(cell: SheetCell, cells: SheetCell[]): boolean {
@@ -70,8 +72,8 @@ function topRows(rows: SheetRow[], tables: SheetTable[]): SheetRow[] {
 function differences(cells: SheetCell[], before: SheetCell[]): SheetCell[] {
   const emptied = before
     .filter(({ column, isRepeated }) => !isRepeated && !cells.some((cell) => cell.column === column))
-    .map((cell) => ({ ...cell, text: '(empty)' }));
-  const all = [...cells, ...emptied].sort((a, b) => a.column - b.column);
+    .map((cell) => copyCell(cell, { text: '(empty)' }));
+  const all = [...cells, ...emptied].sort(byColumn);
   const kept = new Set<SheetCell>();
   for (const [index, cell] of all.entries()) {
     if (cell.isRepeated || isAmong(cell, before)) continue;
