@@ -58,7 +58,7 @@ test('a page without text keeps its number, but a file without any is taken for 
   expect(outline).toEqual(['Page 1 1-1', 'Page 2 2-3']);
   expect(await extractor.extract('a.pdf', pdf(picture))).toMatchObject({
     problem: 'scanned',
-    advice: expect.stringContaining('OCR'),
+    advice: expect.stringContaining('. Run OCR on it'),
   });
 });
 

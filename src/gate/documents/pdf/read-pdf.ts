@@ -87,7 +87,7 @@ function whyNoText(pages: PageContent[]): DocumentProblem {
   if (failure) return FAILURES[failure];
   const advice = pages.some(({ hiddenText }) => hiddenText)
     ? 'All of its text is on layers that are switched off. Switch them on, and save it again.'
-    : 'It has no text, only pictures of pages. TextRun OCR on it, or export it again from its source.';
+    : 'It has no text, only pictures of pages. Run OCR on it, or export it again from its source.';
   return { kind: 'unreadable', problem: 'scanned', advice };
 }
 
