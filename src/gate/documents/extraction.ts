@@ -45,6 +45,11 @@ export const DEFAULT_LIMITS: Limits = {
 
 export type Reader = (bytes: Uint8Array, limits: Limits, options?: ReadOptions) => DocumentText | Promise<DocumentText>;
 
+/** The same memory, without a copy. */
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 /** Thrown by a reader that knows why it cannot go on. Any other error means a corrupt file. */
 export class Unreadable extends Error {
   readonly reason: DocumentProblem;

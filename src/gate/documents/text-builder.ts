@@ -21,6 +21,11 @@ export function oneLine(text: string): string {
   return printable(text).trim();
 }
 
+/** A row as a line, which does not end in empty cells. */
+export function joinCells(cells: string[]): string {
+  return cells.slice(0, cells.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR);
+}
+
 /** Something attached to a line that is not part of its text: a thing that is only counted, or a comment. */
 export type Aside = { kind: 'left-out'; leftOut: LeftOutKind } | { kind: 'comment'; comment: string };
 
@@ -100,9 +105,8 @@ export class TextBuilder {
   table({ rows, header }: Table, indent = ''): void {
     let headerLine: number | undefined;
     for (const [index, row] of rows.entries()) {
-      const cells = row.cells.map(oneLine);
-      if (cells.some(Boolean))
-        this.line(indent + cells.slice(0, cells.findLastIndex(Boolean) + 1).join(CELL_SEPARATOR));
+      const line = joinCells(row.cells.map(oneLine));
+      if (line) this.line(indent + line);
       if (index === header) headerLine = this.lineCount;
       for (const aside of row.asides ?? []) this.aside(aside);
       for (const nested of row.nested ?? []) {

@@ -2,7 +2,7 @@
 
 import { inflateRawSync, inflateSync } from 'node:zlib';
 import { decodeXML } from 'entities/decode';
-import { type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
+import { asBuffer, type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
 import { child, children, type Element } from '../office/xml.ts';
 import { parseXml } from '../office/xml-parser.ts';
 
@@ -41,7 +41,7 @@ class Inflater {
 
 /** The pages of a diagram, whether the file is its XML, or an SVG or PNG picture that carries a copy of it. */
 export function* readDiagramPages(file: Uint8Array, limits: Limits): Generator<DiagramPage> {
-  const bytes = Buffer.from(file.buffer, file.byteOffset, file.length);
+  const bytes = asBuffer(file);
   // Editors start a new diagram as an empty file.
   if (bytes.length < 8 && !bytes.toString().trim()) return;
   const inflater = new Inflater(limits);

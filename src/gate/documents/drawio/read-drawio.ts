@@ -3,7 +3,7 @@
 import { type Connector, describeArrows, isRule, type Shape } from '../arrows.ts';
 import type { DocumentText, Limits } from '../extraction.ts';
 import { joinParagraphs, PARAGRAPH_BREAK } from '../inline-text.ts';
-import { CELL_SEPARATOR, oneLine, TextBuilder } from '../text-builder.ts';
+import { CELL_SEPARATOR, joinCells, oneLine, TextBuilder } from '../text-builder.ts';
 import { type DiagramCell, visibleCells } from './cells.ts';
 import { readDiagramPages } from './drawio-file.ts';
 
@@ -54,9 +54,8 @@ function addShapes(output: TextBuilder, cells: DiagramCell[], indent: string, at
   const ordered = cells.toSorted((a, b) => (a.box?.y ?? 0) - (b.box?.y ?? 0) || (a.box?.x ?? 0) - (b.box?.x ?? 0));
   for (const cell of ordered.filter((each) => !attached.has(each))) {
     if (isTableRow(cell)) {
-      const texts = textsIn(cell).slice(oneLine(cell.text) ? 0 : 1);
-      const filled = texts.slice(0, texts.findLastIndex(Boolean) + 1);
-      if (filled.length > 0) output.line(indent + filled.join(CELL_SEPARATOR).trim());
+      const line = joinCells(textsIn(cell).slice(oneLine(cell.text) ? 0 : 1));
+      if (line) output.line(indent + line.trim());
       continue;
     }
     const text = joinParagraphs(cell.text);

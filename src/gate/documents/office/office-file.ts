@@ -1,7 +1,7 @@
 /** Opens an Office file, which is a zip of XML parts, and follows the links between its parts. */
 
 import { posix } from 'node:path';
-import { ENCRYPTED, type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
+import { asBuffer, ENCRYPTED, type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
 import type { Element } from './xml.ts';
 import { parseXml, type Streaming } from './xml-parser.ts';
 import { listZip, type ZipEntry } from './zip.ts';
@@ -27,7 +27,7 @@ type Parts = Map<string, ZipEntry>;
 
 /** Opens the zip of an Office file and returns its main part. */
 export function openOfficeFile(bytes: Uint8Array, limits: Limits): Part {
-  const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const zip = asBuffer(bytes);
   refuseOleContainer(zip);
   const entries = listZip(zip).filter(({ name }) => XML_PART.test(name) && !CACHE_PART.test(name));
   if (entries.reduce((sum, { size }) => sum + size, 0) > limits.unpackedBytes) throw unpacksTooLarge(limits);

@@ -36,7 +36,7 @@ export function layOutTable(rows: GridRow[]): Table {
   const nameAbove = ({ start }: GridCell) => tiers.findLast((cell) => cell.start === start && hasText(cell))?.text;
   const names = (rows[header]?.cells ?? []).map((cell) => ({ ...cell, text: nameAbove(cell) ?? cell.text }));
   const fields = first < 0 ? [] : findFieldStarts(tiers, rows.slice(header + 1));
-  const marked = first < 0 ? rows : [...rows.slice(0, header + 1), ...withFillMarks(names, rows.slice(header + 1))];
+  const marked = first < 0 ? rows : [...rows.slice(0, header + 1), ...markFilledCells(names, rows.slice(header + 1))];
   // Masking follows a password's column from line to line, so in such a table the nested ones are written last.
   const waits = rows.some(({ nested }) => nested?.length) && rows.some(({ cells }) => namesSecret(cells));
   const nestedAfter = (index: number) =>
@@ -60,7 +60,7 @@ export function layOutTable(rows: GridRow[]): Table {
 }
 
 /** Puts a mark in each empty cell whose fill says something. */
-function withFillMarks(names: GridCell[], body: GridRow[]): GridRow[] {
+function markFilledCells(names: GridCell[], body: GridRow[]): GridRow[] {
   if (!body.some(({ cells }) => cells.some(({ fill, text }) => fill && !text))) return body;
   const edges = body.flatMap(({ cells }) => cells.flatMap(({ start, fill }) => (fill ? start : [])));
   const columns = [...new Set([...names.map(({ start }) => start), ...edges])].sort((a, b) => a - b);

@@ -13,7 +13,7 @@ export interface Streaming {
 }
 
 /** Returns the root. Throws on bad syntax, but on a reference to a forbidden character only once it is read. */
-export function parseXml(bytes: Uint8Array, streaming?: Streaming): Element {
+export function parseXml(bytes: Buffer, streaming?: Streaming): Element {
   const root = new LazyElement(new Markup(bytes), 0);
   if (streaming) {
     for (const parent of root.name === streaming.parent ? [root] : root.children) {
@@ -80,12 +80,10 @@ class Markup {
   /** One for each element, in the order of their start tags. */
   readonly records: Int32Array;
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Buffer) {
     // The packaging standard allows UTF-8, and UTF-16 behind a byte order mark.
     const utf16 = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : undefined;
-    this.bytes = utf16
-      ? Buffer.from(new TextDecoder(utf16).decode(bytes))
-      : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.bytes = utf16 ? Buffer.from(new TextDecoder(utf16).decode(bytes)) : bytes;
     this.latin1 = this.bytes.toString('latin1');
     this.records = locateElements(this.bytes, this.latin1);
   }

@@ -145,10 +145,10 @@ function continuation(lines: Line[], start: number, before: HorizontalSpan[]) {
   return found.body.length > 0 && linesUp && isTable(found.body) ? found : undefined;
 }
 
-const distance = (a: HorizontalSpan, b: HorizontalSpan) => Math.max(a.left - b.right, b.left - a.right);
+const gapAcross = (a: HorizontalSpan, b: HorizontalSpan) => Math.max(a.left - b.right, b.left - a.right);
 
 function nearestColumn(columns: HorizontalSpan[], phrase: HorizontalSpan): number {
-  const distances = columns.map((column) => distance(column, phrase));
+  const distances = columns.map((column) => gapAcross(column, phrase));
   return distances.indexOf(Math.min(...distances));
 }
 
@@ -178,11 +178,13 @@ function linesUnder(
     const second = places.findIndex(
       (place, at) =>
         place === places[at - 1] &&
-        (distance(line[at], line[at - 1]) > line[0].size * 2 || line[at - 1].text.length > 1),
+        (gapAcross(line[at], line[at - 1]) > line[0].size * 2 || line[at - 1].text.length > 1),
     );
     if (second > 0) {
       const column = seed[places[second]];
-      const [, farther] = line.slice(second - 1, second + 1).sort((a, b) => distance(column, a) - distance(column, b));
+      const [, farther] = line
+        .slice(second - 1, second + 1)
+        .sort((a, b) => gapAcross(column, a) - gapAcross(column, b));
       if (columnOf(seed, farther) < 0) unnamed = farther;
       break;
     }

@@ -112,7 +112,7 @@ export function joinPieces(drawn: Piece[]): Fragment[] {
     const unspaced = UNSPACED.test(last.text.slice(-1)) && UNSPACED.test(piece.text[0]);
     const text = (gap > (unspaced ? UNSPACED_WORD_GAP : WORD_GAP) ? ' ' : '') + piece.text;
     last.text += text;
-    runs[runs.length - 1].push({ text, script: text === piece.text ? scriptOf(piece, last) : undefined });
+    runs[runs.length - 1].push({ text, script: text === piece.text ? scriptByPosition(piece, last) : undefined });
     last.right = Math.max(last.right, piece.right);
     if (piece.size > last.size) Object.assign(last, { size, baseline: piece.baseline });
   }
@@ -120,7 +120,7 @@ export function joinPieces(drawn: Piece[]): Fragment[] {
   return fragments;
 }
 
-function scriptOf(piece: Fragment, line: Fragment): Script | undefined {
+function scriptByPosition(piece: Fragment, line: Fragment): Script | undefined {
   if (piece.size > line.size * MAX_SCRIPT_SIZE || UNSPACED.test(piece.text)) return undefined;
   const rise = (line.baseline - piece.baseline) / line.size;
   return rise >= MIN_RISE ? '^' : rise <= -MIN_DROP ? '_' : undefined;

@@ -13,7 +13,7 @@ export interface RuledColumns {
   firstRow: string;
 }
 
-interface Cell extends CellBox {
+interface RuledCell extends CellBox {
   glyphs: Glyph[];
   lines: Fragment[];
 }
@@ -27,14 +27,14 @@ const MAX_REPEATED_ACROSS = 10;
 const isNear = (a: number, b: number) => Math.abs(a - b) <= TOLERANCE_POINTS;
 const sorted = (numbers: number[]) => [...new Set(numbers)].sort((a, b) => a - b);
 const textOf = (lines: Fragment[]) => lines.map(({ text }) => text).join('');
-const hasText = ({ lines }: Cell) => lines.length > 0;
+const hasText = ({ lines }: RuledCell) => lines.length > 0;
 
 export function findRuledTables(glyphs: Glyph[], rules: Segment[], pageBefore: RuledColumns[]) {
   const angle = mainAngle(glyphs);
   const grids = findGrids(rules.map(([from, to]) => [alongText(from, angle), alongText(to, angle)]))
     .filter((boxes) => boxes.length > 1)
     .map((boxes) =>
-      boxes.map(({ left, right, top, bottom }): Cell => ({ left, right, top, bottom, glyphs: [], lines: [] })),
+      boxes.map(({ left, right, top, bottom }): RuledCell => ({ left, right, top, bottom, glyphs: [], lines: [] })),
     );
   fillCells(grids.flat(), glyphs, angle);
 
@@ -82,13 +82,13 @@ function mainAngle(glyphs: Glyph[]): number {
   return (counts.indexOf(Math.max(...counts)) * Math.PI) / 2;
 }
 
-function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
+function fillCells(cells: RuledCell[], glyphs: Glyph[], angle: number): void {
   if (cells.length === 0) return;
   // A table inside a cell takes its text before that cell does.
   const area = ({ left, right, top, bottom }: CellBox) => (right - left) * (bottom - top);
   const smallestFirst = cells.toSorted((a, b) => area(a) - area(b));
-  const cellsAtHeight = new Map<number, Cell[]>();
-  let cell: Cell | undefined;
+  const cellsAtHeight = new Map<number, RuledCell[]>();
+  let cell: RuledCell | undefined;
   for (const [index, glyph] of glyphs.entries()) {
     const last = glyphs[index - 1];
     // Text that overflows its cell stays whole.
@@ -110,22 +110,22 @@ function fillCells(cells: Cell[], glyphs: Glyph[], angle: number): void {
 }
 
 /** Whether a row of boxes is a frame around laid-out text. Writing it as one table row would lose that layout. */
-function isFrame(row: Cell[]): boolean {
+function isFrame(row: RuledCell[]): boolean {
   // One line across a table is a heading within it.
   if (row.length === 1) return row[0].lines.length > 1;
-  const hasColumns = ({ lines }: Cell) => {
+  const hasColumns = ({ lines }: RuledCell) => {
     const starts = lines
       .filter((line, at) => at > 0 && line.left > lines[at - 1].right)
       .map(({ left }) => Math.round(left));
     return new Set(starts).size < starts.length;
   };
-  const isLaidOut = (cell: Cell) => cell.lines.length > MAX_CELL_LINES || hasColumns(cell);
+  const isLaidOut = (cell: RuledCell) => cell.lines.length > MAX_CELL_LINES || hasColumns(cell);
   return row.length === 2 && hasText(row[0]) && row.some(isLaidOut);
 }
 
 /** Divides a grid where no wall runs on from one row to the next, and at its frames. */
-function tablesIn(grid: Cell[]): Cell[][] {
-  const tables: Cell[][] = [];
+function tablesIn(grid: RuledCell[]): RuledCell[][] {
+  const tables: RuledCell[][] = [];
 
   let bottom = Number.NEGATIVE_INFINITY;
   for (const top of sorted(grid.map((cell) => cell.top))) {
@@ -151,7 +151,7 @@ function hasSameWalls(before: number[], edges: number[]): boolean {
   );
 }
 
-function arrangeRows(cells: Cell[], starts: number[]): Fragment[][][] {
+function arrangeRows(cells: RuledCell[], starts: number[]): Fragment[][][] {
   const written = cells.filter(hasText);
   const tops = sorted(written.map(({ top }) => top));
   // The columns that have a name of their own. Other edges come from indents, or from a form built on a fine grid.

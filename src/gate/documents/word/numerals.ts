@@ -41,7 +41,7 @@ const ROMAN = Object.entries({
   i: 1,
 });
 
-type Format = (count: number) => string | undefined;
+type NumeralFormat = (count: number) => string | undefined;
 
 const withDigits = (digits: string) => (count: number) =>
   String(count).replace(/\d/g, (digit) => digits[Number(digit)]);
@@ -55,16 +55,16 @@ function halfWidth(kana: string): string {
 }
 
 /** After z come aa, bb and cc. */
-function letters(alphabet: string): Format {
+function letters(alphabet: string): NumeralFormat {
   return (count) => alphabet[(count - 1) % alphabet.length]?.repeat(Math.ceil(count / alphabet.length));
 }
 
-function upperCase(format: Format, locale = 'en'): Format {
+function upperCase(format: NumeralFormat, locale = 'en'): NumeralFormat {
   return (count) => format(count)?.toLocaleUpperCase(locale);
 }
 
 /** Greek and Hebrew have a letter for each of the ones, tens and hundreds. */
-function additive(...places: string[]): Format {
+function additive(...places: string[]): NumeralFormat {
   const signs = places.map((place) => ['', ...place.split(' ')]);
   return (count) => {
     const parts = [...String(count)].map((digit, at, all) => signs[all.length - 1 - at]?.[Number(digit)]);
@@ -73,7 +73,7 @@ function additive(...places: string[]): Format {
 }
 
 /** Chinese writes one zero for the places that it skips: 101 is 一百零一. */
-function chinese(digits: string, units: string): Format {
+function chinese(digits: string, units: string): NumeralFormat {
   return (count) =>
     [...String(count)]
       .map((digit, at, all) => (digit === '0' ? '0' : digits[Number(digit)] + (units[all.length - 2 - at] ?? '')))
@@ -100,7 +100,8 @@ const capitalised = (text: string) => text[0].toUpperCase() + text.slice(1);
 const greek = additive('α β γ δ ε στ ζ η θ', 'ι κ λ μ ν ξ ο π ϟ', 'ρ σ τ υ φ χ ψ ω ϡ');
 const hebrew = additive('א ב ג ד ה ו ז ח ט', 'י כ ל מ נ ס ע פ צ', 'ק ר ש ת');
 /** Tens are counted, and from 100 on the digits are only listed. */
-const shortChinese: Format = (count) => (count < 100 ? chinese(KANJI_DIGITS, '十') : withDigits(CIRCLE_DIGITS))(count);
+const shortChinese: NumeralFormat = (count) =>
+  (count < 100 ? chinese(KANJI_DIGITS, '十') : withDigits(CIRCLE_DIGITS))(count);
 
 function roman(count: number): string {
   let rest = count;
@@ -110,7 +111,7 @@ function roman(count: number): string {
 }
 
 /** 21 is 二十一. `units` are for ones, tens, hundreds and thousands; legal numbers also spell out a 1 before them. */
-function counting(digits: string, units: string[], spellsOne = false): Format {
+function counting(digits: string, units: string[], spellsOne = false): NumeralFormat {
   return (count) =>
     [...String(count)]
       .map((digit, index, all) => {
@@ -127,7 +128,7 @@ function ordinal(count: number): string {
 }
 
 /** By the names of ST_NumberFormat in ECMA-376. */
-const FORMATS = new Map<string | undefined, Format>([
+const FORMATS = new Map<string | undefined, NumeralFormat>([
   ['none', () => ''],
   ['decimalZero', (count) => String(count).padStart(2, '0')],
   ['decimalFullWidth', withDigits('０１２３４５６７８９')],
@@ -193,7 +194,7 @@ const FORMATS = new Map<string | undefined, Format>([
 ]);
 
 /** Any other custom format is known by its first three numbers, as in `I, II, III, ...`. */
-const BY_SAMPLE = new Map<string | undefined, Format>(
+const BY_SAMPLE = new Map<string | undefined, NumeralFormat>(
   [...FORMATS.values()].toReversed().map((format) => [`${[1, 2, 3].map(format).join(', ')}, ...`, format]),
 );
 

@@ -39,7 +39,7 @@ interface Paragraph {
 }
 
 /** How the run that is being read looks. */
-type Format = Omit<TextRun, 'text'> & { font?: string };
+type RunFormat = Omit<TextRun, 'text'> & { font?: string };
 
 const WRAPPERS = ['sdt', 'sdtContent', 'customXml', 'ins', 'moveTo'];
 // Tracked deletions, furigana, and properties, whose tab stops and revisions would pass for content.
@@ -107,7 +107,7 @@ class BlockReader {
     ];
   }
 
-  #collect(parent: Element, paragraph: Paragraph, format: Format): void {
+  #collect(parent: Element, paragraph: Paragraph, format: RunFormat): void {
     const { attached } = paragraph;
     for (const element of parent.children) {
       const { name } = element;
@@ -139,7 +139,7 @@ class BlockReader {
     }
   }
 
-  #collectRun(run: Element, paragraph: Paragraph, outer: Format): void {
+  #collectRun(run: Element, paragraph: Paragraph, outer: RunFormat): void {
     const property = this.#styles.ofRun(run, paragraph.styles);
     if (switchedOn(property('vanish'))) {
       for (const mark of children(run, 'fldChar')) this.#markField(mark, paragraph, true);
@@ -162,7 +162,7 @@ class BlockReader {
     }
   }
 
-  #collectSimpleField(field: Element, paragraph: Paragraph, format: Format): void {
+  #collectSimpleField(field: Element, paragraph: Paragraph, format: RunFormat): void {
     // Its code is an attribute, and looks as its first run does.
     const property = this.#styles.ofRun(descendants(field, 'r')[0] ?? field, paragraph.styles);
     const text = switchedOn(property('vanish')) ? '' : (prefixed(field, 'instr') ?? '');

@@ -54,12 +54,12 @@ export function readFloating(sheet: Part, root: Element, grid: Grid): { floating
       if (!below || (state !== 'off' && !below.startsWith(CHECKED))) checkBoxes.set(key, { ...position, text });
     } else if (label) floating.push({ kind: 'text', ...positionOf(box, grid), text: label });
     else if (type !== 'gbox')
-      floating.push({ kind: 'left-out', ...positionOf(box, grid), leftOut: leftOutKind(control) });
+      floating.push({ kind: 'left-out', ...positionOf(box, grid), leftOut: kindOfControl(control) });
   }
   return { floating: floating.sort(inReadingOrder), checkBoxes: [...checkBoxes.values()] };
 }
 
-function leftOutKind({ type }: Control): LeftOutKind {
+function kindOfControl({ type }: Control): LeftOutKind {
   if (type === 'ole') return 'embedded object';
   return type === 'pict' ? 'picture' : 'form control';
 }

@@ -71,7 +71,7 @@ function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titleBlocks
   output.heading(name);
   if (titleBlock.length > 0) output.leaveOut('title block');
   const isWhole = (table?: SheetTable) => table && (titleBlock[table.first] ?? rows[table.first]) === rows[table.first];
-  const extras = new Extras(output, sheet);
+  const overlays = new OverlayWriter(output, sheet);
   let layout: TableLayout | undefined;
   let headerLine = 0;
   let above: SheetRow | undefined;
@@ -79,8 +79,8 @@ function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titleBlocks
     let row = titleBlock[index] ?? original;
     const table = row === original && isWhole(tableOf[index]) ? tableOf[index] : undefined;
     const heading = headings.get(row);
-    extras.writeAbove(row.number);
-    if (table ? index === table.first : heading || row.gap > 0) extras.writeComments();
+    overlays.writeAbove(row.number);
+    if (table ? index === table.first : heading || row.gap > 0) overlays.writeComments();
     if (row.cells.length === 0) continue;
 
     if (table?.first === index) {
@@ -91,17 +91,17 @@ function writeSheet(output: TextBuilder, name: string, sheet: Sheet, titleBlocks
     if (heading)
       output.heading(rowLine(row.number, [{ ...fields[0], text: heading.name }]), heading.depth + 1, heading.name);
     else if (fields.length > 0) output.line(rowLine(row.number, fields));
-    extras.noteComments(row.number, fields);
+    overlays.noteComments(row.number, fields);
     if (table?.header === index) headerLine = output.lineCount;
     if (table?.last === index) output.markTable(headerLine);
     above = row;
   }
-  extras.writeAbove(Number.POSITIVE_INFINITY);
-  extras.writeComments();
+  overlays.writeAbove(Number.POSITIVE_INFINITY);
+  overlays.writeComments();
 }
 
 /** Writes the shapes and comments of a sheet as its rows go by. */
-class Extras {
+class OverlayWriter {
   #nextFloating = 0;
   #nextComment = 0;
   /** Comments are held until a table or a block of rows ends, since masking needs its lines to be adjacent. */

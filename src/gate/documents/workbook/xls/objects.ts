@@ -3,8 +3,8 @@
 import type { Element } from '../../office/xml.ts';
 import { cellAddress } from '../sheet-grid.ts';
 import { element } from './parts.ts';
-import { type BiffRecord, Fields, type FormattedText, RECORD } from './records.ts';
-import type { Styles } from './styles.ts';
+import { type BiffRecord, FieldReader, type FormattedText, RECORD } from './records.ts';
+import type { XlsStyles } from './styles.ts';
 
 /** What Excel knows of a shape, beyond its geometry. */
 export interface SheetObject {
@@ -60,7 +60,7 @@ export class SheetObjects {
       this.#byId.set(data.readUInt16LE(6), this.#latest);
       this.#addPieces(continued);
     } else if (type === RECORD.TxO) {
-      const fields = new Fields(record, data.length);
+      const fields = new FieldReader(record, data.length);
       const text = fields.characters(data.readUInt16LE(10));
       const runs = text ? fields.runs(Math.floor(data.readUInt16LE(12) / TEXT_RUN_BYTES), 4) : [];
       if (this.#latest && text) this.#latest.text = { text, runs };
@@ -68,8 +68,8 @@ export class SheetObjects {
     }
   }
 
-  comments(styles: Styles): Element {
-    const authors = new Set(this.#notes.map((note) => new Fields(note, 8).string().text));
+  comments(styles: XlsStyles): Element {
+    const authors = new Set(this.#notes.map((note) => new FieldReader(note, 8).string().text));
     const names = Array.from(authors, (name) => element('author', {}, name));
     const comments = this.#notes.map(({ data }) => {
       const text = this.#byId.get(data.readUInt16LE(6))?.text;

@@ -3,23 +3,23 @@
  * what is hidden, how a value is shown and how a sheet is laid out.
  */
 
-import { CORRUPT, ENCRYPTED, MEBIBYTE, Unreadable } from '../../extraction.ts';
+import { asBuffer, CORRUPT, ENCRYPTED, MEBIBYTE, Unreadable } from '../../extraction.ts';
 import { isCompoundFile, type Part } from '../../office/office-file.ts';
 import type { Element } from '../../office/xml.ts';
 import { parseXml } from '../../office/xml-parser.ts';
 import { listZip } from '../../office/zip.ts';
 import { openCompoundFile } from './compound-file.ts';
 import { element, type Link, linkTo, part, referenceAt } from './parts.ts';
-import { type BiffRecord, Fields, RECORD, recordAt, substream } from './records.ts';
-import { Styles } from './styles.ts';
+import { type BiffRecord, FieldReader, RECORD, recordAt, substream } from './records.ts';
+import { XlsStyles } from './styles.ts';
 import { worksheetPart } from './worksheet.ts';
 
 const BIFF8 = 0x600;
 const [WORKSHEET, CHART_SHEET] = [0, 2];
 
 export function openXls(bytes: Uint8Array): Part {
-  const stream = workbookStream(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-  const styles = new Styles();
+  const stream = workbookStream(asBuffer(bytes));
+  const styles = new XlsStyles();
   const sheets: BiffRecord[] = [];
   const filters = new Map<number, string>();
   const links: Link[] = [];
@@ -48,7 +48,7 @@ export function openXls(bytes: Uint8Array): Part {
       const records = substream(stream, data.readUInt32LE(0));
       links.push({ type: 'worksheet', id, part: () => worksheetPart(stream, records, styles, filters.get(index)) });
     }
-    const name = new Fields(record, 7).string(data[6]).text;
+    const name = new FieldReader(record, 7).string(data[6]).text;
     return element('sheet', { name, state: data[4] & 3 ? 'hidden' : 'visible', 'r:id': id });
   });
   return part(element('workbook', {}, [element('workbookPr', { date1904 }), element('sheets', {}, entries)]), links);
@@ -88,8 +88,8 @@ function otherContent(file: Buffer): Unreadable {
   return new Unreadable(content ? { ...CORRUPT, advice } : CORRUPT);
 }
 
-function* sharedStrings(record: BiffRecord, styles: Styles): Generator<Element> {
-  const fields = new Fields(record, 4);
+function* sharedStrings(record: BiffRecord, styles: XlsStyles): Generator<Element> {
+  const fields = new FieldReader(record, 4);
   // Some programs state more strings than they write.
   for (let left = fields.uint32(); left > 0 && !fields.isAtEnd; left--) yield styles.richText('si', fields.string());
 }

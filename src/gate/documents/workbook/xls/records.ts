@@ -96,7 +96,7 @@ const HAS_PHONETICS = 4;
 const HAS_RUNS = 8;
 
 /** Reads the fields of a record in turn, on into its Continue records. Throws at the end of the last. */
-export class Fields {
+export class FieldReader {
   readonly #parts: Buffer[];
   #part = 0;
   #at: number;

@@ -7,7 +7,7 @@ import { anchoredBox, type Grid } from '../sheet-grid.ts';
 import type { SheetObject, SheetObjects } from './objects.ts';
 import { type Art, type ArtShape, presetName, readOfficeArt } from './office-art.ts';
 import { element, type Link, linkTo } from './parts.ts';
-import type { Styles } from './styles.ts';
+import type { XlsStyles } from './styles.ts';
 
 const PROPERTY = {
   rotation: 0x4,
@@ -26,7 +26,7 @@ const RISES = { superscript: 30_000, subscript: -25_000 };
 
 export function drawnParts(
   objects: SheetObjects,
-  styles: Styles,
+  styles: XlsStyles,
   grid: Grid,
 ): { links: Link[]; controls: Element; oleObjects: Element } {
   const art = readOfficeArt(objects.drawing);
@@ -185,7 +185,7 @@ function geometry(shape: ArtShape): Element | undefined {
   return element('prstGeom', { prst }, [element('avLst', {}, guides)]);
 }
 
-function textBody({ text }: SheetObject, { wordArt = '' }: ArtShape, styles: Styles): Element {
+function textBody({ text }: SheetObject, { wordArt = '' }: ArtShape, styles: XlsStyles): Element {
   const paragraphs = [element('p')];
   for (const { text: stretch, font } of styles.stretches(text ?? { text: wordArt, runs: [] })) {
     const look = { strike: font?.isStruck ? 'sngStrike' : undefined, baseline: font?.script && RISES[font.script] };

@@ -2,7 +2,7 @@
 
 import type { Element } from '../../office/xml.ts';
 import { element, escaped } from './parts.ts';
-import { type BiffRecord, Fields, type FormattedText, RECORD } from './records.ts';
+import { type BiffRecord, FieldReader, type FormattedText, RECORD } from './records.ts';
 
 export interface Font {
   name: string;
@@ -20,7 +20,7 @@ const JAPAN = 81;
 const FILL_COLOUR_PROPERTY = 4;
 const [RGB_COLOUR, THEME_COLOUR] = [2, 3];
 
-export class Styles {
+export class XlsStyles {
   readonly #fonts: Font[] = [];
   readonly #formats = new Map<number, string>();
   readonly #cellFormats: Buffer[] = [];
@@ -34,14 +34,15 @@ export class Styles {
     const { type, data } = record;
     if (type === RECORD.Font) {
       const font = {
-        name: new Fields(record, 15).string(data[14]).text,
+        name: new FieldReader(record, 15).string(data[14]).text,
         isBold: data.readUInt16LE(6) >= BOLD_WEIGHT,
         isStruck: (data[2] & 8) !== 0,
         script: SCRIPTS[data[8]],
       };
       if (this.#fonts.length === SKIPPED_FONT) this.#fonts.push(this.#fonts[0]);
       this.#fonts.push(font);
-    } else if (type === RECORD.Format) this.#formats.set(data.readUInt16LE(0), new Fields(record, 2).string().text);
+    } else if (type === RECORD.Format)
+      this.#formats.set(data.readUInt16LE(0), new FieldReader(record, 2).string().text);
     else if (type === RECORD.XF) this.#cellFormats.push(data);
     else if (type === RECORD.XFExt) this.#addExtension(data);
     else if (type === RECORD.Country) this.#isJapanese = data.readUInt16LE(2) === JAPAN;

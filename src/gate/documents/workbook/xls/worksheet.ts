@@ -5,9 +5,9 @@ import type { Element } from '../../office/xml.ts';
 import { cellAddress, readGrid } from '../sheet-grid.ts';
 import { SheetObjects } from './objects.ts';
 import { element, escaped, type Link, linkTo, part, referenceAt } from './parts.ts';
-import { type BiffRecord, Fields, RECORD, recordAt } from './records.ts';
+import { type BiffRecord, FieldReader, RECORD, recordAt } from './records.ts';
 import { drawnParts } from './shapes.ts';
-import type { Styles } from './styles.ts';
+import type { XlsStyles } from './styles.ts';
 
 const { Blank, BoolErr, Formula, Label, LabelSst, MulBlank, MulRk, RK, RString } = RECORD;
 const CELLS = new Set<number>([Blank, BoolErr, Formula, Label, LabelSst, MulBlank, MulRk, RECORD.Number, RK, RString]);
@@ -19,7 +19,7 @@ const WIDTH_UNITS = 256;
 export function worksheetPart(
   stream: Buffer,
   records: Iterable<BiffRecord>,
-  styles: Styles,
+  styles: XlsStyles,
   filterRange?: string,
 ): Part {
   /** For each row, where the records of its cells start. They may come in any order, and are decoded a row at a time. */
@@ -87,7 +87,7 @@ interface Value {
   content?: Element;
 }
 
-function cellsOf(stream: Buffer, record: BiffRecord, styles: Styles): (Value & { column: number; style: number })[] {
+function cellsOf(stream: Buffer, record: BiffRecord, styles: XlsStyles): (Value & { column: number; style: number })[] {
   const { type, data } = record;
   const column = data.readUInt16LE(2);
   if (type !== MulRk && type !== MulBlank) {
@@ -101,14 +101,14 @@ function cellsOf(stream: Buffer, record: BiffRecord, styles: Styles): (Value & {
   });
 }
 
-function cellValue(stream: Buffer, record: BiffRecord, styles: Styles): Value {
+function cellValue(stream: Buffer, record: BiffRecord, styles: XlsStyles): Value {
   const { type, data } = record;
   if (type === Blank) return {};
   if (type === LabelSst) return { type: 's', content: stored(data.readUInt32LE(6)) };
   if (type === RK) return { content: stored(rkNumber(data.readInt32LE(6))) };
   if (type === BoolErr) return booleanOrError(data[6], data[7] !== 0);
   if (type === Label || type === RString) {
-    const fields = new Fields(record, 6);
+    const fields = new FieldReader(record, 6);
     const string = fields.string();
     if (type === RString) string.runs = fields.runs(fields.uint16());
     return { type: 'inlineStr', content: styles.richText('is', string) };
@@ -125,7 +125,9 @@ function stringResult(stream: Buffer, formula: BiffRecord): Value {
   if (next.type === RECORD.ShrFmla || next.type === RECORD.Array || next.type === RECORD.Table) {
     next = recordAt(stream, next.end);
   }
-  return next.type === RECORD.String ? { type: 'str', content: stored(escaped(new Fields(next).string().text)) } : {};
+  return next.type === RECORD.String
+    ? { type: 'str', content: stored(escaped(new FieldReader(next).string().text)) }
+    : {};
 }
 
 const ERRORS: Record<number, string> = {
