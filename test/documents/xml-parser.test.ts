@@ -36,7 +36,7 @@ const characters = joined(
   ),
   5,
 );
-const aside = fc.constantFrom('<!-- <a> & - -->', '<!---->', '<?go <a> & ? ?>');
+const aside = fc.constantFrom('<!-- <a> & - -->', '<!---->', '<!-->-->', '<?go <a> & ? ?>');
 const value = fc
   .tuple(fc.constantFrom('"', "'"), characters)
   .map(([quote, text]) => quote + text.replaceAll(quote, '') + quote);
@@ -117,6 +117,11 @@ test.each(['', ' ', '</a>', '<a/><a/>', '<a/>b', '<![CDATA[a]]>', '<a>&#0;</a>',
   '%j is refused',
   (xml) => expect(() => whole(parseXml(Buffer.from(xml)))).toThrow(),
 );
+
+test('a very large document is read as a small one is', () => {
+  const xml = '<w:c r="A1" ref="設&amp;">a<c>b\r\n</c></w:c>';
+  expect(whole(parseXml(Buffer.from(xml + ' '.repeat(2 ** 24))))).toEqual(bySaxes(xml));
+});
 
 test('streaming hands over the children of one element, and one branch of alternative content', () => {
   const alternatives =

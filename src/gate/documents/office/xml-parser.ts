@@ -4,6 +4,7 @@
  * made only when they are asked for. No entity that a document defines is expanded, and nothing is opened.
  */
 
+import { MEBIBYTE } from '../extraction.ts';
 import { descendants, type Element } from './xml.ts';
 
 /** Hands over each child of `parent`, the root or a child of it, so that a large part is never held whole as objects. */
@@ -51,6 +52,7 @@ const BANG = 0x21;
 const QUOTE = 0x22;
 const AMPERSAND = 0x26;
 const APOSTROPHE = 0x27;
+const HYPHEN = 0x2d;
 const SLASH = 0x2f;
 const COLON = 0x3a;
 const LESS = 0x3c;
@@ -72,53 +74,60 @@ function endsName(byte: number): boolean {
   return byte <= BLANK || byte === GREATER || byte === SLASH || byte === EQUALS;
 }
 
+const MAX_COPIED_BYTES = 16 * MEBIBYTE;
+
 /** A whole document, whose syntax is checked. Positions count bytes of UTF-8. */
 class Markup {
   readonly bytes: Buffer;
-  /** A character for each byte, for patterns and slices. Few of the values that are read need more decoding. */
-  readonly latin1: string;
   /** One for each element, in the order of their start tags. */
   readonly records: Int32Array;
+  /** Slicing this copy is quicker than decoding. A very large document does without, to leave the memory for its cells. */
+  private readonly latin1: string | undefined;
 
   constructor(bytes: Buffer) {
     // The packaging standard allows UTF-8, and UTF-16 behind a byte order mark.
     const utf16 = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : undefined;
     this.bytes = utf16 ? Buffer.from(new TextDecoder(utf16).decode(bytes)) : bytes;
-    this.latin1 = this.bytes.toString('latin1');
-    this.records = locateElements(this.bytes, this.latin1);
+    const latin1 = this.bytes.toString('latin1');
+    this.records = locateElements(this.bytes, latin1);
+    this.latin1 = latin1.length <= MAX_COPIED_BYTES ? latin1 : undefined;
   }
 
   /** A name, or the value of an attribute. */
   value(start: number, end: number): string {
-    return this.isPlain(start, end)
-      ? this.latin1.slice(start, end)
-      : resolved(this.bytes.toString('utf8', start, end).replace(/\r\n|[\t\n\r]/g, ' '));
+    return this.plain(start, end) ?? resolved(this.decoded(start, end).replace(/[\t\n]/g, ' '));
   }
 
   /** From the end of a start tag up to the next tag. */
   text(from: number): string {
-    const { bytes, latin1 } = this;
+    const { bytes } = this;
     if (bytes[from - 2] === SLASH) return '';
     let text = '';
     for (let at = from; ; ) {
-      const end = latin1.indexOf('<', at);
-      text += this.isPlain(at, end) ? latin1.slice(at, end) : resolved(this.lines(at, end));
-      if (bytes[end + 1] !== BANG && bytes[end + 1] !== QUESTION) return text;
-      at = skip(OTHER_CONTENT, latin1, end);
-      if (latin1.startsWith('<![', end)) text += this.lines(end + '<![CDATA['.length, at - ']]>'.length);
+      let end = at;
+      while (bytes[end] !== LESS) end++;
+      text += this.plain(at, end) ?? resolved(this.decoded(at, end));
+      if (bytes[end + 1] === QUESTION) at = bytes.indexOf('?>', end + '<?'.length) + '?>'.length;
+      else if (bytes[end + 1] !== BANG) return text;
+      else if (bytes[end + 2] === HYPHEN) at = bytes.indexOf('-->', end + '<!--'.length) + '-->'.length;
+      else {
+        at = bytes.indexOf(']]>', end) + ']]>'.length;
+        text += this.decoded(end + '<![CDATA['.length, at - ']]>'.length);
+      }
     }
   }
 
-  private lines(start: number, end: number): string {
+  private decoded(start: number, end: number): string {
     return this.bytes.toString('utf8', start, end).replace(/\r\n?/g, '\n');
   }
 
-  private isPlain(start: number, end: number): boolean {
+  /** Undefined unless each byte stands for itself. */
+  private plain(start: number, end: number): string | undefined {
     for (let at = start; at < end; at++) {
       const byte = this.bytes[at];
-      if (byte < BLANK || byte === AMPERSAND || byte >= 0x80) return false;
+      if (byte < BLANK || byte === AMPERSAND || byte >= 0x80) return undefined;
     }
-    return true;
+    return this.latin1?.slice(start, end) ?? this.bytes.toString('latin1', start, end);
   }
 }
 
@@ -139,6 +148,7 @@ function skip(pattern: RegExp, latin1: string, at: number): number {
   return pattern.test(latin1) && pattern.lastIndex > at ? pattern.lastIndex : malformed();
 }
 
+/** `latin1` has a character for each byte, for the patterns. */
 function locateElements(bytes: Buffer, latin1: string): Int32Array {
   let at = 0;
   for (BEFORE_ROOT.lastIndex = 0; BEFORE_ROOT.test(latin1); ) at = BEFORE_ROOT.lastIndex;

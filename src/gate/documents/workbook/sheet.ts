@@ -26,11 +26,11 @@ export interface SheetCell extends CellValue {
   isCheckBox?: boolean;
 }
 
-/** All cells are made here and in `copyCell`, in one shape. With several, V8 compiles the code that lays them out many times. */
 export function makeCell(column: number, text: string, look = '', isNumber = false): SheetCell {
-  return { column, text, look, isNumber, right: undefined, bottom: undefined, isRepeated: false, isCheckBox: false };
+  return { column, text, look, isNumber };
 }
 
+/** Each place that spreads a cell would give it another shape, and V8 would compile the layout anew for each. */
 export function copyCell(cell: SheetCell, changes: Partial<SheetCell> = {}): SheetCell {
   const { column, text, look, isNumber, right, bottom, isRepeated, isCheckBox } = cell;
   return Object.assign({ column, text, look, isNumber, right, bottom, isRepeated, isCheckBox }, changes);
