@@ -37,7 +37,7 @@ export function unifiedDiff(path: string, { before, after, edits, outlines }: Li
         passed += hunk.length;
         continue;
       }
-      write('', [`${hunkHeading(hunk)}  ${sectionTitle(outlines, edits.at(hunk.firstEdit))}`.trimEnd()], 0, 1);
+      write('', [`${hunkHeading(hunk)} ${sectionTitle(outlines, edits.at(hunk.firstEdit))}`.trimEnd()], 0, 1);
       // Context comes from the new text, so that it has a workbook's present cell addresses.
       let newNext = hunk.newStart;
       for (let at = hunk.firstEdit; at <= hunk.lastEdit && passed < end; at++) {
