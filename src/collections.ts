@@ -1,4 +1,4 @@
-/** Groups and counts the items of a list. Node 20 has no `Map.groupBy`. */
+/** Groups, counts and looks up the items of a list or a map. Node 20 has no `Map.groupBy`. */
 
 /** The keys, and the items of each, stay in their order. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
@@ -30,4 +30,28 @@ export function tally(values: readonly string[]): [value: string, count: number]
 
 export function sum(numbers: readonly number[]): number {
   return numbers.reduce((total, each) => total + each, 0);
+}
+
+/** Computes each key's value once. `known` may hold earlier results, or be read afterwards. */
+export function memoized<Key, Value>(
+  compute: (key: Key) => Value,
+  known: Pick<Map<Key, Value>, 'get'> & { set(key: Key, value: Value): unknown } = new Map(),
+): (key: Key) => Value {
+  return (key) => {
+    const value = known.get(key) ?? compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
+/** The last place in an ascending array whose value is at most `value`. */
+export function floorIndex(ascending: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = ascending.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >>> 1;
+    if (ascending[middle] <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
 }

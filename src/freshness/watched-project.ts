@@ -9,7 +9,7 @@ import { resolveLinks } from '../config/user-input.ts';
 import type { Listing } from '../gate/listing.ts';
 import { errorCode } from '../problem.ts';
 import { GitFiles, listRefFiles, trackingFiles } from '../sources/git/git-files.ts';
-import { foldersAbove } from '../sources/git/rule-files.ts';
+import { foldersFromTop } from '../sources/git/rule-files.ts';
 import type { IndexLocation } from '../store/location.ts';
 import type { ProjectSpec } from '../store/rules.ts';
 import { stampOf } from '../store/shard-format.ts';
@@ -205,6 +205,6 @@ async function findGitFiles(root: string): Promise<string[]> {
     ...[checkout, ...submodules.checkouts].flatMap(trackingFiles),
     ...submodules.uninitialised.map((folder) => join(folder, '.git')),
     ...refFiles,
-    ...foldersAbove(checkout.top, root).map(({ folder }) => join(folder, '.gitignore')),
+    ...foldersFromTop(checkout.top, root).map(({ folder }) => join(folder, '.gitignore')),
   ];
 }

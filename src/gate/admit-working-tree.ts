@@ -8,7 +8,7 @@ import { DeclaredEncodings } from '../sources/git/declared-encodings.ts';
 import { Git, type GitSettings, gitSettingsAfter } from '../sources/git/git.ts';
 import { findCheckout, findGitFolders, isBareRepository, isLinkedWorktree } from '../sources/git/git-files.ts';
 import { readHeadState } from '../sources/git/head-state.ts';
-import { foldersAbove, prefixWithin, readRulesFile } from '../sources/git/rule-files.ts';
+import { foldersFromTop, prefixWithin, readRulesFile } from '../sources/git/rule-files.ts';
 import { NAMES_IGNORE_CASE } from '../sources/letter-case.ts';
 import { byPath, type SourceFile } from '../sources/source.ts';
 import {
@@ -108,7 +108,7 @@ class WalkFilter implements FolderFilter {
     this.ownPaths = new Set(ownPaths.map((path) => prefixWithin(root, path).slice(0, -1)));
     const top = findCheckout(root)?.top ?? root;
     this.rootPrefix = prefixWithin(top, root);
-    for (const { folder, base } of foldersAbove(top, root)) this.readAttributes(folder, base, base === '');
+    for (const { folder, base } of foldersFromTop(top, root)) this.readAttributes(folder, base, base === '');
   }
 
   onFailure(folder: string, error: unknown): void {

@@ -6,13 +6,13 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { memoized } from '../collections.ts';
 import { findRepository } from '../sources/git/git-files.ts';
 import type { DefaultBranch, Repository } from '../sources/git/repository.ts';
-import { foldersAbove, readRulesBytes } from '../sources/git/rule-files.ts';
+import { foldersFromTop, readRulesBytes } from '../sources/git/rule-files.ts';
 import { parentPrefix } from '../text/paths.ts';
 import type { IgnoreRules } from './ignore-rules.ts';
 import { isRegularFile } from './listing.ts';
-import { memoized } from './memoize.ts';
 
 /** The commits that stand for today. */
 export interface Tips {
@@ -183,5 +183,5 @@ async function readGitignores(repository: Repository, commit: string, ids: strin
 
 /** The way from the root to each folder above it in the repository, such as `../`. */
 function waysUp({ folder }: Repository): string[] {
-  return foldersAbove(findRepository(folder)?.top ?? folder, folder).map(({ up }) => up);
+  return foldersFromTop(findRepository(folder)?.top ?? folder, folder).map(({ up }) => up);
 }

@@ -22,6 +22,7 @@
  * reason is one of format or size. `test/architecture.test.ts` checks that there is no way round the gate.
  */
 
+import { memoized } from '../collections.ts';
 import { buildOutline } from '../outline/file-outline.ts';
 import { clipName } from '../outline/section-names.ts';
 import { type SourceFile, SourceReader } from '../sources/source.ts';
@@ -37,7 +38,6 @@ import { DocumentExtractor } from './documents/extractor.ts';
 import { carriesDiagram, isDocument, isSvg } from './documents/formats.ts';
 import type { FileRefusal } from './listing.ts';
 import { loadMarkupReader } from './markup/markup-reader.ts';
-import { memoized } from './memoize.ts';
 import { PathRules, sizeLimitOf } from './path-rules.ts';
 import { createMasker } from './secrets/mask.ts';
 import { decodeFile, UNDECODED_WORD } from './text-rules.ts';

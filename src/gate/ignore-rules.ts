@@ -8,7 +8,7 @@ import Encoding from 'encoding-japanese';
 import ignore, { type Ignore } from 'ignore';
 import { Git, type GitSettings } from '../sources/git/git.ts';
 import { findGitFolders, findRepository } from '../sources/git/git-files.ts';
-import { foldersAbove, linesOfBytes, prefixWithin, readRulesBytes } from '../sources/git/rule-files.ts';
+import { foldersFromTop, linesOfBytes, prefixWithin, readRulesBytes } from '../sources/git/rule-files.ts';
 import { NAMES_IGNORE_CASE } from '../sources/letter-case.ts';
 
 interface Checkout {
@@ -56,7 +56,7 @@ export class IgnoreRules {
 
   /** Adds the `.gitignore` of each folder above the root. `read` is given the way there, such as `../`. */
   withFoldersAbove(root: string, read: (up: string) => Buffer): IgnoreRules {
-    return foldersAbove(this.checkout.top, root).reduce<IgnoreRules>(
+    return foldersFromTop(this.checkout.top, root).reduce<IgnoreRules>(
       (rules, { base, up }) => rules.with(read(up), base, `${up}.gitignore`),
       this,
     );

@@ -4,6 +4,7 @@
  */
 
 import { createHash } from 'node:crypto';
+import { memoized } from '../collections.ts';
 import { errorCode, errorMessage, Problem } from '../problem.ts';
 import { ChangeReader, type KnownChanges, STAGED } from '../sources/git/changes.ts';
 import type { Repository } from '../sources/git/repository.ts';
@@ -13,7 +14,6 @@ import { ANALYSIS_REVISION } from './analysis-revision.ts';
 import { CurrentIgnores, readGitignoresOnDisk, type Tips } from './current-ignores.ts';
 import { type FormerNames, findFormerNames, type MoveSearch } from './former-names.ts';
 import { IgnoreRules } from './ignore-rules.ts';
-import { memoized } from './memoize.ts';
 import type { LaterName } from './move-tracer.ts';
 import { hasBracketGlobs, PathRules } from './path-rules.ts';
 

@@ -5,14 +5,13 @@ import { tally } from '../collections.ts';
 import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import type { FoundNames } from '../gate/former-names.ts';
 import type { WithheldPaths } from '../gate/withheld-paths.ts';
+import { shortId } from '../sources/git/commit-graph.ts';
 import type { Reach } from '../sources/git/reach.ts';
 import { NotInRepository } from '../sources/git/repository.ts';
 import { byPath } from '../sources/source.ts';
 import type { PastTreeRecord, Skipped } from '../store/manifest.ts';
 import { historyLimit, type Rules } from '../store/rules.ts';
 import type { ListedHistory, NamedCommit, StoredCommit } from './tree-plan.ts';
-
-const SHORT_ID_CHARS = 9;
 
 type Parents = ReadonlyMap<string, string[]>;
 
@@ -152,8 +151,4 @@ function findEnds(tip: string, parents: Parents): { unread: string[]; roots: str
     else for (const parent of own) reached.add(parent);
   }
   return ends;
-}
-
-function shortId(id: string): string {
-  return id.slice(0, SHORT_ID_CHARS);
 }

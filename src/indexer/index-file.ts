@@ -9,7 +9,7 @@ import { detectTraits, Trait } from '../text/file-traits.ts';
 import { fileTypeOf } from '../text/file-types.ts';
 import { fileLineOf } from '../text/page.ts';
 import { definedName, type Section } from '../text/section.ts';
-import { cutPassages, LineTable as Lines, type Passage } from './passages.ts';
+import { cutPassages, LineTable, type Passage } from './passages.ts';
 
 /** A reader of Markdown does not see the targets of links, and so does not ask for them. */
 const LINK_TARGET = /(?<=\])\([^()\s]*\)/g;
@@ -52,7 +52,7 @@ export function indexFile(
 
 /** Shares a file's own lines out among the passages of its reading. Each has those up to where the next one starts. */
 function sizesInFile({ text, page }: ServedFile, passages: readonly Passage[]): [bytes: number, lines: number][] {
-  const lines = new Lines(text);
+  const lines = new LineTable(text);
   const starts = passages.map(({ first }) => (page && first > 1 ? fileLineOf(page, first) : first));
   return starts.map((start, at) => {
     const end = starts[at + 1] ?? lines.count + 1;

@@ -2,10 +2,10 @@
 
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { memoized } from '../collections.ts';
 import type { Config } from '../config/config-file.ts';
 import { defaultName, identifyRoot, nameProblem, refProblem, resolveRoot, urlProblem } from '../config/user-input.ts';
 import { globProblem, tidyGlob } from '../gate/globs.ts';
-import { memoized } from '../gate/memoize.ts';
 import { Problem, UsageProblem } from '../problem.ts';
 import { type FilesMode, noRules, type ProjectSpec, type Rules } from '../store/rules.ts';
 import { isGitUrl } from '../store/tree-facts.ts';

@@ -2,6 +2,7 @@
  * Searches the lines that commits added and removed. Git's patches only say which files are worth reading: a line
  * matches by its served text alone, and nothing in the answer depends on what else a patch holds.
  */
+
 import { tally } from '../collections.ts';
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import { isDocument } from '../gate/documents/formats.ts';
@@ -9,18 +10,13 @@ import type { ServedFile } from '../gate/gate.ts';
 import { createPatchTest } from '../gate/patch-test.ts';
 import { DEFAULT_FILE_BYTES } from '../limits.ts';
 import { isGlob } from '../search/paths.ts';
-import {
-  compilePattern,
-  type Edit,
-  findEdits,
-  globMatcher,
-  type LineMatcher,
-  type Pattern,
-} from '../search/unindexed.ts';
+import { compilePattern, findEdits, globMatcher, type LineMatcher, type Pattern } from '../search/unindexed.ts';
+import { shortId } from '../sources/git/commit-graph.ts';
 import { detectTraits } from '../text/file-traits.ts';
+import type { Edit } from '../text/lines.ts';
 import { splitLines } from '../text/lines.ts';
 import { isWithin } from '../text/paths.ts';
-import { type ChangeView, shortId } from './change-view.ts';
+import type { ChangeView } from './change-view.ts';
 import { findFirstRelease } from './commit-patch.ts';
 import { PastProblem } from './past-refusal.ts';
 

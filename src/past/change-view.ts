@@ -1,4 +1,5 @@
 /** One request's view of what commits changed: git's pointers, and the files and messages behind them from the gate. */
+
 import { LRUCache } from 'lru-cache';
 import { admitSides, type ChangeSides } from '../gate/admit-changes.ts';
 import type { TreeFilter } from '../gate/admit-commit-tree.ts';
@@ -6,6 +7,7 @@ import { admitListedCommits } from '../gate/admit-commits.ts';
 import { Gate, type ServedFile } from '../gate/gate.ts';
 import { Ancestry } from '../sources/git/ancestry.ts';
 import type { CommitStep } from '../sources/git/changes.ts';
+import { shortId } from '../sources/git/commit-graph.ts';
 import { inGitScope } from '../sources/git/git-scope.ts';
 import { PatchReader } from '../sources/git/patches.ts';
 import type { SourceFile } from '../sources/source.ts';
@@ -33,7 +35,6 @@ interface ListedChange<Change> {
 
 type ServedSides = { before?: ServedFile; after?: ServedFile };
 
-const SHORT_ID_CHARS = 9;
 const CACHED_CHARS = 12_000_000;
 
 const ancestries = new LRUCache<string, Ancestry>({ maxSize: 300_000, sizeCalculation: (a) => a.commits.length + 1 });
@@ -42,10 +43,6 @@ const verdicts = new LRUCache<string, { file?: ServedFile }>({
   maxSize: CACHED_CHARS,
   sizeCalculation: ({ file }) => 500 + (file?.text.length ?? 0) + 100 * (file?.outline.length ?? 0),
 });
-
-export function shortId(commit: string): string {
-  return commit.slice(0, SHORT_ID_CHARS);
-}
 
 export class ChangeView {
   private readonly gate = new Gate();

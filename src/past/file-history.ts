@@ -1,7 +1,9 @@
 /** Finds the commits that changed a file, or some of its lines, through renames and back to a withheld path. */
+
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
 import { Problem } from '../problem.ts';
-import { type Edit, findEdits } from '../search/unindexed.ts';
+import { findEdits } from '../search/unindexed.ts';
+import type { Edit } from '../text/lines.ts';
 import { type LineRange, splitLines } from '../text/lines.ts';
 import type { ChangeView, CommitFacts } from './change-view.ts';
 

@@ -1,9 +1,10 @@
 /** Lists the commits of a mounted version, which a stored history cannot tell apart from the others. */
+
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { admitCommits, listCommits } from '../gate/admit-commits.ts';
 import { Gate } from '../gate/gate.ts';
+import { shortId } from '../sources/git/commit-graph.ts';
 import { isWithin } from '../text/paths.ts';
-import { shortId } from './change-view.ts';
 import { isOutOfTime } from './past-refusal.ts';
 import type { ProjectPast } from './project-past.ts';
 

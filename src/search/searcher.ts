@@ -47,7 +47,7 @@ export type { Certainty, Usage, UsagesPage } from './usages/usages.ts';
 export type { Uses } from './uses.ts';
 export type { CommitLog, CommitSummary } from './versions/commits.ts';
 export type { FilePair } from './versions/compare.ts';
-export type { Edit, Edits, LineDiff } from './versions/line-diff.ts';
+export type { Edits, LineDiff } from './versions/line-diff.ts';
 export type { ComparisonPath } from './versions/version-paths.ts';
 
 /** Serves one call from one snapshot. Projects that the caller may not see are in no result, count or suggestion. */

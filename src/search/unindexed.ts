@@ -1,5 +1,7 @@
 /** The engine's matching and comparing, for served text that is in no index. It is loaded only for the past. */
+
 import { Pacer } from '../pacer.ts';
+import type { Edit } from '../text/lines.ts';
 import { splitLines } from '../text/lines.ts';
 import type { Section } from '../text/section.ts';
 import type { Pattern } from './grep/grep.ts';
@@ -7,10 +9,10 @@ import { exactMatcher, type LineMatcher } from './grep/line-matcher.ts';
 import { MATCHED, START } from './grep/prefilter.ts';
 import { type LiteralSteps, RegexMatcher } from './grep/regex-matcher.ts';
 import { diffSides } from './versions/file-diff.ts';
-import type { Edit, LineDiff } from './versions/line-diff.ts';
+import type { LineDiff } from './versions/line-diff.ts';
 
 export { globMatcher } from './glob.ts';
-export type { Edit, LineMatcher, Pattern };
+export type { LineMatcher, Pattern };
 
 interface CompiledPattern {
   matcher: LineMatcher;

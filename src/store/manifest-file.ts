@@ -6,7 +6,6 @@ import { errorCode, Problem } from '../problem.ts';
 import { upgradeFormat1Manifest } from './format-1.ts';
 import { FORMAT_NAME, FORMAT_VERSION, type IndexLocation, looksLikeManifest } from './location.ts';
 import { type Manifest, manifestSchema, type TreeRecord } from './manifest.ts';
-import { MAX_HISTORY } from './rules.ts';
 
 /** A manifest of ours that this version cannot use. A build that is told all the rules anew may replace it. */
 export class UnusableManifest extends Problem {}
@@ -106,13 +105,7 @@ const head = z.object({
 
 export function manifestText({ format, projects, hiddenProjects, shards, ...rest }: Manifest): string {
   const projectNames = projects.map(({ name }) => name);
-  const trees = { projects: projects.map(asWritten), hiddenProjects: hiddenProjects.map(asWritten) };
-  return `${JSON.stringify({ format, ...rest, projectNames, ...trees, shards }, null, '\t')}\n`;
-}
-
-function asWritten(tree: TreeRecord): object {
-  if (tree.rules.history !== 'all') return tree;
-  return { ...tree, rules: { ...tree.rules, history: MAX_HISTORY, wholeHistory: true } };
+  return `${JSON.stringify({ format, ...rest, projectNames, projects, hiddenProjects, shards }, null, '\t')}\n`;
 }
 
 /** Undefined if the file has no head as a build writes it. Reading all of it will then give the projects, or the cause. */

@@ -18,25 +18,21 @@ const skipped = z.object({
   stamp: z.tuple([z.number(), z.number(), z.number(), z.string().optional()]).optional(),
 });
 
-const rules = z
-  .object({
-    files: z.enum(FILES_MODES).optional(),
-    include: strings,
-    exclude: strings,
-    allow: strings,
-    mask: strings,
-    encoding: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
-    maxFileBytes: count.optional(),
-    maxDocumentBytes: count.optional(),
-    comments: z.boolean().optional(),
-    ref: z.string().optional(),
-    versions: strings.optional(),
-    history: count.optional(),
-    /** Stands for `history: "all"`, since a server of format 2 may take only a number there. */
-    wholeHistory: z.boolean().optional(),
-    installed: z.boolean().optional(),
-  })
-  .transform(({ wholeHistory, ...rest }): Rules => (wholeHistory ? { ...rest, history: 'all' } : rest));
+const rules = z.object({
+  files: z.enum(FILES_MODES).optional(),
+  include: strings,
+  exclude: strings,
+  allow: strings,
+  mask: strings,
+  encoding: z.union([z.string(), z.record(z.string(), z.string())]).optional(),
+  maxFileBytes: count.optional(),
+  maxDocumentBytes: count.optional(),
+  comments: z.boolean().optional(),
+  ref: z.string().optional(),
+  versions: strings.optional(),
+  history: z.union([count, z.literal('all')]).optional(),
+  installed: z.boolean().optional(),
+}) satisfies z.ZodType<Rules>;
 
 const host = z.object({
   url: z.string(),

@@ -1,6 +1,8 @@
 /** Reads one shard, on disk or in memory. Its files and passages are numbered from 0. */
+
 import { join } from 'node:path';
 import { FIELD_STEP } from '../analysis/term-key.ts';
+import { floorIndex } from '../collections.ts';
 import { FORMAT_VERSION } from './location.ts';
 import { memoryFile, PagedFile, type ShardFile } from './paged-file.ts';
 import { BucketCursor, bucketOf } from './postings.ts';
@@ -10,7 +12,6 @@ import {
   type Column,
   type ColumnName,
   type FileDetails,
-  floorIndex,
   locateParts,
   type PartName,
   type PartPlaces,

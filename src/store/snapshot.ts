@@ -1,13 +1,13 @@
 /** One state of an index as a call sees it: its trees, stored or in memory, with their files numbered in one series. */
 
 import { CURRENT_TOKENIZER, type Tokenizer, tokenizerNamed } from '../analysis/tokenizer.ts';
-import { sum } from '../collections.ts';
+import { floorIndex, sum } from '../collections.ts';
 import { Problem } from '../problem.ts';
 import { Trait } from '../text/file-traits.ts';
 import { isPastTree, type Manifest, type PastTreeRecord, type TreeRecord } from './manifest.ts';
 import { IndexDamage } from './paged-file.ts';
 import { Shard } from './shard.ts';
-import { checksumOfPaths, floorIndex, type ShardContent } from './shard-format.ts';
+import { checksumOfPaths, type ShardContent } from './shard-format.ts';
 
 export interface Tree extends TreeRecord {
   kind: NonNullable<TreeRecord['kind']>;

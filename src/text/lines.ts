@@ -24,3 +24,11 @@ export function lineFinder(text: string, line = 1): (offset: number) => number {
     return line;
   };
 }
+
+/** The old lines from `oldStart` up to `oldEnd` become the new ones. They count from 0. */
+export interface Edit {
+  oldStart: number;
+  oldEnd: number;
+  newStart: number;
+  newEnd: number;
+}

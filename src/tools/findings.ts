@@ -145,7 +145,7 @@ function fromUsages(result: UsagesPage<{ file: FileInfo }>, findings: Findings, 
   const shown = findings.kind === 'matches' ? findings.groups.flatMap(({ matches }) => matches).length : 0;
   const isAll = !isPartial && !result.total?.isPartial && shown + otherLines === result.total?.lines;
   if (otherLines > 0)
-    found.remarks.push({ kind: 'others left off', count: otherLines, usesInAll: isAll ? shown : undefined });
+    found.remarks.push({ kind: 'others left off', count: otherLines, hasEveryUse: isAll && shown > 0 });
   if (isPartial) found.remarks.push({ kind: 'not all resolved' });
   return { ...found, unsureLines };
 }

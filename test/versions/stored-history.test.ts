@@ -118,11 +118,11 @@ test('"all" takes what a shallow clone has, and the rest once it is deepened', a
   expect(box.build().ok('read', 'shallow@history')).toMatch(/Start\n[^\n]*\n$/);
 });
 
-test('"all" is recorded so that a program of format 2 can serve the index, and cannot update it', () => {
+test('"all" is recorded so that an older program cannot update the index and lose it', () => {
   const own = importHistory(sandbox(), 'plug', RELEASES).build('plug', '--history', 'all').build();
   const { version, oldestWriter, projects } = own.manifest();
   expect([version, oldestWriter]).toEqual([2, 3]);
-  expect(projects[0].rules).toMatchObject({ history: 100_000, wholeHistory: true });
+  expect(projects[0].rules).toMatchObject({ history: 'all' });
   expect(own.build('--history', '0').manifest().oldestWriter).toBe(2);
   own.config({ plug: { root: 'plug', history: 'every' } });
   expect(own.run('build').stderr).toContain('must be a number of commits, or "all"');

@@ -1,5 +1,5 @@
 /** The places where the searched name stands in one text, and what each turns out to be. */
-import { floorIndex } from '../../store/shard-format.ts';
+import { floorIndex } from '../../collections.ts';
 import type { SyntaxNode } from '../syntax-nodes.ts';
 import type { Expression, Mention, MentionKind } from './facts.ts';
 

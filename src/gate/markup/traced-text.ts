@@ -1,5 +1,5 @@
 /** Text that is made from markup, and knows where in the markup each piece of it came from. */
-import { floorIndex } from '../../store/shard-format.ts';
+import { floorIndex } from '../../collections.ts';
 import type { SecretSpan, TextView } from '../secrets/rule-helpers.ts';
 
 export const ANY_REFERENCE = /&#?\w{2,31};/;

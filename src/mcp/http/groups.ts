@@ -1,6 +1,8 @@
 /** Works out which projects a signed-in user may see, from the groups in their token. */
+
 import type { OAuthSettings } from '../../config/config-schema.ts';
 import { valueAt } from '../../json.ts';
+import { escapeRegExp } from '../../text/escapes.ts';
 
 const ANY_USER = '*';
 
@@ -17,12 +19,7 @@ export function grantedPatterns({ groups, groupsClaim }: OAuthSettings, claims: 
 
 /** Only `*` is special, so that no other mark in a name can open more than was meant. */
 export function projectMatcher(patterns: readonly string[]): (name: string) => boolean {
-  const sources = patterns.map((pattern) =>
-    pattern
-      .normalize('NFC')
-      .replace(/[.+?^${}()|[\]\\]/g, '\\$&')
-      .replace(/\*+/g, '.*'),
-  );
+  const sources = patterns.map((pattern) => pattern.normalize('NFC').split(/\*+/).map(escapeRegExp).join('.*'));
   const expression = new RegExp(`^(?:${sources.join('|')})$`);
   return (name) => sources.length > 0 && expression.test(name);
 }

@@ -1,6 +1,6 @@
 /** Reads the blocks that a prefilter leaves, and reports the lines in them that match. */
+import { floorIndex } from '../../collections.ts';
 import type { Shard } from '../../store/shard.ts';
-import { floorIndex } from '../../store/shard-format.ts';
 import type { SearchContext } from '../context.ts';
 import type { Scope } from '../scope.ts';
 import { isHistory } from '../versions/version-paths.ts';

@@ -1,6 +1,6 @@
 /** Finds which of a list of files have a word, without counting or reading out their lines. */
 
-import { floorIndex } from '../../store/shard-format.ts';
+import { floorIndex } from '../../collections.ts';
 import { escapeRegExp } from '../../text/escapes.ts';
 import type { FileInfo, SearchContext } from '../context.ts';
 import { spellingsMatcher } from './line-matcher.ts';

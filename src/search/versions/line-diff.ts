@@ -5,16 +5,8 @@
 import { randomInt } from 'node:crypto';
 import { NumberList } from '../../analysis/number-collections.ts';
 import type { Pacer } from '../../pacer.ts';
-import type { Lines } from '../../text/lines.ts';
+import type { Edit, Lines } from '../../text/lines.ts';
 import type { Section } from '../../text/section.ts';
-
-/** The old lines from `oldStart` up to `oldEnd` become the new ones. They count from 0. */
-export interface Edit {
-  oldStart: number;
-  oldEnd: number;
-  newStart: number;
-  newEnd: number;
-}
 
 /** The edits in order. They are packed as numbers, and become objects only when asked for. */
 export interface Edits {

@@ -101,3 +101,9 @@ export class CommitGraph {
     return flags;
   }
 }
+
+const SHORT_ID_CHARS = 9;
+
+export function shortId(commit: string): string {
+  return commit.slice(0, SHORT_ID_CHARS);
+}

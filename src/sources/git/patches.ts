@@ -2,21 +2,15 @@
  * Streams what commits changed, as pointers to files and lines. A patch's text never leaves this file, except to the
  * gate's test of whether it is worth reading the files.
  */
+
 import { Problem } from '../../problem.ts';
+import type { Edit } from '../../text/lines.ts';
 import { type CommitStep, type FileChange, inputLine } from './changes.ts';
 import type { Repository } from './repository.ts';
 
-/** The old lines from `oldStart` up to `oldEnd` became the new ones. They count from 0. */
-interface Hunk {
-  oldStart: number;
-  oldEnd: number;
-  newStart: number;
-  newEnd: number;
-}
-
 interface PatchedFile extends FileChange {
   /** Empty if the patch was ruled out. Absent if git has not compared the file's lines, or counts them otherwise. */
-  hunks?: Hunk[];
+  hunks?: Edit[];
   /** The repository lacks its content. */
   isMissing?: boolean;
 }
@@ -29,7 +23,7 @@ interface CommitPatch {
 /** A commit that changed some lines. A merge has no `file`. */
 interface LineChange {
   commit: string;
-  file?: { from?: string; path: string; hunks: Hunk[] };
+  file?: { from?: string; path: string; hunks: Edit[] };
 }
 
 /** Whether the added and removed lines of a patch, given a character for each byte, need a closer look. */
@@ -173,7 +167,7 @@ export class PatchReader {
     const args = [...LITERAL, ...limit, ...RAW, ...options, '--', ...(places.length > 0 ? places : whole)];
     const input = steps.map((step) => `${END}\n${step}\n`).join('');
     let files: FileChange[] = [];
-    let hunksByBlobs = new Map<string, Hunk[]>();
+    let hunksByBlobs = new Map<string, Edit[]>();
     let done = -1;
     for await (const section of this.sections(args, `${input}${END}\n`)) {
       if (section.startsWith(END)) {
@@ -262,7 +256,7 @@ function unquote(printed: string): string {
   return name.startsWith('"') ? name.slice(1, -1).replace(/\\(.)/g, (_, c) => ('"\\'.includes(c) ? c : '\x01')) : name;
 }
 
-function parseHunks(section: string, indexOf: (line: number, count: number) => number): Hunk[] {
+function parseHunks(section: string, indexOf: (line: number, count: number) => number): Edit[] {
   return [...section.matchAll(HUNK_HEADING)].map((heading) => {
     const [oldLine, oldCount, newLine, newCount] = heading.slice(1).map((digits) => Number(digits ?? 1));
     const [oldStart, newStart] = [indexOf(oldLine, oldCount), indexOf(newLine, newCount)];

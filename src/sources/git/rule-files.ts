@@ -45,7 +45,7 @@ export function prefixWithin(top: string, folder: string): string {
 }
 
 /** The folders from the top of a checkout down to the parent of `root`, each with its way from the top and from the root. */
-export function foldersAbove(top: string, root: string): { folder: string; base: string; up: string }[] {
+export function foldersFromTop(top: string, root: string): { folder: string; base: string; up: string }[] {
   const depth = prefixWithin(top, root).split('/').length - 1;
   return Array.from({ length: depth }, (_, at) => {
     const up = '../'.repeat(depth - at);

@@ -165,9 +165,7 @@ function remarkWords(remark: Remark, listBytes: number): string {
     case 'others begin':
       return 'unrelated: the lines below mean something else, or are comments';
     case 'others left off': {
-      const where = remark.usesInAll
-        ? `. No use is among them: the first ${remark.usesInAll} are all`
-        : ', on the last pages';
+      const where = remark.hasEveryUse ? '. No use is among them: this page has every use' : ', on the last pages';
       return `others: ${counted(remark.count, 'line')} of something else or in comments${where}`;
     }
     case 'namesakes': {

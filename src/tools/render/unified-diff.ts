@@ -1,6 +1,7 @@
 /** Writes a diff as `git diff` does. Only the lines that are asked for are made. */
-import type { Edit, Edits, LineDiff } from '../../search/searcher.ts';
-import type { Lines } from '../../text/lines.ts';
+
+import type { Edits, LineDiff } from '../../search/searcher.ts';
+import type { Edit, Lines } from '../../text/lines.ts';
 import { sectionsAround } from '../../text/section.ts';
 import { trailTitle } from './labels.ts';
 

@@ -51,8 +51,8 @@ type SearchRemark =
   | { kind: 'lines abandoned'; count: number }
   | { kind: 'unsure'; count: number; isOnPage: boolean }
   | { kind: 'others begin' }
-  /** `usesInAll` is given where nothing but the others follows this page. */
-  | { kind: 'others left off'; count: number; usesInAll?: number }
+  /** `hasEveryUse` says that nothing but the others follows this page. */
+  | { kind: 'others left off'; count: number; hasEveryUse: boolean }
   | { kind: 'namesakes'; namesakes: Namesake[] }
   | { kind: 'not all resolved' }
   | { kind: 'query lost in pipe' }

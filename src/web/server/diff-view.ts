@@ -1,6 +1,8 @@
 /** Lays a diff out in rows of two sides. */
-import type { Edit, LineDiff } from '../../search/searcher.ts';
+
+import type { LineDiff } from '../../search/searcher.ts';
 import { clipLine } from '../../text/clip.ts';
+import type { Edit } from '../../text/lines.ts';
 import { groupIntoHunks, sectionTitle } from '../../tools/render/unified-diff.ts';
 import type { FilePatch } from '../../tools/reply/change-reply.ts';
 import type { DiffRow, FileDiff, Hunk } from '../views.ts';
