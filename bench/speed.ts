@@ -64,6 +64,7 @@ async function measureOneProject(): Promise<{ files: string[]; answer: number; s
   faster('Start to first answer', middle('answer'), 'MiniSearch', middle('theirAnswer'));
   beside("The server's peak memory", session.peak, 'MiniSearch', middle('theirPeak'), size);
   faster('Median ranked search', session.times.ranked, 'ripgrep', ripgrep);
+  faster('Median of the first ten', median(session.firstTimes), 'ripgrep', ripgrep);
   faster('Median exact search', session.times.exact, 'ripgrep', ripgrep);
   row('Median regex search', time(session.times.regex), '', '');
   row('Incomplete searches', String(session.incomplete), '', '');

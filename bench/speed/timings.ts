@@ -5,6 +5,7 @@ import { median } from '../support/statistics.ts';
 /** Loaded into a process, it reports what all its threads used. */
 const USAGE_PROBE = `data:text/javascript,process.on('exit',()=>console.log(JSON.stringify(process.resourceUsage())))`;
 const SESSIONS = 3;
+const FIRST_CALLS = 10;
 
 export function timeCommand(command: string, ...args: string[]): { ms: number; stdout: string } {
   const started = performance.now();
@@ -68,6 +69,8 @@ export async function timeStarts(
 export interface Session {
   /** Median milliseconds, by mode. */
   times: Record<string, number>;
+  /** The milliseconds of each of the first calls, while the server's code is not yet optimised. */
+  firstTimes: number[];
   peak: number;
   openFiles: number;
   incomplete: number;
@@ -84,6 +87,7 @@ export async function timeSession(index: string, queries: Record<string, string[
   return {
     ...sessions[0],
     times: Object.fromEntries(times),
+    firstTimes: sessions[0].firstTimes.map((_, at) => median(sessions.map(({ firstTimes }) => firstTimes[at]))),
     peak: worst('peak'),
     openFiles: worst('openFiles'),
     incomplete: worst('incomplete'),
@@ -95,6 +99,7 @@ export async function runSession(index: string, queries: Record<string, string[]
   const server = new Server('--index', index);
   await server.open();
   const times: Session['times'] = {};
+  const all: number[] = [];
   let incomplete = 0;
   for (const [mode, texts] of Object.entries(queries)) {
     const each: number[] = [];
@@ -104,9 +109,17 @@ export async function runSession(index: string, queries: Record<string, string[]
       each.push(performance.now() - started);
     }
     times[mode] = median(each);
+    all.push(...each);
   }
   const projectList = await server.call('read_file', {});
-  const session = { times, incomplete, projectList, peak: server.peakBytes(), openFiles: server.openFiles() };
+  const session = {
+    times,
+    firstTimes: all.slice(0, FIRST_CALLS),
+    incomplete,
+    projectList,
+    peak: server.peakBytes(),
+    openFiles: server.openFiles(),
+  };
   await server.close();
   return session;
 }
