@@ -32,6 +32,7 @@ test.each([
   ['a size that it cannot have', 24, 2 ** 30],
   ['less than it holds', 24, 10],
   ['packed bytes past the end', 20, 2 ** 20],
+  ['another checksum than its content has', 16, 1],
   ['an unknown method', 10, 99],
 ])('an entry that declares %s is refused', (_, field, value) => {
   const zip = Buffer.from(zipSync({ a: Buffer.from(TEXT) }));

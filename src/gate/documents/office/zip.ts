@@ -1,6 +1,6 @@
 /** Lists the entries of a zip, and unpacks one only when it is asked for. */
 
-import { constants, inflateRawSync } from 'node:zlib';
+import { constants, gunzipSync } from 'node:zlib';
 
 export interface ZipEntry {
   name: string;
@@ -15,6 +15,7 @@ const ZIP64_LOCATOR = { signature: 0x07064b50, bytes: 20 };
 const ZIP64_FIELD = 1;
 const IN_ZIP64_FIELD = 0xffff_ffff;
 const [STORED, DEFLATED] = [0, 8];
+const GZIP_HEADER = Buffer.from('1f8b0800000000000000', 'hex');
 const MAX_DEFLATE_RATIO = 1032;
 
 /** Throws if the zip is damaged. The offsets are those of the format's central directory. */
@@ -22,6 +23,7 @@ export function listZip(zip: Buffer): ZipEntry[] {
   const entries: ZipEntry[] = [];
   for (let { at, count } = findDirectory(zip); count > 0; count--) {
     const method = zip.readUInt16LE(at + 10);
+    const checksum = zip.readUInt32LE(at + 16);
     const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
     const extraEnd = nameEnd + zip.readUInt16LE(at + 30);
     const stated = [zip.readUInt32LE(at + 24), zip.readUInt32LE(at + 20), zip.readUInt32LE(at + 42)];
@@ -35,7 +37,11 @@ export function listZip(zip: Buffer): ZipEntry[] {
     entries.push({
       name: zip.toString('utf8', at + 46, nameEnd),
       size: Math.max(size, packedSize),
-      unpack: () => unpack(zip.subarray(start, start + packedSize), method, size),
+      unpack() {
+        const packed = zip.subarray(start, start + packedSize);
+        if (method !== STORED && method !== DEFLATED) throw new Error('An entry is packed in an unknown way.');
+        return method === STORED ? packed : inflate(packed, checksum, size);
+      },
     });
     at = extraEnd + zip.readUInt16LE(at + 32);
   }
@@ -65,9 +71,12 @@ function readUInt64(bytes: Buffer, at: number): number {
   return Number(bytes.readBigUInt64LE(at));
 }
 
-function unpack(packed: Buffer, method: number, size: number): Buffer {
-  if (method === STORED) return packed;
-  if (method !== DEFLATED) throw new Error('An entry is packed in an unknown way.');
-  // With room to spare in the first chunk, nothing is copied.
-  return inflateRawSync(packed, { maxOutputLength: Math.max(size, 1), chunkSize: size + constants.Z_MIN_CHUNK });
+/** As a gzip file, an entry has its checksum verified by zlib. Damaged data often still inflates, to other text. */
+function inflate(packed: Buffer, checksum: number, size: number): Buffer {
+  const trailer = Buffer.alloc(8);
+  trailer.writeUInt32LE(checksum, 0);
+  trailer.writeUInt32LE(size, 4);
+  // With room to spare in the first chunk, the output is not copied.
+  const options = { maxOutputLength: Math.max(size, 1), chunkSize: size + constants.Z_MIN_CHUNK };
+  return gunzipSync(Buffer.concat([GZIP_HEADER, packed, trailer]), options);
 }
