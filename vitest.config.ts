@@ -17,11 +17,12 @@ export default defineConfig({
     // The tests mostly wait for the program, so one worker more than there are cores keeps them all busy.
     maxWorkers: availableParallelism() + 1,
     projects: [
-      // Files share a process, and so the loaded program of test/support/warm-cli.ts.
+      // Files share a process, and so the loaded programs of test/support/warm-cli.mjs.
       {
         test: {
           ...patient,
           name: 'core',
+          env: { WARM_STARTS: '1' },
           isolate: false,
           include: ['test/**/*.test.ts'],
           exclude: ['test/system/**', ...FAULT_RUNS],

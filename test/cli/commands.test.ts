@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CLI, FIXTURES, REPOSITORY, sandbox } from '../support/sandbox.ts';
+import { CLI, REPOSITORY, sandbox } from '../support/sandbox.ts';
 
 function npmRun(box, ...args) {
   const options = { cwd: box.dir, env: box.env, encoding: 'utf8', shell: process.platform === 'win32' };
@@ -46,7 +46,7 @@ test('the demo indexes a folder, asks the stdio server and prints the answer', (
 });
 
 test('search and read print what the tools answer', async () => {
-  const box = sandbox().build(...FIXTURES);
+  const box = sandbox().buildFixtures();
   const server = await box.connect();
   expect(box.ok('search', 'refund', 'approval', '--path', 'shop', '--limit', '2', '--offset', '1')).toBe(
     `${await server.search('refund approval', { path: 'shop', limit: 2, offset: 1 })}\n`,

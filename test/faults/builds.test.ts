@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { leftovers, servedGeneration, writeGeneration } from '../support/generations.ts';
-import { start } from '../support/processes.ts';
+import { runAsync } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('what a build leaves when it is killed while writing is swept away', () => {
@@ -17,7 +17,7 @@ test('what a build leaves when it is killed while writing is swept away', () => 
 
 test('builds at once take turns, and none loses the project of another', async () => {
   const box = sandbox({ 'a/a.md': 'alpha', 'b/b.md': 'beta', 'c/c.md': 'gamma' });
-  const outcomes = await Promise.all(['a', 'missing', 'b', 'c'].map((folder) => start(box, 'build', folder).done));
+  const outcomes = await Promise.all(['a', 'missing', 'b', 'c'].map((folder) => runAsync(box, 'build', folder)));
   expect(outcomes.map(({ status }) => status)).toEqual([0, 1, 0, 0]);
   expect(box.search('^(alpha|beta|gamma)$', '--mode', 'regex').hits).toHaveLength(3);
   expect(leftovers(box)).toEqual([]);

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { eventually } from '../freshness/support.ts';
-import { clonesIn, fakeHost, namesIn, startCommand } from '../hosts/support.ts';
+import { clonesIn, fakeHost, namesIn } from '../hosts/support.ts';
+import { start } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 test('build --every outlasts failures and a hung repository, writes only on a change, and stops on a signal', async () => {
@@ -14,10 +15,10 @@ test('build --every outlasts failures and a hung repository, writes only on a ch
   configure();
   expect(box.run('build', '--every', '10')).toMatchObject({ status: 2, stderr: expect.stringContaining('--every') });
   host.intercept = (_, response) => response.writeHead(503).end();
-  const builder = startCommand(box, ['build', '--every', '1s']);
+  const builder = start(box, ['build', '--every', '1s']);
   const logs = async (pattern) => {
-    builder.log = '';
-    await eventually(() => builder.log).toMatch(pattern);
+    builder.output.stderr = '';
+    await eventually(() => builder.output.stderr).toMatch(pattern);
   };
   await logs(/answered 503.*round 1: failed, 1 error/s);
   host.intercept = () => false;
@@ -47,6 +48,6 @@ test('build --every outlasts failures and a hung repository, writes only on a ch
 
   builder.child.kill('SIGTERM');
   expect(await builder.exited).toEqual([0, null]);
-  expect(builder.log).toMatch(/ stopped\n$/);
+  expect(builder.output.stderr).toMatch(/ stopped\n$/);
   await eventually(() => hung.size).toBe(0);
 });

@@ -1,8 +1,8 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished } from 'vitest';
-import { CLI, toolCall } from '../support/sandbox.ts';
+import { start } from '../support/processes.ts';
+import { toolCall } from '../support/sandbox.ts';
 
 export const isWindows = process.platform === 'win32';
 
@@ -10,16 +10,10 @@ export function eventually(value) {
   return expect.poll(value, { timeout: 60_000, interval: 50 });
 }
 
-/** A server on bare pipes, for tests that need its process. `node` holds Node's own flags. */
-export function startServer(box, args, { cli = CLI, node = [] } = {}) {
-  const child = spawn(process.execPath, [...node, cli, 'serve', ...args], { cwd: box.dir, env: box.env });
-  const exited = once(child, 'close');
+/** A server on bare pipes, for tests that need its process or its log. */
+export function startServer(box, args, options = {}) {
+  const { child, exited, output } = start(box, ['serve', ...args], options);
   const waiting = new Map();
-  let log = '';
-  child.stderr.on('data', (data) => {
-    log += data;
-  });
-  child.stdin.on('error', () => {});
   createInterface(child.stdout).on('line', (line) => {
     const { id, result } = JSON.parse(line);
     waiting.get(id)(result.content[0].text);
@@ -38,7 +32,7 @@ export function startServer(box, args, { cli = CLI, node = [] } = {}) {
   return {
     child,
     stop,
-    log: () => log,
+    log: () => output.stderr,
     watcherPid: () => Number(execFileSync('pgrep', ['-P', String(child.pid)], { encoding: 'utf8' })),
     search: (query, rest = {}) => call('search_files', { query, ...rest }),
     read: (path) => call('read_file', { path }),

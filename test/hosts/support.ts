@@ -1,10 +1,10 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, onTestFinished } from 'vitest';
-import { CLI, sandbox } from '../support/sandbox.ts';
-import { runAsync } from '../versions/support.ts';
+import { serveGit } from '../support/git-http.ts';
+import { runAsync } from '../support/processes.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 export const TOKEN = 'tok-0123456789abcdef';
 const PAGE_SIZE = 3;
@@ -92,29 +92,11 @@ export async function fakeHost(box, kind, repositories) {
     const [, path, rest] = /^\/shop\/(.*)\.git(\/.*)/.exec(url.pathname) ?? [];
     const repository = host.repositories.find((each) => each.path === path);
     if (!repository) return response.writeHead(404).end();
-    serveGit(box, `/${repository.folder ?? 'seed'}/.git${rest}`, url.search.slice(1), request, response);
+    serveGit(box, request, response, `/${repository.folder ?? 'seed'}/.git${rest}`);
   });
   Object.assign(box.env, { no_proxy: '127.0.0.1', GIT_TOKEN: TOKEN });
   host.settings = { kind, url: host.url, owner: 'shop', tokenEnv: 'GIT_TOKEN' };
   return host;
-}
-
-async function serveGit(box, PATH_INFO, QUERY_STRING, request, response) {
-  const cgi = {
-    PATH_INFO,
-    QUERY_STRING,
-    REQUEST_METHOD: request.method,
-    CONTENT_TYPE: request.headers['content-type'],
-  };
-  const backend = spawn('git', ['http-backend'], {
-    env: { PATH: box.env.PATH, ...cgi, GIT_PROJECT_ROOT: box.dir, GIT_HTTP_EXPORT_ALL: '1' },
-  });
-  request.pipe(backend.stdin.on('error', () => {}));
-  const output = Buffer.concat(await backend.stdout.toArray());
-  const end = output.indexOf('\r\n\r\n');
-  const lines = output.toString('latin1', 0, end).split('\r\n');
-  const headers = Object.fromEntries(lines.map((line) => line.split(': ')));
-  response.writeHead(Number.parseInt(headers.Status ?? '200', 10), headers).end(output.subarray(end + 4));
 }
 
 export const namesIn = (box) => box.manifest().projects.map(({ name }) => name);
@@ -123,14 +105,3 @@ export const clonesIn = (box) =>
   existsSync(box.path('home'))
     ? readdirSync(box.path('home'), { recursive: true }).filter((path) => /[0-9a-f]{32}\.git$/.test(path))
     : [];
-
-/** Starts a command that goes on running, and gathers its stderr. */
-export function startCommand(box, args, { cli = CLI, env = box.env } = {}) {
-  const child = spawn(process.execPath, [cli, ...args], { cwd: box.dir, env, stdio: ['ignore', 'ignore', 'pipe'] });
-  const command = { child, exited: once(child, 'close'), log: '' };
-  child.stderr.on('data', (data) => {
-    command.log += data;
-  });
-  onTestFinished(() => child.kill() && command.exited);
-  return command;
-}

@@ -130,7 +130,7 @@ test.each([
   ['one token twice', ['0', ...CONFIG], { ...TOKENS, APP_TOKEN: 'token-for-all' }, 1, 'holds the same token as'],
 ])('it will not start with %s', (_, args, env, status, cause) => {
   const box = team();
-  const result = box.spawn(['serve', '--http', ...args], { env: { ...box.env, ...env }, timeout: 60_000 });
+  const result = box.runWith({ env }, 'serve', '--http', ...args);
   expect(result).toEqual({ status, stdout: '', stderr: expect.stringContaining(cause) });
   expect(result.stderr).not.toMatch(/token-for|合言葉/);
 });

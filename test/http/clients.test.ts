@@ -5,7 +5,7 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { StreamableHTTPClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { expect, test } from 'vitest';
 import { eventually } from '../freshness/support.ts';
-import { FIXTURES, sandbox } from '../support/sandbox.ts';
+import { sandbox } from '../support/sandbox.ts';
 import { GENERATIONS, message, searchFor, send, ship, startHttp, textOf } from './support.ts';
 
 const INFO = { name: 'test', version: '1' };
@@ -20,7 +20,7 @@ test.each([
     '2026-07-28',
   ],
 ])('%s gets what stdio gives, with no session', async (_, newClient, Transport, version) => {
-  const box = sandbox().build(...FIXTURES);
+  const box = sandbox().buildFixtures();
   const [{ url }, stdio] = await Promise.all([
     startHttp(box, [], { PROJECT_INDEX_TOKEN: 'open-sesame' }),
     box.connect(),

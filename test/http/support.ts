@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, readdirSync } from 'node:fs';
 import * as http from 'node:http';
@@ -7,26 +6,17 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { CLI } from '../support/sandbox.ts';
+import { printed, start } from '../support/processes.ts';
 
 export const GENERATIONS = ['2025-11-25', '2026-07-28'];
 
 /** Starts `serve --http` on a free port of loopback. */
 export async function startHttp(box, args = [], env = {}) {
-  const options = { cwd: box.dir, env: { ...box.env, ...env }, stdio: ['ignore', 'ignore', 'pipe'] };
-  const child = spawn(process.execPath, [CLI, 'serve', '--http', '0', ...args], options);
-  const exited = once(child, 'close');
-  onTestFinished(() => child.kill('SIGKILL') && exited);
-  let log = '';
-  const url = await new Promise((resolve, reject) => {
-    exited.then(() => reject(new Error(log)));
-    child.stderr.on('data', (data) => {
-      log += data;
-      const [, found] = /Serving (\S+)\n/.exec(log) ?? [];
-      if (found) resolve(found);
-    });
-  });
-  return { url, port: Number(new URL(url).port), child, exited, log: () => log };
+  const server = start(box, ['serve', '--http', '0', ...args], { env: { ...box.env, ...env } });
+  onTestFinished(server.kill);
+  const [, url] = await printed(server, 'stderr', /Serving (\S+)\n/);
+  const { child, exited, output } = server;
+  return { url, port: Number(new URL(url).port), child, exited, log: () => output.stderr };
 }
 
 export async function send(url, { body, ...options } = {}) {

@@ -4,7 +4,7 @@ import { Client as OlderClient } from '@modelcontextprotocol/sdk/client/index.js
 import { StdioClientTransport as OlderTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { encode } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, onTestFinished, test } from 'vitest';
-import { CLI, FIXTURES, sandbox } from '../support/sandbox.ts';
+import { CLI, sandbox } from '../support/sandbox.ts';
 
 const info = { name: 'test', version: '1' };
 
@@ -17,7 +17,7 @@ test.each([
     StdioClientTransport,
   ],
 ])('%s lists the tools, searches and reads', async (_, createClient, Transport) => {
-  const box = sandbox().build(...FIXTURES);
+  const box = sandbox().buildFixtures();
   const client = createClient();
   await client.connect(
     new Transport({ command: process.execPath, args: [CLI, 'serve', '--index', box.path('index.json')] }),

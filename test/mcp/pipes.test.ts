@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { FIXTURES, sandbox, toolCall } from '../support/sandbox.ts';
+import { sandbox, toolCall } from '../support/sandbox.ts';
 
 const SEARCH = toolCall(1, 'search_files', { query: '督促' });
 const LIST = JSON.stringify({ jsonrpc: '2.0', id: 'list', method: 'tools/list' });
@@ -12,9 +12,7 @@ test.each([
   ['behind a BOM', `\uFEFF${SEARCH}`],
   ['behind a BOM and before CRLF', `\uFEFF${SEARCH}\r\n\r\n`],
 ])('a lone call is answered %s', (_, input) => {
-  const replies = sandbox()
-    .build(...FIXTURES)
-    .pipe(input);
+  const replies = sandbox().buildFixtures().pipe(input);
   expect(replies.map(textOf)).toEqual([expect.stringMatching(/^billing\/docs\/payments.md:12-15/)]);
 });
 
@@ -25,9 +23,7 @@ test.each(['2024-11-05', '2025-03-26', '2025-06-18', '2025-11-25'])('revision %s
     JSON.stringify({ jsonrpc: '2.0', method: 'notifications/initialized' }),
     SEARCH,
   ];
-  const [opened, found] = sandbox()
-    .build(...FIXTURES)
-    .pipe(lines.join('\n'));
+  const [opened, found] = sandbox().buildFixtures().pipe(lines.join('\n'));
   expect(opened.result.protocolVersion).toBe(protocolVersion);
   expect(textOf(found)).toContain('督促メール');
 });
@@ -59,18 +55,14 @@ test.each([
     toolError('offset must be a whole number'),
   ],
 ])('%s gets an error, and the next line is served', (_, line, expected) => {
-  const replies = sandbox()
-    .build(...FIXTURES)
-    .pipe(`${line}\n${SEARCH}\n`);
+  const replies = sandbox().buildFixtures().pipe(`${line}\n${SEARCH}\n`);
   expect(replies.filter(({ id }) => id !== 1)).toEqual([expected]);
   expect(textOf(replies.find(({ id }) => id === 1))).toContain('督促メール');
 });
 
 test('arguments are taken as models send them', () => {
   const call = toolCall(1, 'search_files', { query: '請求書', path: '', kind: null, limit: '2' });
-  const [reply] = sandbox()
-    .build(...FIXTURES)
-    .pipe(call);
+  const [reply] = sandbox().buildFixtures().pipe(call);
   expect(textOf(reply)).toMatch(/\[more: offset=2\]$/);
 });
 
@@ -80,12 +72,12 @@ test('with no index the server starts, says how to build one, and serves it once
   expect((await server.client.listTools()).tools).toHaveLength(2);
   expect(await server.refusal('search_files', { query: 'a' })).toContain('project-index build');
   expect(await server.refusal('read_file', {})).toContain('project-index build');
-  box.build(...FIXTURES);
+  box.buildFixtures();
   expect(await server.search('督促')).toContain('督促メール');
 });
 
 test('the tool list needs no shard', () => {
-  const box = sandbox().build(...FIXTURES);
+  const box = sandbox().buildFixtures();
   rmSync(box.path('index.shards'), { recursive: true });
   expect(box.pipe(LIST)[0].result.tools).toHaveLength(2);
 });

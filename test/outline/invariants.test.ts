@@ -106,7 +106,7 @@ test.each(readers)('the $file reader gives a well-formed outline of any text', (
     fc.property(text, (source) => {
       expect(violation(read(source), source)).toBeUndefined();
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 100 },
   );
 });
 

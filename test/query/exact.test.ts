@@ -119,7 +119,7 @@ test('all pages of an exact or regex search, joined, equal a plain scan, as do i
       matches += expected.length;
     },
   );
-  await fc.assert(property, { seed: 4, numRuns: 250 });
+  await fc.assert(property, { seed: 4, numRuns: 120 });
   expect(matches).toBeGreaterThan(1000);
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseSearch, pathsOf } from '../support/replies.ts';
-import { FIXTURES, sandbox } from '../support/sandbox.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 const FILES = {
   'p/invoice.md': '請求書を発行する。\n',
@@ -35,9 +35,7 @@ test('words are found inside sentences, in any width and spelling', async () => 
 });
 
 test('a question as people ask it finds its section first, though some words match nothing', async () => {
-  const server = await sandbox()
-    .build(...FIXTURES)
-    .connect();
+  const server = await sandbox().buildFixtures().connect();
   const { hits } = parseSearch(await server.search('ウォッチャーを停止するにはどうすればいいですか'));
   expect(hits[0]).toMatchObject({ path: 'billing/docs/operations.md', title: '運用手順 > ウォッチャーの停止' });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseRead, parseSearch, readWhole } from '../support/replies.ts';
-import { FIXTURES, sandbox } from '../support/sandbox.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 const GUIDE = '# Guide\n\n## 1.2 Install\n\nOne.\n\n### Options\n\nTwo.\n\n## Usage\n\n### Options\n\nThree.\n';
 
@@ -22,9 +22,7 @@ test('section returns a heading with all under it, however it is written', async
 });
 
 test('section returns a symbol with its comment, an OpenAPI path, or a sheet', async () => {
-  const server = await sandbox()
-    .build(...FIXTURES)
-    .connect();
+  const server = await sandbox().buildFixtures().connect();
   const linesOf = async (path, section) => parseRead(await server.read(path, { section })).lines;
   expect((await linesOf('billing/src/invoice.ts', 'issueInvoice()')).at(0)).toBe(
     '/** 注文から請求書を作る。支払期限は翌月末日。 */',
@@ -35,9 +33,7 @@ test('section returns a symbol with its comment, an OpenAPI path, or a sheet', a
 });
 
 test("every hit's title can be read as a section", async () => {
-  const server = await sandbox()
-    .build(...FIXTURES)
-    .connect();
+  const server = await sandbox().buildFixtures().connect();
   const { hits } = parseSearch(await server.search('請求 refund stock invoice', { limit: 50 }));
   const titled = hits.filter(({ title }) => title !== '');
   expect(titled.length).toBeGreaterThan(15);
@@ -69,9 +65,7 @@ test('a file too long for one reply gets an outline, and a long section pages to
 });
 
 test(':help is a manual whose examples work', async () => {
-  const server = await sandbox()
-    .build(...FIXTURES)
-    .connect();
+  const server = await sandbox().buildFixtures().connect();
   const examples = [...(await server.read(':help')).matchAll(/^ {2}(\{.*\})/gm)].map(([, json]) => JSON.parse(json));
   expect(examples.length).toBeGreaterThan(5);
   for (const args of examples) {

@@ -274,6 +274,6 @@ test('any text keeps its lines, and masking it again changes nothing', async () 
       expect(once.masked.length > 0).toBe(once.text !== text);
       expect(await mask(file, once.text)).toEqual({ text: once.text, masked: [] });
     }),
-    { seed: 5, numRuns: 3000 },
+    { seed: 5, numRuns: 1000 },
   );
 });

@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect } from 'vitest';
-import { CLI, sandbox } from '../support/sandbox.ts';
+import { start } from '../support/processes.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 const PROJECTS = {
   'billing/README.md': '# Billing\n\n請求書の発行は毎月25日です。\n',
@@ -57,25 +56,15 @@ export function advisedIn(text) {
   return words.match(/'[^']*'|"[^"]*"|\S+/g).map((word) => word.replace(/^["']|["']$/g, ''));
 }
 
-/** Starts a command, and lets the test go on. */
-export function start(box, ...args) {
-  const child = spawn(process.execPath, [CLI, ...args], {
-    cwd: box.dir,
-    env: box.env,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
-  let output = '';
-  for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text) => {
-      output += text;
-    });
-  }
-  const closed = once(child, 'close');
+/** Starts a command, for a test that waits for its words. */
+export function follow(box, ...args) {
+  const { output, done } = start(box, args);
+  const all = () => output.stdout + output.stderr;
   return {
-    says: (text) => expect.poll(() => output, { timeout: 60_000 }).toContain(text),
+    says: (text) => expect.poll(all, { timeout: 60_000 }).toContain(text),
     async succeeds() {
-      expect((await closed)[0], output).toBe(0);
-      return output;
+      expect((await done).status, all()).toBe(0);
+      return all();
     },
   };
 }

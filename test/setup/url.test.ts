@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { startHttp } from '../http/support.ts';
-import { advisedIn, CODEX_STAND_IN, filesUnder, home, installCommand, start } from './home.ts';
+import { advisedIn, CODEX_STAND_IN, filesUnder, follow, home, installCommand } from './home.ts';
 
 const SETTINGS = 'home/.gemini/settings.json';
 const TOKEN = 'open_sesame_0451';
@@ -14,8 +14,7 @@ test('a shared server is checked, registered with the name of its token, checked
   const { url, child, exited } = await startHttp(box, ['--index', 'index.json', '--config', 'team.json'], {
     SHOP: TOKEN,
   });
-  const run = (token, ...args) =>
-    box.spawn(args, { env: { ...box.env, ...(token && { PROJECT_INDEX_TOKEN: token }) } });
+  const run = (token, ...args) => box.runWith({ env: { PROJECT_INDEX_TOKEN: token } }, ...args);
   const failsWith = (text) => ({ status: 1, stdout: expect.stringContaining(text) });
 
   const refused = run(TOKEN, 'setup', 'gemini', '--name', 'team', '--url', new URL(url).origin);
@@ -65,7 +64,7 @@ test("a challenge to sign in names the client's command; a redirect and a reposi
   });
   installCommand(box, 'codex', CODEX_STAND_IN);
 
-  const output = await start(box, 'setup', 'codex', '--url', origin, '--client-id', 'agents').succeeds();
+  const output = await follow(box, 'setup', 'codex', '--url', origin, '--client-id', 'agents').succeeds();
   expect(output).toMatch(/needs you to sign in.*\n.*"codex mcp login project-index"/);
   expect(readFileSync(box.path('home/.codex/config.toml'), 'utf8').split(/(?:\r\n)+/)).toEqual([
     '# 設定',
@@ -76,9 +75,9 @@ test("a challenge to sign in names the client's command; a redirect and a reposi
     'client_id = "agents"',
     '',
   ]);
-  await start(box, 'setup', 'gemini', '--url', `${origin}/moved/mcp`).says('/elsewhere, which was not followed');
-  await start(box, 'setup', 'gemini', '--url', `${origin}/page`).says('not an MCP server');
-  expect(await start(box, 'doctor', 'cursor').succeeds()).toMatch(/\/repository\?…\n.*It was not contacted/);
+  await follow(box, 'setup', 'gemini', '--url', `${origin}/moved/mcp`).says('/elsewhere, which was not followed');
+  await follow(box, 'setup', 'gemini', '--url', `${origin}/page`).says('not an MCP server');
+  expect(await follow(box, 'doctor', 'cursor').succeeds()).toMatch(/\/repository\?…\n.*It was not contacted/);
   expect(asked.filter((url) => /elsewhere|metadata|repository/.test(url))).toEqual([]);
 });
 

@@ -15,6 +15,8 @@ export interface Sandbox {
   dir: string;
   env: NodeJS.ProcessEnv;
   clients: { close(): unknown }[];
+  /** Starts a command in a process that is already loaded, if it can. */
+  startWarm?(args: string[], env: NodeJS.ProcessEnv): ChildProcessWithoutNullStreams | undefined;
 }
 
 export async function inScratchFolder<T>(work: (box: Sandbox) => Promise<T>): Promise<T> {
@@ -42,27 +44,58 @@ export interface Outcome {
   stderr: string;
 }
 
-function launch(box: Sandbox, nodeArguments: string[]): ChildProcessWithoutNullStreams {
-  const child = spawn(process.execPath, nodeArguments, { cwd: box.dir, env: box.env });
-  const closed = once(child, 'close');
-  child.stdin.on('error', () => {});
-  box.clients.push({
-    close: () => {
-      child.kill('SIGKILL');
-      child.stdout.resume();
-      return closed;
-    },
-  });
-  return child;
+interface StartOptions {
+  env?: NodeJS.ProcessEnv;
+  cli?: string;
+  /** Node's own flags. */
+  node?: string[];
 }
 
-/** Starts a command without waiting for it. It is killed when the sandbox goes. */
-export function start(box: Sandbox, ...args: string[]) {
-  const child = launch(box, [CLI, ...args]);
-  const done = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
-    ([[status], stdout, stderr]): Outcome => ({ status, stdout, stderr }),
-  );
-  return { child, done };
+/** Starts a command, and leaves its pipes and its end to the caller. */
+export function launch(box: Sandbox, args: string[], { env = box.env, cli = CLI, node = [] }: StartOptions = {}) {
+  const warm = cli === CLI && node.length === 0 ? box.startWarm?.(args, env) : undefined;
+  const child = warm ?? spawn(process.execPath, [...node, cli, ...args], { cwd: box.dir, env });
+  const exited = once(child, 'close');
+  child.stdin.on('error', () => {});
+  const kill = () => {
+    // A server that is asked to stop leaves its process for the next.
+    if (warm && args[0] === 'serve' && !args.includes('--http')) child.stdin.end();
+    else child.kill(warm ? 'SIGTERM' : 'SIGKILL');
+    child.stdout.resume();
+    return exited;
+  };
+  return { child, exited, kill };
+}
+
+/** Starts a command without waiting for it, and gathers its output. It is ended when the sandbox goes. */
+export function start(box: Sandbox, args: string[], options: StartOptions = {}) {
+  const { child, exited, kill } = launch(box, args, options);
+  box.clients.push({ close: kill });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].on('data', (data: string) => {
+      output[name] += data;
+    });
+    child[name].setEncoding('utf8');
+  }
+  const done = exited.then(([status]): Outcome => ({ status, ...output }));
+  return { child, output, exited, done, kill };
+}
+
+/** Like `box.run`, for when a server in the test's own process must go on answering. */
+export function runAsync(box: Sandbox, ...args: string[]): Promise<Outcome> {
+  return start(box, args).done;
+}
+
+/** The first match of `pattern` in what a command prints. Throws its stderr if it ends first. */
+export async function printed(command: ReturnType<typeof start>, name: 'stdout' | 'stderr', pattern: RegExp) {
+  const failed = command.done.then(({ stderr }) => Promise.reject(new Error(stderr)));
+  failed.catch(() => {});
+  for (;;) {
+    const match = pattern.exec(command.output[name]);
+    if (match) return match;
+    await Promise.race([once(command.child[name], 'data'), failed]);
+  }
 }
 
 export interface Message {
@@ -72,8 +105,9 @@ export interface Message {
 }
 
 /** `serve` with nothing between the test and its pipes. Its output is read only as `next` asks for it. */
-export function rawServer(box: Sandbox, nodeFlags: string[] = []) {
-  const child = launch(box, [...nodeFlags, CLI, 'serve']);
+export function rawServer(box: Sandbox, node: string[] = []) {
+  const { child, kill } = launch(box, ['serve'], { node });
+  box.clients.push({ close: kill });
   const stderr = text(child.stderr);
   let lines: AsyncIterator<string> | undefined;
   async function next(): Promise<Message> {

@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import {
   cpSync,
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -13,16 +14,20 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { expect, onTestFinished } from 'vitest';
-import { canRunWarm, runWarm } from './warm-cli.ts';
+import { launch } from './processes.ts';
+import { CLI, canRunWarm, canStartWarm, runWarm, WarmCommand } from './warm-cli.mjs';
+
+export { CLI };
 
 export const REPOSITORY = fileURLToPath(new URL('../..', import.meta.url));
-export const CLI = join(REPOSITORY, 'dist', 'cli.js');
 export const FIXTURES = ['billing', 'shop'].map((name) => join(REPOSITORY, 'fixtures', name));
 
 /** The user's own settings; and extra certificates, which Node takes longer to load than the program takes to run. */
 const NOT_INHERITED = /^(npm_|GIT_|XDG_|INIT_CWD|NODE_EXTRA_CA_CERTS)/i;
+
+let fixturesIndex;
 
 /** A folder of its own, with its own home, in which a test runs the built program. It goes when the test ends. */
 export function sandbox(files = {}) {
@@ -31,8 +36,21 @@ export function sandbox(files = {}) {
   return box.write(files);
 }
 
-/** Given its own class, the client starts a second server only to ask which revisions it speaks. */
-class SingleProcessTransport extends StdioClientTransport {}
+/** The client's stdio transport insists on starting the process. The server's frames messages alike, on any streams. */
+class StartedServerTransport extends StdioServerTransport {
+  constructor(server) {
+    super(server.child.stdout, server.child.stdin);
+    this.server = server;
+    server.child.stderr.on('data', (data) => process.stderr.write(data));
+  }
+
+  async close() {
+    await super.close();
+    this.server.child.stdin.end();
+    this.server.child.stdout.resume();
+    await this.server.exited;
+  }
+}
 
 export class Sandbox {
   dir = realpathSync.native(mkdtempSync(join(tmpdir(), 'project-index-')));
@@ -59,14 +77,19 @@ export class Sandbox {
   }
 
   git(folder, ...args) {
-    const settings = ['user.name=test', 'user.email=test@example.com', 'protocol.file.allow=always'];
+    const settings = [
+      'user.name=test',
+      'user.email=test@example.com',
+      'protocol.file.allow=always',
+      'maintenance.auto=false',
+    ];
     const options = { cwd: this.path(folder), env: this.env, encoding: 'utf8', stdio: 'pipe' };
     return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], options);
   }
 
   /** Makes a folder a repository, if it is not one, and commits all that git does not ignore. */
   commit(folder) {
-    this.git(folder, 'init', '-q', '-b', 'main');
+    if (!existsSync(this.path(folder, '.git'))) this.git(folder, 'init', '-q', '-b', 'main');
     this.git(folder, 'add', '-A');
     this.git(folder, 'commit', '-q', '-m', 'Change');
     return this;
@@ -93,7 +116,17 @@ export class Sandbox {
 
   /** As `spawn`, but without a new process where that makes no difference. */
   run(...args) {
-    return canRunWarm(args, this.env) ? runWarm(CLI, args, this.dir, this.env) : this.spawn(args);
+    return this.runWith({}, ...args);
+  }
+
+  /** As `run`, with more variables in its `env`, or an `input`. */
+  runWith({ env: variables, input }, ...args) {
+    const env = { ...this.env, ...variables };
+    return canRunWarm(env) ? runWarm({ args, cwd: this.dir, env, input }) : this.spawn(args, { env, input });
+  }
+
+  startWarm(args, env) {
+    return canStartWarm(env) ? new WarmCommand({ args, cwd: this.dir, env }) : undefined;
   }
 
   /** Runs a command that must succeed, and returns its stdout. */
@@ -105,6 +138,13 @@ export class Sandbox {
 
   build(...args) {
     this.ok('build', ...args);
+    return this;
+  }
+
+  /** As `build(...FIXTURES)`. Only the first sandbox of a process builds, and the others get a copy of its index. */
+  buildFixtures() {
+    if (fixturesIndex) return this.write(fixturesIndex);
+    fixturesIndex = this.build(...FIXTURES).indexFiles();
     return this;
   }
 
@@ -130,17 +170,21 @@ export class Sandbox {
     return Object.fromEntries(this.manifest().projects[0].skipped.map(({ path, reason }) => [path, reason]));
   }
 
+  /** The index's files, as `write` takes them. */
+  indexFiles() {
+    const shards = readdirSync(this.path('index.shards')).map((name) => join('index.shards', name));
+    return Object.fromEntries(['index.json', ...shards].map((path) => [path, readFileSync(this.path(path))]));
+  }
+
   /** Every byte of the index on disk. */
   indexBytes() {
-    const shards = readdirSync(this.path('index.shards')).map((name) => this.path('index.shards', name));
-    return Buffer.concat([this.path('index.json'), ...shards].map((file) => readFileSync(file)));
+    return Buffer.concat(Object.values(this.indexFiles()));
   }
 
   /** Starts `serve` behind the official client. `search` and `read` return the text and fail on a tool error. */
   async connect(...args) {
     const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: 'auto' } });
-    const server = { command: process.execPath, args: [CLI, 'serve', ...args], cwd: this.dir, env: this.env };
-    await client.connect(new SingleProcessTransport(server));
+    await client.connect(new StartedServerTransport(launch(this, ['serve', ...args])));
     this.clients.push(client);
     const call = async (name, given) => {
       const { content, isError = false } = await client.callTool({ name, arguments: given });
@@ -162,7 +206,7 @@ export class Sandbox {
 
   /** Pipes raw input into `serve`, and returns the messages that it wrote. */
   pipe(input, ...args) {
-    const { status, stdout, stderr } = this.spawn(['serve', ...args], { input });
+    const { status, stdout, stderr } = this.runWith({ input }, 'serve', ...args);
     expect(status, stderr).toBe(0);
     return stdout
       .split('\n')

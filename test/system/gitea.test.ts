@@ -3,11 +3,11 @@ import { chmodSync, cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually } from '../freshness/support.ts';
-import { clonesIn, namesIn, startCommand } from '../hosts/support.ts';
+import { clonesIn, namesIn } from '../hosts/support.ts';
 import { searchFor, send } from '../http/support.ts';
 import { freePort, startGitea } from '../support/gitea.ts';
+import { runAsync, start } from '../support/processes.ts';
 import { REPOSITORY, Sandbox, sandbox } from '../support/sandbox.ts';
-import { runAsync } from '../versions/support.ts';
 
 let site;
 let gitea;
@@ -85,9 +85,9 @@ test("the compose file is valid, and its commands serve a push from the Containe
   const cli = moved(JSON.parse(/^ENTRYPOINT (.*)/m.exec(image)[1])[1]);
   const XDG_CACHE_HOME = moved(/^ENV XDG_CACHE_HOME=(.*)/m.exec(image)[1]);
   const [builder, server] = [services.builder, services.server].map(({ command, environment }) =>
-    startCommand(box, command.map(moved), { cli, env: { PATH: process.env.PATH, XDG_CACHE_HOME, ...environment } }),
+    start(box, command.map(moved), { cli, env: { PATH: process.env.PATH, XDG_CACHE_HOME, ...environment } }),
   );
-  await eventually(() => server.log).toContain('Serving');
+  await eventually(() => server.output.stderr).toContain('Serving');
 
   const search = async (query) => (await send(`http://${address}/mcp`, searchFor(query, { token }))).body;
   await eventually(() => search('walrus')).toContain('pay/a.md');

@@ -14,7 +14,7 @@ import { sandbox } from '../support/sandbox.ts';
 import { firstBuild, killAndMend } from './kill-build.ts';
 
 async function lockedBuild(box, ...args) {
-  const build = start(box, 'build', ...args);
+  const build = start(box, ['build', ...args]);
   await until(() => isLocked(box));
   return build;
 }
@@ -57,7 +57,7 @@ test('while builds replace the index under load, no call fails and none mixes tw
   });
   const builds = (async () => {
     for (let generation = 1; generation <= last; generation++) {
-      expect((await start(writeGeneration(box, generation, TWO_SHARDS_KIB), 'build').done).status).toBe(0);
+      expect((await start(writeGeneration(box, generation, TWO_SHARDS_KIB), ['build']).done).status).toBe(0);
     }
   })();
   await Promise.all([...load, builds]);

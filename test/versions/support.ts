@@ -1,6 +1,5 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
-import { CLI } from '../support/sandbox.ts';
 
 /**
  * Adds commits to a repository, which it makes if need be, and checks `main` out. A commit has `files` (null deletes
@@ -53,13 +52,4 @@ export async function allLines(server, path, rest = {}) {
     start_line = Number(/\[more: start_line=(\d+)\]$/.exec(reply)?.[1]);
   }
   return lines;
-}
-
-/** Like `box.run`, for when a server in the test's own process must go on answering. */
-export function runAsync(box, ...args) {
-  return new Promise((resolve) => {
-    execFile(process.execPath, [CLI, ...args], { cwd: box.dir, env: box.env }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    );
-  });
 }

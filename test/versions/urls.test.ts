@@ -1,56 +1,30 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CLONE_NAME, clonePath, fetchClone } from '../../src/sources/git/clone.ts';
 import { eventually, startServer } from '../freshness/support.ts';
+import { clonesIn, listen } from '../hosts/support.ts';
+import { serveGit } from '../support/git-http.ts';
+import { runAsync } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { importHistory, RELEASES, runAsync } from './support.ts';
+import { importHistory, RELEASES } from './support.ts';
 
 /** Git's own HTTP backend on loopback, over the sandbox. `mode` makes it `fail`, `hang` or ask for a `password`. */
 async function gitServer(box) {
   const remote = { requests: 0, mode: 'answer' };
-  const server = createServer(async (request, response) => {
+  const origin = await listen((request, response) => {
     remote.requests++;
     if (remote.mode === 'hang') return;
     if (remote.mode === 'fail') return response.writeHead(503).end();
     if (remote.mode === 'password' && request.headers.authorization !== `Basic ${btoa('aki:open')}`) {
       return response.writeHead(401, { 'WWW-Authenticate': 'Basic realm="git"' }).end();
     }
-    const [PATH_INFO, QUERY_STRING = ''] = request.url.split('?');
-    const cgi = {
-      PATH_INFO,
-      QUERY_STRING,
-      REQUEST_METHOD: request.method,
-      CONTENT_TYPE: request.headers['content-type'],
-    };
-    const backend = spawn('git', ['http-backend'], {
-      env: { ...box.env, ...cgi, GIT_PROJECT_ROOT: box.dir, GIT_HTTP_EXPORT_ALL: '1' },
-    });
-    request.pipe(backend.stdin);
-    const output = Buffer.concat(await backend.stdout.toArray());
-    const end = output.indexOf('\r\n\r\n');
-    const headers = Object.fromEntries(
-      output
-        .toString('latin1', 0, end)
-        .split('\r\n')
-        .map((line) => line.split(': ')),
-    );
-    response.writeHead(Number.parseInt(headers.Status ?? '200', 10), headers).end(output.subarray(end + 4));
+    serveGit(box, request, response);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
   box.env.no_proxy = '127.0.0.1';
-  return Object.assign(remote, { url: (name) => `http://127.0.0.1:${server.address().port}/${name}` });
+  return Object.assign(remote, { url: (name) => `${origin}/${name}` });
 }
-
-const clonesIn = (box) =>
-  existsSync(box.path('home'))
-    ? readdirSync(box.path('home'), { recursive: true }).filter((path) => /[0-9a-f]{32}\.git$/.test(path))
-    : [];
 
 test('only a build contacts a URL, and a failed fetch keeps the last text', async () => {
   const box = importHistory(sandbox({ 'local/a.md': 'one\n' }), 'plug', RELEASES);

@@ -79,7 +79,7 @@ describe('browse', () => {
   );
 
   test('names the cause when it cannot start', () => {
-    const failure = (...args) => box.spawn(['browse', '--no-open', ...args], { timeout: 60_000 });
+    const failure = (...args) => box.run('browse', '--no-open', ...args);
     expect(failure('--port', 'http')).toMatchObject({ status: 2, stderr: expect.stringContaining('--port takes') });
     expect(failure('--log', 'none.log').stderr).toContain('--log cannot be read (ENOENT)');
     expect(failure('--index', 'none.json')).toMatchObject({ status: 1, stdout: '' });

@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { cpSync } from 'node:fs';
 import { grid, xlsx } from '../documents/build-files.ts';
 import { send } from '../http/support.ts';
+import { printed, start } from '../support/processes.ts';
 import { CLI, FIXTURES, Sandbox } from '../support/sandbox.ts';
 
 export const CONFIG = ['--config', 'project-index.config.json'];
@@ -38,17 +37,10 @@ export function sampleEstate(files = {}, settings = {}) {
 
 /** Starts `browse` on a free port. The caller stops it. */
 export async function startBrowse(box, args = ['--no-open'], env = {}, cli = CLI) {
-  const options = { cwd: box.dir, env: { ...box.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] };
-  const child = spawn(process.execPath, [cli, 'browse', '--port', '0', ...args], options);
-  const exited = once(child, 'close');
-  let log = '';
-  child.stderr.on('data', (data) => {
-    log += data;
-  });
-  const [printed] = await Promise.race([once(child.stdout, 'data'), exited.then(() => Promise.reject(new Error(log)))]);
-  const address = String(printed).trim();
+  const command = start(box, ['browse', '--port', '0', ...args], { env: { ...box.env, ...env }, cli });
+  const [address] = await printed(command, 'stdout', /\S+(?=\n)/);
   const { origin, searchParams } = new URL(address);
-  return { address, origin, secret: searchParams.get('secret'), stop: () => child.kill() && exited };
+  return { address, origin, secret: searchParams.get('secret'), stop: () => command.child.kill() && command.exited };
 }
 
 /** Asks as the page does. */
