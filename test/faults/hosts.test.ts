@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { eventually, startServer } from '../freshness/support.ts';
-import { build, clonesIn, fakeHost, listen, namesIn, seeded, TOKEN } from '../hosts/support.ts';
+import { build, clonesIn, fakeHost, listen, namesIn, TOKEN, withSeedRepository } from '../hosts/support.ts';
 
 test('a listing that fails removes nothing but what stricter rules exclude, and no request leaves the host', async () => {
-  const box = seeded();
+  const box = withSeedRepository();
   const host = await fakeHost(
     box,
     'github',
@@ -54,7 +54,7 @@ test('a listing that fails removes nothing but what stricter rules exclude, and 
 });
 
 test('a repository that a deletion shifts to an earlier page stays', async () => {
-  const box = seeded();
+  const box = withSeedRepository();
   const host = await fakeHost(
     box,
     'github',
@@ -68,7 +68,7 @@ test('a repository that a deletion shifts to an earlier page stays', async () =>
 });
 
 test('a server contacts no host, and applies stricter rules; a build gives back what looser ones admit', async () => {
-  const box = seeded();
+  const box = withSeedRepository();
   const host = await fakeHost(box, 'github', [{ path: 'a' }, { path: 'b' }]);
   const configure = (more, defaults) => box.config(undefined, { hosts: [{ ...host.settings, ...more }], defaults });
   configure();

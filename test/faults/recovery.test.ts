@@ -1,10 +1,10 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { eventually } from '../freshness/support.ts';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 
 const FILES = { 'app/a.md': 'walrus one\n', 'app/hr/pay.md': 'walrus salary\n' };
-const eventually = (value) => expect.poll(value, { timeout: 60_000, interval: 50 });
 const searchText = async (server, query) => (await server.call('search_files', { query })).text;
 
 /** An index from a machine that was too busy to read `app/word.docx` in time. */

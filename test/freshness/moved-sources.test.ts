@@ -1,8 +1,8 @@
 /** Sources that change where no file of the project does: links, submodules, refs and remotes. */
 import { renameSync, symlinkSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLI, sandbox } from '../support/sandbox.ts';
+import { readingOnly } from '../support/processes.ts';
+import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 import { eventually, isWindows, preload, startServer, WATCH, watching } from './support.ts';
 
 const remarksIn = (text, opening) => text.split('\n').filter((line) => line.startsWith(`[${opening}: `));
@@ -64,8 +64,6 @@ test('a file that is added in a submodule is found, or said to be missing', asyn
 });
 
 describe('a plain server', () => {
-  const flag = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
-
   test('says that a ref has moved, with no right to run git', async () => {
     const box = sandbox({ 'app/a.md': 'walrus\n' }).commit('app');
     for (const name of ['dev', 'release/1']) box.git('app', 'branch', name);
@@ -79,7 +77,7 @@ describe('a plain server', () => {
       fixed: { root: 'app', ref: commit },
     };
     box.config(projects).build();
-    const node = [flag, ...[dirname(dirname(CLI)), box.dir].map((folder) => `--allow-fs-read=${folder}/*`)];
+    const node = readingOnly(`${REPOSITORY}*`, box.path('*'));
     const server = startServer(box, [], { node });
     const repliesOn = (path) =>
       Promise.all([

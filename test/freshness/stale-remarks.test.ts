@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, renameSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { CLI, sandbox } from '../support/sandbox.ts';
+import { readingOnly } from '../support/processes.ts';
+import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 import { isWindows, startServer } from './support.ts';
 
 const FILES = { 'app/a.md': '# Alpha\n\nwalrus one\n', 'app/docs/b.md': '# Beta\n\nwalrus two\n' };
@@ -197,8 +197,7 @@ describe('a root that is out of reach', () => {
   test("says nothing of a root that Node's permission model hides", async () => {
     const box = sandbox({ ...FILES, 'out/c.json': '{"projects":{"app":{"root":"../app"}}}' }).commit('app');
     box.build('--config', 'out/c.json');
-    const flag = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
-    const node = [flag, ...[dirname(dirname(CLI)), box.path('out')].map((folder) => `--allow-fs-read=${folder}/*`)];
+    const node = readingOnly(`${REPOSITORY}*`, box.path('out', '*'));
     const server = startServer(box, ['--config', box.path('out/c.json')], { node });
     const texts = [await server.search('walrus'), await server.search('zebra'), await server.read('')];
     expect(texts[0]).toContain('walrus one');

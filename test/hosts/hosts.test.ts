@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { sandbox } from '../support/sandbox.ts';
-import { build, clonesIn, fakeHost, namesIn, seeded, TOKEN } from './support.ts';
+import { build, clonesIn, fakeHost, namesIn, TOKEN, withSeedRepository } from './support.ts';
 
 test('GitHub: what is admitted, what leaves with its clone, and what is only asked', async () => {
-  const box = seeded();
+  const box = withSeedRepository();
   box.git('.', 'init', '-q', 'blank');
   const host = await fakeHost(box, 'github', [
     { path: 'pay' },
@@ -53,7 +53,7 @@ test('GitHub: what is admitted, what leaves with its clone, and what is only ask
 });
 
 test('GitLab: subgroups, names and clashes', async () => {
-  const box = seeded();
+  const box = withSeedRepository();
   const host = await fakeHost(box, 'gitlab', [
     { path: 'a/api' },
     { path: 'b/api' },

@@ -9,7 +9,8 @@ import { sandbox } from '../support/sandbox.ts';
 export const TOKEN = 'tok-0123456789abcdef';
 const PAGE_SIZE = 3;
 
-export const seeded = () => sandbox({ 'seed/a.md': 'walrus\n', 'seed/hr/pay.md': 'salary\n' }).commit('seed');
+export const withSeedRepository = () =>
+  sandbox({ 'seed/a.md': 'walrus\n', 'seed/hr/pay.md': 'salary\n' }).commit('seed');
 
 export async function build(box, status = 0, ...args) {
   const result = await runAsync(box, 'build', ...args);

@@ -4,11 +4,19 @@ import { OwnTimePacer, Scheduler } from '../../src/mcp/http/scheduler.ts';
 import { eventually, isWindows } from '../freshness/support.ts';
 import { COSTLY_REGEXES, noise } from '../limits/hostile.ts';
 import { sandbox } from '../support/sandbox.ts';
-import { GENERATIONS, message, searchFor, send, startHttp, textOf, unfinished } from './support.ts';
+import {
+  GENERATIONS,
+  message,
+  searchFor,
+  send,
+  startHttp,
+  startSmallServer,
+  textOf,
+  times,
+  unfinished,
+} from './support.ts';
 
 const ANSWER = 'app/a.md:1-1\n1: walrus';
-const small = () => startHttp(sandbox({ 'app/a.md': 'walrus\n' }).build('app'));
-const times = (count, each) => Promise.all(Array.from({ length: count }, (_, at) => each(at)));
 
 test('a quick search is answered before any of sixteen slow ones that came first', async () => {
   const lines = Array.from({ length: 2000 }, () => `${noise(380)}!1\n`).join('');
@@ -47,7 +55,7 @@ test.each([
   ['520 requests', 520, 8, {}],
   ['34 MiB of bodies', 34, 2, { body: ' '.repeat(2 ** 20) }],
 ])('%s that stall shut out nobody, even with the same address and token', async (_, count, excess, options) => {
-  const { url, port, log } = await small();
+  const { url, port, log } = await startSmallServer();
   const held = await times(count, () => unfinished(port, searchFor('walrus', options)));
   const refusals = () => held.map(({ reply }) => reply()).filter((reply) => /^HTTP\/1.1 503/.test(reply));
   await eventually(() => refusals().length).toBeGreaterThanOrEqual(excess);
@@ -83,7 +91,7 @@ test('calls that wait without end leave a place for another caller, and a call t
 });
 
 test('clients that leave before their reply give up their turns', async () => {
-  const { url, port } = await small();
+  const { url, port } = await startSmallServer();
   await times(64, async (at) => {
     const { socket, finish } = await unfinished(port, searchFor('walrus', { generation: GENERATIONS[at % 2] }));
     finish();
@@ -98,12 +106,12 @@ test('a subscription ends at once, so it holds no place', async () => {
     resourcesListChanged: true,
     resourceSubscriptions: ['project-index:///app'],
   };
-  const { body } = await send((await small()).url, message('subscriptions/listen', { notifications }));
+  const { body } = await send((await startSmallServer()).url, message('subscriptions/listen', { notifications }));
   expect(body).toMatch(/"notifications":{}[\s\S]*"resultType":"complete"/);
 });
 
 test.skipIf(isWindows)('SIGTERM lets calls in hand finish, and exits with 0', async () => {
-  const { url, port, child, exited } = await small();
+  const { url, port, child, exited } = await startSmallServer();
   const calls = await times(20, (at) => unfinished(port, searchFor('walrus', { generation: GENERATIONS[at % 2] })));
   expect(textOf(await send(url, searchFor('walrus')))).toBe(ANSWER);
 

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { Client, StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 import { SignJWT, UnsecuredJWT } from 'jose';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
@@ -9,6 +7,7 @@ import { grantedPatterns, projectMatcher } from '../../src/mcp/http/groups.ts';
 import { SignIn } from '../../src/mcp/http/sign-in.ts';
 import { eventually } from '../freshness/support.ts';
 import { newKey, PAGE_CLIENT, SCOPE, signInAt, startIssuer } from '../support/issuer.ts';
+import { freePort } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { GENERATIONS, message, searchFor, send, startHttp, textOf } from './support.ts';
 
@@ -65,12 +64,9 @@ function signInHere(more) {
 }
 
 test('the official client finds the issuer, registers, signs in and searches, and the log names the user', async () => {
-  const spare = createServer().listen(0, '127.0.0.1');
-  await once(spare, 'listening');
-  const { port } = spare.address();
+  const port = await freePort();
   const url = new URL(`http://127.0.0.1:${port}/mcp`);
   const box = team({ resource: url.href }).build();
-  await once(spare.close(), 'close');
   const server = await startHttp(box, [...CONFIG, '--log', 'calls.jsonl', '--http', String(port)]);
   const kept = {};
   const keep = (name) => (value) => void Object.assign(kept, { [name]: value });

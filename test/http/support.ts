@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { printed, start } from '../support/processes.ts';
+import { sandbox } from '../support/sandbox.ts';
 
 export const GENERATIONS = ['2025-11-25', '2026-07-28'];
 
@@ -18,6 +19,10 @@ export async function startHttp(box, args = [], env = {}) {
   const { child, exited, output } = server;
   return { url, port: Number(new URL(url).port), child, exited, log: () => output.stderr };
 }
+
+export const startSmallServer = () => startHttp(sandbox({ 'app/a.md': 'walrus\n' }).build('app'));
+
+export const times = (count, each) => Promise.all(Array.from({ length: count }, (_, at) => each(at)));
 
 export async function send(url, { body, ...options } = {}) {
   const request = (url.startsWith('https') ? https : http).request(url, { agent: false, ...options });

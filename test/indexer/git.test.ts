@@ -1,10 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, rmSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
 import { ENCODINGS } from '../support/encodings.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { sandbox, stateOf } from '../support/sandbox.ts';
 
 test('only what git tracks is served, as it is on disk now', () => {
   const box = sandbox({
@@ -41,12 +40,6 @@ test('a root may be a worktree, or a folder inside a repository', () => {
 const posixTest = test.skipIf(process.platform === 'win32');
 
 /** Every file and folder, with its size and time. */
-const stateOf = (folder) =>
-  fastGlob
-    .sync('**', { cwd: folder, dot: true, stats: true, onlyFiles: false })
-    .map(({ path, stats }) => `${path} ${stats.size} ${stats.mtimeMs}`)
-    .sort();
-
 test("no config, attribute, hook or variable makes git run a program or write, a submodule's included", () => {
   const box = sandbox({ 'p/a.md': 'a', 'p/.gitattributes': '* filter=f diff=d\n', 'lib/l.md': 'l' });
   box.commit('lib').commit('p').git('p', 'submodule', 'add', '../lib', 'lib');

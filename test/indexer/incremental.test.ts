@@ -134,7 +134,7 @@ test('after any series of changes the answers equal a fresh build, scores includ
     .config({ p: { root: 'p' }, q: { root: 'q' } })
     .build();
   for (const [round, changes] of fc
-    .sample(fc.array(change, { minLength: 3, maxLength: 8 }), { seed: 11, numRuns: 10 })
+    .sample(fc.array(change, { minLength: 6, maxLength: 12 }), { seed: 11, numRuns: 5 })
     .entries()) {
     for (const apply of changes) apply(box);
     box.build().build('--index', `fresh${round}.json`);

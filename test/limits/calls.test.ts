@@ -1,40 +1,18 @@
 import { truncateSync } from 'node:fs';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Problem } from '../../src/problem.ts';
 import { IndexReader } from '../../src/store/index-reader.ts';
 import { locateIndex } from '../../src/store/location.ts';
 import { IndexAccess } from '../../src/tools/index-access.ts';
 import { ServedIndex } from '../../src/tools/served-index.ts';
 import { readTool, searchTool } from '../../src/tools/tools.ts';
-import { rawServer } from '../support/processes.ts';
 import { parseSearch } from '../support/replies.ts';
-import { Sandbox, sandbox } from '../support/sandbox.ts';
-import {
-  COSTLY_GLOBS,
-  COSTLY_NAME,
-  COSTLY_REGEXES,
-  EXPLODING_REGEXES,
-  hostileFiles,
-  MEMORY_CAP,
-  MIB,
-  request,
-} from './hostile.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { COSTLY_GLOBS, COSTLY_NAME, COSTLY_REGEXES, EXPLODING_REGEXES, MEMORY_CAP, MIB } from './hostile.ts';
+import { hostileServer } from './hostile-server.ts';
 
-let box;
-let server;
-beforeAll(() => {
-  box = new Sandbox().write(hostileFiles()).build('p');
-  server = rawServer(box, [MEMORY_CAP]);
-});
-afterAll(() => box.dispose());
-
-async function call(name, args) {
-  const { text } = (await server.ask(request(1, name, args))).result.content[0];
-  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000);
-  return text;
-}
-const search = (query, rest) => call('search_files', { query, ...rest });
+const { call, search } = hostileServer();
 
 test.each([
   ['search_files', 'query', {}],

@@ -85,7 +85,7 @@ test('the tool list needs no shard', () => {
 test('a large index is served with a cleared environment from an unrelated folder, with only JSON-RPC on stdout', () => {
   const files = Array.from({ length: 3000 }, (_, at) => [
     `big/part${at % 50}/file${at}.txt`,
-    `word${at} filler\n`.repeat(300),
+    `word${at} filler`.padEnd(999).concat('\n').repeat(5),
   ]);
   const box = sandbox({ ...Object.fromEntries(files), 'elsewhere/project-index.config.json': 'not for serve' }).build(
     'big',

@@ -1,7 +1,6 @@
 import { chmodSync } from 'node:fs';
-import fastGlob from 'fast-glob';
 import { expect, test } from 'vitest';
-import { sandbox } from '../support/sandbox.ts';
+import { sandbox, stateOf } from '../support/sandbox.ts';
 import { importHistory, RELEASES } from '../versions/support.ts';
 
 const PROGRAM_SETTINGS = `core.fsmonitor core.pager pager.log pager.diff-tree core.askPass core.alternateRefsCommand
@@ -11,12 +10,6 @@ const WRITING_SETTINGS = ['log.showSignature', 'diff.d.cachetextconv', 'core.unt
 const HOOKS = ['post-index-change', 'reference-transaction', 'post-checkout', 'pre-auto-gc', 'fsmonitor-watchman'];
 
 /** Every file and folder, with its size and time. */
-const stateOf = (folder) =>
-  fastGlob
-    .sync('**', { cwd: folder, dot: true, stats: true, onlyFiles: false })
-    .map(({ path, stats }) => `${path} ${stats.size} ${stats.mtimeMs}`)
-    .sort();
-
 test('at call time, git runs no hook, filter or diff program, and nothing is written', async () => {
   const attributes = { files: { '.gitattributes': '* filter=f diff=d merge=m\n', 'lib/fee.ex': 'fee = 7\n' } };
   const box = importHistory(sandbox(), 'p', [...RELEASES, attributes]);

@@ -1,6 +1,6 @@
 /** Usages in TypeScript. Each line of the sample says in a comment what it is to its query. */
 import { afterAll, expect, test } from 'vitest';
-import { parseSearch, searchPages } from '../support/replies.ts';
+import { placesIn, searchPages } from '../support/replies.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const FILES = {
@@ -43,9 +43,6 @@ export function run(names: string[], stores: Generator<Store, void, undefined>) 
 
 const box = new Sandbox().write(FILES);
 afterAll(() => box.dispose());
-
-const placesIn = (text) =>
-  parseSearch(text.trim()).hits.flatMap(({ path, lines }) => lines.map(({ number }) => `${path}:${number}`));
 
 const placesMarked = (word) =>
   Object.entries(FILES)

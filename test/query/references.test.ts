@@ -1,6 +1,6 @@
 /** Usages in the languages that are resolved. Each line of the sample says in a comment what it is to its query. */
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { parseSearch, searchPages } from '../support/replies.ts';
+import { placesIn, searchPages } from '../support/replies.ts';
 import { Sandbox } from '../support/sandbox.ts';
 
 const SHOP = {
@@ -270,9 +270,6 @@ beforeAll(async () => {
   server = await box.build('shop', 'client').connect();
 });
 afterAll(() => box.dispose());
-
-const placesIn = (text) =>
-  parseSearch(text.trim()).hits.flatMap(({ path, lines }) => lines.map(({ number }) => `${path}:${number}`));
 
 function placesMarked(word, paths) {
   const marked = new RegExp(`(//|#|<!--) ${word}\\b`);

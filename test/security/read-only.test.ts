@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { rawServer } from '../support/processes.ts';
+import { rawServer, readingOnly } from '../support/processes.ts';
 import { CLI, FIXTURES, REPOSITORY, sandbox, toolCall } from '../support/sandbox.ts';
 import { everyKindOfCall, repliesTo } from './replies.ts';
 
@@ -30,15 +30,12 @@ test("under Node's permission model, reading only the program and the index, eve
     /No file has "issueInvoise".*overview.*No such path.*Did you mean.*No such section/s,
   );
 
-  const switchOn = process.allowedNodeEnvironmentFlags.has('--permission')
-    ? '--permission'
-    : '--experimental-permission';
   const readable = [join(REPOSITORY, 'dist', '*'), box.path('index.json'), box.path('index.shards', '*')];
-  const { ask } = rawServer(box, [switchOn, ...readable.map((path) => `--allow-fs-read=${path}`)]);
+  const { ask } = rawServer(box, readingOnly(...readable));
   const call = async (name, args) => (await ask(toolCall(1, name, args))).result.content[0];
   expect(await repliesTo({ call }, calls)).toEqual(expected);
 
-  const withoutShards = rawServer(box, [switchOn, ...readable.slice(0, 2).map((path) => `--allow-fs-read=${path}`)]);
+  const withoutShards = rawServer(box, readingOnly(...readable.slice(0, 2)));
   const denied = await withoutShards.ask(toolCall(1, 'search_files', { query: 'invoice' }));
   expect(denied.result.content[0].text).toContain('ERR_ACCESS_DENIED');
 });

@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { acquireLock } from '../../src/store/lock.ts';
 import { CLI } from '../support/sandbox.ts';
-import { follow, home } from './home.ts';
+import { home, startAndListen } from './home.ts';
 
 const lockIndexIn = (folder) => acquireLock(join(folder, 'index.shards', 'project-index.lock'));
 const readJson = (file) => JSON.parse(readFileSync(file, 'utf8'));
@@ -19,9 +19,9 @@ test('setups at the same time keep every exclusion, project and limit, and so do
   const box = home();
   const config = savedConfig(box, 'billing', 'work');
   const release = await lockIndexIn(dirname(config));
-  const first = follow(box, 'setup', 'gemini', 'billing', '--exclude', 'hr', '--project', 'billing');
+  const first = startAndListen(box, 'setup', 'gemini', 'billing', '--exclude', 'hr', '--project', 'billing');
   await first.says('Waiting');
-  const others = [follow(box, 'setup', 'copilot', 'shop'), follow(box, 'setup', 'gemini')];
+  const others = [startAndListen(box, 'setup', 'copilot', 'shop'), startAndListen(box, 'setup', 'gemini')];
   for (const other of others) await other.says('Waiting');
   writeFileSync(config, readFileSync(config, 'utf8').replace('"work": {', '"work": { "exclude": ["drafts"],'));
   await release();
@@ -38,9 +38,9 @@ test('setups at the same time keep every exclusion, project and limit, and so do
 test('--remove waits for a setup that is under way', async () => {
   const box = home();
   const release = await lockIndexIn(dirname(savedConfig(box, 'shop')));
-  const setup = follow(box, 'setup', 'gemini');
+  const setup = startAndListen(box, 'setup', 'gemini');
   await setup.says('Waiting');
-  const remove = follow(box, 'setup', 'gemini', '--remove');
+  const remove = startAndListen(box, 'setup', 'gemini', '--remove');
   await remove.says('Waiting for another setup');
   await release();
   await Promise.all([setup.succeeds(), remove.succeeds()]);
@@ -50,7 +50,7 @@ test('--remove waits for a setup that is under way', async () => {
 test('a build does not publish what its config has excluded meanwhile', async () => {
   const box = home().config({ billing: { root: 'billing' } });
   const release = await lockIndexIn(box.dir);
-  const build = follow(box, 'build');
+  const build = startAndListen(box, 'build');
   await build.says('Waiting');
   box.config({ billing: { root: 'billing', exclude: ['hr'] } });
   await build.says('The config has changed');
@@ -76,7 +76,7 @@ test('two cleans at the same time both succeed', async () => {
   const folder = join(cache, 'a'.repeat(32));
   box.build('shop', '--index', join(folder, 'index.json'));
   const release = await lockIndexIn(folder);
-  const cleans = [follow(box, 'clean'), follow(box, 'clean')];
+  const cleans = [startAndListen(box, 'clean'), startAndListen(box, 'clean')];
   for (const clean of cleans) await clean.says('Waiting');
   await release();
   for (const clean of cleans) await clean.succeeds();

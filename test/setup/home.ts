@@ -46,6 +46,12 @@ else {
   process.exitCode = 1;
 }`;
 
+export function withCodex(files) {
+  const box = home(files);
+  installCommand(box, 'codex', CODEX_STAND_IN);
+  return box;
+}
+
 /** The arguments of the first command of this program that a text advises. */
 export function advisedIn(text) {
   const [, words] =
@@ -57,7 +63,7 @@ export function advisedIn(text) {
 }
 
 /** Starts a command, for a test that waits for its words. */
-export function follow(box, ...args) {
+export function startAndListen(box, ...args) {
   const { output, done } = start(box, args);
   const all = () => output.stdout + output.stderr;
   return {
@@ -76,6 +82,8 @@ export function codexEntry(box, name = 'project-index') {
 export function flagOf({ args }, flag) {
   return args[args.indexOf(flag) + 1];
 }
+
+export const registeredConfig = (box, name) => flagOf(codexEntry(box, name), '--config');
 
 /** The projects that a report of `doctor`, or the project list, names. */
 export function projectsIn(text) {

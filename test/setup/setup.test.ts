@@ -2,15 +2,7 @@ import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI } from '../support/sandbox.ts';
-import { CODEX_STAND_IN, codexEntry, filesUnder, flagOf, home, installCommand, projectsOf } from './home.ts';
-
-function withCodex(files) {
-  const box = home(files);
-  installCommand(box, 'codex', CODEX_STAND_IN);
-  return box;
-}
-
-const readGivenConfig = (box, name) => flagOf(codexEntry(box, name), '--config');
+import { codexEntry, filesUnder, home, installCommand, projectsOf, registeredConfig, withCodex } from './home.ts';
 
 test('one line builds, registers absolute paths and checks, writing only in the data folder', async () => {
   const box = withCodex();
@@ -21,24 +13,24 @@ test('one line builds, registers absolute paths and checks, writing only in the 
   expect(output).toMatch(/To install the skill.*\n.* setup codex --instruct\n/);
   const entry = codexEntry(box);
   expect([entry.command, ...entry.args.slice(0, 3)]).toEqual([process.execPath, CLI, 'serve', '--watch']);
-  const folder = dirname(readGivenConfig(box));
+  const folder = dirname(registeredConfig(box));
   expect(folder).toContain(box.path('home'));
   const written = filesUnder(box.dir).filter((file) => !before.includes(file) && !file.startsWith(box.path('bin')));
   expect(written.filter((file) => !file.startsWith(folder))).toEqual([]);
   if (process.platform !== 'win32')
     for (const path of [folder, ...written]) expect(statSync(path).mode & 0o077).toBe(0);
-  expect(existsSync(new URL(JSON.parse(readFileSync(readGivenConfig(box), 'utf8')).$schema))).toBe(true);
+  expect(existsSync(new URL(JSON.parse(readFileSync(registeredConfig(box), 'utf8')).$schema))).toBe(true);
   expect(await projectsOf(box, entry)).toEqual(['billing', '店']);
 });
 
 test('running it twice changes nothing, and nor does a mistyped folder', () => {
   const box = withCodex();
   box.ok('setup', 'codex', 'billing', '--exclude', 'hr');
-  const { mtimeMs } = statSync(readGivenConfig(box));
+  const { mtimeMs } = statSync(registeredConfig(box));
   expect(box.ok('setup', 'codex', 'billing', '--exclude', 'hr')).toContain('it is unchanged');
   expect(box.run('setup', 'codex', 'shpo')).toMatchObject({ status: 1, stderr: expect.stringContaining('shpo') });
-  expect(statSync(readGivenConfig(box)).mtimeMs).toBe(mtimeMs);
-  expect(readFileSync(readGivenConfig(box), 'utf8')).not.toContain('shpo');
+  expect(statSync(registeredConfig(box)).mtimeMs).toBe(mtimeMs);
+  expect(readFileSync(registeredConfig(box), 'utf8')).not.toContain('shpo');
   expect(readFileSync(box.path('bin/added.txt'), 'utf8')).toBe('project-index\n');
 });
 

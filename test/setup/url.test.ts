@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { startHttp } from '../http/support.ts';
-import { advisedIn, CODEX_STAND_IN, filesUnder, follow, home, installCommand } from './home.ts';
+import { advisedIn, CODEX_STAND_IN, filesUnder, home, installCommand, startAndListen } from './home.ts';
 
 const SETTINGS = 'home/.gemini/settings.json';
 const TOKEN = 'open_sesame_0451';
@@ -64,7 +64,7 @@ test("a challenge to sign in names the client's command; a redirect and a reposi
   });
   installCommand(box, 'codex', CODEX_STAND_IN);
 
-  const output = await follow(box, 'setup', 'codex', '--url', origin, '--client-id', 'agents').succeeds();
+  const output = await startAndListen(box, 'setup', 'codex', '--url', origin, '--client-id', 'agents').succeeds();
   expect(output).toMatch(/needs you to sign in.*\n.*"codex mcp login project-index"/);
   expect(readFileSync(box.path('home/.codex/config.toml'), 'utf8').split(/(?:\r\n)+/)).toEqual([
     '# 設定',
@@ -75,9 +75,11 @@ test("a challenge to sign in names the client's command; a redirect and a reposi
     'client_id = "agents"',
     '',
   ]);
-  await follow(box, 'setup', 'gemini', '--url', `${origin}/moved/mcp`).says('/elsewhere, which was not followed');
-  await follow(box, 'setup', 'gemini', '--url', `${origin}/page`).says('not an MCP server');
-  expect(await follow(box, 'doctor', 'cursor').succeeds()).toMatch(/\/repository\?…\n.*It was not contacted/);
+  await startAndListen(box, 'setup', 'gemini', '--url', `${origin}/moved/mcp`).says(
+    '/elsewhere, which was not followed',
+  );
+  await startAndListen(box, 'setup', 'gemini', '--url', `${origin}/page`).says('not an MCP server');
+  expect(await startAndListen(box, 'doctor', 'cursor').succeeds()).toMatch(/\/repository\?…\n.*It was not contacted/);
   expect(asked.filter((url) => /elsewhere|metadata|repository/.test(url))).toEqual([]);
 });
 

@@ -2,25 +2,17 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { freePort } from './processes.ts';
 
 const GITEA = fileURLToPath(new URL('../../.cache/gitea/bin/gitea', import.meta.url));
 /** Gitea does not run as root. */
 const USER = userInfo().uid === 0 ? { username: 'nobody', uid: 65534, gid: 65534 } : userInfo();
 const ADMIN = { name: 'keeper', password: 'only-for-tests-1' };
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
 
 function settings(folder: string, port: number): string {
   return `RUN_USER = ${USER.username}

@@ -48,6 +48,11 @@ export function pathsOf(text) {
   return parseSearch(text).hits.map(({ path }) => path);
 }
 
+/** Each line of a search's reply, as `path:number`. */
+export function placesIn(text) {
+  return parseSearch(text.trim()).hits.flatMap(({ path, lines }) => lines.map(({ number }) => `${path}:${number}`));
+}
+
 /** Follows `[more: …]` to the end of a search. */
 export async function searchPages(server, query, args = {}) {
   const pages = [];

@@ -15,6 +15,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import fastGlob from 'fast-glob';
 import { expect, onTestFinished } from 'vitest';
 import { launch } from './processes.ts';
 import { CLI, canRunWarm, canStartWarm, runWarm, WarmCommand } from './warm-cli.mjs';
@@ -222,4 +223,12 @@ export class Sandbox {
 
 export function toolCall(id, name, args) {
   return JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params: { name, arguments: args } });
+}
+
+/** Every file and folder under `folder`, with its size and time, to show that nothing was written. */
+export function stateOf(folder) {
+  return fastGlob
+    .sync('**', { cwd: folder, dot: true, stats: true, onlyFiles: false })
+    .map(({ path, stats }) => `${path} ${stats.size} ${stats.mtimeMs}`)
+    .sort();
 }

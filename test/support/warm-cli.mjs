@@ -41,7 +41,7 @@ class WarmProcess {
     const unset = Object.fromEntries(START_VARIABLES.map((name) => [name, undefined]));
     this.child = fork(new URL('./warm-cli-process.mjs', import.meta.url), {
       env: { ...process.env, ...unset, ...SMALL_FOOTPRINT },
-      execArgv: (process.env.WARM_FLAGS ?? '').split(' ').filter(Boolean),
+      execArgv: [],
       serialization: 'advanced',
       silent: true,
     });

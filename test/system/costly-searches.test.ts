@@ -1,24 +1,12 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { COSTLY_REGEXES, hostileFiles, MEMORY_CAP, request } from '../limits/hostile.ts';
-import { rawServer } from '../support/processes.ts';
-import { Sandbox } from '../support/sandbox.ts';
+import { expect, test } from 'vitest';
+import { COSTLY_REGEXES, request } from '../limits/hostile.ts';
+import { hostileServer } from '../limits/hostile-server.ts';
 
-let box;
-let server;
-beforeAll(() => {
-  box = new Sandbox().write(hostileFiles()).build('p');
-  server = rawServer(box, [MEMORY_CAP]);
-});
-afterAll(() => box.dispose());
-
-async function call(name, args) {
-  const { text } = (await server.ask(request(1, name, args))).result.content[0];
-  expect(Buffer.byteLength(text)).toBeLessThanOrEqual(10_000);
-  return text;
-}
-const search = (query, rest) => call('search_files', { query, ...rest });
+const hostile = hostileServer();
+const { search } = hostile;
 
 test('a search stops at its time limit, and other calls are answered meanwhile', async () => {
+  const { server } = hostile;
   server.child.stdin.write(`${request(1, 'search_files', { query: COSTLY_REGEXES[1], mode: 'regex' })}\n`);
   expect((await server.ask(request(2, 'read_file', { path: 'p/small.md' }))).id).toBe(2);
   expect((await server.next()).result.content[0].text).toMatch(

@@ -5,8 +5,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { eventually } from '../freshness/support.ts';
 import { clonesIn, namesIn } from '../hosts/support.ts';
 import { searchFor, send } from '../http/support.ts';
-import { freePort, startGitea } from '../support/gitea.ts';
-import { runAsync, start } from '../support/processes.ts';
+import { startGitea } from '../support/gitea.ts';
+import { freePort, runAsync, start } from '../support/processes.ts';
 import { REPOSITORY, Sandbox, sandbox } from '../support/sandbox.ts';
 
 let site;

@@ -3,12 +3,21 @@ import { readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { eventually } from '../freshness/support.ts';
-import { GENERATIONS, message, onTheWire, searchFor, send, startHttp, textOf, unfinished } from '../http/support.ts';
+import {
+  GENERATIONS,
+  message,
+  onTheWire,
+  searchFor,
+  send,
+  startHttp,
+  startSmallServer,
+  textOf,
+  times,
+  unfinished,
+} from '../http/support.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const ANSWER = 'app/a.md:1-1\n1: walrus';
-const small = () => startHttp(sandbox({ 'app/a.md': 'walrus\n' }).build('app'));
-const times = (count, each) => Promise.all(Array.from({ length: count }, (_, at) => each(at)));
 
 test('256 scans at once are all answered in full', async () => {
   const filler = Array.from({ length: 40_000 }, (_, line) => `line ${line} of the filler\n`).join('');
@@ -20,7 +29,7 @@ test('256 scans at once are all answered in full', async () => {
 });
 
 test('a client that says nothing, or never ends its body, is dropped', async () => {
-  const { port } = await small();
+  const { port } = await startSmallServer();
   const silent = once(connect(port, '127.0.0.1').resume(), 'close');
   expect(await (await unfinished(port, searchFor('walrus'))).closed).toMatch(/^HTTP\/1.1 408/);
   await silent;

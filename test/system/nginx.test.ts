@@ -2,24 +2,16 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, readFileSync } from 'node:fs';
 import { Agent } from 'node:https';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { eventually } from '../freshness/support.ts';
 import { GENERATIONS, searchFor, send, ship, startHttp, textOf } from '../http/support.ts';
+import { freePort } from '../support/processes.ts';
 import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 
 const HOST = 'index.example.com';
 const CLIENTS = 16;
 const CALLS_EACH = 60;
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Runs the example of the docs, with nothing changed but its ports. */
 async function startNginx(box, replicas) {

@@ -1,20 +1,12 @@
 // Series of setups, each of which builds an index and starts a watching server.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { CODEX_STAND_IN, codexEntry, filesUnder, flagOf, home, installCommand, projectsOf } from '../setup/home.ts';
-
-function withCodex(files) {
-  const box = home(files);
-  installCommand(box, 'codex', CODEX_STAND_IN);
-  return box;
-}
-
-const readGivenConfig = (box, name) => flagOf(codexEntry(box, name), '--config');
+import { codexEntry, filesUnder, home, projectsOf, registeredConfig, withCodex } from '../setup/home.ts';
 
 test("a later setup keeps projects, exclusions and the user's own edits; --replace reports what left", async () => {
   const box = withCodex();
   box.ok('setup', 'codex', 'billing', '--exclude', 'hr');
-  const config = readGivenConfig(box);
+  const config = registeredConfig(box);
   writeFileSync(
     config,
     `\ufeff${readFileSync(config, 'utf8').replace('"root"', '// Mine.\n"mask": ["25日"],\n"root"')}`,
@@ -53,7 +45,7 @@ test("the user's own config is pinned, not edited, and its index stays out of th
   const box = withCodex({ 'work/team.json': '{ "projects": { "shop": { "root": "../shop" } } }' });
   const before = filesUnder(box.path('work'));
   box.ok('setup', 'codex', '--config', 'work/team.json');
-  expect(readGivenConfig(box)).toBe(box.path('work/team.json'));
+  expect(registeredConfig(box)).toBe(box.path('work/team.json'));
   expect(filesUnder(box.path('work'))).toEqual(before);
   expect(box.run('setup', 'codex', 'billing')).toMatchObject({
     status: 1,

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
-import { delimiter, dirname } from 'node:path';
+import { delimiter } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { message, send, startHttp, textOf } from '../http/support.ts';
-import { until } from '../support/processes.ts';
-import { CLI, sandbox } from '../support/sandbox.ts';
+import { readingOnly, start, until } from '../support/processes.ts';
+import { REPOSITORY, sandbox } from '../support/sandbox.ts';
 import { importHistory, RELEASES } from './support.ts';
 
 const MODULES = Object.fromEntries(
@@ -226,9 +226,8 @@ test('a URL is read from its clone, and what is stored answers when the reposito
   expect(await server.read('plug@release/1/README.md')).toContain('Plug 1');
   expect(await server.read('plug@v1.0..v1.1')).toContain('1 added, 1 removed, 1 changed');
 
-  const flag = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission';
-  const readable = [dirname(dirname(CLI)), box.dir].map((folder) => `--allow-fs-read=${folder}/*`);
-  const confined = box.spawn([...readable, CLI, 'read', 'plug@v1.0/README.md'], { cli: flag });
+  const node = readingOnly(`${REPOSITORY}*`, box.path('*'));
+  const confined = await start(box, ['read', 'plug@v1.0/README.md'], { node }).done;
   expect(confined.stderr).toContain('out of reach');
 
   rmSync(box.manifest().projects[0].realRoot, { recursive: true });
