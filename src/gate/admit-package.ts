@@ -9,6 +9,7 @@ import { listJar } from '../sources/installed/source-jar.ts';
 import { readRecord } from '../sources/installed/virtual-environments.ts';
 import { byPath, type SourceFile } from '../sources/source.ts';
 import { type FolderEntry, readStamp, walk } from '../sources/working-tree.ts';
+import { costToUnpack } from '../sources/zip.ts';
 import type { Skipped } from '../store/manifest.ts';
 import { noRules, type Rules } from '../store/rules.ts';
 import { INSTALLED, isUnread } from '../store/tree-facts.ts';
@@ -188,12 +189,11 @@ async function listContents(
   const jar = { kind: 'disk', folder, path: contents.path } as const;
   const entries = listJar(jar, maxDocumentBytes);
   if (typeof entries === 'string') return `jar ${entries}`;
-  const unpacked = entries.reduce((sum, { address }) => sum + Math.max(address.bytes, address.packedBytes), 0);
-  if (unpacked > DEFAULT_LIMITS.unpackedBytes) return 'jar too large';
+  if (costToUnpack(entries.map(({ entry }) => entry)) > DEFAULT_LIMITS.unpackedBytes) return 'jar too large';
   const [, modified, changed] = readStamp(jar);
-  return entries.map(({ path, checksum, address }) => ({
-    path: path.normalize('NFC'),
-    locate: () => ({ address, stamp: [address.bytes, modified, changed, checksum.toString(16)] }),
+  return entries.map((address) => ({
+    path: address.entry.name.normalize('NFC'),
+    locate: () => ({ address, stamp: [address.entry.size, modified, changed, address.entry.checksum.toString(16)] }),
   }));
 }
 

@@ -1,9 +1,10 @@
 import { zipSync } from 'fflate';
 import { expect, test } from 'vitest';
-import { listZip } from '../../src/gate/documents/office/zip.ts';
+import { listZip, unpack } from '../../src/sources/zip.ts';
 
 const TEXT = 'text '.repeat(100);
-const unpacked = (zip) => listZip(Buffer.from(zip)).map(({ name, unpack }) => [name, unpack().toString()]);
+const unpacked = (zip) =>
+  listZip(Buffer.from(zip)).map((entry) => [entry.name, unpack(Buffer.from(zip), entry).toString()]);
 
 test.each([0, 9])('entries packed at level %i are read, also before a comment', (level) => {
   const zip = zipSync({ '設計.xml': Buffer.from(TEXT), empty: Buffer.alloc(0) }, { level });

@@ -1,10 +1,10 @@
 /** Opens an Office file, which is a zip of XML parts, and follows the links between its parts. */
 
 import { posix } from 'node:path';
+import { costToUnpack, listZip, unpack } from '../../../sources/zip.ts';
 import { asBuffer, ENCRYPTED, type Limits, Unreadable, unpacksTooLarge } from '../extraction.ts';
 import type { Element } from './xml.ts';
 import { parseXml, type Streaming } from './xml-parser.ts';
-import { listZip, type ZipEntry } from './zip.ts';
 
 const OLE_SIGNATURE = Buffer.from('d0cf11e0a1b11ae1', 'hex');
 const XML_PART = /\.(xml|rels|vml)$/i;
@@ -23,15 +23,16 @@ export interface Part {
   linked(id: string | undefined, type: string): Part | undefined;
 }
 
-type Parts = Map<string, ZipEntry>;
+/** By a part's path, what unpacks it. */
+type Parts = Map<string, () => Buffer>;
 
 /** Opens the zip of an Office file and returns its main part. */
 export function openOfficeFile(bytes: Uint8Array, limits: Limits): Part {
   const zip = asBuffer(bytes);
   refuseOleContainer(zip);
   const entries = listZip(zip).filter(({ name }) => XML_PART.test(name) && !CACHE_PART.test(name));
-  if (entries.reduce((sum, { size }) => sum + size, 0) > limits.unpackedBytes) throw unpacksTooLarge(limits);
-  const parts = new Map(entries.map((entry) => [partPath('/', entry.name), entry]));
+  if (costToUnpack(entries) > limits.unpackedBytes) throw unpacksTooLarge(limits);
+  const parts = new Map(entries.map((entry) => [partPath('/', entry.name), () => unpack(zip, entry)]));
   const [main] = new ZippedPart(parts, '/').related('officeDocument');
   if (!main) throw new Error('The package has no main part.');
   return main;
@@ -68,14 +69,14 @@ class ZippedPart implements Part {
   }
 
   read(root: string, streaming?: Streaming): Element {
-    const bytes = this.#parts.get(this.#path)?.unpack();
+    const bytes = this.#parts.get(this.#path)?.();
     const element = bytes && parseXml(bytes, streaming);
     if (element?.name !== root) throw new Error(`A part is missing, or its root is not ${root}.`);
     return element;
   }
 
   text(): string {
-    return new TextDecoder().decode(this.#parts.get(this.#path)?.unpack());
+    return new TextDecoder().decode(this.#parts.get(this.#path)?.());
   }
 
   related(type: string): Part[] {
@@ -92,7 +93,7 @@ class ZippedPart implements Part {
   #relationships() {
     if (!this.#links) {
       const { dir, base } = posix.parse(this.#path);
-      const bytes = this.#parts.get(posix.join(dir, '_rels', `${base}.rels`))?.unpack();
+      const bytes = this.#parts.get(posix.join(dir, '_rels', `${base}.rels`))?.();
       this.#links = new Map();
       for (const { attributes } of bytes ? parseXml(bytes).children : []) {
         const { Id, Type, Target, TargetMode } = attributes;

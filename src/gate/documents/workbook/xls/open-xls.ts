@@ -3,11 +3,11 @@
  * what is hidden, how a value is shown and how a sheet is laid out.
  */
 
+import { listZip, unpack } from '../../../../sources/zip.ts';
 import { asBuffer, CORRUPT, ENCRYPTED, MEBIBYTE, Unreadable } from '../../extraction.ts';
 import { isCompoundFile, type Part } from '../../office/office-file.ts';
 import type { Element } from '../../office/xml.ts';
 import { parseXml } from '../../office/xml-parser.ts';
-import { listZip } from '../../office/zip.ts';
 import { openCompoundFile } from './compound-file.ts';
 import { element, type Link, linkTo, part, referenceAt } from './parts.ts';
 import { type BiffRecord, FieldReader, RECORD, recordAt, substream } from './records.ts';
@@ -134,5 +134,5 @@ function themeOf({ data }: BiffRecord): Element | undefined {
   // A larger one, with pictures, goes on in other records, and the palette then stands in for it.
   if (!zip.includes('PK\x05\x06')) return undefined;
   const theme = listZip(zip).find(({ name, size }) => /\/theme\d+\.xml$/.test(name) && size < MEBIBYTE);
-  return theme && parseXml(theme.unpack());
+  return theme && parseXml(unpack(zip, theme));
 }

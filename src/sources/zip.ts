@@ -4,9 +4,14 @@ import { constants, gunzipSync } from 'node:zlib';
 
 export interface ZipEntry {
   name: string;
-  /** The most that `unpack` gives, so that a false declaration gains nothing. */
+  isLink: boolean;
+  /** As declared. `unpack` gives no more, so a false declaration gains nothing. */
   size: number;
-  unpack(): Buffer;
+  checksum: number;
+  method: number;
+  /** Where its packed bytes are in the zip. */
+  start: number;
+  end: number;
 }
 
 const END_OF_DIRECTORY = Buffer.from('PK\x05\x06', 'latin1');
@@ -16,6 +21,7 @@ const ZIP64_FIELD = 1;
 const IN_ZIP64_FIELD = 0xffff_ffff;
 const [STORED, DEFLATED] = [0, 8];
 const GZIP_HEADER = Buffer.from('1f8b0800000000000000', 'hex');
+const UNIX_TYPE = { mask: 0xf000, link: 0xa000 };
 const MAX_DEFLATE_RATIO = 1032;
 
 /** Throws if the zip is damaged. The offsets are those of the format's central directory. */
@@ -23,7 +29,6 @@ export function listZip(zip: Buffer): ZipEntry[] {
   const entries: ZipEntry[] = [];
   for (let { at, count } = findDirectory(zip); count > 0; count--) {
     const method = zip.readUInt16LE(at + 10);
-    const checksum = zip.readUInt32LE(at + 16);
     const nameEnd = at + 46 + zip.readUInt16LE(at + 28);
     const extraEnd = nameEnd + zip.readUInt16LE(at + 30);
     const stated = [zip.readUInt32LE(at + 24), zip.readUInt32LE(at + 20), zip.readUInt32LE(at + 42)];
@@ -36,16 +41,27 @@ export function listZip(zip: Buffer): ZipEntry[] {
     }
     entries.push({
       name: zip.toString('utf8', at + 46, nameEnd),
-      size: Math.max(size, packedSize),
-      unpack() {
-        const packed = zip.subarray(start, start + packedSize);
-        if (method !== STORED && method !== DEFLATED) throw new Error('An entry is packed in an unknown way.');
-        return method === STORED ? packed : inflate(packed, checksum, size);
-      },
+      isLink: (zip.readUInt16LE(at + 40) & UNIX_TYPE.mask) === UNIX_TYPE.link,
+      size: method === STORED ? packedSize : size,
+      checksum: zip.readUInt32LE(at + 16),
+      method,
+      start,
+      end: start + packedSize,
     });
     at = extraEnd + zip.readUInt16LE(at + 32);
   }
   return entries;
+}
+
+/** Throws if the entry is damaged. */
+export function unpack(zip: Buffer, { method, start, end, checksum, size }: ZipEntry): Buffer {
+  if (method !== STORED && method !== DEFLATED) throw new Error('An entry is packed in an unknown way.');
+  return method === STORED ? zip.subarray(start, end) : inflate(zip.subarray(start, end), checksum, size);
+}
+
+/** What unpacking them all would cost, in bytes. Many entries may point at the same packed bytes. */
+export function costToUnpack(entries: readonly ZipEntry[]): number {
+  return entries.reduce((sum, { size, start, end }) => sum + Math.max(size, end - start), 0);
 }
 
 function findDirectory(zip: Buffer): { at: number; count: number } {
