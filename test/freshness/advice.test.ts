@@ -1,18 +1,19 @@
 /** Runs each command that a reply advises, as it is printed. */
-import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { execSync } from 'node:child_process';
+import { chmodSync, rmSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { message, send, startHttp, textOf } from '../http/support.ts';
-import { installCommand } from '../setup/home.ts';
-import { CLI, sandbox } from '../support/sandbox.ts';
+import { sandbox } from '../support/sandbox.ts';
 import { eventually, isWindows, startServer, WATCH } from './support.ts';
 
 function repositories() {
   const box = sandbox({ 'app/a.md': 'walrus\n', 'lib/l.md': 'l\n', 'notes/n.md': 'n\n', 'elsewhere/.keep': '' });
   box.commit('app').commit('lib');
   for (const tag of ['v1', 'v2']) box.git('app', 'tag', tag);
-  installCommand(box, 'project-index', `process.argv[1] = ${JSON.stringify(CLI)}; import(process.argv[1]);`);
+  // It prints the arguments that the shell has made of a command.
+  box.write({ 'bin/project-index': `#!/bin/sh\nprintf '%s\\0' "$@"\n` });
+  chmodSync(box.path('bin/project-index'), 0o755);
   box.env.PATH = `${box.path('bin')}${delimiter}${box.env.PATH}`;
   return box;
 }
@@ -20,7 +21,9 @@ function repositories() {
 function follow(box, reply) {
   expect(reply).not.toContain(box.path('app'));
   const [, folder = 'elsewhere', command] = /(?:in the folder of (\w+))?: (project-index .*)\]/.exec(reply);
-  const { status, stderr } = spawnSync(command, { shell: true, cwd: box.path(folder), env: box.env, encoding: 'utf8' });
+  const cwd = box.path(folder);
+  const args = execSync(command, { cwd, env: box.env, encoding: 'utf8' }).split('\0').slice(0, -1);
+  const { status, stderr } = box.runWith({ cwd }, ...args);
   expect(status, `${command}\n${stderr}`).toBe(0);
 }
 

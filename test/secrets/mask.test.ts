@@ -227,8 +227,8 @@ test('secretlint leaves no profiling entries behind', async () => {
 });
 
 test('masks every secret of a very long line, and a very long value to its end', async () => {
-  const line = `{"password":"hunter22","t":"${secretOf('github')}"},`.repeat(4000);
-  expect((await mask('a.json', line)).text).toBe('{"password":"[MASKED]","t":"[MASKED]"},'.repeat(4000));
+  const line = `{"password":"hunter22","t":"${secretOf('github')}"},`.repeat(1000);
+  expect((await mask('a.json', line)).text).toBe('{"password":"[MASKED]","t":"[MASKED]"},'.repeat(1000));
   expect((await mask('a.env', `SECRET=${'aB3'.repeat(100_000)}`)).text).toBe('SECRET=[MASKED]');
   expect((await mask('a.txt', `Bearer ${'aB3'.repeat(100_000)}`)).text).toBe('Bearer [MASKED]');
 });

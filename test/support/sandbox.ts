@@ -120,10 +120,10 @@ export class Sandbox {
     return this.runWith({}, ...args);
   }
 
-  /** As `run`, with more variables in its `env`, or an `input`. */
-  runWith({ env: variables, input }, ...args) {
+  /** As `run`, with more variables in its `env`, an `input` or another `cwd`. */
+  runWith({ env: variables, input, cwd = this.dir }, ...args) {
     const env = { ...this.env, ...variables };
-    return canRunWarm(env) ? runWarm({ args, cwd: this.dir, env, input }) : this.spawn(args, { env, input });
+    return canRunWarm(env) ? runWarm({ args, cwd, env, input }) : this.spawn(args, { cwd, env, input });
   }
 
   startWarm(args, env) {

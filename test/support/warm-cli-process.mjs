@@ -34,7 +34,9 @@ function run({ args, cwd, env, inputFile, outcomeFile }) {
     if (value !== undefined) process.env[name] = value;
 
   // As a pipe does, the input keeps the process alive while it is being read.
-  const stdin = new Readable({ read: () => process.channel.ref() }).on('close', () => process.channel.unref());
+  const stdin = new Readable({ read() {} })
+    .on('close', () => process.channel.unref())
+    .on('newListener', (event) => ['readable', 'data'].includes(event) && process.channel.ref());
   Object.defineProperty(process, 'stdin', { value: stdin, configurable: true });
   if (inputFile) for (const chunk of [readFileSync(inputFile), null]) stdin.push(chunk);
   const output = { stdout: '', stderr: '' };

@@ -75,8 +75,11 @@ export function runWarm(command) {
   writeFileSync(files.inputFile, input);
   warm.child.send({ ...rest, ...files });
   const never = new Int32Array(new SharedArrayBuffer(4));
-  for (const deadline = Date.now() + TIMEOUT_MS; !existsSync(files.outcomeFile); Atomics.wait(never, 0, 0, 4)) {
-    if (Date.now() < deadline) continue;
+  const started = Date.now();
+  while (!existsSync(files.outcomeFile)) {
+    const waited = Date.now() - started;
+    Atomics.wait(never, 0, 0, 3 + waited / 32);
+    if (waited < TIMEOUT_MS) continue;
     warm.child.kill('SIGKILL');
     throw new Error(`"${command.args.join(' ')}" did not end. Run the test with PROCESS_PER_COMMAND=1 to see why.`);
   }
