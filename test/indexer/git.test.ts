@@ -103,7 +103,7 @@ test('the whitelist does not widen when git fails or the repository goes', () =>
     status: 1,
     stderr: expect.stringMatching(/dubious ownership.*--untracked/s),
   });
-  expect(box.spawn(['build', 'p'], { env: { ...box.env, PATH: box.path('nothing') } }).stderr).toMatch(
+  expect(box.runWith({ env: { PATH: box.path('nothing') } }, 'build', 'p').stderr).toMatch(
     /git is not on the PATH.*--untracked/s,
   );
 
@@ -182,7 +182,7 @@ test.each([
     'home/.config/git/ignore': 'a\n',
     ...empty('p/a', 'p/dump.sql'),
   });
-  expect(box.spawn(['build', 'p'], { env: { ...box.env, [name]: box.path(value) } }).status).toBe(0);
+  expect(box.runWith({ env: { [name]: box.path(value) } }, 'build', 'p').status).toBe(0);
   expect([box.served(), box.build().served()]).toEqual([['p/a'], ['p/a']]);
 });
 

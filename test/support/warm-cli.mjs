@@ -10,11 +10,12 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { PassThrough, Writable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
+export const WATCHER = join(dirname(CLI), 'watcher-process.js');
 
 const TIMEOUT_MS = 120_000;
 const OUTPUTS = ['stdout', 'stderr'];
@@ -22,6 +23,8 @@ const OUTPUTS = ['stdout', 'stderr'];
 const START_VARIABLES = ['NODE_OPTIONS', 'NODE_EXTRA_CA_CERTS'];
 /** Starting git takes time for each page that the parent holds, so this has glibc give back what is freed. */
 const SMALL_FOOTPRINT = { MALLOC_ARENA_MAX: '1', MALLOC_MMAP_THRESHOLD_: '131072' };
+/** They spare V8 garbage collection, and compiling again what it has dropped. */
+const LESS_COLLECTING = ['--single-threaded-gc', '--no-flush-bytecode', '--initial-old-space-size=64'];
 
 /** On other platforms the user's folders cannot be moved by variables. */
 export function canRunWarm(env) {
@@ -36,12 +39,12 @@ const processes = new Set();
 class WarmProcess {
   #isBusy = false;
 
-  constructor(serves) {
-    this.serves = serves;
+  constructor(work) {
+    this.work = work;
     const unset = Object.fromEntries(START_VARIABLES.map((name) => [name, undefined]));
     this.child = fork(new URL('./warm-cli-process.mjs', import.meta.url), {
       env: { ...process.env, ...unset, ...SMALL_FOOTPRINT },
-      execArgv: [],
+      execArgv: LESS_COLLECTING,
       serialization: 'advanced',
       silent: true,
     });
@@ -50,9 +53,9 @@ class WarmProcess {
   }
 
   /** The oldest that has done such work, since its code is the best compiled. */
-  static take([command]) {
-    const serves = command === 'serve' || command === 'browse';
-    const taken = [...processes].find((each) => !each.#isBusy && each.serves === serves) ?? new WarmProcess(serves);
+  static take({ program, args: [name] }) {
+    const work = program === WATCHER ? 'watching' : ['serve', 'browse'].includes(name) ? 'serving' : 'short commands';
+    const taken = [...processes].find((each) => !each.#isBusy && each.work === work) ?? new WarmProcess(work);
     taken.setBusy(true);
     return taken;
   }
@@ -67,7 +70,7 @@ class WarmProcess {
 
 /** Blocks, as `spawnSync` does. A command has `args`, `cwd`, `env` and perhaps an `input`. */
 export function runWarm(command) {
-  const warm = WarmProcess.take(command.args);
+  const warm = WarmProcess.take(command);
   const file = join(tmpdir(), `project-index-${randomUUID()}`);
   // While this process blocks, it can neither hear a message nor finish sending a long one.
   const files = { inputFile: `${file}.input`, outcomeFile: `${file}.json` };
@@ -92,35 +95,41 @@ export function runWarm(command) {
 /** A command that runs beside its caller, with as much of a `ChildProcess` as the callers use. */
 export class WarmCommand extends EventEmitter {
   stdin = new Writable({
-    write: (chunk, _, written) => this.#sendInput(chunk, written),
-    final: (written) => this.#sendInput(null, written),
+    write: (chunk, _, written) => this.#post({ stdin: chunk }, written),
+    final: (written) => this.#post({ stdin: null }, written),
   });
   stdout = new PassThrough();
   stderr = new PassThrough();
   stdio = [this.stdin, this.stdout, this.stderr];
+  connected = true;
   #child;
 
   constructor(command) {
     super();
-    const warm = WarmProcess.take(command.args);
+    const warm = WarmProcess.take(command);
     const { child } = warm;
     this.#child = child;
     this.pid = child.pid;
     const end = (status, signal = null) => {
       this.#child = undefined;
+      this.connected = false;
       child.removeAllListeners('message').off('close', end);
       for (const name of OUTPUTS) {
         child[name].unpipe();
         this[name].end();
       }
       warm.setBusy(false);
-      setImmediate(() => this.emit('close', status, signal));
+      setImmediate(() => {
+        for (const event of ['exit', 'close']) this.emit(event, status, signal);
+      });
     };
-    // A watcher writes to the real pipes, and so does Node when the program crashes.
+    // Node writes to the real pipes when the program crashes.
     for (const name of OUTPUTS) child[name].pipe(this[name], { end: false });
     child.on('close', end).on('message', (message) => {
-      for (const name of OUTPUTS) if (message[name]) this[name].write(message[name]);
-      if (message.status !== undefined) end(message.status);
+      const name = OUTPUTS.find((each) => each in message);
+      if (name) this[name].write(message[name]);
+      else if ('status' in message) end(message.status);
+      else this.emit('message', message);
     });
     child.send(command);
   }
@@ -129,8 +138,19 @@ export class WarmCommand extends EventEmitter {
     return this.#child?.kill(signal) ?? false;
   }
 
-  #sendInput(stdin, written) {
-    if (this.#child) this.#child.send({ stdin }, () => written());
-    else written();
+  send(message, sent) {
+    this.#post({ event: ['message', message] }, sent);
+  }
+
+  disconnect() {
+    this.connected = false;
+    this.#post({ event: ['disconnect'] });
+  }
+
+  unref() {}
+
+  #post(message, sent) {
+    if (this.#child) this.#child.send(message, () => sent?.());
+    else sent?.();
   }
 }
