@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { mkdirSync, readdirSync, renameSync, statSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -171,8 +171,9 @@ test('a link is followed only to a package within node_modules, and a name leads
 test('packages come from vendor, virtual environments and the caches', async () => {
   const site = 'py/.venv/lib/python3.12/site-packages';
   const m2 = 'home/m2/com/acme';
-  const bomb = Buffer.from(jar({ 'A.java': 'class A {}' }));
-  bomb.writeUInt32LE(2 ** 30, bomb.indexOf('PK\x01\x02', 0, 'latin1') + 24);
+  // Its packed bytes are enough to hold the size that it declares.
+  const bomb = Buffer.from(jar({ 'A.java': randomBytes(1_100_000).toString('hex') }));
+  bomb.writeUInt32LE(2 ** 30, bomb.lastIndexOf('PK\x01\x02', -1, 'latin1') + 24);
   const liar = Buffer.from(jar({ 'A.java': 'CANARY '.repeat(1000), 'B.java': 'class B {}' }));
   liar.writeUInt32LE(10, liar.indexOf('PK\x01\x02', 0, 'latin1') + 24);
   const box = withOwnCaches({
