@@ -83,15 +83,15 @@ test('the tool list needs no shard', () => {
 });
 
 test('a large index is served with a cleared environment from an unrelated folder, with only JSON-RPC on stdout', () => {
-  const files = Array.from({ length: 3000 }, (_, at) => [
+  const files = Array.from({ length: 300 }, (_, at) => [
     `big/part${at % 50}/file${at}.txt`,
-    `word${at} filler`.padEnd(999).concat('\n').repeat(5),
+    `word${at} filler`.padEnd(999).concat('\n').repeat(50),
   ]);
   const box = sandbox({ ...Object.fromEntries(files), 'elsewhere/project-index.config.json': 'not for serve' }).build(
     'big',
   );
   expect(box.manifest().shards.length).toBeGreaterThan(1);
-  const input = `${LIST}\n${toolCall(1, 'search_files', { query: 'word2999', limit: 1 })}`;
+  const input = `${LIST}\n${toolCall(1, 'search_files', { query: 'word299', limit: 1 })}`;
   const { status, stdout } = box.spawn(['serve', '--index', box.path('index.json')], {
     input,
     env: {},
@@ -102,5 +102,5 @@ test('a large index is served with a cleared environment from an unrelated folde
     .split('\n')
     .map((line) => JSON.parse(line));
   expect([status, ...replies.map(({ jsonrpc, id }) => [jsonrpc, id])]).toEqual([0, ['2.0', 'list'], ['2.0', 1]]);
-  expect(textOf(replies[1])).toMatch(/^big\/part49\/file2999.txt:/);
+  expect(textOf(replies[1])).toMatch(/^big\/part49\/file299.txt:/);
 });

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { READERS } from '../../src/outline/file-outline.ts';
-import { violation } from './violation.ts';
+import { readers, violation } from './violation.ts';
 
 const FRAGMENTS = [
   ...[
@@ -96,10 +95,6 @@ const text = fc.oneof(
   { weight: 9, arbitrary: fc.array(line, { maxLength: 60, size: 'max' }).map((lines) => lines.join('')) },
   { weight: 1, arbitrary: fc.string({ unit: 'binary' }).map((noise) => `${noise}\n`) },
 );
-const readers = [...new Map([...READERS].reverse().map(([file, reader]) => [reader, file]))].map(([read, file]) => ({
-  file,
-  read,
-}));
 
 test.each(readers)('the $file reader gives a well-formed outline of any text', ({ read }) => {
   fc.assert(
@@ -108,17 +103,4 @@ test.each(readers)('the $file reader gives a well-formed outline of any text', (
     }),
     { seed: 1, numRuns: 100 },
   );
-});
-
-test.each(readers)('the $file reader survives deep nesting and long lines', ({ read }) => {
-  const staircase = Array.from({ length: 500 }, (_, depth) => `${' '.repeat(depth)}class A${depth} {\n`).join('');
-  for (const source of [
-    '',
-    staircase,
-    '<a id="b">\n'.repeat(20_000),
-    '{"a":\n'.repeat(20_000),
-    `${'> - ['.repeat(20_000)}\n`,
-  ]) {
-    expect(violation(read(source), source)).toBeUndefined();
-  }
 });

@@ -1,3 +1,13 @@
+import { READERS } from '../../src/outline/file-outline.ts';
+
+/** Each reader once, with a file that it reads. */
+export const readers = [...new Map([...READERS].reverse().map(([file, reader]) => [reader, file]))].map(
+  ([read, file]) => ({
+    file,
+    read,
+  }),
+);
+
 /** The first way in which an outline breaks the rules that Section states, if any. */
 export function violation(sections, text) {
   const lineCount = text.split('\n').length - 1;
