@@ -51,6 +51,13 @@ export function initialBit(foldedCode: number): number {
   return 1 << (foldedCode & 31);
 }
 
+const NOT_ASCII = /[^\0-\x7f]/;
+
+/** `normalize` copies even ASCII to and from UTF-16. */
+export function inNfkc(text: string): string {
+  return NOT_ASCII.test(text) ? text.normalize('NFKC') : text;
+}
+
 /** Turns files and queries alike into terms. It reuses its arrays: read the tokens before the next `scan`. */
 export class Tokenizer {
   /** What was scanned, in NFKC. `starts` and `ends` point into it. */
@@ -71,7 +78,7 @@ export class Tokenizer {
 
   /** A word is stemmed only if `initials` has the `initialBit` of its first character. */
   scan(source: string, initials = EVERY_INITIAL): this {
-    const text = Buffer.byteLength(source) === source.length ? source : source.normalize('NFKC');
+    const text = inNfkc(source);
     const { length } = text;
     if (this.units.length <= length) {
       this.units = new Uint16Array(2 * length);

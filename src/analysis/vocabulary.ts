@@ -1,7 +1,7 @@
-/** Gives each term of a shard a number while the shard is built. */
+/** Gives each term of a shard a number while the shard is built. Not every term with a number is in the shard. */
 import { isAscii } from 'node:buffer';
 import { doubled, KeyTable } from './number-collections.ts';
-import { type Field, inField } from './term-key.ts';
+import { Field, inField } from './term-key.ts';
 import { countsInLength, type Tokenizer } from './tokenizer.ts';
 
 const SPACE = 0x20;
@@ -47,6 +47,7 @@ export class Vocabulary {
   /** What the tokenizer is to read: the new words, or the lines that are not ASCII. */
   private unknown = Buffer.alloc(0);
   private newWords = new Int32Array(0);
+  private keys = new Float64Array(256);
 
   constructor(private readonly tokenizer: Tokenizer) {}
 
@@ -63,9 +64,20 @@ export class Vocabulary {
     this.bytes[size] = SPACE;
     const wordCount = findEdges(this.bytes, size + 1, this.edges) >> 1;
     while (2 * (this.wordCount + wordCount) * SLOT > this.slots.length) this.grow();
-    const newCount = this.findWords(wordCount, field);
-    if (newCount > 0) this.learnWords(newCount, field);
-    return length + this.addTermsOfWords(wordCount);
+    const newCount = this.findWords(wordCount);
+    if (newCount > 0) this.learnWords(newCount);
+    const first = this.count;
+    length += this.addTermsOfWords(wordCount);
+    if (field !== Field.body) this.moveToField(first, field);
+    return length;
+  }
+
+  /** A word is remembered with its terms in the body. This puts those of `numbers`, from `first` on, in another field. */
+  private moveToField(first: number, field: Field): void {
+    const { numbers, count, terms } = this;
+    while (this.keys.length < count) this.keys = doubled(this.keys);
+    for (let at = first; at < count; at++) this.keys[at - first] = terms.keys[numbers[at]];
+    terms.numberAll(this.keys, count - first, inField(0, field), numbers, first);
   }
 
   /** Copies a text into `bytes`, and returns its size. */
@@ -121,19 +133,17 @@ export class Vocabulary {
   }
 
   /** Fills `words`. The new ones get slots, and are listed in `newWords`. Returns how many are new. */
-  private findWords(count: number, field: Field): number {
+  private findWords(count: number): number {
     const { view, edges, slots, words, newWords } = this;
     const last = slots.length - SLOT;
-    // ASCII leaves each byte's top bit free, to tell the fields apart and the long words from the short.
-    const fieldBits = ((field & 1) << 7) | ((field & 2) << 14) | ((field & 4) << 21);
     let newCount = 0;
     for (let word = 0; word < count; word++) {
       const start = edges[2 * word];
       const end = edges[2 * word + 1];
-      let low = view.getInt32(start, true) | fieldBits;
+      let low = view.getInt32(start, true);
       let high = end - start;
       if (high <= SHORT_WORD) {
-        low &= FIRST_FOUR[high] | fieldBits;
+        low &= FIRST_FOUR[high];
         high = view.getInt32(start + 4, true) & NEXT_FOUR[high];
       } else {
         for (let at = start + 4; at < end; at += 4) {
@@ -141,6 +151,7 @@ export class Vocabulary {
           high = Math.imul(high ^ (high >>> 15) ^ low, 0x85ebca6b) ^ four;
           low = Math.imul(low ^ (low >>> 13), 0xc2b2ae35) ^ high;
         }
+        // ASCII leaves this bit free, so no short word has such a name.
         low |= 1 << 31;
       }
       let slot = homeOf(low, high) & last;
@@ -159,7 +170,7 @@ export class Vocabulary {
   }
 
   /** Tokenizes the new words and remembers their terms. They share one scan, because each scan has a fixed cost. */
-  private learnWords(newCount: number, field: Field): void {
+  private learnWords(newCount: number): void {
     const { bytes, edges, slots, words, newWords, unknown } = this;
     let size = 0;
     for (let index = 0; index < newCount; index++) {
@@ -171,7 +182,7 @@ export class Vocabulary {
     const base = this.wordTermCount;
     this.wordTermCount += count;
     while (this.wordTerms.length <= this.wordTermCount) this.wordTerms = doubled(this.wordTerms);
-    this.terms.numberAll(keys, count, inField(0, field), this.wordTerms, base);
+    this.terms.numberAll(keys, count, 0, this.wordTerms, base);
     for (let index = 0, end = 0, token = 0; index < newCount; index++) {
       const word = newWords[index];
       const slot = words[word];

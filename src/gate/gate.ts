@@ -29,7 +29,7 @@ import { type SourceFile, SourceReader } from '../sources/source.ts';
 import type { Rules } from '../store/rules.ts';
 import type { FileDetails } from '../store/shard-format.ts';
 import { fileTypeOf } from '../text/file-types.ts';
-import { printableLine, printableText } from '../text/printable.ts';
+import { hasControls, printableLine, printableText } from '../text/printable.ts';
 import type { Section } from '../text/section.ts';
 import type { AdmittedCommit } from './admit-commits.ts';
 import { withoutAddresses, withoutPatches } from './commit-message.ts';
@@ -211,7 +211,7 @@ async function maskAndOutline(path: string, unmasked: string, rules: Rules, sect
     const line: string | undefined = lines[section.line - 1];
     const name = line === undefined || line.includes(section.name) ? section.name : clipName(line);
     // A reader may have turned an escape such as \u001b into the character.
-    return { ...section, name: printableLine(name) };
+    return name === section.name && !hasControls(name) ? section : { ...section, name: printableLine(name) };
   });
   return { text, reading, page, masked, outline, extracted: sections !== undefined };
 }

@@ -99,7 +99,7 @@ export class PathRules {
     if (isOfficeLock(name)) return { reason: 'never indexed' };
     const advice = oldFormatAdvice(path);
     if (advice) return { reason: 'old-format', detail: advice };
-    return fileTypeOf(name).kind === 'binary' ? { reason: 'binary' } : undefined;
+    return fileTypeOf(path).kind === 'binary' ? { reason: 'binary' } : undefined;
   }
 
   sizeRefusal(path: string, size: number): FileRefusal | undefined {

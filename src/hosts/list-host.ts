@@ -51,7 +51,7 @@ async function readPages(host: Host, options: ListOptions, found: Map<number, Re
     try {
       for (const repository of kind.read(JSON.parse(page.body), host)) found.set(repository.id, repository);
     } catch (error) {
-      if (!(error instanceof SyntaxError || error instanceof z.core.$ZodError)) throw error;
+      if (!(error instanceof SyntaxError || error instanceof z.ZodError)) throw error;
       throw new Problem(`its answer is not ${kind.title}'s list of repositories. Check kind and url.`);
     }
     url = nextPage(page);

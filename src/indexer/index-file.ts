@@ -1,6 +1,6 @@
 /** Turns a served file into what a shard holds of it: its text, its passages, and the terms of each field. */
 import { Field, inField } from '../analysis/term-key.ts';
-import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
+import { CURRENT_TOKENIZER, inNfkc, tokenizerNamed } from '../analysis/tokenizer.ts';
 import type { ServedFile } from '../gate/gate.ts';
 import type { PostingsWriter } from '../store/postings-writer.ts';
 import { packDetails, type Stamp } from '../store/shard-format.ts';
@@ -67,7 +67,7 @@ function addSections(terms: PostingsWriter, { named, around }: Passage): void {
   terms.addText(namesOf(named.length > 0 ? around : around.slice(0, -1)), Field.trail);
   for (const section of named) {
     const name = definedName(section);
-    if (name) terms.add(terms.numberOf(inField(tokenizer.keyOfWord(name.normalize('NFKC')), Field.definition)), 1);
+    if (name) terms.add(terms.numberOf(inField(tokenizer.keyOfWord(inNfkc(name)), Field.definition)), 1);
   }
 }
 

@@ -7,7 +7,7 @@ import { bucketOf, KEY_BYTES, MIN_BUCKETS } from './postings.ts';
 
 const TERMS_PER_BUCKET = 32;
 /** What a full shard usually has. */
-const USUAL = { terms: 1 << 17, postings: 1 << 20 };
+const USUAL = { terms: 1 << 17, postings: 1 << 21 };
 
 export class PostingsWriter {
   private readonly vocabulary = new Vocabulary(tokenizerNamed(CURRENT_TOKENIZER));
@@ -92,9 +92,10 @@ export class PostingsWriter {
   /** Where each bucket starts, and where the last one ends. */
   private measureBuckets(listBytes: Int32Array): Uint32Array {
     const { keys, size } = this.terms;
-    const count = Math.max(MIN_BUCKETS, 2 ** Math.ceil(Math.log2(size / TERMS_PER_BUCKET)));
+    const count = Math.max(MIN_BUCKETS, 2 ** Math.ceil(Math.log2(countAbove0(listBytes) / TERMS_PER_BUCKET)));
     const buckets = new Uint32Array(count + 1);
     for (let term = 0; term < size; term++) {
+      if (listBytes[term] === 0) continue;
       buckets[bucketOf(keys[term], count) + 1] += KEY_BYTES + varintBytes(listBytes[term]) + listBytes[term];
     }
     for (let bucket = 0; bucket < count; bucket++) buckets[bucket + 1] += buckets[bucket];
@@ -107,6 +108,7 @@ export class PostingsWriter {
     const bucketEnds = buckets.slice();
     const listStarts = new Int32Array(size);
     for (let term = 0; term < size; term++) {
+      if (listBytes[term] === 0) continue;
       const bucket = bucketOf(keys[term], buckets.length - 1);
       const afterKey = postings.writeUIntLE(Math.floor(keys[term] / MIN_BUCKETS), bucketEnds[bucket], KEY_BYTES);
       listStarts[term] = writeVarint(postings, afterKey, listBytes[term]);
@@ -152,6 +154,12 @@ function writePairs(
         : writeVarint(postings, listEnds[term], gap);
     previous[term] = passage;
   }
+}
+
+function countAbove0(numbers: Int32Array): number {
+  let count = 0;
+  for (let at = 0; at < numbers.length; at++) if (numbers[at] > 0) count++;
+  return count;
 }
 
 function varintBytes(value: number): number {

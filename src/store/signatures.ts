@@ -34,33 +34,56 @@ export function buildSignatures(text: Buffer): { blockOffsets: number[]; blockLi
   const width = rowBytes(blockCount);
   const signatures = Buffer.alloc(ROWS * width);
   const blockLines = [0];
-  // Eight blocks share a byte of each row. Gathering those bytes side by side keeps the hot loop in the CPU's cache.
-  const gathered = new Uint8Array(ROWS);
+  const view = new DataView(text.buffer, text.byteOffset, text.length);
   for (let block = 0; block < blockCount; block++) {
-    const lines = signBlock(text, blockOffsets[block], blockOffsets[block + 1], gathered, 1 << (block & 7));
-    blockLines.push(blockLines[block] + lines);
-    if ((block & 7) === 7 || block === blockCount - 1) {
-      scatter(gathered, signatures, width, block >> 3);
-      gathered.fill(0);
-    }
+    blockLines.push(blockLines[block] + signBlock(view, blockOffsets[block], blockOffsets[block + 1]));
+    gather(block & 7);
+    if ((block & 7) === 7 || block === blockCount - 1) scatter(signatures, width, block >> 3);
   }
   return { blockOffsets, blockLines, signatures };
 }
 
-function scatter(gathered: Uint8Array, signatures: Buffer, width: number, column: number): void {
-  for (let row = 0; row < ROWS; row++) signatures[row * width + column] = gathered[row];
-}
+/** A byte for each row: 1 if the block in hand has it. */
+const signed = new Uint8Array(ROWS);
+/** Eight blocks share a byte of each row. Gathering those bytes side by side keeps the work in the CPU's cache. */
+const gathered = new Uint8Array(ROWS);
+const [signedFours, gatheredFours] = [signed, gathered].map(({ buffer }) => new Int32Array(buffer));
 
-/** Returns the number of lines in the block. */
-function signBlock(text: Buffer, start: number, end: number, gathered: Uint8Array, bit: number): number {
+/** Fills `signed`, and returns the number of lines in the block. It reads four bytes at a time while it can. */
+function signBlock(text: DataView, start: number, end: number): number {
   let lines = 0;
-  let trigram = 0;
-  for (let at = start; at < end; at++) {
-    const byte = text[at];
-    // Adds 1 at a line's end, with no branch for the processor to guess.
-    lines = (lines + (((byte ^ NEWLINE) - 1) >>> 31)) | 0;
-    trigram = (trigram << 8) | byte;
-    gathered[rowOf(trigram)] |= bit;
+  let before = 0;
+  let at = start;
+  for (; at + 4 <= end; at += 4) {
+    const four = text.getInt32(at);
+    signed[rowOf((before << 8) | (four >>> 24))] = 1;
+    signed[rowOf((before << 16) | (four >>> 16))] = 1;
+    signed[rowOf(four >>> 8)] = 1;
+    signed[rowOf(four)] = 1;
+    lines = (lines + countLineEnds(four)) | 0;
+    before = four;
+  }
+  for (; at < end; at++) {
+    before = (before << 8) | text.getUint8(at);
+    signed[rowOf(before)] = 1;
+    lines += countLineEnds(before & 0xff);
   }
   return lines;
+}
+
+/** Among four bytes, with no branch: each line end is made 0, each byte that is 0 gets a 1, and those are added up. */
+function countLineEnds(four: number): number {
+  const zeroed = four ^ 0x0a0a0a0a;
+  const ones = (~(((zeroed & 0x7f7f7f7f) + 0x7f7f7f7f) | zeroed) >>> 7) & 0x01010101;
+  return Math.imul(ones, 0x01010101) >>> 24;
+}
+
+function gather(bit: number): void {
+  for (let at = 0; at < ROWS / 4; at++) gatheredFours[at] |= signedFours[at] << bit;
+  signed.fill(0);
+}
+
+function scatter(signatures: Buffer, width: number, column: number): void {
+  for (let row = 0; row < ROWS; row++) signatures[row * width + column] = gathered[row];
+  gathered.fill(0);
 }

@@ -18,6 +18,8 @@ export function decodeText(bytes: Buffer, encoding = bomEncoding(bytes) ?? guess
 }
 
 export function bomEncoding(bytes: Buffer): string | undefined {
+  // No mark starts with a byte of ASCII, as nearly every file does.
+  if (!(bytes[0] > 0x7f)) return undefined;
   const start = bytes.toString('hex', 0, 4);
   return Object.entries(BYTE_ORDER_MARKS).find(([, mark]) => start.startsWith(mark))?.[0];
 }

@@ -129,15 +129,20 @@ const GLOBS = ENTRIES.filter(([file]) => file.includes('*')).map(([file, type]) 
 }));
 
 /** Each step of a build asks about the same file in turn. */
-let latest = { name: '', type: UNKNOWN };
+let latest = { path: '', type: UNKNOWN };
 
 /** With the file's `text`, a name that has no extension goes by its `#!` line. */
 export function fileTypeOf(path: string, text = ''): FileType {
+  if (text.startsWith('#!') && !fileName(path).includes('.'))
+    return EXACT.get(`!${INTERPRETER.exec(text)?.[1]}`) ?? UNKNOWN;
+  if (latest.path !== path) latest = { path, type: typeOfPath(path) };
+  return latest.type;
+}
+
+function typeOfPath(path: string): FileType {
   const name = fileName(path).toLowerCase();
-  if (!name.includes('.') && text.startsWith('#!')) return EXACT.get(`!${INTERPRETER.exec(text)?.[1]}`) ?? UNKNOWN;
   const original = name.replace(COPY_SUFFIX, '');
-  if (latest.name !== original) latest = { name: original, type: typeOfName(original) };
-  const { type } = latest;
+  const type = typeOfName(original);
   // A backup of a workbook is not opened as one.
   if (original !== name && ['document', 'old-document', 'binary'].includes(type.kind)) return UNKNOWN;
   return type.format === 'html' && TEMPLATE_FOLDER.test(path) ? HTML_TEMPLATE : type;
