@@ -78,6 +78,7 @@ export class IgnoreRules {
 
   /** The rule that ignores a path, in words. A folder's path ends with `/`. */
   ruleAgainst(path: string): string | undefined {
+    if (this.sources.length === 0) return undefined;
     const { bytes, text, areAlike } = this.matchers;
     const whole = this.checkout.rootPrefix + path;
     const rule = ruleIn(text, whole);

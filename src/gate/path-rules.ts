@@ -24,6 +24,7 @@ const SENSITIVE_NAMES = [
   /^(credentials|kubeconfig|pgpass\.conf|shadow)$|\.kubeconfig$/,
   /^\.\w*_history$/,
 ];
+const SENSITIVE_NAME = new RegExp(SENSITIVE_NAMES.map(({ source }) => source).join('|'));
 const SENSITIVE_FOLDERS = /(^|\/)\.(ssh|aws|azure|gnupg|kube)\/|(^|\/)\.docker\/config\.json$/;
 const TEMPLATE = /\.(example|sample|template|dist|defaults?)(\.env)?$|^(example|sample)\.env$/;
 const BACKUP_SUFFIX = /(\.(bak|backup|old|orig|save)|~)$/;
@@ -140,9 +141,7 @@ export function isNeverEntered(name: string): boolean {
 function hasSensitiveName(path: string): boolean {
   const lower = path.toLowerCase();
   const name = fileName(lower).replace(BACKUP_SUFFIX, '');
-  return (
-    SENSITIVE_FOLDERS.test(lower) || (SENSITIVE_NAMES.some((pattern) => pattern.test(name)) && !TEMPLATE.test(name))
-  );
+  return SENSITIVE_FOLDERS.test(lower) || (SENSITIVE_NAME.test(name) && !TEMPLATE.test(name));
 }
 
 /** Office and LibreOffice keep one of these, with the user's name in it, beside each open document. */

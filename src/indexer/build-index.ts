@@ -12,6 +12,8 @@ import type { TreePlan } from './tree-plan.ts';
 import { WorkerFailure, WorkerPool } from './worker-pool.ts';
 import { type WrittenTrees, writeTrees } from './write-trees.ts';
 
+const LONG_WALK_MS = 150;
+
 export interface BuildOptions extends Omit<PlanOptions, 'only'> {
   pool?: WorkerPool;
   onProgress?: (filesRead: number, filesToRead: number) => void;
@@ -87,10 +89,12 @@ async function buildAndPublish(options: BuildOptions, writer: IndexWriter, plan?
 
 /** The workers verify the old shards while this thread plans, and so the plan takes them on trust. */
 async function planAndVerify(options: BuildOptions, previous: PreviousIndex, pool: WorkerPool): Promise<BuildPlan> {
+  // A first walk that takes this long will give a second worker something to do, and it can load meanwhile.
+  const secondWorker = previous.manifest ? undefined : setTimeout(() => pool.start(2), LONG_WALK_MS);
   const [isIntact, plan] = await Promise.all([
     options.trustShards || pool.verify(options.location.shards, previous.manifest?.shards ?? []),
     planBuild({ ...options, trustShards: true }, previous),
-  ]);
+  ]).finally(() => clearTimeout(secondWorker));
   if (!isIntact) throw new IndexDamage('a shard fails its checksum');
   return plan;
 }

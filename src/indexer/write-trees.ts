@@ -38,7 +38,8 @@ export async function writeTrees(
     kept ? { kind: 'kept', shard: kept } : { kind: 'write', folder, files },
   );
   let filesRead = 0;
-  const jobs = planned.filter((step) => step.kind === 'write');
+  // Of two shards of one size, that with more files takes longer. It goes first, so that the workers end together.
+  const jobs = planned.filter((step) => step.kind === 'write').sort((a, b) => b.files.length - a.files.length);
   const countRead = (count: number): void => {
     filesRead += count;
     onProgress?.(filesRead, toRead.length);

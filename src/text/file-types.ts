@@ -1,4 +1,5 @@
 /** The one table that says what a path is. Outlines, traits, masks, markup and documents all go by it. */
+import { groupBy } from '../collections.ts';
 import { fileName } from './paths.ts';
 
 export type FileKind =
@@ -115,7 +116,7 @@ const UNKNOWN: FileType = { format: 'other', kind: 'other' };
 const HTML_TEMPLATE: FileType = { format: 'html', kind: 'template' };
 const TEMPLATE_FOLDER = /(^|\/)(templates?|views)\//i;
 /** `config.yml.example` is what `config.yml` is. */
-const COPY_SUFFIX = /(?<=.)\.(example|sample|template|dist|defaults?|bak|orig)$/;
+const COPY_EXTENSIONS = new Set(['example', 'sample', 'template', 'dist', 'default', 'defaults', 'bak', 'orig']);
 const INTERPRETER = /^#! ?\S{0,200}\/(?:env +(?:-\S+ +)*)?([a-z]+)/;
 
 const ENTRIES = TABLE.flatMap(([format, kind, files]) =>
@@ -127,6 +128,7 @@ const GLOBS = ENTRIES.filter(([file]) => file.includes('*')).map(([file, type]) 
   extension: file.endsWith('*') ? undefined : extensionOf(file),
   type,
 }));
+const GLOBS_BY_EXTENSION = groupBy(GLOBS, ({ extension }) => extension);
 
 /** Each step of a build asks about the same file in turn. */
 let latest = { path: '', type: UNKNOWN };
@@ -141,7 +143,8 @@ export function fileTypeOf(path: string, text = ''): FileType {
 
 function typeOfPath(path: string): FileType {
   const name = fileName(path).toLowerCase();
-  const original = name.replace(COPY_SUFFIX, '');
+  const dot = name.lastIndexOf('.');
+  const original = dot > 0 && COPY_EXTENSIONS.has(name.slice(dot + 1)) ? name.slice(0, dot) : name;
   const type = typeOfName(original);
   // A backup of a workbook is not opened as one.
   if (original !== name && ['document', 'old-document', 'binary'].includes(type.kind)) return UNKNOWN;
@@ -150,8 +153,11 @@ function typeOfPath(path: string): FileType {
 
 function typeOfName(name: string): FileType {
   const extension = extensionOf(name);
-  const byGlob = (ending?: string) => GLOBS.find((glob) => glob.extension === ending && glob.pattern.test(name))?.type;
-  return EXACT.get(`/${name}`) ?? byGlob(extension) ?? EXACT.get(extension) ?? byGlob() ?? UNKNOWN;
+  return EXACT.get(`/${name}`) ?? typeByGlob(name, extension) ?? EXACT.get(extension) ?? typeByGlob(name) ?? UNKNOWN;
+}
+
+function typeByGlob(name: string, extension?: string): FileType | undefined {
+  return GLOBS_BY_EXTENSION.get(extension)?.find(({ pattern }) => pattern.test(name))?.type;
 }
 
 function extensionOf(name: string): string {
