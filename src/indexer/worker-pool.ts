@@ -14,9 +14,11 @@ const MEMORY_PER_WORKER = 1024 ** 3;
 
 export const WORKER_COUNT = Math.max(1, Math.min(availableParallelism(), Math.floor(totalmem() / MEMORY_PER_WORKER)));
 
-// Node 20 optimises a function before it has met most of its cases, and so does it again and again, in each worker. That
-// took a quarter of a build's CPU. Later versions wait longer by themselves, and have no such flag.
-if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
+// Each thread compiles the same code anew, and in Node 20 that took a quarter of a build's CPU or more. These have it
+// optimise later and inline less. Other versions of V8 have other flags.
+const NODE_20_FLAGS =
+  '--interrupt-budget=500000 --max-inlined-bytecode-size-cumulative=60 --no-turbo-inline-array-builtins';
+if (process.versions.node.startsWith('20.')) setFlagsFromString(NODE_20_FLAGS);
 
 /** A worker could not finish its shard. `code` is the system's, if it gave one. */
 export class WorkerFailure extends Problem {
