@@ -189,3 +189,9 @@ test("the manual's tables of arguments are those of the tools' schemas", () => {
   const unpadded = (text) => text.replace(/([ -])\1+/g, '$1');
   expect(unpadded(page), 'Run: npx tsx scripts/tool-docs.ts').toBe(unpadded(withArgumentTables(page)));
 });
+
+test("zod's translations are not bundled, as they are once any code uses its namespace as a value", () => {
+  const chunks = readdirSync(join(REPOSITORY, 'dist')).filter((name) => name.endsWith('.js'));
+  expect(chunks.filter((name) => read(`dist/${name}`).includes('Invalid input'))).not.toEqual([]);
+  expect(chunks.filter((name) => read(`dist/${name}`).includes('Ung\\xFCltige Eingabe'))).toEqual([]);
+});

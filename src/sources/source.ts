@@ -55,6 +55,11 @@ const FINE_TICK_MS = 20;
 /** FAT, and some shares, keep times in whole or even seconds. */
 const COARSE_TICK_MS = 2000;
 
+/** Whether a file changed so lately that another change could leave its times as they are. */
+export function isWithinClockTick({ mtimeMs, ctimeMs }: { mtimeMs: number; ctimeMs: number }): boolean {
+  return Date.now() - ctimeMs <= FINE_TICK_MS + (mtimeMs % 1000 === 0 ? COARSE_TICK_MS : 0);
+}
+
 /**
  * Waits until any later change to these files is sure to change their stamps. An edit in the same tick of the file
  * system's clock as the last one leaves the stamp as it was, so a file is read only after that tick has passed.

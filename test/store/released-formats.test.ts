@@ -65,14 +65,15 @@ describe.each(SAMPLES)('the sample $name', ({ name, version, japaneseDocs, extra
       ...Object.entries(texts).map(([path, text]) => ['read_file', { path }, text]),
     ];
     const input = calls.map(([name, args], id) => `${toolCall(id, name, args)}\n`).join('');
-    const { stdout } = box.spawn(['serve'], { ...user, input });
+    const run = (command, input) => (user ? box.spawn([command], { ...user, input }) : box.runWith({ input }, command));
+    const { stdout } = run('serve', input);
     const replies = stdout.trim().split('\n').map(JSON.parse);
     expect(replies).toHaveLength(calls.length);
     for (const { id, result } of replies) {
       expect(result.isError, result.content[0].text).toBeFalsy();
       expect(result.content[0].text).toMatch(calls[id][2]);
     }
-    expect(box.spawn(['status'], user).stdout).toMatch(/exclude: hr.*sensitive name.*shop\/app\.ini:2 +mask\[0\]/s);
+    expect(run('status').stdout).toMatch(/exclude: hr.*sensitive name.*shop\/app\.ini:2 +mask\[0\]/s);
   }
 
   test('opens whole from a read-only folder, and is left unchanged', () => {

@@ -2,12 +2,11 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { isWithinClockTick } from '../source.ts';
 import { Git } from './git.ts';
 import { findRepository, listRefFiles, trackingFiles } from './git-files.ts';
 import type { Repository } from './repository.ts';
 
-/** A file that is changed twice within this time may keep its stamp. FAT counts in steps of 2 s. */
-const CLOCK_STEP_MS = 2100;
 /** It bounds the effect of what a stamp cannot show, such as an included config file that did not exist. */
 const TRUSTED_MS = 30_000;
 
@@ -54,7 +53,7 @@ export class RepositoryStamp {
     const files = [...listRefFiles(folders), ...trackingFiles(folders), ...this.userFiles];
     try {
       const stats = files.map((file) => statSync(file, { throwIfNoEntry: false }));
-      if (stats.some((each) => each && Date.now() - each.ctimeMs < CLOCK_STEP_MS)) return undefined;
+      if (stats.some((each) => each && isWithinClockTick(each))) return undefined;
       return stats.map((each, at) => [files[at], each?.ino, each?.size, each?.mtimeMs, each?.ctimeMs]).join('\n');
     } catch {
       return undefined;
