@@ -191,7 +191,7 @@ test("the manual's tables of arguments are those of the tools' schemas", () => {
 });
 
 test("zod's translations are not bundled, as they are once any code uses its namespace as a value", () => {
-  const chunks = readdirSync(join(REPOSITORY, 'dist')).filter((name) => name.endsWith('.js'));
-  expect(chunks.filter((name) => read(`dist/${name}`).includes('Invalid input'))).not.toEqual([]);
-  expect(chunks.filter((name) => read(`dist/${name}`).includes('Ung\\xFCltige Eingabe'))).toEqual([]);
+  const chunksWith = (text) => find('dist/*.js').filter((chunk) => read(chunk).includes(text));
+  expect(chunksWith('Invalid input')).not.toEqual([]);
+  expect(chunksWith('Ung\\xFCltige Eingabe')).toEqual([]);
 });
