@@ -9,6 +9,8 @@ const FAULT_RUNS = [
   'test/freshness/{moved-sources,random-changes,stale-remarks,states}.test.ts',
   'test/documents/extractor.test.ts',
   'test/http/load.test.ts',
+  'test/setup/at-once.test.ts',
+  'test/versions/urls.test.ts',
   'test/past/random-privacy.test.ts',
 ];
 
