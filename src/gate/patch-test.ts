@@ -25,8 +25,8 @@ const LEGACY_ENCODINGS = ['shift_jis', 'euc-jp', 'gb18030', 'big5', 'euc-kr', 'k
   .concat([2, 3, 4, 5, 6, 7, 8, 10, 13, 14, 15, 16].map((part) => `iso-8859-${part}`));
 /** What stands in served text for a control character, or for a byte that could not be decoded. */
 const STAND_INS = /[\u2400-\u241f\uFFFD]/;
-/** The markup of an SVG's label or of a draw.io diagram. Such a file is served as text that its own lines need not have. */
-const DRAWING = /<\/?(?:text|tspan|flowPara|foreignObject|diagram|mxCell)\b|;mxfile|<(?:title|desc)>[^<]*&/;
+/** The markup of a draw.io diagram, which any XML file may be. It is served as text that its own lines need not have. */
+const DIAGRAM = /<\/?(?:diagram|mxCell)\b|;mxfile/;
 const NOT_ASCII = /[^\0-\x7f]/gu;
 
 export function createPatchTest({ literals, isMet, mayIgnoreCase }: RequiredText): PatchTest {
@@ -35,7 +35,7 @@ export function createPatchTest({ literals, isMet, mayIgnoreCase }: RequiredText
   const finders = new Map(literals.map((literal) => [literal, unalteredParts(literal, fold).map(finderOf)]));
   const isMetAsWritten = (text: string): boolean =>
     isMet((literal) => finders.get(literal)?.every((finder) => finder.test(text)) ?? true);
-  const isMetIn = (text: string): boolean => everySpelling(text).some(isMetAsWritten) || DRAWING.test(text);
+  const isMetIn = (text: string): boolean => everySpelling(text).some(isMetAsWritten) || DIAGRAM.test(text);
   const characters = literals.join('').match(NOT_ASCII) ?? [];
   if (characters.length === 0) return isMetIn;
 

@@ -5,7 +5,7 @@
 
 import { tally } from '../collections.ts';
 import { type ChangeSides, regularSides } from '../gate/admit-changes.ts';
-import { isDocument } from '../gate/documents/formats.ts';
+import { isDocument, isSvg } from '../gate/documents/formats.ts';
 import type { ServedFile } from '../gate/gate.ts';
 import { createPatchTest } from '../gate/patch-test.ts';
 import { DEFAULT_FILE_BYTES } from '../limits.ts';
@@ -100,8 +100,8 @@ export async function searchChanges(view: ChangeView, request: ChangeSearchReque
         const sides = view.admit(commit, all);
         const path = sides?.after ?? sides?.before;
         if (!sides || path === undefined || !isInside(path) || isExcluded(path)) continue;
-        // Git's lines are not those of a document's text, nor those of a file whose other side is withheld.
-        const isAsInGit = !isDocument(path) && sides.before === all.before && sides.after === all.after;
+        // Git's lines are not those of a document or a picture, nor those of a file whose other side is withheld.
+        const isAsInGit = !isDocument(path) && !isSvg(path) && sides.before === all.before && sides.after === all.after;
         const hunks = isAsInGit ? file.hunks : undefined;
         const skipped = isDocument(path) && !isDocument(inside) ? documents : file.isMissing ? missing : undefined;
         // A count would show that a withheld file exists, and `view.list` is not asked about these.

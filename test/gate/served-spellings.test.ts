@@ -38,3 +38,13 @@ test("a commit's title is not cut within a character", async () => {
   const { file } = await new Gate().pass({ kind: 'commit', commit }, noRules());
   expect(file.outline[0].name).toBe(`2025-01-31 ${'a'.repeat(108)}`);
 });
+
+test("a search of changes finds a picture's label that was edited on a line with no tag", async () => {
+  const picture = (label) => ({ 'label.svg': `<svg>\n<text>\n${label}\n</text>\n</svg>\n` });
+  const box = importHistory(sandbox(), 'app', [
+    { message: 'Start', files: picture('Sales') },
+    { message: 'Rename', files: picture('R&amp;D') },
+  ]);
+  const server = await box.build('app', '--history', 'all').connect();
+  expect(await server.search('R&D', { mode: 'exact', path: 'app@changes' })).toMatch(/label\.svg:.*Rename\n\d: \+R&D/);
+});
