@@ -13,7 +13,7 @@ import {
   realpathSync,
 } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import fastGlob from 'fast-glob';
+import type { FileSystemAdapter } from 'fast-glob';
 import { errorCode, Problem } from '../problem.ts';
 import { type Stamp, stampOf } from '../store/shard-format.ts';
 import type { Git } from './git/git.ts';
@@ -62,7 +62,9 @@ export function openRoot(root: string): string {
 }
 
 /** The paths of the files that the filter admits, as the disk spells them. */
-export function walk(root: string, filter: FolderFilter): Promise<string[]> {
+export async function walk(root: string, filter: FolderFilter): Promise<string[]> {
+  // A build's workers read files but never walk, so they need not load it.
+  const { default: fastGlob } = await import('fast-glob');
   const readFolder = (folder: string, _: unknown, done: (error: null, entries: FolderEntry[]) => void): void => {
     readdir(folder, { withFileTypes: true }, async (error, entries) => {
       let admitted: FolderEntry[] = [];
@@ -84,7 +86,7 @@ export function walk(root: string, filter: FolderFilter): Promise<string[]> {
     dot: true,
     followSymbolicLinks: false,
     unique: false,
-    fs: { readdir: readFolder as fastGlob.FileSystemAdapter['readdir'] },
+    fs: { readdir: readFolder as FileSystemAdapter['readdir'] },
   });
 }
 

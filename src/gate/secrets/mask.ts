@@ -4,7 +4,6 @@ import { lineFinder } from '../../text/lines.ts';
 import { CUE_WORDS, PAIR_SEPARATORS } from './cues.ts';
 import { findPrivateKeys, findVendorTokens, KEY_OPENINGS, TOKEN_PREFIXES } from './keys-and-tokens.ts';
 import { findNamedSecrets } from './named-secrets.ts';
-import { projectPatternFinder } from './project-patterns.ts';
 import { MASK, type SecretSpan, type TextView } from './rule-helpers.ts';
 import { NAME_WORDS } from './secret-names.ts';
 import { COMMAND_WORDS, findCommandSecrets, findUrlSecrets } from './urls-and-commands.ts';
@@ -40,15 +39,18 @@ const scan = wordScanner([
  * The text must have LF line ends. The path only tells code from settings and prose: it is never opened.
  */
 export function createMasker(projectPatterns: readonly string[]): Masker {
-  const findProjectSecrets = projectPatternFinder(projectPatterns);
+  let findProjectSecrets: ((text: string) => SecretSpan[]) | undefined;
   const find = async (path: string, text: string): Promise<SecretSpan[]> => {
+    // Most projects have no patterns, and their engine is slow to load.
+    if (projectPatterns.length > 0)
+      findProjectSecrets ??= (await import('./project-patterns.ts')).projectPatternFinder(projectPatterns);
     const [keys, tokens, urls, commands, names, cues, pairs] = scan(text);
     return findPrivateKeys(text, keys).concat(
       await findVendorTokens(text, tokens),
       findUrlSecrets(text, urls),
       findCommandSecrets(text, commands),
       findNamedSecrets(path, text, { names, cues, pairs }),
-      findProjectSecrets(text),
+      findProjectSecrets?.(text) ?? [],
     );
   };
   return async (path, original, viewsOf) => {
