@@ -15,7 +15,7 @@ import {
 } from '../../analysis/spelling.ts';
 import { escapeRegExp } from '../../text/escapes.ts';
 
-export interface SpellingPattern {
+interface SpellingPattern {
   /** No two of its paths match the same text, so it needs no backtracking to speak of. */
   source: string;
   /** Each match has a literal of every list, or is the text itself. */
