@@ -6,7 +6,7 @@ const patient = { testTimeout: 120_000, hookTimeout: 120_000 };
 /** They need no other program, but spend long on breaking things or waiting for them. */
 const FAULT_RUNS = [
   'test/{faults,limits}/*.test.ts',
-  'test/freshness/{moved-sources,random-changes,stale-remarks,states}.test.ts',
+  'test/freshness/{moved-sources,random-changes,serve-folders,stale-remarks,states,watch}.test.ts',
   'test/documents/extractor.test.ts',
   'test/http/load.test.ts',
   'test/setup/at-once.test.ts',
