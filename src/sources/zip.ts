@@ -39,8 +39,12 @@ export function listZip(zip: Buffer): ZipEntry[] {
     if (start + packedSize > zip.length || (method === DEFLATED && size > packedSize * MAX_DEFLATE_RATIO)) {
       throw new Error('An entry has an impossible size.');
     }
+    // No checksum covers a name, and a part that had lost its own would be passed over as absent.
+    const name = zip.toString('utf8', at + 46, nameEnd);
+    const inHeader = zip.toString('utf8', header + 30, header + 30 + zip.readUInt16LE(header + 26));
+    if (name.replaceAll('\\', '/') !== inHeader.replaceAll('\\', '/')) throw new Error('An entry has two names.');
     entries.push({
-      name: zip.toString('utf8', at + 46, nameEnd),
+      name,
       isLink: (zip.readUInt16LE(at + 40) & UNIX_TYPE.mask) === UNIX_TYPE.link,
       size: method === STORED ? packedSize : size,
       checksum: zip.readUInt32LE(at + 16),

@@ -40,3 +40,9 @@ test.each([
   zip.writeUInt32LE(value, zip.indexOf('PK\x01\x02') + field);
   expect(() => unpacked(zip)).toThrow();
 });
+
+test('a name that is damaged in the directory is noticed', () => {
+  const zip = Buffer.from(zipSync({ 'sheet1.xml': Buffer.from('<a/>') }));
+  zip.write('x', zip.lastIndexOf('sheet1.xml'));
+  expect(() => listZip(zip)).toThrow('two names');
+});
