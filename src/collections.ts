@@ -1,4 +1,4 @@
-/** Groups, counts and looks up the items of a list or a map. Node 20 has no `Map.groupBy`. */
+/** Groups, counts, grows and looks up lists and maps. Node 20 has no `Map.groupBy`. */
 
 /** The keys, and the items of each, stay in their order. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
@@ -54,4 +54,13 @@ export function floorIndex(ascending: ArrayLike<number>, value: number): number 
     else high = middle - 1;
   }
   return low;
+}
+
+type NumberArray = Uint8Array | Int32Array | Uint32Array | Float64Array;
+
+/** A copy with twice the room. */
+export function doubled<T extends NumberArray>(array: T): T {
+  const larger = new (array.constructor as new (length: number) => T)(array.length * 2);
+  larger.set(array);
+  return larger;
 }

@@ -27,6 +27,7 @@ const CLASS_PATTERNS: [number, RegExp][] = [
   [LOWER, /(?![\uFE00-\uFE0F])[\p{L}\p{M}]/u],
 ];
 
+/** Such a word folds as `toLowerCase` does, which is much quicker. */
 const PLAIN_WORD = /^[A-Za-z\d.]*$/;
 
 const classes = new Uint8Array(0x10000);

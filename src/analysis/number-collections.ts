@@ -1,6 +1,7 @@
 /**
  * Growing collections of numbers in typed arrays, for the loops in which a Map or an array is too slow or too large.
  */
+import { doubled } from '../collections.ts';
 
 const one = new Float64Array(1);
 const numberOfOne = new Int32Array(1);
@@ -69,26 +70,13 @@ export class KeyTable {
   }
 }
 
-type NumberArray = Uint8Array | Int32Array | Float64Array;
-
-/** A copy with twice the room. */
-export function doubled<T extends NumberArray>(array: T): T {
-  const larger = new (array.constructor as new (length: number) => T)(array.length * 2);
-  larger.set(array);
-  return larger;
-}
-
 /** A growing list of whole numbers from 0 on. It is kept off the heap, which millions of them would fill. */
 export class NumberList {
   private numbers = new Uint32Array(16);
   length = 0;
 
   push(number: number): this {
-    if (this.length === this.numbers.length) {
-      const grown = new Uint32Array(2 * this.length);
-      grown.set(this.numbers);
-      this.numbers = grown;
-    }
+    if (this.length === this.numbers.length) this.numbers = doubled(this.numbers);
     this.numbers[this.length++] = number;
     return this;
   }

@@ -1,6 +1,6 @@
 /** Reads a run of text that has no spaces between its words, such as Japanese, as a row of letters. */
+import { doubled } from '../collections.ts';
 import { classOf, HIRAGANA, KANJI, KATAKANA, LONG_VOWEL, SEPARATOR } from './character-classes.ts';
-import { doubled } from './number-collections.ts';
 import {
   B_ROW,
   COUNTED,

@@ -1,5 +1,7 @@
 /** Splits text into terms: stemmed words, identifiers and their parts, and the characters and pairs of Japanese. */
+
 import { stem } from 'porter2';
+import { doubled } from '../collections.ts';
 import {
   classOf,
   DIGIT,
@@ -14,7 +16,6 @@ import {
   UNDERSCORE,
   UPPER,
 } from './character-classes.ts';
-import { doubled } from './number-collections.ts';
 import { FoldedRun, PlainRun, type Run } from './runs.ts';
 import { finishKey, HIGH_SEED, keyOfFolded, LOW_SEED, stepHigh, stepLow } from './term-key.ts';
 

@@ -1,6 +1,8 @@
 /** Gives each term of a shard a number while the shard is built. Not every term with a number is in the shard. */
+
 import { isAscii } from 'node:buffer';
-import { doubled, KeyTable } from './number-collections.ts';
+import { doubled } from '../collections.ts';
+import { KeyTable } from './number-collections.ts';
 import { Field, inField } from './term-key.ts';
 import { countsInLength, type Tokenizer } from './tokenizer.ts';
 

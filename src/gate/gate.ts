@@ -134,7 +134,7 @@ export class Gate {
     if (text === verbatim) return { kind: 'unchanged', hasStrayBytes: decoded.hasStrayBytes };
     const content = await maskAndOutline(path, text, rules);
     // Most files are served as they are, and need not be encoded again.
-    const isUnaltered = decoded.isVerbatim && content.text === decoded.text;
+    const isUnaltered = decoded.isPlainUtf8 && content.text === decoded.text;
     return served(content, decoded.hasStrayBytes, isUnaltered ? read.bytes : undefined);
   }
 

@@ -19,8 +19,8 @@ const UNDECODED = /[\uFFFD\x80-\x9f]/;
 export const UNDECODED_WORD = /(?:[\uFFFD\x80-\x9f].?){3}/;
 
 type Decoding =
-  /** `hasStrayBytes` says that a few bytes became U+FFFD, and `isVerbatim` that the bytes are the text in UTF-8. */
-  | { kind: 'text'; text: string; hasStrayBytes: boolean; isVerbatim: boolean }
+  /** `hasStrayBytes` says that a few bytes became U+FFFD, and `isPlainUtf8` that the bytes are the text in UTF-8. */
+  | { kind: 'text'; text: string; hasStrayBytes: boolean; isPlainUtf8: boolean }
   | { kind: 'refused'; refusal: FileRefusal };
 
 /** A file's text, or why it is not served. `label` is the encoding that the config or git's attributes declare. */
@@ -48,8 +48,8 @@ export function decodeFile(path: string, bytes: Buffer, label?: string): Decodin
   // Another index's manifest lists that index's files, which may be private.
   if (looksLikeManifest(text)) return { kind: 'refused', refusal: { reason: 'never indexed', detail: 'an index' } };
   const spelled = withoutUnicodeEscapes(text, fileTypeOf(path).format);
-  const isVerbatim = encoding === 'utf-8' && !bom && !hasStrayBytes && spelled === text;
-  return { kind: 'text', text: spelled, hasStrayBytes, isVerbatim };
+  const isPlainUtf8 = encoding === 'utf-8' && !bom && !hasStrayBytes && spelled === text;
+  return { kind: 'text', text: spelled, hasStrayBytes, isPlainUtf8 };
 }
 
 /** One declaration covers many files, and some of them have been saved as UTF-8 since. */

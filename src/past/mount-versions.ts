@@ -101,7 +101,7 @@ export async function mountComparison(
     return [[{ name: side.label, commit: side.commit }, withoutUnchanged(listing, files[1 - at])]];
   });
   assertMountable(past, versions, `${from.label}..${to.label}`);
-  // ResolvedSide by side, so that both have reached about the same file if the time runs out.
+  // Side by side, so that both have reached about the same file if the time runs out.
   const mounted = await Promise.all(versions.map(([ref, listing]) => mount(past, ref, listing)));
   return { mounted, path: `${from.label}..${to.label}/${inside}` };
 }

@@ -1,8 +1,9 @@
 /** Collects the terms of each passage in turn, and packs them as `postings.ts` describes. */
-import { doubled } from '../analysis/number-collections.ts';
+
 import type { Field } from '../analysis/term-key.ts';
 import { CURRENT_TOKENIZER, tokenizerNamed } from '../analysis/tokenizer.ts';
 import { Vocabulary } from '../analysis/vocabulary.ts';
+import { doubled } from '../collections.ts';
 import { bucketOf, KEY_BYTES, MIN_BUCKETS } from './postings.ts';
 
 const TERMS_PER_BUCKET = 32;

@@ -3,7 +3,7 @@
  * five bytes, the length of its list, and the list. A list has a varint for each passage (the gap from the one
  * before, doubled, plus 1 if a count follows), so one read finds a term and all its passages.
  */
-import { doubled } from '../analysis/number-collections.ts';
+import { doubled } from '../collections.ts';
 
 export const KEY_BYTES = 5;
 /** At least this many, so that the bucket stands for the key's lowest byte. */

@@ -1,5 +1,5 @@
 /** Carries unchanged files from an old shard into new ones, terms and all, so that they are not indexed again. */
-import { doubled } from '../analysis/number-collections.ts';
+import { doubled } from '../collections.ts';
 import { BucketCursor, PostingList } from './postings.ts';
 import type { PostingsWriter } from './postings-writer.ts';
 import type { Shard } from './shard.ts';

@@ -1,5 +1,6 @@
 /** Splits source code into lines, and tells code from comments and strings. */
 
+import { doubled } from '../../collections.ts';
 import { MAX_EXAMINED } from '../section-names.ts';
 import type { LexicalSyntax, MultilineToken } from './lexical-syntax.ts';
 
@@ -168,11 +169,7 @@ export class SourceLines {
 
   private add(indent: number, start: number, end: number): void {
     const offset = 3 * this.count++;
-    if (offset === this.table.length) {
-      const larger = new Int32Array(2 * offset);
-      larger.set(this.table);
-      this.table = larger;
-    }
+    if (offset === this.table.length) this.table = doubled(this.table);
     this.table[offset] = indent;
     this.table[offset + 1] = start;
     this.table[offset + 2] = end;

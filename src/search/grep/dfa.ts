@@ -4,7 +4,7 @@
  */
 
 import type { RE2JS } from 're2js';
-import { doubled } from '../../analysis/number-collections.ts';
+import { doubled } from '../../collections.ts';
 
 /** re2js's compiled program, which it exposes but does not export the types of. Its version is pinned for that. */
 export interface Program {

@@ -1,7 +1,9 @@
 /** Adds terms from the thesaurus to a query, so that an answer in other words is still found. */
+
 import { stem } from 'porter2';
 import { foldWord } from '../../analysis/character-classes.ts';
 import { type Tokenizer, TokenKind } from '../../analysis/tokenizer.ts';
+import { groupBy } from '../../collections.ts';
 import { TERM_WEIGHTS } from '../weights.ts';
 import { EVERYDAY_JAPANESE } from './everyday-japanese.ts';
 import type { Term } from './terms.ts';
@@ -26,21 +28,22 @@ interface Use {
   entries: Entry[];
 }
 
-const byPrefix = new Map<string, Entry[]>();
+let byPrefix: Map<string, Entry[]> | undefined;
 const isEnglish = (word: string): boolean => word.charCodeAt(0) < 0x80;
 const prefixOf = (text: string): string => text.slice(0, isEnglish(text) ? 2 : 1);
 
 /** The entries that begin alike, so that a query stems or folds a few words of the thesaurus rather than all. */
 function entriesLike(text: string): Entry[] {
-  if (byPrefix.size === 0) {
-    for (const line of `${THESAURUS}\n${EVERYDAY_JAPANESE}`.trim().split(/\n+/)) {
-      const group = line.split(' ');
-      for (const word of group) {
-        if (!byPrefix.get(prefixOf(word))?.push({ word, group })) byPrefix.set(prefixOf(word), [{ word, group }]);
-      }
-    }
-  }
+  byPrefix ??= groupBy(readEntries(), ({ word }) => prefixOf(word));
   return byPrefix.get(prefixOf(text)) ?? [];
+}
+
+function readEntries(): Entry[] {
+  const groups = `${THESAURUS}\n${EVERYDAY_JAPANESE}`
+    .trim()
+    .split(/\n+/)
+    .map((line) => line.split(' '));
+  return groups.flatMap((group) => group.map((word) => ({ word, group })));
 }
 
 /** Terms that the answer may have in place of the query's. A Japanese word also brings its English, for the code. */

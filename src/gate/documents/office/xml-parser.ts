@@ -4,6 +4,7 @@
  * made only when they are asked for. No entity that a document defines is expanded, and nothing is opened.
  */
 
+import { doubled } from '../../../collections.ts';
 import { MEBIBYTE } from '../extraction.ts';
 import { descendants, type Element } from './xml.ts';
 
@@ -168,11 +169,7 @@ function locateElements(bytes: Buffer, latin1: string): Int32Array {
       }
       at = bytes[at] === GREATER ? at + 1 : skip(TAG_END, latin1, at);
     } else {
-      if (length === records.length) {
-        const full = records;
-        records = new Int32Array(2 * length);
-        records.set(full);
-      }
+      if (length === records.length) records = doubled(records);
       records[length + START] = at;
       at = skip(START_TAG, latin1, at);
       records[length + CONTENT] = at;
